@@ -1,0 +1,58 @@
+"""How long work reports on itself and learns that it should stop."""
+
+import threading
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Cancelled(Exception):  # noqa: N818 - not an error: the user asked for it
+    """Raised inside work whose progress has been cancelled."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A handle that long work calls as it goes. Every call may raise `Cancelled`.
+
+    Listeners get the share done (None when unknown) with a message, and any partial results.
+    """
+
+    on_report: Callable[[float | None, str], None] | None = None
+    on_partial: Callable[[object], None] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+    start: float = 0.0
+    end: float = 1.0
+
+    def check(self) -> None:
+        if self.stop.is_set():
+            raise Cancelled
+
+    def report(self, done: float | None, message: str = "") -> None:
+        """Say that `done` (0 to 1) of this part is finished. No message keeps the last one."""
+        self.check()
+        if self.on_report:
+            self.on_report(None if done is None else self._overall(done), message)
+
+    def publish(self, partial: object) -> None:
+        """Hand over a result that can be shown before the work ends."""
+        self.check()
+        if self.on_partial:
+            self.on_partial(partial)
+
+    def part(self, start: float, end: float) -> "Progress":
+        """The progress of a step that fills this range of the whole."""
+        return replace(self, start=self._overall(start), end=self._overall(end))
+
+    def track(self, items: Collection[T], message: str = "") -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.report(done / len(items), message)
+            yield item
+
+    def _overall(self, done: float) -> float:
+        return self.start + done * (self.end - self.start)
+
+
+SILENT = Progress()
+"""For callers that neither watch nor cancel."""

@@ -1,0 +1,59 @@
+"""Where the middle of the pen went, as closely spaced points, from strokes or from a picture."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+from skimage.morphology import skeletonize
+
+from sketchstudio.arrays import Floats, Mask, Pixels
+from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.sketch import Sketch
+
+TRACE_SIZE = 448
+"""Pixels along a drawing's longer side when it is traced, and so points along that length."""
+_MAX_POINTS = 400_000
+_INK_LEVEL = 64
+_SOLID_SHARE = 0.12  # a "pen" wider than this share of the drawing is a silhouette
+
+
+def along_strokes(sketch: Sketch) -> Floats:
+    """(n, 2) points that follow the strokes."""
+    points = sketch.points.astype(np.float64)
+    steps = np.diff(points, axis=0, append=points[-1:])
+    steps[sketch.ends - 1] = 0
+    lengths = np.hypot(*steps.T)
+    spacing = max(np.ptp(points, axis=0).max() / TRACE_SIZE, lengths.sum() / _MAX_POINTS) or 1
+    counts = np.maximum(np.ceil(lengths / spacing - 1e-3), 1).astype(np.intp)
+    segment = np.repeat(np.arange(len(points)), counts)
+    share = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+    return np.asarray(points[segment] + steps[segment] * share[:, None])
+
+
+def through_coverage(coverage: Pixels) -> Floats:
+    """(n, 2) points that undo the pen: lines are thinned, and areas it filled stay filled."""
+    inked = _at_trace_size(coverage)
+    middle: Mask = skeletonize(inked)
+    pen_width = inked.sum() / max(middle.sum(), 1)
+    if pen_width > _SOLID_SHARE * TRACE_SIZE:
+        middle = inked & ~_shrunk(inked, 3)
+    else:
+        middle |= _shrunk(inked, 2 * round(pen_width / 2 + 1) + 1)
+    rows, columns = np.nonzero(middle)
+    return np.column_stack([columns, rows]).astype(np.float64)
+
+
+def _at_trace_size(coverage: Pixels) -> Mask:
+    box = Image.fromarray(coverage >= _INK_LEVEL).getbbox()
+    if box is None:
+        raise BadSketchError("the picture is blank")
+    left, top, right, bottom = box
+    drawing = Image.fromarray(coverage).crop((left - 1, top - 1, right + 1, bottom + 1))
+    scale = TRACE_SIZE / max(drawing.size)
+    size = max(round(drawing.width * scale), 1), max(round(drawing.height * scale), 1)
+    resized = np.asarray(drawing.resize(size, Image.Resampling.BILINEAR))
+    # Shrinking a hairline fades it, so the threshold fades in step.
+    return np.pad(resized >= min(_INK_LEVEL * min(scale, 1), resized.max()), 1)
+
+
+def _shrunk(inked: Mask, width: int) -> Mask:
+    return np.asarray(ndimage.minimum_filter(inked, width, mode="constant"))

@@ -1,0 +1,54 @@
+"""The one way a sketch becomes what models see: a centred, scaled, even-width line picture."""
+
+import numpy as np
+from PIL import Image
+
+from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.sketch.centreline import along_strokes, through_coverage
+from sketchstudio.sketch.picture import coverage
+from sketchstudio.sketch.sketch import Sketch
+
+INK_VERSION = 1
+"""Recorded by caches and model files. Raise it when the same sketch would get other ink."""
+INK_SIZE = 256
+DRAWING_SIZE = 232
+PEN_WIDTH = 3.0
+
+_REACH = np.arange(-1, 3)  # the pixels that the pen can touch, from the one at or before its centre
+
+
+def ink(sketch: Sketch) -> Pixels:
+    """(256, 256) white lines on black."""
+    return stamp(fit(centreline(sketch)))
+
+
+def centreline(sketch: Sketch) -> Floats:
+    """(n, 2) closely spaced points where the middle of the pen went, in no particular units."""
+    if sketch.picture is not None:
+        return through_coverage(coverage(sketch.picture))
+    return along_strokes(sketch)
+
+
+def fit(points: Floats) -> Floats:
+    """Centre (n, 2) points on the ink's square, with their longer side `DRAWING_SIZE`."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = DRAWING_SIZE / ((high - low).max() or 1)
+    return np.asarray((points - (low + high) / 2) * scale + (INK_SIZE - 1) / 2)
+
+
+def stamp(points: Floats) -> Pixels:
+    """Press the round pen at each of (n, 2) fitted points."""
+    corner = np.floor(points).astype(np.int32)
+    inside = (points - corner).astype(np.float32)
+    across, down = (_REACH.astype(np.float32)[:, None] - inside[:, axis] for axis in (0, 1))
+    distance = np.sqrt(down[:, None] ** 2 + across[None] ** 2)
+    cover = (np.clip(PEN_WIDTH / 2 + 0.5 - distance, 0, 1) * 255).astype(np.uint8)
+    offsets = _REACH[:, None, None] * INK_SIZE + _REACH[None, :, None]
+    canvas = np.zeros(INK_SIZE * INK_SIZE, np.uint8)
+    np.maximum.at(canvas, (corner[:, 1] * INK_SIZE + corner[:, 0] + offsets).ravel(), cover.ravel())
+    return canvas.reshape(INK_SIZE, INK_SIZE)
+
+
+def shrink(ink: Pixels, size: int) -> Pixels:
+    """(size, size) the same ink, smaller."""
+    return np.asarray(Image.fromarray(ink).resize((size, size), Image.Resampling.BILINEAR))

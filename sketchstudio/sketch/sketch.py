@@ -1,0 +1,130 @@
+"""A sketch is strokes, or a picture. An entry is a sketch with what is known about it."""
+
+import hashlib
+import struct
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.errors import BadSketchError
+
+_HEADER = struct.Struct("<II?")  # strokes, points, timed
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """What was drawn.
+
+    A sketch with both strokes and a picture is a vector drawing with filled shapes:
+    the strokes give the order, the picture gives the ink.
+    """
+
+    points: Floats = field(default_factory=lambda: np.empty((0, 2), np.float32))
+    """(n, 2) pen positions in the source's units, x to the right and y down."""
+    ends: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    """(strokes,) one past each stroke's last point."""
+    times: Floats | None = None
+    """(n,) milliseconds, where the source recorded them."""
+    picture: bytes | None = None
+    """An image file's bytes, as the source had them."""
+
+    @classmethod
+    def from_strokes(
+        cls,
+        strokes: Iterable[ArrayLike],
+        times: Iterable[ArrayLike] | None = None,
+        picture: bytes | None = None,
+    ) -> "Sketch":
+        """Build from (n, 2) arrays in drawing order, leaving out strokes with no points."""
+        with np.errstate(over="ignore"):
+            drawn = [np.asarray(stroke, np.float32).reshape(-1, 2) for stroke in strokes]
+            clocks = None if times is None else [np.asarray(t, np.float32).ravel() for t in times]
+        counts = [len(stroke) for stroke in drawn]
+        if not any(counts):
+            raise BadSketchError("nothing is drawn")
+        if clocks is not None and [len(clock) for clock in clocks] != counts:
+            raise BadSketchError("a stroke has a different number of times and points")
+        points = np.concatenate(drawn)
+        clock = None if clocks is None else np.concatenate(clocks)
+        if not np.isfinite(points).all() or (clock is not None and not np.isfinite(clock).all()):
+            raise BadSketchError("a coordinate is not a finite number")
+        return cls(points, np.cumsum([n for n in counts if n], dtype=np.int32), clock, picture)
+
+    @property
+    def stroke_count(self) -> int:
+        return len(self.ends)
+
+    @property
+    def has_strokes(self) -> bool:
+        return len(self.ends) > 0
+
+    @property
+    def strokes(self) -> list[Floats]:
+        return self.by_stroke(self.points)
+
+    def by_stroke(self, values: Floats) -> list[Floats]:
+        """Split an array with a row a point into one array a stroke."""
+        return [values[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
+
+    def keep(self, indices: Sequence[int]) -> "Sketch":
+        """The drawing made of these strokes alone."""
+        strokes = self.strokes
+        clocks = None if self.times is None else self.by_stroke(self.times)
+        return Sketch.from_strokes(
+            [strokes[i] for i in indices], clocks and [clocks[i] for i in indices]
+        )
+
+    def to_bytes(self) -> bytes:
+        """The form that collections store. Changing it needs a collection migration."""
+        return b"".join(
+            [
+                _HEADER.pack(len(self.ends), len(self.points), self.times is not None),
+                self.ends.astype("<i4").tobytes(),
+                self.points.astype("<f4").tobytes(),
+                b"" if self.times is None else self.times.astype("<f4").tobytes(),
+                self.picture or b"",
+            ]
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Sketch":
+        stroke_count, point_count, timed = _HEADER.unpack_from(data)
+        points_at = _HEADER.size + 4 * stroke_count
+        times_at = points_at + 8 * point_count
+        picture_at = times_at + 4 * point_count * timed
+        return cls(
+            np.frombuffer(data[points_at:times_at], "<f4").reshape(-1, 2),
+            np.frombuffer(data[_HEADER.size : points_at], "<i4"),
+            np.frombuffer(data[times_at:picture_at], "<f4") if timed else None,
+            data[picture_at:] or None,
+        )
+
+    def digest(self) -> bytes:
+        """Sixteen bytes that identify the content, whatever it is called."""
+        return hashlib.blake2b(self.to_bytes(), digest_size=16).digest()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A sketch on its way into or out of a collection."""
+
+    name: str
+    sketch: Sketch
+    label: str | None = None
+    tags: tuple[str, ...] = ()
+    note: str = ""
+    parts: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """A part's name, and the indices of its strokes."""
+    excluded: bool = False
+    """Left out of training."""
+    label_source: str = "import"
+    """Who gave the label: `import`, `user`, or `model` for an accepted suggestion."""
+    imported_label: str | None = None
+    """The label it first came with. Read only when `label_source` is not `import`."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """JSON values: Quick, Draw!'s `countrycode`, `timestamp` and `recognized`; `synthetic`."""

@@ -1,0 +1,78 @@
+"""Worker processes, for Python-heavy loops that would starve the window or use one core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, wait
+from itertools import chain, islice
+from typing import TypeVar
+
+from joblib import cpu_count
+from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+
+from sketchstudio.progress import SILENT, Progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+WORKERS: int = min(cpu_count(), 8)
+_IDLE_SECONDS = 15
+_ONE_THREAD_EACH = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def in_workers(
+    work: Callable[[T], R], items: Iterable[T], progress: Progress = SILENT, *, local: int = 2
+) -> Iterator[R]:
+    """Map `work` over `items`, in order, reading only a few items ahead.
+
+    With `local` items or fewer the work is done here, as that is quicker than starting workers.
+    """
+    remaining = iter(items)
+    first = list(islice(remaining, local + 1))
+    if len(first) > local:
+        yield from in_order(_pool(), work, chain(first, remaining), 2 * WORKERS, progress)
+        return
+    for item in first:
+        progress.check()
+        yield work(item)
+
+
+def in_order(
+    executor: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int, progress: Progress
+) -> Iterator[R]:
+    """Map on any executor with `ahead` items in flight. Cancelling does not wait for them."""
+    submitted = (executor.submit(work, item) for item in items)
+    pending: deque[Future[R]] = deque(islice(submitted, ahead))
+    try:
+        while pending:
+            progress.check()
+            if wait([pending[0]], timeout=0.05).done:
+                pending.extend(islice(submitted, 1))
+                yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def stop_workers() -> None:
+    """End the workers now, abandoning what cancelled work left them doing."""
+    _pool().shutdown(kill_workers=True)
+
+
+def _pool() -> ProcessPoolExecutor:
+    return get_reusable_executor(
+        WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH, initializer=_give_way
+    )
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)
