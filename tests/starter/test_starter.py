@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from sketchstudio.sketch.ink import ink, shrink
+from sketchstudio.starter import OBJECTS, draw, starter_entries
+from sketchstudio.starter.hand import CANVAS_SIZE
+
+
+@pytest.fixture(scope="module")
+def entries():
+    return starter_entries()
+
+
+def test_entries_are_named_labelled_and_marked_synthetic(entries):
+    by_name = {entry.name: entry for entry in entries}
+    assert len(by_name) == len(entries) == 8 * sum(map(len, OBJECTS.values()))
+    house = by_name["house/front-3"]
+    assert (house.label, house.meta["style"]) == ("house", "front")
+    assert house.sketch.digest() == draw("house", "front", 3).digest()
+    assert all(entry.tags == ("synthetic",) and entry.meta["synthetic"] for entry in entries)
+
+
+def test_another_process_draws_the_same():
+    code = "from sketchstudio.starter import draw; print(draw('cat', 'face', 5).digest().hex())"
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.strip() == draw("cat", "face", 5).digest().hex()
+
+
+def test_no_two_drawings_are_the_same(entries):
+    assert len({entry.sketch.digest() for entry in entries}) == len(entries)
+
+
+def test_drawings_stay_on_the_canvas(entries):
+    points = np.concatenate([entry.sketch.points for entry in entries])
+    assert 0 < points.min() < points.max() < CANVAS_SIZE
+
+
+def test_times_start_at_zero_increase_and_pause_between_strokes(entries):
+    for entry in entries:
+        times = entry.sketch.times
+        waits = np.diff(times)
+        assert times[0] == 0
+        assert 4000 <= times[-1] <= 15000, entry.name
+        assert waits.min() > 0
+        assert waits[entry.sketch.ends[:-1] - 1].min() > 5 * np.median(waits)
+
+
+@pytest.mark.parametrize("category", OBJECTS)
+def test_a_style_looks_more_like_itself_than_like_the_others(category):
+    styles = OBJECTS[category]
+    assert len(styles) >= 2
+    thumbnails = [shrink(ink(draw(category, s, seed)), 12) for s in styles for seed in range(4)]
+    likeness = np.corrcoef([thumbnail.ravel() for thumbnail in thumbnails])
+    style = np.arange(len(thumbnails)) // 4
+    same = style[:, None] == style
+    assert likeness[np.triu(same, 1)].mean() > likeness[~same].mean()
