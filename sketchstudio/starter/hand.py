@@ -16,7 +16,7 @@ _FEWEST_POINTS = 14  # so that an eye is still round
 
 
 def by_hand(strokes: Iterable[Stroke], dice: Dice) -> Sketch:
-    shakiness = dice.between(0.6, 1.3)
+    shakiness = dice.between(0.8, 1.4)
     traced = [_trace(stroke, shakiness, dice) for stroke in strokes]
     ends = np.cumsum([len(stroke) for stroke in traced], dtype=np.int32)
     page = _warp(np.concatenate(traced), dice)
@@ -41,7 +41,8 @@ def _trace(stroke: Stroke, shakiness: float, dice: Dice) -> Stroke:
         path += np.maximum(along - length, 0) * (heading / abs(heading))
     slow = np.sin(along * dice.between(0.04, 0.09) + dice.between(0, 7)) * _nudge(0.65, dice)
     quick = np.sin(along * dice.between(0.16, 0.3) + dice.between(0, 7)) * _nudge(0.24, dice)
-    return np.asarray(path + shakiness * care * (slow + quick))
+    drift = (along / length - 0.5) * _nudge(1.5, dice)  # a loop misses its own start
+    return np.asarray(path + shakiness * care * (slow + quick + drift))
 
 
 def _nudge(size: float, dice: Dice) -> complex:

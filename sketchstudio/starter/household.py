@@ -62,9 +62,8 @@ def mug_straight(dice: Dice) -> Strokes:
     yield arc(right, middle, reach - 7, 12, -90, 90)
     if dice.maybe(0.4):
         y = middle + 2
-        yield from pair(
-            curve((42, y), (37, y - 5), (31, y - 1), (34, y + 7), (42, y + 14)), 42
-        )  # heart
+        half_heart = curve((42, y), (37, y - 5), (31, y - 1), (34, y + 7), (42, y + 14))
+        yield from pair(half_heart, 42)
     elif dice.maybe():
         for y in (middle - 5, middle + 6):  # band
             yield arc(42, y, width, 7, 180, 0)
@@ -135,21 +134,12 @@ def key_modern(dice: Dice) -> Strokes:
 
 def key_antique(dice: Dice) -> Strokes:
     bit, tip = dice.near(69, 3), dice.near(97, 4)
-    ornate = dice.maybe()
+    ornate, notch = dice.maybe(), ((61, -9), (61, -15))
     strokes = [
         puff(50, 18, 11, 11, dice.count(3, 5), 0.45) if ornate else oval(50, 18, 16, 13),  # bow
         oval(50, 17, 6) if ornate else oval(50, 18, 9, 7),
         join(line((47, 31)), arc(50, tip, 3, 3, 180, 0), line((53, 31))),  # shank
-        line(
-            (53, tip - 3),
-            (bit, tip - 3),
-            (bit, tip - 9),
-            (61, tip - 9),
-            (61, tip - 15),
-            (bit, tip - 15),
-            (bit, tip - 21),
-            (53, tip - 21),
-        ),
+        line((53, -3), (bit, -3), (bit, -9), *notch, (bit, -15), (bit, -21), (53, -21)) + 1j * tip,
     ]
     if dice.maybe(0.7):
         strokes.append(oval(50, 39, 6, 2))  # collar

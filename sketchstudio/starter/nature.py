@@ -70,22 +70,24 @@ def tree_fir(dice: Dice) -> Strokes:
 
 
 def tree_bare(dice: Dice) -> Strokes:
-    yield from pair(curve((39, 95), (45, 86), (46, 68), (43, 54)))  # trunk
-    yield line((43, 54), (47, 56), (50, 51), (53, 56), (57, 54))  # crotch
-    for base, angle in (((43, 54), -135), ((50, 51), -90), ((57, 54), -45)):
-        yield from _branch(base, dice.near(angle, 8), dice.near(20, 3), 2, dice)
+    fork, spread = dice.near(60, 6), dice.near(42, 7)
+    yield from pair(curve((40, 95), (45, 88), (46, fork + 12), (43, fork)))  # trunk
+    yield line((43, fork), (47, fork + 2), (50, fork - 7), (53, fork + 2), (57, fork))
+    for base, angle in (((43, fork), -spread), ((50, fork - 7), 0), ((57, fork), spread)):
+        yield from _bough(base, dice.near(angle - 90, 6), dice.near(43, 5), dice)
     yield from _grass(95, dice)
 
 
-def _branch(base: Point, angle: float, length: float, forks: int, dice: Dice) -> Strokes:
-    """A bough that runs on to its tip in one stroke, then the twigs that leave it."""
-    middle = polar(*base, length, angle)
-    side = 1 if dice.maybe() else -1
-    yield curve(base, middle, polar(*middle, length * 0.9, dice.near(angle, 14)))
-    if forks:
-        early = polar(*base, length * 0.7, angle)
-        yield from _branch(middle, angle + side * 36, length * 0.42, forks - 2, dice)
-        yield from _branch(early, angle - side * 30, length * 0.5, forks - 2, dice)
+def _bough(base: Point, angle: float, length: float, dice: Dice) -> Strokes:
+    """Out to the tip in one stroke, then twigs on alternate sides."""
+    knots = [polar(*base, share * length, angle) for share in (0.3, 0.45, 0.62, 0.75)]
+    yield curve(base, *knots, polar(*base, length, dice.near(angle, 4)))
+    side = 1 if angle > -90 else -1
+    for knot in knots:
+        reach = dice.near(14, 3)
+        elbow = polar(*knot, reach / 2, angle + side * 45)
+        yield curve(knot, elbow, polar(*knot, reach, angle + side * dice.near(34, 6)))
+        side = -side
 
 
 def flower_daisy(dice: Dice) -> Strokes:
@@ -105,15 +107,8 @@ def flower_daisy(dice: Dice) -> Strokes:
 def flower_tulip(dice: Dice) -> Strokes:
     left, notch, bow = dice.near(34, 3), dice.near(19, 3), dice.near(0, 4)
     right = 100 - left
-    yield curve(
-        (left, 8),
-        (left - 1, 26),
-        (left + 5, 39),
-        (50, 43),
-        (right - 5, 39),
-        (right + 1, 26),
-        (right, 8),
-    )
+    side = ((left, 8), (left - 1, 26), (left + 5, 39))
+    yield curve(*side, (50, 43), *((100 - x, y) for x, y in reversed(side)))  # cup
     yield line((left, 8), (43, notch), (50, 5), (57, notch), (right, 8))  # petal tips
     yield curve((50, 43), (50 + bow, 70), (50, 100))  # stem
     yield leaf((50, 98), (dice.near(25, 5), dice.near(58, 7)), 5.5)
@@ -127,18 +122,10 @@ def mushroom_spotted(dice: Dice) -> Strokes:
     width, height, foot = dice.near(40, 4), dice.near(38, 5), dice.near(36, 3)
     rim = curve((50 + width, 50), (75, 55), (50, 56), (25, 55), (50 - width, 50))
     yield join(arc(50, 50, width, height, 180, 360), rim)  # cap
-    yield curve(
-        (41, 56),
-        (foot + 1, 74),
-        (foot + 1, 89),
-        (50, 92),
-        (99 - foot, 89),
-        (99 - foot, 74),
-        (59, 56),
-    )
-    for across, up in ((-0.62, 0.22), (0.08, 0.72), (0.62, 0.25), (-0.35, 0.6), (0, 0.2))[
-        : dice.count(3, 5)
-    ]:
+    side = ((41, 56), (foot + 1, 74), (foot + 1, 89))
+    yield curve(*side, (50, 92), *((100 - x, y) for x, y in reversed(side)))  # stalk
+    spots = ((-0.62, 0.22), (0.08, 0.72), (0.62, 0.25), (-0.35, 0.6), (0, 0.2))
+    for across, up in spots[: dice.count(3, 5)]:
         yield oval(dice.near(50 + across * width, 2), 50 - up * height, dice.near(5, 1.3))
     if dice.maybe():
         yield from _grass(93, dice)
@@ -151,17 +138,8 @@ def mushroom_gilled(dice: Dice) -> Strokes:
         (left, 42), (left + 15, peak + 13), (50, peak), (right - 15, peak + 13), (right, 42)
     )
     yield arc(50, 42, width, 9, 100, 440)  # the underside, open where the stalk hides it
-    yield curve(
-        (45, 42),
-        (44 + bow, 68),
-        (41, 92),
-        (50, 95),
-        (59, 92),
-        (55 + bow, 68),
-        (55, 42),
-        (50, 40),
-        (45, 42),
-    )
+    foot = ((41, 92), (50, 95), (59, 92))
+    yield curve((45, 42), (44 + bow, 68), *foot, (55 + bow, 68), (55, 42), (50, 40), (45, 42))
     for angle in (135, 175, 215, 250):  # gills
         x, y = polar(0, 0, 1, angle)
         yield from pair(line((50 + 10 * x, 42 + 3 * y), (50 + 0.9 * width * x, 42 + 8 * y)))
@@ -175,12 +153,5 @@ def _grass(y: float, dice: Dice) -> Strokes:
     yield curve((dice.near(22, 5), y + 1), (50, y), (dice.near(78, 5), y + 1))
     for x in (26, 72):
         if dice.maybe():
-            yield line(
-                (x - 2, y),
-                (x - 4, y - 6),
-                (x, y - 2),
-                (x + 1, y - 8),
-                (x + 2, y - 2),
-                (x + 6, y - 6),
-                (x + 4, y),
-            )
+            tuft = line((-2, 0), (-4, -6), (0, -2), (1, -8), (2, -2), (6, -6), (4, 0))
+            yield tuft + complex(x, y)

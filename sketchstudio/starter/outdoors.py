@@ -106,9 +106,12 @@ def bicycle_diamond(dice: Dice) -> Strokes:
     yield polygon((20, 68), (38, top), (47, 68))  # rear triangle
     yield line((38, top), (71, top), (47, 68))
     yield line((80, 68), (71, top), (69, top - 9))  # fork
-    yield curve((69, top - 9), (78, top - 10), (82, top - 5), (77, top - 1))  # drop handlebar
+    if dice.maybe():  # dropped or straight handlebar
+        yield curve((69, top - 9), (78, top - 10), (82, top - 5), (77, top - 1))
+    else:
+        yield curve((60, top - 13), (65, top - 10), (72, top - 9), (78, top - 13))
     yield from _saddle_and_pedals(38, top, dice)
-    if dice.maybe():
+    if dice.maybe(0.6):
         yield from _spokes(radius, dice)
 
 
@@ -153,7 +156,7 @@ def snowman_top_hat(dice: Dice) -> Strokes:
         yield line((41, 9), (59, 9))
     yield from _snow_face(22, 1)
     yield from _twig_arms(34, 44, dice)
-    for y in (41, 48, 55, 72, 81)[: dice.count(3, 5)]:  # buttons
+    for y in (41, 48, 55) if dice.maybe() else (43, 52, 69, 78, 87):  # buttons
         yield dot(50, y)
 
 
@@ -176,9 +179,7 @@ def snowman_scarf(dice: Dice) -> Strokes:
 
 def _snow_face(y: float, size: float) -> Strokes:
     yield from pair(dot(50 - 4.5 * size, y - 2.5 * size, 0.9 * size))
-    yield line(
-        (50, y + 0.5 * size), (50 + 10 * size, y + 2.5 * size), (50, y + 3.5 * size)
-    )  # carrot
+    yield line((0, 0.5), (10, 2.5), (0, 3.5)) * size + complex(50, y)  # carrot
     yield arc(50, y + 3 * size, 6 * size, 5 * size, 150, 50)
 
 

@@ -29,8 +29,9 @@ def test_another_process_draws_the_same():
     assert printed.strip() == draw("cat", "face", 5).digest().hex()
 
 
-def test_no_two_drawings_are_the_same(entries):
-    assert len({entry.sketch.digest() for entry in entries}) == len(entries)
+def test_no_two_drawings_are_near_duplicates(entries):
+    likeness = np.corrcoef([shrink(ink(entry.sketch), 48).ravel() for entry in entries])
+    assert np.triu(likeness, 1).max() < 0.9
 
 
 def test_drawings_stay_on_the_canvas(entries):
