@@ -11,8 +11,14 @@ from sketchstudio.errors import BadSketchError
 
 def coverage(picture: bytes) -> Pixels:
     """(height, width) how much ink covers each pixel: 0 is bare paper, 255 full ink."""
-    image = ImageOps.exif_transpose(Image.open(io.BytesIO(picture)))
-    grey = np.asarray(image.convert("L"))
-    if grey.min() == grey.max():
+    grey = np.asarray(decode(picture).convert("L"))
+    if np.ptp(grey) < 64:
         raise BadSketchError("the picture is blank")
     return 255 - grey if np.median(grey[::4, ::4]) > 127 else grey
+
+
+def decode(picture: bytes) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(Image.open(io.BytesIO(picture)))
+    except (OSError, ValueError, SyntaxError) as error:
+        raise BadSketchError("not a picture, or a damaged one") from error

@@ -1,0 +1,80 @@
+"""What a format provides, and what it is told about the file it reads."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BufferedReader
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.limits import MAX_FILE_BYTES
+from sketchstudio.sketch import Entry
+
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A file, or one drawing in it, that was left out."""
+
+    name: str
+    reason: str
+
+    def __str__(self) -> str:
+        return " ".join(f"{self.name}: {self.reason}".splitlines())
+
+
+class Origin(NamedTuple):
+    """Where a file lies, which gives its sketches their names and categories."""
+
+    name: str
+    """The path below the source, with forward slashes."""
+    folder: str | None
+    """The folder it is in, unless it lies directly in the source."""
+    stem: str
+
+    def row_name(self, row: int) -> str:
+        return f"{self.name}#{row}"
+
+
+def by_folder(record: Any, origin: Origin) -> str | None:
+    return origin.folder
+
+
+def by_file_name(record: Any, origin: Origin) -> str | None:
+    return origin.stem
+
+
+@dataclass(frozen=True)
+class Format(Generic[Record]):
+    """Reading in two steps, so that the costly one can go to worker processes.
+
+    Both raise `BadSketchError`: `split` ends the file with it, `parse` loses one record.
+    """
+
+    split: Callable[[BufferedReader], Iterable[Record]]
+    """Cut a file into records, a sketch each, without looking far into them."""
+    parse: Callable[[Record, Origin, int], Entry | None]
+    """Make the entry of the record in this row. None for a record that is only padding."""
+    category: Callable[[Record, Origin], str | None]
+    """A record's category without parsing it. Raises `LookupError` where that cannot be told."""
+    cost: int
+    """The work of parsing any record, counted in bytes, on top of its length."""
+    max_bytes: int = MAX_FILE_BYTES
+
+
+def tidy(text: str) -> str:
+    """The one spelling of a name or label: composed, and storable as UTF-8."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text.encode(errors="backslashreplace").decode())
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say which line or row of a file a failure is in."""
+    try:
+        yield
+    except BadSketchError as error:
+        raise BadSketchError(f"{place}: {error}") from error

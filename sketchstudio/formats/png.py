@@ -1,0 +1,75 @@
+"""Pictures: PNG, JPEG and their like are read, and PNG is written."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from sketchstudio.arrays import Floats
+from sketchstudio.formats.format import Format, Origin, by_folder
+from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.picture import coverage, decode
+
+_SIZE = 512
+_DRAWING_SIZE = 472
+_PEN_WIDTH = 3
+_OVERSAMPLING = 4
+_PNG_MAGIC = b"\x89PNG"
+_PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
+
+
+def to_png(sketch: Sketch) -> bytes:
+    """Strokes drawn black on white, or a picture's own pixels."""
+    if sketch.picture is None:
+        return encode(_drawn(sketch))
+    if sketch.picture.startswith(_PNG_MAGIC):
+        return sketch.picture
+    image = decode(sketch.picture)
+    if image.mode in ("I", "I;16B", "F"):  # deeper than PNG holds, and of no fixed range
+        return encode(Image.fromarray(255 - coverage(sketch.picture)))
+    return encode(image if image.mode in _PNG_MODES else image.convert("RGB"))
+
+
+def encode(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def picture_sketch(picture: bytes) -> Sketch:
+    coverage(picture)  # refuses what would later give no ink
+    return Sketch(picture=picture)
+
+
+def draw_line(pen: ImageDraw.ImageDraw, points: Floats, width: int, colour: int) -> None:
+    """Draw through (n, 2) points with round ends and corners."""
+    pen.line(points.ravel().tolist(), colour, width)
+    reach = (width - 1) / 2
+    if reach < 1:
+        pen.point(points.ravel().tolist(), colour)
+        return
+    for x, y in np.floor(points).tolist():
+        pen.ellipse((x - reach, y - reach, x + reach, y + reach), colour)
+
+
+def _drawn(sketch: Sketch) -> Image.Image:
+    points = sketch.points.astype(np.float64)
+    low, high = points.min(axis=0), points.max(axis=0)
+    fitted = (points - (low + high) / 2) * (_DRAWING_SIZE / ((high - low).max() or 1)) + _SIZE / 2
+    page = Image.new("L", (_SIZE * _OVERSAMPLING,) * 2, 255)
+    pen = ImageDraw.Draw(page)
+    for stroke in sketch.by_stroke(fitted * _OVERSAMPLING):
+        draw_line(pen, stroke, _PEN_WIDTH * _OVERSAMPLING - 1, 0)
+    return page.reduce(_OVERSAMPLING)
+
+
+def _whole_file(stream: io.BufferedReader) -> list[bytes]:
+    return [read_at_most(stream, MAX_PICTURE_BYTES)]
+
+
+def _parse(picture: bytes, origin: Origin, row: int) -> Entry:
+    return Entry(origin.name, picture_sketch(picture), origin.folder)
+
+
+FORMAT = Format(_whole_file, _parse, by_folder, cost=12_000, max_bytes=MAX_PICTURE_BYTES)

@@ -1,0 +1,6 @@
+"""SVG from any editor is read as the lines it shows; a sketch is written a path a stroke."""
+
+from sketchstudio.formats.svg.reader import FORMAT, from_svg
+from sketchstudio.formats.svg.writer import to_svg
+
+__all__ = ["FORMAT", "from_svg", "to_svg"]

@@ -1,0 +1,139 @@
+"""Curves to polylines, and clipping. A line is an array of complex points, x + iy."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchstudio.arrays import Floats
+from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.limits import check_points
+from sketchstudio.formats.svg.values import Affine
+
+Line = NDArray[np.complex128]
+Region = tuple[complex, ...]
+"""The corners of a convex polygon."""
+Placed = tuple[list[complex], Affine]
+"""A chain of cubic curves, and the transform that puts it on the page."""
+
+_TOLERANCE = 1 / 4000  # of the drawing's size: how far a polyline may stray from its curve
+_MAX_STEPS = 256
+_MAX_COORDINATE = 1e37  # sketches hold 32-bit floats
+
+
+def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
+    """A polyline for each chain. All are done at once, as numpy is slow on a few points."""
+    counts = np.array([len(controls) for controls, _ in chains])
+    local = np.array(list(chain.from_iterable(controls for controls, _ in chains)), complex)
+    a, b, c, d, e, f = np.repeat(np.array([matrix for _, matrix in chains]), counts, axis=0).T
+    points = a * local.real + c * local.imag + e + 1j * (b * local.real + d * local.imag + f)
+    if not np.abs(points).max() < _MAX_COORDINATE:
+        raise BadSketchError("a coordinate is not a finite number")
+
+    # A chain's start is given as a curve that stays in one place, so every curve adds its end.
+    curve_counts = counts // 3 + 1
+    place = _numbered(curve_counts)
+    last = np.repeat(np.cumsum(counts) - counts, curve_counts) + 3 * place
+    p0, p1, p2, p3 = (points[last - back * (place > 0)] for back in (3, 2, 1, 0))
+
+    size = min(extent(points), page_size) or 1
+    bend = np.maximum(np.abs(p0 - 2 * p1 + p2), np.abs(p1 - 2 * p2 + p3))
+    wanted = np.sqrt(0.75 * bend / size / _TOLERANCE)  # Wang's bound
+    steps = np.ceil(wanted.clip(1, _MAX_STEPS)).astype(np.intp)
+    check_points(int(steps.sum()))
+    curve = np.repeat(np.arange(len(steps)), steps)
+    t = (_numbered(steps) + 1) / steps[curve]
+    s = 1 - t
+    flat = s * s * (s * p0[curve] + 3 * t * p1[curve]) + t * t * (3 * s * p2[curve] + t * p3[curve])
+    ends = np.cumsum(steps)[np.cumsum(curve_counts) - 1]
+    return [flat[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+
+def _numbered(counts: NDArray[np.intp]) -> NDArray[np.intp]:
+    """0, 1, 2... starting again for each count."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def crossings(lines: Sequence[Line]) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+    """Where closed polygons cross the middle of each pixel row: the row, x, and up or down."""
+    start = np.concatenate(lines)
+    end = np.concatenate([np.roll(line, -1) for line in lines])
+    first, last = (np.ceil(point.imag - 0.5).astype(np.intp) for point in (start, end))
+    counts = np.abs(last - first)
+    if counts.sum() > 20_000_000:
+        raise BadSketchError("a filled shape is too intricate to draw")
+    edge = np.repeat(np.arange(len(start)), counts)
+    rows = np.minimum(first, last)[edge] + _numbered(counts)
+    along = (end - start)[edge]
+    x = start.real[edge] + (rows + 0.5 - start.imag[edge]) * along.real / along.imag
+    return rows, x, np.sign(last - first)[edge]
+
+
+def xy(line: Line) -> Floats:
+    """(n, 2) the same points."""
+    return np.ascontiguousarray(line).view(np.float64).reshape(-1, 2)
+
+
+def extent(points: Line) -> float:
+    return float(max(np.ptp(points.real), np.ptp(points.imag)))
+
+
+def signed_area(polygon: Line) -> float:
+    return float((polygon.conj() * np.roll(polygon, -1)).imag.sum() / 2)
+
+
+def convex_hull(chains: Sequence[Placed]) -> Region:
+    """Empty if the chains enclose nothing."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    points = np.concatenate(flatten(chains))
+    try:
+        return tuple(points[ConvexHull(xy(points)).vertices].tolist())
+    except QhullError:
+        return ()
+
+
+def contains(region: Region, points: Line, margin: float = 0) -> bool:
+    return bool(region) and all(
+        _depth(points, edge, margin).min() >= 0 for edge in _inward_edges(region)
+    )
+
+
+def clip(line: Line, region: Region, margin: float, *, filled: bool) -> list[Line]:
+    """The pieces of a line within `margin` of a region.
+
+    A filled polygon stays one closed piece, which runs along the region's edge where it was cut.
+    """
+    pieces = [line] if region else []
+    for edge in _inward_edges(region):
+        pieces = [kept for piece in pieces for kept in _cut(piece, edge, margin, filled)]
+    return pieces
+
+
+def _inward_edges(region: Region) -> list[tuple[complex, complex]]:
+    """A point on each edge, and its direction, with the inside on the left."""
+    edges = [(a, b - a) for a, b in pairwise([*region, *region[:1]]) if a != b]
+    turn = 1 if sum((a.conjugate() * along).imag for a, along in edges) > 0 else -1
+    return [(a, turn * along / abs(along)) for a, along in edges]
+
+
+def _depth(points: Line, edge: tuple[complex, complex], margin: float) -> Floats:
+    start, direction = edge
+    return ((points - start) * direction.conjugate()).imag + margin
+
+
+def _cut(line: Line, edge: tuple[complex, complex], margin: float, filled: bool) -> list[Line]:
+    depth = _depth(line, edge, margin)
+    inside = depth >= 0
+    if inside.all() or not inside.any():
+        return [line] if inside.all() else []
+    before = np.flatnonzero(inside[:-1] != inside[1:])
+    share = depth[before] / (depth[before] - depth[before + 1])
+    line = np.insert(line, before + 1, line[before] + share * (line[before + 1] - line[before]))
+    inside = np.insert(inside, before + 1, True)
+    if filled:
+        kept = line[inside]
+        return [kept if kept[0] == kept[-1] else np.append(kept, kept[0])]
+    changes = np.flatnonzero(np.diff(inside, prepend=False, append=False))
+    return [line[start:end] for start, end in changes.reshape(-1, 2)]

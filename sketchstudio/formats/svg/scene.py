@@ -1,0 +1,269 @@
+"""Walking the document, to list its visible shapes in the order they are painted."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.limits import MAX_SVG_DEPTH, MAX_SVG_ELEMENTS, check_points
+from sketchstudio.formats.svg import values
+from sketchstudio.formats.svg.geometry import Region, convex_hull
+from sketchstudio.formats.svg.outlines import SHAPES, Chain, outline
+from sketchstudio.formats.svg.style import (
+    BLACK,
+    INHERITED,
+    WHITE,
+    Cascade,
+    Colour,
+    Style,
+    colour,
+    reference,
+    share,
+)
+from sketchstudio.formats.svg.values import Affine, Box, length
+
+_XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+_INKSCAPE_VIEW = "{http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd}namedview"
+_UNSIZED = Box(0, 0, 1000, 1000)  # what percentages are of when the file gives no size
+_ORIGINS = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
+
+
+class Pen(NamedTuple):
+    stroke: Colour | None
+    fill: Colour | None
+    width: float
+    even_odd: bool
+
+
+@dataclass(slots=True)
+class Shape:
+    element: Element
+    chains: list[Chain]
+    matrix: Affine
+    clips: tuple[Region, ...]
+    pen: Pen
+
+
+class _Context(NamedTuple):
+    """What an element takes from those around it."""
+
+    style: Style
+    matrix: Affine
+    view: Box
+    clips: tuple[Region, ...] = ()
+    opacity: float = 1
+    ancestors: tuple[Element, ...] = ()
+
+
+class Scene:
+    """A document's `page`, if it gives a size, its `paper` and its `shapes`, in its own units."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._cascade = Cascade(root)
+        self._elements = self._curves = 0
+        self._last_pen: tuple[_Context, Pen] | None = None
+        self.page, matrix, view = _page(root)
+        clips = (tuple(self.page.corners),) if self.page else ()
+        self.paper = self._paper()
+        self.shapes = list(self._visit(root, _Context({}, matrix, view, clips)))
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, Element]:
+        identified = [element for element in self._root.iter() if element.get("id")]
+        return {element.get("id"): element for element in reversed(identified)}
+
+    def _paper(self) -> Colour:
+        style = self._cascade.own(self._root)
+        stated = style.get("background-color") or style.get("background")
+        view = self._root.find(_INKSCAPE_VIEW)
+        if not stated and view is not None:
+            stated = view.get("pagecolor")
+        return (colour(stated or "") or WHITE).over(WHITE)
+
+    def _visit(self, element: Element, outer: _Context) -> Iterator[Shape]:
+        self._elements += 1
+        if self._elements > MAX_SVG_ELEMENTS:
+            raise BadSketchError(f"expands to more than the limit of {MAX_SVG_ELEMENTS:,} elements")
+        context = self._enter(element, outer) if _applies(element) else None
+        if context is None:
+            return
+        if element.tag in SHAPES:
+            yield from self._shape(element, context)
+            return
+        if element in outer.ancestors:  # a `use` that leads back to itself
+            return
+        if len(outer.ancestors) >= MAX_SVG_DEPTH:
+            raise BadSketchError(f"nested deeper than the limit of {MAX_SVG_DEPTH}")
+        context = context._replace(ancestors=(*outer.ancestors, element))
+        for child in self._children(element, outer):
+            yield from self._visit(child, context)
+
+    def _children(self, element: Element, outer: _Context) -> list[Element]:
+        match element.tag:
+            case "g" | "a" | "svg":
+                return list(element)
+            case "symbol" if _user(outer) is not None:
+                return list(element)
+            case "switch":
+                drawable = SHAPES | {"g", "a", "svg", "use", "switch", "text", "image"}
+                return [child for child in element if child.tag in drawable and _applies(child)][:1]
+            case "use":
+                target = self._linked(element)
+                return [] if target is None else [target]
+        return []
+
+    def _linked(self, element: Element) -> Element | None:
+        link = element.get("href") or element.get(_XLINK_HREF) or ""
+        return self._by_id.get(link[1:]) if link.startswith("#") else None
+
+    def _enter(self, element: Element, outer: _Context) -> _Context | None:
+        """The context inside an element, or None if nothing in it shows."""
+        own = self._cascade.own(element)
+        if not own and element.tag in SHAPES:
+            return outer
+        if own.get("display") == "none":
+            return None
+        context = outer._replace(
+            style={**outer.style, **{name: own[name] for name in INHERITED & own.keys()}},
+            matrix=outer.matrix @ _own_transform(own, outer.view),
+            opacity=outer.opacity * share(own.get("opacity")),
+        )
+        if element.tag == "use":
+            port = _port(element, None, outer.view)
+            context = context._replace(matrix=context.matrix @ values.translation(port.x, port.y))
+        if not context.matrix.scale:
+            return None
+        if "clip-path" in own:
+            context = self._clipped(own["clip-path"], context)
+        if element.tag in ("svg", "symbol") and element is not self._root:
+            return _nested_viewport(element, own, context)
+        return context
+
+    def _clipped(self, link: str, context: _Context) -> _Context:
+        """Clip to the convex hull of a clip path: exact for the frames that editors write."""
+        clip = self._by_id.get(reference(link))
+        if clip is None or clip.tag != "clipPath" or clip in context.ancestors:
+            return context
+        if clip.get("clipPathUnits") == "objectBoundingBox":
+            return context
+        matrix = context.matrix @ values.transform(clip.get("transform", ""))
+        inside = _Context({}, matrix, context.view, ancestors=(*context.ancestors, clip))
+        shapes = [shape for child in clip for shape in self._visit(child, inside)]
+        if not shapes:
+            return context
+        hull = convex_hull([(chain.controls, s.matrix) for s in shapes for chain in s.chains])
+        return context._replace(clips=(*context.clips, hull))
+
+    def _shape(self, element: Element, context: _Context) -> Iterator[Shape]:
+        if context.style.get("visibility") in ("hidden", "collapse"):
+            return
+        chains = outline(element.tag, element.attrib, context.view)
+        for chain in chains:
+            self._curves += len(chain.controls) // 3 + 1
+        check_points(self._curves)
+        # Thousands of paths in one group share a pen.
+        if self._last_pen is None or self._last_pen[0] is not context:
+            self._last_pen = context, self._pen(context)
+        if chains:
+            yield Shape(element, chains, context.matrix, context.clips, self._last_pen[1])
+
+    def _pen(self, context: _Context) -> Pen:
+        diagonal = math.hypot(context.view.width, context.view.height) / math.sqrt(2)
+        width = length(context.style.get("stroke-width"), diagonal, 1) * context.matrix.scale
+        return Pen(
+            stroke=self._paint("stroke", "none", context) if width > 0 else None,
+            fill=self._paint("fill", "black", context),
+            width=max(width, 0),
+            even_odd=context.style.get("fill-rule") == "evenodd",
+        )
+
+    def _paint(self, name: str, default: str, context: _Context) -> Colour | None:
+        text = context.style.get(name, default)
+        if text.lower() == "currentcolor":
+            text = context.style.get("color", "black")
+        if text.lower() in ("none", ""):
+            return None
+        paint = self._served(text) if text.startswith("url(") else colour(text) or BLACK
+        if paint is None:
+            return None
+        alpha = paint.alpha * context.opacity * share(context.style.get(f"{name}-opacity"))
+        return paint._replace(alpha=alpha) if alpha else None
+
+    def _served(self, text: str) -> Colour | None:
+        """A gradient counts as its average colour. A pattern, such as a grid, is not ink."""
+        server = self._by_id.get(reference(text))
+        if server is None:
+            return colour(text)
+        if not len(server) and (template := self._linked(server)) is not None:
+            server = template
+        stops = [
+            colour(self._cascade.own(stop).get("stop-color", "")) or BLACK
+            for stop in server.findall("stop")
+        ]
+        return Colour(*(sum(c) / len(stops) for c in zip(*stops, strict=True))) if stops else None
+
+
+def _applies(element: Element) -> bool:
+    languages = element.get("systemLanguage", "en")
+    return element.get("requiredExtensions") is None and "en" in languages
+
+
+def _user(context: _Context) -> Element | None:
+    """The `use` that brought the element now being entered."""
+    parent = context.ancestors[-1] if context.ancestors else None
+    return parent if parent is not None and parent.tag == "use" else None
+
+
+def _own_transform(own: Style, view: Box) -> Affine:
+    matrix = values.transform(own.get("transform", ""))
+    if not own.get("transform-origin"):
+        return matrix
+    across, down, *_ = [*own["transform-origin"].split(), "center"]
+    if across in ("top", "bottom") or down in ("left", "right"):
+        across, down = down, across
+    x = length(_ORIGINS.get(across, across), view.width)
+    y = length(_ORIGINS.get(down, down), view.height)
+    return values.translation(x, y) @ matrix @ values.translation(-x, -y)
+
+
+def _port(element: Element, user: Element | None, view: Box) -> Box:
+    sized = {**element.attrib, **({} if user is None else user.attrib)}
+    return Box(
+        length(element.get("x"), view.width),
+        length(element.get("y"), view.height),
+        length(sized.get("width"), view.width, view.width),
+        length(sized.get("height"), view.height, view.height),
+    )
+
+
+def _nested_viewport(element: Element, own: Style, context: _Context) -> _Context | None:
+    port = _port(element, _user(context), context.view)
+    if port.width <= 0 or port.height <= 0:
+        return None
+    view = values.view_box(element.get("viewBox")) or port._replace(x=0, y=0)
+    clips = context.clips
+    if own.get("overflow") not in ("visible", "auto"):
+        clips += (tuple(map(context.matrix.apply, port.corners)),)
+    inside = values.fitted(view, port, element.get("preserveAspectRatio", ""))
+    return context._replace(matrix=context.matrix @ inside, view=view, clips=clips)
+
+
+def _page(root: Element) -> tuple[Box | None, Affine, Box]:
+    """What shows of the document, the transform to there, and what percentages are of."""
+    view = values.view_box(root.get("viewBox"))
+    width, height = length(root.get("width"), 0), length(root.get("height"), 0)
+    if width <= 0 or height <= 0:
+        return view, Affine(), view or _UNSIZED
+    port = Box(0, 0, width, height)
+    if view is None:
+        return port, Affine(), port
+    # The page is brought to the drawing's units, so coordinates stay as the file has them.
+    fit = values.fitted(view, port, root.get("preserveAspectRatio", ""))
+    if not fit.a > 0:
+        raise BadSketchError("a coordinate is not a finite number")
+    page = Box(-fit.e / fit.a, -fit.f / fit.a, width / fit.a, height / fit.a)
+    return page, Affine(d=fit.d / fit.a), view
