@@ -7,12 +7,12 @@ from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.picture import INK_LEVEL
 from sketchstudio.sketch.sketch import Sketch
 
 TRACE_SIZE = 448
 """Pixels along a drawing's longer side when it is traced, and so points along that length."""
 _MAX_POINTS = 400_000
-_INK_LEVEL = 64
 _SOLID_SHARE = 0.12  # a "pen" wider than this share of the drawing is a silhouette
 
 
@@ -43,7 +43,7 @@ def through_coverage(coverage: Pixels) -> Floats:
 
 
 def _at_trace_size(coverage: Pixels) -> Mask:
-    box = Image.fromarray(coverage >= _INK_LEVEL).getbbox()
+    box = Image.fromarray(coverage >= INK_LEVEL).getbbox()
     if box is None:
         raise BadSketchError("the picture is blank")
     left, top, right, bottom = box
@@ -52,7 +52,7 @@ def _at_trace_size(coverage: Pixels) -> Mask:
     size = max(round(drawing.width * scale), 1), max(round(drawing.height * scale), 1)
     resized = np.asarray(drawing.resize(size, Image.Resampling.BILINEAR))
     # Shrinking a hairline fades it, so the threshold fades in step.
-    return np.pad(resized >= min(_INK_LEVEL * min(scale, 1), resized.max()), 1)
+    return np.pad(resized >= min(INK_LEVEL * min(scale, 1), resized.max()), 1)
 
 
 def _shrunk(inked: Mask, width: int) -> Mask:

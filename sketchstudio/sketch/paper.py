@@ -1,0 +1,115 @@
+"""Telling ink from paper.
+
+A picture made on a computer has paper of one exact colour, and comes through unchanged if its
+lines are clean. In a scan or a photograph the paper has to be estimated everywhere.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from sketchstudio.arrays import Floats, Ints, Pixels
+from sketchstudio.sketch.blemishes import (
+    has_lone_pixels,
+    without_ruling,
+    without_specks,
+    without_washes,
+)
+from sketchstudio.sketch.picture import INK_LEVEL
+
+_FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
+_SAME = 2  # grey levels within which paper is of one colour
+_WIDEST_PEN = 0.1  # of a photograph's size; a wider dark area is shadow, or the table
+_TOO_SMALL_FOR_BLEMISHES = 64
+
+
+def lift_ink(channels: Pixels) -> Pixels:
+    """(height, width) coverage from (channels, height, width). All 0 if nothing is drawn."""
+    paper = _plain_paper(channels)
+    return _from_photograph(channels) if paper is None else _from_plain_paper(channels, paper)
+
+
+def _plain_paper(channels: Pixels) -> Ints | None:
+    """(channels,) the paper's colour, if it has just one."""
+    edges = [channels[:, 0], channels[:, -1], channels[:, :, 0], channels[:, :, -1]]
+    border = np.concatenate(edges, axis=1).astype(np.int16)
+    step = max(channels.shape[1:]) // 64 + 1
+    spread = channels[:, ::step, ::step].reshape(len(channels), -1).astype(np.int16)
+
+    def share(pixels: Ints, colour: Ints) -> float:
+        return float((np.abs(pixels - colour[:, None]).max(axis=0) <= _SAME).mean())
+
+    at_border, overall = (np.sort(x, axis=1)[:, x.shape[1] // 2] for x in (border, spread))
+    if share(border, at_border) > 0.7 and share(spread, at_border) > 0.2:
+        return at_border
+    tiny = max(channels.shape[1:]) <= _TOO_SMALL_FOR_BLEMISHES
+    return overall if tiny or share(spread, overall) > 0.85 else None
+
+
+def _from_plain_paper(channels: Pixels, paper: Ints) -> Pixels:
+    colour = paper.astype(np.uint8)[:, None, None]
+    darkness: Pixels = (np.maximum(channels, colour) - np.minimum(channels, colour)).max(axis=0)
+    if darkness.max() <= _FAINTEST:
+        return np.zeros_like(darkness)
+    if max(darkness.shape) <= _TOO_SMALL_FOR_BLEMISHES:
+        return _stretched(darkness)
+    cover = without_washes(_stretched(without_ruling(darkness)))
+    return without_specks(cover) if has_lone_pixels(cover) else cover
+
+
+def _stretched(darkness: Pixels) -> Pixels:
+    """With the pen's usual full strength, however faint, brought up to 255."""
+    marks = darkness[darkness > _FAINTEST]
+    strength = int(np.sort(marks, kind="stable")[-1 - len(marks) // 20]) if len(marks) else 255
+    return darkness if strength == 255 else _levels(darkness * np.float32(255 / strength))
+
+
+def _from_photograph(channels: Pixels) -> Pixels:
+    if _is_light_on_dark(channels):
+        channels = 255 - channels
+    darkness, grain = _darkness(channels, blur=0.6)
+    if _strength(darkness, grain) < 14 * grain:
+        darkness, grain = _darkness(channels, blur=1.2)
+    strength = _strength(darkness, grain)
+    # A faint stretch of line is kept if it joins a clear one.
+    faint = darkness >= max(0.3 * strength, 3 * grain)
+    clear = darkness >= max(0.5 * strength, 6 * grain, _FAINTEST)
+    pieces, count = ndimage.label(faint, np.ones((3, 3)))
+    kept = np.bincount(pieces[clear & faint], minlength=count + 1) > 0
+    cover = _levels(darkness * np.float32(255 / strength)).clip(INK_LEVEL) * kept[pieces]
+    return without_specks(cover, photographed=True)
+
+
+def _is_light_on_dark(channels: Pixels) -> bool:
+    """Ink is what strays far from its surroundings, in one direction."""
+    step = max(channels.shape[1:]) // 160 + 1
+    grey = channels[:, ::step, ::step].mean(axis=0)
+    return bool(((grey - ndimage.median_filter(grey, 9)) ** 3).sum() > 0)
+
+
+def _darkness(channels: Pixels, blur: float) -> tuple[Pixels, float]:
+    """How far each pixel is below the paper around it, and how much bare paper varies."""
+    smooth = ndimage.gaussian_filter(channels, (0, blur, blur), output=np.float32)
+    reach = round(_WIDEST_PEN * max(channels.shape[1:]) / 2) + 1
+    # Without the padding, light that fades towards an edge would read as a line along it.
+    padded = np.pad(smooth, [(0, 0), (reach, reach), (reach, reach)], mode="edge")
+    paper = ndimage.grey_closing(padded, (1, 2 * reach + 1, 2 * reach + 1), mode="nearest")
+    paper = paper[:, reach:-reach, reach:-reach]
+    light = paper.max(axis=0)
+    # Shadow dims ink and paper alike. The floor keeps a dark table's texture from being raised.
+    dimmed = 255 * (paper - smooth).max(axis=0) / light.clip(max(0.45 * light.max(), 1))
+    sample = dimmed[::3, ::3]
+    level = np.median(sample)
+    grain = 1.5 * float(np.median(np.abs(sample - level)))
+    return without_ruling(_levels(dimmed - level)), grain
+
+
+def _strength(darkness: Pixels, grain: float) -> float:
+    """The darkness of the middle of a typical line."""
+    marks = darkness[darkness > max(5 * grain, _FAINTEST)]
+    if not len(marks):
+        return float(_FAINTEST)
+    return float(np.percentile(marks[marks >= 0.3 * np.percentile(marks, 99)], 75))
+
+
+def _levels(values: Floats) -> Pixels:
+    return np.asarray(values.round().clip(0, 255), np.uint8)
