@@ -40,7 +40,7 @@ def files_in(source: Path) -> Iterator[Found]:
         with ZipFile(source) as archive:
             yield _in_zip(archive)
     else:
-        yield [_file(source.name, source.stat().st_size, partial(source.open, "rb"))]
+        yield [_file(source.name, source.stat().st_size, partial(io.FileIO, source))]
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def _in_folder(
             if child.is_dir():
                 yield from _in_folder(Path(child.path), f"{name}/", (*ancestors, real))
             elif suffix_of(name):
-                yield _file(name, child.stat().st_size, partial(open, child.path, "rb"))
+                yield _file(name, child.stat().st_size, partial(io.FileIO, child.path))
         except OSError as error:
             yield Unreadable(tidy(name), error.strerror or str(error))
 

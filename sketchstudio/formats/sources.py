@@ -16,7 +16,7 @@ from zipfile import BadZipFile
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.files import File, Found, files_in, files_in_memory
-from sketchstudio.formats.format import Origin, Unreadable, tidy
+from sketchstudio.formats.format import Origin, Unreadable, by_file_name, tidy
 from sketchstudio.formats.limits import MEGABYTE, check_size
 from sketchstudio.formats.table import FORMATS, GZIPPED
 from sketchstudio.progress import SILENT, Progress
@@ -147,6 +147,8 @@ class _Cutter:
                     piece = _Piece(record, file.suffix, file.origin, row)
                     if not self._quota.excludes(piece):
                         yield piece, raw.tell()
+                    elif form.category is by_file_name:
+                        break
                 if row < 0:
                     raise BadSketchError("holds no sketches")
         except _FILE_FAILURES as error:

@@ -65,7 +65,8 @@ class _Canvas:
 
 def visible(marks: list[Mark], paper: Colour) -> list[Mark]:
     """The marks that show on the paper, or on a filled shape beneath them."""
-    shown = {pen: mark.shows_on(paper) for pen, mark in {m.pen: m for m in marks}.items()}
+    pens = {mark.pen for mark in marks}
+    shown = {pen: shows(pen.stroke, paper) or shows(pen.fill, paper) for pen in pens}
     if all(shown.values()) or not any(shows(pen.fill, paper) for pen in shown):
         return [mark for mark in marks if shown[mark.pen]]
     canvas = _Canvas(marks)

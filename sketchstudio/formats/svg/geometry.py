@@ -17,7 +17,7 @@ Region = tuple[complex, ...]
 Placed = tuple[list[complex], Affine]
 """A chain of cubic curves, and the transform that puts it on the page."""
 
-_TOLERANCE = 1 / 4000  # of the drawing's size: how far a polyline may stray from its curve
+_TOLERANCE = 1 / 2000  # of the drawing's size: how far a polyline may stray from its curve
 _MAX_STEPS = 256
 _MAX_COORDINATE = 1e37  # sketches hold 32-bit floats
 
@@ -39,6 +39,7 @@ def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
 
     size = min(extent(points), page_size) or 1
     bend = np.maximum(np.abs(p0 - 2 * p1 + p2), np.abs(p1 - 2 * p2 + p3))
+    bend[(p1 == p3) & (p2 == p3)] = 0  # a straight line
     wanted = np.sqrt(0.75 * bend / size / _TOLERANCE)  # Wang's bound
     steps = np.ceil(wanted.clip(1, _MAX_STEPS)).astype(np.intp)
     check_points(int(steps.sum()))
@@ -94,10 +95,8 @@ def convex_hull(chains: Sequence[Placed]) -> Region:
         return ()
 
 
-def contains(region: Region, points: Line, margin: float = 0) -> bool:
-    return bool(region) and all(
-        _depth(points, edge, margin).min() >= 0 for edge in _inward_edges(region)
-    )
+def contains(region: Region, points: Line) -> bool:
+    return bool(region) and all(_depth(points, e, 0).min() >= 0 for e in _inward_edges(region))
 
 
 def clip(line: Line, region: Region, margin: float, *, filled: bool) -> list[Line]:

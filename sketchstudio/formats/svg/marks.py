@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchstudio.formats.svg.geometry import Line, clip, contains, flatten, signed_area
 from sketchstudio.formats.svg.scene import Pen, Scene, Shape
-from sketchstudio.formats.svg.style import Colour
+from sketchstudio.formats.svg.style import BLACK, WHITE, Colour
 from sketchstudio.formats.svg.values import Box
 
 FAINTEST = 0.06
@@ -26,9 +26,6 @@ class Mark:
     lines: list[Line]
     pen: Pen
 
-    def shows_on(self, ground: Colour) -> bool:
-        return shows(self.pen.stroke, ground) or shows(self.pen.fill, ground)
-
 
 def shows(paint: Colour | None, ground: Colour) -> bool:
     return paint is not None and paint.contrast(ground) >= FAINTEST
@@ -38,7 +35,7 @@ def marks_on_paper(scene: Scene) -> tuple[list[Mark], Colour]:
     """The marks in painting order, without backgrounds, and the colour that those leave."""
     shapes = [shape for shape in scene.shapes if shape.pen.stroke or shape.pen.fill]
     if not shapes:
-        return [], scene.paper
+        return [], WHITE
     chains = [(chain.controls, shape.matrix) for shape in shapes for chain in shape.chains]
     lines = flatten(chains, max(scene.page[2:]) if scene.page else np.inf)
     everything = np.concatenate(lines)
@@ -85,10 +82,15 @@ def _without_backgrounds(marks: list[Mark], scene: Scene) -> tuple[list[Mark], C
             continue
         if fill.alpha == 1:
             kept.clear()
-        paper = fill.over(paper)
+        paper = fill.over(paper or WHITE)
         if shows(mark.pen.stroke, paper) and not _covers_page(mark, scene.page, 0.999):
             kept.append(Mark(mark.element, mark.lines, mark.pen._replace(fill=None)))  # a frame
-    return kept, paper
+    return kept, paper or _paper_meant_for(kept)
+
+
+def _paper_meant_for(marks: list[Mark]) -> Colour:
+    """A drawing all in white, on a clear page, was made to be shown on a dark one."""
+    return WHITE if any(shows(m.pen.stroke or m.pen.fill, WHITE) for m in marks) else BLACK
 
 
 def _covers_page(mark: Mark, page: Box | None, share: float = _PAGE_SHARE) -> bool:

@@ -22,6 +22,10 @@ _STRAY = re.compile(r"[^MLHVCSQTAZmlhvcsqtaz\-+0-9.eE,\s]")
 _NUMBER = re.compile(NUMBER)
 # Flags are one digit, and need nothing between them and the next number.
 _ARC = re.compile("".join(rf"[\s,]*+((?>{x}))" for x in [NUMBER] * 3 + ["[01]"] * 2 + [NUMBER] * 2))
+# How drawing programs write one pen stroke: absolute lines and curves, with plain numbers.
+_PAIR = r"-?[0-9]++\.?+[0-9]*+ -?[0-9]++\.?+[0-9]*+ "
+_PEN_STROKE = re.compile(rf"M{_PAIR}(?:C{_PAIR * 3}|L{_PAIR})++ ?")
+_LINE_END = re.compile(r"L([^CL]+)")
 _ARC_STEP = 45  # degrees that one cubic follows to within 5 millionths of the radius
 
 
@@ -33,9 +37,7 @@ class Chain:
     closed: bool = False
 
     def line_to(self, end: complex) -> None:
-        start = self.controls[-1]
-        third = (end - start) / 3
-        self.controls += start + third, end - third, end
+        self.controls += end, end, end
 
     def quadratic_to(self, control: complex, end: complex) -> None:
         self.controls += (self.controls[-1] + 2 * control) / 3, (end + 2 * control) / 3, end
@@ -87,6 +89,8 @@ def outline(tag: str, attributes: Mapping[str, str], view: Box) -> list[Chain]:
 
 def path(data: str) -> list[Chain]:
     """Follow path data up to its first error, as viewers do."""
+    if _PEN_STROKE.fullmatch(data + " "):
+        return [_pen_stroke(data + " ")]
     chains: list[Chain] = []
     chain = Chain([0j])
     previous, bend = "", 0j  # the last command, and the control point a smooth curve mirrors
@@ -130,6 +134,13 @@ def path(data: str) -> list[Chain]:
     return [chain for chain in chains if chain.closed or len(chain.controls) > 1]
 
 
+def _pen_stroke(data: str) -> Chain:
+    """The numbers are the chain already, which halves the time that TU-Berlin takes."""
+    curves = _LINE_END.sub(lambda line: line[1] * 3, data[1:]).replace("C", "")
+    values = map(float, curves.split())
+    return Chain(list(map(complex, values, values)))
+
+
 def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
     """Each command with its own numbers, repeats spelled out."""
     if stray := _STRAY.search(data):
@@ -140,7 +151,7 @@ def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
         if not arity:
             yield letter, []
             continue
-        values = _arc_numbers(text) if arity == 7 else _path_numbers(text)
+        values = _arc_numbers(text) if arity == 7 else list(map(float, _NUMBER.findall(text)))
         if len(values) == arity:
             yield letter, values
             continue
@@ -149,13 +160,6 @@ def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
             letter = {"M": "L", "m": "l"}.get(letter, letter)
         if len(values) % arity:
             return
-
-
-def _path_numbers(text: str) -> list[float]:
-    try:  # most programs space their numbers, and splitting is the quicker way
-        return list(map(float, text.replace(",", " ").split()))
-    except ValueError:
-        return list(map(float, _NUMBER.findall(text)))
 
 
 def _arc_numbers(text: str) -> list[float]:
@@ -176,7 +180,7 @@ def _arc_controls(
         arc = Arc(start, radii, rotation, large, sweep, end)
         steps = max(math.ceil(abs(arc.delta) / _ARC_STEP), 1)
     except (ArithmeticError, ValueError):  # radii too extreme to be told from a line
-        return [start, end, end]
+        return [end, end, end]
     return [*_around(arc.center, arc.radius, arc.theta, arc.delta, steps, rotation)[1:-1], end]
 
 

@@ -59,7 +59,7 @@ class _Context(NamedTuple):
 
 
 class Scene:
-    """A document's `page`, if it gives a size, its `paper` and its `shapes`, in its own units."""
+    """A document's `page`, if it gives a size, its `paper`, if it gives one, and its `shapes`."""
 
     def __init__(self, root: Element) -> None:
         self._root = root
@@ -76,13 +76,14 @@ class Scene:
         identified = [element for element in self._root.iter() if element.get("id")]
         return {element.get("id"): element for element in reversed(identified)}
 
-    def _paper(self) -> Colour:
+    def _paper(self) -> Colour | None:
         style = self._cascade.own(self._root)
         stated = style.get("background-color") or style.get("background")
         view = self._root.find(_INKSCAPE_VIEW)
         if not stated and view is not None:
             stated = view.get("pagecolor")
-        return (colour(stated or "") or WHITE).over(WHITE)
+        paper = colour(stated or "")
+        return paper.over(WHITE) if paper and paper.alpha else None
 
     def _visit(self, element: Element, outer: _Context) -> Iterator[Shape]:
         self._elements += 1

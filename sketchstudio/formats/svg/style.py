@@ -110,7 +110,8 @@ def colour(text: str) -> Colour | None:
         if parsed is None or isinstance(parsed, str):
             continue
         if parsed.space in ("srgb", "hsl", "hwb"):
-            return Colour(*(value or 0 for value in parsed.to("srgb").coordinates), parsed.alpha)
+            red, green, blue = (value or 0 for value in parsed.to("srgb").coordinates)
+            return Colour(red, green, blue, parsed.alpha)
         # Of the wide-gamut spaces, lightness is enough to tell ink from paper.
         lightness = (parsed.coordinates[0] or 0) / (100 if parsed.space in ("lab", "lch") else 1)
         return Colour(lightness, lightness, lightness, parsed.alpha)

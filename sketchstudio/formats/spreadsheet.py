@@ -1,0 +1,100 @@
+"""CSV as spreadsheets save and open it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from sketchstudio.errors import StudioError
+from sketchstudio.locations import write_file
+
+FIELDS = ("label", "tags", "note")
+MAX_BYTES = 500_000_000
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN_ROWS = 50
+_END = "\0"  # a last line of our own, which a cell with an unclosed quote swallows
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+# A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
+_NEEDS_GUARD = re.compile(r"^(?='*\s*[=+\-@])|^(?='*[\t\r])")
+_GUARD = re.compile(r"^'(?='*\s*[=+\-@]|'*[\t\r])")
+
+
+class LabelRow(NamedTuple):
+    line: int
+    name: str
+    fields: dict[str, str]
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_file(path, table_bytes(header, rows))
+
+
+def table_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.StringIO(newline="")
+    writer = csv.writer(file)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    text = file.getvalue()
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+
+def read_label_table(path: Path) -> list[LabelRow]:
+    """The rows under a header with `name` and any of `label`, `tags` and `note`."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise StudioError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+        decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+        if decoded is None:
+            raise StudioError("not a text table: save it as CSV in UTF-8")
+        return list(_rows(str(decoded)))
+    except OSError as error:
+        raise StudioError(f"{path}: {error.strerror}") from error
+    except (StudioError, csv.Error) as error:
+        raise StudioError(f"{path}: {error}") from error
+
+
+def _guarded(cell: object) -> object:
+    return _NEEDS_GUARD.sub("'", cell, count=1) if isinstance(cell, str) else cell
+
+
+def _rows(text: str) -> Iterator[LabelRow]:
+    header, records = _find_header(text)
+    for line, cells in records:
+        if "".join(cells[len(header) :]).strip():
+            raise StudioError(f"line {line} has more cells than the header: is a quote missing?")
+        row = {key: _GUARD.sub("", cell) for key, cell in zip(header, cells, strict=False)}
+        fields = {key: row[key] for key in FIELDS if key in row}
+        name = row.get("name", "").strip()
+        if _headings(cells) != header and (name or "".join(fields.values()).strip()):
+            yield LabelRow(line, name, fields)
+
+
+def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    for delimiter in _DELIMITERS:
+        records = _records(text, delimiter)
+        for _, (line, cells) in zip(range(_HEADER_WITHIN_ROWS), records, strict=False):
+            header = _headings(cells)
+            if "name" in header and set(header) & set(FIELDS):
+                if twice := [key for key in ("name", *FIELDS) if header.count(key) > 1]:
+                    raise StudioError(f"line {line} has two columns called {twice[0]}")
+                return header, records
+    raise StudioError("no header with the column name and one of label, tags and note")
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(f"{text}\n{_END}", newline=None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    for cells in reader:
+        if cells == [_END]:
+            return
+        if cells and cells[-1].endswith(_END):
+            raise StudioError(f"a quote is never closed, from “{cells[-1].splitlines()[0][:30]}”")
+        yield reader.line_num, cells
+
+
+def _headings(cells: list[str]) -> list[str]:
+    return [cell.strip("\ufeff \t\xa0").casefold() for cell in cells]
