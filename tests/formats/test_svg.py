@@ -93,8 +93,8 @@ def test_path_syntax(data, expected):
 
 
 def test_plain_pen_strokes_are_read_like_any_path():
-    plain = "M1 2 L3 4.5 C5 6 17 8 9 10 C-1 20 3. 4 5 6 L7 8 L9 9"
-    assert strokes(f'<path d="{plain}"/>') == strokes(f'<path d="{plain.replace(" ", ",")}"/>')
+    plain = "M1,2L3 4.5 C5,6 17,8 9,10C-1 20 3. 4 5 6 L7 8 L9 9"
+    assert strokes(f'<path d="{plain}"/>') == strokes(f'<path d="{plain.replace(" ", "  ")}"/>')
 
 
 def test_packed_arc_flags():

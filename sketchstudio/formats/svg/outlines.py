@@ -23,8 +23,8 @@ _NUMBER = re.compile(NUMBER)
 # Flags are one digit, and need nothing between them and the next number.
 _ARC = re.compile("".join(rf"[\s,]*+((?>{x}))" for x in [NUMBER] * 3 + ["[01]"] * 2 + [NUMBER] * 2))
 # How drawing programs write one pen stroke: absolute lines and curves, with plain numbers.
-_PAIR = r"-?[0-9]++\.?+[0-9]*+ -?[0-9]++\.?+[0-9]*+ "
-_PEN_STROKE = re.compile(rf"M{_PAIR}(?:C{_PAIR * 3}|L{_PAIR})++ ?")
+_PAIR = r"-?[0-9]++\.?+[0-9]*+(?:[ ,]|(?![^CL]))" * 2
+_PEN_STROKE = re.compile(rf"M{_PAIR}(?:C{_PAIR * 3}|L{_PAIR})++")
 _LINE_END = re.compile(r"L([^CL]+)")
 _ARC_STEP = 45  # degrees that one cubic follows to within 5 millionths of the radius
 
@@ -89,8 +89,8 @@ def outline(tag: str, attributes: Mapping[str, str], view: Box) -> list[Chain]:
 
 def path(data: str) -> list[Chain]:
     """Follow path data up to its first error, as viewers do."""
-    if _PEN_STROKE.fullmatch(data + " "):
-        return [_pen_stroke(data + " ")]
+    if _PEN_STROKE.fullmatch(data):
+        return [_pen_stroke(data)]
     chains: list[Chain] = []
     chain = Chain([0j])
     previous, bend = "", 0j  # the last command, and the control point a smooth curve mirrors
@@ -136,8 +136,8 @@ def path(data: str) -> list[Chain]:
 
 def _pen_stroke(data: str) -> Chain:
     """The numbers are the chain already, which halves the time that TU-Berlin takes."""
-    curves = _LINE_END.sub(lambda line: line[1] * 3, data[1:]).replace("C", "")
-    values = map(float, curves.split())
+    curves = _LINE_END.sub(lambda line: f" {line[1]}" * 3, data[1:])
+    values = map(float, curves.replace("C", " ").replace(",", " ").split())
     return Chain(list(map(complex, values, values)))
 
 
