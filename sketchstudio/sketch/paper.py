@@ -5,6 +5,7 @@ lines are clean. In a scan or a photograph the paper has to be estimated everywh
 """
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 
 from sketchstudio.arrays import Floats, Ints, Pixels
@@ -19,7 +20,9 @@ from sketchstudio.sketch.picture import INK_LEVEL
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour
 _WIDEST_PEN = 0.1  # of a photograph's size; a wider dark area is shadow, or the table
-_TOO_SMALL_FOR_BLEMISHES = 64
+_BITMAP_SIZE = 64
+_ENLARGEMENT = 4
+_CREST_SHARE = 0.65
 
 
 def lift_ink(channels: Pixels) -> Pixels:
@@ -41,7 +44,7 @@ def _plain_paper(channels: Pixels) -> Ints | None:
     at_border, overall = (np.sort(x, axis=1)[:, x.shape[1] // 2] for x in (border, spread))
     if share(border, at_border) > 0.7 and share(spread, at_border) > 0.2:
         return at_border
-    tiny = max(channels.shape[1:]) <= _TOO_SMALL_FOR_BLEMISHES
+    tiny = max(channels.shape[1:]) <= _BITMAP_SIZE
     return overall if tiny or share(spread, overall) > 0.85 else None
 
 
@@ -50,9 +53,11 @@ def _from_plain_paper(channels: Pixels, paper: Ints) -> Pixels:
     darkness: Pixels = (np.maximum(channels, colour) - np.minimum(channels, colour)).max(axis=0)
     if darkness.max() <= _FAINTEST:
         return np.zeros_like(darkness)
-    if max(darkness.shape) <= _TOO_SMALL_FOR_BLEMISHES:
-        return _stretched(darkness)
+    if max(darkness.shape) <= _BITMAP_SIZE:
+        return _enlarged(_stretched(darkness))
     cover = without_washes(_stretched(without_ruling(darkness)))
+    if len(channels) > 1:
+        cover = _evened(cover)
     return without_specks(cover) if has_lone_pixels(cover) else cover
 
 
@@ -61,6 +66,20 @@ def _stretched(darkness: Pixels) -> Pixels:
     marks = darkness[darkness > _FAINTEST]
     strength = int(np.sort(marks, kind="stable")[-1 - len(marks) // 20]) if len(marks) else 255
     return darkness if strength == 255 else _levels(darkness * np.float32(255 / strength))
+
+
+def _evened(cover: Pixels) -> Pixels:
+    """With the lines of a pale pen as strong as those of a dark one."""
+    crest = ndimage.maximum_filter(cover, 7)
+    return _levels(cover * np.where(crest >= INK_LEVEL, 255 / crest.clip(1), 1))
+
+
+def _enlarged(cover: Pixels) -> Pixels:
+    """In a bitmap this small, lines blur into each other. Only their crests are kept."""
+    size = cover.shape[1] * _ENLARGEMENT, cover.shape[0] * _ENLARGEMENT
+    large = np.asarray(Image.fromarray(cover).resize(size, Image.Resampling.BICUBIC))
+    crest = ndimage.maximum_filter(large, 2 * _ENLARGEMENT + 1)
+    return np.asarray(large * (large >= _CREST_SHARE * crest), np.uint8)
 
 
 def _from_photograph(channels: Pixels) -> Pixels:

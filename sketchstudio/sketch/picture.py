@@ -26,7 +26,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 def coverage(picture: bytes) -> Pixels:
     """(height, width) how much ink covers each pixel: 0 is bare paper, 255 full ink.
 
-    Some of it is at `INK_LEVEL` or above. A large picture comes back reduced, or cropped.
+    Some of it is at `INK_LEVEL` or above. A tiny or large picture comes back at another size.
     """
     image = _opaque(_eight_bit(decode(picture, at_least=2 * _WORKING_SIZE)))
     cover = _lifted(image)

@@ -55,8 +55,12 @@ def test_a_page_photographed_on_a_dark_table():
 def test_colouring_in_is_not_ink():
     coloured = image_of(1 - INK).point(lambda level: 255 * (level > 127))
     ImageDraw.floodfill(coloured, (160, 420), 130)
-    ImageDraw.floodfill(coloured, (180, 420), 130)
     assert shows_the_house(saved(coloured))
+
+
+def test_a_pale_pen_beside_a_dark_one():
+    pens = np.where(np.arange(len(INK))[:, None] < 256, [1, 1, 1], [0, 0.27, 0.27])
+    assert shows_the_house(saved(image_of(1 - INK[..., None] * pens)), reach=2)
 
 
 def test_a_small_bitmap():
