@@ -1,6 +1,7 @@
 """Where shipped files, the user's own files and caches live, and how a file is written safely."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import platformdirs
 
 from sketchstudio.errors import StudioError
 
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _PACKAGE = Path(__file__).parent
 _INSTALLED = _PACKAGE / "resources"
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
@@ -46,3 +48,15 @@ def atomically(path: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
         raise StudioError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with atomically(path) as staged:
+        staged.write_bytes(data)
+
+
+def safe_name(text: str) -> str:
+    """A user's text as one file name that every system accepts, and that is never hidden."""
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|[. ]$', "_", text)
+    name = name.encode(errors="replace")[:150].decode(errors="ignore").rstrip(". ")
+    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name

@@ -45,6 +45,10 @@ class Progress:
         """The progress of a step that fills this range of the whole."""
         return replace(self, start=self._overall(start), end=self._overall(end))
 
+    def step(self, index: int, steps: int) -> "Progress":
+        """The progress of one of several equal steps."""
+        return self.part(index / steps, (index + 1) / steps)
+
     def track(self, items: Collection[T], message: str = "") -> Iterator[T]:
         for done, item in enumerate(items):
             self.report(done / len(items), message)

@@ -62,6 +62,15 @@ def in_order(
             future.cancel()
 
 
+def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:
+    """For one call that is too long to wait out: cancelling ends its process."""
+    process = ProcessPoolExecutor(1, initializer=_give_way, env={"OMP_WAIT_POLICY": "passive"})
+    try:
+        return next(in_order(process, work, [item], 1, progress))
+    finally:
+        process.shutdown(kill_workers=True)
+
+
 def stop_workers() -> None:
     """End the workers now, abandoning what cancelled work left them doing."""
     _pool().shutdown(kill_workers=True)

@@ -1,0 +1,1 @@
+"""Sketches to vectors: scikit-learn transformers."""

@@ -1,0 +1,53 @@
+"""The paper's 500 numbers: how much a sketch uses each word of a vocabulary of line patterns."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from sklearn.cluster import MiniBatchKMeans
+
+from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.features.base import InkFeatures
+from sketchstudio.features.gradients import local_patches, orientation_planes
+from sketchstudio.locations import RESOURCES
+
+VOCABULARY_FILE = RESOURCES / "models" / "hog-bof-vocabulary.npy"
+WORDS = 500
+_ORIENTATIONS = 4
+_PATCH_WIDTH = 90
+_GRID = 28
+_SOFTNESS = 0.15
+
+
+class BagOfFeatures(InkFeatures):
+    def describe(self, ink: Pixels) -> Floats:
+        patches, words = patches_of(ink), _vocabulary()
+        if not len(patches):
+            return np.zeros(WORDS, np.float32)
+        closeness = patches @ words.T - np.square(words).sum(axis=1) / 2
+        shares = soft_assignment(closeness / _SOFTNESS**2)
+        # The square root stops a long straight line from drowning the rarer patterns.
+        return np.asarray(np.sqrt(shares.mean(axis=0)))
+
+
+def patches_of(ink: Pixels) -> Floats:
+    return local_patches(orientation_planes(ink, _ORIENTATIONS), _PATCH_WIDTH, _GRID)[0]
+
+
+def soft_assignment(log_odds: Floats) -> Floats:
+    """A softmax by rows, floored because arithmetic on subnormal numbers is many times slower."""
+    odds = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -40))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def learn_vocabulary(inks: Iterable[Pixels], seed: int = 0) -> Floats:
+    """(500, 64) words, by k-means on a sample of each ink's patches. No label is involved."""
+    rng = np.random.default_rng(seed)
+    sample = np.concatenate([rng.permutation(patches_of(ink))[:60] for ink in inks])
+    clustering = MiniBatchKMeans(WORDS, batch_size=8192, n_init=1, max_iter=30, random_state=seed)
+    return np.asarray(clustering.fit(sample).cluster_centers_, np.float32)
+
+
+@cache
+def _vocabulary() -> Floats:
+    return np.asarray(np.load(VOCABULARY_FILE))

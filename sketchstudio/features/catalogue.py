@@ -1,0 +1,49 @@
+"""The feature sets on offer. A new one is a module and a line here."""
+
+from dataclasses import dataclass
+
+from sketchstudio.errors import StudioError
+from sketchstudio.features.bag_of_features import BagOfFeatures
+from sketchstudio.features.base import Features
+from sketchstudio.features.embedding import NetworkEmbedding
+from sketchstudio.features.fisher import FisherVectors
+from sketchstudio.features.semantic import SemanticEmbedding
+from sketchstudio.features.spatial import Layout, OrientationPyramid
+from sketchstudio.features.temporal import DrawingProcess
+from sketchstudio.sketch.ink import INK_VERSION
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    title: str
+    transformer: Features
+    version: int = 1
+    """Raise it when the same ink would get other numbers."""
+    needs_strokes: bool = False
+    trained_on: tuple[str, ...] = ()
+    """Data sets whose labels shaped it. Scores on their training sketches are inflated."""
+    too_large_for_workers: bool = False
+
+    @property
+    def recipe(self) -> str:
+        return f"v{self.version}-ink{INK_VERSION}"
+
+
+PAPER_FEATURES = "hog-bof"
+FEATURES = {
+    "hog-bof": FeatureSet("Appearance (hog-bof)", BagOfFeatures()),
+    "layout": FeatureSet("Layout", Layout()),
+    "temporal": FeatureSet("How it was drawn", DrawingProcess(), needs_strokes=True),
+    "pyramid": FeatureSet("Orientation pyramid", OrientationPyramid()),
+    "fisher": FeatureSet("Fisher vectors", FisherVectors()),
+    "embedding": FeatureSet(
+        "Network embedding", NetworkEmbedding(), trained_on=("tu-berlin", "quickdraw")
+    ),
+    "siglip": FeatureSet("SigLIP 2", SemanticEmbedding(), too_large_for_workers=True),
+}
+
+
+def feature_set(name: str) -> FeatureSet:
+    if name not in FEATURES:
+        raise StudioError(f"no features are called {name}: choose from {', '.join(FEATURES)}")
+    return FEATURES[name]

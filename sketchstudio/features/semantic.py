@@ -1,0 +1,115 @@
+"""SigLIP 2, which puts sketches and words in one space. Needs the `semantic` extra."""
+
+import json
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.errors import StudioError
+from sketchstudio.features.base import InkFeatures, rounded, unit
+from sketchstudio.locations import data_folder
+from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import ink, shrink
+
+REPOSITORY = "google/siglip2-base-patch16-224"
+FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+DOWNLOAD_SIZE = "1.5 GB"
+HOW_TO_INSTALL = (
+    'This needs the semantic extra. In Sketch Studio\'s folder, run: pip install ".[semantic]"'
+)
+HOW_TO_DOWNLOAD = f"This needs SigLIP 2 ({DOWNLOAD_SIZE}). Run: sketchstudio get siglip"
+_PROMPT_TOKENS = 64
+_loading = threading.Lock()
+
+
+class SemanticEmbedding(InkFeatures):
+    def describe(self, ink: Pixels) -> Floats:
+        return np.asarray(_embed_inks([ink])[0])
+
+    def transform(self, X: Sequence[Sketch]) -> Floats:
+        return rounded(_embed_inks([ink(sketch) for sketch in X]))
+
+
+def embed_words(phrases: Sequence[str]) -> Floats:
+    """(n, 768) unit vectors that lie near those of sketches of these things."""
+    model, tokenizer = _siglip()
+    prompts = [f"a sketch of a {phrase}".lower() for phrase in phrases]
+    tokens = tokenizer(
+        prompts, padding="max_length", truncation=True, max_length=_PROMPT_TOKENS, return_tensors="pt"
+    )
+    return _pooled(model.text_model(tokens["input_ids"].to(model.device)))
+
+
+def what_is_missing() -> str | None:
+    """What the user must do before SigLIP 2 can run, if anything."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        return HOW_TO_INSTALL
+    return None if all((model_folder() / name).is_file() for name in FILES) else HOW_TO_DOWNLOAD
+
+
+def model_folder() -> Path:
+    return Path(_choice().read_text("utf-8")) if _choice().is_file() else download_folder()
+
+
+def download_folder() -> Path:
+    return data_folder() / "siglip2"
+
+
+def use_folder(folder: Path) -> None:
+    """Remember a copy of the model that the user already has."""
+    if missing := [name for name in FILES if not (folder / name).is_file()]:
+        raise StudioError(f"{folder}: not a copy of {REPOSITORY}: it has no {missing[0]}")
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        text, vision = config["text_config"], config["vision_config"]
+        shape = text["vocab_size"], vision.get("hidden_size", 768), vision.get("image_size", 224)
+    except (ValueError, KeyError, TypeError):
+        shape = None
+    if shape != (256_000, 768, 224):
+        raise StudioError(f"{folder}: holds another model than {REPOSITORY}")
+    _choice().write_text(str(folder.resolve()), "utf-8")
+
+
+def _choice() -> Path:
+    return data_folder() / "siglip2-folder.txt"
+
+
+def _embed_inks(inks: Sequence[Pixels]) -> Floats:
+    model, _ = _siglip()
+    dark_on_light = 1 - np.stack([shrink(each, 224) for each in inks]) / np.float32(127.5)
+    pixels = model.logit_scale.new_tensor(dark_on_light)[:, None].expand(-1, 3, -1, -1)
+    return _pooled(model.vision_model(pixels))
+
+
+def _pooled(output: Any) -> Floats:
+    return unit(output.pooler_output.float().cpu().numpy())
+
+
+def _siglip() -> tuple[Any, Any]:
+    if missing := what_is_missing():
+        raise StudioError(missing)
+    with _loading:
+        return _load(model_folder())
+
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any]:
+    import torch
+    from transformers import AutoTokenizer, SiglipModel
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    model = SiglipModel.from_pretrained(folder, local_files_only=True, use_safetensors=True)
+    if torch.accelerator.is_available():
+        model.to(torch.accelerator.current_accelerator(), torch.float16)
+    elif torch.cpu.get_capabilities().get("avx512_bf16"):
+        model.to(torch.bfloat16)  # three times as fast where the processor has it, else far slower
+    tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+    return model.eval().requires_grad_(False), tokenizer

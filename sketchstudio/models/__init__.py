@@ -1,0 +1,1 @@
+"""Vectors to labels: scikit-learn estimators, and the model file."""

@@ -1,0 +1,98 @@
+"""The soft-margin (hinge loss) SVM between two groups, solved on a shared kernel matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import config_context
+from sklearn.svm import SVC
+
+from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.progress import Progress
+
+_TOLERANCE = 1e-3  # libsvm's own
+_FEW = 1_000
+_FIRST_RIVALS = 400
+
+
+class Boundary(NamedTuple):
+    """The decision value of x is sum(weights * kernel(pool[support], x)) + bias."""
+
+    support: Ints
+    weights: Floats
+    bias: float
+
+
+def solve(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress) -> Boundary:
+    """Separate the `positive` ones among these rows of the kernel matrix from the others."""
+    if min(positive.sum(), (~positive).sum()) <= _FEW:
+        return _by_working_set(matrix, rows, positive, C, progress)
+    return _by_pairs(matrix, rows, positive, C, progress)
+
+
+def libsvm(matrix: Floats, rows: Ints, targets: Ints | Mask, C: float) -> SVC:
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        block = matrix.take(rows[:, None] * len(matrix) + rows).astype(np.float64)
+        return SVC(C=C, kernel="precomputed", tol=_TOLERANCE).fit(block, targets)
+
+
+def _by_working_set(
+    matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress
+) -> Boundary:
+    """Solve for the small group and its closest rivals, adding margin violators until none is left.
+
+    Points outside the margin have no weight, so this is the full problem's solution.
+    """
+    signs = np.where(positive, 1, -1)
+    working = (positive if 2 * positive.sum() <= len(rows) else ~positive).copy()
+    likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
+    rivals = np.flatnonzero(~working)
+    working[rivals[np.argsort(-likeness[rivals])[:_FIRST_RIVALS]]] = True
+    while True:
+        progress.check()
+        svc = libsvm(matrix, rows[working], positive[working], C)
+        found = Boundary(rows[working][svc.support_], svc.dual_coef_[0], svc.intercept_[0])
+        margins = signs * (_weighted_rows(matrix, found.support, found.weights)[rows] + found.bias)
+        violators = np.flatnonzero(~working & (margins < 1 - _TOLERANCE))
+        if not len(violators):
+            return found
+        # Near misses come too: they are the next round's violators.
+        near = np.flatnonzero(~working & (margins < 1.03))
+        working[near[np.argsort(margins[near])[: min(len(found.support), _FEW)]]] = True
+
+
+def _weighted_rows(matrix: Floats, rows: Ints, weights: Floats) -> Floats:
+    total = np.zeros(len(matrix), np.float32)
+    for start in range(0, len(rows), 16):  # few enough rows to stay in the processor's cache
+        some = slice(start, start + 16)
+        total += weights[some].astype(np.float32) @ matrix[rows[some]]
+    return total
+
+
+def _by_pairs(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress) -> Boundary:
+    """Sequential minimal optimisation, reading the matrix in place.
+
+    Between two large groups most points are support vectors; libsvm would need a float64 copy of
+    the matrix and could not be cancelled.
+    """
+    lowest, highest = np.where(positive, 0, -C), np.where(positive, C, 0)
+    weights = np.zeros(len(rows))
+    error = np.where(positive, 1, -1).astype(np.float32)  # sign less the unbiased decision value
+    # Added to the errors to hide the points whose weight cannot move that way.
+    full = np.where(positive, 0, -np.inf).astype(np.float32)
+    empty = np.where(positive, np.inf, 0).astype(np.float32)
+    while True:
+        progress.check()
+        up, down = (error + full).argmax(), (error + empty).argmin()
+        gap = float(error[up] - error[down])
+        if gap < 2 * _TOLERANCE:
+            support = np.flatnonzero(weights)
+            return Boundary(rows[support], weights[support], float(error[up] + error[down]) / 2)
+        change = (matrix[rows[up]] - matrix[rows[down]]).take(rows)
+        curvature = max(float(change[up] - change[down]), 1e-12)
+        step = min(gap / curvature, highest[up] - weights[up], weights[down] - lowest[down])
+        weights[up] += step
+        weights[down] -= step
+        error -= np.float32(step) * change
+        for moved in (up, down):
+            full[moved] = -np.inf if weights[moved] > highest[moved] - 1e-9 else 0
+            empty[moved] = np.inf if weights[moved] < lowest[moved] + 1e-9 else 0

@@ -1,0 +1,70 @@
+"""Gaussian discriminant analysis."""
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.models.base import Classifier
+from sketchstudio.models.gram import Gram
+from sketchstudio.progress import Progress
+
+COVARIANCES = ("shared", "per-category")
+_MAX_DIMENSIONS = 800
+_MAX_RANK = 80
+
+
+class GaussianDiscriminant(Classifier):
+    """A Gaussian a category.
+
+    The shared covariance is shrunk towards a sphere by `shrinkage`. Eighty sketches cannot fix
+    500 dimensions, so a `per-category` covariance is the category's own, along its 80 main axes,
+    mixed into the shared one with the weight `own_share`. Vectors of more than 800 dimensions are
+    first projected on their principal components.
+    """
+
+    def __init__(
+        self, covariance: str = "shared", shrinkage: float = 0.2, own_share: float = 0.2
+    ) -> None:
+        self.covariance = covariance
+        self.shrinkage = shrinkage
+        self.own_share = own_share
+
+    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+        vectors, basis = data.vectors, None
+        if vectors.shape[1] > _MAX_DIMENSIONS:
+            some = vectors[:: len(vectors) // 4000 + 1]
+            basis = randomized_svd(some, _MAX_DIMENSIONS, n_iter=1, random_state=0)[2].T
+            vectors = vectors @ basis
+        categories = range(len(self.classes_))
+        means = np.stack([vectors[targets == each].mean(axis=0) for each in categories])
+        residuals = vectors - means[targets]
+        whitening = self._whitening(residuals)
+        self.whitening_ = whitening if basis is None else basis @ whitening
+        self.means_ = means @ whitening
+        self.offsets_ = np.log(np.bincount(targets) / len(targets)).astype(np.float32)
+        if self.covariance == "per-category":
+            self._learn_own_axes(residuals @ whitening, targets, progress)
+
+    def _whitening(self, residuals: Floats) -> Floats:
+        variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
+        shrunk = (1 - self.shrinkage) * variances.clip(0) + self.shrinkage * variances.mean()
+        return np.asarray(axes / np.sqrt(shrunk + 1e-9), np.float32)
+
+    def _learn_own_axes(self, residuals: Floats, targets: Ints, progress: Progress) -> None:
+        """Invert I + own covariance by the Woodbury identity, which needs only the main axes."""
+        odds = self.own_share / (1 - self.own_share)
+        self.axes_ = np.zeros((len(self.classes_), _MAX_RANK, residuals.shape[1]), np.float32)
+        for category in progress.track(range(len(self.classes_))):
+            own = residuals[targets == category]
+            _, lengths, axes = np.linalg.svd(own, full_matrices=False)
+            extra = odds * lengths[:_MAX_RANK] ** 2 / len(own)
+            self.axes_[category, : len(extra)] = (axes[:_MAX_RANK].T * (1 + 1 / extra.clip(1e-12)) ** -0.5).T
+            self.offsets_[category] -= (1 - self.own_share) * np.log1p(extra).sum() / 2
+
+    def _score(self, vectors: Floats) -> Floats:
+        white = vectors @ self.whitening_
+        scores = white @ self.means_.T - np.square(self.means_).sum(axis=1) / 2 + self.offsets_
+        if self.covariance == "per-category":
+            along = self.axes_ @ white.T - self.axes_ @ self.means_[:, :, None]
+            scores += np.square(along).sum(axis=1).T / 2
+        return np.asarray(scores)

@@ -1,0 +1,74 @@
+"""An SVM at each fork of a tree of confusable categories."""
+
+import numpy as np
+from scipy.special import log_expit, softmax
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.models.binary_svm import Boundary, solve
+from sketchstudio.models.gram import Gram
+from sketchstudio.models.kernel_machine import KernelMachine, on_threads
+from sketchstudio.models.one_vs_all import OneVsAllSVM
+from sketchstudio.models.splits import hold_out
+from sketchstudio.models.tree import CategoryTree, balanced_tree, most_confused_tree
+from sketchstudio.progress import Progress
+
+TREES = {"most-confused": most_confused_tree, "balanced": balanced_tree}
+ROUTINGS = ("hard", "soft")
+_STEEPNESS = 4.0  # a sketch on the margin goes its own way 98 times in 100
+
+
+class HierarchicalSVM(KernelMachine):
+    """`hard` routing answers with the first leaf reached. `soft` routing multiplies the chances
+    of all the turns on the way to each leaf, so one narrow wrong turn can be outweighed.
+    """
+
+    def __init__(
+        self,
+        kernel: str = "quadratic",
+        C: float = 10.0,
+        c: float = 0.0,
+        gamma: float = 1.0,
+        tree: str = "most-confused",
+        routing: str = "hard",
+        seed: int = 0,
+    ) -> None:
+        super().__init__(kernel, C, c, gamma)
+        self.tree = tree
+        self.routing = routing
+        self.seed = seed
+
+    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+        tree = TREES[self.tree](self._confusions(data, targets, progress.part(0, 0.5)))
+        self.joins_, self.sides_ = tree.joins, tree.sides
+        matrix = data.matrix(self._kernel, progress)
+
+        def at_fork(join: int) -> Boundary:
+            side = self.sides_[join, targets]
+            return solve(matrix, data.rows[side != 0], side[side != 0] > 0, self.C, progress)
+
+        self._keep(data, on_threads(at_fork, range(len(tree.joins)), progress.part(0.5, 1)))
+
+    @property
+    def category_tree(self) -> CategoryTree:
+        return CategoryTree(self.joins_)
+
+    def _score(self, vectors: Floats) -> Floats:
+        values = self._decide(vectors)
+        if self.routing == "soft":
+            left, right = log_expit(_STEEPNESS * values), log_expit(-_STEEPNESS * values)
+        else:
+            # Only the leaf reached costs nothing; the rest rank by how far the turns went astray.
+            left, right = np.minimum(values, 0), np.minimum(-values, 0)
+        return np.asarray(left @ (self.sides_ > 0) + right @ (self.sides_ < 0))
+
+    def _confusions(self, data: Gram, targets: Ints, progress: Progress) -> Floats:
+        """What a one-vs-all SVM mistakes for what, on a hold-out of the training sketches."""
+        confusion = np.zeros((len(self.classes_), len(self.classes_)))
+        inner, held = hold_out(targets, self.seed)
+        if len(held):
+            svm = OneVsAllSVM(self.kernel, self.C, self.c, self.gamma)
+            svm.fit(data.take(inner), targets[inner], progress)
+            # Near misses count in part: a hold-out has too few outright mistakes to order a tree.
+            scores = svm.scores(data.take(held).vectors)
+            np.add.at(confusion, targets[held], softmax(2 * _STEEPNESS * scores, axis=1))
+        return confusion

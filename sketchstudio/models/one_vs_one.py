@@ -1,0 +1,105 @@
+"""An SVM for every pair of categories, and a vote."""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.models.binary_svm import libsvm, solve
+from sketchstudio.models.gram import Gram
+from sketchstudio.models.kernel_machine import KernelMachine, on_threads
+from sketchstudio.progress import Progress
+
+VOTINGS = ("majority", "confidence")
+_GROUP_SKETCHES = 1_200
+
+
+class OneVsOneSVM(KernelMachine):
+    """`majority` counts each duel won. `confidence` charges each duel its squared hinge loss,
+    so that a clear defeat outweighs many narrow ones.
+    """
+
+    def __init__(
+        self,
+        kernel: str = "quadratic",
+        C: float = 10.0,
+        c: float = 0.0,
+        gamma: float = 1.0,
+        voting: str = "majority",
+    ) -> None:
+        super().__init__(kernel, C, c, gamma)
+        self.voting = voting
+
+    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+        order = np.argsort(targets, kind="stable")
+        data, targets = data.take(order), targets[order]
+        counts = np.bincount(targets)
+        self.support_vectors_ = data.vectors
+        self.starts_ = np.cumsum([0, *counts])
+        # alphas_[i, k] is sketch i's weight in its category's duel with category k.
+        self.alphas_ = np.zeros((len(targets), len(counts)), np.float32)
+        self.biases_ = np.zeros((len(counts), len(counts)), np.float32)
+        matrix = data.matrix(self._kernel, progress)
+
+        def duels(categories: Ints) -> tuple[Ints, Ints, Floats, Floats]:
+            members = np.flatnonzero(np.isin(targets, categories))
+            local = np.searchsorted(categories, targets[members])
+            return categories, members, *_duels(matrix, data.rows[members], local, self.C, progress)
+
+        for categories, members, alphas, biases in on_threads(duels, _meetings(counts), progress):
+            self.alphas_[np.ix_(members, categories)] = alphas
+            self.biases_[np.ix_(categories, categories)] = biases
+
+    def duel_values(self, vectors: Floats) -> Floats:
+        """(n, categories, categories) decision values, positive where the first category wins."""
+        similarity = self._kernel(vectors, self.support_vectors_)
+        pulls = np.stack(
+            [similarity[:, a:b] @ self.alphas_[a:b] for a, b in pairwise(self.starts_)], axis=1
+        )
+        return np.asarray(pulls - pulls.transpose(0, 2, 1) + self.biases_)
+
+    def _score(self, vectors: Floats) -> Floats:
+        at_once = max(4_000_000 // self.biases_.size, 1)
+        batches = (vectors[i : i + at_once] for i in range(0, len(vectors), at_once))
+        return np.concatenate([self._tally(self.duel_values(batch)) for batch in batches])
+
+    def _tally(self, values: Floats) -> Floats:
+        if self.voting == "confidence":
+            return np.asarray(-np.sqrt(np.square(np.maximum(0.5 - values, 0)).sum(axis=2)))
+        tie_break = np.tanh(values.mean(axis=2)) / 3
+        return np.asarray((values > 0).sum(axis=2) + tie_break, np.float32)
+
+
+def _meetings(counts: Ints) -> list[Ints]:
+    """Sets of categories, small enough for one libsvm call each, in which every pair meets."""
+    groups: list[list[int]] = [[]]
+    for category, count in enumerate(counts):
+        if groups[-1] and counts[groups[-1]].sum() + count > _GROUP_SKETCHES:
+            groups.append([])
+        groups[-1].append(category)
+    return [np.array(a + b) for a, b in combinations(groups, 2)] or [np.array(groups[0])]
+
+
+def _duels(
+    matrix: Floats, rows: Ints, targets: Ints, C: float, progress: Progress
+) -> tuple[Floats, Floats]:
+    """(rows, categories) alphas and antisymmetric (categories, categories) biases."""
+    count = int(targets.max()) + 1
+    alphas, biases = np.zeros((len(rows), count)), np.zeros((count, count))
+    if count > 2 and len(rows) <= 2 * _GROUP_SKETCHES:
+        svc = libsvm(matrix, rows, targets, C)
+        # libsvm lists each support vector's opponents in order, leaving out its own category.
+        slots = np.arange(count - 1)
+        opponents = slots + (slots >= targets[svc.support_, None])
+        alphas[svc.support_[:, None], opponents] = np.abs(svc.dual_coef_.T)
+        biases[np.triu_indices(count, 1)] = svc.intercept_
+    else:
+        place = np.zeros(len(matrix), np.intp)
+        place[rows] = np.arange(len(rows))
+        for first, second in combinations(range(count), 2):
+            pair = np.isin(targets, (first, second))
+            found = solve(matrix, rows[pair], targets[pair] == first, C, progress)
+            opponents = np.where(found.weights > 0, second, first)
+            alphas[place[found.support], opponents] = np.abs(found.weights)
+            biases[first, second] = found.bias
+    return alphas, biases - biases.T
