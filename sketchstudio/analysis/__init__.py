@@ -1,0 +1,1 @@
+"""Evaluation, styles, explanation and audit: arrays in, plain results out."""

@@ -1,0 +1,54 @@
+"""What the paper asks of particular models, beyond their accuracy."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.stats import normaltest
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.models.base import Classifier
+from sketchstudio.models.gda import GaussianDiscriminant
+from sketchstudio.models.gram import Gram
+from sketchstudio.models.hierarchical import HierarchicalSVM
+from sketchstudio.models.knn import NearestNeighbours
+from sketchstudio.models.one_vs_all import OneVsAllSVM
+
+MOST_NEIGHBOURS = 30
+_FEWEST_FOR_NORMALITY = 20
+
+
+def diagnose(
+    model: Classifier, train: Gram, targets: Ints, unseen: Floats, truth: Ints, scores: Floats
+) -> dict[str, Any]:
+    """JSON values about a fitted model, given its training part and its scores on the test part."""
+    match model:
+        case NearestNeighbours():
+            return {"accuracy_by_k": _accuracy_by_k(model, unseen, truth).tolist()}
+        case GaussianDiscriminant():
+            share = non_normal_share(train, targets)
+            return {} if share is None else {"non_normal": share}
+        case OneVsAllSVM():
+            searched = {"C": model.C_, "c": model.c_} if model.search else {}
+            return {"rejected": float(np.mean(scores.max(axis=1) < 0)), **searched}
+        case HierarchicalSVM():
+            return {"depth": model.category_tree.depth}
+    return {}
+
+
+def non_normal_share(data: Gram, targets: Ints) -> float | None:
+    """The share of features, category by category, that fail D'Agostino and Pearson's test at 5%."""
+    shares = []
+    for category in np.flatnonzero(np.bincount(targets) >= _FEWEST_FOR_NORMALITY):
+        own = data.take(np.flatnonzero(targets == category)).vectors.astype(np.float64)
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            shares.append(np.mean(~(normaltest(own).pvalue >= 0.05)))  # a constant fails too
+    return float(np.mean(shares)) if shares else None
+
+
+def _accuracy_by_k(model: NearestNeighbours, unseen: Floats, truth: Ints) -> Floats:
+    guesses = [
+        model.votes_by_k(unseen[start : start + 256], MOST_NEIGHBOURS).argmax(axis=2)
+        for start in range(0, len(unseen), 256)
+    ]
+    return np.asarray((np.hstack(guesses) == truth).mean(axis=1))

@@ -1,0 +1,101 @@
+"""Why a model guesses what it does, found by taking parts of the sketch away."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchstudio.arrays import Floats, Mask
+from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import INK_SIZE, ink
+from sketchstudio.sketch.timeline import Timeline
+from sketchstudio.workers import batched
+
+GRID = 8
+_CELL = INK_SIZE // GRID
+_MOST_REMOVALS = 100
+_MOMENTS = 24
+_CURVES = 3
+
+
+class GuessHistory(NamedTuple):
+    moments: Floats
+    """Milliseconds on the sketch's `Timeline`."""
+    curves: dict[str, Floats]
+    """The probability at each moment of the finished sketch's best guesses, best first."""
+    recognised_at: int | None
+    """The stroke, from 0, after which the final guess always led."""
+
+
+def occlusion_map(
+    recogniser: Recogniser, sketch: Sketch, label: str, progress: Progress = SILENT
+) -> Floats:
+    """(8, 8) over the ink: the probability that `label` loses when a square there is covered.
+
+    The square is two cells wide and moves a cell at a time.
+    """
+    lines = ink(sketch)
+    loss, visits = np.zeros((GRID, GRID)), np.zeros((GRID, GRID))
+    column = recogniser.categories.index(label)
+    whole = _chances(recogniser, [sketch])[0, column]
+    corners = product(range(GRID - 1), repeat=2)
+    inked = [corner for corner in corners if lines[_cover(*corner)].any()]
+    for batch in progress.track(list(batched(inked, 8))):
+        vectors = recogniser.transformer.transform_covered(sketch, [_cover(*at) for at in batch])
+        for (y, x), chance in zip(batch, recogniser.probabilities(vectors)[:, column], strict=True):
+            loss[y : y + 2, x : x + 2] += whole - chance
+            visits[y : y + 2, x : x + 2] += 1
+    has_ink = lines.reshape(GRID, _CELL, GRID, _CELL).any(axis=(1, 3))
+    return np.asarray(loss / np.maximum(visits, 1) * has_ink)
+
+
+def stroke_importance(
+    recogniser: Recogniser, sketch: Sketch, label: str, progress: Progress = SILENT
+) -> Floats:
+    """(strokes,) the probability that `label` loses without each stroke.
+
+    Past 100 strokes, runs of consecutive ones are removed together.
+    """
+    column = recogniser.categories.index(label)
+    strokes = np.arange(sketch.stroke_count)
+    importance = np.full(len(strokes), _chances(recogniser, [sketch])[0, column])
+    if len(strokes) > 1:
+        for run in progress.track(np.array_split(strokes, min(len(strokes), _MOST_REMOVALS))):
+            rest = sketch.keep(np.delete(strokes, run).tolist())
+            importance[run] -= _chances(recogniser, [rest])[0, column]
+    return importance
+
+
+def guess_history(
+    recogniser: Recogniser, sketch: Sketch, progress: Progress = SILENT
+) -> GuessHistory:
+    timeline = Timeline(sketch)
+    ends = timeline.stroke_ends[:: sketch.stroke_count // _MOST_REMOVALS + 1]
+    moments = np.union1d(ends, np.linspace(0, timeline.duration, _MOMENTS + 1)[1:])
+    stages = [_drawn_by(timeline, moment) for moment in moments[:-1]] + [sketch]
+    chances = np.vstack([_chances(recogniser, [stage]) for stage in progress.track(stages)])
+    best = np.argsort(-chances[-1])[:_CURVES]
+    last_behind = moments[chances.argmax(axis=1) != best[0]].max(initial=-1)
+    stroke = int(np.searchsorted(timeline.stroke_ends, last_behind, side="right"))
+    curves = {recogniser.categories[column]: chances[:, column] for column in best}
+    return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)
+
+
+def _drawn_by(timeline: Timeline, moment: float) -> Sketch:
+    strokes = timeline.drawn_at(moment)
+    if not timeline.is_real:
+        return Sketch.from_strokes(strokes)
+    clocks = timeline.sketch.by_stroke(timeline.times.clip(max=moment))
+    return Sketch.from_strokes(strokes, [t[: len(s)] for s, t in zip(strokes, clocks, strict=False)])
+
+
+def _chances(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:
+    return recogniser.probabilities(recogniser.transformer.transform(sketches))
+
+
+def _cover(row: int, column: int) -> Mask:
+    cover = np.zeros((INK_SIZE, INK_SIZE), bool)
+    cover[row * _CELL : (row + 2) * _CELL, column * _CELL : (column + 2) * _CELL] = True
+    return cover

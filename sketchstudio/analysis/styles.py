@@ -1,0 +1,141 @@
+"""The ways in which one category is drawn: k-means, with k chosen by silhouette."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from sklearn import config_context
+from sklearn.cluster import KMeans
+from sklearn.metrics.pairwise import euclidean_distances
+from threadpoolctl import ThreadpoolController
+
+from sketchstudio.analysis.neighbours import principal_axes, sample, strayness
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.progress import SILENT, Progress
+
+OUTLIER = -1
+FITTED_ON = 1_000
+"""A larger category is clustered on a sample of this size, and the rest join the nearest style."""
+_DIMENSIONS = 100
+_RESTARTS = 4
+_REFERENCES = 10
+_TESTED_KS = (2, 3, 5)
+_SIGNIFICANT = 2.5  # standard deviations above the references
+_SMALLEST_STYLE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Styles:
+    """A clustering for every k that was tried. Row k - 1 of each array is for k styles."""
+
+    best_k: int
+    style_of: Ints
+    """(ks, n) numbered from the largest style down, or `OUTLIER`."""
+    oddness: Floats
+    """(ks, n) the distance from the style's centre."""
+    silhouettes: Floats
+    """(ks, n) NaN for outliers, for sketches outside the sample, and for k = 1."""
+    reference: Floats
+    """(ks,) the mean silhouette of data with no structure, where it was measured."""
+    positions: Floats
+    """(n, 2) along the two main axes."""
+
+    @property
+    def max_k(self) -> int:
+        return len(self.style_of)
+
+    @property
+    def outliers(self) -> Ints:
+        return np.flatnonzero(self.style_of[0] == OUTLIER)
+
+    def silhouette(self, k: int) -> float | None:
+        return None if k == 1 else float(np.nanmean(self.silhouettes[k - 1]))
+
+    def clusters(self, k: int) -> list[Ints]:
+        """Each style's members, from typical to odd."""
+        order = np.argsort(self.oddness[k - 1], kind="stable")
+        return [order[self.style_of[k - 1, order] == style] for style in range(k)]
+
+
+def find_styles(
+    vectors: Floats, *, max_k: int = 10, seed: int = 0, progress: Progress = SILENT
+) -> Styles:
+    """Cluster one category's (n, d) vectors."""
+    with _threads().limit(limits=1, user_api="openmp"), config_context(
+        assume_finite=True, skip_parameter_validation=True
+    ):
+        return _find_styles(np.asarray(vectors, np.float32), max_k, seed, progress)
+
+
+def _find_styles(vectors: Floats, max_k: int, seed: int, progress: Progress) -> Styles:
+    strays = strayness(vectors) > 0
+    fitted = np.flatnonzero(~strays)[sample(int((~strays).sum()), FITTED_ON, seed)]
+    mean, axes = principal_axes(vectors[fitted], _DIMENSIONS)
+    points = vectors @ axes - mean @ axes
+    known, distances = points[fitted], euclidean_distances(points[fitted])
+    distinct = len(np.unique(vectors[fitted], axis=0))
+    ks = range(1, max(min(max_k, len(fitted) // _SMALLEST_STYLE, distinct), 1) + 1)
+
+    style_of = np.empty((len(ks), len(points)), np.int8)
+    oddness = np.empty(style_of.shape, np.float32)
+    silhouettes = np.full(style_of.shape, np.nan, np.float32)
+    for k in progress.part(0, 0.3).track(ks):
+        to_centres = euclidean_distances(points, _centres(known, k, seed))
+        style_of[k - 1], oddness[k - 1] = to_centres.argmin(axis=1), to_centres.min(axis=1)
+        if k > 1:
+            silhouettes[k - 1, fitted] = _silhouettes(distances, style_of[k - 1, fitted])
+    style_of[:, strays] = OUTLIER
+
+    scores = {k: float(silhouettes[k - 1, fitted].mean()) for k in ks[1:]}
+    sound = [k for k in scores if np.bincount(style_of[k - 1, fitted]).min() >= _SMALLEST_STYLE]
+    best_k, reference = 1, np.full(len(ks), np.nan)
+    if sound:
+        best_k = max(sound, key=scores.__getitem__)
+        tested = sorted({best_k, *(k for k in _TESTED_KS if k in scores)})
+        chance = _silhouettes_by_chance(known, tested, seed, progress.part(0.3, 1))
+        reference[np.subtract(tested, 1)] = chance.mean(axis=0)
+        overall = chance.mean(axis=1)
+        if np.mean([scores[k] for k in tested]) <= overall.mean() + _SIGNIFICANT * overall.std():
+            best_k = 1
+    positions = np.pad(points[:, :2], ((0, 0), (0, max(2 - points.shape[1], 0))))
+    return Styles(best_k, style_of, oddness, silhouettes, reference, positions)
+
+
+def _centres(points: Floats, k: int, seed: int) -> Floats:
+    """(k, d) the best of several restarts, the largest cluster's first."""
+    if k == 1:
+        return np.asarray(points.mean(axis=0, keepdims=True))
+    fitted = KMeans(k, n_init=_RESTARTS, random_state=seed).fit(points)
+    sizes = np.bincount(fitted.labels_, minlength=k)
+    return np.asarray(fitted.cluster_centers_[np.argsort(-sizes, kind="stable")])
+
+
+def _silhouettes(distances: Floats, style_of: Ints) -> Floats:
+    """Rousseeuw's (b - a) / max(a, b). scikit-learn's checks would cost more than the clustering."""
+    members = style_of[:, None] == np.unique(style_of)
+    others = members.sum(axis=0) - members
+    mean_distance = distances @ members.astype(np.float32) / np.maximum(others, 1)
+    own, nearest = mean_distance[members], np.where(members, np.inf, mean_distance).min(axis=1)
+    with np.errstate(invalid="ignore"):
+        return np.nan_to_num((nearest - own) / np.maximum(own, nearest)) * (others[members] > 0)
+
+
+def _silhouettes_by_chance(points: Floats, ks: list[int], seed: int, progress: Progress) -> Floats:
+    """(references, ks) for single Gaussian clouds with exactly the points' spread along each axis."""
+    rng = np.random.default_rng(seed)
+    spread = np.linalg.norm(points, axis=0)[: len(points) - 1]
+    scores = np.empty((_REFERENCES, len(ks)))
+    for reference in progress.track(range(_REFERENCES)):
+        noise = rng.standard_normal((len(points), len(spread)), np.float32)
+        cloud = np.linalg.qr(noise - noise.mean(axis=0))[0] * spread
+        distances = euclidean_distances(cloud)
+        for column, k in enumerate(ks):
+            style_of = KMeans(k, n_init=_RESTARTS, random_state=seed).fit(cloud).labels_
+            scores[reference, column] = _silhouettes(distances, style_of).mean()
+    return scores
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    """On so few points, k-means spends longer waking threads than working."""
+    return ThreadpoolController()
