@@ -1,0 +1,1 @@
+"""What a user asks for: functions of a collection, options and progress."""

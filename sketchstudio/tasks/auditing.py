@@ -1,0 +1,172 @@
+"""Likely wrong labels, duplicates and outliers, and the user's verdicts on them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchstudio.analysis import audit as checks
+from sketchstudio.analysis.neighbours import sample
+from sketchstudio.arrays import Floats, Ints, Labels
+from sketchstudio.collection import Collection, Query
+from sketchstudio.collection.edits import DISMISSED
+from sketchstudio.features.catalogue import feature_set
+from sketchstudio.models.calibration import fit_calibrated, probabilities
+from sketchstudio.models.catalogue import make_model
+from sketchstudio.models.gram import MAX_SKETCHES, Gram
+from sketchstudio.models.splits import fold_numbers, stratified_sample
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch.ink import ink
+from sketchstudio.tasks.vectors import compact_vectors, default_features, is_in_sample, vectors_of
+from sketchstudio.wording import count
+
+KINDS = ("label", "duplicate", "outlier")
+MOST_AUDITED = 150_000
+_SAVED = "audit"
+
+
+class Finding(NamedTuple):
+    id: int
+    name: str
+    label: str | None
+    """At the time of the audit."""
+    kind: str
+    score: float
+    suggested: str | None
+    """A better label, or the name of the sketch that this one copies."""
+    twin: int | None = None
+
+    @property
+    def key(self) -> str:
+        """A dismissal holds for as long as the sketch keeps the label it was judged under."""
+        return json.dumps([self.kind, self.id, None if self.kind == "duplicate" else self.label])
+
+
+class Audit(NamedTuple):
+    findings: list[Finding]
+    """Worst first within each kind."""
+    method: str
+
+
+def audit(collection: Collection, features: str | None = None, progress: Progress = SILENT) -> Audit:
+    features = features or default_features(collection)
+    kind = feature_set(features)
+    everything = collection.ids(Query(states=("included",)))
+    ids = everything[sample(len(everything), MOST_AUDITED)]
+    if not len(ids):
+        return Audit([], "There are no sketches to audit.")
+    points = compact_vectors(collection, ids, features, 128, progress.part(0, 0.4))
+    labels = np.array(collection.column("label", ids), object)
+    known = labels.astype(bool)
+    named = labels[known].astype(str)
+
+    progress.report(0.4, "Checking labels")
+    honest = not is_in_sample(collection, kind.trained_on)
+    rows = [*_doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.9))]
+    progress.report(0.9, "Looking for copies")
+    rows += _copies(collection, ids, points, progress.part(0.9, 0.98))
+    strays = checks.stray_scores(points[known], named, progress.part(0.98, 1))
+    rows += [(ids[known][i], "outlier", strays[i], None, None) for i in np.flatnonzero(strays)]
+
+    rows.sort(key=lambda row: (KINDS.index(row[1]), -row[2]))
+    flagged = [row[0] for row in rows]
+    details = zip(collection.column("name", flagged), collection.column("label", flagged), strict=True)
+    findings = [
+        Finding(int(sketch_id), name, label, what, round(float(score), 4), suggested, twin)
+        for (sketch_id, what, score, suggested, twin), (name, label) in zip(rows, details, strict=True)
+    ]
+    scope = f"a sample of {len(ids):,} of " * (len(ids) < len(everything))
+    method = f"Out-of-fold SVM guesses on {features} features, {scope}{count(len(everything), 'sketch')}."
+    if not honest:
+        method += " In-sample: these features learned these labels, so they hide mistakes."
+    collection.results.save(_SAVED, "", {"findings": findings, "method": method}, {})
+    return Audit(_still_open(collection, findings), method)
+
+
+def saved_audit(collection: Collection) -> Audit | None:
+    """The last audit, less what has been dealt with since."""
+    saved = collection.results.load(_SAVED, "")
+    if saved is None:
+        return None
+    findings = [Finding(*row) for row in saved.summary["findings"]]
+    return Audit(_still_open(collection, findings), saved.summary["method"])
+
+
+def accept(collection: Collection, findings: Sequence[Finding]) -> None:
+    """Of one kind: take the suggested labels, or exclude the duplicates or outliers."""
+    if findings[0].kind == "label":
+        collection.edit.accept({each.id: str(each.suggested) for each in findings})
+    else:
+        collection.edit.exclude([each.id for each in findings])
+
+
+def dismiss(collection: Collection, findings: Sequence[Finding]) -> None:
+    title = f"Dismiss {count(len(findings), 'finding')}"
+    collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
+
+
+_Row = tuple[int, str, float, str | None, int | None]
+
+
+def _doubts(
+    collection: Collection, ids: Ints, labels: Labels, features: str, keep: bool, progress: Progress
+) -> Iterator[_Row]:
+    """Every sketch is judged by its fold's model, even where training had to take a sample."""
+    _, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    if (counts >= 2).sum() < 2:
+        return
+    ids, labels = ids[counts[targets] >= 2], labels[counts[targets] >= 2]
+    taught = stratified_sample(labels, MAX_SKETCHES)
+    folds = 10 if len(taught) <= 5_000 else 5
+    fold_of = np.empty(len(ids), np.intp)
+    for part in (taught, np.delete(np.arange(len(ids)), taught)):
+        fold_of[part] = fold_numbers(labels[part], folds)
+    data = Gram.of(vectors_of(collection, ids[taught], features, progress.part(0, 0)))
+    for fold in np.unique(fold_of):
+        step, train = progress.step(fold, folds), np.flatnonzero(fold_of[taught] != fold)
+        # A softer margin than the default, as some of these labels are wrong.
+        model = make_model("ova-svm", {"C": 3})
+        sharpness = fit_calibrated(model, data.take(train), labels[taught][train], step, at_most=3000)
+        judged = np.flatnonzero(fold_of == fold)
+        for some in np.array_split(judged, len(judged) // 5_000 + 1):
+            vectors = vectors_of(collection, ids[some], features, step.part(1, 1))
+            chances = probabilities(model.scores(vectors, step.part(1, 1)), sharpness)
+            best = model.classes_[chances.argmax(axis=1)]
+            if keep:
+                guesses = zip(ids[some], best, chances.max(axis=1), strict=True)
+                collection.results.save_guesses(guesses, f"The audit's SVM on {features}, out of fold")
+            doubts = checks.label_doubts(chances, np.searchsorted(model.classes_, labels[some]))
+            for i in np.flatnonzero(doubts >= np.log(checks.SUSPECT_ODDS)):
+                yield ids[some][i], "label", doubts[i], str(best[i]), None
+
+
+def _copies(collection: Collection, ids: Ints, points: Floats, progress: Progress) -> list[_Row]:
+    """Features only propose a pair; the inks decide."""
+    twins = {copy: (first, 1.0) for first, *rest in collection.copies() for copy in rest}
+    pairs = list(checks.close_pairs(points, progress.part(0, 0.5)))
+    for later, earlier in progress.part(0.5, 1).track(pairs):
+        pair = ids[[later, earlier]].tolist()
+        if pair[0] not in twins:
+            likeness = checks.ink_likeness(*map(ink, collection.sketches(pair)))
+            if likeness >= checks.SAME_INK:
+                twins[pair[0]] = pair[1], likeness
+    names = collection.column("name", [twin for twin, _ in twins.values()])
+    return [
+        (copy, "duplicate", likeness, name, twin)
+        for (copy, (twin, likeness)), name in zip(twins.items(), names, strict=True)
+    ]
+
+
+def _still_open(collection: Collection, findings: list[Finding]) -> list[Finding]:
+    dismissed = collection.facts(DISMISSED)
+    ids = sorted({i for each in findings for i in (each.id, each.twin) if i})
+    labels = dict(zip(ids, collection.column("label", ids), strict=True))
+    gone = {i for i, out in zip(ids, collection.column("excluded OR removed", ids), strict=True) if out}
+    return [
+        each
+        for each in findings
+        if each.key not in dismissed
+        and gone.isdisjoint((each.id, each.twin))
+        and (each.kind == "duplicate" or labels[each.id] == each.label)
+    ]

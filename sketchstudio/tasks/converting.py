@@ -1,0 +1,74 @@
+"""One sketch, or a stream of them, written in another format."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from sketchstudio.errors import BadSketchError, StudioError
+from sketchstudio.formats import Unreadable, ndjson, png, read_sources, svg
+from sketchstudio.formats.gif import to_gif
+from sketchstudio.locations import atomically, write_file
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Entry
+
+TARGETS = (".svg", ".ndjson", ".png", ".gif")
+
+
+def convert(source: Path, target: Path, progress: Progress = SILENT) -> list[Unreadable]:
+    """Returns what had to be left out. Only `.ndjson` holds more than one sketch."""
+    _check_suffix(target)
+    if target.exists() and source.exists() and target.samefile(source):
+        raise StudioError(f"{target}: that is the source, which is never overwritten")
+    found = read_sources([source], progress=progress)
+    if target.suffix.lower() == ".ndjson":
+        return _write_strokes(found, target)
+    first, *others = islice(found, 2)
+    if isinstance(first, Unreadable):
+        raise StudioError(str(first))
+    if others:
+        raise StudioError(
+            f"{source}: holds several sketches, and {target.suffix} only one;"
+            " import it, then export to a folder"
+        )
+    save_sketch(first, target, progress)
+    return []
+
+
+def save_sketch(entry: Entry, path: Path, progress: Progress = SILENT) -> None:
+    """In the format that the path's suffix names."""
+    _check_suffix(path)
+    try:
+        write_file(path, encoded(entry, path.suffix.lower(), progress))
+    except BadSketchError as error:
+        raise StudioError(f"{entry.name}: {error}") from error
+
+
+def encoded(entry: Entry, suffix: str, progress: Progress = SILENT) -> bytes:
+    match suffix:
+        case ".svg":
+            return svg.to_svg(entry)
+        case ".png":
+            return png.to_png(entry.sketch)
+        case ".gif":
+            return to_gif(entry.sketch, progress)
+    return ndjson.to_line(entry).rstrip("\n").encode() + b"\n"
+
+
+def _check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in TARGETS:
+        raise StudioError(f"{path}: the name must end in one of {', '.join(TARGETS)}")
+
+
+def _write_strokes(found: Iterator[Entry | Unreadable], target: Path) -> list[Unreadable]:
+    problems = []
+    with atomically(target) as staged, staged.open("wb") as file:
+        for item in found:
+            if isinstance(item, Unreadable):
+                problems.append(item)
+            elif item.sketch.has_strokes:
+                file.write(encoded(item, ".ndjson"))
+            else:
+                problems.append(Unreadable(item.name, "a picture has no strokes to write"))
+        if not file.tell():
+            raise StudioError(str(problems[0]))
+    return problems

@@ -1,0 +1,34 @@
+"""Small pictures of sketches, for people to look at."""
+
+from contextlib import suppress
+
+import numpy as np
+from PIL import Image
+
+from sketchstudio.arrays import Pixels
+from sketchstudio.errors import StudioError
+from sketchstudio.locations import atomically, cache_folder
+from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import INK_SIZE, INK_VERSION, PEN_WIDTH, ink, shrink
+
+_SLOW_PICTURE_BYTES = 60_000
+_THINNEST_LINE = 1.3
+
+
+def preview(sketch: Sketch, size: int) -> Pixels:
+    """(size, size) ink, darkened where shrinking would leave its lines faint."""
+    faintness = _THINNEST_LINE / (PEN_WIDTH * size / INK_SIZE)
+    return (shrink(_cached_ink(sketch), size) * max(faintness, 1.0)).clip(0, 255).astype(np.uint8)
+
+
+def _cached_ink(sketch: Sketch) -> Pixels:
+    """Cleaning up a photograph takes long enough to be worth remembering."""
+    if len(sketch.picture or b"") < _SLOW_PICTURE_BYTES:
+        return ink(sketch)
+    path = cache_folder(f"ink{INK_VERSION}") / f"{sketch.digest().hex()}.png"
+    with suppress(OSError), Image.open(path) as stored:
+        return np.asarray(stored)
+    lines = ink(sketch)
+    with suppress(StudioError), atomically(path) as staged:
+        Image.fromarray(lines).save(staged)
+    return lines

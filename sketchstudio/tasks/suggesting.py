@@ -1,0 +1,59 @@
+"""Suggested labels for the sketches that have none."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sketchstudio.collection import Collection, Query
+from sketchstudio.models.recogniser import Guess, Recogniser
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks.library import load_recogniser, recogniser_of_words
+from sketchstudio.tasks.training import train
+from sketchstudio.tasks.vectors import is_in_sample, vectors_of
+from sketchstudio.wording import count
+
+AT_A_TIME = 2_000
+OWN_LABELS = "own labels"
+_LEARN_FROM = 6_000  # few enough to learn again every few labels
+
+
+class Suggestions(NamedTuple):
+    guesses: dict[int, list[Guess]]
+    method: str
+
+
+def suggest(
+    collection: Collection,
+    source: str | Sequence[str] = OWN_LABELS,
+    *,
+    skipped: Sequence[int] = (),
+    progress: Progress = SILENT,
+) -> Suggestions:
+    """For the next unlabelled sketches: from the labels so far, a model's name or a list of words."""
+    waiting, passed = collection.ids(Query(states=("unlabelled", "included"))), set(skipped)
+    ids = [i for i in waiting[: AT_A_TIME + len(passed)].tolist() if i not in passed][:AT_A_TIME]
+    if not ids:
+        return Suggestions({}, "")
+    recogniser, method = _suggester(collection, source, progress.part(0, 0.5))
+    vectors = vectors_of(collection, ids, recogniser.features, progress.part(0.5, 1))
+    guesses = dict(zip(ids, recogniser.guess_vectors(vectors), strict=True))
+    if is_in_sample(collection, recogniser.trained_on):
+        method += " In-sample: it was trained on sketches of this collection."
+    elif source == OWN_LABELS or not isinstance(source, str):
+        best = ((sketch_id, *each[0]) for sketch_id, each in guesses.items())
+        collection.results.save_guesses(best, recogniser.title)
+    return Suggestions(guesses, method)
+
+
+def _suggester(
+    collection: Collection, source: str | Sequence[str], progress: Progress
+) -> tuple[Recogniser, str]:
+    if not isinstance(source, str):
+        return recogniser_of_words(source), "Suggested by SigLIP 2 from your list."
+    if source != OWN_LABELS:
+        recogniser = load_recogniser(source)
+        return recogniser, f"Suggested by {recogniser.title}."
+    labels = collection.labelled()[1]
+    if len(set(labels)) < 2:
+        return load_recogniser(), "Suggested by the shipped network, until two categories have labels."
+    learned = train(collection, limit=_LEARN_FROM, progress=progress)
+    return learned, f"Learned from {count(min(len(labels), _LEARN_FROM), 'label')} so far."
