@@ -75,7 +75,7 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
         excluded=_field(fields, "excluded", bool) or False,
         label_source=label_source,
         imported_label=_name(fields, "imported_label"),
-        meta={key: value for key, value in fields.items() if key not in _OWN_KEYS},
+        meta=_meta(fields),
     )
 
 
@@ -103,6 +103,15 @@ def _name(fields: dict[str, Any], key: str) -> str | None:
     if type(fields.get(key)) is int:
         return str(fields[key])
     return tidy(_field(fields, key, str) or "") or None
+
+
+def _meta(fields: dict[str, Any]) -> dict[str, Any]:
+    meta = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
+    try:
+        orjson.dumps([meta])  # reads deeper than it writes, and what comes in must go out again
+    except orjson.JSONEncodeError as error:
+        raise BadSketchError("its values are nested too deeply") from error
+    return meta
 
 
 def _sketch(fields: dict[str, Any]) -> Sketch:

@@ -56,6 +56,7 @@ def test_names_and_labels():
         ('{"drawing": 5}', "not a list of strokes"),
         ('{"drawing": [[[], []]]}', "nothing is drawn"),
         ('{"word": "cat"}', "no `drawing`"),
+        ('{"drawing": [[[0], [0]]], "a": ' + "[" * 300 + "]" * 300 + "}", "nested"),
         ("[1]", "not a JSON object"),
         ('{"word": "\udcff", "drawing": [[[0], [0]]]}', "not valid JSON"),
         ('{"drawing": [[[0], [0]]], "parts": {"ear": [1]}}', "`parts`"),

@@ -72,7 +72,7 @@ def _matched(root: Element, sheets: list[str]) -> dict[Element, list[_Declaratio
                 continue
             try:
                 selectors = cssselect2.compile_selector_list(rule.prelude)
-            except cssselect2.SelectorError:
+            except (cssselect2.SelectorError, AttributeError):  # the latter if it ends early
                 continue
             for selector in selectors:
                 if selector.pseudo_element is None:
