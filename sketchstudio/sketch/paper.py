@@ -71,7 +71,8 @@ def _stretched(darkness: Pixels) -> Pixels:
 def _evened(cover: Pixels) -> Pixels:
     """With the lines of a pale pen as strong as those of a dark one."""
     crest = ndimage.maximum_filter(cover, 7)
-    return _levels(cover * np.where(crest >= INK_LEVEL, 255 / crest.clip(1), 1))
+    gain: Floats = np.where(crest >= INK_LEVEL, 255 / crest.clip(1), 1)
+    return _levels(gain * cover)
 
 
 def _enlarged(cover: Pixels) -> Pixels:

@@ -117,7 +117,7 @@ def test_strokes_come_in_document_order():
         '<g opacity="0"><path d="M1 1h5"/></g>',
         '<style>g > .a, #b {stroke: none}</style><g><path class="x a" d="M1 1h5"/></g>',
         '<style>[id] {stroke:none!important}</style><path id="a" style="stroke:red" d="M1 1h5"/>',
-        '<style>a[ ]{fill:red} ..b{fill:red} #c{stroke:none}</style><path id="c" d="M1 1h5"/>',
+        '<style>a|{fill:red} ..b{fill:red} #c{stroke:none}</style><path id="c" d="M1 1h5"/>',
         '<path d="M1 1h5" stroke="#fff"/>',
         '<path d="M1 1h5" stroke="currentColor" color="white"/>',
         '<path d="M1 1h5" stroke-width="0"/>',
