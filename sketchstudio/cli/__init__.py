@@ -1,0 +1,58 @@
+"""The command line: parse, call a task, print."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from sketchstudio import __version__
+from sketchstudio.cli import files, learning
+from sketchstudio.cli.output import complain
+from sketchstudio.errors import StudioError
+from sketchstudio.workers import share_cores
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "import": files.import_,
+    "info": files.info,
+    "convert": files.convert,
+    "annotate": files.annotate,
+    "export": files.export,
+    "get": files.get,
+    "classify": learning.classify,
+    "train": learning.train,
+    "evaluate": learning.evaluate,
+    "styles": learning.styles,
+    "audit": learning.audit,
+    "search": learning.search,
+}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version")] = False) -> None:
+    """Explore and annotate collections of free-hand sketches.
+
+    With no command, or with a collection, folder, zip or file, opens the window.
+    """
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status."""
+    share_cores()
+    try:
+        app(arguments, prog_name="sketchstudio")
+    except StudioError as error:
+        complain(error)
+        return 1
+    except OSError as error:
+        complain(f"{error.filename or 'sketchstudio'}: {error.strerror or error}")
+        return 1
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
