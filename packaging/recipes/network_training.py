@@ -53,7 +53,9 @@ def fine_tune(
         torch.save([part.state_dict() for part in resumable], checkpoint.with_suffix(".new"))
         checkpoint.with_suffix(".new").replace(checkpoint)
         accuracy = _accuracy(network, watched, lessons.categories, size)
-        print(f"epoch {epoch + 1}: {accuracy:.1%} in {time.monotonic() - started:.0f} s", flush=True)
+        print(
+            f"epoch {epoch + 1}: {accuracy:.1%} in {time.monotonic() - started:.0f} s", flush=True
+        )
     return embedder, head
 
 
@@ -79,4 +81,6 @@ def _accuracy(network: nn.Module, entries: Sequence[Entry], names: list[str], si
     inks = torch.from_numpy(np.stack([shrink(ink(entry.sketch), size) for entry in entries]))
     with torch.no_grad(), torch.autocast("cpu"):
         best = torch.cat([network(batch.float()).argmax(dim=1) for batch in inks.split(64)])
-    return float(np.mean([names[i] == e.label for i, e in zip(best.tolist(), entries, strict=True)]))
+    return float(
+        np.mean([names[i] == e.label for i, e in zip(best.tolist(), entries, strict=True)])
+    )
