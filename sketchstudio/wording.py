@@ -9,6 +9,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
 
 
+def sample_of(used: int, total: int, kind: str = "sample") -> str:
+    return (f"a {kind} of {used:,} of " if used < total else "") + count(total, "sketch")
+
+
 def some_of(names: Sequence[str], shown: int = 3) -> str:
     rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + rest

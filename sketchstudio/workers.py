@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from threadpoolctl import threadpool_limits
 
 from sketchstudio.progress import SILENT, Progress
 
@@ -20,6 +21,13 @@ _IDLE_SECONDS = 15
 _ONE_THREAD_EACH = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# Stops glibc from handing each temporary array back to the system, which doubles a feature's cost.
+_KEEP_MEMORY = dict.fromkeys(["MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"], str(1 << 24))
+
+
+def share_cores() -> None:
+    """Leave cores for threads and workers, which BLAS would otherwise spin on while it waits."""
+    threadpool_limits(max(WORKERS // 2, 1), "blas")
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -78,7 +86,7 @@ def stop_workers() -> None:
 
 def _pool() -> ProcessPoolExecutor:
     return get_reusable_executor(
-        WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH, initializer=_give_way
+        WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH | _KEEP_MEMORY, initializer=_give_way
     )
 
 

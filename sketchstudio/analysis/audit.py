@@ -50,5 +50,7 @@ def close_pairs(points: Floats, progress: Progress) -> Iterator[tuple[int, int]]
 
 def ink_likeness(first: Pixels, second: Pixels) -> float:
     """The cosine between two inks, blurred just enough to forgive a pixel's shift."""
-    a, b = (ndimage.gaussian_filter(shrink(each, 128).astype(float), 0.7) for each in (first, second))
+    a, b = (
+        ndimage.gaussian_filter(shrink(each, 128).astype(float), 0.7) for each in (first, second)
+    )
     return float(unit(a.ravel()) @ unit(b.ravel()))

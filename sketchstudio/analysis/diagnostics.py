@@ -37,7 +37,7 @@ def diagnose(
 
 
 def non_normal_share(data: Gram, targets: Ints) -> float | None:
-    """The share of features, category by category, that fail D'Agostino and Pearson's test at 5%."""
+    """The share of features, within a category, that fail D'Agostino and Pearson's test at 5%."""
     shares = []
     for category in np.flatnonzero(np.bincount(targets) >= _FEWEST_FOR_NORMALITY):
         own = data.take(np.flatnonzero(targets == category)).vectors.astype(np.float64)

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Floats, Mask
+from sketchstudio.errors import StudioError
+from sketchstudio.models.hierarchical import HierarchicalSVM
 from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.models.tree import CategoryTree
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import INK_SIZE, ink
@@ -27,6 +30,27 @@ class GuessHistory(NamedTuple):
     """The probability at each moment of the finished sketch's best guesses, best first."""
     recognised_at: int | None
     """The stroke, from 0, after which the final guess always led."""
+
+
+class Descent(NamedTuple):
+    tree: CategoryTree
+    names: list[str]
+    path: dict[int, float]
+    """The nodes from the root to the leaf reached, each with the probability of all below it."""
+
+
+def descend(
+    recogniser: Recogniser, sketch: Sketch, tree: CategoryTree, names: list[str]
+) -> Descent:
+    """The way to the model's guess: down its own tree if it has one, else down the one given."""
+    if isinstance(recogniser.classifier, HierarchicalSVM):
+        tree, names = recogniser.classifier.category_tree, recogniser.categories
+    known = dict(zip(recogniser.categories, _chances(recogniser, [sketch])[0], strict=True))
+    if known.keys().isdisjoint(names):
+        raise StudioError(f"{recogniser.title} knows none of these categories: train a model first")
+    chances = np.array([known.get(name, 0) for name in names])
+    path = tree.path(int(chances.argmax()))
+    return Descent(tree, names, {node: float(chances[tree.leaves[node]].sum()) for node in path})
 
 
 def occlusion_map(
@@ -88,7 +112,9 @@ def _drawn_by(timeline: Timeline, moment: float) -> Sketch:
     if not timeline.is_real:
         return Sketch.from_strokes(strokes)
     clocks = timeline.sketch.by_stroke(timeline.times.clip(max=moment))
-    return Sketch.from_strokes(strokes, [t[: len(s)] for s, t in zip(strokes, clocks, strict=False)])
+    return Sketch.from_strokes(
+        strokes, [t[: len(s)] for s, t in zip(strokes, clocks, strict=False)]
+    )
 
 
 def _chances(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:

@@ -20,7 +20,7 @@ _DIMENSIONS = 100
 _RESTARTS = 4
 _REFERENCES = 10
 _TESTED_KS = (2, 3, 5)
-_SIGNIFICANT = 2.5  # standard deviations above the references
+_SIGNIFICANT = 3.5  # standard deviations above the references
 _SMALLEST_STYLE = 3
 
 
@@ -61,8 +61,9 @@ def find_styles(
     vectors: Floats, *, max_k: int = 10, seed: int = 0, progress: Progress = SILENT
 ) -> Styles:
     """Cluster one category's (n, d) vectors."""
-    with _threads().limit(limits=1, user_api="openmp"), config_context(
-        assume_finite=True, skip_parameter_validation=True
+    with (
+        _threads().limit(limits=1, user_api="openmp"),
+        config_context(assume_finite=True, skip_parameter_validation=True),
     ):
         return _find_styles(np.asarray(vectors, np.float32), max_k, seed, progress)
 
@@ -111,17 +112,18 @@ def _centres(points: Floats, k: int, seed: int) -> Floats:
 
 
 def _silhouettes(distances: Floats, style_of: Ints) -> Floats:
-    """Rousseeuw's (b - a) / max(a, b). scikit-learn's checks would cost more than the clustering."""
+    """Rousseeuw's (b - a) / max(a, b). scikit-learn's checks would outlast the clustering."""
     members = style_of[:, None] == np.unique(style_of)
     others = members.sum(axis=0) - members
     mean_distance = distances @ members.astype(np.float32) / np.maximum(others, 1)
     own, nearest = mean_distance[members], np.where(members, np.inf, mean_distance).min(axis=1)
     with np.errstate(invalid="ignore"):
-        return np.nan_to_num((nearest - own) / np.maximum(own, nearest)) * (others[members] > 0)
+        values = np.nan_to_num((nearest - own) / np.maximum(own, nearest))
+    return np.where(others[members] > 0, values, 0)
 
 
 def _silhouettes_by_chance(points: Floats, ks: list[int], seed: int, progress: Progress) -> Floats:
-    """(references, ks) for single Gaussian clouds with exactly the points' spread along each axis."""
+    """(references, ks) for Gaussian clouds with exactly the points' spread along each axis."""
     rng = np.random.default_rng(seed)
     spread = np.linalg.norm(points, axis=0)[: len(points) - 1]
     scores = np.empty((_REFERENCES, len(ks)))

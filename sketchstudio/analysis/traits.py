@@ -16,8 +16,8 @@ _WORDS = (
     ("taller", "wider"),
     ("more upright lines", None),
     ("more level lines", None),
-    ("more lines rising to the right", None),
-    ("more lines falling to the right", None),
+    ("more slanting lines", None),
+    ("leaning right", "leaning left"),
     ("more strokes", "fewer strokes"),
 )
 _INK, _STROKES = 0, 6
@@ -35,7 +35,9 @@ def portraits(styles: Sequence[Sequence[Sketch]]) -> list[Portrait]:
     for members in styles:
         inks = [ink(sketch) for sketch in members]
         average = np.mean(inks, axis=0) ** 0.8
-        averages.append((255 * (average / np.quantile(average, 0.9995).clip(1)).clip(0, 1)).astype(np.uint8))
+        averages.append(
+            (255 * (average / np.quantile(average, 0.9995).clip(1)).clip(0, 1)).astype(np.uint8)
+        )
         measures.append(np.array(list(map(_measures, members, inks))))
     if len(styles) == 1:
         return [Portrait(averages[0], "One style: no split stands out from chance.")]
@@ -49,9 +51,9 @@ def _measures(sketch: Sketch, lines: Pixels) -> list[float]:
     total = upright + rising + level + falling
     height, width = (np.ptp(along) + 1 for along in np.nonzero(lines))
     return [
-        np.log(lines.sum()),
+        np.log(float(lines.sum())),
         np.log(height / width),
-        *(share / total for share in (upright, level, rising, falling)),
+        *(share / total for share in (upright, level, rising + falling, rising - falling)),
         np.log(sketch.stroke_count) if sketch.has_strokes else np.nan,
     ]
 

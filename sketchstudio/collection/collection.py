@@ -111,7 +111,7 @@ class Collection:
         return [Sketch.from_bytes(data) for (data,) in rows]
 
     def column(self, name: str, ids: Ids) -> list[Any]:
-        """One column of the sketch table, such as `name`, `label` or `digest`, in the ids' order."""
+        """One column of the sketch table, such as `name` or `label`, in the ids' order."""
         return [value for (value,) in self._for_each(ids, name)]
 
     def ids_by_name(self, names: Sequence[str]) -> dict[str, int]:
@@ -132,7 +132,9 @@ class Collection:
         return sorted({tag for (tags,) in rows for tag in json.loads(tags)})
 
     def countries(self) -> list[str]:
-        rows = self._rows("SELECT DISTINCT country FROM sketch WHERE country IS NOT NULL ORDER BY 1")
+        rows = self._rows(
+            "SELECT DISTINCT country FROM sketch WHERE country IS NOT NULL ORDER BY 1"
+        )
         return [country for (country,) in rows]
 
     def copies(self) -> list[list[int]]:

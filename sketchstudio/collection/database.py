@@ -53,7 +53,9 @@ class Database:
         try:
             with suppress(IndexError):
                 connection = self._idle.pop()
-            connection = connection or self._connect()
+            if connection is None:
+                connection = self._connect()
+                _configure(connection)
             yield connection
         except sqlite3.Error as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
@@ -85,17 +87,13 @@ class Database:
             # Reading in WAL mode makes side files, unless SQLite is told that nothing can change.
             in_use = Path(f"{self.path}-wal").exists()
             options = "?mode=ro" if in_use else "?mode=ro&immutable=1"
-        connection = sqlite3.connect(
+        return sqlite3.connect(
             self.path.as_uri() + options,
             uri=True,
             timeout=_WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
         )
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA trusted_schema = OFF")
-        connection.create_function("casefold", 1, str.casefold, deterministic=True)
-        return connection
 
     def _checked_format(self, create: bool) -> int:
         with self.reading() as db:
@@ -124,3 +122,9 @@ class Database:
                     db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _configure(connection: Connection) -> None:
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)
+    connection.execute("PRAGMA trusted_schema = OFF")
+    connection.execute("PRAGMA synchronous = FULL")

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sketchstudio.collection.history import History, Step
-from sketchstudio.collection.rows import AMONG, Ids, clean_name, id_list, pack_parts, pack_tags, place
+from sketchstudio.collection.rows import (
+    AMONG,
+    Ids,
+    clean_name,
+    id_list,
+    pack_parts,
+    pack_tags,
+    place,
+    split_tags,
+)
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Entry
 from sketchstudio.wording import count
@@ -102,11 +111,12 @@ class Edits:
             for old in emptied:
                 step.set_fact(CATEGORY, renames[old], "added")
 
-    def delete_category(self, name: str) -> None:
-        """Its sketches stay, unlabelled."""
-        with self._step(f"Delete the category “{name}”") as step:
-            _relabel(step, None, "user", _IN_CATEGORY, name)
-            step.set_fact(CATEGORY, name, None)
+    def delete_categories(self, names: Sequence[str]) -> None:
+        """Their sketches stay, unlabelled."""
+        with self._step(f"Delete {count(len(names), 'category')}") as step:
+            for name in names:
+                _relabel(step, None, "user", _IN_CATEGORY, name)
+                step.set_fact(CATEGORY, name, None)
 
     def annotate(self, title: str, changes: Mapping[int, Mapping[str, Any]]) -> None:
         """Set each sketch's `label`, `tags` and `note`, of those that its mapping holds."""
@@ -133,7 +143,7 @@ def _relabel(step: Step, label: str | None, source: str, where: str, *parameters
 
 
 def _retag(step: Step, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
-    unwanted = set(json.loads(pack_tags(remove)))
+    unwanted = set(split_tags(remove))
     step.db.create_function(
         "retagged", 1, lambda tags: pack_tags([*(set(json.loads(tags)) - unwanted), *add])
     )
@@ -141,7 +151,9 @@ def _retag(step: Step, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> N
 
 
 def _members(step: Step, category: str) -> list[int]:
-    return [i for (i,) in step.db.execute(f"SELECT id FROM sketch WHERE {_IN_CATEGORY}", [category])]
+    return [
+        i for (i,) in step.db.execute(f"SELECT id FROM sketch WHERE {_IN_CATEGORY}", [category])
+    ]
 
 
 def _category_name(text: str) -> str:

@@ -29,9 +29,7 @@ class Step:
             f" WHERE {where} ON CONFLICT DO UPDATE SET after = excluded.after",
             [self._number, field, *parameters],
         )
-        self.db.execute(
-            f"UPDATE {_TABLES[field]} SET {field} = {value} WHERE {where}", parameters
-        )
+        self.db.execute(f"UPDATE {_TABLES[field]} SET {field} = {value} WHERE {where}", parameters)
 
     def set_fact(self, kind: str, key: str, value: str | None) -> None:
         self.db.execute("INSERT OR IGNORE INTO fact (kind, key) VALUES (?, ?)", [kind, key])
@@ -82,4 +80,7 @@ class History:
 
 def _next(db: Connection, *, back: bool) -> tuple[int | None, str | None]:
     which = "NOT undone ORDER BY id DESC" if back else "undone ORDER BY id"
-    return db.execute(f"SELECT id, title FROM step WHERE {which} LIMIT 1").fetchone() or (None, None)
+    return db.execute(f"SELECT id, title FROM step WHERE {which} LIMIT 1").fetchone() or (
+        None,
+        None,
+    )

@@ -35,7 +35,7 @@ ORDERS = {
 }
 _CONDITIONS = {
     "label": "label = :label",
-    "text": "instr(casefold(name || ' ' || coalesce(label, '') || ' ' || tags || ' ' || note), :text)",
+    "text": "instr(casefold(printf('%s %s %s %s', name, label, tags, note)), :text)",
     "tag": "tags != '[]' AND :tag IN (SELECT value FROM json_each(tags))",
     "prediction": "prediction = :prediction",
     "min_confidence": "confidence >= :min_confidence",

@@ -28,9 +28,7 @@ class Results:
         self._database = database
         self._unsaved: dict[tuple[str, str], Saved] = {}
 
-    def save(
-        self, kind: str, key: str, summary: dict[str, Any], arrays: Mapping[str, Any]
-    ) -> None:
+    def save(self, kind: str, key: str, summary: dict[str, Any], arrays: Mapping[str, Any]) -> None:
         if self._database.read_only:
             self._unsaved[kind, key] = Saved(summary, dict(arrays))
             return
@@ -60,7 +58,9 @@ class Results:
 
     def summaries(self, kind: str) -> dict[str, dict[str, Any]]:
         with self._database.reading() as db:
-            rows = db.execute("SELECT key, summary FROM result WHERE kind = ? ORDER BY rowid", [kind])
+            rows = db.execute(
+                "SELECT key, summary FROM result WHERE kind = ? ORDER BY rowid", [kind]
+            )
             stored = {key: json.loads(summary) for key, summary in rows}
         return stored | {key: s.summary for (k, key), s in list(self._unsaved.items()) if k == kind}
 

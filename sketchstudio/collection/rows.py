@@ -28,10 +28,15 @@ def clean_name(text: str | None) -> str | None:
     return " ".join(unicodedata.normalize("NFC", text or "").split()) or None
 
 
-def pack_tags(tags: Iterable[str]) -> str:
+def split_tags(texts: Iterable[str]) -> list[str]:
     """Commas and semicolons separate tags wherever they are typed, so no tag holds one."""
-    single = {clean_name(part) for tag in tags for part in re.split("[,;]", tag)}
-    return json.dumps(sorted(filter(None, single)), ensure_ascii=False) if single else "[]"
+    return sorted(
+        {tag for text in texts for part in re.split("[,;]", text) if (tag := clean_name(part))}
+    )
+
+
+def pack_tags(tags: Sequence[str]) -> str:
+    return json.dumps(split_tags(tags), ensure_ascii=False) if tags else "[]"
 
 
 def pack_parts(parts: Mapping[str, Iterable[int]]) -> str:

@@ -30,7 +30,8 @@ def belongs_to(ink: Pixels, data_sets: Iterable[str]) -> bool:
     """Whether the ink is one of the training sketches of any of these data sets."""
     bits = fingerprint(ink)[:, None]
     return any(
-        np.bitwise_count(_known(name) ^ bits).sum(axis=0, dtype=np.uint16).min() <= _SAME_WITHIN_BITS
+        np.bitwise_count(_known(name) ^ bits).sum(axis=0, dtype=np.uint16).min()
+        <= _SAME_WITHIN_BITS
         for name in data_sets
     )
 

@@ -67,7 +67,9 @@ def _encode(points: Floats, mixture: Mixture) -> Floats:
     _, _, weights, means, variances = mixture
     squares = np.square(points)
     constant = np.log(weights) - (np.log(variances) + means**2 / variances).sum(axis=1) / 2
-    shares = soft_assignment(points @ (means / variances).T - squares @ (0.5 / variances).T + constant)
+    shares = soft_assignment(
+        points @ (means / variances).T - squares @ (0.5 / variances).T + constant
+    )
     mass, first, second = shares.sum(axis=0)[:, None], shares.T @ points, shares.T @ squares
     shift = (first - mass * means) / np.sqrt(variances)
     spread = ((second - 2 * means * first + mass * means**2) / variances - mass) / 2**0.5

@@ -41,7 +41,11 @@ def embed_words(phrases: Sequence[str]) -> Floats:
     model, tokenizer = _siglip()
     prompts = [f"a sketch of a {phrase}".lower() for phrase in phrases]
     tokens = tokenizer(
-        prompts, padding="max_length", truncation=True, max_length=_PROMPT_TOKENS, return_tensors="pt"
+        prompts,
+        padding="max_length",
+        truncation=True,
+        max_length=_PROMPT_TOKENS,
+        return_tensors="pt",
     )
     return _pooled(model.text_model(tokens["input_ids"].to(model.device)))
 

@@ -63,7 +63,7 @@ def _directions(steps: Floats, shares: Floats, travelled: Floats) -> Floats:
 
 
 def _speed(sketch: Sketch, length: float) -> Floats:
-    """The logarithm of drawing-widths a second with the pen down; zero, a usual pace, if unknown."""
+    """The logarithm of drawing-widths a second with the pen down; zero if that is unknown."""
     timeline = Timeline(sketch)
     if not timeline.is_real:
         return np.zeros(1)

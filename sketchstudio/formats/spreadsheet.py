@@ -19,8 +19,8 @@ _HEADER_WITHIN_ROWS = 50
 _END = "\0"  # a last line of our own, which a cell with an unclosed quote swallows
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 # A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
-_NEEDS_GUARD = re.compile(r"^(?='*\s*[=+\-@])|^(?='*[\t\r])")
-_GUARD = re.compile(r"^'(?='*\s*[=+\-@]|'*[\t\r])")
+_NEEDS_GUARD = re.compile(r"^(?='*[=+\-@\s])")
+_GUARD = re.compile(r"^'(?='*[=+\-@\s])")
 
 
 class LabelRow(NamedTuple):

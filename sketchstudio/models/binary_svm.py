@@ -84,7 +84,7 @@ def _by_pairs(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Pr
         progress.check()
         up, down = (error + full).argmax(), (error + empty).argmin()
         gap = float(error[up] - error[down])
-        if gap < 2 * _TOLERANCE:
+        if gap < _TOLERANCE:
             support = np.flatnonzero(weights)
             return Boundary(rows[support], weights[support], float(error[up] + error[down]) / 2)
         change = (matrix[rows[up]] - matrix[rows[down]]).take(rows)

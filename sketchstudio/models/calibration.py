@@ -26,7 +26,9 @@ def best_sharpness(scores: Floats, targets: Ints) -> float:
 
     def loss(exponent: float) -> float:
         logs = log_softmax(scores * (np.exp(exponent) / spread), axis=1)
-        return float(-(1 - doubt) * logs[np.arange(len(targets)), targets].mean() - doubt * logs.mean())
+        return float(
+            -(1 - doubt) * logs[np.arange(len(targets)), targets].mean() - doubt * logs.mean()
+        )
 
     return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), method="bounded").x) / spread)
 

@@ -63,7 +63,7 @@ MODELS = {
     "neural-net": ModelKind("Neural network", NeuralNet, paper_accuracy=0.4345),
     "hierarchical-svm": ModelKind("Hierarchical SVM", HierarchicalSVM, paper_accuracy=0.437),
     "balanced-svm": ModelKind(
-        "Balanced tree SVM", HierarchicalSVM, {"tree": "balanced", "routing": "soft"}
+        "Balanced tree SVM", HierarchicalSVM, {"tree": "balanced", "routing": "soft", "C": 3.0}
     ),
     "ovo-svm-weighted": ModelKind("One-vs-one, weighted", OneVsOneSVM, {"voting": "confidence"}),
     "ova-svm-linear": ModelKind("One-vs-all, linear", OneVsAllSVM, {"kernel": "linear", "C": 3.0}),

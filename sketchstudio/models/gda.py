@@ -58,7 +58,9 @@ class GaussianDiscriminant(Classifier):
             own = residuals[targets == category]
             _, lengths, axes = np.linalg.svd(own, full_matrices=False)
             extra = odds * lengths[:_MAX_RANK] ** 2 / len(own)
-            self.axes_[category, : len(extra)] = (axes[:_MAX_RANK].T * (1 + 1 / extra.clip(1e-12)) ** -0.5).T
+            self.axes_[category, : len(extra)] = (
+                axes[:_MAX_RANK].T * (1 + 1 / extra.clip(1e-12)) ** -0.5
+            ).T
             self.offsets_[category] -= (1 - self.own_share) * np.log1p(extra).sum() / 2
 
     def _score(self, vectors: Floats) -> Floats:

@@ -14,7 +14,8 @@ from sketchstudio.progress import Progress
 
 TREES = {"most-confused": most_confused_tree, "balanced": balanced_tree}
 ROUTINGS = ("hard", "soft")
-_STEEPNESS = 4.0  # a sketch on the margin goes its own way 98 times in 100
+_STEEPNESS = 1.5  # gentle, since forks between unlike groups are often wrong with confidence
+_NEAR_MISS_SHARPNESS = 8.0
 
 
 class HierarchicalSVM(KernelMachine):
@@ -55,7 +56,10 @@ class HierarchicalSVM(KernelMachine):
     def _score(self, vectors: Floats) -> Floats:
         values = self._decide(vectors)
         if self.routing == "soft":
-            left, right = log_expit(_STEEPNESS * values), log_expit(-_STEEPNESS * values)
+            # Measured from a turn made on the margin, so that a deep leaf is at no disadvantage.
+            left, right = log_expit(_STEEPNESS * np.array([values, -values])) - log_expit(
+                _STEEPNESS
+            )
         else:
             # Only the leaf reached costs nothing; the rest rank by how far the turns went astray.
             left, right = np.minimum(values, 0), np.minimum(-values, 0)
@@ -70,5 +74,5 @@ class HierarchicalSVM(KernelMachine):
             svm.fit(data.take(inner), targets[inner], progress)
             # Near misses count in part: a hold-out has too few outright mistakes to order a tree.
             scores = svm.scores(data.take(held).vectors)
-            np.add.at(confusion, targets[held], softmax(2 * _STEEPNESS * scores, axis=1))
+            np.add.at(confusion, targets[held], softmax(_NEAR_MISS_SHARPNESS * scores, axis=1))
         return confusion

@@ -48,7 +48,11 @@ def save_model(recogniser: Recogniser, path: Path) -> None:
 def load_model(path: Path) -> Recogniser:
     header = read_header(path)
     needed = FEATURES.get(header["features"])
-    if needed is None or needed.recipe != header["recipe"] or header["estimator"] not in _ESTIMATORS:
+    if (
+        needed is None
+        or needed.recipe != header["recipe"]
+        or header["estimator"] not in _ESTIMATORS
+    ):
         raise StudioError(f"{path}: needs a model or features that this version does not have")
     try:
         with np.load(path, allow_pickle=False) as stored:
@@ -83,15 +87,11 @@ def read_header(path: Path) -> dict[str, Any]:
 def _restore(classifier: Classifier, stored: Any) -> Classifier:
     for name in stored.files:
         key, in_list, _ = name.partition(".")
-        if not key.endswith("_") or key.startswith("_"):
-            continue
-        value = stored[name]
-        if in_list:
-            vars(classifier).setdefault(key, []).append(value)
-        elif value.ndim == 0:
-            vars(classifier)[key] = value.item()
-        else:
-            vars(classifier)[key] = value.astype(np.float32) if value.dtype == np.float16 else value
+        if key.endswith("_") and not key.startswith("_"):
+            value = stored[name]
+            value = value.astype(np.float32) if value.dtype == np.float16 else value
+            value = value if value.ndim else value.item()
+            setattr(classifier, key, [*getattr(classifier, key, []), value] if in_list else value)
     return classifier
 
 

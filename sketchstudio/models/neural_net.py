@@ -40,7 +40,9 @@ class NeuralNet(Classifier):
         vectors = data.vectors
         self.mean_ = vectors.mean(axis=0)
         vectors -= self.mean_
-        self.scale_ = float(np.sqrt(np.einsum("ij,ij->", vectors, vectors) / len(vectors))) / 12 or 1
+        self.scale_ = (
+            float(np.sqrt(np.einsum("ij,ij->", vectors, vectors) / len(vectors))) / 12 or 1
+        )
         vectors /= self.scale_
         if self.output == "softmax":
             networks = [self._train(vectors, targets, None, progress)]

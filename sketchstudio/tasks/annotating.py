@@ -20,7 +20,9 @@ class AnnotateReport(NamedTuple):
 
 def annotate(collection: Collection, table: Path, *, clear_blank: bool = False) -> AnnotateReport:
     """One undo step. A blank cell leaves what is there, unless `clear_blank`."""
-    rows = [row._replace(name=unicodedata.normalize("NFC", row.name)) for row in read_label_table(table)]
+    rows = [
+        row._replace(name=unicodedata.normalize("NFC", row.name)) for row in read_label_table(table)
+    ]
     ids = collection.ids_by_name([row.name for row in rows])
     changes: dict[int, dict[str, Any]] = {}
     problems = []

@@ -19,7 +19,7 @@ from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks.vectors import compact_vectors, default_features, is_in_sample, vectors_of
-from sketchstudio.wording import count
+from sketchstudio.wording import count, sample_of
 
 KINDS = ("label", "duplicate", "outlier")
 MOST_AUDITED = 150_000
@@ -49,7 +49,9 @@ class Audit(NamedTuple):
     method: str
 
 
-def audit(collection: Collection, features: str | None = None, progress: Progress = SILENT) -> Audit:
+def audit(
+    collection: Collection, features: str | None = None, progress: Progress = SILENT
+) -> Audit:
     features = features or default_features(collection)
     kind = feature_set(features)
     everything = collection.ids(Query(states=("included",)))
@@ -71,13 +73,17 @@ def audit(collection: Collection, features: str | None = None, progress: Progres
 
     rows.sort(key=lambda row: (KINDS.index(row[1]), -row[2]))
     flagged = [row[0] for row in rows]
-    details = zip(collection.column("name", flagged), collection.column("label", flagged), strict=True)
+    details = zip(
+        collection.column("name", flagged), collection.column("label", flagged), strict=True
+    )
     findings = [
         Finding(int(sketch_id), name, label, what, round(float(score), 4), suggested, twin)
-        for (sketch_id, what, score, suggested, twin), (name, label) in zip(rows, details, strict=True)
+        for (sketch_id, what, score, suggested, twin), (name, label) in zip(
+            rows, details, strict=True
+        )
     ]
-    scope = f"a sample of {len(ids):,} of " * (len(ids) < len(everything))
-    method = f"Out-of-fold SVM guesses on {features} features, {scope}{count(len(everything), 'sketch')}."
+    scope = sample_of(len(ids), len(everything))
+    method = f"Out-of-fold SVM guesses on {features} features, {scope}."
     if not honest:
         method += " In-sample: these features learned these labels, so they hide mistakes."
     collection.results.save(_SAVED, "", {"findings": findings, "method": method}, {})
@@ -127,7 +133,9 @@ def _doubts(
         step, train = progress.step(fold, folds), np.flatnonzero(fold_of[taught] != fold)
         # A softer margin than the default, as some of these labels are wrong.
         model = make_model("ova-svm", {"C": 3})
-        sharpness = fit_calibrated(model, data.take(train), labels[taught][train], step, at_most=3000)
+        sharpness = fit_calibrated(
+            model, data.take(train), labels[taught][train], step, at_most=3000
+        )
         judged = np.flatnonzero(fold_of == fold)
         for some in np.array_split(judged, len(judged) // 5_000 + 1):
             vectors = vectors_of(collection, ids[some], features, step.part(1, 1))
@@ -135,7 +143,9 @@ def _doubts(
             best = model.classes_[chances.argmax(axis=1)]
             if keep:
                 guesses = zip(ids[some], best, chances.max(axis=1), strict=True)
-                collection.results.save_guesses(guesses, f"The audit's SVM on {features}, out of fold")
+                collection.results.save_guesses(
+                    guesses, f"The audit's SVM on {features}, out of fold"
+                )
             doubts = checks.label_doubts(chances, np.searchsorted(model.classes_, labels[some]))
             for i in np.flatnonzero(doubts >= np.log(checks.SUSPECT_ODDS)):
                 yield ids[some][i], "label", doubts[i], str(best[i]), None
@@ -162,7 +172,9 @@ def _still_open(collection: Collection, findings: list[Finding]) -> list[Finding
     dismissed = collection.facts(DISMISSED)
     ids = sorted({i for each in findings for i in (each.id, each.twin) if i})
     labels = dict(zip(ids, collection.column("label", ids), strict=True))
-    gone = {i for i, out in zip(ids, collection.column("excluded OR removed", ids), strict=True) if out}
+    gone = {
+        i for i, out in zip(ids, collection.column("excluded OR removed", ids), strict=True) if out
+    }
     return [
         each
         for each in findings

@@ -64,7 +64,11 @@ def _guess(work: _Work) -> list[list[Guess]]:
 
 
 def _on_dask(
-    address: str, recogniser: Recogniser, top: int, packed: Iterable[list[bytes]], progress: Progress
+    address: str,
+    recogniser: Recogniser,
+    top: int,
+    packed: Iterable[list[bytes]],
+    progress: Progress,
 ) -> Iterator[list[list[Guess]]]:
     try:
         from distributed import Client

@@ -7,8 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from sketchstudio.analysis.evaluation import TRAINING_SAMPLE, Evaluation, FoldReport, cross_validate, learnable
-from sketchstudio.arrays import Ints
+from sketchstudio.analysis.evaluation import (
+    TRAINING_SAMPLE,
+    Evaluation,
+    FoldReport,
+    cross_validate,
+    learnable,
+)
+from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
@@ -64,13 +70,27 @@ class Run:
         named = {"sponge bob", "bear (animal)", "walkie talkie"} <= set(self.evaluation.categories)
         return MODELS[self.model].paper_accuracy if whole and named else None
 
+    @property
+    def mistakes(self) -> Ints:
+        return self._most_confident_first(self.evaluation.guesses[:, 0] != self.evaluation.truth)
+
     def sketches_in(self, truth: Sequence[int], guessed: Sequence[int] | None = None) -> Ints:
-        """Ids of sketches of these categories that were taken for those, most confident first."""
-        result = self.evaluation
-        chosen = result.tested & np.isin(result.truth, truth)
+        """Ids of sketches of these categories, or only of those that were taken for `guessed`."""
+        chosen = np.isin(self.evaluation.truth, truth)
         if guessed is not None:
-            chosen &= np.isin(result.guesses[:, 0], guessed)
-        return self.ids[chosen][np.argsort(-result.confidence[chosen], kind="stable")]
+            chosen &= np.isin(self.evaluation.guesses[:, 0], guessed)
+        return self._most_confident_first(chosen)
+
+    def exemplars(self) -> Ints:
+        """For each category, the id of the sketch most confidently recognised as it."""
+        result = self.evaluation
+        merit = result.confidence * result.tested * (result.guesses[:, 0] == result.truth)
+        order = np.argsort(-merit, kind="stable")
+        return self.ids[order[np.unique(result.truth[order], return_index=True)[1]]]
+
+    def _most_confident_first(self, chosen: Mask) -> Ints:
+        chosen = chosen & self.evaluation.tested
+        return self.ids[chosen][np.argsort(-self.evaluation.confidence[chosen], kind="stable")]
 
 
 def evaluate(
@@ -110,7 +130,9 @@ def evaluate(
             progress.publish(run)
         if not in_sample and result.test_accuracy > best:
             best = result.test_accuracy
-            guesses = zip(ids, result.categories[result.guesses[:, 0]], result.confidence, strict=True)
+            guesses = zip(
+                ids, result.categories[result.guesses[:, 0]], result.confidence, strict=True
+            )
             collection.results.save_guesses(guesses, f"{run.title} on {features}, out of fold")
         yield run
 

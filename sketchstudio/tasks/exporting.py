@@ -33,7 +33,9 @@ def export(
     """
     ids = collection.ids() if ids is None else ids
     check_not_a_source(collection, target)
-    counted = zip(progress.track(range(len(ids)), "Exporting"), collection.entries(ids), strict=True)
+    counted = zip(
+        progress.track(range(len(ids)), "Exporting"), collection.entries(ids), strict=True
+    )
     entries = (entry for _, entry in counted)
     match target.suffix.lower():
         case ".csv":
@@ -42,7 +44,10 @@ def export(
             with atomically(target) as staged, staged.open("wb") as file:
                 file.writelines(encoded(entry, ".ndjson") for entry in entries)
         case ".zip":
-            with atomically(target) as staged, zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive:
+            with (
+                atomically(target) as staged,
+                zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,
+            ):
                 for name, data in _files(entries, as_png, progress):
                     archive.writestr(name, data)
         case _:
@@ -79,7 +84,9 @@ def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
             target.rmdir()
 
 
-def _files(entries: Iterable[Entry], as_png: bool, progress: Progress) -> Iterator[tuple[str, bytes]]:
+def _files(
+    entries: Iterable[Entry], as_png: bool, progress: Progress
+) -> Iterator[tuple[str, bytes]]:
     """Category folders, then a table with what file names cannot say."""
     names, rows = _FileNames(), []
 

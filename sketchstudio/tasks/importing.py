@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sketchstudio.collection import SUFFIX, Collection
+from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, read_sources
 from sketchstudio.locations import atomically, data_folder, safe_name
 from sketchstudio.progress import SILENT, Progress
@@ -83,9 +84,21 @@ def named_collection(title: str) -> Collection:
     return Collection(data_folder("collections") / f"{safe_name(title)}{SUFFIX}", create=True)
 
 
+def new_collection(title: str) -> Collection:
+    if (data_folder("collections") / f"{safe_name(title)}{SUFFIX}").exists():
+        raise StudioError(
+            f"there is already a collection called {title}, in {data_folder('collections')}"
+        )
+    return named_collection(title)
+
+
+def starter_path() -> Path:
+    return data_folder("collections").absolute() / f"Starter{SUFFIX}"
+
+
 def starter_collection() -> Collection:
     """Drawn on first use, and from then on the user's to change."""
-    path = data_folder("collections") / f"Starter{SUFFIX}"
+    path = starter_path()
     if not path.exists():
         with atomically(path) as staged, Collection(staged, create=True) as collection:
             collection.add(starter_entries())

@@ -3,16 +3,17 @@
 from contextlib import suppress
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from sketchstudio.arrays import Pixels
 from sketchstudio.errors import StudioError
 from sketchstudio.locations import atomically, cache_folder
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import INK_SIZE, INK_VERSION, PEN_WIDTH, ink, shrink
+from sketchstudio.sketch.picture import coverage
 
 _SLOW_PICTURE_BYTES = 60_000
-_THINNEST_LINE = 1.3
+_THINNEST_LINE = 0.9
 
 
 def preview(sketch: Sketch, size: int) -> Pixels:
@@ -32,3 +33,13 @@ def _cached_ink(sketch: Sketch) -> Pixels:
     with suppress(StudioError), atomically(path) as staged:
         Image.fromarray(lines).save(staged)
     return lines
+
+
+def cleaned_picture(sketch: Sketch, size: int = 640) -> Pixels | None:
+    """A picture's own marks without its paper or margins, at most `size` pixels across."""
+    if sketch.picture is None:
+        return None
+    image = Image.fromarray(coverage(sketch.picture))
+    image = image.crop(image.point(lambda value: 255 * (value > 32)).getbbox())
+    image.thumbnail((size, size))
+    return np.asarray(ImageOps.autocontrast(image))

@@ -21,7 +21,7 @@ from sketchstudio.tasks.vectors import (
     transform,
     vectors_of,
 )
-from sketchstudio.wording import count
+from sketchstudio.wording import sample_of
 from sketchstudio.workers import in_own_process
 
 MOST_INDEXED = 60_000
@@ -38,7 +38,7 @@ class Index:
 
     @property
     def scope(self) -> str:
-        return _scope(len(self.ids), self.total)
+        return sample_of(len(self.ids), self.total)
 
     def like(self, sketch: Sketch, most: int) -> Ints:
         return self._nearest(transform(self.features, [sketch])[0], most)
@@ -89,7 +89,7 @@ def make_map(
     points = compact_vectors(collection, ids, features, 40, progress)
     progress.report(None, "Laying out the map")
     positions = in_own_process(lay_out, points, progress)
-    description = f"t-SNE of {_scope(len(ids), len(everything))}, by {features}"
+    description = f"t-SNE of {sample_of(len(ids), len(everything))}, by {features}"
     summary = {"description": description, "stamp": _stamp(everything)}
     collection.results.save("map", "", summary, {"ids": ids, "positions": positions})
     return SketchMap(ids, positions, description, stale=False)
@@ -103,10 +103,6 @@ def saved_map(collection: Collection) -> SketchMap | None:
     present, stale = np.isin(ids, everything), saved.summary["stamp"] != _stamp(everything)
     positions = saved.arrays["positions"][present]
     return SketchMap(ids[present], positions, saved.summary["description"], stale)
-
-
-def _scope(used: int, total: int) -> str:
-    return (f"a sample of {used:,} of " if used < total else "") + count(total, "sketch")
 
 
 def _stamp(ids: Ints) -> str:

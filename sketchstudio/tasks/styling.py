@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +80,9 @@ def all_styles(
     collection: Collection, features: str = PAPER_FEATURES, progress: Progress = SILENT
 ) -> Iterator[CategoryStyles]:
     """Those that are saved first, then the rest as worker processes finish them."""
-    members = {name: _members(collection, name, features) for name in collection.overview().categories}
+    members = {
+        name: _members(collection, name, features) for name in collection.overview().categories
+    }
     members = {name: ids for name, ids in members.items() if len(ids)}
     if not members:
         needed = "labelled sketches" + " with strokes" * feature_set(features).needs_strokes
@@ -112,7 +114,9 @@ def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles
         "silhouette": found.silhouette,
         "stamp": _stamp(found.ids, found.features),
     }
-    collection.results.save(_KIND, _key(found.category, found.features), summary, vars(found.styles))
+    collection.results.save(
+        _KIND, _key(found.category, found.features), summary, vars(found.styles)
+    )
     return found
 
 
@@ -194,11 +198,13 @@ def _points(
     return vectors_of(collection, ids, features, progress)
 
 
-def _saved(collection: Collection, category: str, features: str, ids: Ints) -> CategoryStyles | None:
+def _saved(
+    collection: Collection, category: str, features: str, ids: Ints
+) -> CategoryStyles | None:
     saved = collection.results.load(_KIND, _key(category, features))
     if saved is None or saved.summary["stamp"] != _stamp(ids, features):
         return None
-    styles = Styles(**saved.arrays | {"best_k": int(saved.arrays["best_k"])})
+    styles = replace(Styles(**saved.arrays), best_k=int(saved.arrays["best_k"]))
     return CategoryStyles(category, features, saved.summary["k"], ids, styles)
 
 

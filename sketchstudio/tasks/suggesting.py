@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import Collection
 from sketchstudio.models.recogniser import Guess, Recogniser
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.library import load_recogniser, recogniser_of_words
@@ -11,7 +11,6 @@ from sketchstudio.tasks.training import train
 from sketchstudio.tasks.vectors import is_in_sample, vectors_of
 from sketchstudio.wording import count
 
-AT_A_TIME = 2_000
 OWN_LABELS = "own labels"
 _LEARN_FROM = 6_000  # few enough to learn again every few labels
 
@@ -23,16 +22,11 @@ class Suggestions(NamedTuple):
 
 def suggest(
     collection: Collection,
+    ids: Sequence[int],
     source: str | Sequence[str] = OWN_LABELS,
-    *,
-    skipped: Sequence[int] = (),
     progress: Progress = SILENT,
 ) -> Suggestions:
-    """For the next unlabelled sketches: from the labels so far, a model's name or a list of words."""
-    waiting, passed = collection.ids(Query(states=("unlabelled", "included"))), set(skipped)
-    ids = [i for i in waiting[: AT_A_TIME + len(passed)].tolist() if i not in passed][:AT_A_TIME]
-    if not ids:
-        return Suggestions({}, "")
+    """For unlabelled sketches: from the labels so far, from a model by name, or a list of words."""
     recogniser, method = _suggester(collection, source, progress.part(0, 0.5))
     vectors = vectors_of(collection, ids, recogniser.features, progress.part(0.5, 1))
     guesses = dict(zip(ids, recogniser.guess_vectors(vectors), strict=True))
@@ -54,6 +48,9 @@ def _suggester(
         return recogniser, f"Suggested by {recogniser.title}."
     labels = collection.labelled()[1]
     if len(set(labels)) < 2:
-        return load_recogniser(), "Suggested by the shipped network, until two categories have labels."
+        return (
+            load_recogniser(),
+            "Suggested by the shipped network, until two categories have labels.",
+        )
     learned = train(collection, limit=_LEARN_FROM, progress=progress)
     return learned, f"Learned from {count(min(len(labels), _LEARN_FROM), 'label')} so far."

@@ -21,7 +21,7 @@ from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.library import own_path
 from sketchstudio.tasks.vectors import default_features, vectors_of
-from sketchstudio.wording import count
+from sketchstudio.wording import count, sample_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +33,7 @@ class TrainingSet:
     """Changes whenever a label, or which sketches may be trained on, does."""
 
     def __str__(self) -> str:
-        size = count(len(self.ids), "sketch")
-        if len(self.ids) < self.available:
-            size = f"a stratified sample of {len(self.ids):,} of {count(self.available, 'sketch')}"
+        size = sample_of(len(self.ids), self.available, "stratified sample")
         return f"{size} in {count(len(set(self.labels)), 'category')}"
 
 

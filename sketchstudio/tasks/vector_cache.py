@@ -22,7 +22,9 @@ class VectorCache:
             rows = []
             with self._connection() as db:
                 marks = ",".join("?" * len(some))
-                rows = db.execute(f"SELECT * FROM vector WHERE digest IN ({marks})", some).fetchall()
+                rows = db.execute(
+                    f"SELECT * FROM vector WHERE digest IN ({marks})", some
+                ).fetchall()
             yield from ((digest, np.frombuffer(data, "<f2")) for digest, data in rows)
 
     def put(self, digests: Sequence[bytes], vectors: Floats) -> None:
@@ -37,7 +39,9 @@ class VectorCache:
             with suppress(sqlite3.Error):
                 db.execute("ATTACH ? AS cache", [str(self._path)])
                 db.execute("PRAGMA cache.synchronous = OFF")
-                db.execute("CREATE TABLE IF NOT EXISTS cache.vector (digest BLOB UNIQUE, data BLOB)")
+                db.execute(
+                    "CREATE TABLE IF NOT EXISTS cache.vector (digest BLOB UNIQUE, data BLOB)"
+                )
             yield db
 
 

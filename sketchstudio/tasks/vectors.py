@@ -59,7 +59,9 @@ def vectors_of(
         if kind.too_large_for_workers
         else in_workers(work, sketches, progress, local=3)
     )
-    for batch, results in zip(progress.track(missing, "Describing sketches"), computed, strict=True):
+    for batch, results in zip(
+        progress.track(missing, "Describing sketches"), computed, strict=True
+    ):
         digests = [digest for digest, _ in batch]
         cache.put(digests, results)
         for digest, vector in zip(digests, results, strict=True):

@@ -1,0 +1,1 @@
+"""The window. Thin: it shows what tasks return, and runs nothing slow on its own thread."""

@@ -1,0 +1,60 @@
+"""Starting and ending the application, and surviving the unexpected."""
+
+import gc
+import logging
+import signal
+import sys
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication, QDialog
+
+from sketchstudio import __version__
+from sketchstudio.gui.dialogs import show_text
+from sketchstudio.gui.window import Window
+from sketchstudio.locations import data_folder
+from sketchstudio.workers import share_cores, stop_workers
+
+_TITLE = "Something went wrong"
+
+
+def run(paths: list[Path]) -> int:
+    application = QApplication(sys.argv[:1])
+    window = open_window(paths)
+    sys.excepthook = lambda kind, error, trace: report_error(window, error, trace)
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, lambda *_: application.closeAllWindows())
+    status = application.exec()
+    stop_workers()
+    return status
+
+
+def open_window(paths: list[Path]) -> Window:
+    QApplication.setApplicationName("Sketch Studio")
+    QApplication.setDesktopFileName("sketchstudio")
+    # Painting takes the GIL back after every call into Qt, so it must not wait long for it.
+    sys.setswitchinterval(0.0005)
+    share_cores()
+    window = Window()
+    window.opening.open_paths(paths) if paths else window.opening.reopen_last()
+    window.show()
+    gc.freeze()  # or each full collection pauses the window to walk every imported module
+    return window
+
+
+def report_error(window: Window, error: BaseException, trace: TracebackType | None) -> None:
+    details = f"Sketch Studio {__version__} on {sys.platform}\n"
+    details += "".join(traceback.format_exception(type(error), error, trace))
+    log = data_folder() / "errors.log"
+    handler = RotatingFileHandler(
+        log, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler.emit(logging.makeLogRecord({"msg": details}))
+    handler.close()
+    # One at a time: an error in painting comes again with every frame.
+    if not any(each.windowTitle() == _TITLE for each in window.findChildren(QDialog)):
+        advice = f"You can carry on; edits that were saved are safe. The details are also in {log}."
+        show_text(window, _TITLE, details, advice)

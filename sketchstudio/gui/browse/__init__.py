@@ -1,0 +1,1 @@
+"""The Browse view: categories, filters, the grid and the map."""

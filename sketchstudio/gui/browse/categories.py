@@ -1,0 +1,112 @@
+"""The list of categories, and adding, renaming, merging and deleting them."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.collection.rows import clean_name
+from sketchstudio.gui.dialogs import ask_text
+from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.wording import some_of
+
+
+class Group(NamedTuple):
+    """A category, or with no label, all sketches or those in a state."""
+
+    label: str | None = None
+    states: tuple[str, ...] = ()
+
+
+EVERYTHING = Group()
+UNLABELLED = Group(states=("unlabelled",))
+
+
+class CategoryList(QWidget):
+    chosen = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.group = EVERYTHING
+        self.search = TextField("Find a category", "magnify", "Categories")
+        self.search.textChanged.connect(self.refresh)
+        self.search.returnPressed.connect(self._choose_first)
+        self.table = Table(
+            "Categories", [Column("Category", wide=True), Column("", "{:,}".format)], many=True
+        )
+        self.table.horizontalHeader().hide()
+        self.table.chosen.connect(self.choose)
+        actions = {
+            "Add a category…": self.add,
+            "Rename…": self.rename,
+            "Merge into…": self.merge,
+            "Delete, keeping its sketches": self.delete,
+        }
+        more = menu_tool("Edit categories", "dots-vertical", actions)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addActions(more.menu().actions())
+        self.setLayout(column(row((self.search, 1), more, spacing=2), self.table))
+
+    def refresh(self) -> None:
+        overview, wanted = self._workspace.overview, self.search.text().strip().casefold()
+        if self.group.label not in (None, *overview.categories):
+            self.group = EVERYTHING
+        rows = [Row(EVERYTHING, ("All sketches", overview.sketches))]
+        if overview.unlabelled or self.group == UNLABELLED:
+            rows.append(Row(UNLABELLED, ("Unlabelled", overview.unlabelled)))
+        named = [
+            Row(Group(name), (name, n))
+            for name, n in overview.categories.items()
+            if wanted in name.casefold()
+        ]
+        self.table.fill(named if wanted else rows + named)
+        if not self.table.selected_keys:
+            self.table.show_key(self.group)
+
+    def choose(self, group: Group) -> None:
+        self.group = group
+        if group not in self.table.selected_keys:
+            self.table.show_key(group)
+        self.chosen.emit()
+
+    def add(self) -> None:
+        if name := ask_text(self, "Add a category", "Name of the new category"):
+            self._workspace.edit(lambda collection: collection.edit.add_category(name))
+
+    def rename(self) -> None:
+        if names := self._selected_names():
+            prompt = f"New name for “{names[0]}”. Another category's name merges the two."
+            self._rename(names[:1], ask_text(self, "Rename", prompt, names[0]))
+
+    def merge(self) -> None:
+        if names := self._selected_names():
+            prompt = f"Move every sketch of {some_of(names)} into this category:"
+            choices = list(self._workspace.overview.categories)
+            self._rename(names, ask_text(self, "Merge", prompt, choices=choices))
+
+    def delete(self) -> None:
+        if names := self._selected_names():
+            self._workspace.edit(lambda collection: collection.edit.delete_categories(names))
+
+    def _rename(self, names: list[str], new: str | None) -> None:
+        def follow(_: None) -> None:
+            self.group = Group(clean_name(new))
+
+        if new:
+            renames = dict.fromkeys(names, new)
+            self._workspace.edit(
+                lambda collection: collection.edit.rename_categories(renames), follow
+            )
+
+    def _selected_names(self) -> list[str]:
+        names = [group.label for group in self.table.selected_keys if group.label]
+        if not names:
+            self._workspace.told.emit("Choose a category in Browse first")
+        return names
+
+    def _choose_first(self) -> None:
+        if self.table.rows:
+            self.choose(self.table.rows[0].key)

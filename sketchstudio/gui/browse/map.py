@@ -1,0 +1,88 @@
+"""The map of everything."""
+
+import numpy as np
+from PySide6.QtWidgets import QStackedLayout
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection
+from sketchstudio.gui.theme import series
+from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, tool
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.scatter import SketchScatter
+from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.similarity import MOST_MAPPED, SketchMap, make_map, saved_map
+
+_HELP = "Drag to lasso, scroll to zoom, right-drag to pan"
+_ABOUT = (
+    "Lays the collection out so that similar sketches lie together, coloured by category."
+    f" Past {MOST_MAPPED:,} sketches it shows a sample."
+)
+
+
+class CollectionScatter(SketchScatter):
+    def lassoed(self, ids: Ints) -> None:
+        self._workspace.browse_requested.emit(ids, "Lassoed on the map")
+        super().lassoed(ids)
+
+
+class MapPanel(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.scatter = CollectionScatter(workspace, "Map")
+        self._about = Line(role="muted")
+        self._features = FeatureChoice(workspace, self.make, automatic=True)
+        self.maker = button("Make the map", self.make, primary=True)
+        self._remake = tool("Make the map again", "refresh", self.make)
+        footer = row(
+            (self._about, 1),
+            self._features,
+            self._remake,
+            tool("Show the whole map", "fit-to-screen-outline", self.scatter.show_all),
+            tool("Export the map", "export-variant", lambda: self.scatter.export(workspace)),
+            spacing=2,
+        )
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
+        self._pages.addWidget(panel(column((self.scatter, 1), footer, spacing=4)))
+
+    def reset(self) -> None:
+        self._pages.setCurrentIndex(0)
+
+    def refresh(self) -> None:
+        self.workspace.ask("map", _coloured_map, self._show)
+
+    def make(self) -> None:
+        features = self._features.value
+        self._set_busy(True)
+        self.workspace.start(
+            "Making the map",
+            lambda collection, progress: make_map(collection, features, progress),
+            lambda _: self.invalidate(),
+            on_end=lambda: self._set_busy(False),
+        )
+
+    def _set_busy(self, busy: bool) -> None:
+        self.maker.setText("Making the map…" if busy else "Make the map")
+        for each in (self.maker, self._remake, self._features):
+            each.setEnabled(not busy)
+
+    def _show(self, found: tuple[SketchMap, Ints] | None) -> None:
+        self._pages.setCurrentIndex(int(found is not None))
+        if found:
+            layout, groups = found
+            colours = [series(i) for i in range(min(groups.max(initial=0) + 1, 10))]
+            self.scatter.plot(
+                layout.ids, layout.positions, np.where(groups < 0, -1, groups % 10), colours
+            )
+            stale = "Out of date: sketches have come or gone. " * layout.stale
+            self._about.setText(f"{stale}{layout.description}. {_HELP}.")
+
+
+def _coloured_map(collection: Collection, progress: Progress) -> tuple[SketchMap, Ints] | None:
+    if (layout := saved_map(collection)) is None:
+        return None
+    labels = collection.column("label", layout.ids)
+    numbers = {name: number for number, name in enumerate(sorted(filter(None, set(labels))))}
+    return layout, np.array([numbers.get(label, -1) for label in labels], int)

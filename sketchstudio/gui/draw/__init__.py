@@ -1,0 +1,1 @@
+"""The Draw view: a canvas, and guesses that follow the pen."""

@@ -1,0 +1,174 @@
+"""The guesses beside the canvas: one model's, or several side by side."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.dialogs import ask_file, ask_save
+from sketchstudio.gui.jobs import Job
+from sketchstudio.gui.widgets.bars import GuessBars
+from sketchstudio.gui.widgets.controls import (
+    Choice,
+    Line,
+    column,
+    menu_tool,
+    plain_tip,
+    row,
+    tool,
+)
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.locations import write_file
+from sketchstudio.models.model_file import SUFFIX, load_model
+from sketchstudio.models.recogniser import SURE, Guess
+from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.library import (
+    DEFAULT_MODEL,
+    Listed,
+    available_models,
+    load_recogniser,
+    model_path,
+)
+from sketchstudio.tasks.training import keep_in_library
+
+_MOST_COMPARED = 3
+
+
+class Rival(QWidget):
+    """Another model's view of the same drawing."""
+
+    changed = Signal()
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = Choice("Model to compare", [], self.changed.emit)
+        self.bars = GuessBars(rows=3, height=24)
+        remove = tool("Stop comparing this model", "close", self.closed.emit)
+        self.setLayout(column(row((self.model, 1), remove, spacing=2), self.bars, spacing=6))
+
+
+class GuessPanel(QWidget):
+    guessed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._sketch: Sketch | None = None
+        self._behind = False
+        self._listed: list[Listed] = []
+        self.rivals: list[Rival] = []
+        self.verdict = Line(role="title")
+        self.bars = GuessBars()
+        self.model = Choice("Model", [], lambda: workspace.pick_model(self.model.value))
+        self.compare = tool("Compare another model", "plus", self._add_rival)
+        files = {"Open a model file…": self._open_model, "Save this model as…": self._save_model}
+        picker = row(
+            (self.model, 1),
+            self.compare,
+            menu_tool("Model files", "dots-vertical", files),
+            spacing=2,
+        )
+        self._layout = column(self.verdict, picker, self.bars)
+        self.setLayout(self._layout)
+        workspace.model_changed.connect(self._list_models)
+        self._list_models()
+        self.follow(None)
+
+    def follow(self, sketch: Sketch | None) -> None:
+        """Guess at once, or as soon as the guess under way is in: a moving pen must get answers."""
+        self._sketch, self._behind = sketch, sketch is not None
+        if sketch is None:
+            self._workspace.jobs.cancel("guess")
+            self._show([[]] * (1 + len(self.rivals)))
+        elif not self._workspace.jobs.is_busy("guess"):
+            self._guess()
+
+    def add_model(self, path: Path) -> None:
+        job = Job("Adding the model", lambda kept: self._workspace.pick_model(str(kept)))
+        self._workspace.jobs.start(lambda _: keep_in_library(load_model(path)), job)
+
+    def _guess(self) -> None:
+        sketch, self._behind = self._sketch, False
+        if sketch is not None:
+            names = [self._workspace.model, *(rival.model.value for rival in self.rivals)]
+            job = Job(
+                None, self._show, on_end=lambda: self.follow(self._sketch) if self._behind else None
+            )
+            self._workspace.jobs.replace(
+                "guess", lambda _: [_guesses(n, sketch) for n in names], job
+            )
+
+    def _show(self, results: list[list[Guess] | str]) -> None:
+        for bars, result in zip([self.bars, *(r.bars for r in self.rivals)], results, strict=False):
+            if isinstance(result, str):
+                bars.show_guesses([], result)
+            else:
+                bars.show_guesses(result, "Guesses appear as you draw")
+        self.verdict.setText(
+            _verdict(self.bars.guesses[0]) if self.bars.guesses else "What will it be?"
+        )
+        self.guessed.emit()
+
+    def _list_models(self) -> None:
+        self._workspace.jobs.replace(
+            "list models", lambda _: available_models(), Job(None, self._offer)
+        )
+
+    def _offer(self, listed: list[Listed]) -> None:
+        self._listed, chosen = listed, self._workspace.model
+        titles = {each.name: each.title for each in listed}
+        if chosen not in titles:
+            self._workspace.pick_model(DEFAULT_MODEL)
+            return
+        for choice in (self.model, *(rival.model for rival in self.rivals)):
+            choice.offer(titles)
+        self.model.show_value(chosen)
+        about = next(f"{each.title}\n{each.description}" for each in listed if each.name == chosen)
+        self.model.setToolTip(plain_tip(about))
+        # A first guess loads the model, so that the pen does not have to wait for that.
+        dot = Sketch.from_strokes([[(0, 0)]])
+        self._workspace.jobs.replace("warm up", lambda _: _guesses(chosen, dot), Job(None, None))
+        self._guess()
+
+    def _add_rival(self) -> None:
+        rival, shown = Rival(), {self.model.value, *(rival.model.value for rival in self.rivals)}
+        rival.model.offer({each.name: each.title for each in self._listed})
+        rival.model.show_value(next((e.name for e in self._listed if e.name not in shown), None))
+        rival.changed.connect(self._guess)
+        rival.closed.connect(lambda: self._remove_rival(rival))
+        self.rivals.append(rival)
+        self._layout.addWidget(rival)
+        self._rivals_changed()
+
+    def _remove_rival(self, rival: Rival) -> None:
+        self.rivals.remove(rival)
+        rival.deleteLater()
+        self._rivals_changed()
+
+    def _rivals_changed(self) -> None:
+        self.compare.setEnabled(len(self.rivals) < _MOST_COMPARED)
+        self._workspace.jobs.cancel("guess")
+        self.follow(self._sketch)
+
+    def _open_model(self) -> None:
+        if path := ask_file(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):
+            self.add_model(path)
+
+    def _save_model(self) -> None:
+        name, workspace = self._workspace.model, self._workspace
+        if path := ask_save(self, "Save the model", self.model.currentText(), {SUFFIX: "Model"}):
+            workspace.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
+
+
+def _guesses(model: str, sketch: Sketch) -> list[Guess] | str:
+    """Or the reason why this model has none."""
+    try:
+        return load_recogniser(model).guess([sketch])[0]
+    except StudioError as error:
+        return str(error)
+
+
+def _verdict(best: Guess) -> str:
+    return f"My guess: {best.label}" if best.probability >= SURE else f"Not sure: {best.label}?"

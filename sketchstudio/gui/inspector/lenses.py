@@ -1,0 +1,206 @@
+"""Ways of looking at the inspected sketch. A new one is a class and a line in `LENSES`."""
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
+from sketchstudio.arrays import Floats
+from sketchstudio.gui.inspector.stage import Look, Subject
+from sketchstudio.gui.painting import heat_image
+from sketchstudio.gui.theme import COLOURS, blend, order_colour, series
+from sketchstudio.gui.widgets.bars import percent
+from sketchstudio.gui.widgets.controls import TextField, button, column, row, say, text
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.progress import Progress
+from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.library import load_recogniser
+
+_JOB = "lens"
+
+
+class Lens(QWidget):
+    """Decides the stage's `Look`. The widget is what shows under the stage meanwhile."""
+
+    title = "Ink"
+    needs_strokes = False
+    looked = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.note = text(role="muted", wrap=True)
+        self.body = column(self.note, spacing=6)
+        self.setLayout(self.body)
+
+    def examine(self, subject: Subject, sketch_id: int | None) -> None:
+        self.subject, self.sketch_id = subject, sketch_id
+        self.workspace.jobs.cancel(_JOB)
+        self.begin(subject.entry.sketch)
+
+    def begin(self, sketch: Sketch) -> None:
+        self.present(Look())
+
+    def pick(self, strokes: list[int], extend: bool) -> None:
+        """The user clicked or lassoed these strokes."""
+
+    def present(self, look: Look, note: str = "") -> None:
+        say(self.note, note)
+        self.looked.emit(look)
+
+    def ask_model(
+        self, work: Callable[[Recogniser, Progress], Any], on_done: Callable[[Any], None]
+    ) -> None:
+        name = self.workspace.model
+        self.workspace.ask(
+            _JOB,
+            lambda _, progress: work(load_recogniser(name), progress),
+            on_done,
+            title="Explaining",
+            on_error=lambda error: self.present(Look(), str(error)),
+        )
+
+
+class OrderLens(Lens):
+    title = "Stroke order"
+    needs_strokes = True
+
+    def begin(self, sketch: Sketch) -> None:
+        colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
+        self.present(Look(colours), "From blue, the first stroke, to orange, the last.")
+
+
+class DirectionLens(Lens):
+    title = "Starts and direction"
+    needs_strokes = True
+
+    def begin(self, sketch: Sketch) -> None:
+        colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
+        self.present(Look(colours, directions=True), "A dot marks where each stroke starts.")
+
+
+class ModelViewLens(Lens):
+    title = "What the model sees"
+
+    def begin(self, sketch: Sketch) -> None:
+        self.present(Look(model_view=True), "Centred, scaled and redrawn with one pen.")
+
+
+class OcclusionLens(Lens):
+    title = "Occlusion map"
+
+    def begin(self, sketch: Sketch) -> None:
+        def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
+            label = recogniser.guess([sketch])[0][0].label
+            return label, occlusion_map(recogniser, sketch, label, progress)
+
+        self.present(Look(model_view=True), "Covering each part in turn…")
+        self.ask_model(work, lambda result: self._show(*result))
+
+    def _show(self, label: str, loss: Floats) -> None:
+        note = (
+            f"Covering the orange parts costs “{label}” most: up to {100 * loss.max():.0f} points."
+        )
+        if loss.max() < 0.005:
+            note = f"No one part matters: it stays “{label}” whichever is covered."
+        self.present(Look(model_view=True, heat=heat_image(loss)), note)
+
+
+class ImportanceLens(Lens):
+    title = "Stroke importance"
+    needs_strokes = True
+
+    def begin(self, sketch: Sketch) -> None:
+        def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
+            label = recogniser.guess([sketch])[0][0].label
+            return label, stroke_importance(recogniser, sketch, label, progress)
+
+        self.off: set[int] = set()
+        self.present(Look(), "Removing each stroke in turn…")
+        self.ask_model(work, lambda result: self._weigh(*result))
+
+    def pick(self, strokes: list[int], extend: bool) -> None:
+        sketch = self.subject.entry.sketch
+        self.off ^= set(strokes)
+        kept = [i for i in range(sketch.stroke_count) if i not in self.off]
+        self._show("" if kept else "Every stroke is off.")
+        if not kept or not self.off:
+            self.workspace.jobs.cancel(_JOB)
+            return
+
+        def tell(guesses: list[Any]) -> None:
+            best = ", ".join(f"{each.label} {percent(each.probability)}" for each in guesses)
+            self._show(f"With {len(self.off)} off: {best}.")
+
+        self.ask_model(lambda recogniser, _: recogniser.guess([sketch.keep(kept)], 2)[0], tell)
+
+    def _weigh(self, label: str, importance: Floats) -> None:
+        self._label, self._shares = label, (importance / max(importance.max(), 0.02)).clip(0, 1)
+        self._show("")
+
+    def _show(self, note: str) -> None:
+        quiet = blend(COLOURS.muted, COLOURS.surface, 0.25)
+        colours = [
+            COLOURS.raised if index in self.off else blend(quiet, order_colour(1), share**0.6)
+            for index, share in enumerate(self._shares)
+        ]
+        usual = f"Orange strokes matter most to “{self._label}”. Click one to switch it off."
+        self.present(Look(colours, pickable=True), note or usual)
+
+
+class PartsLens(Lens):
+    title = "Parts"
+    needs_strokes = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._marked: frozenset[int] = frozenset()
+        self._legend = text(wrap=True)
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self.name = TextField("Name of the part", placeholder="wing, wheel…")
+        self.name.entered.connect(self._apply)
+        self._button = button("Name", self._apply)
+        self.body.addWidget(self._legend)
+        self.body.addLayout(row((self.name, 1), self._button))
+
+    def begin(self, sketch: Sketch) -> None:
+        self.name.offer(self.subject.entry.parts)
+        self.pick([], extend=False)
+
+    def pick(self, strokes: list[int], extend: bool) -> None:
+        self._marked = self._marked ^ set(strokes) if extend else frozenset(strokes)
+        entry, stored = self.subject.entry, self.sketch_id is not None
+        colours = [COLOURS.muted if entry.parts else COLOURS.ink] * entry.sketch.stroke_count
+        keys = []
+        for index, (name, members) in enumerate(entry.parts.items()):
+            keys.append(
+                f"<span style='color: {series(index).name()}'>●</span>&nbsp;{html.escape(name)}"
+            )
+            for stroke in members:
+                colours[stroke] = series(index)
+        say(self._legend, " &nbsp; ".join(keys))
+        for each in (self.name, self._button):
+            each.setEnabled(bool(self._marked))
+        note = "Click or lasso strokes; Shift adds more."
+        if self._marked:
+            note = "Type a name, or leave it empty to unname."
+            self.name.setFocus()
+        look = Look(colours, marked=self._marked, pickable=stored)
+        self.present(
+            look, note if stored else "Add the drawing to the collection to name its parts."
+        )
+
+    def _apply(self) -> None:
+        sketch_id, strokes, name = self.sketch_id, self._marked, self.name.text()
+        if sketch_id is not None and strokes:
+            self.workspace.edit(
+                lambda c: c.edit.name_part(sketch_id, strokes, name), lambda _: self.name.clear()
+            )
+
+
+LENSES = (Lens, OrderLens, DirectionLens, PartsLens, ModelViewLens, OcclusionLens, ImportanceLens)

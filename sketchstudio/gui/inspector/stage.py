@@ -1,0 +1,161 @@
+"""Where one sketch is shown large: replayed, coloured, or under a heat map."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
+from skimage.measure import points_in_poly
+
+from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.gui.painting import (
+    Tracing,
+    centred_square,
+    draw_card,
+    draw_dot,
+    draw_line,
+    draw_picture,
+    ink_square,
+    painting,
+)
+from sketchstudio.gui.theme import COLOURS, faded
+from sketchstudio.gui.widgets.scatter import draw_lasso
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.ink import ink
+from sketchstudio.sketch.nearness import distance_to_strokes
+from sketchstudio.tasks.previews import cleaned_picture
+
+_PEN = 2.0
+_REACH = 8  # ink pixels
+
+
+class Subject(NamedTuple):
+    """An entry with all that is slow to prepare for showing it."""
+
+    entry: Entry
+    tracing: Tracing | None
+    picture: Pixels | None
+    ink: Pixels
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Subject":
+        sketch = entry.sketch
+        tracing = Tracing(sketch) if sketch.has_strokes else None
+        return cls(entry, tracing, cleaned_picture(sketch), ink(sketch))
+
+
+class Look(NamedTuple):
+    colours: Sequence[QColor] = ()
+    """One for each stroke; plain ink without."""
+    directions: bool = False
+    model_view: bool = False
+    heat: QImage | None = None
+    marked: frozenset[int] = frozenset()
+    pickable: bool = False
+
+
+class Stage(QWidget):
+    picked = Signal(list, bool)
+    """The strokes clicked or lassoed, and whether Shift or Ctrl was held."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Sketch")
+        self.subject: Subject | None = None
+        self.look = Look()
+        self.moment = np.inf
+        self._lasso: list[tuple[float, float]] = []
+
+    @property
+    def square(self) -> QRectF:
+        return centred_square(QRectF(self.rect()), 6)
+
+    def show_subject(self, subject: Subject | None) -> None:
+        self.subject, self.moment = subject, np.inf
+        self.update()
+
+    def show_look(self, look: Look) -> None:
+        self.look = look
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if look.pickable else Qt.CursorShape.ArrowCursor
+        )
+        self.update()
+
+    def show_moment(self, moment: float) -> None:
+        self.moment = moment
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
+            if self.subject is None:
+                return
+            if self.look.heat:
+                painter.drawImage(self.square, self.look.heat)
+            tracing, picture = self.subject.tracing, self.subject.picture
+            finished = tracing is None or self.moment >= tracing.timeline.duration
+            if self.look.model_view and finished:
+                draw_picture(painter, self.square, self.subject.ink)
+            elif picture is not None and finished and not (tracing and self.look.colours):
+                draw_picture(painter, self.square.adjusted(10, 10, -10, -10), picture)
+            elif tracing:
+                self._paint_strokes(painter, tracing)
+            draw_lasso(painter, self._lasso)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.look.pickable:
+            self._lasso = [(event.position().x(), event.position().y())]
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._lasso:
+            self._lasso.append((event.position().x(), event.position().y()))
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        lasso, self._lasso = self._lasso, []
+        if lasso and self.subject and self.subject.tracing:
+            square = self.square
+            on_ink = (np.array(lasso) - (square.x(), square.y())) / ink_square(square).m11()
+            self.picked.emit(
+                _strokes_under(on_ink, self.subject.tracing.strokes), bool(event.modifiers().value)
+            )
+            self.update()
+
+    def _paint_strokes(self, painter: QPainter, tracing: Tracing) -> None:
+        to_screen, pen = ink_square(self.square), max(_PEN, self.square.width() / 150)
+        lines = [to_screen.map(line) for line in tracing.lines_at(self.moment)]
+        if self.moment < tracing.timeline.duration and len(tracing.lines) < 300:
+            for line in tracing.lines[max(len(lines) - 1, 0) :]:
+                draw_line(painter, to_screen.map(line), COLOURS.raised, 1)
+        for index, line in enumerate(lines):
+            colour = self.look.colours[index] if self.look.colours else COLOURS.ink
+            if index in self.look.marked:
+                draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
+            draw_line(painter, line, colour, pen)
+            if self.look.directions:
+                _paint_direction(painter, line, colour)
+        if lines and self.moment < tracing.timeline.duration:
+            draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
+
+
+def _paint_direction(painter: QPainter, line: QPolygonF, colour: QColor) -> None:
+    """A dot where the pen came down, and an arrowhead where it is or lifted."""
+    draw_dot(painter, line.first(), 3.4, colour)
+    tip = line.last()
+    behind = (tip - line.at(i) for i in reversed(range(line.size())))
+    if step := next((step for step in behind if step.manhattanLength() > 9), None):
+        along = step / np.hypot(step.x(), step.y())
+        across = QPointF(-along.y(), along.x())
+        painter.drawPolygon(
+            QPolygonF([tip + along * 4, tip - along * 5 + across * 4, tip - along * 5 - across * 4])
+        )
+
+
+def _strokes_under(gesture: Floats, strokes: list[Floats]) -> list[int]:
+    """For a click the nearest stroke; for a lasso those that are mostly inside it."""
+    if np.ptp(gesture, axis=0).max() < _REACH / 2:
+        gaps = distance_to_strokes(Sketch.from_strokes(strokes), gesture[0])
+        return [int(gaps.argmin())] if gaps.min() <= _REACH else []
+    return [i for i, stroke in enumerate(strokes) if points_in_poly(stroke, gesture).mean() > 0.5]

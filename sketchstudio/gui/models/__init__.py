@@ -1,0 +1,1 @@
+"""The Models view: train, compare, and see what is mistaken for what."""

@@ -1,0 +1,128 @@
+"""Choosing models and their parameters."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QListWidget,
+    QListWidgetItem,
+    QStackedWidget,
+    QWidget,
+)
+
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.controls import (
+    STRETCH,
+    Choice,
+    TextField,
+    column,
+    form,
+    number,
+    panel,
+    row,
+    text,
+)
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameters, make_model
+from sketchstudio.models.gram import MAX_SKETCHES
+
+Settings = dict[str, dict[str, Any]]
+_LIMIT = f"Past {MAX_SKETCHES:,} labelled sketches, a stratified sample of that many is used."
+
+
+class ParameterPages(QStackedWidget):
+    """A form for each model, in the catalogue's order."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.editors: dict[str, dict[str, QWidget]] = {}
+        self._readers: dict[str, dict[str, Callable[[], Any]]] = {}
+        for name in MODELS:
+            values = editable_parameters(make_model(name)) | settings.get(name, {})
+            made = {key: _editor(key, value) for key, value in values.items()}
+            self.editors[name] = {key: editor for key, (editor, _) in made.items()}
+            self._readers[name] = {key: read for key, (_, read) in made.items()}
+            rows = form(
+                {PARAMETERS[key].title: editor for key, editor in self.editors[name].items()}
+            )
+            self.addWidget(panel(column(rows, STRETCH)))
+
+    @property
+    def settings(self) -> Settings:
+        return {
+            name: {key: read() for key, read in each.items()}
+            for name, each in self._readers.items()
+        }
+
+
+class CompareDialog(Dialog):
+    def __init__(self, parent: QWidget, chosen: Sequence[str], settings: Settings) -> None:
+        self.models, self.parameters = QListWidget(), ParameterPages(settings)
+        self.models.setAccessibleName("Models to compare")
+        self.models.setMinimumSize(220, 390)
+        for name, kind in MODELS.items():
+            item = QListWidgetItem(kind.title, self.models)
+            item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
+        content = row(self.models, (self.parameters, 1), spacing=16)
+        super().__init__(
+            parent, "Models and parameters", content, text(_LIMIT, "muted"), action="Compare"
+        )
+        self.models.currentRowChanged.connect(self.parameters.setCurrentIndex)
+        self.models.itemChanged.connect(lambda: self.allow(bool(self.chosen)))
+        self.models.setCurrentRow(0)
+
+    @property
+    def chosen(self) -> list[str]:
+        ticks = (self.models.item(i).checkState() for i in range(len(MODELS)))
+        return [
+            name for name, tick in zip(MODELS, ticks, strict=True) if tick == Qt.CheckState.Checked
+        ]
+
+
+class TrainDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, model: str, settings: Settings
+    ) -> None:
+        self.parameters = ParameterPages(settings)
+        self.model = Choice("Model", {name: kind.title for name, kind in MODELS.items()})
+        self.features = FeatureChoice(workspace, automatic=True)
+        self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
+        self.model.setCurrentIndex(self.model.findData(model))
+        about = f"Learns from the labelled sketches, then appears in Draw. {_LIMIT}"
+        choices = row((self.model, 1), (self.features, 1))
+        super().__init__(
+            parent,
+            "Train a model",
+            text(about, "muted", wrap=True),
+            choices,
+            self.parameters,
+            action="Train",
+        )
+
+
+def _editor(key: str, value: Any) -> tuple[QWidget, Callable[[], Any]]:
+    title, choices, limits = PARAMETERS[key].title, PARAMETERS[key].choices, PARAMETERS[key].limits
+    if choices:
+        choice = Choice(title, choices)
+        choice.show_value(value)
+        return choice, lambda: choice.value
+    if isinstance(value, bool):
+        tick = QCheckBox()
+        tick.setChecked(value)
+        tick.setAccessibleName(title)
+        return tick, tick.isChecked
+    if limits and isinstance(value, int):
+        whole = number(title, value, int(limits[0]), int(limits[1]))
+        return whole, whole.value
+    if limits:
+        real = QDoubleSpinBox(decimals=3, minimum=limits[0], maximum=limits[1], value=value)
+        real.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        real.setAccessibleName(title)
+        return real, real.value
+    field = TextField(title)
+    field.setText(value)
+    return field, field.text

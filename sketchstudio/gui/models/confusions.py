@@ -1,0 +1,178 @@
+"""One run's mistakes: matrix, tree and tables, all leading to the same strip of sketches."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget, QWidget
+
+from sketchstudio.analysis.confusions import most_confused, precision_and_recall
+from sketchstudio.arrays import Ints
+from sketchstudio.gui.models.matrix import ConfusionMatrix
+from sketchstudio.gui.models.tree_panel import TreePanel
+from sketchstudio.gui.widgets.controls import (
+    Choice,
+    Line,
+    button,
+    column,
+    menu_tool,
+    panel,
+    row,
+    tool,
+)
+from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.table import Column, Row, Table, save_table
+from sketchstudio.gui.workspace import NO_IDS, Workspace
+from sketchstudio.tasks.evaluating import Run
+from sketchstudio.wording import count, some_of
+
+_PERCENT = "{:.1f}".format
+_PAIRS = [
+    Column("A", wide=True),
+    Column("B", wide=True),
+    Column("A as B", str),
+    Column("B as A", str),
+]
+_CATEGORIES = [
+    Column("Category", wide=True),
+    Column("Precision %", _PERCENT),
+    Column("Recall %", _PERCENT),
+    Column("Tested", str),
+]
+
+
+class Confusions(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._run: Run | None = None
+        self._names: list[str] = []
+        self.matrix, self.tree = ConfusionMatrix(), TreePanel(workspace)
+        self.pairs, self.categories = (
+            Table("Most confused pairs", _PAIRS),
+            Table("Precision and recall", _CATEGORIES),
+        )
+        self.order = Choice(
+            "Order of the matrix", {"tree": "By the tree", "name": "By name"}, self._plot
+        )
+        self.run_choice = Choice("Which result", [])
+        self.diagonal = QCheckBox("Diagonal")
+        self.diagonal.setChecked(True)
+        self.sketches, self.title = SketchStrip(workspace, "Sketches behind the choice", 64), Line()
+        self._all = button(
+            "Show all",
+            lambda: workspace.browse_requested.emit(self.sketches.all_ids, self.title.text()),
+        )
+        exports = {
+            "The matrix as a figure…": lambda: self.matrix.export(workspace),
+            "The tree as a figure…": lambda: self.tree.figure.export(workspace),
+            "The matrix as a table…": self._export_counts,
+            "The pairs…": lambda: self.pairs.export(workspace),
+            "Precision and recall…": lambda: self.categories.export(workspace),
+        }
+        whole = tool("Show the whole matrix", "fit-to-screen-outline", self.matrix.show_all)
+        tools = row(
+            (self.run_choice, 1),
+            self.order,
+            self.diagonal,
+            whole,
+            menu_tool("Export", "export-variant", exports),
+            spacing=6,
+        )
+        self.tabs = QTabWidget()
+        for title, page in (
+            ("Tree", self.tree),
+            ("Worst pairs", self.pairs),
+            ("Categories", self.categories),
+        ):
+            self.tabs.addTab(page, title)
+        split = QSplitter(handleWidth=10)
+        split.addWidget(panel(column(tools, (self.matrix, 1))))
+        split.addWidget(self.tabs)
+        split.setSizes([5400, 4600])
+        self.setLayout(
+            column((split, 1), row((self.title, 1), self._all), self.sketches, spacing=4)
+        )
+
+        self.diagonal.toggled.connect(self._plot)
+        self.tree.built.connect(self._plot)
+        self.matrix.picked.connect(self._pick_cell)
+        self.tree.picked.connect(self._pick_branch)
+        self.pairs.chosen.connect(self._pick_pair)
+        self.categories.chosen.connect(self._pick_category)
+
+    def show_run(self, run: Run) -> None:
+        if run is self._run:
+            return
+        if self._run is None or run.key != self._run.key:
+            self.sketches.hint = "Click a cell, a branch or a row to see its sketches"
+            self._show_sketches(run.ids[:0], "")
+        self._run, confusion = run, run.evaluation.confusion
+        names = self._names = run.evaluation.categories.tolist()
+        pairs = most_confused(confusion)
+        self.pairs.fill(
+            [Row(pair[:2], (names[pair.first], names[pair.second], *pair[2:])) for pair in pairs]
+        )
+        shares = (np.round(100 * each, 2).tolist() for each in precision_and_recall(confusion))
+        records = zip(names, *shares, confusion.sum(axis=1).tolist(), strict=True)
+        self.categories.fill([Row(index, record) for index, record in enumerate(records)])
+        self.tree.show_run(run)
+        if names != self.matrix.names:
+            self._plot()
+
+    def _plot(self) -> None:
+        if self._run:
+            found = self.tree.hierarchy
+            by_tree = found and self.order.value == "tree"
+            order = (
+                found.tree.leaves[-1]
+                if found and by_tree
+                else np.argsort(np.char.lower(self._names))
+            )
+            confusion = self._run.evaluation.confusion
+            self.matrix.plot(
+                confusion, self._names, np.asarray(order), diagonal=self.diagonal.isChecked()
+            )
+
+    def _pick_cell(self, truth: int, guess: int) -> None:
+        self.matrix.mark([truth], [guess])
+        self.tree.mark([truth, guess], reveal=True)
+        outcome = "recognised" if truth == guess else f"taken for {self._names[guess]}"
+        self._show_sketches(self._sketches([truth], [guess]), f"{self._names[truth]} {outcome}")
+
+    def _pick_pair(self, pair: Sequence[int]) -> None:
+        first, second = pair
+        self.matrix.mark([first], [second], reveal=True)
+        self.tree.mark([first, second], reveal=True)
+        ids = np.concatenate([self._sketches([first], [second]), self._sketches([second], [first])])
+        self._show_sketches(
+            ids, f"{self._names[first]} and {self._names[second]}, taken for each other"
+        )
+
+    def _pick_category(self, category: int) -> None:
+        self._pick_branch([category])
+        self.tree.mark([category], reveal=True)
+
+    def _pick_branch(self, categories: list[int]) -> None:
+        self.matrix.mark(categories, categories, reveal=True)
+        self.tree.mark(categories, reveal=False)
+        self._show_sketches(
+            self._sketches(categories, None), some_of([self._names[i] for i in categories], 5)
+        )
+
+    def _sketches(self, truth: list[int], guessed: list[int] | None) -> Ints:
+        return self._run.sketches_in(truth, guessed) if self._run else NO_IDS
+
+    def _show_sketches(self, ids: Ints, title: str) -> None:
+        self.title.setText(f"{title}: {count(len(ids), 'sketch')}" if title else "")
+        if title:
+            self.sketches.hint = "No sketch falls in this cell"
+        self.sketches.show_ids(ids)
+        self._all.setEnabled(len(ids) > 0)
+
+    def _export_counts(self) -> None:
+        if self._run:
+            counts = self._run.evaluation.confusion.tolist()
+            rows = [[name, *each] for name, each in zip(self._names, counts, strict=True)]
+            save_table(
+                self, self._workspace, "Confusion matrix", ["true \\ guessed", *self._names], rows
+            )

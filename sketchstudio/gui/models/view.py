@@ -1,0 +1,168 @@
+"""Compare models on the collection, and train one to draw against."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from sketchstudio.collection import Collection
+from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
+from sketchstudio.gui.models.confusions import Confusions
+from sketchstudio.gui.models.results import Results
+from sketchstudio.gui.widgets.controls import STRETCH, button, column, number, row
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.models.catalogue import PAPER_MODELS
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.evaluating import Run, evaluate, forget_run, saved_runs
+from sketchstudio.tasks.training import keep_in_library, train, training_set
+
+_INVITATION = (
+    "No results yet",
+    "Cross-validate the paper's six classifiers on this collection to see their accuracy,"
+    " a confusion matrix and a tree of what is mistaken for what.",
+)
+_WAITING = "Comparing…", "Results appear here fold by fold. The status bar has the progress."
+
+
+class ModelsView(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.runs: dict[str, Run] = {}
+        self._live: dict[str, Run] = {}
+        self._stamp: str | None = None
+        self._models: list[str] = list(PAPER_MODELS)
+        self._settings: Settings = {}
+        self._comparing = False
+        self.features = FeatureChoice(workspace)
+        self.folds = number("Folds", 10, 2, 50, " folds")
+        self.comparer = button("Compare models", self.compare, "play", primary=True)
+        self._configure = button("Choose models…", self.configure, "tune")
+        self.trainer = button("Train a model…", self.train, "school-outline")
+        self.results, self.confusions = Results(workspace), Confusions(workspace)
+        self.run_choice = self.confusions.run_choice
+        self.run_choice.currentIndexChanged.connect(self._show_run)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.results, "Accuracy")
+        self.tabs.addTab(self.confusions, "Confusions and tree")
+        self._start = button("Compare models", self.compare, primary=True)
+        self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty)
+        self._pages.addWidget(self.tabs)
+        tools = row(
+            self.comparer, self.features, self.folds, self._configure, STRETCH, self.trainer
+        )
+        self.setLayout(column(tools, (self._pages, 1), margin=MARGIN))
+
+        self.tabs.currentChanged.connect(self._show_run)
+        self.results.table.chosen.connect(self._choose)
+        self.results.explore.connect(lambda: self.tabs.setCurrentWidget(self.confusions))
+        self.results.train.connect(lambda: self.train(self.run))
+        self.results.forget.connect(self._forget)
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs.get(self.run_choice.value)
+
+    def reset(self) -> None:
+        self._live = {}
+        self._list([], None)
+
+    def refresh(self) -> None:
+        def load(collection: Collection, _: Progress) -> tuple[list[Run], str | None]:
+            runs = saved_runs(collection)
+            return runs, training_set(collection).stamp if runs else None
+
+        self.workspace.ask("runs", load, lambda loaded: self._list(*loaded))
+
+    def compare(self) -> None:
+        if self._comparing:
+            return
+        models, settings, features, folds = (
+            self._models,
+            self._settings,
+            self.features.value,
+            self.folds.value(),
+        )
+        self._set_comparing(True)
+        self.workspace.start(
+            "Comparing models",
+            lambda c, p: list(
+                evaluate(c, models, features, folds=folds, settings=settings, progress=p)
+            ),
+            on_partial=self._show_fold,
+            on_end=lambda: self._set_comparing(False),
+        )
+
+    def configure(self) -> None:
+        dialog = CompareDialog(self, self._models, self._settings)
+        if dialog.ask():
+            self._models, self._settings = dialog.chosen, dialog.parameters.settings
+            self.compare()
+
+    def train(self, like: Run | None = None) -> None:
+        settings = self._settings | ({like.model: like.settings} if like else {})
+        dialog = TrainDialog(self, self.workspace, like.model if like else "ova-svm", settings)
+        dialog.features.show_value(like and like.features)
+        if not dialog.ask():
+            return
+        model, features = dialog.model.value, dialog.features.value
+        chosen = dialog.parameters.settings[model]
+
+        def work(collection: Collection, progress: Progress) -> tuple[Path, str]:
+            trained = train(collection, model, features, settings=chosen, progress=progress)
+            return keep_in_library(trained), trained.description
+
+        self.workspace.start("Training", work, lambda result: self._trained(*result))
+
+    def _trained(self, path: Path, description: str) -> None:
+        self.workspace.pick_model(str(path))
+        self.workspace.announced.emit(
+            f"{description} Draw now uses this model.", "Try it", "view-draw"
+        )
+
+    def _set_comparing(self, comparing: bool) -> None:
+        self._comparing, self._live = comparing, {}
+        for each in (self.comparer, self._configure):
+            each.setEnabled(not comparing)
+        self._start.setVisible(not comparing)
+        self._empty.explain(*(_WAITING if comparing else _INVITATION))
+        if not comparing:
+            self.workspace.recount()
+
+    def _show_fold(self, run: Run) -> None:
+        self._live[run.key] = run
+        self._list(list(self.runs.values()), self._stamp)
+
+    def _list(self, runs: list[Run], stamp: str | None) -> None:
+        known = self.runs
+        self.runs = {run.key: run for run in runs} | self._live
+        for key, run in self.runs.items():  # an unchanged run keeps its place in the figures
+            if key in known and known[key].evaluation.reports == run.evaluation.reports:
+                self.runs[key] = known[key]
+        self._stamp = stamp
+        self._pages.setCurrentIndex(int(bool(self.runs)))
+        self.results.list_runs(list(self.runs.values()), stamp)
+        self.run_choice.offer(
+            {key: f"{run.title} · {run.features}" for key, run in self.runs.items()}
+        )
+        if self.runs and not known:
+            self.run_choice.show_value(
+                max(self.runs, key=lambda key: self.runs[key].evaluation.test_accuracy)
+            )
+        self._show_run()
+
+    def _choose(self, key: str) -> None:
+        self.run_choice.show_value(key)
+        self._show_run()
+
+    def _show_run(self) -> None:
+        if run := self.run:
+            self.results.describe(run, list(self.runs.values()), self._stamp)
+            if self.tabs.currentWidget() is self.confusions:
+                self.confusions.show_run(run)
+
+    def _forget(self) -> None:
+        if run := self.run:
+            self.workspace.store(lambda collection: forget_run(collection, run))

@@ -1,0 +1,148 @@
+"""Drawing sketches and text with a QPainter."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPen, QPolygonF, QTransform
+
+from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.gui.theme import COLOURS
+from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import INK_SIZE, fit
+from sketchstudio.sketch.timeline import Timeline
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
+_FINEST_STEP = 0.4  # ink pixels
+
+
+class Tracing:
+    """A sketch's strokes fitted to the ink's square, ready to paint as they stood at any moment."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        self.timeline = Timeline(sketch)
+        self.strokes = sketch.by_stroke(fit(sketch.points.astype(np.float64)))
+        self._clocks = sketch.by_stroke(self.timeline.times)
+        self.lines = [polygon(_thinned(stroke)) for stroke in self.strokes]
+
+    def lines_at(self, moment: float) -> list[QPolygonF]:
+        finished = int(np.searchsorted(self.timeline.stroke_ends, moment, side="right"))
+        if finished == len(self.lines) or moment < self._clocks[finished][0]:
+            return self.lines[:finished]
+        stroke, clock = self.strokes[finished], self._clocks[finished]
+        tip = [np.interp(moment, clock, axis) for axis in stroke.T]
+        return [
+            *self.lines[:finished],
+            polygon(_thinned(np.vstack([stroke[clock <= moment], tip]))),
+        ]
+
+
+@contextmanager
+def painting(device: QPaintDevice) -> Iterator[QPainter]:
+    with QPainter(device) as painter:
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        yield painter
+
+
+def ink_square(square: QRectF) -> QTransform:
+    """From the ink's coordinates to a square on screen."""
+    scale = square.width() / INK_SIZE
+    return QTransform(scale, 0, 0, scale, square.x(), square.y())
+
+
+def centred_square(area: QRectF, margin: float = 0) -> QRectF:
+    side = min(area.width(), area.height()) - 2 * margin
+    return QRectF(area.center().x() - side / 2, area.center().y() - side / 2, side, side)
+
+
+def polygon(points: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+
+
+def draw_line(painter: QPainter, line: QPolygonF, colour: QColor, width: float) -> None:
+    painter.setPen(round_pen(colour, width))
+    painter.drawPoint(line.first())  # a tap has no length
+    painter.drawPolyline(line)
+
+
+def draw_card(
+    painter: QPainter, area: QRectF, fill: QColor = COLOURS.surface, edge: QColor | None = None
+) -> None:
+    painter.setPen(QPen(edge, 1) if edge else Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+
+def draw_dot(painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawEllipse(centre, radius, radius)
+
+
+def draw_text(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    align: Qt.AlignmentFlag = LEFT,
+    colour: QColor = COLOURS.text,
+) -> None:
+    """On one line, shortened to fit."""
+    painter.setPen(colour)
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.drawText(area, align, fitted)
+
+
+def draw_hint(painter: QPainter, area: QRectF, text: str) -> None:
+    painter.setPen(COLOURS.muted)
+    painter.drawText(area.adjusted(16, 0, -16, 0), CENTRE | Qt.TextFlag.TextWordWrap, text)
+
+
+def use_small_font(painter: QPainter) -> None:
+    font = painter.font()
+    font.setPixelSize(11)
+    painter.setFont(font)
+
+
+def ink_image(coverage: Pixels, rgb: int) -> QImage:
+    """One colour, as opaque at each pixel as the coverage says."""
+    pixels = (coverage.astype(np.uint32) << 24) | np.uint32(rgb & 0xFFFFFF)
+    height, width = coverage.shape
+    image = QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_ARGB32)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def draw_picture(painter: QPainter, area: QRectF, coverage: Pixels) -> None:
+    """In the ink's colour, as large as fits, centred."""
+    image = ink_image(coverage, COLOURS.ink.rgb())
+    target = QRectF(QPointF(), QSizeF(image.size()).scaled(area.size(), _KEEP_SHAPE))
+    target.moveCenter(area.center())
+    pixels = (target.size() * painter.deviceTransform().m11()).toSize()
+    # The painter's own scaling drops thin lines when it shrinks.
+    smooth = image.scaled(pixels, _KEEP_SHAPE, Qt.TransformationMode.SmoothTransformation)
+    painter.drawImage(target, smooth)
+
+
+def heat_image(loss: Floats) -> QImage:
+    """An occlusion map, smoothed, to lay under the ink."""
+    share = (loss / max(loss.max(), 0.02)).clip(0, 1).astype(np.float32)
+    smooth = Image.fromarray(share).resize((INK_SIZE, INK_SIZE), Image.Resampling.BICUBIC)
+    return ink_image((np.asarray(smooth).clip(0, 1) * 200).astype(np.uint8), 0xF08C1A)
+
+
+def _thinned(stroke: Floats) -> Floats:
+    """Without points too close together to see, which a finely flattened curve has by thousands."""
+    travelled = np.cumsum(np.hypot(*np.diff(stroke, axis=0, prepend=stroke[:1]).T))
+    keep = np.diff(travelled // _FINEST_STEP, prepend=-1) > 0
+    keep[-1] = True
+    return np.asarray(stroke[keep])

@@ -1,0 +1,1 @@
+"""The Review view: label what has no label, and check what has."""

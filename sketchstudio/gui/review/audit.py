@@ -1,0 +1,157 @@
+"""The audit's findings, worst first, each to accept or dismiss."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, Query
+from sketchstudio.gui.widgets.controls import STRETCH, Line, button, column, panel, row, tool
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.tasks import auditing
+from sketchstudio.tasks.auditing import KINDS, Audit, Finding
+
+_COLUMNS = [
+    Column("Sketch", wide=True),
+    Column("Label"),
+    Column("Suggested"),
+    Column("Score", "{:.2f}".format),
+]
+_WORDS = {  # the tab, and what accepting does
+    "label": ("Wrong labels", "Relabel (A)"),
+    "duplicate": ("Duplicates", "Exclude the copy (A)"),
+    "outlier": ("Outliers", "Exclude (A)"),
+}
+_ABOUT = "Finds likely wrong labels, duplicates and outliers, and lists the worst first."
+
+
+class AuditPanel(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.findings: list[Finding] = []
+        self.features = FeatureChoice(workspace, automatic=True)
+        self.runner = button("Run the audit", self.run, "play", primary=True)
+        self._start = button("Run the audit", self.run, primary=True)
+        self._method, self._comparison = Line(role="muted"), Line(role="muted")
+        self.kinds = QTabBar(drawBase=False, expanding=False)
+        self.kinds.setAccessibleName("Kind of finding")
+        for kind in KINDS:
+            self.kinds.addTab(_WORDS[kind][0])
+        self.table = Table("Audit", _COLUMNS, many=True)
+        self.compared = SketchStrip(
+            workspace, "The sketch and what to compare it with", 112, captions=True
+        )
+        self.compared.hint = "Nothing of this kind is left"
+        self.accept = button("", lambda: self._judge(auditing.accept), primary=True)
+        self.dismiss = button("Dismiss (D)", lambda: self._judge(auditing.dismiss))
+        export = tool(
+            "Export these findings", "export-variant", lambda: self.table.export(workspace)
+        )
+        verdicts = row((self._comparison, 1), self.dismiss, self.accept)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(
+            EmptyState("clipboard-check-outline", "No audit yet", _ABOUT, self._start)
+        )
+        self._pages.addWidget(
+            panel(
+                column(row(self.kinds, STRETCH, export), (self.table, 1), self.compared, verdicts)
+            )
+        )
+        self.setLayout(column(row(self.runner, self.features, (self._method, 1)), (self._pages, 1)))
+        for key, action in (("A", self.accept), ("D", self.dismiss)):
+            QShortcut(
+                QKeySequence(key),
+                self,
+                action.click,
+                context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
+            )
+        self.kinds.currentChanged.connect(lambda: self._list(0))
+        self.table.chosen.connect(self._inspect)
+
+    def reset(self) -> None:
+        self._show(None)
+
+    def refresh(self) -> None:
+        self.workspace.ask(
+            "saved audit", lambda collection, _: auditing.saved_audit(collection), self._show
+        )
+
+    def run(self) -> None:
+        features = self.features.value
+        self._set_running(True)
+        self.workspace.start(
+            "Auditing",
+            lambda collection, progress: auditing.audit(collection, features, progress),
+            lambda _: self.workspace.recount(),
+            on_end=lambda: self._set_running(False),
+        )
+
+    def _set_running(self, running: bool) -> None:
+        for each in (self.runner, self._start):
+            each.setEnabled(not running)
+            each.setText("Auditing…" if running else "Run the audit")
+
+    def _show(self, audit: Audit | None) -> None:
+        if audit and self.workspace.jobs.is_editing:
+            return
+        self.findings = audit.findings if audit else []
+        self._method.setText(audit.method if audit else "")
+        self._pages.setCurrentIndex(int(audit is not None))
+        self._list(self.table.currentIndex().row())
+
+    def _list(self, place: int) -> None:
+        for index, kind in enumerate(KINDS):
+            self.kinds.setTabText(
+                index, f"{_WORDS[kind][0]} ({sum(f.kind == kind for f in self.findings):,})"
+            )
+        kind = KINDS[self.kinds.currentIndex()]
+        self.table.fill(
+            [
+                Row(f, (f.name, f.label, f.suggested, f.score))
+                for f in self.findings
+                if f.kind == kind
+            ]
+        )
+        self.accept.setText(_WORDS[kind][1])
+        rows = self.table.rows
+        for each in (self.accept, self.dismiss):
+            each.setEnabled(bool(rows))
+        if not rows:
+            self.compared.clear()
+            self._comparison.clear()
+        elif not self.table.selected_keys:
+            self.table.selectRow(min(max(place, 0), len(rows) - 1))
+
+    def _inspect(self, finding: Finding) -> None:
+        self.workspace.select([each.id for each in self.table.selected_keys], finding.id)
+        like = finding.suggested if finding.kind == "label" else finding.label
+        self._comparison.setText(
+            "The copy, then the original"
+            if finding.twin
+            else f"This sketch, then some labelled {like}"
+        )
+
+        def company(collection: Collection, _: object) -> Ints:
+            others = (
+                np.array([finding.twin])
+                if finding.twin
+                else collection.ids(Query(like, states=("included",)))[:20]
+            )
+            return np.array([finding.id, *others[others != finding.id]])
+
+        self.workspace.ask("audit company", company, self.compared.show_ids)
+
+    def _judge(self, verdict: Callable[[Collection, Sequence[Finding]], None]) -> None:
+        if chosen := self.table.selected_keys:
+            place, judged = self.table.selectionModel().selection().first().top(), set(chosen)
+            self.workspace.edit(lambda collection: verdict(collection, chosen))
+            self.findings = [each for each in self.findings if each not in judged]
+            self._list(place)
+            self.table.setFocus()

@@ -1,0 +1,95 @@
+"""Labelling what has no label: one by one, or a page at a time."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from sketchstudio.gui.dialogs import ask_text
+from sketchstudio.gui.review.backlog import Backlog
+from sketchstudio.gui.review.pages import Pages
+from sketchstudio.gui.review.queue import Queue
+from sketchstudio.gui.widgets.controls import Choice, Line, button, column, row
+from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
+from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.tasks.suggesting import OWN_LABELS
+from sketchstudio.wording import count
+
+_MODES = {"queue": "Least certain first", "pages": "Grouped by suggestion"}
+_SOURCES = {
+    OWN_LABELS: "Learn from my labels",
+    "model": "Use Draw's model",
+    "words": "Use a list of words…",
+}
+
+
+class Labelling(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.backlog = Backlog(workspace, self)
+        self.queue, self.pages = Queue(workspace, self.backlog), Pages(workspace, self.backlog)
+        self.mode = Choice("Order of work", _MODES, self._show)
+        self.source = Choice("Where suggestions come from", _SOURCES, self._change_source)
+        self._status = Line(role="muted")
+        self._again = button("Go through the skipped", self._unskip, primary=True)
+        self._add = button("Add sketches…", lambda: workspace.command_requested.emit("add-folder"))
+        self._back = button("Back", self.queue.back, "arrow-left")
+        self._done = EmptyState("tag-check-outline", "", "", self._back, self._again, self._add)
+        self._stack = QStackedWidget()
+        for page in (self._done, self.queue, self.pages):
+            self._stack.addWidget(page)
+        self.setLayout(column(row(self.mode, self.source, (self._status, 1)), (self._stack, 1)))
+        self.backlog.changed.connect(self._show)
+
+    def reset(self) -> None:
+        self.backlog.reset()
+
+    def refresh(self) -> None:
+        self.backlog.refresh()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        left, skipped = (
+            self.workspace.overview.unlabelled,
+            len(self.backlog.skipped.keys() & self.backlog.waiting),
+        )
+        self._status.setText(f"{left:,} unlabelled. {self.backlog.method}" if left else "")
+        page = self.queue if self.mode.value == "queue" else self.pages
+        starting = self.backlog.is_starting
+        if not starting:
+            page.update_from_backlog()
+        revisiting = page is self.queue and self.queue.current is not None
+        busy = not starting and (bool(self.backlog.next_up) or revisiting)
+        self._stack.setCurrentWidget(page if busy else self._done)
+        self._again.setVisible(skipped > 0)
+        self._add.setVisible(not (skipped or starting))
+        self._back.setVisible(page is self.queue and bool(self.queue.visited))
+        if starting:
+            self._done.explain(
+                "Working out suggestions…", "Cancel in the status bar to do without."
+            )
+        elif skipped:
+            self._done.explain("That was the last", f"You skipped {count(skipped, 'sketch')}.")
+        else:
+            self._done.explain(
+                "Nothing left to label",
+                "Sketches without a label queue up here. The audit checks those that have one.",
+            )
+
+    def _unskip(self) -> None:
+        self.backlog.skipped.clear()
+        self.refresh()
+
+    def _change_source(self) -> None:
+        source = self.workspace.model if self.source.value == "model" else OWN_LABELS
+        if self.source.value == "words":
+            prompt, known = (
+                "Labels to choose between, with commas between",
+                ", ".join(self.workspace.overview.categories),
+            )
+            if siglip_is_ready(self, self.workspace) and (
+                words := ask_text(self, "Labels", prompt, known)
+            ):
+                self.backlog.use(words.split(","))
+                return
+            self.source.show_value(OWN_LABELS)
+        self.backlog.use(source)

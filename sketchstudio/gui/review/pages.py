@@ -1,0 +1,75 @@
+"""A page of sketches with one suggestion, accepted at once."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.gui.review.backlog import Backlog
+from sketchstudio.gui.widgets.controls import Line, button, column, row
+from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.workspace import Workspace
+
+_PAGE = 24
+
+
+class Pages(QWidget):
+    """The page stays as the user saw it until it is dealt with, whatever is learned meanwhile."""
+
+    def __init__(self, workspace: Workspace, backlog: Backlog) -> None:
+        super().__init__()
+        self._workspace, self._backlog = workspace, backlog
+        self.label: str | None = None
+        self.groups = Table(
+            "Suggested labels", [Column("Suggested", wide=True), Column("", "{:,}".format)]
+        )
+        self.groups.setFixedWidth(190)
+        self.groups.chosen.connect(self._turn_to)
+        self.grid = SketchGrid(workspace, "Sketches with this suggestion", 98, captions=False)
+        self.grid.hint = "There are no suggestions to group by"
+        self.accept = button("", self.accept_page, primary=True)
+        self._skip = button("Skip the page", lambda: self._finish([]))
+        hint = Line("Select any that do not belong (Ctrl adds); they are skipped.", "muted")
+        self.setLayout(
+            row(
+                self.groups,
+                (column((self.grid, 1), row((hint, 1), self._skip, self.accept)), 1),
+                spacing=14,
+            )
+        )
+        workspace.selected.connect(self._count)
+
+    def update_from_backlog(self) -> None:
+        groups = self._backlog.groups
+        self.groups.fill([Row(label, (label, len(ids))) for label, ids in groups.items()])
+        still_open = self.grid.ids[np.isin(self.grid.ids, self._backlog.next_up)]
+        if len(still_open) and groups:
+            self.grid.show_ids(still_open, keep_place=True)
+            self._count()
+        else:
+            self._turn_to(self.label if self.label in groups else next(iter(groups), None))
+
+    def accept_page(self) -> None:
+        ids, label = self._accepted, self.label
+        self._workspace.edit(lambda collection: collection.edit.label(ids, label, source="model"))
+        self._finish(ids)
+
+    @property
+    def _accepted(self) -> list[int]:
+        return [int(i) for i in self.grid.ids[~self._workspace.is_selected(self.grid.ids)]]
+
+    def _finish(self, accepted: list[int]) -> None:
+        self._backlog.skipped |= dict.fromkeys(set(self.grid.ids.tolist()) - set(accepted))
+        self._backlog.drop(accepted)
+        self._backlog.changed.emit()
+
+    def _turn_to(self, label: str | None) -> None:
+        self.label = label
+        self.groups.show_key(label)
+        self.grid.show_ids(np.array(self._backlog.groups.get(label or "", [])[:_PAGE], np.int64))
+        self._workspace.select([])
+
+    def _count(self) -> None:
+        label = (self.label or "")[:24].replace("&", "&&")
+        self.accept.setText(f"Accept {len(self._accepted)} as “{label}”" if label else "Accept")
+        self.accept.setEnabled(bool(self._accepted))
+        self._skip.setEnabled(len(self.grid.ids) > 0)

@@ -1,0 +1,143 @@
+"""One sketch at a time, labelled from the keyboard."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.gui.inspector.stage import Stage, Subject
+from sketchstudio.gui.review.backlog import Backlog
+from sketchstudio.gui.widgets.bars import GuessBars
+from sketchstudio.gui.widgets.controls import (
+    STRETCH,
+    Line,
+    TextField,
+    button,
+    column,
+    panel,
+    row,
+    text,
+)
+from sketchstudio.gui.workspace import Workspace
+
+_KEYS = "1 to 5 accept a suggestion. Type any other label and press Enter. → skips, ← goes back."
+
+
+class Queue(QWidget):
+    """What a key accepts is what is on screen: suggestions never change under the user's hand."""
+
+    def __init__(self, workspace: Workspace, backlog: Backlog) -> None:
+        super().__init__()
+        self._workspace, self._backlog = workspace, backlog
+        self.current: int | None = None
+        self.visited: list[int] = []
+        self._revisiting = False
+        self.stage, self.bars = Stage(), GuessBars(numbered=True, height=34)
+        self.stage.setMinimumSize(240, 240)
+        self._status = Line(role="heading")
+        self.field = TextField("Another label")
+        self.field.installEventFilter(self)
+        self.field.entered.connect(lambda: self.label(self.field.text(), "user"))
+        self.bars.picked.connect(lambda label: self.label(label, "model"))
+        self._back = button("Back", self.back, "arrow-left")
+        buttons = row(self._back, STRETCH, button("Skip", self.skip, "arrow-right"))
+        side = panel(
+            column(
+                self._status,
+                self.bars,
+                self.field,
+                buttons,
+                text(_KEYS, "muted", wrap=True),
+                STRETCH,
+            )
+        )
+        side.setFixedWidth(260)
+        self.setLayout(row((self.stage, 1), side, spacing=14))
+        self.setFocusProxy(self.field)
+        workspace.opened.connect(self._reset)
+
+    def update_from_backlog(self) -> None:
+        revisiting = self._revisiting and self.current is not None
+        if not revisiting and self.current not in self._backlog.next_up:
+            self._advance()
+        elif not self.bars.guesses:
+            self._show_suggestions()
+
+    def label(self, label: str, source: str) -> None:
+        sketch_id = self.current
+        if sketch_id is not None and label.strip() and self.stage.subject:
+            self._workspace.edit(
+                lambda collection: collection.edit.label([sketch_id], label, source=source),
+                on_error=lambda: self._go_to(sketch_id),
+            )
+            self._backlog.drop([sketch_id])
+            self._leave()
+
+    def skip(self) -> None:
+        if self.current is not None:
+            if self.current in self._backlog.waiting:
+                self._backlog.skipped[self.current] = None
+            self._leave()
+
+    def back(self) -> None:
+        if self.visited:
+            sketch_id = self.visited.pop()
+            self._backlog.skipped.pop(sketch_id, None)
+            self._go_to(sketch_id, revisiting=sketch_id not in self._backlog.waiting)
+            self._backlog.changed.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.field.setFocus()
+        if self.current is not None:
+            self._workspace.select([self.current])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While nothing is typed, digits and arrows are commands, and undo is the collection's."""
+        if not isinstance(event, QKeyEvent) or self.field.text():
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            return event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            )
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.text() and event.text() in "12345":
+            for guess in self.bars.guesses[int(event.text()) - 1 :][:1]:
+                self.label(guess.label, "model")
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.back() if event.key() == Qt.Key.Key_Left else self.skip()
+        else:
+            return False
+        return True
+
+    def _reset(self) -> None:
+        self.visited = []
+        self._go_to(None)
+
+    def _leave(self) -> None:
+        if self.current is not None:
+            self.visited.append(self.current)
+        self._advance()
+        self._backlog.changed.emit()
+
+    def _advance(self) -> None:
+        self._go_to(next(iter(self._backlog.next_up), None))
+
+    def _go_to(self, sketch_id: int | None, *, revisiting: bool = False) -> None:
+        self.current, self._revisiting = sketch_id, revisiting
+        self._back.setEnabled(bool(self.visited))
+        self._status.setText("Already labelled: choose again" if revisiting else "What is this?")
+        self.field.offer(self._workspace.overview.categories)
+        self.field.clear()
+        self.stage.show_subject(None)
+        self._show_suggestions()
+        self._workspace.jobs.cancel("queue")
+        if sketch_id is not None:
+            self._workspace.ask(
+                "queue", lambda c, _: Subject.of(c.entry(sketch_id)), self.stage.show_subject
+            )
+            if self.isVisible():
+                self._workspace.select([sketch_id])
+
+    def _show_suggestions(self) -> None:
+        hint = "Working out suggestions…" if self._backlog.is_learning else "No suggestions"
+        self.bars.show_guesses(self._backlog.guesses.get(self.current or 0, []), hint)

@@ -1,0 +1,1 @@
+"""What surrounds the views: menus, files, the status bar and dialogs."""

@@ -1,0 +1,69 @@
+"""Credits, and what the application keeps on the disk."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from sketchstudio import __version__
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.jobs import Job
+from sketchstudio.gui.widgets.controls import button, column, form, row, text
+from sketchstudio.locations import cache_folder, data_folder
+from sketchstudio.tasks.vector_cache import cache_size, clear_cache
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.window import Window
+
+_CREDITS = """\
+Follows “Contours and Kernels: The Art of Sketching” by Dan Guo, Paula Kusumaputri and \
+Amani Peddada.
+
+The shipped models learned from:
+• TU-Berlin: Mathias Eitz, James Hays and Marc Alexa, “How Do Humans Sketch Objects?”, SIGGRAPH \
+2012, drawn and labelled by the study's participants (CC BY 4.0).
+• Quick, Draw!: Google and the game's players (CC BY 4.0).
+• Ross Wightman's ConvNeXt-Pico weights (Apache 2.0).
+
+Built with Qt through PySide6 (LGPL 3.0) and Material Design Icons (Apache 2.0)."""
+
+
+def show_about(window: "Window") -> None:
+    logo = text()
+    logo.setPixmap(window.windowIcon().pixmap(56))
+    name = column(
+        text("Sketch Studio", "title"),
+        text(f"Version {__version__} · MIT licence", "muted"),
+        spacing=0,
+    )
+    credits = text(_CREDITS, wrap=True)
+    credits.setMinimumWidth(480)
+    Dialog(window, "About Sketch Studio", row(logo, (name, 1), spacing=12), credits).present()
+
+
+def show_storage(window: "Window") -> None:
+    jobs, collection = window.workspace.jobs, window.workspace.collection
+    places = {
+        "This collection": text(str(collection.path) if collection else ""),
+        "Models and settings": text(str(data_folder())),
+        "Cache": text(str(cache_folder())),
+    }
+    for label in places.values():
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    size = text("Measuring the cache…", "heading")
+
+    def measure(*, clear: bool) -> None:
+        def work(_: object) -> int:
+            if clear:
+                clear_cache()
+            return cache_size()
+
+        jobs.replace(
+            "cache", work, Job(None, lambda n: size.setText(f"The cache holds {n / 1e6:,.1f} MB."))
+        )
+
+    about = text("It keeps features and downloads. Clearing it loses nothing but time.", "muted")
+    dialog = Dialog(window, "Storage and cache", form(places), size, about)
+    dialog.add_button(button("Clear the cache", lambda: measure(clear=True)))
+    dialog.finished.connect(lambda: jobs.cancel("cache"))
+    measure(clear=False)
+    dialog.present()

@@ -1,0 +1,107 @@
+"""The questions that importing and exporting ask."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+
+from sketchstudio.collection import Overview
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.controls import Choice, TextField, form, number, text
+from sketchstudio.tasks.downloads import quickdraw_categories
+from sketchstudio.wording import count, some_of
+
+_LABELLING = {
+    "keep": "As in the files and folders",
+    "none": "Leave unlabelled",
+    "one": "One label for all",
+}
+EXPORT_KINDS = {
+    ".csv": "A table of labels, tags and notes (CSV)",
+    ".ndjson": "Everything, to import again (ndjson)",
+    ".zip": "Category folders, zipped",
+    "": "Category folders",
+}
+
+
+class AddDialog(Dialog):
+    def __init__(self, parent: QWidget, paths: Sequence[Path], overview: Overview) -> None:
+        self.labelling = Choice("Labels", _LABELLING, self._enable)
+        self.one_label = TextField("The label")
+        self.one_label.offer(overview.categories)
+        self.one_label.setEnabled(False)
+        self.first = number("At most, of each category", 0, 0, 10**8)
+        self.first.setSpecialValueText("All")
+        rows = form({"Labels": self.labelling, "": self.one_label, "Of each category": self.first})
+        about = text(
+            f"Copies {some_of([path.name for path in paths])} into this collection.", wrap=True
+        )
+        super().__init__(parent, "Add sketches", about, rows, action="Add")
+
+    @property
+    def label(self) -> str | None:
+        return {"keep": None, "none": "", "one": self.one_label.text()}[self.labelling.value]
+
+    @property
+    def per_category(self) -> int | None:
+        return self.first.value() or None
+
+    def _enable(self) -> None:
+        self.one_label.setEnabled(self.labelling.value == "one")
+
+
+class QuickDrawDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        self.search, self.categories = TextField("Find a category", "magnify"), QListWidget()
+        self.categories.setAccessibleName("Categories to get")
+        self.categories.setMinimumHeight(260)
+        self._items = [QListWidgetItem(name, self.categories) for name in quickdraw_categories()]
+        for item in self._items:
+            item.setCheckState(Qt.CheckState.Unchecked)
+        self.each = number("Drawings of each category", 200, 1, 400_000)
+        self.raw = QCheckBox("With the pen's timing (about eight times the download)")
+        self._total = text(role="muted", wrap=True)
+        content = (
+            self.search,
+            (self.categories, 1),
+            form({"Of each category": self.each}),
+            self.raw,
+            self._total,
+        )
+        super().__init__(parent, "Get Quick, Draw!", *content, action="Get them")
+        self.search.textChanged.connect(self._filter)
+        self.categories.itemChanged.connect(self._count)
+        self.each.valueChanged.connect(self._count)
+        self._count()
+
+    @property
+    def chosen(self) -> list[str]:
+        return [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
+
+    def _filter(self, typed: str) -> None:
+        for item in self._items:
+            item.setHidden(typed.strip().casefold() not in item.text().casefold())
+
+    def _count(self) -> None:
+        chosen = self.chosen
+        self.allow(bool(chosen))
+        drawings = count(len(chosen) * self.each.value(), "drawing")
+        total = f"{drawings} of {some_of(chosen)}, from Google (CC BY 4.0)."
+        self._total.setText(total if chosen else "Tick the categories you want.")
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, scopes: dict[str, str]) -> None:
+        self.scope = Choice("What to export", scopes)
+        self.kind = Choice("Format", EXPORT_KINDS, self._enable)
+        self.images = Choice(
+            "Files", {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
+        )
+        self.clean = QCheckBox("Leave out excluded sketches")
+        rows = form({"Sketches": self.scope, "As": self.kind, "Files": self.images})
+        super().__init__(parent, "Export", rows, self.clean, action="Choose where…")
+        self._enable()
+
+    def _enable(self) -> None:
+        self.images.setEnabled(self.kind.value in ("", ".zip"))

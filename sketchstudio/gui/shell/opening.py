@@ -1,0 +1,211 @@
+"""Getting collections and sketches into the window."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from sketchstudio.collection import SUFFIX, Collection
+from sketchstudio.errors import StudioError
+from sketchstudio.gui import dialogs
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.jobs import Job
+from sketchstudio.gui.shell.forms import AddDialog, QuickDrawDialog
+from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.workspace import Work
+from sketchstudio.progress import Progress
+from sketchstudio.tasks import downloads, importing
+from sketchstudio.tasks.importing import ImportReport
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.window import Window
+
+_MOST_RECENT = 8
+_RECOUNT_SECONDS = 0.7
+_COLLECTIONS = f"Collections (*{SUFFIX});;All files (*)"
+
+
+class Opening:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._workspace = window, window.workspace
+
+    @property
+    def recent(self) -> list[Path]:
+        return [
+            Path(path) for path in json.loads(str(self._workspace.settings.value("recent", "[]")))
+        ]
+
+    def reopen_last(self) -> None:
+        if last := self.recent[:1]:
+            self._open(lambda: Collection(last[0]))
+        else:
+            self.open_starter()
+
+    def open_starter(self) -> None:
+        self._open(importing.starter_collection)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """A collection opens as it is. Anything else is imported into a collection of its own."""
+        if not paths:
+            return
+        if paths[0].is_file() and (paths[0].suffix.lower() == SUFFIX or paths[0] in self.recent):
+            self._open(lambda: Collection(paths[0]), self._browse)
+        else:
+            self._open(lambda: importing.collection_for(paths), lambda: self.import_paths(paths))
+
+    def choose_collection(self) -> None:
+        if path := dialogs.ask_file(self._window, "Open a collection", _COLLECTIONS):
+            self._open(lambda: Collection(path), self._browse)
+
+    def choose_folder(self) -> None:
+        if folder := dialogs.ask_folder(self._window, "Open a folder of sketches"):
+            self.open_paths([folder])
+
+    def choose_files(self) -> None:
+        self.open_paths(dialogs.ask_files(self._window, "Open a zip or files"))
+
+    def add_folder(self) -> None:
+        if folder := dialogs.ask_folder(self._window, "Add a folder of sketches"):
+            self.add([folder])
+
+    def add_files(self) -> None:
+        self.add(dialogs.ask_files(self._window, "Add a zip or files"))
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if paths and (dialog := AddDialog(self._window, paths, self._workspace.overview)).ask():
+            self.import_paths(paths, dialog.label, dialog.per_category)
+
+    def new_collection(self) -> None:
+        prompt = "Its name. It is kept in your data folder until you save it elsewhere."
+        if title := dialogs.ask_text(self._window, "New collection", prompt):
+            self._open(
+                lambda: importing.new_collection(title), lambda: self._window.show_view("draw")
+            )
+
+    def save_as(self) -> None:
+        collection = self._workspace.collection
+        if collection and (
+            path := dialogs.ask_save(
+                self._window, "Save the collection as", collection.path.stem, {SUFFIX: "Collection"}
+            )
+        ):
+            self._workspace.leaving.emit()
+            # In the edit lane, so that the copy has every edit made before it.
+            job = Job("Copying the collection", lambda _: self._open(lambda: Collection(path)))
+            self._workspace.jobs.edit(lambda _: collection.save_copy(path), job)
+
+    def get_tu_berlin(self) -> None:
+        job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
+        if not any(other.title == job.title for other in self._workspace.jobs.running):
+            self._workspace.jobs.start(downloads.download_tu_berlin, job)
+
+    def get_quickdraw(self) -> None:
+        dialog = QuickDrawDialog(self._window)
+        if dialog.ask():
+            categories, each, raw = dialog.chosen, dialog.each.value(), dialog.raw.isChecked()
+
+            def stream() -> None:
+                self._fill(
+                    "Getting Quick, Draw!",
+                    lambda c, p: downloads.get_quickdraw(c, categories, each, raw=raw, progress=p),
+                )
+
+            self._open(lambda: importing.named_collection("Quick, Draw!"), stream)
+
+    def _open(
+        self,
+        opener: Callable[[], Collection],
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        def opened(collection: Collection) -> None:
+            others = [path for path in self.recent if path != collection.path]
+            recent = [str(path) for path in [collection.path, *others][:_MOST_RECENT]]
+            self._workspace.settings.setValue("recent", json.dumps(recent))
+            self._workspace.adopt(collection)
+            if then:
+                then()
+
+        def failed(error: StudioError) -> None:
+            self._window.banner.alert(str(error))
+            if self._workspace.collection is None and opener is not importing.starter_collection:
+                self.open_starter()
+
+        if self._workspace.collection:
+            self._window.banner.hide()
+        self._workspace.jobs.replace("open", lambda _: opener(), Job("Opening", opened, failed))
+
+    def _browse(self) -> None:
+        self._window.show_view("browse")
+
+    def import_paths(
+        self, paths: Sequence[Path], label: str | None = None, per_category: int | None = None
+    ) -> None:
+        def work(collection: Collection, progress: Progress) -> ImportReport:
+            return importing.import_sources(
+                collection, paths, label=label, per_category=per_category, progress=progress
+            )
+
+        self._fill("Importing", work)
+
+    def _fill(self, title: str, work: Work[ImportReport]) -> None:
+        counted = 0.0
+
+        def arrived(report: ImportReport) -> None:
+            nonlocal counted
+            # Counting takes longer as the collection grows, so it is done less often.
+            if (
+                report.added
+                and time.monotonic() - counted > _RECOUNT_SECONDS + report.added / 200_000
+            ):
+                counted = time.monotonic()
+                self._workspace.recount()
+
+        self._browse()
+        self._workspace.start(
+            title, work, self._report, on_partial=arrived, on_end=self._workspace.recount
+        )
+
+    def _report(self, report: ImportReport) -> None:
+        if report.unreadable == 1:
+            self._window.banner.alert(f"{report}. {report.problems[0]}")
+        elif report.unreadable:
+            self._window.banner.announce(
+                f"{report}.", "Show them", lambda: self._list_problems(report), alert=True
+            )
+        else:
+            self._workspace.told.emit(str(report))
+
+    def _list_problems(self, report: ImportReport) -> None:
+        table = Table("Unreadable files", [Column("File", wide=True), Column("Reason", wide=True)])
+        table.fill([Row(each, (each.name, each.reason)) for each in report.problems])
+        table.setMinimumSize(760, 320)
+        dialog = Dialog(self._window, "Unreadable files", (table, 1))
+        dialog.add_button(button("Export…", lambda: table.export(self._workspace)))
+        dialog.present()
+
+    def _import_tu_berlin(self, archive: Path) -> None:
+        self._open(
+            lambda: importing.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
+        )
+
+    def _offer_manual_download(self, error: StudioError) -> None:
+        addresses = "\n".join(downloads.TU_BERLIN_ADDRESSES)
+        advice = text(
+            f"The download failed. Fetch the file (50 MB) another way, from:\n\n{addresses}"
+        )
+        advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        dialog = Dialog(
+            self._window,
+            "Get TU-Berlin",
+            advice,
+            text(str(error), "muted", wrap=True),
+            action="Choose the file…",
+        )
+        if dialog.ask() and (
+            archive := dialogs.ask_file(self._window, "The TU-Berlin archive", "Zip (*.zip)")
+        ):
+            self._import_tu_berlin(archive)

@@ -1,0 +1,1 @@
+"""The Styles view: how people draw each thing."""

@@ -1,0 +1,120 @@
+"""One style: its typical sketch, its average, its name and its members."""
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from sketchstudio.analysis.traits import Portrait
+from sketchstudio.arrays import Ints, Pixels
+from sketchstudio.gui.painting import (
+    CENTRE,
+    draw_card,
+    draw_picture,
+    draw_text,
+    painting,
+    use_small_font,
+)
+from sketchstudio.gui.styles.chorus import replay_together
+from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.widgets.controls import Line, TextField, column, row, text, tool
+from sketchstudio.gui.widgets.grid import GAP, SketchStrip
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.wording import count
+
+_TILE = 58
+_LARGE = 2 * _TILE + GAP
+
+
+class Likeness(QWidget):
+    """A captioned picture: of a sketch that can be clicked, or of an average."""
+
+    def __init__(self, workspace: Workspace, caption: str, sketch_id: int | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(caption)
+        self.setFixedSize(_LARGE - 14, _LARGE)
+        self._workspace, self._sketch_id = workspace, sketch_id
+        self.average: Pixels | None = None
+        workspace.thumbnails.ready.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            draw_card(painter, QRectF(self.rect()))
+            square = QRectF(4, 3, self.width() - 8, self.width() - 8)
+            if self._sketch_id is not None:
+                self._workspace.thumbnails.paint(painter, self._sketch_id, square)
+            elif self.average is not None:
+                draw_picture(painter, square, self.average)
+            use_small_font(painter)
+            draw_text(
+                painter,
+                QRectF(0, self.height() - 20, self.width(), 18),
+                self.accessibleName(),
+                CENTRE,
+                COLOURS.muted,
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._sketch_id is not None:
+            self._workspace.select([self._sketch_id])
+
+
+class StyleRow(QFrame):
+    named = Signal(str)
+
+    def __init__(
+        self, workspace: Workspace, title: str, colour: QColor, ids: Ints, total: int
+    ) -> None:
+        super().__init__()
+        self.ids = ids
+        self.name = TextField(f"Name of {title}", placeholder=f"{title}: name it")
+        self.name.setFixedWidth(_LARGE * 2 - 50)
+        self.name.editingFinished.connect(self.commit_name)
+        self.words = Line(role="muted")
+        self.members = SketchStrip(
+            workspace, f"{title}, from typical to odd", _TILE, rows=2, spread=True
+        )
+        self.members.show_ids(ids)
+        self._average = Likeness(workspace, "Average")
+        dot = text()
+        dot.setPixmap(icon("circle", colour).pixmap(18))
+
+        def heading() -> str:
+            return self.name.text() or title
+
+        self.replay = tool(
+            "Replay them all at once",
+            "play-box-multiple-outline",
+            lambda: replay_together(self, workspace, ids, heading()),
+        )
+        select = tool("Select them all", "select-all", lambda: workspace.select(ids))
+        browse = tool(
+            "Show them all in Browse",
+            "arrow-right",
+            lambda: workspace.browse_requested.emit(ids, f"{heading()}, from typical to odd"),
+        )
+        share = Line(f"{len(ids) / total:.0%} · {count(len(ids), 'sketch')}", "heading")
+        header = row(
+            dot, self.name, (share, 1), row(self.replay, select, browse, spacing=0), spacing=10
+        )
+        pictures = row(
+            Likeness(workspace, "Most typical", int(ids[0])),
+            self._average,
+            (self.members, 1),
+            spacing=GAP,
+        )
+        self.setLayout(column(header, self.words, pictures, spacing=4))
+        self.replay.setVisible(workspace.overview.has_strokes)
+
+    def portray(self, portrait: Portrait) -> None:
+        self._average.average = portrait.average_ink
+        self._average.update()
+        self.words.setText(portrait.words)
+
+    def show_name(self, name: str | None) -> None:
+        if not self.name.isModified():
+            self.name.setText(name or "")
+
+    def commit_name(self) -> None:
+        if self.name.isModified():
+            self.name.setModified(False)
+            self.named.emit(self.name.text())

@@ -1,0 +1,177 @@
+"""Choose a category and see how people draw it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QStackedWidget
+
+from sketchstudio.collection import Collection
+from sketchstudio.gui.styles.detail import StyleDetail
+from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
+from sketchstudio.gui.workspace import Workspace
+from sketchstudio.progress import Progress
+from sketchstudio.tasks import styling
+from sketchstudio.tasks.styling import CategoryStyles, StyleSummary
+
+_COLUMNS = [Column("Category", wide=True), Column("k", str), Column("Silh.", "{:.2f}".format)]
+
+
+class StylesView(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.category: str | None = None
+        self.summaries: dict[str, StyleSummary] = {}
+        self.features = FeatureChoice(workspace, self._change_features)
+        self.all = button("Cluster all", self.cluster_all, "play", primary=True)
+        self.search = TextField("Find a category", "magnify", "Categories")
+        self.overview = Table("Styles by category", _COLUMNS)
+        self.overview.setToolTip("The most distinct styles first. Silh. is the silhouette.")
+        self.detail = StyleDetail(workspace)
+        self._label = button(
+            "Label some sketches",
+            lambda: workspace.command_requested.emit("view-review"),
+            primary=True,
+        )
+        self._retry = button("Cluster it", self._cluster, primary=True)
+        self._message = EmptyState("shape-outline", "", "", self._label, self._retry)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._message)
+        self._pages.addWidget(self.detail)
+        export = tool(
+            "Export the overview", "export-variant", lambda: self.overview.export(workspace)
+        )
+        side = panel(
+            column(
+                self.features,
+                row((self.search, 1), export, spacing=2),
+                (self.overview, 1),
+                self.all,
+            )
+        )
+        side.setFixedWidth(222)
+        self.setLayout(row(side, (self._pages, 1), margin=MARGIN, spacing=MARGIN))
+
+        self._relist = QTimer(self, singleShot=True, interval=250)
+        self._relist.timeout.connect(self._list)
+        self.search.textChanged.connect(self._list)
+        self.search.returnPressed.connect(lambda: self.overview.selectRow(0))
+        self.overview.chosen.connect(self.choose)
+        self.detail.k_chosen.connect(self._override_k)
+
+    def reset(self) -> None:
+        self.category, self.summaries, self.detail.found = None, {}, None
+        self._pages.setCurrentWidget(self._message)
+
+    def refresh(self) -> None:
+        categories, features = self.workspace.overview.categories, self.features.value
+        self.all.setVisible(bool(categories))
+        self.workspace.ask(
+            "style summaries", lambda c, _: styling.style_summaries(c, features), self._summarise
+        )
+        if not categories:
+            self.workspace.jobs.cancel("styles")
+            self._say("No categories yet", "Styles are found within a category.", self._label)
+        else:
+            self.choose(self.category if self.category in categories else next(iter(categories)))
+
+    def take_focus(self) -> None:
+        self.overview.setFocus()
+
+    def choose(self, category: str) -> None:
+        self.category = category
+        self.overview.show_key(category)
+        self._cluster()
+
+    def cluster_all(self) -> None:
+        features = self.features.value
+
+        def work(collection: Collection, progress: Progress) -> None:
+            for found in styling.all_styles(collection, features, progress):
+                progress.publish(found)
+
+        self.all.setEnabled(False)
+        self.workspace.start(
+            "Finding styles", work, on_partial=self._note, on_end=lambda: self.all.setEnabled(True)
+        )
+
+    def _cluster(self) -> None:
+        category, features, shown = self.category, self.features.value, self.detail.found
+        if category is None:
+            return
+        if shown is None or (shown.category, shown.features) != (category, features):
+            self._say(category, "Clustering…")
+
+        def ended() -> None:
+            if self._message.detail == "Clustering…" and not self.workspace.jobs.is_busy("styles"):
+                self._say(category, "Clustering was cancelled.", self._retry)
+
+        self.workspace.ask(
+            "styles",
+            lambda collection, progress: styling.category_styles(
+                collection, category, features, progress
+            ),
+            self._show,
+            title="Clustering",
+            on_error=lambda error: self._say(category, str(error)),
+            on_end=ended,
+        )
+
+    def _override_k(self, k: int) -> None:
+        if found := self.detail.found:
+            chosen = replace(found, k=k)
+            self._show(chosen)
+            self.workspace.store(lambda collection: styling.save_styles(collection, chosen))
+
+    def _change_features(self) -> None:
+        self._summarise({})
+        self.refresh()
+
+    def _show(self, found: CategoryStyles) -> None:
+        self._message.explain("", "")
+        self.detail.show_styles(found)
+        self._pages.setCurrentWidget(self.detail)
+        self._note(found)
+
+    def _say(self, title: str, detail: str, offer: QPushButton | None = None) -> None:
+        self._message.explain(title, detail)
+        for each in (self._label, self._retry):
+            each.setVisible(each is offer)
+        self._pages.setCurrentWidget(self._message)
+
+    def _note(self, found: CategoryStyles) -> None:
+        if found.features == self.features.value:
+            self.summaries[found.category] = StyleSummary(found.k, found.silhouette, stale=False)
+            if not self._relist.isActive():
+                self._relist.start()
+
+    def _summarise(self, summaries: dict[str, StyleSummary]) -> None:
+        self.summaries = summaries
+        if self.detail.found and self.detail.isVisible():
+            self._note(self.detail.found)
+        self._list()
+
+    def _list(self) -> None:
+        wanted, categories = (
+            self.search.text().strip().casefold(),
+            self.workspace.overview.categories,
+        )
+        current = {name: each for name, each in self.summaries.items() if not each.stale}
+        rows = [
+            Row(
+                name,
+                (name, *current[name][:2])
+                if name in current
+                else (name + " (stale)" * (name in self.summaries), None, None),
+            )
+            for name in categories
+            if wanted in name.casefold()
+        ]
+        # Ranking a few would only shuffle the list under the pointer.
+        if 2 * len(current) > len(categories) or not self.all.isEnabled():
+            rows.sort(key=lambda each: -(each.values[2] or 0))
+        self.overview.fill(rows)
+        if not self.overview.selected_keys:
+            self.overview.show_key(self.category)

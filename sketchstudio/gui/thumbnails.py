@@ -1,0 +1,112 @@
+"""Small pictures and captions for whatever is on screen, made off the window's thread."""
+
+import time
+from collections import OrderedDict
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QRectF, QTimer, Signal
+from PySide6.QtGui import QImage, QPainter
+
+from sketchstudio.collection import Collection
+from sketchstudio.gui.jobs import Job, Jobs
+from sketchstudio.gui.painting import ink_image
+from sketchstudio.gui.theme import COLOURS
+from sketchstudio.sketch.ink import INK_SIZE
+from sketchstudio.tasks.previews import preview
+
+_MEMORY = 60_000_000
+_BATCH_SECONDS = 0.04
+_Key = tuple[int, int, int]  # id, pixels, colour
+
+
+class Caption(NamedTuple):
+    name: str
+    label: str | None
+    excluded: bool
+
+
+class Thumbnails(QObject):
+    """Painters ask as they paint and repaint on `ready`, so only what is visible is ever made."""
+
+    ready = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._collection: Collection | None = None
+        self._images: OrderedDict[_Key, QImage] = OrderedDict()
+        self._bytes = 0
+        self._wanted: dict[_Key, None] = {}
+        self._captions: dict[int, Caption] = {}
+        self._old_captions: dict[int, Caption] = {}
+        self._wanted_captions: set[int] = set()
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._load)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._soon.isActive() or self._jobs.is_busy("thumbnails")
+
+    def use(self, collection: Collection) -> None:
+        self._jobs.cancel("thumbnails")
+        self._collection, self._bytes = collection, 0
+        for store in (self._images, self._wanted, self._captions, self._old_captions):
+            store.clear()
+        self._wanted_captions.clear()
+
+    def paint(self, painter: QPainter, sketch_id: int, square: QRectF) -> None:
+        pixels = square.width() * painter.deviceTransform().m11()
+        size = min(2 * max(round(pixels / 2), 12), INK_SIZE)
+        key = int(sketch_id), size, COLOURS.ink.rgb()
+        if key in self._images:
+            self._images.move_to_end(key)
+            painter.drawImage(square, self._images[key])
+        else:
+            self._wanted[key] = None
+            self._soon.start()
+
+    def caption(self, sketch_id: int) -> Caption | None:
+        if sketch_id not in self._captions:
+            self._wanted_captions.add(sketch_id)
+            self._soon.start()
+        return self._captions.get(sketch_id) or self._old_captions.get(sketch_id)
+
+    def forget_captions(self) -> None:
+        """The old ones stay on show until the new arrive, so that nothing flickers."""
+        self._old_captions, self._captions = self._captions or self._old_captions, {}
+        self.ready.emit()
+
+    def _load(self) -> None:
+        collection, captions = self._collection, self._captions
+        if collection is None or self._jobs.is_busy("thumbnails"):
+            return
+        keys = [key for key in self._wanted if key not in self._images]
+        ids = list(self._wanted_captions)
+        self._wanted.clear()
+        self._wanted_captions.clear()
+
+        def store(made: tuple[dict[_Key, QImage], dict[int, Caption]]) -> None:
+            captions.update(made[1])
+            self._images.update(made[0])
+            self._bytes += sum(image.sizeInBytes() for image in made[0].values())
+            while self._bytes > _MEMORY:
+                self._bytes -= self._images.popitem(last=False)[1].sizeInBytes()
+            self._wanted.clear()  # the repaint asks again for what is still in view
+            self.ready.emit()
+
+        self._jobs.replace("thumbnails", lambda _: _make(collection, keys, ids), Job(None, store))
+
+
+def _make(
+    collection: Collection, keys: list[_Key], ids: list[int]
+) -> tuple[dict[_Key, QImage], dict[int, Caption]]:
+    columns = (collection.column(name, ids) for name in Caption._fields)
+    captions = dict(zip(ids, map(Caption, *columns), strict=False))
+    images, deadline = {}, time.monotonic() + _BATCH_SECONDS
+    for key in keys:
+        sketch_id, size, colour = key
+        for sketch in collection.sketches([sketch_id]):
+            images[key] = ink_image(preview(sketch, size), colour)
+        if time.monotonic() > deadline:
+            break
+    return images, captions

@@ -1,0 +1,254 @@
+"""Everyday controls in the application's style, each with a name for screen readers."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QCompleter,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sketchstudio.gui.theme import COLOURS, icon
+
+Action = Callable[[], object]
+STRETCH = None
+_CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    """Items are widgets or layouts, alone or with a stretch factor, or `STRETCH`."""
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in rows.items():
+        layout.addRow(text(title, "muted"), field)
+    return layout
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    """Roles are `card`, `note` and `alert`."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(panel(layout))
+    return area
+
+
+def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Never rendered as markup. Roles are `title`, `heading`, `muted` and `warning`."""
+    label = QLabel(content, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setProperty("role", role)
+    if wrap:
+        label.setMinimumWidth(1)  # one long word must not widen the window
+    return label
+
+
+def say(label: QLabel, content: str) -> None:
+    """Set a label that takes no room when it has nothing to say."""
+    label.setText(content)
+    label.setVisible(bool(content))
+
+
+def plain_tip(content: str) -> str:
+    """Tooltips render markup and cannot be told not to."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(content)}</p>" if content else ""
+
+
+def button(title: str, action: Action, symbol: str = "", *, primary: bool = False) -> QPushButton:
+    made = QPushButton(title, autoDefault=False)
+    made.setProperty("role", "primary" if primary else "")
+    if symbol:
+        made.setIcon(icon(symbol, COLOURS.on_accent if primary else COLOURS.muted))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def tool(name: str, symbol: str, action: Action, *, checkable: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(icon(symbol))
+    made.setIconSize(QSize(20, 20))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setCheckable(checkable)
+    (made.toggled if checkable else made.clicked).connect(lambda: action())
+    return made
+
+
+def menu_tool(name: str, symbol: str, actions: Mapping[str, Action]) -> QToolButton:
+    made = tool(name, symbol, lambda: None)
+    menu = QMenu(made)
+    for title, action in actions.items():
+        menu.addAction(title, action)
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
+def number(name: str, value: int, low: int, high: int, suffix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=low, maximum=high, value=value, suffix=suffix)
+    box.setAccessibleName(name)
+    return box
+
+
+def slider(name: str, low: int, high: int) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setAccessibleName(name)
+    made.setRange(low, high)
+    made.setSingleStep(max((high - low) // 100, 1))
+    made.setPageStep(max((high - low) // 10, 2))
+    return made
+
+
+class Line(QLabel):
+    """One line of plain text that is shortened, not widened, when it does not fit."""
+
+    def __init__(self, content: str = "", role: str = "") -> None:
+        super().__init__(content, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            whole = " ".join(self.text().splitlines())
+            area = self.contentsRect()
+            fitted = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, area.width())
+            painter.drawText(area, self.alignment(), fitted)
+        self.setToolTip(plain_tip(whole) if fitted != whole else "")
+
+
+class Choice(QComboBox):
+    """A drop-down of values, each shown by its title. `show_value` does not call `on_change`."""
+
+    def __init__(
+        self, name: str, options: Mapping[Any, str] | Iterable[str], on_change: Action | None = None
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setMaxVisibleItems(18)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(70)
+        self.offer(options)
+        if on_change:
+            self.currentIndexChanged.connect(lambda: on_change())
+
+    @property
+    def value(self) -> Any:
+        return self.currentData()
+
+    def offer(self, options: Mapping[Any, str] | Iterable[str]) -> None:
+        titles = dict(options) if isinstance(options, Mapping) else {o: o for o in options}
+        if list(titles.items()) == [
+            (self.itemData(i), self.itemText(i)) for i in range(self.count())
+        ]:
+            return
+        chosen = self.value
+        with QSignalBlocker(self):
+            self.clear()
+            for value, title in titles.items():
+                self.addItem(title, value)
+        self.show_value(chosen)
+
+    def show_value(self, value: Any) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(max(self.findData(value), 0))
+
+
+class TextField(QLineEdit):
+    """With type-ahead over the words it is offered: Tab takes the first, the arrows choose."""
+
+    entered = Signal()
+    """Enter was pressed, or a word was picked from the list."""
+
+    def __init__(self, name: str, symbol: str = "", placeholder: str | None = None) -> None:
+        super().__init__(placeholderText=name if placeholder is None else placeholder)
+        self.setAccessibleName(name)
+        if symbol:
+            self.addAction(icon(symbol), QLineEdit.ActionPosition.LeadingPosition)
+        self._words: list[str] = []
+        self._matches = QStringListModel(self)
+        # Not set as the field's completer, which would write its word back after Enter.
+        self._completer = QCompleter(self._matches, self)
+        self._completer.setWidget(self)
+        self._completer.activated[str].connect(self._take)  # type: ignore[index]
+        self.textEdited.connect(self._suggest)
+        self.returnPressed.connect(self.entered)
+
+    def offer(self, words: Iterable[str]) -> None:
+        self._words = list(words)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            popup = self._completer.popup() if self._words else None
+            if popup and popup.isVisible() and event.key() in _CHOOSING_KEYS:
+                first = (
+                    self._matches.stringList()[0] if event.key() == Qt.Key.Key_Tab else self.text()
+                )
+                word = popup.currentIndex().data() or first
+                popup.hide()
+                self._take(word, enter=event.key() != Qt.Key.Key_Tab)
+                event.accept()
+                return True
+        return super().event(event)
+
+    def _suggest(self, typed: str) -> None:
+        wanted = typed.strip().casefold()
+        matches = [word for word in self._words if wanted and wanted in word.casefold()]
+        self._matches.setStringList(sorted(matches, key=lambda word: word.casefold().index(wanted)))
+        if self._words:
+            self._completer.complete()
+
+    def _take(self, word: str, *, enter: bool = True) -> None:
+        self.setText(word)
+        self.setModified(True)
+        if enter:
+            self.entered.emit()
+
+
+def _filled(layout: QBoxLayout, items: Sequence[Item], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout

@@ -1,0 +1,247 @@
+"""Thumbnails in rows. Only the visible ones cost anything, so a million scroll like a hundred."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+
+from sketchstudio.arrays import Ints
+from sketchstudio.gui.painting import (
+    CENTRE,
+    draw_card,
+    draw_hint,
+    draw_text,
+    painting,
+    use_small_font,
+)
+from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.widgets.controls import plain_tip
+from sketchstudio.gui.workspace import NO_IDS, Workspace
+
+GAP = 6
+_CAPTION = 18
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class SketchGrid(QAbstractScrollArea):
+    """Shows and changes the workspace's selection."""
+
+    zoom_requested = Signal(int)
+
+    def __init__(
+        self, workspace: Workspace, name: str, tile: int = 104, *, captions: bool = True
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.ids = NO_IDS
+        self.hint = ""
+        self._workspace = workspace
+        self._tile = tile
+        self._caption = _CAPTION * captions
+        self._cursor = self._anchor = -1
+        self.viewport().setAutoFillBackground(False)
+        workspace.thumbnails.ready.connect(self._repaint)
+        workspace.selected.connect(self._repaint)
+        workspace.opened.connect(self.clear)
+
+    @property
+    def columns(self) -> int:
+        return max((self.width() - self._bar_width + GAP) // (self._tile + GAP), 1)
+
+    def clear(self) -> None:
+        self.show_ids(NO_IDS)
+
+    def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
+        self.ids = ids
+        self._lay_out()
+        if not keep_place:
+            self.verticalScrollBar().setValue(0)
+            self._cursor = self._anchor = -1
+
+    def set_tile(self, size: int) -> None:
+        first = int(self.verticalScrollBar().value() // self._pitch[1]) * self.columns
+        self._tile = size
+        self._lay_out()
+        self.verticalScrollBar().setValue(int(first // self.columns * self._pitch[1]))
+
+    def tile_area(self, index: int) -> QRectF:
+        across, down = self._pitch
+        line, place = divmod(index, self.columns)
+        top = line * down - self.verticalScrollBar().value()
+        return QRectF(round(place * across), top, int(across - GAP), down - GAP)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self.viewport()) as painter:
+            if not len(self.ids):
+                draw_hint(painter, QRectF(self.viewport().rect()), self.hint)
+            use_small_font(painter)
+            down = self._pitch[1]
+            first = int(self.verticalScrollBar().value() // down) * self.columns
+            visible = self.ids[first : first + (int(self.height() // down) + 2) * self.columns]
+            for offset, selected in enumerate(self._workspace.is_selected(visible)):
+                self._paint_tile(painter, first + offset, bool(selected))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self._index_at(event.position())
+        if index is None:
+            self._workspace.select([])
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._go_to(index, event.modifiers())
+        elif not self._workspace.is_selected(self.ids[index : index + 1])[0]:
+            self._go_to(index, Qt.KeyboardModifier.NoModifier)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._index_at(event.position()) is not None:
+            self._workspace.command_requested.emit("replay")
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._workspace.menu_requested.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & _CONTROL:
+            self.zoom_requested.emit(int(np.sign(event.angleDelta().y())))
+        else:
+            super().wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        page = self.columns * max(int(self.height() // self._pitch[1]), 1)
+        key = Qt.Key
+        steps: dict[int, int] = {
+            **{key.Key_Left: -1, key.Key_Up: -self.columns, key.Key_PageUp: -page},
+            **{key.Key_Right: 1, key.Key_Down: self.columns, key.Key_PageDown: page},
+            **{key.Key_Home: -len(self.ids), key.Key_End: len(self.ids)},
+        }
+        if event.matches(QKeySequence.StandardKey.SelectAll):
+            self._workspace.select(self.ids)
+        elif event.key() == key.Key_Escape:
+            self._workspace.select([])
+        elif event.key() == key.Key_Space:
+            self._workspace.command_requested.emit("replay")
+        elif event.key() in steps and len(self.ids):
+            index = int(
+                np.clip(self._position(event.key()) + steps[event.key()], 0, len(self.ids) - 1)
+            )
+            self._go_to(index, event.modifiers() & _SHIFT)
+        else:
+            event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            index = self._index_at(QPointF(event.pos()))
+            found = (
+                None if index is None else self._workspace.thumbnails.caption(int(self.ids[index]))
+            )
+            tip = f"{found.name}\n{found.label or 'unlabelled'}" if found else ""
+            QToolTip.showText(event.globalPos(), plain_tip(tip), self)
+            return True
+        return super().viewportEvent(event)
+
+    @property
+    def _bar_width(self) -> int:
+        hidden = self.verticalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        return 0 if hidden else 12
+
+    @property
+    def _pitch(self) -> tuple[float, int]:
+        across = (self.width() - self._bar_width + GAP) / self.columns
+        return across, self._tile + self._caption + GAP
+
+    def _repaint(self) -> None:
+        self.viewport().update()
+
+    def _lay_out(self) -> None:
+        down, bar = self._pitch[1], self.verticalScrollBar()
+        bar.setRange(0, max(-(-len(self.ids) // self.columns) * down - GAP - self.height(), 0))
+        bar.setPageStep(self.height())
+        bar.setSingleStep(down // 3)
+        self._repaint()
+
+    def _paint_tile(self, painter: QPainter, index: int, selected: bool) -> None:
+        area, sketch_id = self.tile_area(index), int(self.ids[index])
+        caption = self._workspace.thumbnails.caption(sketch_id)
+        fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
+        draw_card(painter, area, fill, edge)
+        side = self._tile - 8
+        excluded = bool(caption and caption.excluded)
+        painter.setOpacity(0.3 if excluded else 1)
+        square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
+        self._workspace.thumbnails.paint(painter, sketch_id, square)
+        painter.setOpacity(1)
+        if excluded:
+            icon("cancel", COLOURS.warm).paint(
+                painter, int(area.right()) - 19, int(area.y()) + 3, 16, 16
+            )
+        if caption and self._caption:
+            strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
+            draw_text(painter, strip, caption.label or "—", CENTRE, COLOURS.muted)
+
+    def _index_at(self, point: QPointF) -> int | None:
+        across, down = self._pitch
+        place = int(point.x() // across)
+        index = int((point.y() + self.verticalScrollBar().value()) // down) * self.columns + place
+        return index if place < self.columns and 0 <= index < len(self.ids) else None
+
+    def _position(self, key: int) -> int:
+        """Where the keyboard is. If its sketch has left the grid, the next has taken its place."""
+        found = np.flatnonzero(self.ids == self._workspace.current)
+        if len(found):
+            return int(found[0])
+        if self._cursor < 0 and key in (Qt.Key.Key_Down, Qt.Key.Key_PageDown):
+            return -len(self.ids)
+        return max(self._cursor, 0) - (key == Qt.Key.Key_Right)
+
+    def _go_to(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
+        chosen = self.ids[index : index + 1]
+        if modifiers & _SHIFT and self._anchor >= 0:
+            chosen = self.ids[min(self._anchor, index) : max(self._anchor, index) + 1]
+        else:
+            self._anchor = index
+            if modifiers & _CONTROL:
+                chosen = np.setxor1d(self._workspace.selection, chosen, assume_unique=True)
+        self._cursor = index
+        self._workspace.select(chosen, self.ids[index] if self.ids[index] in chosen else None)
+        area, bar = self.tile_area(index), self.verticalScrollBar()
+        bar.setValue(int(bar.value() + min(area.top(), 0) + max(area.bottom() - self.height(), 0)))
+
+
+class SketchStrip(SketchGrid):
+    """A fixed number of rows: the first that fit, or with `spread` an even sample of them all."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        name: str,
+        tile: int,
+        rows: int = 1,
+        *,
+        captions: bool = False,
+        spread: bool = False,
+    ) -> None:
+        super().__init__(workspace, name, tile, captions=captions)
+        self.all_ids = NO_IDS
+        self._rows, self._spread = rows, spread
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(rows * self._pitch[1] - GAP)
+        self.setMinimumWidth(tile)
+
+    def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
+        self.all_ids, room = ids, self._rows * self.columns
+        if self._spread and len(ids) > room:
+            ids = ids[np.linspace(0, len(ids) - 1, room).astype(int)]
+        super().show_ids(ids[:room], keep_place=keep_place)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_ids(self.all_ids, keep_place=True)

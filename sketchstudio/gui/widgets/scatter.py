@@ -1,0 +1,151 @@
+"""Sketches placed in two dimensions: dots from afar, thumbnails where there is room."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
+from skimage.measure import points_in_poly
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.gui.painting import draw_card, polygon
+from sketchstudio.gui.theme import COLOURS, blend, faded
+from sketchstudio.gui.widgets.figure import ZoomFigure
+from sketchstudio.gui.workspace import NO_IDS, Workspace
+
+_MOST_POINTS_WITH_THUMBNAILS = 1_500
+_REACH = 18
+
+
+class SketchScatter(ZoomFigure):
+    """A left drag lassoes; a right or middle drag pans. The selection is lit, the rest dimmed."""
+
+    def __init__(self, workspace: Workspace, name: str, thumbnail: int = 44) -> None:
+        super().__init__(name)
+        self._workspace, self._thumbnail = workspace, thumbnail
+        self.ids = NO_IDS
+        self.units: Floats = np.empty((0, 2))
+        self._groups = NO_IDS
+        self._colours: Sequence[QColor] = ()
+        self._lasso: list[tuple[float, float]] = []
+        workspace.thumbnails.ready.connect(self.update)
+        workspace.selected.connect(self.update)
+
+    def plot(self, ids: Ints, positions: Floats, groups: Ints, colours: Sequence[QColor]) -> None:
+        """`groups` index `colours`; -1 is grey."""
+        if not np.array_equal(ids, self.ids):
+            self.show_all()
+        self.ids, self._groups, self._colours = ids, groups, colours
+        self.units = positions
+        if len(ids):
+            low, high = positions.min(axis=0), positions.max(axis=0)
+            self.units = (positions - (low + high) / 2) / (high - low).clip(1e-9) + 0.5
+        self.update()
+
+    def lassoed(self, ids: Ints) -> None:
+        self._workspace.select(ids)
+
+    def draw(self, painter: QPainter) -> None:
+        points = self.to_screen(self.units)
+        size = np.array([self.width(), self.height()])
+        visible = np.flatnonzero(((points > 4) & (points < size - 4)).all(axis=1))
+        selected = self._workspace.is_selected(self.ids)
+        colours = [*self._colours, COLOURS.muted]
+        painter.drawImage(self.rect(), self._dots(points, visible, selected, colours))
+        if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
+            for index in self._with_room(points, visible, selected):
+                side, colour = self._thumbnail, colours[self._groups[index]]
+                left, top = (points[index] - side / 2).round()
+                square = QRectF(left, top, side, side)
+                fill = blend(COLOURS.surface, colour, 0.4 if selected[index] else 0.08)
+                draw_card(painter, square, fill, colour)
+                self._workspace.thumbnails.paint(
+                    painter, self.ids[index], square.adjusted(3, 3, -3, -3)
+                )
+        for x, y in points[self.ids == self._workspace.current]:
+            painter.setPen(QPen(COLOURS.ink, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            radius = self._thumbnail * 0.72 if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS else 7
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+        draw_lasso(painter, self._lasso)
+
+    def tip_at(self, point: QPointF) -> str:
+        nearest = self._nearest(point)
+        caption = self._workspace.thumbnails.caption(int(nearest[0])) if len(nearest) else None
+        return (caption.label or "unlabelled") if caption else ""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._lasso = [(event.position().x(), event.position().y())]
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._lasso:
+            self._lasso.append((event.position().x(), event.position().y()))
+            self.update()
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        lasso, self._lasso = np.array(self._lasso), []
+        if not len(lasso):
+            super().mouseReleaseEvent(event)
+        elif np.ptp(lasso, axis=0).max() < 6:
+            self._workspace.select(self._nearest(event.position()))
+        else:
+            self.lassoed(self.ids[points_in_poly(self.to_screen(self.units), lasso)])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom_by(3, event.position())
+
+    def _nearest(self, point: QPointF) -> Ints:
+        """The id under the pointer, if any. A thumbnail wins over the dots beneath it."""
+        points = self.to_screen(self.units)
+        gaps = np.abs(points - (point.x(), point.y())).max(axis=1, initial=0)
+        visible = np.flatnonzero(
+            ((points > 4) & (points < (self.width() - 4, self.height() - 4))).all(axis=1)
+        )
+        if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
+            shown = self._with_room(points, visible, self._workspace.is_selected(self.ids))
+            gaps[shown] = np.where(gaps[shown] <= self._thumbnail / 2, -1, gaps[shown])
+        nearest = np.argsort(gaps)[:1]
+        return self.ids[nearest] if gaps.min(initial=np.inf) <= _REACH else NO_IDS
+
+    def _dots(self, points: Floats, visible: Ints, selected: Ints, colours: list[QColor]) -> QImage:
+        """Set pixel by pixel: twenty thousand ellipses would take a painter too long."""
+        density = self.devicePixelRatioF()
+        width, height = round(self.width() * density), round(self.height() * density)
+        dim = 0.25 if selected.sum() > 1 else 0.85
+        shades = np.array(
+            [[faded(c, opacity).rgba() for c in colours] for opacity in (dim, 1)], np.uint32
+        )
+        order = visible[np.argsort(selected[visible], kind="stable")]
+        radius = density * (1.5 if len(visible) > 3000 else 2.9)
+        across, down = np.indices((15, 15)).reshape(2, -1) - 7
+        disc = np.hypot(across, down) <= radius
+        xs, ys = (points[order] * density).astype(int).T
+        pixels = np.zeros((height, width), np.uint32)
+        rows, columns = (
+            (ys[:, None] + down[disc]).clip(0, height - 1),
+            (xs[:, None] + across[disc]).clip(0, width - 1),
+        )
+        pixels[rows, columns] = shades[selected[order].astype(int), self._groups[order], None]
+        return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
+
+    def _with_room(self, points: Floats, visible: Ints, selected: Ints) -> list[int]:
+        """Those that get a thumbnail: the selected first, and none that would overlap another."""
+        waiting, shown = visible[np.argsort(~selected[visible], kind="stable")], []
+        while len(waiting):
+            shown.append(int(waiting[0]))
+            waiting = waiting[
+                np.abs(points[waiting] - points[waiting[0]]).max(axis=1) > self._thumbnail + 4
+            ]
+        return shown
+
+
+def draw_lasso(painter: QPainter, points: Sequence[tuple[float, float]]) -> None:
+    if points:
+        painter.setPen(QPen(COLOURS.accent, 1.5, Qt.PenStyle.DashLine))
+        painter.setBrush(faded(COLOURS.accent, 0.12))
+        painter.drawPolygon(polygon(np.array(points)))

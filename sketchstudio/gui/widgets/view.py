@@ -1,0 +1,68 @@
+"""What every view has in common, and what one shows when it has nothing else."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from sketchstudio.gui.painting import CENTRE
+from sketchstudio.gui.theme import icon
+from sketchstudio.gui.widgets.controls import STRETCH, column, row, text
+from sketchstudio.gui.workspace import Workspace
+
+MARGIN = 14
+
+
+class View(QWidget):
+    """Refreshed after each change to the collection, but only once it is on screen."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._out_of_date = True
+        workspace.opened.connect(self.reset)
+        workspace.changed.connect(self.invalidate)
+
+    def reset(self) -> None:
+        """Forget what belonged to the previous collection."""
+
+    def refresh(self) -> None:
+        """Show the collection as it is now."""
+
+    def take_focus(self) -> None:
+        """Put the keyboard where work in this view starts."""
+        self.setFocus()
+
+    def invalidate(self) -> None:
+        self._out_of_date = not self.isVisible()
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._out_of_date:
+            self.invalidate()
+
+
+class EmptyState(QWidget):
+    """Says what to do next, and has the buttons that do it."""
+
+    def __init__(self, symbol: str, title: str, detail: str, *buttons: QPushButton) -> None:
+        super().__init__()
+        self._picture = text()
+        self._picture.setPixmap(icon(symbol).pixmap(48))
+        self._title, self._detail = (
+            text(title, "title", wrap=True),
+            text(detail, "muted", wrap=True),
+        )
+        for label in (self._picture, self._title, self._detail):
+            label.setAlignment(CENTRE)
+        middle = column(
+            self._picture, self._title, self._detail, row(STRETCH, *buttons, STRETCH), spacing=12
+        )
+        self.setLayout(column(STRETCH, row(STRETCH, (middle, 5), STRETCH), STRETCH))
+
+    @property
+    def detail(self) -> str:
+        return self._detail.text()
+
+    def explain(self, title: str, detail: str) -> None:
+        self._title.setText(title)
+        self._detail.setText(detail)
