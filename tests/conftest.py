@@ -1,10 +1,20 @@
 import os
+import threading
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+from sketchstudio.collection import Collection
+from sketchstudio.starter import starter_entries
+from sketchstudio.tasks import downloads
+from sketchstudio.workers import share_cores
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
@@ -29,3 +39,55 @@ def real_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("SKETCHSTUDIO_DATA does not name the folder of real data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _share_cores():
+    share_cores()
+
+
+@pytest.fixture(scope="session")
+def entries():
+    """Four things in two styles each, six sketches a style."""
+    wanted = ("bicycle", "fish", "house", "mug")
+    return [entry for entry in starter_entries(6) if entry.label in wanted]
+
+
+@pytest.fixture
+def collection(tmp_path, entries):
+    with Collection(tmp_path / "things.sketches", create=True) as made:
+        made.add(entries)
+        yield made
+
+
+@pytest.fixture
+def server(tmp_path_factory):
+    """A web server on loopback. Files put in its `folder` appear under its `address`."""
+    folder = tmp_path_factory.mktemp("served")
+    handler = partial(QuietHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
+        yield SimpleNamespace(folder=folder, address=f"http://127.0.0.1:{httpd.server_port}")
+        httpd.shutdown()
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    sent = 0
+
+    def copyfile(self, source, outputfile):
+        QuietHandler.sent = 0
+        with suppress(ConnectionError):
+            while chunk := source.read(1 << 16):
+                outputfile.write(chunk)
+                QuietHandler.sent += len(chunk)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def _no_public_addresses(monkeypatch):
+    """A download that a test has not pointed at its own server fails on the spot."""
+    monkeypatch.setattr(downloads, "TU_BERLIN_ADDRESSES", ())
+    monkeypatch.setattr(downloads, "QUICKDRAW_ADDRESS", "unset:")
+    monkeypatch.setattr(downloads, "MODEL_HUB_ADDRESS", "unset:")

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+from sketchstudio.analysis.styles import find_styles
+from sketchstudio.analysis.traits import portraits
+from sketchstudio.sketch import Sketch
+from sketchstudio.starter import draw
+
+
+def mixture(sizes, dimensions=60, seed=0):
+    rng = np.random.default_rng(seed)
+    truth = np.repeat(np.arange(len(sizes)), sizes)
+    return rng.normal(size=(len(sizes), dimensions))[truth] + rng.normal(
+        size=(len(truth), dimensions)
+    ), truth
+
+
+@pytest.mark.parametrize("sizes", [(40, 40), (50, 20, 10), (1500, 900)])
+def test_planted_styles_come_apart(sizes):
+    vectors, truth = mixture(sizes)
+    styles = find_styles(vectors)
+    assert styles.best_k == len(sizes)
+    assert adjusted_rand_score(truth, styles.style_of[styles.best_k - 1]) > 0.95
+
+
+def test_the_silhouette_is_rousseeuws():
+    vectors, truth = mixture((30, 30))
+    assert find_styles(vectors).silhouette(2) == pytest.approx(
+        silhouette_score(vectors, truth), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("decay", [0, 0.5, 1.5])
+def test_data_with_no_structure_has_one_style(decay):
+    spread = np.arange(1, 501) ** -float(decay)
+    clouds = (np.random.default_rng(seed).normal(size=(80, 500)) * spread for seed in range(5))
+    assert [find_styles(cloud).best_k for cloud in clouds] == [1] * 5
+
+
+def test_two_strays_are_outliers_not_a_style():
+    vectors, _ = mixture((40, 40))
+    styles = find_styles(np.vstack([vectors, np.full((2, 60), 5)]))
+    assert (styles.best_k, styles.outliers.tolist()) == (2, [80, 81])
+
+
+@pytest.mark.parametrize("vectors", [np.ones((1, 9)), np.eye(2), np.eye(5), np.ones((50, 9))])
+def test_tiny_and_identical_categories_have_one_style(vectors):
+    styles = find_styles(vectors)
+    assert (styles.best_k, styles.silhouette(1)) == (1, None)
+    assert len(styles.clusters(1)[0]) == len(styles.positions) == len(vectors)
+
+
+def test_members_run_from_typical_to_odd():
+    vectors, _ = mixture((40, 40))
+    members = find_styles(vectors).clusters(2)[0]
+    distances = np.linalg.norm(vectors[members] - vectors[members].mean(axis=0), axis=1)
+    assert (np.diff(distances) > -1e-3).all()
+
+
+def test_the_words_say_what_differs():
+    houses = [draw("house", "front", seed) for seed in range(6)]
+    tall = [Sketch.from_strokes([stroke * (0.4, 1) for stroke in h.strokes[:3]]) for h in houses]
+    wide_words, tall_words = (portrait.words.lower() for portrait in portraits([houses, tall]))
+    assert "busier" in wide_words
+    assert "taller" in tall_words
+    assert "fewer strokes (3 against" in tall_words

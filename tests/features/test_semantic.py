@@ -1,0 +1,50 @@
+"""The real SigLIP 2 runs only where SKETCHSTUDIO_SIGLIP names a copy and the extra is installed."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from sketchstudio.errors import StudioError
+from sketchstudio.features import semantic
+from sketchstudio.starter import draw
+from sketchstudio.tasks.library import recogniser_of_words
+from sketchstudio.tasks.similarity import build_index
+
+
+@pytest.fixture
+def _siglip():
+    folder = os.environ.get("SKETCHSTUDIO_SIGLIP")
+    if not folder or semantic.what_is_missing() == semantic.HOW_TO_INSTALL:
+        pytest.skip("needs the semantic extra, and SKETCHSTUDIO_SIGLIP")
+    semantic.use_folder(Path(folder))
+
+
+@pytest.mark.usefixtures("_siglip")
+def test_any_labels_can_be_told_apart_with_no_training():
+    recogniser = recogniser_of_words(["bike", "kitten", "coffee cup", "rocket"])
+    sketches = [draw("cat", "sitting"), draw("bicycle", "city"), draw("mug", "round")]
+    assert [best.label for best, *_ in recogniser.guess(sketches)] == [
+        "kitten",
+        "bike",
+        "coffee cup",
+    ]
+
+
+@pytest.mark.usefixtures("_siglip")
+def test_search_by_words(collection):
+    collection.edit.remove(collection.ids()[16:])
+    found = build_index(collection, "siglip").matching("animal that swims", 4)
+    assert set(collection.column("label", found)) == {"fish"}
+
+
+def test_without_the_model_the_error_says_how_to_get_it():
+    with pytest.raises(StudioError, match=r"pip install|sketchstudio get siglip"):
+        recogniser_of_words(["cat", "dog"])
+
+
+def test_a_folder_with_another_model_is_refused(tmp_path):
+    for name in semantic.FILES:
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(StudioError, match="another model"):
+        semantic.use_folder(tmp_path)

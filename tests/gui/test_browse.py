@@ -1,0 +1,134 @@
+import hashlib
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from sketchstudio.collection import Query
+from sketchstudio.gui.widgets.table import Table
+from sketchstudio.tasks import downloads
+from sketchstudio.tasks.exporting import export
+
+
+def test_the_first_launch_opens_on_draw_with_the_starter(launch):
+    user = launch()
+    assert user.window.draw.isVisible()
+    assert len(user.workspace.overview.categories) >= 12
+    assert user.collection.tags() == ["synthetic"]
+
+
+def test_a_folder_opens_lists_its_bad_files_and_reopens(launch, collection, tmp_path):
+    export(collection, tmp_path / "in")
+    for name in ("a.svg", "b.png"):
+        (tmp_path / "in" / "mug" / name).write_text("rubbish")
+    user = launch(tmp_path / "in")
+    assert len(user.window.browse.grid.ids) == 48
+    user.press("Show them")
+    listed = next(
+        t for t in user.window.findChildren(Table) if t.accessibleName() == "Unreadable files"
+    )
+    assert [row.values[0] for row in listed.rows] == ["mug/a.svg", "mug/b.png"]
+    user.window.close()
+    assert launch().collection.path == user.collection.path
+    assert launch(tmp_path / "in").workspace.overview.sketches == 48
+
+
+def test_the_keyboard_moves_selects_and_labels(user):
+    grid = user.window.browse.grid
+    user.keys("Right", "Down", "Shift+Right", "Shift+Right")
+    chosen = grid.ids[grid.columns : grid.columns + 3].tolist()
+    assert user.workspace.selection.tolist() == chosen
+    user.keys("L")
+    user.type("ho")
+    user.keys("Tab", "Return", "X", "End")
+    assert {(e.label, e.excluded) for e in user.collection.entries(chosen)} == {("house", True)}
+    assert user.workspace.current == 48
+    assert grid.tile_area(47).bottom() <= grid.height()
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert not len(user.collection.ids(Query(states=("changed",))))
+
+
+def test_search_filter_sort_and_zoom(user):
+    view = user.window.browse
+    user.click_row(view.categories.table, "fish")
+    user.keys("Ctrl+F")
+    user.type("TROP")
+    user.wait()
+    assert view.total.text() == "6 sketches"
+    user.click_tile(view.grid, 0)
+    user.click_tile(view.grid, 2, Qt.KeyboardModifier.ControlModifier)
+    user.keys("X")
+    user.choose(view.filters.states["Training"], "Excluded")
+    assert view.grid.ids.tolist() == user.workspace.selection.tolist()
+    user.press("Reverse the order")
+    assert view.grid.ids.tolist() == user.workspace.selection.tolist()[::-1]
+    columns = view.grid.columns
+    user.keys("Ctrl+-", "Ctrl+-")
+    assert view.grid.columns > columns
+
+
+def test_renaming_a_category(user):
+    user.click_row(user.window.browse.categories.table, "mug")
+    with user.answering("OK", lambda dialog: dialog.findChild(QLineEdit).setText("<b>cup</b>")):
+        user.keys("F2")
+    assert (
+        user.workspace.overview.categories["<b>cup</b>"] == len(user.window.browse.grid.ids) == 12
+    )
+
+
+def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
+    view = user.window.browse
+    user.keys("Ctrl+M")
+    user.press("Make the map")
+    scatter = view.map.scatter
+    points = scatter.to_screen(scatter.units)
+    edge = np.floor(np.median(points[:, 0]))
+    user.drag(scatter, [(1, 1), (edge, 1), (edge, scatter.height()), (1, scatter.height())])
+    user.wait()
+    assert (
+        view.grid.ids.tolist()
+        == user.workspace.selection.tolist()
+        == scatter.ids[points[:, 0] < edge].tolist()
+    )
+    user.click_tile(view.grid, 1)
+    chosen = user.collection.entry(user.workspace.current)
+    user.keys("S")
+    assert user.collection.column("label", view.grid.ids[:6]) == [chosen.label] * 6
+
+
+def test_get_tu_berlin_downloads_or_lets_the_user_pick_the_file(
+    launch, collection, server, monkeypatch, pick_file, home
+):
+    (home / "cache").unlink()
+    monkeypatch.setattr(downloads, "TU_BERLIN_ADDRESSES", [f"{server.address}/sketches_svg.zip"])
+    export(collection, pick_file(server.folder / "by hand.zip"), [1, 2])
+    user = launch()
+    user.press("Browse")
+    with user.answering("Choose the file…"):
+        user.press("Get TU-Berlin")
+    assert (user.collection.path.stem, user.workspace.overview.sketches) == ("TU-Berlin", 2)
+
+    export(collection, archive := server.folder / "sketches_svg.zip")
+    monkeypatch.setattr(downloads, "TU_BERLIN_MD5", hashlib.md5(archive.read_bytes()).hexdigest())
+    user.window.commands["get-tu-berlin"].trigger()
+    user.wait()
+    assert len(user.window.browse.grid.ids) == 48
+
+
+def test_get_quickdraw_takes_the_ticked_categories(user, server, monkeypatch):
+    monkeypatch.setattr(downloads, "QUICKDRAW_ADDRESS", server.address)
+    export(
+        user.collection,
+        server.folder / "simplified" / "fish.ndjson",
+        user.collection.ids(Query("fish")),
+    )
+
+    def tick(dialog):
+        dialog.categories.findItems("fish", Qt.MatchFlag.MatchExactly)[0].setCheckState(
+            Qt.CheckState.Checked
+        )
+        dialog.each.setValue(7)
+
+    with user.answering("Get them", tick):
+        user.window.commands["get-quickdraw"].trigger()
+    assert user.workspace.overview.categories == {"fish": 7}

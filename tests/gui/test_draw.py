@@ -1,0 +1,94 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
+
+from sketchstudio.formats import read_sources
+from sketchstudio.formats.png import to_png
+from sketchstudio.starter import draw
+from tests.gui.user import LEFT, PLAIN
+
+BICYCLE = draw("bicycle", "diamond", 50)
+
+
+@pytest.fixture
+def view(user):
+    user.press("Draw")
+    return user.window.draw
+
+
+@pytest.mark.parametrize("model", ["Network", "The paper's SVM"])
+def test_a_drawing_is_guessed_wherever_and_however_large(model, user, view):
+    user.choose(view.guesses.model, model)
+    for scale, offset in ((2, (10, 10)), (0.8, (350, 300))):
+        user.draw(BICYCLE, scale, offset)
+        assert view.guesses.bars.guesses[0].label == "bicycle"
+        assert len(view.guesses.bars.guesses) == 5
+        user.press("Clear")
+        assert not view.guesses.bars.guesses
+
+
+def test_guesses_come_while_the_pen_is_still_down(user, view):
+    user.drag(view.canvas, [(50, 50), (200, 60), (210, 200)], release=False)
+    user.wait()
+    assert view.guesses.bars.guesses
+    user.qtbot.mouseRelease(view.canvas, LEFT)
+
+
+def test_undo_redo_and_the_eraser(user, view):
+    for y in (100, 200, 300):
+        user.drag(view.canvas, [(50, y), (400, y)])
+    user.keys("Ctrl+Z")
+    assert view.canvas.sketch.stroke_count == 2
+    user.keys("Ctrl+Shift+Z", "E")
+    user.drag(view.canvas, [(200, 170), (200, 230)])
+    assert [stroke[0, 1] for stroke in view.canvas.sketch.strokes] == [100, 300]
+    user.keys("C", "Ctrl+Z", "Ctrl+Z")
+    assert view.canvas.sketch.stroke_count == 3
+
+
+def test_adding_to_the_collection_is_undone_in_turn(user, view):
+    user.drag(view.canvas, [(50, 50), (400, 90)])
+    user.click(view.label)
+    user.type("slope")
+    user.keys("Return")
+    assert user.workspace.overview.categories["slope"] == 1
+    assert view.canvas.sketch is None
+    user.press("Undo")
+    assert "slope" not in user.workspace.overview.categories
+    assert view.canvas.sketch.stroke_count == 1
+
+
+def test_a_saved_drawing_opens_again(user, view, pick_file, tmp_path):
+    user.draw(BICYCLE)
+    pick_file(tmp_path / "mine.svg")
+    user.keys("Ctrl+S", "C")
+    assert next(read_sources([tmp_path / "mine.svg"])).sketch.stroke_count == BICYCLE.stroke_count
+    user.press("Open a file to guess at")
+    assert view.guesses.bars.guesses[0].label == "bicycle"
+
+
+def test_a_pasted_picture_and_a_dropped_file_are_guessed(user, view, tmp_path):
+    QGuiApplication.clipboard().setImage(QImage.fromData(to_png(BICYCLE)))
+    user.keys("Ctrl+V")
+    QGuiApplication.clipboard().clear()
+    assert view.guesses.bars.guesses[0].label == "bicycle"
+    (tmp_path / "sun.png").write_bytes(to_png(draw("sun", "rays")))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "sun.png")])
+    user.window.dropEvent(
+        QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    )
+    QApplication.processEvents()
+    user.wait()
+    assert view.guesses.bars.guesses[0].label == "sun"
+
+
+def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, view):
+    user.press("Compare another model")
+    user.draw(draw("house", "perspective", 50))
+    (rival,) = view.guesses.rivals
+    assert (rival.model.value, rival.bars.guesses[0].label) == ("ova-svm", "house")
+    assert set(user.collection.column("label", view.relatives.similar.ids)) == {"house"}
+    styles = {e.meta["style"] for e in user.collection.entries(view.relatives.style_members.ids)}
+    assert styles == {"perspective"}

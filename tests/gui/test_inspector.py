@@ -1,0 +1,134 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPointF
+
+from sketchstudio.formats.png import to_png
+from sketchstudio.gui.painting import ink_square
+from sketchstudio.sketch import Entry, Sketch
+
+ROWS = [[(0, y), (100, y)] for y in (100, 0, 50)]  # bottom, top, middle
+
+
+@pytest.fixture
+def show(user):
+    def show(sketch):
+        user.collection.add([Entry("shown", sketch, "lines")])
+        user.workspace.recount()
+        user.wait()
+        user.click_row(user.window.browse.categories.table, "lines")
+        user.click_tile(user.window.browse.grid, 0)
+        return user.window.inspector
+
+    return show
+
+
+def middle_of(stage, stroke):
+    return ink_square(stage.square).map(
+        QPointF(*stage.subject.tracing.strokes[stroke].mean(axis=0))
+    )
+
+
+def inked(stage):
+    """Which strokes can be seen, from the pixels."""
+    picture = stage.grab().toImage()
+    spots = (middle_of(stage, stroke).toPoint() for stroke in range(3))
+    return [
+        min(picture.pixelColor(p.x(), p.y() + d).lightness() for d in (-1, 0, 1)) < 100
+        for p in spots
+    ]
+
+
+def test_stepping_shows_the_strokes_in_drawing_order(user, show):
+    inspector = show(Sketch.from_strokes(ROWS))
+    assert "constant speed" in inspector.about.text()
+    seen = []
+    for name in ["Back a stroke"] * 3 + ["Forward a stroke"]:
+        user.press(name)
+        seen.append(inked(inspector.stage))
+    assert seen == [[True, True, False], [True, False, False], [False] * 3, [True, False, False]]
+
+
+def test_playing_runs_forward_to_the_end_and_scrubbing_pauses(user, show):
+    inspector = show(Sketch.from_strokes(ROWS, [[0, 400], [800, 1200], [1600, 2000]]))
+    assert "2.0 s as drawn" in inspector.about.text()
+    moments = []
+    user.choose(inspector.player.speed, "8×")
+    inspector.player.moved.connect(moments.append)
+    user.keys("Space")
+    user.until(lambda: not inspector.player.is_playing)
+    assert moments == sorted(moments)
+    assert (moments[0], moments[-1]) == (0, 2000)
+    user.press("Loop")
+    assert inspector.player.is_playing
+    inspector.player.slider.setFocus()
+    user.keys("Home")
+    assert (inspector.player.is_playing, inked(inspector.stage)) == (False, [False] * 3)
+
+
+def test_a_picture_says_that_it_has_no_order(show):
+    inspector = show(Sketch(picture=to_png(Sketch.from_strokes(ROWS))))
+    assert "no stroke order" in inspector.about.text()
+    assert not inspector.player.isVisible()
+    assert inspector.lens_choice.findText("Stroke order") == -1
+
+
+def test_the_replay_is_saved_as_a_gif(user, show, pick_file, tmp_path):
+    show(Sketch.from_strokes(ROWS))
+    pick_file(tmp_path / "replay.gif")
+    user.press("Save as GIF, SVG, PNG or ndjson")
+    with Image.open(tmp_path / "replay.gif") as gif:
+        assert gif.n_frames > 10
+
+
+def test_parts_by_click_and_by_lasso(user, show):
+    inspector = show(Sketch.from_strokes(ROWS))
+    stage = inspector.stage
+    user.choose(inspector.lens_choice, "Parts")
+    user.click(stage, middle_of(stage, 0))
+    user.type("floor")
+    user.keys("Return")
+    below = middle_of(stage, 2).y() + 20
+    user.drag(stage, [(1, 1), (stage.width() - 1, 1), (stage.width() - 1, below), (1, below)])
+    user.type("<i>shelves")
+    user.keys("Return")
+    assert user.collection.entry(49).parts == {"floor": (0,), "<i>shelves": (1, 2)}
+    assert stage.look.colours[0] != stage.look.colours[1] == stage.look.colours[2]
+
+
+def test_explanations(user):
+    inspector = user.window.inspector
+    user.click_tile(user.window.browse.grid, 0)
+    user.choose(inspector.lens_choice, "Occlusion map")
+    assert inspector.stage.look.heat is not None
+    user.choose(inspector.lens_choice, "Stroke importance")
+    start = QPointF(*inspector.stage.subject.tracing.strokes[0][5])
+    user.click(inspector.stage, ink_square(inspector.stage.square).map(start))
+    assert inspector.lens.note.text().startswith("With 1 off: ")
+    user.click_tab(inspector.tabs, 1)
+    assert next(iter(inspector.opinion.timeline.history.curves)) == "bicycle"
+    assert not inspector.opinion.warning.isVisible()
+
+
+def test_half_typed_edits_go_to_the_sketch_they_were_meant_for(user, launch):
+    grid = user.window.browse.grid
+    user.click_tile(grid, 0)
+    user.keys("N")
+    user.type("wobbly")
+    user.click_tile(grid, 1)
+    user.keys("T")
+    user.type(", odd")
+    user.window.close()
+    first, second = launch().collection.entries([1, 2])
+    assert (first.note, first.tags) == ("wobbly", ("synthetic",))
+    assert (second.note, second.tags) == ("", ("odd", "synthetic"))
+
+
+def test_a_failed_edit_is_reported_and_not_shown_as_saved(user):
+    user.collection._database.close()
+    user.collection._database.read_only = True
+    user.click_tile(user.window.browse.grid, 0)
+    user.keys("L")
+    user.type("trike")
+    user.keys("Return")
+    assert "read-only" in user.window.banner.message.text()
+    assert user.window.inspector.fields.label.text() == "bicycle"

@@ -1,0 +1,176 @@
+"""Each kind of user, from an empty profile to what they came for."""
+
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+from PIL import Image
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLineEdit
+
+from sketchstudio.collection import Query
+from sketchstudio.gui.styles.chorus import Chorus
+from sketchstudio.starter import draw
+from sketchstudio.tasks.exporting import export
+
+
+def trigger(user, title):
+    """An entry of one of the view's drop-down menus."""
+    next(action for action in user.window.findChildren(QAction) if action.text() == title).trigger()
+    user.wait()
+
+
+def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(launch):
+    user, cat = launch(), draw("cat", "face", 40)
+    bars, seen = user.window.draw.guesses.bars, []
+    user.window.draw.guesses.guessed.connect(lambda: seen.append(tuple(bars.guesses)))
+    user.drag(user.window.draw.canvas, [(100, 100), (300, 120)])
+    user.wait()
+    assert user.window.draw.guesses.verdict.text().startswith("Not sure")
+    user.keys("C")
+    user.draw(cat)
+    assert len(set(seen)) > 2
+    assert user.window.draw.guesses.verdict.text() == "My guess: cat"
+    user.keys("P")
+    assert user.window.inspector.player.is_playing
+
+
+def test_a_researcher_compares_models_explores_a_confusion_and_exports(
+    launch, collection, pick_file, tmp_path
+):
+    collection.edit.label(collection.ids(Query("fish"))[:6], "trout")
+    user = launch(collection.path)
+    view = user.window.models
+    user.press("Models")
+    view.folds.setValue(2)
+    user.press("Compare models")
+    assert len(view.results.table.rows) == 6
+    user.click_row(view.results.table, "One-vs-all SVM")
+    assert "rejects" in view.results.findings.text()
+
+    user.press("Confusions")
+    matrix, tree = view.confusions.matrix, view.confusions.tree
+    row, column = (matrix.order.tolist().index(matrix.names.index(n)) for n in ("fish", "trout"))
+    user.click(matrix, matrix.cell_area(row, column).center())
+    behind = view.confusions.sketches.ids
+    assert set(user.collection.column("label", behind)) == {"fish"}
+    assert {tree.figure.names[leaf] for leaf in tree.figure.marked} == {"fish", "trout"}
+    user.click_tile(view.confusions.sketches, 0)
+    user.click(tree.tracer)
+    assert "reaches fish" in tree.outcome.text()
+    user.click(tree.figure, tree.figure.position(5))
+    assert len(view.confusions.sketches.all_ids) == 12
+
+    for name, title in (
+        ("m.svg", "The matrix as a figure…"),
+        ("t.png", "The tree as a figure…"),
+        ("m.csv", "The matrix as a table…"),
+    ):
+        pick_file(tmp_path / name)
+        trigger(user, title)
+    assert "trout" in "".join(ElementTree.parse(tmp_path / "m.svg").getroot().itertext())
+    assert Image.open(tmp_path / "t.png").width == 2 * tree.figure.width()
+    assert (tmp_path / "m.csv").read_text().splitlines()[1] == "bicycle,12,0,0,0,0"
+
+    tree.cut.setFocus()
+    user.keys("Right")
+    assert tree.outcome.text().startswith("4 categories: 100.0% right")
+    with user.answering("Merge"):
+        user.press("Merge…")
+    assert user.workspace.overview.categories["fish + trout"] == 12
+    assert all("stale" in row.values[-1] for row in view.results.table.rows)
+
+
+def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path):
+    view, detail = user.window.styles, user.window.styles.detail
+    user.press("Styles")
+    user.keys("Down", "Down", "Down", "Up", wait=False)
+    user.wait()
+    assert (detail.found.category, len(detail.rows)) == ("house", 2)
+    assert detail.rows[0].words.text()
+    user.press("Cluster all")
+    assert [row.values[1] for row in view.overview.rows] == [2] * 4
+
+    user.click(detail.rows[0].name)
+    user.type("cottage")
+    user.keys("Return")
+    trigger(user, "Tag sketches with their style's name")
+    assert set(user.collection.ids(Query(tag="cottage"))) == set(detail.rows[0].ids)
+    pick_file(tmp_path / "sheet.svg")
+    trigger(user, "Export a contact sheet…")
+    assert "house: cottage (6 of 12)" in (tmp_path / "sheet.svg").read_text()
+
+    user.click(detail.chart, QPointF(detail.chart.x_of(3), 80))
+    assert len(detail.rows) == 3
+    user.click(detail.rows[0].replay)
+    (chorus,) = user.window.findChildren(Chorus)
+    assert len(chorus.tracings) == len(detail.rows[0].ids)
+
+
+def test_a_curator_labels_from_the_keyboard_audits_and_exports(
+    launch, collection, entries, pick_file, tmp_path
+):
+    collection.edit.label(range(33, 49), None)
+    collection.edit.label([1], "mug")
+    collection.add([replace(entries[2], name="copy")])
+    export(collection, tmp_path / "in.ndjson")
+    user, truth = launch(tmp_path / "in.ndjson"), {n: e.label for n, e in enumerate(entries, 1)}
+    labelling, audit = user.window.review.labelling, user.window.review.audit
+    user.keys("Ctrl+5")
+    first = labelling.queue.current
+    assert first == min(
+        labelling.backlog.guesses, key=lambda i: labelling.backlog.guesses[i][0].probability
+    )
+    user.keys("Right", "Left")
+    assert labelling.queue.current == first
+    user.type(truth[first][:2])
+    user.keys("Tab", "Return")
+    second = labelling.queue.current
+    user.keys("1")
+    assert [e.label_source for e in user.collection.entries([first, second])] == ["user", "model"]
+    user.keys("Ctrl+Z")
+    assert user.collection.entry(second).label is None
+
+    user.choose(labelling.mode, "Grouped by suggestion")
+    while labelling.pages.isVisible():
+        user.click(labelling.pages.accept)
+    assert user.collection.column("label", range(33, 49)) == [truth[i] for i in range(33, 49)]
+
+    user.click_tab(user.window.review.tabs.tabBar(), 1)
+    user.press("Run the audit")
+    audit.table.setFocus()
+    user.keys("A")
+    user.click_tab(audit.kinds, 1)
+    user.click_row(audit.table, "copy")
+    user.keys("A")
+    pick_file(tmp_path / "clean.csv")
+    with user.answering("Choose where…", lambda dialog: dialog.clean.setChecked(True)):
+        user.keys("Ctrl+E")
+    with (tmp_path / "clean.csv").open() as file:
+        assert [row["label"] for row in csv.DictReader(file)] == list(truth.values())
+
+
+def test_a_teacher_trains_on_five_examples_of_three_new_things(launch):
+    user, things = (
+        launch(),
+        {"blip": ("key", "antique"), "zorp": ("tree", "fir"), "quux": ("mug", "round")},
+    )
+    view = user.window.draw
+    with user.answering("OK", lambda dialog: dialog.findChild(QLineEdit).setText("Class 3b")):
+        user.keys("Ctrl+N")
+    for name, kind in things.items():
+        user.click(view.label)
+        user.keys("Ctrl+A")
+        user.type(name)
+        for seed in range(5):
+            user.draw(draw(*kind, seed))
+            user.press("Add to collection")
+    assert user.workspace.overview.categories == dict.fromkeys(things, 5)
+    with user.answering("Train"):
+        user.keys("Ctrl+T")
+    assert view.guesses.model.currentText().startswith("Class 3b")
+    for name, kind in things.items():
+        user.draw(draw(*kind, 77))
+        assert view.guesses.verdict.text() == f"My guess: {name}"
+        user.press("Clear")

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+from sketchstudio.analysis.evaluation import cross_validate
+from sketchstudio.errors import StudioError
+from sketchstudio.features.base import unit
+from sketchstudio.models import binary_svm, one_vs_one
+from sketchstudio.models.calibration import fit_calibrated, probabilities
+from sketchstudio.models.catalogue import MODELS, make_model
+from sketchstudio.models.gram import Gram
+from sketchstudio.models.splits import fold_numbers, hold_out, stratified_sample
+from sketchstudio.models.tree import balanced_tree, most_confused_tree
+from sketchstudio.progress import Cancelled, Progress
+
+STOCK_KERNELS = {
+    "quadratic": {"kernel": "poly", "degree": 2, "gamma": 1, "coef0": 0.5},
+    "linear": {"kernel": "linear"},
+    "rbf": {"kernel": "rbf", "gamma": 1},
+}
+
+
+def blobs(count, categories, spread=6.0):
+    vectors, labels = make_blobs(count, 20, centers=categories, cluster_std=spread, random_state=0)
+    return unit(vectors + 6).astype(np.float32), labels
+
+
+@pytest.mark.parametrize("categories", [2, 5])
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_learns(name, categories):
+    vectors, labels = blobs(200, categories, spread=3)
+    model = make_model(name).fit(vectors[:150], labels[:150])
+    assert model.score(vectors[150:], labels[150:]) > 0.9
+    assert model.scores(vectors).shape == (200, categories)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_shuffled_labels_give_chance_accuracy(name):
+    vectors, labels = blobs(300, 4)
+    shuffled = np.random.default_rng(0).permutation(labels)
+    *_, result = cross_validate(make_model(name), Gram.of(vectors), shuffled, folds=2)
+    assert result.test_accuracy == pytest.approx(0.25, abs=0.08)
+    assert result.confidence.mean() < 0.4
+
+
+@pytest.mark.parametrize("few", [1000, 10], ids=["working set", "pairs"])
+@pytest.mark.parametrize("kernel", STOCK_KERNELS)
+def test_one_vs_all_has_the_stock_svms_decision_values(kernel, few, monkeypatch):
+    monkeypatch.setattr(binary_svm, "_FEW", few)
+    monkeypatch.setattr(binary_svm, "_FIRST_RIVALS", 20)
+    vectors, labels = blobs(700, 6, spread=9)
+    ours = make_model("ova-svm", {"kernel": kernel, "c": 0.5, "C": 10}).fit(
+        vectors[:600], labels[:600]
+    )
+    stock = OneVsRestClassifier(SVC(C=10, **STOCK_KERNELS[kernel])).fit(vectors[:600], labels[:600])
+    unseen = vectors[600:]
+    assert ours.decision_function(unseen) == pytest.approx(
+        stock.decision_function(unseen), abs=0.02
+    )
+
+
+@pytest.mark.parametrize("group", [1200, 130, 20])
+def test_one_vs_one_has_the_stock_svms_decision_values(group, monkeypatch):
+    monkeypatch.setattr(one_vs_one, "_GROUP_SKETCHES", group)
+    vectors, labels = blobs(400, 6, spread=9)
+    ours = make_model("ovo-svm", {"c": 0.5, "C": 10}).fit(vectors[:300], labels[:300])
+    stock = SVC(C=10, decision_function_shape="ovo", **STOCK_KERNELS["quadratic"])
+    expected = stock.fit(vectors[:300], labels[:300]).decision_function(vectors[300:])
+    assert ours.duel_values(vectors[300:])[:, *np.triu_indices(6, 1)] == pytest.approx(
+        expected, abs=0.02
+    )
+
+
+def test_knn_weighs_votes_by_distance():
+    vectors, labels = blobs(400, 5, spread=14)
+    stock = KNeighborsClassifier(8, weights="distance").fit(vectors[:300], labels[:300])
+    ours = make_model("knn").fit(vectors[:300], labels[:300])
+    assert np.array_equal(ours.predict(vectors[300:]), stock.predict(vectors[300:]))
+
+
+def test_a_search_and_fewer_negatives_still_learn():
+    vectors, labels = blobs(300, 5)
+    everything = make_model("ova-svm").fit(vectors[:200], labels[:200])
+    model = make_model("ova-svm", {"search": True, "negatives": 0.3}).fit(
+        vectors[:200], labels[:200]
+    )
+    assert model.score(vectors[200:], labels[200:]) > 0.85
+    assert model.chosen_parameters()["search"] is False
+    assert model.biases_.mean() != everything.biases_.mean()
+
+
+def test_hard_routing_answers_with_the_first_leaf_reached():
+    vectors, labels = blobs(400, 7, spread=12)
+    model = make_model("hierarchical-svm").fit(vectors[:300], labels[:300])
+    for values, answer in zip(
+        model._decide(vectors[300:]), model.predict(vectors[300:]), strict=True
+    ):
+        node = 12
+        while node >= 7:
+            node = model.joins_[node - 7][int(values[node - 7] < 0)]
+        assert node == answer
+
+
+def test_the_papers_tree_joins_the_most_confused_first_and_grows_lopsided():
+    confusion = np.random.default_rng(0).poisson(1, (64, 64))
+    confusion[5, 9] = 50
+    assert sorted(most_confused_tree(confusion).joins[0]) == [5, 9]
+    assert most_confused_tree(confusion).depth > 20
+    assert balanced_tree(confusion).depth == 6
+
+
+def test_probabilities_are_calibrated():
+    vectors, labels = blobs(2400, 6, spread=13)
+    model = make_model("ova-svm")
+    sharpness = fit_calibrated(model, Gram.of(vectors[:1200]), labels[:1200])
+    chances = probabilities(model.scores(vectors[1200:]), sharpness)
+    assert chances.max(axis=1).mean() == pytest.approx(
+        np.mean(chances.argmax(axis=1) == labels[1200:]), abs=0.06
+    )
+
+
+@pytest.mark.parametrize("name", ["ova-svm", "ovo-svm", "neural-net", "balanced-svm"])
+def test_training_can_be_cancelled(name):
+    progress = Progress(lambda *_: progress.stop.set())
+    with pytest.raises(Cancelled):
+        make_model(name).fit(*blobs(200, 5), progress)
+
+
+@pytest.mark.parametrize("settings", [{"C": -1}, {"C": "x"}, {"kernel": "cubic"}, {"k": 3}])
+def test_a_bad_parameter_is_named(settings):
+    with pytest.raises(StudioError, match=next(iter(settings))):
+        make_model("ova-svm", settings)
+
+
+def test_splits_are_stratified_and_keep_small_categories():
+    labels = np.repeat(["big", "small", "one"], [1000, 3, 1])
+    assert np.bincount(fold_numbers(labels, 10)[:1000]).tolist() == [100] * 10
+    assert set(labels[hold_out(labels)[0]]) == {"big", "small", "one"}
+    sample = labels[stratified_sample(labels, 50)]
+    assert (len(sample), set(sample)) == (50, {"big", "small", "one"})
