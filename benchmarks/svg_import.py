@@ -1,4 +1,4 @@
-"""Reading a zip shaped like TU-Berlin's SVG archive, against a plain svgpathtools loop.
+"""Importing a zip shaped like TU-Berlin's SVG archive, against a plain svgpathtools loop.
 
     SKETCHSTUDIO_DATA=... python benchmarks/svg_import.py
 
@@ -15,10 +15,10 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+from harness import scratch_collection
 from svgpathtools import svg2paths
 
-from sketchstudio.formats import read_sources
-from sketchstudio.sketch import Entry
+from sketchstudio.tasks.importing import import_sources
 
 PER_CATEGORY = 80
 POINTS_A_CURVE = 6  # about as many as our own reader gives
@@ -58,14 +58,16 @@ def main() -> None:
         write_archive(archive, options.count)
 
         start = time.perf_counter()
-        sizes = [len(e.sketch.points) for e in read_sources([archive]) if isinstance(e, Entry)]
-        ours = time.perf_counter() - start
+        with scratch_collection() as collection:
+            import_sources(collection, [archive])
+            ours = time.perf_counter() - start
+            sizes = [len(sketch.points) for sketch in collection.sketches(collection.ids())]
 
         start = time.perf_counter()
         plain_points = plain_loop(archive, sampled)
         plain = (time.perf_counter() - start) * options.count / sampled
 
-    print(f"read_sources  {ours:6.1f} s  {len(sizes):,} sketches, {np.mean(sizes):.0f} points each")
+    print(f"import        {ours:6.1f} s  {len(sizes):,} sketches, {np.mean(sizes):.0f} points each")
     print(
         f"svgpathtools  {plain:6.1f} s  from {sampled:,}, {plain_points / sampled:.0f} points each"
     )

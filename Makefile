@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run test lint dist bundle system-libraries
+
+run: $(VENV)/.run system-libraries
+	$(BIN)/sketchstudio $(ARGS)
+
+test: $(VENV)/.dev system-libraries
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dist: $(VENV)/.dev
+	$(BIN)/python -m build
+
+bundle: $(VENV)/.run
+	$(BIN)/pip install pyinstaller
+	$(BIN)/pyinstaller --noconfirm packaging/sketchstudio.spec
+
+system-libraries:
+	@PYTHON=$(PYTHON) sh packaging/install-libraries.sh
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
+	@PYTHON=$(PYTHON) sh packaging/install-libraries.sh
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[dev]'
+	@touch $@ $(VENV)/.run

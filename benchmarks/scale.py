@@ -1,0 +1,77 @@
+"""Importing up to 1.3 million drawings, then browsing them. Needs a display and 1 GB of disk."""
+
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from harness import peak_memory, public_data, seconds
+from PySide6.QtWidgets import QApplication
+from window_watch import scroll, start_up, until_idle
+
+from sketchstudio.gui.application import open_window
+from sketchstudio.gui.browse.categories import EVERYTHING, Group
+from sketchstudio.tasks.training import training_set
+
+
+def write_drawings(path: Path, times: float) -> int:
+    """The real drawings, thinned out or repeated under new ids."""
+    with zipfile.ZipFile(public_data.data_folder() / "quickdraw-simplified.zip") as archive:
+        lines = [
+            line for name in archive.namelist() for line in archive.read(name).splitlines(True)
+        ]
+    text = b"".join(lines[:: max(round(1 / times), 1)])
+    with path.open("wb") as file:
+        for copy in range(max(int(times), 1)):
+            file.write(text.replace(b'"key_id":"', b'"key_id":"%d' % (copy + 1)))
+    return text.count(b"\n") * max(int(times), 1)
+
+
+def time_import(source: Path, collection: Path) -> str:
+    command = [sys.executable, "-m", "sketchstudio", "import", source, "--into", collection]
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL) as program,
+        peak_memory(program.pid) as megabytes,
+    ):
+        return f"{seconds(program.wait):.1f} s, {megabytes():.0f} MB with workers"
+
+
+def browse(path: Path) -> None:
+    application = QApplication([])
+    with peak_memory() as megabytes:
+        window = open_window([path])
+        until_idle(window)
+        view = window.browse
+        print(f"scrolling: {scroll(window)}")
+        actions = {
+            "one category": lambda: view.categories.choose(Group("cat")),
+            "all again": lambda: view.categories.choose(EVERYTHING),
+            "select all": lambda: window.workspace.select(view.grid.ids),
+            "filter by strokes": lambda: view.filters.bounds["min_strokes"].setValue(12),
+            "sort by name": lambda: view.order.setCurrentIndex(1),
+            "search": lambda: (view.search.setText("house"), view.refresh()),
+        }
+        for name, action in actions.items():
+            blocked = seconds(action)
+            print(
+                f"{name}: {1000 * blocked:.0f} ms on the window's thread, then {until_idle(window)}"
+            )
+        print(f"{megabytes():.0f} MB at most")
+    print(f"training would use {training_set(window.workspace.collection)}")
+    window.close()
+    application.quit()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for times in (0.1, 1, 10):
+            source, collection = Path(folder) / "in.ndjson", Path(folder) / f"{times}.sketches"
+            drawings = write_drawings(source, times)
+            print(f"importing {drawings:,}: {time_import(source, collection)}", flush=True)
+        print(start_up(collection))
+        browse(collection)
+
+
+if __name__ == "__main__":
+    main()

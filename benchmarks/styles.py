@@ -1,0 +1,57 @@
+"""Whether clustering finds what was planted and nothing where there is nothing, and its speed."""
+
+from collections import Counter
+
+import numpy as np
+from harness import scratch_collection, seconds, tu_berlin_collection
+from sklearn.metrics import adjusted_rand_score
+
+from sketchstudio.analysis.styles import find_styles
+from sketchstudio.tasks import styling
+from sketchstudio.tasks.vectors import vectors_of
+
+MIXTURES = 60
+CLOUDS = 50
+
+
+def main() -> None:
+    rng = np.random.default_rng(0)
+    with tu_berlin_collection() as source, scratch_collection() as collection:
+        collection.add(source.entries(source.ids()))
+        ids, labels = collection.labelled()
+        vectors, names = vectors_of(collection, ids, "hog-bof"), np.unique(labels)
+        found = []
+        everything = seconds(lambda: found.extend(styling.all_styles(collection)))
+        collection.edit.exclude(ids[::80])  # so that nothing saved can be reused
+        one = np.median(
+            [seconds(lambda n=n: styling.category_styles(collection, n)) for n in names[:11]]
+        )
+    print(f"one category {one:.2f} s, all {len(found)} in {everything:.0f} s")
+    print("categories by k:", sorted(Counter(each.k for each in found).items()))
+    print(f"median silhouette {np.median([each.silhouette for each in found if each.k > 1]):.2f}")
+
+    agreement = []
+    for trial in range(MIXTURES):
+        chosen = rng.choice(names, 2 + trial % 3, replace=False)
+        rows = np.concatenate(
+            [rng.choice(np.flatnonzero(labels == n), 40, replace=False) for n in chosen]
+        )
+        styles = find_styles(vectors[rows])
+        agreement.append(adjusted_rand_score(labels[rows], styles.style_of[styles.best_k - 1]))
+    print(
+        f"{MIXTURES} mixtures of 2 to 4 random categories: adjusted Rand index {np.mean(agreement):.2f}"
+    )
+
+    centred = (
+        own - own.mean(axis=0) for own in (vectors[labels == name] for name in names[:CLOUDS])
+    )
+    single = sum(find_styles(rng.normal(size=(80, 80)) @ own).best_k == 1 for own in centred)
+    print(f"Gaussian clouds with a real category's covariance: k = 1 for {single} of {CLOUDS}")
+    many = vectors[rng.integers(0, 160, 100_000)] + rng.normal(0, 0.01, (100_000, 500)).astype(
+        np.float32
+    )
+    print(f"100,000 vectors in {seconds(lambda: find_styles(many)):.1f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""How the window feels with all of TU-Berlin open. Needs a display, such as xvfb-run's."""
+
+import time
+
+import numpy as np
+from harness import peak_memory, public_data, scratch_collection, tu_berlin_collection
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from window_watch import scroll, start_up, until_idle, watch
+
+from sketchstudio.gui.application import open_window
+from sketchstudio.gui.window import Window
+from sketchstudio.sketch.ink import fit
+from sketchstudio.starter import draw
+from sketchstudio.tasks.library import SHIPPED
+from sketchstudio.tasks.training import train
+from sketchstudio.workers import stop_workers
+
+
+def pen_to_guess(window: Window) -> str:
+    """Draw a cat at a hundred points a second, timing each point until a guess includes it."""
+    canvas, cat, left = window.draw.canvas, draw("cat", "face"), Qt.MouseButton.LeftButton
+    strokes = cat.by_stroke(fit(cat.points) * 1.8 + 20)
+    moves = [
+        (QPoint(*map(int, p)), i == 0, i == len(s) - 1) for s in strokes for i, p in enumerate(s)
+    ]
+    unanswered, under_way, delays = [], [], []
+
+    def move() -> None:
+        point, first, last = moves.pop(0)
+        idle = not window.workspace.jobs.is_busy("guess")
+        (under_way if idle else unanswered).append(time.perf_counter())
+        QTest.mousePress(canvas, left, pos=point) if first else QTest.mouseMove(canvas, point)
+        if last:
+            QTest.mouseRelease(canvas, left, pos=point)
+
+    def answered() -> None:
+        delays.extend(time.perf_counter() - moment for moment in under_way)
+        under_way[:], unanswered[:] = unanswered, []
+
+    window.draw.guesses.guessed.connect(answered)
+    loop = watch(lambda: not moves, move)
+    window.draw.guesses.guessed.disconnect(answered)
+    window.draw.clear()
+    median, slow = 1000 * np.percentile(delays, [50, 95])
+    return f"median {median:.0f} ms, 95% within {slow:.0f} ms; {loop}"
+
+
+def main() -> None:
+    application = QApplication([])
+    with scratch_collection() as scratch:
+        path, other = scratch.path.with_name("copy.sketches"), scratch.path
+        with tu_berlin_collection() as source:
+            source.save_copy(path)
+        print(start_up(path))
+        with peak_memory() as megabytes:
+            window = open_window([path])
+            until_idle(window)
+            print(f"scrolling: {scroll(window)}, {megabytes():.0f} MB")
+        window.show_view("draw")
+        for model in SHIPPED:
+            window.workspace.pick_model(model)
+            until_idle(window)
+            print(f"pen to guess, {model}: {pen_to_guess(window)}")
+
+        window.show_view("browse")
+        window.workspace.start("Training", lambda c, p: train(c, "ova-svm", progress=p))
+        print(f"training: {until_idle(window)}")
+        window.show_view("styles")
+        window.styles.cluster_all()
+        print(f"clustering all: {until_idle(window)}")
+        window.commands["map"].trigger()
+        window.browse.map.make()
+        print(f"the map: {until_idle(window)}")
+        window.commands["map"].trigger()
+        window.opening.open_paths([other])
+        until_idle(window)
+        window.opening.import_paths([public_data.data_folder() / "tu-berlin-png.zip"])
+        print(f"importing: {until_idle(window)}")
+        window.close()
+    stop_workers()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
