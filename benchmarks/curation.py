@@ -56,16 +56,16 @@ def main() -> None:
                 results.append(trial(list(source.entries(ids)), features, rng))
             precision, found, others = zip(*results, strict=True)
             print(
-                f"{features}: swapped labels are {np.mean(precision):.1%} of the top {np.round(precision, 2)};"
+                f"{features}: swapped labels are {np.mean(precision):.1%} of the top"
+                f" {np.round(precision, 2)};"
                 f" {sum(found)} of {TRIALS * COPIES} copies found, and {sum(others)} other pairs",
                 flush=True,
             )
         collection.add(source.entries(source.ids()))
         half = collection.ids()[::2]
         relabel = seconds(lambda: collection.edit.label(half, "relabelled"))
-        print(
-            f"relabelling {len(half):,}: {relabel:.2f} s; undoing it: {seconds(collection.history.undo):.2f} s"
-        )
+        undo = seconds(collection.history.undo)
+        print(f"relabelling {len(half):,}: {relabel:.2f} s; undoing it: {undo:.2f} s")
 
 
 if __name__ == "__main__":

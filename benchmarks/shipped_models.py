@@ -27,7 +27,8 @@ def score(model: Recogniser, entries: list[Entry]) -> str:
     sure = confidence >= SURE
     return (
         f"top-1 {right.mean():.1%}, top-5 {hits.any(axis=1).mean():.1%},"
-        f" calibration error {error:.1%}; sure of {sure.mean():.0%}, and right about {right[sure].mean():.1%} of those"
+        f" calibration error {error:.1%};"
+        f" sure of {sure.mean():.0%}, and right about {right[sure].mean():.1%} of those"
     )
 
 
@@ -61,9 +62,7 @@ def main() -> None:
             first, second = (
                 [top[0].label for top in model.guess([e.sketch for e in side], 1)] for side in pair
             )
-            print(
-                f"  {kind} twins with one top guess: {np.equal(first, second).sum()} of {len(first)}"
-            )
+            print(f"  {kind} twins agree: {np.equal(first, second).sum()} of {len(first)}")
         guess = np.median([seconds(lambda e=e, m=model: m.guess([e.sketch])) for e in svgs * 3])
         occlusion = np.median(
             [seconds(lambda e=e, m=model: occlusion_map(m, e.sketch, e.label)) for e in svgs[::3]]

@@ -21,12 +21,11 @@ def main(features: str = "hog-bof", folds: str = "10", *models: str) -> None:
             print(
                 f"{run.model:18} train {result.train_accuracy:.2%}  test {result.test_accuracy:.2%}"
                 f" ± {result.test_spread:.2%}  top-5 {result.top_accuracy(5):.2%}"
-                f"  mean confidence {result.confidence.mean():.1%}  {result.seconds:.0f} s  {notes}",
+                f"  mean confidence {result.confidence.mean():.1%}"
+                f"  {result.seconds:.0f} s  {notes}",
                 flush=True,
             )
-        print(
-            f"{(time.perf_counter() - started) / 60:.1f} minutes, {megabytes() / 1000:.1f} GB at most"
-        )
+        print(f"{(time.perf_counter() - started) / 60:.1f} min, {megabytes() / 1000:.1f} GB")
 
 
 if __name__ == "__main__":

@@ -38,9 +38,7 @@ def main() -> None:
         )
         styles = find_styles(vectors[rows])
         agreement.append(adjusted_rand_score(labels[rows], styles.style_of[styles.best_k - 1]))
-    print(
-        f"{MIXTURES} mixtures of 2 to 4 random categories: adjusted Rand index {np.mean(agreement):.2f}"
-    )
+    print(f"{MIXTURES} mixtures: adjusted Rand index {np.mean(agreement):.2f}")
 
     centred = (
         own - own.mean(axis=0) for own in (vectors[labels == name] for name in names[:CLOUDS])

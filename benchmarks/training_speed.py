@@ -59,7 +59,8 @@ def main() -> None:
         guessed = models[0].classifier.predict(vectors_of(collection, tenth, models[0].features))
         accuracy = np.mean(guessed == collection.column("label", tenth))
     print(
-        f"ours: import {importing:.0f} s, training on {models[0].features} {learning:.0f} s; test tenth {accuracy:.1%}"
+        f"ours: import {importing:.0f} s, training on {models[0].features} {learning:.0f} s;"
+        f" test tenth {accuracy:.1%}"
     )
 
     stock = []

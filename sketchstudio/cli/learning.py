@@ -55,7 +55,8 @@ def classify(
                 {"label": g.label, "probability": round(g.probability, 6)} for g in item.guesses
             ]
             text = ", ".join(f"{guess.label} {guess.probability:.0%}" for guess in item.guesses)
-            emit(as_json, {"name": item.name, "predictions": guesses}, f"{item.name}: {text}")
+            record = {"name": item.name, "predictions": guesses, "in_sample": item.in_sample}
+            emit(as_json, record, f"{item.name}: {text}" + " (in-sample)" * item.in_sample)
     raise Exit(int(failed))
 
 

@@ -65,6 +65,11 @@ class History:
         with self._database.reading() as db:
             return _next(db, back=True)[1], _next(db, back=False)[1]
 
+    def position(self) -> int | None:
+        """Changes whenever a step is made, undone or redone."""
+        with self._database.reading() as db:
+            return _next(db, back=True)[0]
+
     def _travel(self, *, back: bool) -> str | None:
         with self._database.writing() as db:
             number, title = _next(db, back=back)

@@ -11,14 +11,13 @@ from typing import IO, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.encoding import encoding_of
 from sketchstudio.formats.format import Origin, Unreadable, tidy
 from sketchstudio.formats.table import ZIP, suffix_of
 
 _DIGITS = re.compile(r"([0-9]+)")
 _NAME_IS_UTF8 = 0x800
 _ENCRYPTED = 0x1
-# What macOS and the regional editions of Windows write in zips without saying so.
-_ZIP_ENCODINGS = ["utf_8", "cp850", "cp866", "cp932", "gbk", "cp949", "cp950"]
 
 
 class File(NamedTuple):
@@ -110,12 +109,7 @@ def _raw_name(member: ZipInfo) -> bytes:
 def _name_encoding(members: list[ZipInfo]) -> str:
     steps = {step for member in members for step in _raw_name(member).split(b"/")}
     sample = b" ".join(sorted(step for step in steps if not step.isascii()))
-    if not sample:
-        return "ascii"
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(sample, cp_isolation=_ZIP_ENCODINGS, threshold=1).best()
-    return match.encoding if match else "cp437"
+    return encoding_of(sample, western="cp850", cyrillic="cp866") or "cp437"
 
 
 def _is_hidden(name: str) -> bool:

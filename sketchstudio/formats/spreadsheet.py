@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from sketchstudio.errors import StudioError
+from sketchstudio.formats.encoding import encoding_of
 from sketchstudio.locations import write_file
 
 FIELDS = ("label", "tags", "note")
@@ -17,7 +16,6 @@ MAX_BYTES = 500_000_000
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
 _END = "\0"  # a last line of our own, which a cell with an unclosed quote swallows
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 # A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
 _NEEDS_GUARD = re.compile(r"^(?='*[=+\-@\s])")
 _GUARD = re.compile(r"^'(?='*[=+\-@\s])")
@@ -47,13 +45,14 @@ def read_label_table(path: Path) -> list[LabelRow]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise StudioError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-        decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
-        if decoded is None:
+        data = path.read_bytes()
+        encoding = encoding_of(data, western="cp1252", cyrillic="cp1251")
+        if encoding is None or "\0" in (text := data.decode(encoding)):
             raise StudioError("not a text table: save it as CSV in UTF-8")
-        return list(_rows(str(decoded)))
+        return list(_rows(text))
     except OSError as error:
         raise StudioError(f"{path}: {error.strerror}") from error
-    except (StudioError, csv.Error) as error:
+    except (StudioError, csv.Error, UnicodeError) as error:
         raise StudioError(f"{path}: {error}") from error
 
 

@@ -54,8 +54,9 @@ class Thumbnails(QObject):
             store.clear()
         self._wanted_captions.clear()
 
-    def paint(self, painter: QPainter, sketch_id: int, square: QRectF) -> None:
-        pixels = square.width() * painter.deviceTransform().m11()
+    def paint(self, painter: QPainter, sketch_id: int, square: QRectF, density: float = 0) -> None:
+        """A figure gives a fixed `density`, so that its export finds the thumbnails ready."""
+        pixels = square.width() * (density or painter.deviceTransform().m11())
         size = min(2 * max(round(pixels / 2), 12), INK_SIZE)
         key = int(sketch_id), size, COLOURS.ink.rgb()
         if key in self._images:

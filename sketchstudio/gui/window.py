@@ -176,6 +176,9 @@ class Window(QMainWindow):
         workspace.selected.connect(self._update_commands)
         workspace.changed.connect(self._update_commands)
         workspace.changed.connect(self._summarise)
+        cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(
+            self._catch_up
+        )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def _restore_layout(self) -> None:
@@ -184,6 +187,11 @@ class Window(QMainWindow):
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.inspector.setVisible(str(settings.value("inspector", 1)) == "1")
+
+    def _catch_up(self, state: Qt.ApplicationState) -> None:
+        """A command may have changed the collection while the user was in a terminal."""
+        if state == Qt.ApplicationState.ApplicationActive:
+            self.workspace.recount()
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._theme)

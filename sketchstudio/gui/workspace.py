@@ -138,8 +138,14 @@ class Workspace(QObject):
     ) -> None:
         """Change the collection. Views show the change only once it is on the disk."""
 
-        def saved(result: T) -> None:
-            self.edited.emit()
+        def work(collection: Collection) -> tuple[T, bool]:
+            before = collection.history.position()
+            return change(collection), collection.history.position() != before
+
+        def saved(outcome: tuple[T, bool]) -> None:
+            result, made_a_step = outcome
+            if made_a_step:
+                self.edited.emit()
             if on_done:
                 on_done(result)
 
@@ -148,7 +154,7 @@ class Workspace(QObject):
             if on_error:
                 on_error()
 
-        self._change(change, Job(None, self._while_open(saved), failed, on_end=self.recount))
+        self._change(work, Job(None, self._while_open(saved), failed, on_end=self.recount))
 
     def store(self, change: Callable[[Collection], object]) -> None:
         """Like an edit, but of saved results, which undo does not cover."""

@@ -59,9 +59,9 @@ class Recogniser:
     def has_seen(self, sketch: Sketch) -> bool:
         """Whether it, or its features, learned this sketch's label: then a guess proves nothing."""
         data_sets = {*self.trained_on, *feature_set(self.features).trained_on}
-        return short_digests([sketch.digest()])[0] in self.seen or belongs_to(
-            ink(sketch), data_sets
-        )
+        if short_digests([sketch.digest()])[0] in self.seen:
+            return True
+        return bool(data_sets) and belongs_to(ink(sketch), data_sets)
 
 
 def ranked(categories: Sequence[str], chances: Floats, top: int) -> list[list[Guess]]:

@@ -15,12 +15,15 @@ from sketchstudio.tasks.library import DEFAULT_MODEL, load_recogniser
 from sketchstudio.workers import batched, in_order, in_workers
 
 _BATCH = 32
+_Answers = list[tuple[list[Guess], bool]]
 _Work = tuple[Recogniser | str, int, list[bytes]]
 
 
 class Classified(NamedTuple):
     name: str
     guesses: list[Guess]
+    in_sample: bool
+    """The model learned from this very sketch."""
 
 
 def classify(
@@ -48,7 +51,7 @@ def classify(
         results = (_guess((recogniser, top, batch)) for batch in packed)
     for guesses, batch in zip(map(iter, results), batches, strict=True):
         for item in batch:
-            yield Classified(item.name, next(guesses)) if isinstance(item, Entry) else item
+            yield Classified(item.name, *next(guesses)) if isinstance(item, Entry) else item
 
 
 def _refuse_picture(item: Entry | Unreadable) -> Entry | Unreadable:
@@ -57,10 +60,12 @@ def _refuse_picture(item: Entry | Unreadable) -> Entry | Unreadable:
     return item
 
 
-def _guess(work: _Work) -> list[list[Guess]]:
+def _guess(work: _Work) -> _Answers:
     model, top, packed = work
     recogniser = load_recogniser(model) if isinstance(model, str) else model
-    return recogniser.guess(list(map(Sketch.from_bytes, packed)), top) if packed else []
+    sketches = list(map(Sketch.from_bytes, packed))
+    guesses = recogniser.guess(sketches, top) if sketches else []
+    return list(zip(guesses, map(recogniser.has_seen, sketches), strict=True))
 
 
 def _on_dask(
@@ -69,7 +74,7 @@ def _on_dask(
     top: int,
     packed: Iterable[list[bytes]],
     progress: Progress,
-) -> Iterator[list[list[Guess]]]:
+) -> Iterator[_Answers]:
     try:
         from distributed import Client
     except ImportError as error:

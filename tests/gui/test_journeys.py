@@ -63,8 +63,8 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     assert len(view.confusions.sketches.all_ids) == 12
 
     for name, title in (
-        ("m.svg", "The matrix as a figure…"),
-        ("t.png", "The tree as a figure…"),
+        ("m.svg", "The whole matrix, named…"),
+        ("t.png", "The tree as shown…"),
         ("m.csv", "The matrix as a table…"),
     ):
         pick_file(tmp_path / name)

@@ -113,6 +113,22 @@ def test_tables_as_spreadsheets_save_them(table, encoding, collection, tmp_path)
     assert collection.entry(1).label == "vélo à côté"
 
 
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [
+        ("€5", "utf-8"),
+        ("Férü-Toç", "utf-8"),
+        ("thé", "cp1252"),
+        ("кошка", "cp1251"),
+        ("ねこ", "cp932"),
+    ],
+)
+def test_one_short_label_is_enough_to_tell_the_encoding(label, encoding, collection, tmp_path):
+    (tmp_path / "t.csv").write_bytes(f"name,label\n{FIRST},{label}\n".encode(encoding))
+    annotate(collection, tmp_path / "t.csv")
+    assert collection.entry(1).label == label
+
+
 def test_unknown_names_are_reported_and_the_rest_is_one_step(collection, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text(f"name,label,tags\n{FIRST},,a; b\nnobody,x,\n5.7E+15,x,\nfish/simple-1,cod,\n")

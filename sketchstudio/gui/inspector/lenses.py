@@ -189,6 +189,7 @@ class PartsLens(Lens):
         note = "Click or lasso strokes; Shift adds more."
         if self._marked:
             note = "Type a name, or leave it empty to unname."
+        if self._marked and not extend:
             self.name.setFocus()
         look = Look(colours, marked=self._marked, pickable=stored)
         self.present(

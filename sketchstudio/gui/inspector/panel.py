@@ -88,6 +88,14 @@ class Inspector(QFrame):
         if not self._play_when_loaded and self.player.isVisible():
             self.player.toggle()
 
+    def pick_stroke(self) -> None:
+        """The keyboard's click: on the last stroke that the replay has reached."""
+        if self.stage.subject and (tracing := self.stage.subject.tracing):
+            if not self.stage.look.pickable:
+                self.lens_choice.setCurrentText("Parts")
+            if self.stage.look.pickable:
+                self.lens.pick([len(tracing.lines_at(self.player.moment)) - 1], extend=True)
+
     def edit_field(self, name: str) -> None:
         self._pages.setCurrentIndex(1)
         self.tabs.setCurrentIndex(0)

@@ -63,8 +63,12 @@ class Confusions(QWidget):
             lambda: workspace.browse_requested.emit(self.sketches.all_ids, self.title.text()),
         )
         exports = {
-            "The matrix as a figure…": lambda: self.matrix.export(workspace),
-            "The tree as a figure…": lambda: self.tree.figure.export(workspace),
+            "The matrix as shown…": lambda: self.matrix.export(workspace),
+            "The whole matrix, named…": lambda: self.matrix.poster().export(workspace, self),
+            "The tree as shown…": lambda: self.tree.figure.export(workspace),
+            "The whole tree, named…": lambda: self.tree.figure.poster(workspace).export(
+                workspace, self
+            ),
             "The matrix as a table…": self._export_counts,
             "The pairs…": lambda: self.pairs.export(workspace),
             "Precision and recall…": lambda: self.categories.export(workspace),

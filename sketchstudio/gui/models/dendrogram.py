@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.painting import draw_dot, draw_hint, draw_text
 from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.gui.widgets.figure import ZoomFigure
+from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
 from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.tree import CategoryTree
 from sketchstudio.wording import some_of
@@ -73,6 +73,16 @@ class Dendrogram(ZoomFigure):
             self.look_at((0.5, heights.mean() if together else heights[0]), self._readable_zoom)
         self.update()
 
+    def poster(self, workspace: Workspace) -> "Dendrogram":
+        """A copy tall enough to name every leaf."""
+        whole = Dendrogram(workspace)
+        whole.resize(700, min(len(self.names), 1000) * 14 + 12)
+        if self.tree:
+            whole.plot(self.tree, self.names, {})
+        whole._group_of, whole.path = self._group_of, self.path
+        whole.show_all()
+        return whole
+
     def position(self, node: int) -> QPointF:
         return QPointF(*self.to_screen(self._places[node]))
 
@@ -122,10 +132,13 @@ class Dendrogram(ZoomFigure):
         if leaf in self.marked:
             painter.fillRect(area, COLOURS.tint if area.height() >= _NAMED_FROM else COLOURS.accent)
         if area.height() >= _NAMED_FROM:
-            name, side = self.names[leaf], area.height() - 2
+            name, side = self.names[leaf], area.height() // 4 * 4 - 2
             if name in self._exemplars and side >= 14:
                 self._thumbnails.paint(
-                    painter, self._exemplars[name], QRectF(area.x() + 2, area.y() + 1, side, side)
+                    painter,
+                    self._exemplars[name],
+                    QRectF(area.x() + 2, area.y() + 1, side, side),
+                    DENSITY,
                 )
             draw_text(
                 painter,

@@ -62,6 +62,14 @@ class ConfusionMatrix(ZoomFigure):
             )
         self.update()
 
+    def poster(self) -> "ConfusionMatrix":
+        """A copy large enough to name every row and column."""
+        whole, side = ConfusionMatrix(), int(np.clip(len(self.names) * 12, 480, 4200)) + _AXIS + 24
+        whole.resize(side, side)
+        whole.names, whole.order = self.names, self.order
+        whole._counts, whole._shade = self._counts, self._shade
+        return whole
+
     def cell_area(self, row: int, column: int) -> QRectF:
         x, y = self.to_screen(np.array([column, row]) / len(self.names))
         return QRectF(x, y, self._cell, self._cell)

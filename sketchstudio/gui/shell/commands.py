@@ -128,6 +128,13 @@ MENUS: dict[str, list[Command | None]] = {
             needs="subject",
         ),
         Command(
+            "pick-stroke",
+            "Pick the stroke reached",
+            lambda w: w.inspector.pick_stroke(),
+            "K",
+            needs="subject",
+        ),
+        Command(
             "similar", "Find similar", lambda w: w.inspector.find_similar(), "S", needs="subject"
         ),
         Command(

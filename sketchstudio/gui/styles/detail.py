@@ -1,7 +1,7 @@
 """Everything about one category's styles."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.traits import Portrait
@@ -86,6 +86,7 @@ class StyleDetail(QWidget):
             )
         )
         self.setLayout(column(header, (self.scroll_area, 1)))
+        self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.chart.picked.connect(self.k_chosen)
         self.silhouettes.picked.connect(lambda sketch_id: workspace.select([sketch_id]))
         workspace.leaving.connect(self._commit_names)
@@ -130,9 +131,7 @@ class StyleDetail(QWidget):
 
         def export(styles: list[list[Pixels]]) -> None:
             sheet = ContactSheet(found.category, list(zip(titles, styles, strict=True)))
-            sheet.setParent(self)
-            sheet.export(self._workspace)
-            sheet.deleteLater()
+            sheet.export(self._workspace, self)
 
         self._workspace.ask("contact sheet", inks, export)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.painting import (
@@ -78,6 +78,13 @@ class Chart(Figure):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if len(self._values) and event.button() == Qt.MouseButton.LeftButton:
             self.picked.emit(self._number_at(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        number = self._marked + (event.key() == Qt.Key.Key_Right) - (event.key() == Qt.Key.Key_Left)
+        if number != self._marked and 1 <= number <= len(self._values):
+            self.picked.emit(number)
+        else:
+            event.ignore()
 
     @property
     def _frame(self) -> QRectF:

@@ -23,7 +23,7 @@ from sketchstudio.gui.workspace import Workspace
 from sketchstudio.locations import write_file
 
 FIGURE_KINDS = {".svg": "SVG", ".png": "PNG"}
-_PNG_DENSITY = 2
+DENSITY = 2
 _CLICK_SLOP = 4
 
 
@@ -39,8 +39,9 @@ class Figure(QWidget):
     def tip_at(self, point: QPointF) -> str:
         return ""
 
-    def export(self, workspace: Workspace) -> None:
-        if path := ask_save(self, "Export the figure", self.accessibleName(), FIGURE_KINDS):
+    def export(self, workspace: Workspace, over: QWidget | None = None) -> None:
+        """A figure that is not on screen needs a widget to ask `over`."""
+        if path := ask_save(over or self, "Export the figure", self.accessibleName(), FIGURE_KINDS):
             page = self.as_svg() if path.suffix.lower() == ".svg" else self.as_image()
             workspace.save_file(
                 path,
@@ -60,8 +61,8 @@ class Figure(QWidget):
         return bytes(buffer.data().data())
 
     def as_image(self) -> QImage:
-        image = QImage(QSize(self.size()) * _PNG_DENSITY, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_PNG_DENSITY)
+        image = QImage(QSize(self.size()) * DENSITY, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(DENSITY)
         with painting(image) as painter:
             self._draw_page(painter)
         return image

@@ -10,7 +10,7 @@ from skimage.measure import points_in_poly
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.gui.painting import draw_card, polygon
 from sketchstudio.gui.theme import COLOURS, blend, faded
-from sketchstudio.gui.widgets.figure import ZoomFigure
+from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
 from sketchstudio.gui.workspace import NO_IDS, Workspace
 
 _MOST_POINTS_WITH_THUMBNAILS = 1_500
@@ -60,7 +60,7 @@ class SketchScatter(ZoomFigure):
                 fill = blend(COLOURS.surface, colour, 0.4 if selected[index] else 0.08)
                 draw_card(painter, square, fill, colour)
                 self._workspace.thumbnails.paint(
-                    painter, self.ids[index], square.adjusted(3, 3, -3, -3)
+                    painter, self.ids[index], square.adjusted(3, 3, -3, -3), DENSITY
                 )
         for x, y in points[self.ids == self._workspace.current]:
             painter.setPen(QPen(COLOURS.ink, 2))

@@ -1,0 +1,91 @@
+"""Remake the manual's screenshots, from the starter collection in an empty profile."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from sketchstudio.collection import Query
+from sketchstudio.gui.application import open_window
+from sketchstudio.gui.window import Window
+from sketchstudio.sketch.ink import fit
+from sketchstudio.starter import draw
+
+FOLDER = Path(__file__).parents[2] / "docs" / "images"
+
+
+def settle(window: Window) -> None:
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < 0.6:
+        QApplication.processEvents()
+        time.sleep(0.01)
+        if window.workspace.jobs.running:
+            quiet_since = time.monotonic()
+
+
+def shoot(window: Window, name: str) -> None:
+    settle(window)
+    path = FOLDER / f"{name}.png"
+    window.grab().save(str(path))
+    Image.open(path).convert("RGB").save(path, optimize=True)
+
+
+def draw_a_cat(window: Window) -> None:
+    canvas, cat, left = window.draw.canvas, draw("cat", "sitting", 21), Qt.MouseButton.LeftButton
+    for stroke in cat.by_stroke(fit(cat.points) * 2 + (50, 25)):
+        first, *rest = (QPoint(*point) for point in stroke.round().astype(int).tolist())
+        QTest.mousePress(canvas, left, pos=first, delay=150)
+        for point in rest:
+            QTest.mouseMove(canvas, point, 12)
+        QTest.mouseRelease(canvas, left, pos=[first, *rest][-1])
+
+
+def tour(window: Window) -> None:
+    settle(window)
+    draw_a_cat(window)
+    shoot(window, "draw")
+
+    window.show_view("styles")
+    window.styles.cluster_all()
+    window.styles.choose("tree")
+    window.workspace.select(window.workspace.collection.ids(Query("tree"))[:1])
+    settle(window)
+    window.inspector.lens_choice.setCurrentText("Starts and direction")
+    shoot(window, "styles")
+
+    window.show_view("models")
+    window.models.features.setCurrentIndex(window.models.features.findData("layout"))
+    window.models.compare()
+    settle(window)
+    window.models.tabs.setCurrentWidget(window.models.confusions)
+    window.models.run_choice.setCurrentIndex(0)
+    window.inspector.lens_choice.setCurrentText("Occlusion map")
+    settle(window)
+    window.models.confusions.pairs.selectRow(0)
+    shoot(window, "models")
+
+    window.use_theme("dark")
+    window.commands["map"].trigger()
+    window.browse.map.make()
+    window.inspector.lens_choice.setCurrentText("Stroke order")
+    shoot(window, "browse")
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as os.environ["SKETCHSTUDIO_HOME"]:
+        application = QApplication(["pictures", "-platform", "offscreen"])
+        window = open_window([])
+        window.resize(1280, 720)
+        tour(window)
+        window.close()
+        application.quit()
+
+
+if __name__ == "__main__":
+    main()
