@@ -14,9 +14,10 @@ from torch import nn
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.ink import ink, shrink
 
-SIZE_BY_EPOCH = (96, 96, 96, 128, 128, 128, 128, 128, 128, 160, 160, 160)
+SIZE_BY_EPOCH = (96, 96, 96, 128, 128, 128, 128, 128, 128, 160)
 PEAK_RATE = 7e-4
 WARM_UP_STEPS = 200
+COSINE_EPOCHS = 12
 
 
 def fine_tune(
@@ -27,10 +28,8 @@ def fine_tune(
     embedder, head = pretrained_embedder(), nn.Linear(WIDTHS[-1], len(lessons.categories))
     network = nn.Sequential(embedder, head)
     optimiser = _optimiser(embedder, head)
-    steps = lessons.steps_an_epoch * len(SIZE_BY_EPOCH)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser,
-        lambda step: min((step + 1) / WARM_UP_STEPS, (1 + math.cos(math.pi * step / steps)) / 2),
+        optimiser, lambda step: _rate(step, step / lessons.steps_an_epoch)
     )
     resumable = (network, optimiser, schedule)
     if checkpoint.exists():
@@ -57,6 +56,12 @@ def fine_tune(
             f"epoch {epoch + 1}: {accuracy:.1%} in {time.monotonic() - started:.0f} s", flush=True
         )
     return embedder, head
+
+
+def _rate(step: int, epochs_done: float) -> float:
+    """A share of the peak: warm up, fall along a cosine, and fade to nothing in the last epoch."""
+    cosine = (1 + math.cos(math.pi * epochs_done / COSINE_EPOCHS)) / 2
+    return min((step + 1) / WARM_UP_STEPS, cosine) * min(len(SIZE_BY_EPOCH) - epochs_done, 1)
 
 
 def _optimiser(embedder: Embedder, head: nn.Linear) -> torch.optim.Optimizer:

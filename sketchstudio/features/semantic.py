@@ -47,7 +47,7 @@ def embed_words(phrases: Sequence[str]) -> Floats:
         max_length=_PROMPT_TOKENS,
         return_tensors="pt",
     )
-    return _pooled(model.text_model(tokens["input_ids"].to(model.device)))
+    return _pooled(model.text_model, tokens["input_ids"].to(model.device))
 
 
 def what_is_missing() -> str | None:
@@ -88,11 +88,14 @@ def _embed_inks(inks: Sequence[Pixels]) -> Floats:
     model, _ = _siglip()
     dark_on_light = 1 - np.stack([shrink(each, 224) for each in inks]) / np.float32(127.5)
     pixels = model.logit_scale.new_tensor(dark_on_light)[:, None].expand(-1, 3, -1, -1)
-    return _pooled(model.vision_model(pixels))
+    return _pooled(model.vision_model, pixels)
 
 
-def _pooled(output: Any) -> Floats:
-    return unit(output.pooler_output.float().cpu().numpy())
+def _pooled(tower: Any, inputs: Any) -> Floats:
+    import torch
+
+    with torch.no_grad():
+        return unit(tower(inputs).pooler_output.float().cpu().numpy())
 
 
 def _siglip() -> tuple[Any, Any]:
@@ -114,6 +117,6 @@ def _load(folder: Path) -> tuple[Any, Any]:
     if torch.accelerator.is_available():
         model.to(torch.accelerator.current_accelerator(), torch.float16)
     elif torch.cpu.get_capabilities().get("avx512_bf16"):
-        model.to(torch.bfloat16)  # three times as fast where the processor has it, else far slower
+        model.to(torch.bfloat16)  # much faster where the processor has it, and far slower where not
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-    return model.eval().requires_grad_(False), tokenizer
+    return model.eval(), tokenizer
