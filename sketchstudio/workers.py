@@ -1,9 +1,9 @@
-"""Worker processes, for Python-heavy loops that would starve the window or use one core."""
+"""Using every core: processes for Python-heavy loops, and threads for the rest."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -68,6 +68,13 @@ def in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
+    """For work that releases the GIL and shares large arrays, as libsvm and BLAS do."""
+    with ThreadPoolExecutor(WORKERS) as threads:
+        results = in_order(threads, work, items, 4 * WORKERS, progress)
+        return [result for _, result in zip(progress.track(items), results, strict=True)]
 
 
 def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:

@@ -19,12 +19,12 @@ _FEWEST_FOR_NORMALITY = 20
 
 
 def diagnose(
-    model: Classifier, train: Gram, targets: Ints, unseen: Floats, truth: Ints, scores: Floats
+    model: Classifier, train: Gram, targets: Ints, unseen: Gram, truth: Ints, scores: Floats
 ) -> dict[str, Any]:
     """JSON values about a fitted model, given its training part and its scores on the test part."""
     match model:
         case NearestNeighbours():
-            return {"accuracy_by_k": _accuracy_by_k(model, unseen, truth).tolist()}
+            return {"accuracy_by_k": _accuracy_by_k(model, unseen.vectors, truth).tolist()}
         case GaussianDiscriminant():
             share = non_normal_share(train, targets)
             return {} if share is None else {"non_normal": share}

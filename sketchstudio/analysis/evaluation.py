@@ -136,14 +136,14 @@ def _run_fold(model: Classifier, data: Gram, so_far: Evaluation, progress: Progr
     sharpness = fit_calibrated(
         model, data.take(train), truth[train], progress.part(0, 0.9), at_most=_CALIBRATION_SAMPLE
     )
-    unseen = data.take(test).vectors
+    unseen = data.take(test)
     scores = model.scores(unseen, progress.part(0.9, 0.95))
     guesses, confidence = so_far.guesses.copy(), so_far.confidence.copy()
     guesses[test] = np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
     confidence[test] = probabilities(scores, sharpness).max(axis=1)
 
     seen = train[stratified_sample(truth[train], TRAINING_SAMPLE)]
-    recalled = model.scores(data.take(seen).vectors, progress.part(0.95, 1)).argmax(axis=1)
+    recalled = model.scores(data.take(seen), progress.part(0.95, 1)).argmax(axis=1)
     report = FoldReport(
         float(np.mean(recalled == truth[seen])),
         float(np.mean(guesses[test, 0] == truth[test])),

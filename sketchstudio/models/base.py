@@ -11,8 +11,6 @@ from sketchstudio.errors import StudioError
 from sketchstudio.models.gram import Gram
 from sketchstudio.progress import SILENT, Progress
 
-_SCORED_AT_ONCE = 256
-
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """A scikit-learn classifier that reports progress and can share a kernel matrix.
@@ -30,26 +28,30 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         self._learn(Gram.of(X), targets, progress)
         return self
 
-    def scores(self, X: Floats, progress: Progress = SILENT) -> Floats:
+    def scores(self, X: Floats | Gram, progress: Progress = SILENT) -> Floats:
         """(n, categories) higher for likelier categories, on the model's own scale."""
-        vectors = np.asarray(X, np.float32)
-        starts = progress.track(range(0, len(vectors), _SCORED_AT_ONCE))
-        return np.concatenate([self._score(vectors[i : i + _SCORED_AT_ONCE]) for i in starts])
+        data, size = Gram.of(X), self._scored_at_once
+        starts = progress.track(range(0, len(data), size))
+        return np.concatenate([self._score(data.take(slice(i, i + size))) for i in starts])
 
     def decision_function(self, X: Floats) -> Floats:
         scores = self.scores(X)
         return scores if len(self.classes_) > 2 else (scores[:, 1] - scores[:, 0]) / 2
 
-    def predict(self, X: Floats) -> Labels:
+    def predict(self, X: Floats | Gram) -> Labels:
         return np.asarray(self.classes_[self.scores(X).argmax(axis=1)])
 
     def chosen_parameters(self) -> dict[str, object]:
         """Settings that repeat what a fit searched for, without searching again."""
         return {}
 
+    @property
+    def _scored_at_once(self) -> int:
+        return 256
+
     @abstractmethod
     def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
         """`targets` index `classes_`."""
 
     @abstractmethod
-    def _score(self, vectors: Floats) -> Floats: ...
+    def _score(self, batch: Gram) -> Floats: ...

@@ -50,11 +50,11 @@ def fit_calibrated(
     share = len(inner) / (len(inner) + len(labels))
     model.fit(data, labels, progress.part(0, 1 - share))
     if not len(held):
-        return 1 / (float(model.scores(data.vectors).std(axis=1).mean()) or 1)
+        return 1 / (float(model.scores(data).std(axis=1).mean()) or 1)
     trial = clone(model).set_params(**model.chosen_parameters())
     trial.fit(data.take(inner), labels[inner], progress.part(1 - share, 1))
     targets = np.searchsorted(trial.classes_, labels[held])
-    return best_sharpness(trial.scores(data.take(held).vectors), targets)
+    return best_sharpness(trial.scores(data.take(held)), targets)
 
 
 def _some_categories(labels: Labels, sketches: int) -> Ints:

@@ -63,8 +63,8 @@ class GaussianDiscriminant(Classifier):
             ).T
             self.offsets_[category] -= (1 - self.own_share) * np.log1p(extra).sum() / 2
 
-    def _score(self, vectors: Floats) -> Floats:
-        white = vectors @ self.whitening_
+    def _score(self, batch: Gram) -> Floats:
+        white = batch.vectors @ self.whitening_
         scores = white @ self.means_.T - np.square(self.means_).sum(axis=1) / 2 + self.offsets_
         if self.covariance == "per-category":
             along = self.axes_ @ white.T - self.axes_ @ self.means_[:, :, None]

@@ -1,12 +1,14 @@
 """Kernels, and one kernel matrix that serves every SVM, fold and hold-out of a study."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from uuid import UUID, uuid4
 
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import Progress
+from sketchstudio.workers import on_threads
 
 KERNELS = ("quadratic", "linear", "rbf")
 MAX_SKETCHES = 24_000
@@ -46,6 +48,7 @@ class Gram:
 
     pool: Floats
     rows: Ints
+    pool_id: UUID = field(default_factory=uuid4)
     _latest: dict[Kernel, Floats] = field(default_factory=dict)
 
     @classmethod
@@ -61,8 +64,8 @@ class Gram:
     def vectors(self) -> Floats:
         return self.pool[self.rows]
 
-    def take(self, indices: Ints) -> "Gram":
-        return Gram(self.pool, self.rows[indices], self._latest)
+    def take(self, indices: Ints | slice) -> "Gram":
+        return replace(self, rows=self.rows[indices])
 
     def matrix(self, kernel: Kernel, progress: Progress) -> Floats:
         """The kernel between all of the pool's vectors. Index it with `rows`."""
@@ -71,14 +74,21 @@ class Gram:
             self._latest[kernel] = _symmetric(kernel, self.pool, progress)
         return self._latest[kernel]
 
+    def look_up(self, kernel: Kernel, pool_id: UUID | None, others: Ints) -> Floats | None:
+        """The kernel between these rows and others of that pool, if it is this one and is known."""
+        matrix = self._latest.get(kernel) if pool_id == self.pool_id else None
+        return None if matrix is None else matrix[self.rows].take(others, axis=1)
+
 
 def _symmetric(kernel: Kernel, vectors: Floats, progress: Progress) -> Floats:
     if len(vectors) > MAX_SKETCHES:
         raise StudioError(f"a kernel model takes at most {MAX_SKETCHES:,} sketches")
     matrix = np.empty((len(vectors), len(vectors)), np.float32)
-    for start in range(0, len(vectors), _BAND):
-        progress.check()
+
+    def fill(start: int) -> None:
         band = slice(start, start + _BAND)
         matrix[band, start:] = values = kernel(vectors[band], vectors[start:])
         matrix[start:, band] = values.T
+
+    on_threads(fill, range(0, len(vectors), _BAND), progress.part(0, 0))
     return matrix

@@ -6,11 +6,12 @@ from scipy.special import log_expit, softmax
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import Boundary, solve
 from sketchstudio.models.gram import Gram
-from sketchstudio.models.kernel_machine import KernelMachine, on_threads
+from sketchstudio.models.kernel_machine import KernelMachine
 from sketchstudio.models.one_vs_all import OneVsAllSVM
 from sketchstudio.models.splits import hold_out
 from sketchstudio.models.tree import CategoryTree, balanced_tree, most_confused_tree
 from sketchstudio.progress import Progress
+from sketchstudio.workers import on_threads
 
 TREES = {"most-confused": most_confused_tree, "balanced": balanced_tree}
 ROUTINGS = ("hard", "soft")
@@ -53,8 +54,8 @@ class HierarchicalSVM(KernelMachine):
     def category_tree(self) -> CategoryTree:
         return CategoryTree(self.joins_)
 
-    def _score(self, vectors: Floats) -> Floats:
-        values = self._decide(vectors)
+    def _score(self, batch: Gram) -> Floats:
+        values = self._decide(batch)
         if self.routing == "soft":
             # Measured from a turn made on the margin, so that a deep leaf is at no disadvantage.
             left, right = log_expit(_STEEPNESS * np.array([values, -values])) - log_expit(
@@ -73,6 +74,6 @@ class HierarchicalSVM(KernelMachine):
             svm = OneVsAllSVM(self.kernel, self.C, self.c, self.gamma)
             svm.fit(data.take(inner), targets[inner], progress)
             # Near misses count in part: a hold-out has too few outright mistakes to order a tree.
-            scores = svm.scores(data.take(held).vectors)
+            scores = svm.scores(data.take(held))
             np.add.at(confusion, targets[held], softmax(_NEAR_MISS_SHARPNESS * scores, axis=1))
         return confusion

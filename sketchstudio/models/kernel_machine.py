@@ -1,24 +1,20 @@
 """What the SVMs have in common: a kernel, and many boundaries over one set of support vectors."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Sequence
+from uuid import UUID
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sketchstudio.arrays import Floats
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.binary_svm import Boundary
 from sketchstudio.models.gram import Gram, Kernel
-from sketchstudio.progress import Progress
-from sketchstudio.workers import WORKERS, in_order
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class KernelMachine(Classifier):
+    _support_in: tuple[UUID | None, Ints] = None, np.empty(0, np.intp)
+
     def __init__(
         self, kernel: str = "quadratic", C: float = 10.0, c: float = 0.0, gamma: float = 1.0
     ) -> None:
@@ -36,20 +32,22 @@ class KernelMachine(Classifier):
         used, self.columns_ = np.unique(
             np.concatenate([each.support for each in boundaries]), return_inverse=True
         )
-        self.support_vectors_ = data.pool[used]
+        self._keep_support(data, used)
         self.weights_ = np.concatenate([each.weights for each in boundaries], dtype=np.float32)
         self.starts_ = np.cumsum([0, *(len(each.support) for each in boundaries)])
         self.biases_ = np.array([each.bias for each in boundaries], np.float32)
 
-    def _decide(self, vectors: Floats) -> Floats:
+    def _keep_support(self, data: Gram, rows: Ints) -> None:
+        self.support_vectors_ = data.pool[rows]
+        self._support_in = data.pool_id, rows
+
+    def _similarity(self, batch: Gram) -> Floats:
+        """(n, support vectors) kernel values, which in cross-validation are already known."""
+        known = batch.look_up(self._kernel, *self._support_in)
+        return self._kernel(batch.vectors, self.support_vectors_) if known is None else known
+
+    def _decide(self, batch: Gram) -> Floats:
         """(n, boundaries) decision values."""
         shape = len(self.biases_), len(self.support_vectors_)
         weights = csr_array((self.weights_, self.columns_, self.starts_), shape)
-        return np.asarray((weights @ self._kernel(self.support_vectors_, vectors)).T + self.biases_)
-
-
-def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
-    """Threads, not processes: libsvm releases the GIL, and they share the kernel matrix."""
-    with ThreadPoolExecutor(WORKERS) as threads:
-        results = in_order(threads, work, items, 4 * WORKERS, progress)
-        return [result for _, result in zip(progress.track(items), results, strict=True)]
+        return np.asarray((weights @ self._similarity(batch).T).T + self.biases_)

@@ -19,8 +19,8 @@ class NearestNeighbours(Classifier):
         self.squared_lengths_ = np.square(self.vectors_).sum(axis=1)
         self.targets_ = targets
 
-    def _score(self, vectors: Floats) -> Floats:
-        votes = self.votes_by_k(vectors, self.k)[-1]
+    def _score(self, batch: Gram) -> Floats:
+        votes = self.votes_by_k(batch.vectors, self.k)[-1]
         return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True) + 0.01))
 
     def votes_by_k(self, vectors: Floats, most: int) -> Floats:

@@ -31,5 +31,5 @@ class LinearScores(Classifier):
             weights, biases = np.vstack([-weights, weights]), np.hstack([-biases, biases])
         self.weights_, self.biases_ = weights, biases
 
-    def _score(self, vectors: Floats) -> Floats:
-        return np.asarray(vectors @ self.weights_.T + self.biases_)
+    def _score(self, batch: Gram) -> Floats:
+        return np.asarray(batch.vectors @ self.weights_.T + self.biases_)

@@ -84,8 +84,8 @@ class NeuralNet(Classifier):
             raise StudioError(f'layers are widths up to 4096, like "400-300", not "{self.layers}"')
         return [int(width) for width in widths]
 
-    def _score(self, vectors: Floats) -> Floats:
-        signal = (vectors - self.mean_) / self.scale_
+    def _score(self, batch: Gram) -> Floats:
+        signal = (batch.vectors - self.mean_) / self.scale_
         for depth, (weights, biases) in enumerate(zip(self.weights_, self.biases_, strict=True)):
             signal = (np.tanh(signal) if depth else signal) @ weights + biases[:, None]
         scores = np.concatenate(list(signal), axis=1)

@@ -8,9 +8,10 @@ import numpy as np
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import Boundary, solve
 from sketchstudio.models.gram import Gram, Kernel
-from sketchstudio.models.kernel_machine import KernelMachine, on_threads
+from sketchstudio.models.kernel_machine import KernelMachine
 from sketchstudio.models.splits import hold_out
 from sketchstudio.progress import Progress
+from sketchstudio.workers import on_threads
 
 SEARCHED_C = (1.0, 3.0, 10.0, 30.0)
 SEARCHED_OFFSETS = (0.0, 0.3, 1.0)
@@ -60,8 +61,8 @@ class OneVsAllSVM(KernelMachine):
     def chosen_parameters(self) -> dict[str, object]:
         return {"C": self.C_, "c": self.c_, "search": False}
 
-    def _score(self, vectors: Floats) -> Floats:
-        return self._decide(vectors)
+    def _score(self, batch: Gram) -> Floats:
+        return self._decide(batch)
 
     def _best_parameters(
         self, data: Gram, targets: Ints, progress: Progress
@@ -75,5 +76,5 @@ class OneVsAllSVM(KernelMachine):
         for step, (C, c) in enumerate(grid):
             trial = OneVsAllSVM(self.kernel, C, c, self.gamma, self.negatives, seed=self.seed)
             trial.fit(data.take(inner), targets[inner], progress.step(step, len(grid)))
-            accuracies.append(trial.score(data.take(held).vectors, targets[held]))
+            accuracies.append(np.mean(trial.predict(data.take(held)) == targets[held]))
         return grid[int(np.argmax(accuracies))]

@@ -7,8 +7,9 @@ import numpy as np
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import libsvm, solve
 from sketchstudio.models.gram import Gram
-from sketchstudio.models.kernel_machine import KernelMachine, on_threads
+from sketchstudio.models.kernel_machine import KernelMachine
 from sketchstudio.progress import Progress
+from sketchstudio.workers import on_threads
 
 VOTINGS = ("majority", "confidence")
 _GROUP_SKETCHES = 1_200
@@ -34,7 +35,7 @@ class OneVsOneSVM(KernelMachine):
         order = np.argsort(targets, kind="stable")
         data, targets = data.take(order), targets[order]
         counts = np.bincount(targets)
-        self.support_vectors_ = data.vectors
+        self._keep_support(data, data.rows)
         self.starts_ = np.cumsum([0, *counts])
         # alphas_[i, k] is sketch i's weight in its category's duel with category k.
         self.alphas_ = np.zeros((len(targets), len(counts)), np.float32)
@@ -50,18 +51,20 @@ class OneVsOneSVM(KernelMachine):
             self.alphas_[np.ix_(members, categories)] = alphas
             self.biases_[np.ix_(categories, categories)] = biases
 
-    def duel_values(self, vectors: Floats) -> Floats:
+    def duel_values(self, batch: Gram) -> Floats:
         """(n, categories, categories) decision values, positive where the first category wins."""
-        similarity = self._kernel(vectors, self.support_vectors_)
+        similarity = self._similarity(batch)
         pulls = np.stack(
             [similarity[:, a:b] @ self.alphas_[a:b] for a, b in pairwise(self.starts_)], axis=1
         )
         return np.asarray(pulls - pulls.transpose(0, 2, 1) + self.biases_)
 
-    def _score(self, vectors: Floats) -> Floats:
-        at_once = max(4_000_000 // self.biases_.size, 1)
-        batches = (vectors[i : i + at_once] for i in range(0, len(vectors), at_once))
-        return np.concatenate([self._tally(self.duel_values(batch)) for batch in batches])
+    def _score(self, batch: Gram) -> Floats:
+        return self._tally(self.duel_values(batch))
+
+    @property
+    def _scored_at_once(self) -> int:
+        return max(4_000_000 // len(self.classes_) ** 2, 1)
 
     def _tally(self, values: Floats) -> Floats:
         if self.voting == "confidence":

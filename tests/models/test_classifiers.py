@@ -69,8 +69,19 @@ def test_one_vs_one_has_the_stock_svms_decision_values(group, monkeypatch):
     ours = make_model("ovo-svm", {"c": 0.5, "C": 10}).fit(vectors[:300], labels[:300])
     stock = SVC(C=10, decision_function_shape="ovo", **STOCK_KERNELS["quadratic"])
     expected = stock.fit(vectors[:300], labels[:300]).decision_function(vectors[300:])
-    assert ours.duel_values(vectors[300:])[:, *np.triu_indices(6, 1)] == pytest.approx(
+    assert ours.duel_values(Gram.of(vectors[300:]))[:, *np.triu_indices(6, 1)] == pytest.approx(
         expected, abs=0.02
+    )
+
+
+@pytest.mark.parametrize("name", ["ova-svm", "ovo-svm-weighted", "balanced-svm"])
+def test_a_shared_kernel_matrix_changes_no_score(name):
+    vectors, labels = blobs(200, 4)
+    pool = Gram.of(vectors)
+    shared = make_model(name).fit(pool.take(slice(50, None)), labels[50:])
+    alone = make_model(name).fit(vectors[50:], labels[50:])
+    assert shared.scores(pool.take(slice(50))) == pytest.approx(
+        alone.scores(vectors[:50]), abs=0.02
     )
 
 
@@ -96,7 +107,7 @@ def test_hard_routing_answers_with_the_first_leaf_reached():
     vectors, labels = blobs(400, 7, spread=12)
     model = make_model("hierarchical-svm").fit(vectors[:300], labels[:300])
     for values, answer in zip(
-        model._decide(vectors[300:]), model.predict(vectors[300:]), strict=True
+        model._decide(Gram.of(vectors[300:])), model.predict(vectors[300:]), strict=True
     ):
         node = 12
         while node >= 7:
