@@ -111,6 +111,16 @@ def graph_paper(ink: Floats, random: Random) -> bytes:
     return saved(image_of(page * (1 - 0.8 * ink[..., None])))
 
 
+def on_a_desk(ink: Floats, random: Random) -> bytes:
+    photo = np.pad(0.95 - 0.85 * np.pad(ink, 20), 110, constant_values=0.25)
+    turned = image_of(photo).rotate(0.7, Image.Resampling.BICUBIC, fillcolor=64)
+    return saved(image_of(np.asarray(turned) / 255 + random.normal(0, 0.004, photo.shape)), "JPEG")
+
+
+def black_edge(ink: Floats, random: Random) -> bytes:
+    return saved(image_of(np.pad(1 - ink, 1)))
+
+
 FORMS: list[Form] = [
     clean,
     white_on_black,
@@ -126,6 +136,8 @@ FORMS: list[Form] = [
     uneven_light,
     dusty,
     graph_paper,
+    on_a_desk,
+    black_edge,
 ]
 
 

@@ -12,7 +12,7 @@ import platformdirs
 
 from sketchstudio.errors import StudioError
 
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_RESERVED = re.compile(r"(__MACOSX|con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _PACKAGE = Path(__file__).parent
 _INSTALLED = _PACKAGE / "resources"
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
@@ -59,4 +59,4 @@ def safe_name(text: str) -> str:
     """A user's text as one file name that every system accepts, and that is never hidden."""
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|[. ]$', "_", text)
     name = name.encode(errors="replace")[:150].decode(errors="ignore").rstrip(". ")
-    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
+    return f"_{name}" if not name or _RESERVED.match(name) else name

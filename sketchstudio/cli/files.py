@@ -45,6 +45,8 @@ def import_(
         report = import_sources(
             collection, sources, label=label, per_category=first, progress=progress
         )
+        if report.added and label is None and not collection.overview().categories:
+            complain("They are unlabelled: categories come from the folders inside a source.")
     _report_import(report, as_json)
 
 

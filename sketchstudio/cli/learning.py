@@ -161,7 +161,8 @@ def audit(file: CollectionFile, features: BestFeatures = None, as_json: AsJson =
         text = f"{each.kind:10}{each.score:6.2f}  {each.name} ({each.label or 'unlabelled'})"
         emit(as_json, record, f"{text} {advice} {each.suggested}" if advice else text)
     kinds = Counter(each.kind for each in findings)
-    complain(f"{method} Found {', '.join(count(kinds[kind], kind) for kind in auditing.KINDS)}.")
+    found = (count(kinds[kind], kind.replace("label", "doubtful label")) for kind in auditing.KINDS)
+    complain(f"{method} Found {', '.join(found)}.")
 
 
 def search(

@@ -6,7 +6,9 @@ import chardet
 
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _EAST_ASIAN = ["cp932", "gb18030", "cp949", "big5hkscs"]
-_WHOLE_WORD_BEYOND_ASCII = re.compile(rb"[\x80-\xff]{4}")
+_WHOLE_WORD_BEYOND_ASCII = re.compile(
+    rb"[\x80-\xff]{4}|(?<![A-Za-z\x80-\xff])[\x80-\xff]{2,3}(?![A-Za-z])"
+)
 
 
 def encoding_of(data: bytes, western: str, cyrillic: str) -> str | None:

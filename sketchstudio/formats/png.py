@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sketchstudio.arrays import Floats
+from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.format import Format, Origin, by_folder
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
 from sketchstudio.sketch import Entry, Sketch
@@ -73,3 +74,11 @@ def _parse(picture: bytes, origin: Origin, row: int) -> Entry:
 
 
 FORMAT = Format(_whole_file, _parse, by_folder, cost=12_000, max_bytes=MAX_PICTURE_BYTES)
+
+
+def _refuse_heic(stream: io.BufferedReader) -> list[bytes]:
+    raise BadSketchError("HEIC photographs cannot be read: convert it to JPEG")
+
+
+HEIC = Format(_refuse_heic, _parse, by_folder, cost=0)
+"""Listed so that a folder of photographs from a phone is not passed over in silence."""

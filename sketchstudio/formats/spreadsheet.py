@@ -15,7 +15,6 @@ FIELDS = ("label", "tags", "note")
 MAX_BYTES = 500_000_000
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
-_END = "\0"  # a last line of our own, which a cell with an unclosed quote swallows
 # A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
 _NEEDS_GUARD = re.compile(r"^(?='*[=+\-@\s])")
 _GUARD = re.compile(r"^'(?='*[=+\-@\s])")
@@ -73,26 +72,27 @@ def _rows(text: str) -> Iterator[LabelRow]:
 
 
 def _find_header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    for delimiter in _DELIMITERS:
-        records = _records(text, delimiter)
-        for _, (line, cells) in zip(range(_HEADER_WITHIN_ROWS), records, strict=False):
-            header = _headings(cells)
+    lines = io.StringIO(text, newline=None).readlines()
+    for number, line in enumerate(lines[:_HEADER_WITHIN_ROWS], 1):
+        for delimiter in _DELIMITERS:
+            header = _headings(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
             if "name" in header and set(header) & set(FIELDS):
                 if twice := [key for key in ("name", *FIELDS) if header.count(key) > 1]:
-                    raise StudioError(f"line {line} has two columns called {twice[0]}")
-                return header, records
+                    raise StudioError(f"line {number} has two columns called {twice[0]}")
+                return header, _records(lines, number, delimiter)
     raise StudioError("no header with the column name and one of label, tags and note")
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(f"{text}\n{_END}", newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        if cells == [_END]:
-            return
-        if cells and cells[-1].endswith(_END):
-            raise StudioError(f"a quote is never closed, from “{cells[-1].splitlines()[0][:30]}”")
-        yield reader.line_num, cells
+def _records(lines: list[str], after: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Strictly, as a stray quote would otherwise swallow the rows that follow it."""
+    reader = csv.reader(lines[after:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = after + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = after + reader.line_num + 1
+    except csv.Error as error:
+        raise StudioError(f"line {line} has a stray or unclosed quote ({error})") from error
 
 
 def _headings(cells: list[str]) -> list[str]:

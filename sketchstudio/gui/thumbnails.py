@@ -43,10 +43,6 @@ class Thumbnails(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._load)
 
-    @property
-    def is_loading(self) -> bool:
-        return self._soon.isActive() or self._jobs.is_busy("thumbnails")
-
     def use(self, collection: Collection) -> None:
         self._jobs.cancel("thumbnails")
         self._collection, self._bytes = collection, 0

@@ -15,6 +15,7 @@ from sketchstudio.sketch.blemishes import (
     without_specks,
     without_washes,
 )
+from sketchstudio.sketch.page import just_the_page
 from sketchstudio.sketch.picture import INK_LEVEL
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
@@ -27,6 +28,7 @@ _CREST_SHARE = 0.65
 
 def lift_ink(channels: Pixels) -> Pixels:
     """(height, width) coverage from (channels, height, width). All 0 if nothing is drawn."""
+    channels = just_the_page(channels)
     paper = _plain_paper(channels)
     return _from_photograph(channels) if paper is None else _from_plain_paper(channels, paper)
 

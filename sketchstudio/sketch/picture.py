@@ -40,7 +40,8 @@ def _looked_at_closer(image: Image.Image, cover: Pixels) -> Pixels:
     rows, columns = np.nonzero(cover >= INK_LEVEL)
     box = [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
     size = max(box[2] - box[0], box[3] - box[1])
-    if size >= _ENOUGH_DETAIL:
+    cropped_to_a_page = cover.shape[::-1] != image.reduce(_reduction(image)).size
+    if size >= _ENOUGH_DETAIL or cropped_to_a_page:
         return cover
     margin = size // 4 + 8
     around = np.add(box, [-margin, -margin, margin, margin]) * _reduction(image)
@@ -57,6 +58,8 @@ def decode(picture: bytes, at_least: int | None = None) -> Image.Image:
             raise BadSketchError(too_large)
         if at_least:
             image.draft(None, (at_least, at_least))
+        if image.format == "GIF":  # an animation is of the drawing being made
+            image.seek(getattr(image, "n_frames", 1) - 1)
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
     except BadSketchError:
@@ -107,7 +110,7 @@ def _reduction(image: Image.Image) -> int:
 
 
 def _lifted(image: Image.Image) -> Pixels:
-    from sketchstudio.sketch.paper import lift_ink  # brings in scipy, too slow for start-up
+    from sketchstudio.sketch.paper import lift_ink  # here, as it imports this module
 
     bands = [np.asarray(band) for band in image.reduce(_reduction(image)).split()]
     is_grey = all(np.array_equal(bands[0], band) for band in bands[1:])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.spreadsheet import LabelRow, read_label_table
+from sketchstudio.tasks.exporting import is_exported_table
 
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
@@ -38,6 +39,8 @@ def annotate(collection: Collection, table: Path, *, clear_blank: bool = False) 
                     f"{table}: line {row.line} gives {row.name} a second, different {key};"
                     " nothing was changed"
                 )
+    if not is_exported_table(table):  # the user's own may have columns that an export would drop
+        collection.add_source(table)
     collection.edit.annotate(f"Annotate from {table.name}", changes)
     return AnnotateReport(len(changes), problems)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchstudio.analysis import audit as checks
+from sketchstudio.analysis.evaluation import learnable
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.collection import Collection, Query
@@ -65,7 +66,9 @@ def audit(
 
     progress.report(0.4, "Checking labels")
     honest = not is_in_sample(collection, kind.trained_on)
-    rows = [*_doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.9))]
+    can_judge = (np.unique(named, return_counts=True)[1] >= 2).sum() >= 2
+    doubts = _doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.9))
+    rows = list(doubts) if can_judge else []
     progress.report(0.9, "Looking for copies")
     rows += _copies(collection, ids, points, progress.part(0.9, 0.98))
     strays = checks.stray_scores(points[known], named, progress.part(0.98, 1))
@@ -83,8 +86,10 @@ def audit(
         )
     ]
     scope = sample_of(len(ids), len(everything))
-    method = f"Out-of-fold SVM guesses on {features} features, {scope}."
-    if not honest:
+    method = f"Audited {scope} by {features} features; labels by out-of-fold SVM guesses."
+    if not can_judge:
+        method = f"Audited {scope}. Labels were not checked: that needs two categories of two."
+    elif not honest:
         method += " In-sample: these features learned these labels, so they hide mistakes."
     collection.results.save(_SAVED, "", {"findings": findings, "method": method}, {})
     return Audit(_still_open(collection, findings), method)
@@ -119,10 +124,8 @@ def _doubts(
     collection: Collection, ids: Ints, labels: Labels, features: str, keep: bool, progress: Progress
 ) -> Iterator[_Row]:
     """Every sketch is judged by its fold's model, even where training had to take a sample."""
-    _, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    if (counts >= 2).sum() < 2:
-        return
-    ids, labels = ids[counts[targets] >= 2], labels[counts[targets] >= 2]
+    usable = learnable(labels)
+    ids, labels = ids[usable], labels[usable]
     taught = stratified_sample(labels, MAX_SKETCHES)
     folds = 10 if len(taught) <= 5_000 else 5
     fold_of = np.empty(len(ids), np.intp)

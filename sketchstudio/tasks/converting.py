@@ -17,8 +17,8 @@ TARGETS = (".svg", ".ndjson", ".png", ".gif")
 def convert(source: Path, target: Path, progress: Progress = SILENT) -> list[Unreadable]:
     """Returns what had to be left out. Only `.ndjson` holds more than one sketch."""
     _check_suffix(target)
-    if target.exists() and source.exists() and target.samefile(source):
-        raise StudioError(f"{target}: that is the source, which is never overwritten")
+    if target.exists() and target.resolve().is_relative_to(source.resolve()):
+        raise StudioError(f"{target}: that is a source, which is never overwritten")
     found = read_sources([source], progress=progress)
     if target.suffix.lower() == ".ndjson":
         return _write_strokes(found, target)

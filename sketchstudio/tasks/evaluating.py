@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -111,9 +111,14 @@ def evaluate(
         usable = learnable(lessons.labels)
     except StudioError as error:
         raise StudioError(f"{collection.path.name}: {error}") from error
-    ids, labels = lessons.ids[usable], lessons.labels[usable]
-    protocol = f"Stratified {min(folds, len(ids))}-fold cross-validation on {lessons}."
-    if lone := lessons.labels[~usable].tolist():
+    ids, labels, lone = (
+        lessons.ids[usable],
+        lessons.labels[usable],
+        lessons.labels[~usable].tolist(),
+    )
+    used = replace(lessons, ids=ids, labels=labels, available=lessons.available - len(lone))
+    protocol = f"Stratified {min(folds, len(ids))}-fold cross-validation on {used}."
+    if lone:
         protocol += f" Left out, with one sketch each: {some_of(lone)}."
     in_sample = is_in_sample(collection, feature_set(features).trained_on)
     data = Gram.of(vectors_of(collection, ids, features, progress.part(0, 0.1)))

@@ -66,6 +66,11 @@ def check_not_a_source(collection: Collection, target: Path) -> None:
         raise StudioError(f"{target}: that is a source of this collection; choose another name")
 
 
+def is_exported_table(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline().strip() == ",".join(COLUMNS)
+
+
 def _row(name: str, entry: Entry) -> Sequence[object]:
     source = entry.label_source if entry.label else ""
     tags = ", ".join(entry.tags)
@@ -73,6 +78,8 @@ def _row(name: str, entry: Entry) -> Sequence[object]:
 
 
 def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    if target.name.lower().endswith((*SUFFIXES, ".json", ".tsv", ".xlsx", ".txt", ".sketches")):
+        raise StudioError(f"{target}: export to .csv, .ndjson, .zip or a folder")
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise StudioError(f"{target}: already exists; export to a new or empty folder")
     target = target.resolve()

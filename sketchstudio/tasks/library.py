@@ -70,4 +70,5 @@ def recogniser_of_words(labels: Sequence[str]) -> Recogniser:
 
 @lru_cache(maxsize=4)
 def _load(path: Path, modified: int) -> Recogniser:
+    """`modified` is part of the cache's key, so that a retrained file is read again."""
     return load_model(path)

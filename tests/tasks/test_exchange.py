@@ -91,7 +91,9 @@ def test_an_export_never_replaces_a_source(collection, tmp_path):
     source = tmp_path / "in" / "a.ndjson"
     export(collection, source, [1])
     import_sources(collection, [source.parent])
-    for target in (source, source.parent, collection.path):
+    (table := tmp_path / "mine.csv").write_text("name,label,extra\n")
+    annotate(collection, table)
+    for target in (source, source.parent, collection.path, table):
         with pytest.raises(StudioError, match=r"source|already exists"):
             export(collection, target)
     assert len(source.read_text().splitlines()) == 1
@@ -119,7 +121,7 @@ def test_tables_as_spreadsheets_save_them(table, encoding, collection, tmp_path)
         ("€5", "utf-8"),
         ("Férü-Toç", "utf-8"),
         ("thé", "cp1252"),
-        ("кошка", "cp1251"),
+        ("кот", "cp1251"),
         ("ねこ", "cp932"),
     ],
 )
@@ -154,7 +156,8 @@ def test_unknown_names_are_reported_and_the_rest_is_one_step(collection, tmp_pat
         ("name,label,label\n{0},a,b\n", "two columns"),
         ("name,label\n{0},a\n{0},b\n", "second, different label"),
         ("name,note\n{0},one, two\n", "more cells"),
-        ('name,note\n{0},"open\nother,x\n', "never closed"),
+        ('name,note\n{0},"open\nother,x\n', "line 2 has a stray or unclosed quote"),
+        ('name,note\n{0},"big one\nother,x\nlast,"small" one\n', "line 2 has a stray"),
     ],
 )
 def test_an_ambiguous_table_changes_nothing(table, cause, collection, tmp_path):

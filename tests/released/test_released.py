@@ -1,0 +1,51 @@
+"""Files as each release wrote them. They are never regenerated: a new format adds a folder."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sketchstudio.collection import Collection
+from sketchstudio.models.model_file import load_model
+from sketchstudio.starter import draw
+from sketchstudio.tasks import auditing, evaluating, similarity, styling
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/*.sketchmodel")), ids=lambda path: path.stem)
+def test_a_released_model_still_guesses(path):
+    sketches = [draw("house", "front", 1), draw("fish", "simple", 1), draw("mug", "round", 1)]
+    assert [best.label for best, *_ in load_model(path).guess(sketches)] == ["house", "fish", "mug"]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("*/*.sketches")), ids=lambda path: path.parent.name
+)
+def test_a_released_collection_opens_whole(path, tmp_path):
+    with Collection(shutil.copy(path, tmp_path)) as collection:
+        assert collection.overview().categories == {
+            "cod": 1,
+            "empty": 0,
+            "fish": 3,
+            "house": 4,
+            "mug": 5,
+        }
+        first = collection.entry(1)
+        assert (first.tags, first.note, first.parts) == (
+            ("red", "synthetic"),
+            "a note",
+            {"body": (0,)},
+        )
+        assert (first.imported_label, first.label_source) == ("fish", "model")
+        assert first.sketch.times is not None
+        assert collection.entry(2).excluded
+        assert collection.entry(13).sketch.picture.startswith(b"\x89PNG")
+        assert evaluating.saved_runs(collection)[0].evaluation.confusion.sum() == 12
+        assert styling.style_names(collection, styling.category_styles(collection, "house")) == [
+            "cottage"
+        ]
+        assert len(similarity.saved_map(collection).ids) == 12
+        assert "copy" in [each.name for each in auditing.saved_audit(collection).findings]
+        collection.history.undo()
+        assert collection.entry(1).label == "fish"
