@@ -56,8 +56,9 @@ def main() -> None:
     for name in SHIPPED:
         model = load_recogniser(name)
         print(f"{name}\n  test tenth: {score(model, tenth)}")
-        print(f"  doodles: {score(model, doodles)}")
-        print(f"  their first halves: {score(model, [first_half(each) for each in doodles])}")
+        if "quickdraw" in model.trained_on:
+            print(f"  doodles: {score(model, doodles)}")
+            print(f"  their first halves: {score(model, [first_half(each) for each in doodles])}")
         for kind, pair in twins.items():
             first, second = (
                 [top[0].label for top in model.guess([e.sketch for e in side], 1)] for side in pair

@@ -1,6 +1,7 @@
 """Using every core: processes for Python-heavy loops, and threads for the rest."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -23,6 +24,9 @@ _ONE_THREAD_EACH = dict.fromkeys(
 )
 # Stops glibc from handing each temporary array back to the system, which doubles a feature's cost.
 _KEEP_MEMORY = dict.fromkeys(["MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"], str(1 << 24))
+
+# An idle worker that leaves just as work arrives is replaced, and no work is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
 
 
 def share_cores() -> None:

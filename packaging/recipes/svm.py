@@ -23,7 +23,6 @@ def main() -> None:
     shipped = replace(
         trained,
         title="The paper's SVM",
-        description=f"One-vs-all SVM on hog-bof features. {trained.description}",
         trained_on=("tu-berlin",),
         seen=np.empty(0, np.int64),
     )

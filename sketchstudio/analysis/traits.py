@@ -40,7 +40,7 @@ def portraits(styles: Sequence[Sequence[Sketch]]) -> list[Portrait]:
         )
         measures.append(np.array(list(map(_measures, members, inks))))
     if len(styles) == 1:
-        return [Portrait(averages[0], "One style: no split stands out from chance.")]
+        return [Portrait(averages[0], "One style: no split is far enough above chance.")]
     others = (np.vstack(measures[:i] + measures[i + 1 :]) for i in range(len(styles)))
     return list(map(Portrait, averages, map(_contrast, measures, others)))
 

@@ -76,7 +76,7 @@ def train(
         )
     save_model(trained, out)
     record = {"model": model, "features": trained.features, "description": trained.description}
-    emit(as_json, record, f"{trained.description} Features: {trained.features}. Wrote {out}")
+    emit(as_json, record, f"{trained.description} Wrote {out}")
 
 
 def evaluate(
@@ -154,7 +154,7 @@ def styles(
 def audit(file: CollectionFile, features: BestFeatures = None, as_json: AsJson = False) -> None:
     """List likely wrong labels, duplicates and outliers, worst first."""
     with Collection(file) as collection, watching() as progress:
-        findings, method = auditing.audit(collection, features, progress)
+        findings, method, _ = auditing.audit(collection, features, progress)
     for each in findings:
         record = {k: getattr(each, k) for k in ("name", "kind", "score", "suggested", "label")}
         advice = {"label": "looks like", "duplicate": "copies"}.get(each.kind)

@@ -60,14 +60,9 @@ class Collection:
         self._database.close()
 
     def add(self, entries: Iterable[Entry]) -> int:
-        """Copy entries in, in one transaction. Returns how many were not there already."""
-        added = 0
+        """Copy entries in, in one transaction. Returns how many were new; removed ones are not."""
         with self._database.writing() as db:
-            for entry in entries:
-                sketch_id, new = place(db, entry)
-                restore = "UPDATE sketch SET removed = 0 WHERE id = ? AND removed"
-                added += new or db.execute(restore, [sketch_id]).rowcount
-        return added
+            return sum(place(db, entry)[1] for entry in entries)
 
     def add_source(self, path: Path) -> None:
         """Remember where sketches came from, so that no export is ever written there."""

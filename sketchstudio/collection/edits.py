@@ -68,6 +68,10 @@ class Edits:
         with self._step(f"Remove {count(len(ids), 'sketch')}") as step:
             step.set("removed", "1", _CHOSEN, id_list(ids))
 
+    def restore_removed(self) -> None:
+        with self._step("Restore removed sketches") as step:
+            step.set("removed", "0", "removed = 1")
+
     def add(self, entry: Entry) -> int:
         with self._step("Add a sketch") as step:
             sketch_id, new = place(step.db, entry)

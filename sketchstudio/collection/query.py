@@ -14,7 +14,8 @@ STATES = {
     "included": "NOT excluded",
     "trainable": "label IS NOT NULL AND NOT excluded",
     "with strokes": "strokes > 0",
-    "misclassified": "prediction != label",
+    # A prediction of a category that has since been renamed is no mistake.
+    "misclassified": "prediction != label AND prediction IN (SELECT label FROM sketch)",
     "recognized": "recognized = 1",
     "unrecognized": "recognized = 0",
 }
@@ -30,7 +31,7 @@ ORDERS = {
     "confidence": "confidence",
     "stroke count": "nullif(strokes, 0)",
     "country": "country",
-    "recognized": "recognized",
+    "recognised": "recognized",
     "date drawn": "(SELECT json_extract(meta, '$.timestamp') FROM drawing WHERE id = sketch.id)",
 }
 _CONDITIONS = {

@@ -99,7 +99,9 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 def ask_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
     """`kinds` maps suffixes to their descriptions. The result has one of those suffixes."""
     filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
-    name, chosen = QFileDialog.getSaveFileName(parent, title, safe_name(stem), ";;".join(filters))
+    name, chosen = QFileDialog.getSaveFileName(
+        parent, title, safe_name(stem) + next(iter(kinds)), ";;".join(filters)
+    )
     if not name or Path(name).suffix.lower() in kinds:
         return Path(name) if name else None
     # The file dialog has not asked about replacing the name with its suffix.

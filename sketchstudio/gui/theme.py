@@ -75,7 +75,11 @@ def apply_theme(name: str) -> None:
 def icon(name: str, colour: QColor = COLOURS.muted) -> QIcon:
     """By its Material Design name."""
     found: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=colour, color_on=COLOURS.accent, color_disabled=COLOURS.faint
+        f"mdi6.{name}",
+        color=colour,
+        color_active=colour,
+        color_on=COLOURS.accent,
+        color_disabled=COLOURS.faint,
     )
     return found
 

@@ -42,9 +42,11 @@ VIEWS: dict[str, tuple[type[View], str]] = {
     "styles": (StylesView, "shape-outline"),
     "review": (ReviewView, "tag-check-outline"),
 }
+_FRAME = QSize(8, 40)  # room for the title bar
 
 
 class Window(QMainWindow):
+    workspace: Workspace
     draw: DrawView
     browse: BrowseView
     models: ModelsView
@@ -183,7 +185,7 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         settings = self.workspace.settings
-        self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.inspector.setVisible(str(settings.value("inspector", 1)) == "1")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from sketchstudio.arrays import Ints
+from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection, Ids, Overview
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.finder import Finder
@@ -88,10 +88,10 @@ class Workspace(QObject):
         self.current = (int(ids[0]) if current is None else int(current)) if len(ids) else None
         self.selected.emit()
 
-    def is_selected(self, ids: Ints) -> Any:
+    def is_selected(self, ids: Ints) -> Mask:
         if not len(self.selection):
             return np.zeros(len(ids), bool)
-        return self.selection.take(np.searchsorted(self.selection, ids), mode="clip") == ids
+        return np.equal(self.selection.take(np.searchsorted(self.selection, ids), mode="clip"), ids)
 
     def pick_model(self, name: str) -> None:
         self.model = name

@@ -21,7 +21,8 @@ class NearestNeighbours(Classifier):
 
     def _score(self, batch: Gram) -> Floats:
         votes = self.votes_by_k(batch.vectors, self.k)[-1]
-        return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True) + 0.01))
+        no_vote = 0.2 / len(self.classes_)
+        return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True) + no_vote))
 
     def votes_by_k(self, vectors: Floats, most: int) -> Floats:
         """(most, n, categories) the tallies after one neighbour, after two, and so on."""

@@ -48,6 +48,8 @@ class Audit(NamedTuple):
     findings: list[Finding]
     """Worst first within each kind."""
     method: str
+    stale: bool = False
+    """Categories have been renamed, merged or deleted since."""
 
 
 def audit(
@@ -91,7 +93,16 @@ def audit(
         method = f"Audited {scope}. Labels were not checked: that needs two categories of two."
     elif not honest:
         method += " In-sample: these features learned these labels, so they hide mistakes."
-    collection.results.save(_SAVED, "", {"findings": findings, "method": method}, {})
+    collection.results.save(
+        _SAVED,
+        "",
+        {
+            "findings": findings,
+            "method": method,
+            "categories": list(collection.overview().categories),
+        },
+        {},
+    )
     return Audit(_still_open(collection, findings), method)
 
 
@@ -101,7 +112,8 @@ def saved_audit(collection: Collection) -> Audit | None:
     if saved is None:
         return None
     findings = [Finding(*row) for row in saved.summary["findings"]]
-    return Audit(_still_open(collection, findings), saved.summary["method"])
+    stale = not set(saved.summary["categories"]) <= set(collection.overview().categories)
+    return Audit(_still_open(collection, findings), saved.summary["method"], stale)
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> None:
@@ -178,10 +190,12 @@ def _still_open(collection: Collection, findings: list[Finding]) -> list[Finding
     gone = {
         i for i, out in zip(ids, collection.column("excluded OR removed", ids), strict=True) if out
     }
+    categories = collection.overview().categories
     return [
-        each
+        each._replace(label=labels[each.id])
         for each in findings
         if each.key not in dismissed
+        and (each.kind != "label" or each.suggested in categories)
         and gone.isdisjoint((each.id, each.twin))
         and (each.kind == "duplicate" or labels[each.id] == each.label)
     ]

@@ -74,6 +74,10 @@ class Run:
     def mistakes(self) -> Ints:
         return self._most_confident_first(self.evaluation.guesses[:, 0] != self.evaluation.truth)
 
+    def is_stale(self, stamp: str | None) -> bool:
+        """Given the collection's present `TrainingSet.stamp`, if that is known."""
+        return stamp not in (None, self.stamp)
+
     def sketches_in(self, truth: Sequence[int], guessed: Sequence[int] | None = None) -> Ints:
         """Ids of sketches of these categories, or only of those that were taken for `guessed`."""
         chosen = np.isin(self.evaluation.truth, truth)

@@ -67,11 +67,11 @@ def train(
     progress.report(0.6, f"Training on {lessons}")
     sharpness = fit_calibrated(classifier, Gram.of(vectors), lessons.labels, progress.part(0.6, 1))
     return Recogniser(
-        f"{collection.path.stem[:30]} · {MODELS[model].title} · {features}",
+        f"{collection.path.stem[:30]} · {model}",
         features,
         classifier,
         sharpness,
-        f"Trained on {lessons}.",
+        f"{MODELS[model].title} on {features} features, trained on {lessons}.",
         seen=short_digests(collection.column("digest", lessons.ids)),
     )
 

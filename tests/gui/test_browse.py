@@ -67,6 +67,22 @@ def test_search_filter_sort_and_zoom(user):
     assert view.grid.columns > columns
 
 
+def test_keys_never_reach_a_sketch_that_is_out_of_sight(user):
+    user.click_tile(user.window.browse.grid, 0)
+    user.click_row(user.window.browse.categories.table, "mug")
+    user.keys("Del")
+    assert user.workspace.overview.sketches == 48
+
+
+def test_a_removed_sketch_stays_removed_until_it_is_restored(user, entries):
+    user.keys("Right", "Del")
+    assert user.collection.add(entries) == 0
+    assert user.workspace.overview.sketches == 47
+    user.window.commands["restore"].trigger()
+    user.wait()
+    assert user.workspace.overview.sketches == 48
+
+
 def test_renaming_a_category(user):
     user.click_row(user.window.browse.categories.table, "mug")
     with user.answering("OK", lambda dialog: dialog.findChild(QLineEdit).setText("<b>cup</b>")):

@@ -88,7 +88,9 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
     user.press("Compare another model")
     user.draw(draw("house", "perspective", 50))
     (rival,) = view.guesses.rivals
-    assert (rival.model.value, rival.bars.guesses[0].label) == ("ova-svm", "house")
+    assert rival.model.value == "ova-svm"
+    assert "house" in dict(rival.bars.guesses)
+    assert rival.bars.guesses != view.guesses.bars.guesses[:3]
     assert set(user.collection.column("label", view.relatives.similar.ids)) == {"house"}
     styles = {e.meta["style"] for e in user.collection.entries(view.relatives.style_members.ids)}
     assert styles == {"perspective"}

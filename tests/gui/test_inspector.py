@@ -95,6 +95,22 @@ def test_parts_by_click_and_by_lasso(user, show):
     assert stage.look.colours[0] != stage.look.colours[1] == stage.look.colours[2]
 
 
+def test_a_part_from_the_keyboard_changes_nothing_else(user, show):
+    show(Sketch.from_strokes(ROWS))
+    user.keys(",", "K")
+    user.type("axle")
+    user.keys("Return")
+    entry = user.collection.entry(49)
+    assert (entry.parts, entry.label, entry.excluded) == ({"axle": (1,)}, "lines", False)
+
+
+def test_nothing_of_the_last_collection_stays_on_show(user):
+    user.click_tile(user.window.browse.grid, 0)
+    user.window.commands["open-starter"].trigger()
+    user.wait()
+    assert not user.window.inspector.stage.isVisible()
+
+
 def test_explanations(user):
     inspector = user.window.inspector
     user.click_tile(user.window.browse.grid, 0)

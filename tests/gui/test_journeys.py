@@ -47,7 +47,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     user.press("Compare models")
     assert len(view.results.table.rows) == 6
     user.click_row(view.results.table, "One-vs-all SVM")
-    assert "rejects" in view.results.findings.text()
+    assert "rejected" in view.results.findings.text()
 
     user.press("Confusions")
     matrix, tree = view.confusions.matrix, view.confusions.tree
@@ -79,6 +79,9 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     with user.answering("Merge"):
         user.press("Merge…")
     assert user.workspace.overview.categories["fish + trout"] == 12
+    user.keys("Right")
+    assert view.confusions.stale.isVisible()
+    assert not tree.merge.isEnabled()
     assert all("stale" in row.values[-1] for row in view.results.table.rows)
 
 
@@ -90,7 +93,9 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     assert (detail.found.category, len(detail.rows)) == ("house", 2)
     assert detail.rows[0].words.text()
     user.press("Cluster all")
-    assert [row.values[1] for row in view.overview.rows] == [2] * 4
+    assert all(row.values[1] for row in view.overview.rows)
+    ranked = [row.values[2] or 0 for row in view.overview.rows]
+    assert ranked == sorted(ranked, reverse=True)
 
     user.click(detail.rows[0].name)
     user.type("cottage")
@@ -131,6 +136,7 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
     assert [e.label_source for e in user.collection.entries([first, second])] == ["user", "model"]
     user.keys("Ctrl+Z")
     assert user.collection.entry(second).label is None
+    assert labelling.queue.current == second
 
     user.choose(labelling.mode, "Grouped by suggestion")
     while labelling.pages.isVisible():

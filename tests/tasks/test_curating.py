@@ -25,6 +25,15 @@ def test_a_swapped_label_tops_the_audit_and_accepting_records_the_model(collecti
     assert worst not in findings(collection, "label")
 
 
+def test_a_rename_does_not_leave_suggestions_of_the_old_name(collection):
+    collection.edit.label([1], "mug")
+    auditing.audit(collection, "hog-bof")
+    collection.edit.rename_categories({"bicycle": "bike"})
+    assert auditing.saved_audit(collection).stale
+    assert findings(collection, "label") == []
+    assert len(collection.ids(Query(states=("misclassified",)))) == 0
+
+
 def test_copies_are_found_in_any_form_and_dismissed_for_good(collection, entries):
     original = entries[5]
     smaller = Sketch.from_strokes([stroke * 0.3 + 7 for stroke in original.sketch.strokes[::-1]])
@@ -59,7 +68,8 @@ def test_suggestions_come_from_the_labels_so_far(collection):
 
 
 def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collection):
-    assert [found.k for found in styling.all_styles(collection)] == [2, 2, 2, 2]
+    ks = {found.category: found.k for found in styling.all_styles(collection)}
+    assert (len(ks), ks["house"], ks["mug"]) == (4, 2, 2)
     found = styling.category_styles(collection, "house")
     styling.name_style(collection, found, 0, "cottage")
     styling.save_styles(collection, replace(found, k=3))

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection.rows import clean_name
@@ -38,6 +39,7 @@ class CategoryList(QWidget):
             "Categories", [Column("Category", wide=True), Column("", "{:,}".format)], many=True
         )
         self.table.horizontalHeader().hide()
+        self.table.installEventFilter(self)
         self.table.chosen.connect(self.choose)
         actions = {
             "Add a category…": self.add,
@@ -90,6 +92,14 @@ class CategoryList(QWidget):
     def delete(self) -> None:
         if names := self._selected_names():
             self._workspace.edit(lambda collection: collection.edit.delete_categories(names))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Letters jump to a category here, and are not shortcuts for the selected sketches."""
+        plain = isinstance(event, QKeyEvent) and event.text() and not event.modifiers().value
+        if plain and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return False
 
     def _rename(self, names: list[str], new: str | None) -> None:
         def follow(_: None) -> None:

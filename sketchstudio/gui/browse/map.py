@@ -14,7 +14,7 @@ from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.similarity import MOST_MAPPED, SketchMap, make_map, saved_map
 
-_HELP = "Drag to lasso, scroll to zoom, right-drag to pan"
+_HELP = "Drag to lasso, scroll to zoom, right-drag to pan. A chosen category lights up."
 _ABOUT = (
     "Lays the collection out so that similar sketches lie together, coloured by category."
     f" Past {MOST_MAPPED:,} sketches it shows a sample."
@@ -45,7 +45,9 @@ class MapPanel(View):
         )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
-        self._pages.addWidget(panel(column((self.scatter, 1), footer, spacing=4)))
+        self._pages.addWidget(
+            panel(column((self.scatter, 1), Line(_HELP, "muted"), footer, spacing=4))
+        )
 
     def reset(self) -> None:
         self._pages.setCurrentIndex(0)
@@ -77,7 +79,7 @@ class MapPanel(View):
                 layout.ids, layout.positions, np.where(groups < 0, -1, groups % 10), colours
             )
             stale = "Out of date: sketches have come or gone. " * layout.stale
-            self._about.setText(f"{stale}{layout.description}. {_HELP}.")
+            self._about.setText(stale + layout.description)
 
 
 def _coloured_map(collection: Collection, progress: Progress) -> tuple[SketchMap, Ints] | None:

@@ -80,7 +80,10 @@ class BrowseView(View):
     def refresh(self) -> None:
         overview, collection = self.workspace.overview, self.workspace.collection
         self._starter_bar.setVisible(bool(collection and collection.path == starter_path()))
-        self._pages.setCurrentIndex(int(bool(overview.sketches or overview.categories)))
+        page = int(bool(overview.sketches or overview.categories))
+        if page != self._pages.currentIndex():
+            self._pages.setCurrentIndex(page)
+            self.take_focus()
         self.categories.refresh()
         self._search()
 
@@ -189,7 +192,11 @@ class BrowseView(View):
         if not (query.text or self.filters.conditions):
             self.grid.hint = "There are no sketches here."
         self.grid.show_ids(ids, keep_place=query == self._shown)
+        if self._shown not in (None, query) and len(self.workspace.selection):
+            # Keys must not act on sketches that the user has just put out of sight.
+            self.workspace.select(ids[self.workspace.is_selected(ids)])
         self._shown = query
+        self.map.scatter.light(ids)
         self.total.setText(count(len(ids), "sketch"))
 
     def _zoom(self, notch: int) -> None:

@@ -51,6 +51,8 @@ class Relatives(QWidget):
             self.similar.hint = "The collection's closest matches appear here"
             self.similar.clear()
         else:
+            self.similar.hint = "Looking…"
+            self.similar.viewport().update()
             self._workspace.finder.if_indexed(self._search, self._offer_index)
 
     def _search(self) -> None:

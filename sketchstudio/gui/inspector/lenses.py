@@ -95,19 +95,14 @@ class OcclusionLens(Lens):
     title = "Occlusion map"
 
     def begin(self, sketch: Sketch) -> None:
-        def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
-            label = recogniser.guess([sketch])[0][0].label
-            return label, occlusion_map(recogniser, sketch, label, progress)
-
+        work = _explaining(sketch, occlusion_map)
         self.present(Look(model_view=True), "Covering each part in turn…")
         self.ask_model(work, lambda result: self._show(*result))
 
     def _show(self, label: str, loss: Floats) -> None:
-        note = (
-            f"Covering the orange parts costs “{label}” most: up to {100 * loss.max():.0f} points."
-        )
+        note = f"Covering the orange parts costs {label} most: up to {100 * loss.max():.0f} points."
         if loss.max() < 0.005:
-            note = f"No one part matters: it stays “{label}” whichever is covered."
+            note = f"No one part matters: it stays {label} whichever is covered."
         self.present(Look(model_view=True, heat=heat_image(loss)), note)
 
 
@@ -116,10 +111,7 @@ class ImportanceLens(Lens):
     needs_strokes = True
 
     def begin(self, sketch: Sketch) -> None:
-        def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
-            label = recogniser.guess([sketch])[0][0].label
-            return label, stroke_importance(recogniser, sketch, label, progress)
-
+        work = _explaining(sketch, stroke_importance)
         self.off: set[int] = set()
         self.present(Look(), "Removing each stroke in turn…")
         self.ask_model(work, lambda result: self._weigh(*result))
@@ -149,7 +141,7 @@ class ImportanceLens(Lens):
             COLOURS.raised if index in self.off else blend(quiet, order_colour(1), share**0.6)
             for index, share in enumerate(self._shares)
         ]
-        usual = f"Orange strokes matter most to “{self._label}”. Click one to switch it off."
+        usual = f"Orange strokes matter most to {self._label}. Click one to switch it off."
         self.present(Look(colours, pickable=True), note or usual)
 
 
@@ -189,7 +181,6 @@ class PartsLens(Lens):
         note = "Click or lasso strokes; Shift adds more."
         if self._marked:
             note = "Type a name, or leave it empty to unname."
-        if self._marked and not extend:
             self.name.setFocus()
         look = Look(colours, marked=self._marked, pickable=stored)
         self.present(
@@ -199,9 +190,23 @@ class PartsLens(Lens):
     def _apply(self) -> None:
         sketch_id, strokes, name = self.sketch_id, self._marked, self.name.text()
         if sketch_id is not None and strokes:
+            self.name.clearFocus()
             self.workspace.edit(
                 lambda c: c.edit.name_part(sketch_id, strokes, name), lambda _: self.name.clear()
             )
+
+
+def _explaining(
+    sketch: Sketch, explain: Callable[[Recogniser, Sketch, str, Progress], Floats]
+) -> Callable[[Recogniser, Progress], tuple[str, Floats]]:
+    """Work that explains the top guess, and says how to refer to it."""
+
+    def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
+        label = recogniser.guess([sketch])[0][0].label
+        mention = f"“{label}”" + " (in-sample)" * recogniser.has_seen(sketch)
+        return mention, explain(recogniser, sketch, label, progress)
+
+    return work
 
 
 LENSES = (Lens, OrderLens, DirectionLens, PartsLens, ModelViewLens, OcclusionLens, ImportanceLens)

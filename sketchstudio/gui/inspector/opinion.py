@@ -16,13 +16,13 @@ from sketchstudio.gui.widgets.bars import GuessBars, percent
 from sketchstudio.gui.widgets.controls import Line, column, say, text
 from sketchstudio.gui.widgets.figure import Figure
 from sketchstudio.gui.workspace import Workspace
-from sketchstudio.models.recogniser import Guess
+from sketchstudio.models.recogniser import SURE, Guess
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.tasks.library import load_recogniser
 
-_IN_SAMPLE = "In-sample: this model learned from this very sketch, so being right proves nothing."
+_IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
 
 
 class Verdict(NamedTuple):
@@ -65,10 +65,11 @@ class GuessTimeline(Figure):
         if stroke is not None:
             x = np.interp(self._recognised, moments, xs)
             painter.fillRect(QRectF(x - 0.5, frame.top(), 1, frame.height()), COLOURS.muted)
+            state = "Recognisable" if next(iter(curves.values()))[-1] >= SURE else "Ahead"
             draw_text(
                 painter,
                 QRectF(10, 4, self.width() - 20, 18),
-                f"Recognisable after stroke {stroke + 1}",
+                f"{state} after stroke {stroke + 1}",
             )
         for rank, (label, chances) in enumerate(curves.items()):
             points = np.column_stack([xs, frame.bottom() - chances * frame.height()])

@@ -74,6 +74,8 @@ class Inspector(QFrame):
         self.player.moved.connect(self.stage.show_moment)
         self.player.moved.connect(self.opinion.timeline.show_moment)
         self.tabs.currentChanged.connect(self._show_tab)
+        workspace.opened.connect(lambda: self._show(None, None))
+        workspace.opened.connect(self._follow)
         workspace.selected.connect(self._follow)
         workspace.drawn.connect(lambda: workspace.select([]))
         workspace.changed.connect(self._reload_annotations)

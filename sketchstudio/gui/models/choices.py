@@ -31,6 +31,11 @@ from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameter
 from sketchstudio.models.gram import MAX_SKETCHES
 
 Settings = dict[str, dict[str, Any]]
+_USED_ONLY_WITH = {
+    "c": ("kernel", "quadratic"),
+    "gamma": ("kernel", "rbf"),
+    "own_share": ("covariance", "per-category"),
+}
 _LIMIT = f"Past {MAX_SKETCHES:,} labelled sketches, a stratified sample of that many is used."
 
 
@@ -50,6 +55,7 @@ class ParameterPages(QStackedWidget):
                 {PARAMETERS[key].title: editor for key, editor in self.editors[name].items()}
             )
             self.addWidget(panel(column(rows, STRETCH)))
+            _link(self.editors[name])
 
     @property
     def settings(self) -> Settings:
@@ -93,15 +99,33 @@ class TrainDialog(Dialog):
         self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
         self.model.setCurrentIndex(self.model.findData(model))
         about = f"Learns from the labelled sketches, then appears in Draw. {_LIMIT}"
+        expert = QCheckBox("Show the parameters")
         choices = row((self.model, 1), (self.features, 1))
         super().__init__(
             parent,
             "Train a model",
             text(about, "muted", wrap=True),
             choices,
+            expert,
             self.parameters,
             action="Train",
         )
+        self.parameters.hide()
+        expert.toggled.connect(self.parameters.setVisible)
+
+
+def _link(editors: dict[str, QWidget]) -> None:
+    """Grey out the parameters that the present choices make idle."""
+
+    def update() -> None:
+        for key, (master, value) in _USED_ONLY_WITH.items():
+            if key in editors and isinstance(choice := editors[master], Choice):
+                editors[key].setEnabled(choice.value == value)
+
+    for editor in editors.values():
+        if isinstance(editor, Choice):
+            editor.currentIndexChanged.connect(update)
+    update()
 
 
 def _editor(key: str, value: Any) -> tuple[QWidget, Callable[[], Any]]:

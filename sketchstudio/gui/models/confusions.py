@@ -10,6 +10,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.gui.models.matrix import ConfusionMatrix
 from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.widgets.controls import (
+    STRETCH,
     Choice,
     Line,
     button,
@@ -17,6 +18,7 @@ from sketchstudio.gui.widgets.controls import (
     menu_tool,
     panel,
     row,
+    text,
     tool,
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
@@ -75,9 +77,9 @@ class Confusions(QWidget):
         }
         whole = tool("Show the whole matrix", "fit-to-screen-outline", self.matrix.show_all)
         tools = row(
-            (self.run_choice, 1),
             self.order,
             self.diagonal,
+            STRETCH,
             whole,
             menu_tool("Export", "export-variant", exports),
             spacing=6,
@@ -90,11 +92,14 @@ class Confusions(QWidget):
         ):
             self.tabs.addTab(page, title)
         split = QSplitter(handleWidth=10)
-        split.addWidget(panel(column(tools, (self.matrix, 1))))
+        split.addWidget(panel(column(self.run_choice, tools, (self.matrix, 1), spacing=4)))
         split.addWidget(self.tabs)
         split.setSizes([5400, 4600])
+        self.stale = text("Out of date: labels have changed. Compare the models again.", "warning")
         self.setLayout(
-            column((split, 1), row((self.title, 1), self._all), self.sketches, spacing=4)
+            column(
+                self.stale, (split, 1), row((self.title, 1), self._all), self.sketches, spacing=4
+            )
         )
 
         self.diagonal.toggled.connect(self._plot)
@@ -104,7 +109,9 @@ class Confusions(QWidget):
         self.pairs.chosen.connect(self._pick_pair)
         self.categories.chosen.connect(self._pick_category)
 
-    def show_run(self, run: Run) -> None:
+    def show_run(self, run: Run, *, stale: bool) -> None:
+        self.stale.setVisible(stale)
+        self.tree.allow_merging(not stale)
         if run is self._run:
             return
         if self._run is None or run.key != self._run.key:

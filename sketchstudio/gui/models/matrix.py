@@ -12,7 +12,6 @@ from sketchstudio.gui.theme import COLOURS, blend, faded
 from sketchstudio.gui.widgets.figure import ZoomFigure
 from sketchstudio.wording import count
 
-_AXIS = 92
 _NAMED_FROM = 11  # pixels a cell
 _COUNTED_FROM = 20
 
@@ -22,8 +21,9 @@ class ConfusionMatrix(ZoomFigure):
 
     picked = Signal(int, int)
 
-    def __init__(self) -> None:
+    def __init__(self, axis: int = 100) -> None:
         super().__init__("Confusion matrix")
+        self._axis = axis
         self.setMouseTracking(True)
         self.setMinimumSize(260, 240)
         self.names: Sequence[str] = ()
@@ -35,7 +35,9 @@ class ConfusionMatrix(ZoomFigure):
 
     @property
     def frame(self) -> QRectF:
-        return centred_square(QRectF(self.rect()).adjusted(_AXIS + 6, 28, -12, -_AXIS + 6))
+        return centred_square(
+            QRectF(self.rect()).adjusted(self._axis + 6, 28, -12, -self._axis + 6)
+        )
 
     def plot(self, counts: Ints, names: Sequence[str], order: Ints, *, diagonal: bool) -> None:
         if names != self.names:
@@ -64,7 +66,8 @@ class ConfusionMatrix(ZoomFigure):
 
     def poster(self) -> "ConfusionMatrix":
         """A copy large enough to name every row and column."""
-        whole, side = ConfusionMatrix(), int(np.clip(len(self.names) * 12, 480, 4200)) + _AXIS + 24
+        whole = ConfusionMatrix(axis=160)
+        side = int(np.clip(len(self.names) * 12, 480, 4200)) + whole._axis + 24
         whole.resize(side, side)
         whole.names, whole.order = self.names, self.order
         whole._counts, whole._shade = self._counts, self._shade
@@ -193,11 +196,11 @@ class ConfusionMatrix(ZoomFigure):
                 if frame.top() < middle < frame.bottom():
                     draw_text(
                         painter,
-                        QRectF(frame.x() - _AXIS + 12, middle - 8, _AXIS - 17, 16),
+                        QRectF(frame.x() - self._axis + 12, middle - 8, self._axis - 17, 16),
                         self.names[self.order[row]],
                         RIGHT,
                     )
-        inset = _AXIS - 20 if named else 4
+        inset = self._axis - 20 if named else 4
         below = QRectF(frame.x(), frame.bottom() + inset - 2 * named, frame.width(), 14)
         draw_text(painter, below, "Guessed category", CENTRE, COLOURS.muted)
         painter.save()
@@ -209,7 +212,7 @@ class ConfusionMatrix(ZoomFigure):
             if frame.left() < middle < frame.right():
                 draw_text(
                     painter,
-                    QRectF(-frame.bottom() - _AXIS + 20, middle - 8, _AXIS - 25, 16),
+                    QRectF(-frame.bottom() - self._axis + 20, middle - 8, self._axis - 25, 16),
                     self.names[self.order[column]],
                     RIGHT,
                 )

@@ -19,6 +19,7 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.workspace import Workspace
+from sketchstudio.models.knn import NearestNeighbours
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import duration
 
@@ -38,7 +39,7 @@ _COLUMNS = [
 ]
 _PAPER = 7
 _FINDINGS = {
-    "rejected": "Every category's SVM rejects {:.1%} of the test sketches.",
+    "rejected": "{:.1%} of the test sketches are rejected by all the SVMs at once.",
     "non_normal": "{:.1%} of the features fail a normality test within their category.",
     "depth": "Its tree is {:.0f} levels deep, on average over the folds.",
 }
@@ -60,7 +61,7 @@ class Results(QWidget):
         self._title = Line(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
         self.stale = text(role="warning", wrap=True)
-        self.chart = Chart("Nearest neighbours: accuracy against K", "{:.0%}")
+        self.chart = Chart("Nearest neighbours: accuracy against K, with the K used", "{:.0%}")
         more = {
             "Export the table…": lambda: self.table.export(workspace),
             "Export the plot…": lambda: self.chart.export(workspace),
@@ -97,7 +98,7 @@ class Results(QWidget):
         self.table.show_key(run.key)
         self._title.setText(run.title)
         self.method.setText(f"{run.method} The sd is over folds.")
-        say(self.stale, _STALE * _is_stale(run, stamp))
+        say(self.stale, _STALE * run.is_stale(stamp))
         found = ((words, run.evaluation.diagnostic(name)) for name, words in _FINDINGS.items())
         sentences = [words.format(value[0]) for words, value in found if value is not None]
         searched = {
@@ -115,18 +116,14 @@ class Results(QWidget):
         curve = knn.evaluation.diagnostic("accuracy_by_k") if knn else None
         self.chart.setVisible(curve is not None)
         self._export_plot.setVisible(curve is not None)
-        if curve is not None:
-            self.chart.plot(curve, int(curve.argmax()) + 1)
+        if knn and curve is not None:
+            self.chart.plot(curve, knn.settings.get("k", NearestNeighbours().k))
 
     def _browse_mistakes(self) -> None:
         if run := self._run:
             self._workspace.browse_requested.emit(
                 run.mistakes, f"Mistaken by {run.title}, most confident first"
             )
-
-
-def _is_stale(run: Run, stamp: str | None) -> bool:
-    return stamp is not None and stamp != run.stamp
 
 
 def _values(run: Run, stamp: str | None) -> list[object]:
@@ -141,5 +138,5 @@ def _values(run: Run, stamp: str | None) -> list[object]:
         run.features + ", in-sample" * run.in_sample,
         *(None if share is None else round(100 * share, 2) for share in shares),
         round(result.seconds, 1),
-        folds + ", stale" * _is_stale(run, stamp),
+        folds + ", stale" * run.is_stale(stamp),
     ]

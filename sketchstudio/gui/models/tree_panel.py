@@ -1,6 +1,6 @@
 """The hierarchy tree with its controls: search, cut and merge, and a drawing's path."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.confusions import Hierarchy, hierarchy
@@ -44,6 +44,7 @@ class TreePanel(QWidget):
         self._names: list[str] = []
         self._exemplars: dict[str, int] = {}
         self._run: Run | None = None
+        self._may_merge = False
         self.figure = Dendrogram(workspace)
         self.figure.picked.connect(self._pick)
         self.kind = Choice("Kind of tree", _TREES.keys(), self._build)
@@ -52,6 +53,8 @@ class TreePanel(QWidget):
         self.cut = slider("How far to merge", 0, 0)
         self.cut.valueChanged.connect(self._preview)
         self.outcome = text(role="muted", wrap=True)
+        self.outcome.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.merge = button("Merge…", self._merge)
         self.tracer = tool(
             "Trace the selected sketch, or your drawing, down the tree", "source-branch", self.trace
@@ -66,6 +69,11 @@ class TreePanel(QWidget):
         self._exemplars = dict(zip(self._names, run.exemplars().tolist(), strict=True))
         self.hierarchy = None
         self._build()
+
+    def allow_merging(self, allowed: bool) -> None:
+        """A stale tree may name categories that are gone."""
+        self._may_merge = allowed
+        self.merge.setEnabled(allowed and self.cut.value() > 0)
 
     def mark(self, categories: list[int], *, reveal: bool) -> None:
         wanted = {self._names[category] for category in categories}
@@ -108,7 +116,7 @@ class TreePanel(QWidget):
         if self.figure.tree is not tree:
             self.figure.plot(tree, self._names, self._exemplars)
         self.figure.cut(len(self._names) - joins)
-        self.merge.setEnabled(joins > 0)
+        self.merge.setEnabled(joins > 0 and self._may_merge)
         outcome = f"{count(len(self._names) - joins, 'category')}: {accuracy[joins]:.1%} right"
         if not joins:
             outcome += ". Slide to preview merging."

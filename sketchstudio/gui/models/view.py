@@ -161,7 +161,7 @@ class ModelsView(View):
         if run := self.run:
             self.results.describe(run, list(self.runs.values()), self._stamp)
             if self.tabs.currentWidget() is self.confusions:
-                self.confusions.show_run(run)
+                self.confusions.show_run(run, stale=run.is_stale(self._stamp))
 
     def _forget(self) -> None:
         if run := self.run:

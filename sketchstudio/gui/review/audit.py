@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Query
-from sketchstudio.gui.widgets.controls import STRETCH, Line, button, column, panel, row, tool
+from sketchstudio.gui.widgets.controls import STRETCH, Line, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table
@@ -40,6 +40,7 @@ class AuditPanel(View):
         self.runner = button("Run the audit", self.run, "play", primary=True)
         self._start = button("Run the audit", self.run, primary=True)
         self._method, self._comparison = Line(role="muted"), Line(role="muted")
+        self._stale = text("Out of date: categories have changed. Run the audit again.", "warning")
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Kind of finding")
         for kind in KINDS:
@@ -61,7 +62,13 @@ class AuditPanel(View):
         )
         self._pages.addWidget(
             panel(
-                column(row(self.kinds, STRETCH, export), (self.table, 1), self.compared, verdicts)
+                column(
+                    self._stale,
+                    row(self.kinds, STRETCH, export),
+                    (self.table, 1),
+                    self.compared,
+                    verdicts,
+                )
             )
         )
         self.setLayout(column(row(self.runner, self.features, (self._method, 1)), (self._pages, 1)))
@@ -103,6 +110,7 @@ class AuditPanel(View):
             return
         self.findings = audit.findings if audit else []
         self._method.setText(audit.method if audit else "")
+        self._stale.setVisible(bool(audit and audit.stale))
         self._pages.setCurrentIndex(int(audit is not None))
         self._list(self.table.currentIndex().row())
 

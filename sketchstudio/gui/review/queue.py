@@ -19,7 +19,9 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.workspace import Workspace
 
-_KEYS = "1 to 5 accept a suggestion. Type any other label and press Enter. → skips, ← goes back."
+_KEYS = """1 to 5 accept a suggestion.
+Or type a label: Tab completes it, and Enter saves it.
+→ skips and ← goes back."""
 
 
 class Queue(QWidget):
@@ -57,7 +59,11 @@ class Queue(QWidget):
 
     def update_from_backlog(self) -> None:
         revisiting = self._revisiting and self.current is not None
-        if not revisiting and self.current not in self._backlog.next_up:
+        open_ids = set(self._backlog.next_up)
+        if undone := [sketch_id for sketch_id in self.visited if sketch_id in open_ids]:
+            self.visited = [sketch_id for sketch_id in self.visited if sketch_id not in open_ids]
+            self._go_to(undone[0])
+        elif not revisiting and self.current not in open_ids:
             self._advance()
         elif not self.bars.guesses:
             self._show_suggestions()

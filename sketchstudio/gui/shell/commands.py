@@ -65,6 +65,12 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         SEPARATOR,
         Command(
+            "restore",
+            "Restore removed sketches",
+            lambda w: w.workspace.edit(lambda c: c.edit.restore_removed()),
+            view="browse",
+        ),
+        Command(
             "add-category", "Add a category…", lambda w: w.browse.categories.add(), view="browse"
         ),
         Command(
@@ -146,6 +152,12 @@ MENUS: dict[str, list[Command | None]] = {
         Command("train", "Train a model…", lambda w: w.models.train(), "Ctrl+T"),
         Command(
             "cluster-all", "Cluster all categories", lambda w: w.styles.all.click(), view="styles"
+        ),
+        Command(
+            "queue",
+            "Label the unlabelled",
+            lambda w: w.review.tabs.setCurrentIndex(0),
+            view="review",
         ),
         Command("audit", "Run the audit", lambda w: w.review.run_audit(), view="review"),
         Command("words", "Search by words…", lambda w: w.browse.search_by_words(), "Ctrl+Shift+F"),

@@ -40,6 +40,8 @@ from sketchstudio.tasks.library import load_recogniser
 from sketchstudio.tasks.styling import CategoryStyles
 from sketchstudio.wording import count
 
+_CHANCE = "Grey dashes are what data with no structure scores. A split has to be well above them."
+
 
 class StyleDetail(QWidget):
     k_chosen = Signal(int)
@@ -82,7 +84,14 @@ class StyleDetail(QWidget):
         plots = row((self.chart, 1), (self.silhouettes, 1))
         self.scroll_area = scrolling(
             column(
-                self._rows, self._outliers, plots, self.map, self._countries, STRETCH, spacing=12
+                self._rows,
+                self._outliers,
+                plots,
+                text(_CHANCE, "muted", wrap=True),
+                self.map,
+                self._countries,
+                STRETCH,
+                spacing=12,
             )
         )
         self.setLayout(column(header, (self.scroll_area, 1)))

@@ -32,7 +32,7 @@ class StylesView(View):
         self.detail = StyleDetail(workspace)
         self._label = button(
             "Label some sketches",
-            lambda: workspace.command_requested.emit("view-review"),
+            lambda: workspace.command_requested.emit("queue"),
             primary=True,
         )
         self._retry = button("Cluster it", self._cluster, primary=True)

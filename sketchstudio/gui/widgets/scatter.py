@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 from skimage.measure import points_in_poly
 
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.gui.painting import draw_card, polygon
 from sketchstudio.gui.theme import COLOURS, blend, faded
 from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
@@ -25,11 +25,16 @@ class SketchScatter(ZoomFigure):
         self._workspace, self._thumbnail = workspace, thumbnail
         self.ids = NO_IDS
         self.units: Floats = np.empty((0, 2))
-        self._groups = NO_IDS
+        self._groups = self._lit = NO_IDS
         self._colours: Sequence[QColor] = ()
         self._lasso: list[tuple[float, float]] = []
         workspace.thumbnails.ready.connect(self.update)
         workspace.selected.connect(self.update)
+
+    @property
+    def frame(self) -> QRectF:
+        margin = self._thumbnail / 2 + 8
+        return QRectF(self.rect()).adjusted(margin, margin, -margin, -margin)
 
     def plot(self, ids: Ints, positions: Floats, groups: Ints, colours: Sequence[QColor]) -> None:
         """`groups` index `colours`; -1 is grey."""
@@ -42,14 +47,16 @@ class SketchScatter(ZoomFigure):
             self.units = (positions - (low + high) / 2) / (high - low).clip(1e-9) + 0.5
         self.update()
 
+    def light(self, ids: Ints) -> None:
+        """Dim all others, while no more than one sketch is selected."""
+        self._lit = ids
+        self.update()
+
     def lassoed(self, ids: Ints) -> None:
         self._workspace.select(ids)
 
     def draw(self, painter: QPainter) -> None:
-        points = self.to_screen(self.units)
-        size = np.array([self.width(), self.height()])
-        visible = np.flatnonzero(((points > 4) & (points < size - 4)).all(axis=1))
-        selected = self._workspace.is_selected(self.ids)
+        points, visible, selected = self._placed()
         colours = [*self._colours, COLOURS.muted]
         painter.drawImage(self.rect(), self._dots(points, visible, selected, colours))
         if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
@@ -99,20 +106,25 @@ class SketchScatter(ZoomFigure):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.zoom_by(3, event.position())
 
+    def _placed(self) -> tuple[Floats, Ints, Mask]:
+        """Each point's place on screen, the indices of those in view, and which stand out."""
+        points, selected = self.to_screen(self.units), self._workspace.is_selected(self.ids)
+        inside = (points > 4) & (points < (self.width() - 4, self.height() - 4))
+        if selected.sum() <= 1 and 0 < len(self._lit) < self._workspace.overview.sketches:
+            selected = np.isin(self.ids, self._lit)
+        return points, np.flatnonzero(inside.all(axis=1)), selected
+
     def _nearest(self, point: QPointF) -> Ints:
         """The id under the pointer, if any. A thumbnail wins over the dots beneath it."""
-        points = self.to_screen(self.units)
+        points, visible, selected = self._placed()
         gaps = np.abs(points - (point.x(), point.y())).max(axis=1, initial=0)
-        visible = np.flatnonzero(
-            ((points > 4) & (points < (self.width() - 4, self.height() - 4))).all(axis=1)
-        )
         if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
-            shown = self._with_room(points, visible, self._workspace.is_selected(self.ids))
+            shown = self._with_room(points, visible, selected)
             gaps[shown] = np.where(gaps[shown] <= self._thumbnail / 2, -1, gaps[shown])
         nearest = np.argsort(gaps)[:1]
         return self.ids[nearest] if gaps.min(initial=np.inf) <= _REACH else NO_IDS
 
-    def _dots(self, points: Floats, visible: Ints, selected: Ints, colours: list[QColor]) -> QImage:
+    def _dots(self, points: Floats, visible: Ints, selected: Mask, colours: list[QColor]) -> QImage:
         """Set pixel by pixel: twenty thousand ellipses would take a painter too long."""
         density = self.devicePixelRatioF()
         width, height = round(self.width() * density), round(self.height() * density)
@@ -133,7 +145,7 @@ class SketchScatter(ZoomFigure):
         pixels[rows, columns] = shades[selected[order].astype(int), self._groups[order], None]
         return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
 
-    def _with_room(self, points: Floats, visible: Ints, selected: Ints) -> list[int]:
+    def _with_room(self, points: Floats, visible: Ints, selected: Mask) -> list[int]:
         """Those that get a thumbnail: the selected first, and none that would overlap another."""
         waiting, shown = visible[np.argsort(~selected[visible], kind="stable")], []
         while len(waiting):

@@ -17,8 +17,8 @@ class View(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._out_of_date = True
-        workspace.opened.connect(self.reset)
+        self._out_of_date = False
+        workspace.opened.connect(self._start_over)
         workspace.changed.connect(self.invalidate)
 
     def reset(self) -> None:
@@ -35,6 +35,10 @@ class View(QWidget):
         self._out_of_date = not self.isVisible()
         if self.isVisible():
             self.refresh()
+
+    def _start_over(self) -> None:
+        self._out_of_date = False  # there is nothing to show until the collection has been counted
+        self.reset()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._out_of_date:
