@@ -3,15 +3,17 @@
 import sys
 from pathlib import Path
 
-from sketchstudio import cli
 from sketchstudio.gui.system import why_no_window
 
 
 def main() -> int:
     arguments = sys.argv[1:]
-    # A first word that is no file is a command, or a mistyped one that the parser can correct.
-    if arguments and (arguments[0] in cli.COMMANDS or not _is_path(arguments[0])):
-        return cli.run(arguments)
+    if arguments and (arguments[0].isalpha() or arguments[0].startswith("-")):
+        from sketchstudio import cli  # each side loads only what it needs
+
+        # A word that is no file is a command, or a mistyped one that the parser can correct.
+        if arguments[0] in cli.COMMANDS or not Path(arguments[0]).exists():
+            return cli.run(arguments)
     missing = [f"{argument}: no such file" for argument in arguments if not Path(argument).exists()]
     if reason := "\n".join(missing) or why_no_window():
         print(reason, file=sys.stderr)
@@ -19,10 +21,6 @@ def main() -> int:
     from sketchstudio.gui.application import run  # only now is Qt known to load
 
     return run([Path(argument) for argument in arguments])
-
-
-def _is_path(word: str) -> bool:
-    return not word.startswith("-") and (Path(word).exists() or not word.isalpha())
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from sketchstudio.features.base import InkFeatures, rounded, unit
 from sketchstudio.locations import data_folder
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink, shrink
+from sketchstudio.workers import batched
 
 REPOSITORY = "google/siglip2-base-patch16-224"
 FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
@@ -25,6 +26,7 @@ HOW_TO_INSTALL = (
 )
 HOW_TO_DOWNLOAD = f"This needs SigLIP 2 ({DOWNLOAD_SIZE}). Run: sketchstudio get siglip"
 _PROMPT_TOKENS = 64
+_FIT_IN_CACHE = 4
 _loading = threading.Lock()
 
 
@@ -33,7 +35,9 @@ class SemanticEmbedding(InkFeatures):
         return np.asarray(_embed_inks([ink])[0])
 
     def transform(self, X: Sequence[Sketch]) -> Floats:
-        return rounded(_embed_inks([ink(sketch) for sketch in X]))
+        at_once = _FIT_IN_CACHE if _siglip()[0].device.type == "cpu" else len(X)
+        inks = batched(map(ink, X), at_once)
+        return rounded(vector for batch in inks for vector in _embed_inks(batch))
 
 
 def embed_words(phrases: Sequence[str]) -> Floats:

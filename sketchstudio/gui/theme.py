@@ -1,6 +1,7 @@
 """One palette for widgets, icons and figures, light or dark."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 import qtawesome
 from PySide6.QtCore import Qt
@@ -54,22 +55,25 @@ class Colours:
 COLOURS = Colours()
 
 
-def apply_theme(name: str) -> None:
+def set_colours(name: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = system_is_dark if name == "system" else name == "dark"
-    values = {role: pair[dark] for role, pair in _LIGHT_AND_DARK.items()}
-    if COLOURS.window == QColor(values["window"]):
-        return
-    for role, value in values.items():
-        getattr(COLOURS, role).setRgba(QColor(value).rgba())
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    application.setStyle("Fusion")
-    application.setPalette(_palette())
+    for role, pair in _LIGHT_AND_DARK.items():
+        getattr(COLOURS, role).setRgba(QColor(pair[dark]).rgba())
+
+
+def apply_theme(name: str) -> None:
+    """Widgets are quicker to build before this, with only `set_colours` done."""
+    set_colours(name)
     sheet = (RESOURCES / "theme.qss").read_text("utf-8")
-    for role, value in (values | {"icons": (RESOURCES / "icons").as_posix()}).items():
-        sheet = sheet.replace(f"@{role}@", value)
-    application.setStyleSheet(sheet)
+    sheet = sheet.replace("@icons@", (RESOURCES / "icons").as_posix())
+    for role, colour in vars(COLOURS).items():
+        sheet = sheet.replace(f"@{role}@", colour.name())
+    application = cast(QApplication, QApplication.instance())
+    if sheet != application.styleSheet():
+        application.setStyle("Fusion")
+        application.setPalette(_palette())
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, colour: QColor = COLOURS.muted) -> QIcon:

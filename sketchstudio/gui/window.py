@@ -28,7 +28,7 @@ from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
 from sketchstudio.gui.shell.opening import Opening
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
-from sketchstudio.gui.theme import THEMES, apply_theme
+from sketchstudio.gui.theme import THEMES, apply_theme, set_colours
 from sketchstudio.gui.widgets.controls import STRETCH, column, panel, row, tool
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.gui.workspace import Workspace
@@ -62,7 +62,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(self)
         self._theme = str(workspace.settings.value("theme", "system"))
-        apply_theme(self._theme)
+        set_colours(self._theme)
         self.views = {name: kind(workspace) for name, (kind, _) in VIEWS.items()}
         self.draw = cast(DrawView, self.views["draw"])
         self.browse = cast(BrowseView, self.views["browse"])
