@@ -59,6 +59,7 @@ class User:
         for sequence in sequences:
             QTest.keySequence(self._focused(), QKeySequence(sequence))
             QApplication.processEvents()
+            self._leave_closed_popup()
             if wait:
                 self.wait()
 
@@ -122,6 +123,12 @@ class User:
         self.window.activateWindow()
         self.wait()
         assert "stuck" not in outcome
+
+    def _leave_closed_popup(self):
+        """The offscreen platform activates a popup, and does not hand back as a desktop would."""
+        if (active := QApplication.activeWindow()) and not active.isVisible():
+            self.window.activateWindow()
+            QApplication.processEvents()
 
     def _focused(self):
         return QApplication.activePopupWidget() or QApplication.focusWidget() or self.window

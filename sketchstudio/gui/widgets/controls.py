@@ -49,7 +49,9 @@ def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for title, field in rows.items():
-        layout.addRow(text(title, "muted"), field)
+        label = text(title, "muted")
+        label.setContentsMargins(0, 2, 0, 2)  # or it sits above the line of a padded field
+        layout.addRow(label, field)
     return layout
 
 
