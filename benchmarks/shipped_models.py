@@ -32,6 +32,19 @@ def score(model: Recogniser, entries: list[Entry]) -> str:
     )
 
 
+def agreement(model: Recogniser, first: list[Entry], second: list[Entry]) -> str:
+    guesses = (model.guess([entry.sketch for entry in side], 1) for side in (first, second))
+    split = [
+        max(a.probability, b.probability)
+        for [a], [b] in zip(*guesses, strict=True)
+        if a.label != b.label
+    ]
+    return (
+        f"{len(first) - len(split)} of {len(first)} agree;"
+        f" the surest guess among the rest is {max(split, default=0):.0%}"
+    )
+
+
 def first_half(doodle: Entry) -> Entry:
     kept = doodle.sketch.keep(range((doodle.sketch.stroke_count + 1) // 2))
     return Entry(doodle.name, kept, doodle.label)
@@ -60,10 +73,7 @@ def main() -> None:
             print(f"  doodles: {score(model, doodles)}")
             print(f"  their first halves: {score(model, [first_half(each) for each in doodles])}")
         for kind, pair in twins.items():
-            first, second = (
-                [top[0].label for top in model.guess([e.sketch for e in side], 1)] for side in pair
-            )
-            print(f"  {kind} twins agree: {np.equal(first, second).sum()} of {len(first)}")
+            print(f"  {kind} twins: {agreement(model, *pair)}")
         guess = np.median([seconds(lambda e=e, m=model: m.guess([e.sketch])) for e in svgs * 3])
         occlusion = np.median(
             [seconds(lambda e=e, m=model: occlusion_map(m, e.sketch, e.label)) for e in svgs[::3]]

@@ -11,22 +11,23 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from sketchstudio.gui.window import Window
 
+# The real entry point, with an event loop that says when the window and then the grid are drawn.
 _STARTER = """
-import sys
-from pathlib import Path
-import sketchstudio.__main__
-from PySide6.QtWidgets import QApplication
-from sketchstudio.gui.application import open_window
+from PySide6.QtWidgets import QApplication, QMainWindow
+from sketchstudio.__main__ import main
 
-application = QApplication([])
-window = open_window([Path(sys.argv[1])])
-application.processEvents()
-print(flush=True)
-while not len(window.browse.grid.ids):
+def run(application):
+    [window] = (w for w in application.topLevelWidgets() if isinstance(w, QMainWindow))
     application.processEvents()
-application.processEvents()
-print(flush=True)
-window.close()
+    print(flush=True)
+    while not len(window.browse.grid.ids):
+        application.processEvents()
+    application.processEvents()
+    print(flush=True)
+    window.close()
+
+QApplication.exec = run
+main()
 """
 
 

@@ -1,5 +1,6 @@
 """The entry point: a command goes to the command line, anything else opens the window."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -18,6 +19,7 @@ def main() -> int:
     if reason := "\n".join(missing) or why_no_window():
         print(reason, file=sys.stderr)
         return 1
+    gc.disable()  # until the window is up: imports leave no garbage, and looking for it is slow
     from sketchstudio.gui.application import run  # only now is Qt known to load
 
     return run([Path(argument) for argument in arguments])

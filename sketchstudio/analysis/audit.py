@@ -17,10 +17,15 @@ SAME_INK = 0.93
 _CANDIDATE_DISTANCE = 0.4
 
 
-def label_doubts(chances: Floats, targets: Ints) -> Floats:
-    """(n,) the log odds of the best out-of-fold guess against the sketch's own label."""
-    own = chances[np.arange(len(targets)), targets]
-    return np.asarray(np.log(chances.max(axis=1) / own.clip(1e-300)))
+def label_doubts(decisions: Floats, targets: Ints, sharpness: float) -> dict[int, float]:
+    """The suspect rows of (n, categories) out-of-fold SVM decision values, and how suspect.
+
+    The own label counts twice: a hard sketch loses to a rival, but a wrong label is also rejected.
+    """
+    own = decisions[np.arange(len(targets)), targets]
+    lead = decisions.max(axis=1) - own
+    suspects = np.flatnonzero(sharpness * lead >= np.log(SUSPECT_ODDS))
+    return {int(row): float(lead[row] - own[row]) for row in suspects}
 
 
 def stray_scores(points: Floats, labels: Labels, progress: Progress) -> Floats:

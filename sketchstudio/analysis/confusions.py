@@ -30,8 +30,11 @@ class Hierarchy(NamedTuple):
 
 
 def most_confused(confusion: Ints, limit: int = 200) -> list[ConfusedPair]:
-    both_ways = np.triu(confusion + confusion.T, 1)
-    first, second = np.nonzero(both_ways)
+    """Each pair has its commoner mistake first."""
+    both_ways = confusion + confusion.T
+    first, second = np.nonzero(np.triu(both_ways, 1))
+    turned = confusion[first, second] < confusion[second, first]
+    first, second = np.where(turned, [second, first], [first, second])
     worst = np.argsort(-both_ways[first, second], kind="stable")[:limit]
     return [
         ConfusedPair(int(a), int(b), int(confusion[a, b]), int(confusion[b, a]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.database import Connection
@@ -20,7 +21,8 @@ ENTRY_COLUMNS = "name, data, label, tags, note, parts, excluded, label_source, i
 
 
 def id_list(ids: Ids) -> str:
-    return json.dumps(np.asarray(ids).tolist())
+    whole = np.ascontiguousarray(ids, np.int64)
+    return orjson.dumps(whole, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def clean_name(text: str | None) -> str | None:

@@ -41,6 +41,7 @@ def open_window(paths: list[Path]) -> Window:
     window.opening.open_paths(paths) if paths else window.opening.reopen_last()
     window.show()
     gc.freeze()  # or each full collection pauses the window to walk every imported module
+    gc.enable()
     return window
 
 

@@ -84,7 +84,7 @@ class Workspace(QObject):
 
     def select(self, ids: Ids, current: int | None = None) -> None:
         """`current` is the one that the inspector shows: the first, unless given."""
-        self.selection = np.sort(np.asarray(ids, np.int64))
+        self.selection = np.sort(np.asarray(ids, np.int64), kind="stable")  # quick if in order
         self.current = (int(ids[0]) if current is None else int(current)) if len(ids) else None
         self.selected.emit()
 

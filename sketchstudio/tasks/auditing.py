@@ -154,16 +154,17 @@ def _doubts(
         judged = np.flatnonzero(fold_of == fold)
         for some in np.array_split(judged, len(judged) // 5_000 + 1):
             vectors = vectors_of(collection, ids[some], features, step.part(1, 1))
-            chances = probabilities(model.scores(vectors, step.part(1, 1)), sharpness)
-            best = model.classes_[chances.argmax(axis=1)]
+            decisions = model.scores(vectors, step.part(1, 1))
+            best = model.classes_[decisions.argmax(axis=1)]
             if keep:
-                guesses = zip(ids[some], best, chances.max(axis=1), strict=True)
+                confidence = probabilities(decisions, sharpness).max(axis=1)
+                guesses = zip(ids[some], best, confidence, strict=True)
                 collection.results.save_guesses(
                     guesses, f"The audit's SVM on {features}, out of fold"
                 )
-            doubts = checks.label_doubts(chances, np.searchsorted(model.classes_, labels[some]))
-            for i in np.flatnonzero(doubts >= np.log(checks.SUSPECT_ODDS)):
-                yield ids[some][i], "label", doubts[i], str(best[i]), None
+            targets = np.searchsorted(model.classes_, labels[some])
+            for i, doubt in checks.label_doubts(decisions, targets, sharpness).items():
+                yield ids[some][i], "label", doubt, str(best[i]), None
 
 
 def _copies(collection: Collection, ids: Ints, points: Floats, progress: Progress) -> list[_Row]:
