@@ -7,11 +7,19 @@ from harness import scratch_collection, seconds, tu_berlin_collection
 from sklearn.metrics import adjusted_rand_score
 
 from sketchstudio.analysis.styles import find_styles
+from sketchstudio.arrays import Floats
+from sketchstudio.features.bag_of_features import balanced
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.vectors import vectors_of
 
 MIXTURES = 60
 CLOUDS = 50
+
+
+def cloud_like(vectors: Floats, rng: np.random.Generator) -> Floats:
+    """One Gaussian with these vectors' mean and covariance."""
+    mixing = rng.normal(size=(len(vectors), len(vectors))) / np.sqrt(len(vectors))
+    return vectors.mean(axis=0) + mixing @ (vectors - vectors.mean(axis=0))
 
 
 def main() -> None:
@@ -36,19 +44,17 @@ def main() -> None:
         rows = np.concatenate(
             [rng.choice(np.flatnonzero(labels == n), 40, replace=False) for n in chosen]
         )
-        styles = find_styles(vectors[rows])
+        styles = find_styles(vectors[rows], balanced)
         agreement.append(adjusted_rand_score(labels[rows], styles.style_of[styles.best_k - 1]))
     print(f"{MIXTURES} mixtures: adjusted Rand index {np.mean(agreement):.2f}")
 
-    centred = (
-        own - own.mean(axis=0) for own in (vectors[labels == name] for name in names[:CLOUDS])
-    )
-    single = sum(find_styles(rng.normal(size=(80, 80)) @ own).best_k == 1 for own in centred)
+    clouds = (cloud_like(vectors[labels == name], rng) for name in names[:CLOUDS])
+    single = sum(find_styles(cloud, balanced).best_k == 1 for cloud in clouds)
     print(f"Gaussian clouds with a real category's covariance: k = 1 for {single} of {CLOUDS}")
     many = vectors[rng.integers(0, 160, 100_000)] + rng.normal(0, 0.01, (100_000, 500)).astype(
         np.float32
     )
-    print(f"100,000 vectors in {seconds(lambda: find_styles(many)):.1f} s")
+    print(f"100,000 vectors in {seconds(lambda: find_styles(many, balanced)):.1f} s")
 
 
 if __name__ == "__main__":

@@ -8,8 +8,11 @@ from sketchstudio.sketch.ink import ink
 
 
 def main() -> None:
-    inks = [ink(entry.sketch) for entry in [e for e in tu_berlin() if not in_test_tenth(e)][::6]]
+    sketches = [entry.sketch for entry in tu_berlin() if not in_test_tenth(entry)][::6]
+    inks = list(map(ink, sketches))
     np.save(bag_of_features.VOCABULARY_FILE, bag_of_features.learn_vocabulary(inks))
+    vectors = bag_of_features.BagOfFeatures().transform(sketches)
+    np.savez(bag_of_features.BALANCE_FILE, **bag_of_features.learn_balance(vectors))
     np.savez(fisher.MIXTURE_FILE, **fisher.learn_mixture(inks)._asdict())
 
 

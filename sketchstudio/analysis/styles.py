@@ -1,5 +1,6 @@
 """The ways in which one category is drawn: k-means, with k chosen by silhouette."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from sketchstudio.analysis.neighbours import principal_axes, sample, strayness
 from sketchstudio.arrays import Floats, Ints
+from sketchstudio.features.base import unit
 from sketchstudio.progress import SILENT, Progress
 
 OUTLIER = -1
@@ -22,6 +24,8 @@ _REFERENCES = 10
 _TESTED_KS = (2, 3, 5)
 _SIGNIFICANT = 3.5  # standard deviations above the references
 _SMALLEST_STYLE = 3
+
+Placing = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,21 +62,31 @@ class Styles:
 
 
 def find_styles(
-    vectors: Floats, *, max_k: int = 10, seed: int = 0, progress: Progress = SILENT
+    vectors: Floats,
+    space: Placing | None = None,
+    *,
+    max_k: int = 10,
+    seed: int = 0,
+    progress: Progress = SILENT,
 ) -> Styles:
-    """Cluster one category's (n, d) vectors."""
+    """Cluster one category's (n, d) vectors by distance, or by their angles in another `space`."""
     with (
         _threads().limit(limits=1, user_api="openmp"),
         config_context(assume_finite=True, skip_parameter_validation=True),
     ):
-        return _find_styles(np.asarray(vectors, np.float32), max_k, seed, progress)
+        return _find_styles(np.asarray(vectors, np.float32), space, max_k, seed, progress)
 
 
-def _find_styles(vectors: Floats, max_k: int, seed: int, progress: Progress) -> Styles:
+def _find_styles(
+    vectors: Floats, space: Placing | None, max_k: int, seed: int, progress: Progress
+) -> Styles:
     strays = strayness(vectors) > 0
+    vectors = space(vectors) if space else vectors
     fitted = np.flatnonzero(~strays)[sample(int((~strays).sum()), FITTED_ON, seed)]
     mean, axes = principal_axes(vectors[fitted], _DIMENSIONS)
-    points = vectors @ axes - mean @ axes
+    offsets = vectors @ axes - mean @ axes
+    place = _as_directions(mean, axes) if space else np.asarray
+    points = place(offsets)
     known, distances = points[fitted], euclidean_distances(points[fitted])
     distinct = len(np.unique(vectors[fitted], axis=0))
     ks = range(1, max(min(max_k, len(fitted) // _SMALLEST_STYLE, distinct), 1) + 1)
@@ -93,13 +107,20 @@ def _find_styles(vectors: Floats, max_k: int, seed: int, progress: Progress) -> 
     if sound:
         best_k = max(sound, key=scores.__getitem__)
         tested = sorted({best_k, *(k for k in _TESTED_KS if k in scores)})
-        chance = _silhouettes_by_chance(known, tested, seed, progress.part(0.3, 1))
+        chance = _silhouettes_by_chance(offsets[fitted], place, tested, seed, progress.part(0.3, 1))
         reference[np.subtract(tested, 1)] = chance.mean(axis=0)
         overall = chance.mean(axis=1)
         if np.mean([scores[k] for k in tested]) <= overall.mean() + _SIGNIFICANT * overall.std():
             best_k = 1
-    positions = np.pad(points[:, :2], ((0, 0), (0, max(2 - points.shape[1], 0))))
+    positions = np.pad(offsets[:, :2], ((0, 0), (0, max(2 - offsets.shape[1], 0))))
     return Styles(best_k, style_of, oddness, silhouettes, reference, positions)
+
+
+def _as_directions(mean: Floats, axes: Floats) -> Placing:
+    """From offsets along the axes to unit vectors, with a coordinate for the rest of the mean."""
+    along = mean @ axes
+    centre = np.append(along, np.linalg.norm(mean - axes @ along))
+    return lambda offsets: unit(np.pad(offsets, ((0, 0), (0, 1))) + centre)
 
 
 def _centres(points: Floats, k: int, seed: int) -> Floats:
@@ -122,14 +143,16 @@ def _silhouettes(distances: Floats, style_of: Ints) -> Floats:
     return np.where(others[members] > 0, values, 0)
 
 
-def _silhouettes_by_chance(points: Floats, ks: list[int], seed: int, progress: Progress) -> Floats:
-    """(references, ks) for Gaussian clouds with exactly the points' spread along each axis."""
+def _silhouettes_by_chance(
+    offsets: Floats, place: Placing, ks: list[int], seed: int, progress: Progress
+) -> Floats:
+    """(references, ks) for Gaussian clouds with exactly the offsets' spread along each axis."""
     rng = np.random.default_rng(seed)
-    spread = np.linalg.norm(points, axis=0)[: len(points) - 1]
     scores = np.empty((_REFERENCES, len(ks)))
+    spread = np.linalg.norm(offsets, axis=0)
     for reference in progress.track(range(_REFERENCES)):
-        noise = rng.standard_normal((len(points), len(spread)), np.float32)
-        cloud = np.linalg.qr(noise - noise.mean(axis=0))[0] * spread
+        noise = rng.standard_normal(offsets.shape, np.float32)
+        cloud = place(np.linalg.qr(noise - noise.mean(axis=0))[0] * spread)
         distances = euclidean_distances(cloud)
         for column, k in enumerate(ks):
             style_of = KMeans(k, n_init=_RESTARTS, random_state=seed).fit(cloud).labels_

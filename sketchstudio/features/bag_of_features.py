@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
+from sklearn.decomposition import PCA
 
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.features.base import InkFeatures
@@ -12,7 +13,9 @@ from sketchstudio.features.gradients import local_patches, orientation_planes
 from sketchstudio.locations import RESOURCES
 
 VOCABULARY_FILE = RESOURCES / "models" / "hog-bof-vocabulary.npy"
+BALANCE_FILE = RESOURCES / "models" / "hog-bof-balance.npz"
 WORDS = 500
+_BALANCED_AXES = 200
 _ORIENTATIONS = 4
 _PATCH_WIDTH = 90
 _GRID = 28
@@ -46,6 +49,29 @@ def learn_vocabulary(inks: Iterable[Pixels], seed: int = 0) -> Floats:
     sample = np.concatenate([rng.permutation(patches_of(ink))[:60] for ink in inks])
     clustering = MiniBatchKMeans(WORDS, batch_size=8192, n_init=1, max_iter=30, random_state=seed)
     return np.asarray(clustering.fit(sample).cluster_centers_, np.float32)
+
+
+def balanced(vectors: Floats) -> Floats:
+    """(n, 200) from the average sketch, half whitened.
+
+    A few directions, such as overall slant, vary most in every category and would decide every
+    clustering. Whitening fully would raise the noise instead.
+    """
+    centre, axes = _balance()
+    return vectors @ axes - centre @ axes
+
+
+def learn_balance(vectors: Floats) -> dict[str, Floats]:
+    """From sketches of all kinds. No label is involved."""
+    pca = PCA(_BALANCED_AXES, svd_solver="full").fit(vectors)
+    axes = pca.components_.T / pca.explained_variance_**0.25
+    return {"centre": pca.mean_, "axes": axes.astype(np.float16)}
+
+
+@cache
+def _balance() -> tuple[Floats, Floats]:
+    with np.load(BALANCE_FILE) as stored:
+        return stored["centre"], stored["axes"].astype(np.float32)
 
 
 @cache

@@ -1,9 +1,11 @@
 """The feature sets on offer. A new one is a module and a line here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from sketchstudio.arrays import Floats
 from sketchstudio.errors import StudioError
-from sketchstudio.features.bag_of_features import BagOfFeatures
+from sketchstudio.features.bag_of_features import BagOfFeatures, balanced
 from sketchstudio.features.base import Features
 from sketchstudio.features.embedding import NetworkEmbedding
 from sketchstudio.features.fisher import FisherVectors
@@ -23,6 +25,8 @@ class FeatureSet:
     trained_on: tuple[str, ...] = ()
     """Data sets whose labels shaped it. Scores on their training sketches are inflated."""
     too_large_for_workers: bool = False
+    for_styles: Callable[[Floats], Floats] | None = None
+    """Maps vectors to a space where styles differ by their angle."""
 
     @property
     def recipe(self) -> str:
@@ -31,7 +35,7 @@ class FeatureSet:
 
 PAPER_FEATURES = "hog-bof"
 FEATURES = {
-    "hog-bof": FeatureSet("Appearance (hog-bof)", BagOfFeatures()),
+    "hog-bof": FeatureSet("Appearance (hog-bof)", BagOfFeatures(), for_styles=balanced),
     "layout": FeatureSet("Layout", Layout()),
     "temporal": FeatureSet("How it was drawn", DrawingProcess(), needs_strokes=True),
     "pyramid": FeatureSet("Orientation pyramid", OrientationPyramid()),

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from sketchstudio.analysis.traits import Portrait, portraits
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Collection, Query
 from sketchstudio.errors import StudioError
+from sketchstudio.features.bag_of_features import balanced
+from sketchstudio.features.base import unit
 from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
@@ -72,7 +75,7 @@ def category_styles(
     if saved := _saved(collection, category, features, ids):
         return saved
     points = _points(collection, category, ids, features, progress.part(0, 0.8))
-    styles = find_styles(points, progress=progress.part(0.8, 1))
+    styles = find_styles(points, feature_set(features).for_styles, progress=progress.part(0.8, 1))
     return save_styles(collection, CategoryStyles(category, features, styles.best_k, ids, styles))
 
 
@@ -103,7 +106,8 @@ def all_styles(
     quiet = Progress(stop=progress.stop)
     points = (_points(collection, name, members[name], features, quiet) for name in missing)
     tracked = progress.part(0.5, 1).track(missing, "Clustering")
-    for category, styles in zip(tracked, in_workers(find_styles, points, progress), strict=True):
+    cluster = partial(find_styles, space=feature_set(features).for_styles)
+    for category, styles in zip(tracked, in_workers(cluster, points, progress), strict=True):
         found = CategoryStyles(category, features, styles.best_k, members[category], styles)
         yield save_styles(collection, found)
 
@@ -173,11 +177,13 @@ def nearest_style(
     if not saved and not 0 < len(ids) <= FITTED_ON:
         return None
     found = saved or category_styles(collection, category, PAPER_FEATURES, progress)
+    members = (ids[sample(len(ids), 200)] for ids in found.clusters)
     centres = [
-        vectors_of(collection, ids[sample(len(ids), 200)], PAPER_FEATURES, progress).mean(axis=0)
-        for ids in found.clusters
+        unit(balanced(vectors_of(collection, ids, PAPER_FEATURES, progress))).mean(axis=0)
+        for ids in members
     ]
-    style = int(np.linalg.norm(centres - transform(PAPER_FEATURES, [sketch]), axis=1).argmin())
+    drawn = unit(balanced(transform(PAPER_FEATURES, [sketch])))
+    style = int(np.linalg.norm(centres - drawn, axis=1).argmin())
     title = style_names(collection, found)[style] or f"style {style + 1} of {found.k}"
     return NearestStyle(title, found, found.clusters[style])
 
@@ -193,7 +199,7 @@ def _points(
     if not len(ids):
         needed = "sketches" + " with strokes" * feature_set(features).needs_strokes
         raise StudioError(f"{collection.path.name}: the category {category} has no {needed}")
-    if len(ids) > 5 * FITTED_ON:
+    if len(ids) > 5 * FITTED_ON and not feature_set(features).for_styles:
         return compact_vectors(collection, ids, features, 100, progress)
     return vectors_of(collection, ids, features, progress)
 

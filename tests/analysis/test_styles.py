@@ -38,6 +38,18 @@ def test_data_with_no_structure_has_one_style(decay):
     assert [find_styles(cloud).best_k for cloud in clouds] == [1] * 5
 
 
+def test_by_angle_lengths_make_no_style_and_a_cloud_is_still_one():
+    vectors, truth = mixture((40, 40))
+    stretched = vectors * np.random.default_rng(0).uniform(0.5, 2, (80, 1))
+    styles = find_styles(stretched, np.asarray)
+    assert [set(truth[members]) for members in styles.clusters(styles.best_k)] in (
+        [{0}, {1}],
+        [{1}, {0}],
+    )
+    clouds = (np.random.default_rng(s).normal(size=(80, 200)) / np.arange(1, 201) for s in range(5))
+    assert [find_styles(cloud + 0.02, np.asarray).best_k for cloud in clouds] == [1] * 5
+
+
 def test_two_strays_are_outliers_not_a_style():
     vectors, _ = mixture((40, 40))
     styles = find_styles(np.vstack([vectors, np.full((2, 60), 5)]))
@@ -45,8 +57,9 @@ def test_two_strays_are_outliers_not_a_style():
 
 
 @pytest.mark.parametrize("vectors", [np.ones((1, 9)), np.eye(2), np.eye(5), np.ones((50, 9))])
-def test_tiny_and_identical_categories_have_one_style(vectors):
-    styles = find_styles(vectors)
+@pytest.mark.parametrize("space", [None, np.asarray])
+def test_tiny_and_identical_categories_have_one_style(vectors, space):
+    styles = find_styles(vectors, space)
     assert (styles.best_k, styles.silhouette(1)) == (1, None)
     assert len(styles.clusters(1)[0]) == len(styles.positions) == len(vectors)
 

@@ -68,8 +68,10 @@ def test_suggestions_come_from_the_labels_so_far(collection):
 
 
 def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collection):
-    ks = {found.category: found.k for found in styling.all_styles(collection)}
-    assert (len(ks), ks["house"], ks["mug"]) == (4, 2, 2)
+    clusters = {found.category: found.clusters for found in styling.all_styles(collection)}
+    assert len(clusters) == 4
+    for ids in clusters["house"] + clusters["mug"]:
+        assert len({name.split("-")[0] for name in collection.column("name", ids)}) == 1
     found = styling.category_styles(collection, "house")
     styling.name_style(collection, found, 0, "cottage")
     styling.save_styles(collection, replace(found, k=3))

@@ -14,6 +14,7 @@ from sketchstudio.wording import count
 
 _NAMED_FROM = 11  # pixels a cell
 _COUNTED_FROM = 20
+_UNNAMED_AXIS = 30
 
 
 class ConfusionMatrix(ZoomFigure):
@@ -35,9 +36,7 @@ class ConfusionMatrix(ZoomFigure):
 
     @property
     def frame(self) -> QRectF:
-        return centred_square(
-            QRectF(self.rect()).adjusted(self._axis + 6, 28, -12, -self._axis + 6)
-        )
+        return self._frame_beside(self._axis if self._named else _UNNAMED_AXIS)
 
     def plot(self, counts: Ints, names: Sequence[str], order: Ints, *, diagonal: bool) -> None:
         if names != self.names:
@@ -127,6 +126,13 @@ class ConfusionMatrix(ZoomFigure):
         self.update()
 
     @property
+    def _named(self) -> bool:
+        return self._frame_beside(self._axis).width() * self.zoom >= _NAMED_FROM * len(self.names)
+
+    def _frame_beside(self, axis: int) -> QRectF:
+        return centred_square(QRectF(self.rect()).adjusted(axis + 6, 28, -12, 6 - axis))
+
+    @property
     def _cell(self) -> float:
         return self.frame.width() * self.zoom / len(self.names)
 
@@ -189,23 +195,23 @@ class ConfusionMatrix(ZoomFigure):
             painter.drawRect(block.adjusted(-1, -1, 1, 1))
 
     def _draw_axes(self, painter: QPainter, rows: range, columns: range) -> None:
-        frame, named = self.frame, self._cell >= _NAMED_FROM
+        frame, named = self.frame, self._named
         if named:
             for row in rows:
                 middle = self.cell_area(row, 0).center().y()
                 if frame.top() < middle < frame.bottom():
                     draw_text(
                         painter,
-                        QRectF(frame.x() - self._axis + 12, middle - 8, self._axis - 17, 16),
+                        QRectF(20, middle - 8, frame.x() - 25, 16),
                         self.names[self.order[row]],
                         RIGHT,
                     )
-        inset = self._axis - 20 if named else 4
-        below = QRectF(frame.x(), frame.bottom() + inset - 2 * named, frame.width(), 14)
+        gap = self._axis - 22 if named else 4
+        below = QRectF(frame.x(), frame.bottom() + gap, frame.width(), 14)
         draw_text(painter, below, "Guessed category", CENTRE, COLOURS.muted)
         painter.save()
         painter.rotate(-90)
-        beside = QRectF(-frame.bottom(), frame.x() - inset - 14 - 8 * named, frame.height(), 14)
+        beside = QRectF(-frame.bottom(), 4 if named else frame.x() - 18, frame.height(), 14)
         draw_text(painter, beside, "True category", CENTRE, COLOURS.muted)
         for column in columns if named else ():
             middle = self.cell_area(0, column).center().x()

@@ -133,7 +133,7 @@ class SketchScatter(ZoomFigure):
             [[faded(c, opacity).rgba() for c in colours] for opacity in (dim, 1)], np.uint32
         )
         order = visible[np.argsort(selected[visible], kind="stable")]
-        radius = density * (1.5 if len(visible) > 3000 else 3.2)
+        radius = density * (1.5 if len(visible) > 3000 else 3.7)
         across, down = np.indices((15, 15)).reshape(2, -1) - 7
         disc = np.hypot(across, down) <= radius
         xs, ys = (points[order] * density).astype(int).T
