@@ -58,7 +58,9 @@ def _parse(record: bytes, origin: Origin, row: int) -> Entry:
         "timestamp": f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC",
         "recognized": bool(recognized),
     }
-    return Entry(str(key_id) if key_id else origin.row_name(row), sketch, origin.stem, meta=meta)
+    return Entry(
+        str(key_id) if key_id else origin.row_name(row), sketch, origin.named_category, meta=meta
+    )
 
 
 FORMAT = Format(_records, _parse, by_file_name, cost=600)

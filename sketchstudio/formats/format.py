@@ -1,5 +1,6 @@
 """What a format provides, and what it is told about the file it reads."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from sketchstudio.formats.limits import MAX_FILE_BYTES
 from sketchstudio.sketch import Entry
 
 Record = TypeVar("Record")
+# Browsers put a cloud bucket's folders into a download's name, and number a repeated one.
+_AROUND_CATEGORY = re.compile(r"^(full[_-](binary|numpy_bitmap)|sketchrnn)[_-]|\.full$| \(\d+\)$")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Origin(NamedTuple):
     """The folder it is in, unless it lies directly in the source."""
     stem: str
 
+    @property
+    def named_category(self) -> str | None:
+        return _AROUND_CATEGORY.sub("", self.stem) or None
+
     def row_name(self, row: int) -> str:
         return f"{self.name}#{row}"
 
@@ -43,7 +50,7 @@ def by_folder(record: Any, origin: Origin) -> str | None:
 
 
 def by_file_name(record: Any, origin: Origin) -> str | None:
-    return origin.stem
+    return origin.named_category
 
 
 @dataclass(frozen=True)

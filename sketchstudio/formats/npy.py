@@ -55,7 +55,7 @@ def _parse(bitmap: NDArray[Any], origin: Origin, row: int) -> Entry:
         full = 1 if bitmap.max() <= 1 else 255
         pixels = np.round(np.clip(bitmap.astype(np.float64), 0, full) * (255 / full))
         image = Image.fromarray(pixels.astype(np.uint8).reshape(_SIDE, _SIDE))
-        return Entry(origin.row_name(row), picture_sketch(encode(image)), origin.stem)
+        return Entry(origin.row_name(row), picture_sketch(encode(image)), origin.named_category)
 
 
 FORMAT = Format(_bitmaps, _parse, by_file_name, cost=2000)

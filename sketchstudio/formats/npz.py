@@ -96,7 +96,7 @@ def _parse(steps: NDArray[Any], origin: Origin, row: int) -> Entry:
         with np.errstate(all="ignore"):
             points = np.cumsum(steps[:, :2], axis=0, dtype=np.float64)
         sketch = Sketch.from_strokes(np.split(points, np.flatnonzero(steps[:, 2]) + 1))
-    return Entry(origin.row_name(row), sketch, origin.stem)
+    return Entry(origin.row_name(row), sketch, origin.named_category)
 
 
 FORMAT = Format(_drawings, _parse, by_file_name, cost=600, max_bytes=MAX_NPZ_BYTES)

@@ -18,13 +18,16 @@ from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.gram import MAX_SKETCHES, Gram
 from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks.vectors import compact_vectors, default_features, is_in_sample, vectors_of
 from sketchstudio.wording import count, sample_of
+from sketchstudio.workers import batched, in_workers
 
 KINDS = ("label", "duplicate", "outlier")
 MOST_AUDITED = 150_000
 _SAVED = "audit"
+_PAIRS_AT_ONCE = 32
 
 
 class Finding(NamedTuple):
@@ -69,10 +72,10 @@ def audit(
     progress.report(0.4, "Checking labels")
     honest = not is_in_sample(collection, kind.trained_on)
     can_judge = (np.unique(named, return_counts=True)[1] >= 2).sum() >= 2
-    doubts = _doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.9))
+    doubts = _doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.8))
     rows = list(doubts) if can_judge else []
-    progress.report(0.9, "Looking for copies")
-    rows += _copies(collection, ids, points, progress.part(0.9, 0.98))
+    progress.report(0.8, "Looking for copies")
+    rows += _copies(collection, ids, points, progress.part(0.8, 0.98))
     strays = checks.stray_scores(points[known], named, progress.part(0.98, 1))
     rows += [(ids[known][i], "outlier", strays[i], None, None) for i in np.flatnonzero(strays)]
 
@@ -170,18 +173,23 @@ def _doubts(
 def _copies(collection: Collection, ids: Ints, points: Floats, progress: Progress) -> list[_Row]:
     """Features only propose a pair; the inks decide."""
     twins = {copy: (first, 1.0) for first, *rest in collection.copies() for copy in rest}
-    pairs = list(checks.close_pairs(points, progress.part(0, 0.5)))
-    for later, earlier in progress.part(0.5, 1).track(pairs):
-        pair = ids[[later, earlier]].tolist()
-        if pair[0] not in twins:
-            likeness = checks.ink_likeness(*map(ink, collection.sketches(pair)))
+    close = (ids[list(rows)].tolist() for rows in checks.close_pairs(points, progress.part(0, 0.2)))
+    batches = list(batched((pair for pair in close if pair[0] not in twins), _PAIRS_AT_ONCE))
+    sketches = ([collection.sketches(pair) for pair in batch] for batch in batches)
+    measured = in_workers(_likenesses, sketches, progress, local=4)
+    for batch, likenesses in zip(progress.part(0.2, 1).track(batches), measured, strict=True):
+        for (later, earlier), likeness in zip(batch, likenesses, strict=True):
             if likeness >= checks.SAME_INK:
-                twins[pair[0]] = pair[1], likeness
+                twins[later] = earlier, likeness
     names = collection.column("name", [twin for twin, _ in twins.values()])
     return [
         (copy, "duplicate", likeness, name, twin)
         for (copy, (twin, likeness)), name in zip(twins.items(), names, strict=True)
     ]
+
+
+def _likenesses(pairs: list[list[Sketch]]) -> list[float]:
+    return [checks.ink_likeness(*map(ink, pair)) for pair in pairs]
 
 
 def _still_open(collection: Collection, findings: list[Finding]) -> list[Finding]:

@@ -114,6 +114,12 @@ def test_npy_gives_its_bitmaps(count, shape, order, as_shares):
     assert np.array_equal([decode(entry.sketch.picture) for entry in entries], pictures)
 
 
+@pytest.mark.parametrize("stem", ["full_numpy_bitmap_hot dog", "hot dog (1)", "hot dog.full"])
+def test_a_downloads_name_gives_the_plain_category(stem):
+    (entry,) = read(npy(bitmaps(1)), f"{stem}.npy")
+    assert (entry.name, entry.label) == (f"{stem}.npy#0", "hot dog")
+
+
 def test_other_arrays_are_refused():
     assert "not bitmaps" in refusal(npy(np.zeros((5, 3))), "cat.npy")
     assert "not bitmaps" in refusal(npy(np.full((1, 784), None)), "cat.npy")

@@ -25,7 +25,7 @@ _COLUMNS = [
     Column("Score", "{:.2f}".format),
 ]
 _WORDS = {  # the tab, and what accepting does
-    "label": ("Wrong labels", "Relabel (A)"),
+    "label": ("Doubtful labels", "Relabel (A)"),
     "duplicate": ("Duplicates", "Exclude the copy (A)"),
     "outlier": ("Outliers", "Exclude (A)"),
 }

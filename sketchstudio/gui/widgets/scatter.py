@@ -8,12 +8,13 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 from skimage.measure import points_in_poly
 
 from sketchstudio.arrays import Floats, Ints, Mask
-from sketchstudio.gui.painting import draw_card, polygon
+from sketchstudio.gui.painting import draw_card, polygon, round_pen
 from sketchstudio.gui.theme import COLOURS, blend, faded
 from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
 from sketchstudio.gui.workspace import NO_IDS, Workspace
 
 _MOST_POINTS_WITH_THUMBNAILS = 1_500
+_MOST_DOTS = 2_000
 _REACH = 18
 
 
@@ -58,7 +59,11 @@ class SketchScatter(ZoomFigure):
     def draw(self, painter: QPainter) -> None:
         points, visible, selected = self._placed()
         colours = [*self._colours, COLOURS.muted]
-        painter.drawImage(self.rect(), self._dots(points, visible, selected, colours))
+        lit, dim = selected[visible], 0.25 if selected.sum() > 1 else 0.85
+        for some, opacity in ((visible[~lit], dim), (visible[lit], 1)):
+            shades = [faded(colour, opacity) for colour in colours]
+            draw_many = self._draw_dots if len(some) <= _MOST_DOTS else self._draw_specks
+            draw_many(painter, points[some], self._groups[some], shades)
         if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
             for index in self._with_room(points, visible, selected):
                 side, colour = self._thumbnail, colours[self._groups[index]]
@@ -124,26 +129,28 @@ class SketchScatter(ZoomFigure):
         nearest = np.argsort(gaps)[:1]
         return self.ids[nearest] if gaps.min(initial=np.inf) <= _REACH else NO_IDS
 
-    def _dots(self, points: Floats, visible: Ints, selected: Mask, colours: list[QColor]) -> QImage:
+    def _draw_dots(
+        self, painter: QPainter, points: Floats, groups: Ints, colours: list[QColor]
+    ) -> None:
+        for group in np.unique(groups):
+            painter.setPen(round_pen(colours[group], 6))
+            painter.drawPoints(polygon(points[groups == group]))
+
+    def _draw_specks(
+        self, painter: QPainter, points: Floats, groups: Ints, colours: list[QColor]
+    ) -> None:
         """Set pixel by pixel: twenty thousand ellipses would take a painter too long."""
         density = self.devicePixelRatioF()
         width, height = round(self.width() * density), round(self.height() * density)
-        dim = 0.25 if selected.sum() > 1 else 0.85
-        shades = np.array(
-            [[faded(c, opacity).rgba() for c in colours] for opacity in (dim, 1)], np.uint32
-        )
-        order = visible[np.argsort(selected[visible], kind="stable")]
-        radius = density * (1.5 if len(visible) > 3000 else 3.7)
         across, down = np.indices((15, 15)).reshape(2, -1) - 7
-        disc = np.hypot(across, down) <= radius
-        xs, ys = (points[order] * density).astype(int).T
+        disc = np.hypot(across, down) <= 1.5 * density
+        xs, ys = (points * density).astype(int).T
         pixels = np.zeros((height, width), np.uint32)
-        rows, columns = (
-            (ys[:, None] + down[disc]).clip(0, height - 1),
-            (xs[:, None] + across[disc]).clip(0, width - 1),
-        )
-        pixels[rows, columns] = shades[selected[order].astype(int), self._groups[order], None]
-        return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
+        rows = (ys[:, None] + down[disc]).clip(0, height - 1)
+        columns = (xs[:, None] + across[disc]).clip(0, width - 1)
+        pixels[rows, columns] = np.array([colour.rgba() for colour in colours])[groups, None]
+        image = QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
+        painter.drawImage(self.rect(), image)
 
     def _with_room(self, points: Floats, visible: Ints, selected: Mask) -> list[int]:
         """Those that get a thumbnail: the selected first, and none that would overlap another."""
