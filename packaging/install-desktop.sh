@@ -13,5 +13,7 @@ mkdir -p "$share/applications"
     grep -v '^Exec=' "$here/sketchstudio.desktop"
     printf 'Exec="%s" %%F\n' "$program"
 } >"$share/applications/sketchstudio.desktop"
-update-mime-database "$share/mime"
-update-desktop-database "$share/applications"
+# A desktop that keeps these caches has their tools.
+if command -v update-mime-database >/dev/null; then update-mime-database "$share/mime"; fi
+if command -v update-desktop-database >/dev/null; then update-desktop-database "$share/applications"; fi
+echo "Added Sketch Studio to the menu, under $share."

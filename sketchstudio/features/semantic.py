@@ -1,6 +1,7 @@
 """SigLIP 2, which puts sketches and words in one space. Needs the `semantic` extra."""
 
 import json
+import sys
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -21,8 +22,10 @@ from sketchstudio.workers import batched
 REPOSITORY = "google/siglip2-base-patch16-224"
 FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
 DOWNLOAD_SIZE = "1.5 GB"
-HOW_TO_INSTALL = (
-    'This needs the semantic extra. In Sketch Studio\'s folder, run: pip install ".[semantic]"'
+HOW_TO_INSTALL = "This needs the semantic extra. " + (
+    'The bundle lacks it: install Sketch Studio from its source with pip install ".[semantic]"'
+    if getattr(sys, "frozen", False)
+    else f'In Sketch Studio\'s folder, run: {sys.executable} -m pip install ".[semantic]"'
 )
 HOW_TO_DOWNLOAD = f"This needs SigLIP 2 ({DOWNLOAD_SIZE}). Run: sketchstudio get siglip"
 _PROMPT_TOKENS = 64

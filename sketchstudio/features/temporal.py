@@ -50,7 +50,7 @@ def _describe(sketch: Sketch, cover: Mask | None = None) -> Floats:
         np.sqrt(_directions(steps, lengths / total, travelled)),
         np.sqrt(np.pad(by_stroke, (0, _FIRST_STROKES - len(by_stroke))) / total) / 2,
         np.log1p([sketch.stroke_count, total]) / 3,
-        _speed(sketch, total) / 3,
+        [log_speed(sketch, total) / 3],
     ]
     return unit(np.concatenate(parts))
 
@@ -62,10 +62,10 @@ def _directions(steps: Floats, shares: Floats, travelled: Floats) -> Floats:
     return np.asarray(np.bincount(phase * _DIRECTIONS + heading, shares, _PHASES * _DIRECTIONS))
 
 
-def _speed(sketch: Sketch, length: float) -> Floats:
+def log_speed(sketch: Sketch, length: float) -> float:
     """The logarithm of drawing-widths a second with the pen down; zero if that is unknown."""
     timeline = Timeline(sketch)
     if not timeline.is_real:
-        return np.zeros(1)
+        return 0
     seconds = (timeline.stroke_ends - timeline.stroke_starts).sum() / 1000
-    return np.log([length / max(seconds, 0.05)])
+    return float(np.log(length / max(seconds, 0.05)))

@@ -137,7 +137,9 @@ def heat_image(loss: Floats) -> QImage:
     """An occlusion map, smoothed, to lay under the ink."""
     share = (loss / max(loss.max(), 0.02)).clip(0, 1).astype(np.float32)
     smooth = Image.fromarray(share).resize((INK_SIZE, INK_SIZE), Image.Resampling.BICUBIC)
-    return ink_image((np.asarray(smooth).clip(0, 1) * 200).astype(np.uint8), 0xF08C1A)
+    rim = np.interp(np.arange(INK_SIZE), (0, 12, INK_SIZE - 13, INK_SIZE - 1), (0, 1, 1, 0))
+    glow = np.asarray(smooth).clip(0, 1) * np.outer(rim, rim)
+    return ink_image((glow * 200).astype(np.uint8), 0xF08C1A)
 
 
 def _thinned(stroke: Floats) -> Floats:

@@ -28,6 +28,7 @@ class Parameter:
 @dataclass(frozen=True)
 class ModelKind:
     title: str
+    about: str
     estimator: type[Classifier]
     preset: Mapping[str, Any] = field(default_factory=dict)
     paper_accuracy: float | None = None
@@ -56,27 +57,86 @@ PARAMETERS = {
 }
 
 MODELS = {
-    "knn": ModelKind("Nearest neighbours", NearestNeighbours, paper_accuracy=0.4414),
-    "gda": ModelKind("Gaussian discriminant", GaussianDiscriminant, paper_accuracy=0.4889),
-    "ova-svm": ModelKind("One-vs-all SVM", OneVsAllSVM, paper_accuracy=0.577),
-    "ovo-svm": ModelKind("One-vs-one SVM", OneVsOneSVM, paper_accuracy=0.4615),
-    "neural-net": ModelKind("Neural network", NeuralNet, paper_accuracy=0.4345),
-    "hierarchical-svm": ModelKind("Hierarchical SVM", HierarchicalSVM, paper_accuracy=0.437),
+    "knn": ModelKind(
+        "Nearest neighbours",
+        "The K most similar sketches vote, the nearer counting for more.",
+        NearestNeighbours,
+        paper_accuracy=0.4414,
+    ),
+    "gda": ModelKind(
+        "Gaussian discriminant",
+        "A Gaussian for each category, all of one shape.",
+        GaussianDiscriminant,
+        paper_accuracy=0.4889,
+    ),
+    "ova-svm": ModelKind(
+        "One-vs-all SVM",
+        "An SVM for each category against the rest. The paper's best.",
+        OneVsAllSVM,
+        paper_accuracy=0.577,
+    ),
+    "ovo-svm": ModelKind(
+        "One-vs-one SVM",
+        "An SVM for each pair of categories, and a majority vote.",
+        OneVsOneSVM,
+        paper_accuracy=0.4615,
+    ),
+    "neural-net": ModelKind(
+        "Neural network",
+        "Two tanh layers on the features, and a softmax.",
+        NeuralNet,
+        paper_accuracy=0.4345,
+    ),
+    "hierarchical-svm": ModelKind(
+        "Hierarchical SVM",
+        "A tree of the most confused groups, with an SVM at each fork.",
+        HierarchicalSVM,
+        paper_accuracy=0.437,
+    ),
     "balanced-svm": ModelKind(
-        "Balanced tree SVM", HierarchicalSVM, {"tree": "balanced", "routing": "soft", "C": 3.0}
+        "Balanced tree SVM",
+        "A tree with even branches, where every turn's probability counts.",
+        HierarchicalSVM,
+        {"tree": "balanced", "routing": "soft", "C": 3.0},
     ),
-    "ovo-svm-weighted": ModelKind("One-vs-one, weighted", OneVsOneSVM, {"voting": "confidence"}),
-    "ova-svm-linear": ModelKind("One-vs-all, linear", OneVsAllSVM, {"kernel": "linear", "C": 3.0}),
-    "ova-svm-rbf": ModelKind("One-vs-all, RBF", OneVsAllSVM, {"kernel": "rbf"}),
+    "ovo-svm-weighted": ModelKind(
+        "One-vs-one, weighted",
+        "Each pair's vote is weighed by its confidence.",
+        OneVsOneSVM,
+        {"voting": "confidence"},
+    ),
+    "ova-svm-linear": ModelKind(
+        "One-vs-all, linear",
+        "Straight boundaries between categories.",
+        OneVsAllSVM,
+        {"kernel": "linear", "C": 3.0},
+    ),
+    "ova-svm-rbf": ModelKind(
+        "One-vs-all, RBF", "Boundaries from a Gaussian kernel.", OneVsAllSVM, {"kernel": "rbf"}
+    ),
     "gda-per-category": ModelKind(
-        "Gaussian, per category", GaussianDiscriminant, {"covariance": "per-category"}
+        "Gaussian, per category",
+        "Each category's Gaussian has partly its own shape.",
+        GaussianDiscriminant,
+        {"covariance": "per-category"},
     ),
-    "neural-net-400": ModelKind("Network of 400", NeuralNet, {"layers": "400"}),
-    "neural-net-600": ModelKind("Network of 600", NeuralNet, {"layers": "600"}),
+    "neural-net-400": ModelKind(
+        "Network of 400", "One hidden layer of 400 units.", NeuralNet, {"layers": "400"}
+    ),
+    "neural-net-600": ModelKind(
+        "Network of 600", "One hidden layer of 600 units.", NeuralNet, {"layers": "600"}
+    ),
     "neural-net-binary": ModelKind(
-        "A network a category", NeuralNet, {"layers": "32", "output": "binary"}
+        "A network a category",
+        "A small yes-or-no network for each category.",
+        NeuralNet,
+        {"layers": "32", "output": "binary"},
     ),
-    "ridge": ModelKind("Linear ridge", LinearScores),
+    "ridge": ModelKind(
+        "Linear ridge",
+        "Least squares with a penalty: quick, and good on learned features.",
+        LinearScores,
+    ),
 }
 
 PAPER_MODELS = tuple(name for name, kind in MODELS.items() if kind.paper_accuracy)

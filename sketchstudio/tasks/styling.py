@@ -135,9 +135,8 @@ def style_summaries(collection: Collection, features: str) -> dict[str, StyleSum
 
 
 def style_portraits(collection: Collection, found: CategoryStyles) -> list[Portrait]:
-    return portraits(
-        [collection.sketches(ids[sample(len(ids), _PORTRAYED_FROM)]) for ids in found.clusters]
-    )
+    styles = [collection.sketches(ids[sample(len(ids), _PORTRAYED_FROM)]) for ids in found.clusters]
+    return portraits(styles, by_process=feature_set(found.features).needs_strokes)
 
 
 def style_names(collection: Collection, found: CategoryStyles) -> list[str | None]:
@@ -184,7 +183,8 @@ def nearest_style(
     ]
     drawn = unit(balanced(transform(PAPER_FEATURES, [sketch])))
     style = int(np.linalg.norm(centres - drawn, axis=1).argmin())
-    title = style_names(collection, found)[style] or f"style {style + 1} of {found.k}"
+    numbered = f"style {style + 1} of {found.k}" if found.k > 1 else "its one style"
+    title = style_names(collection, found)[style] or numbered
     return NearestStyle(title, found, found.clusters[style])
 
 

@@ -78,3 +78,12 @@ def test_the_words_say_what_differs():
     assert "busier" in wide_words
     assert "taller" in tall_words
     assert "fewer strokes (3 against" in tall_words
+
+
+def test_the_words_say_how_the_same_shape_was_drawn():
+    turn = np.linspace(0, 6, 40)
+    circles = [np.column_stack([np.cos(turn), np.sin(turn)]) * size for size in (50, 80, 90)]
+    styles = [[Sketch.from_strokes([circle[::way]]) for circle in circles] for way in (1, -1)]
+    clockwise, backwards = (each.words for each in portraits(styles, by_process=True))
+    assert "often clockwise" in clockwise
+    assert "often anticlockwise" in backwards

@@ -58,7 +58,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     assert {tree.figure.names[leaf] for leaf in tree.figure.marked} == {"fish", "trout"}
     user.click_tile(view.confusions.sketches, 0)
     user.click(tree.tracer)
-    assert "reaches fish" in tree.outcome.text()
+    assert "picks fish" in tree.outcome.text()
     user.click(tree.figure, tree.figure.position(5))
     assert len(view.confusions.sketches.all_ids) == 12
 
@@ -83,6 +83,21 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     assert view.confusions.stale.isVisible()
     assert not tree.merge.isEnabled()
     assert all("stale" in row.values[-1] for row in view.results.table.rows)
+
+
+def test_a_researcher_picks_the_models_and_is_shown_the_best(user):
+    def tick_only_the_first_two(dialog):
+        for row in range(2, 6):
+            area = dialog.models.visualItemRect(dialog.models.item(row))
+            user.click(dialog.models, QPointF(area.left() + 14, area.center().y()))
+
+    view = user.window.models
+    user.press("Models")
+    with user.answering("Compare", tick_only_the_first_two):
+        user.press("Choose models…")
+    accuracies = {run.model: run.evaluation.test_accuracy for run in view.runs.values()}
+    assert list(accuracies) == ["knn", "gda"]
+    assert accuracies[view.run.model] == max(accuracies.values())
 
 
 def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path):

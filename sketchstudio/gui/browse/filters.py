@@ -75,8 +75,8 @@ class Filters(QFrame):
             }
         )
         note = (
-            "Predictions come from models that had not seen the sketch:"
-            " compare models or run the audit to get them."
+            "Predictions come from models that had not seen the sketch,"
+            " in the latest comparison or audit."
         )
         self.setLayout(
             column(

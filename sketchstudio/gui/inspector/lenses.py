@@ -12,7 +12,7 @@ from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.inspector.stage import Look, Subject
 from sketchstudio.gui.painting import heat_image
-from sketchstudio.gui.theme import COLOURS, blend, order_colour, series
+from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour, series
 from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import TextField, button, column, row, say, text
 from sketchstudio.gui.workspace import Workspace
@@ -136,9 +136,9 @@ class ImportanceLens(Lens):
         self._show("")
 
     def _show(self, note: str) -> None:
-        quiet = blend(COLOURS.muted, COLOURS.surface, 0.25)
+        off = faded(COLOURS.accent, 0.35)
         colours = [
-            COLOURS.raised if index in self.off else blend(quiet, order_colour(1), share**0.6)
+            off if index in self.off else blend(COLOURS.muted, order_colour(1), share**0.6)
             for index, share in enumerate(self._shares)
         ]
         usual = f"Orange strokes matter most to {self._label}. Click one to switch it off."

@@ -137,7 +137,7 @@ class Inspector(QFrame):
         self.title.setText(
             f"{count(selected, 'sketch')} selected" if selected > 1 else subject.entry.name
         )
-        self.about.setText(_about(subject))
+        self.about.setText(f"Showing {subject.entry.name}" if selected > 1 else _about(subject))
         self.player.setVisible(tracing is not None)
         self.player.load(tracing.timeline.stroke_ends if tracing else [0])
         self.lens_choice.offer(

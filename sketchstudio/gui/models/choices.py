@@ -3,12 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
-    QListWidget,
-    QListWidgetItem,
     QStackedWidget,
     QWidget,
 )
@@ -26,6 +23,7 @@ from sketchstudio.gui.widgets.controls import (
     text,
 )
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameters, make_model
 from sketchstudio.models.gram import MAX_SKETCHES
@@ -54,7 +52,9 @@ class ParameterPages(QStackedWidget):
             rows = form(
                 {PARAMETERS[key].title: editor for key, editor in self.editors[name].items()}
             )
-            self.addWidget(panel(column(rows, STRETCH)))
+            self.addWidget(
+                panel(column(text(MODELS[name].about, "muted", wrap=True), rows, STRETCH))
+            )
             _link(self.editors[name])
 
     @property
@@ -67,26 +67,17 @@ class ParameterPages(QStackedWidget):
 
 class CompareDialog(Dialog):
     def __init__(self, parent: QWidget, chosen: Sequence[str], settings: Settings) -> None:
-        self.models, self.parameters = QListWidget(), ParameterPages(settings)
-        self.models.setAccessibleName("Models to compare")
+        titles = {name: kind.title for name, kind in MODELS.items()}
+        self.models = TickList("Models to compare", titles, chosen)
         self.models.setMinimumSize(220, 390)
-        for name, kind in MODELS.items():
-            item = QListWidgetItem(kind.title, self.models)
-            item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
+        self.parameters = ParameterPages(settings)
         content = row(self.models, (self.parameters, 1), spacing=16)
         super().__init__(
             parent, "Models and parameters", content, text(_LIMIT, "muted"), action="Compare"
         )
         self.models.currentRowChanged.connect(self.parameters.setCurrentIndex)
-        self.models.itemChanged.connect(lambda: self.allow(bool(self.chosen)))
+        self.models.itemChanged.connect(lambda: self.allow(bool(self.models.ticked)))
         self.models.setCurrentRow(0)
-
-    @property
-    def chosen(self) -> list[str]:
-        ticks = (self.models.item(i).checkState() for i in range(len(MODELS)))
-        return [
-            name for name, tick in zip(MODELS, ticks, strict=True) if tick == Qt.CheckState.Checked
-        ]
 
 
 class TrainDialog(Dialog):

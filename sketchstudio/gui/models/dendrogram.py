@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.painting import draw_dot, draw_hint, draw_text
+from sketchstudio.gui.painting import draw_dot, draw_hint, draw_text, painting
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
 from sketchstudio.gui.workspace import Workspace
@@ -18,6 +18,7 @@ _LEAF_ROOM = 140
 _NAMED_FROM = 11  # pixels a leaf
 _READABLE = 28
 _LARGEST = 52
+_WORTH_ZOOMING = 1.6  # below this, smaller leaves are better than hidden ones
 
 
 class Dendrogram(ZoomFigure):
@@ -111,6 +112,15 @@ class Dendrogram(ZoomFigure):
             if -pitch < y < self.height() + pitch:
                 self._draw_leaf(painter, leaf, QRectF(x + 3, y - pitch / 2, _LEAF_ROOM - 8, pitch))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.zoom > 1:
+            with painting(self) as painter:  # which part is in view; not part of an export
+                frame = self.frame
+                top = frame.y() + self.to_units(frame.topLeft())[1] * frame.height()
+                thumb = QRectF(self.width() - 7, top, 4, frame.height() / self.zoom)
+                painter.fillRect(thumb, COLOURS.faint)
+
     def clicked(self, point: QPointF) -> None:
         if self.tree and (node := self._node_at(point)) is not None:
             self.picked.emit(self.tree.leaves[node])
@@ -123,7 +133,8 @@ class Dendrogram(ZoomFigure):
 
     @property
     def _readable_zoom(self) -> float:
-        return max(len(self.names) * _READABLE / max(self.frame.height(), 300), 1)
+        zoom = len(self.names) * _READABLE / max(self.frame.height(), 300)
+        return zoom if zoom > _WORTH_ZOOMING else 1
 
     def _colour(self, node: int) -> QColor:
         return series(self._group_of[node]) if node in self._group_of else COLOURS.muted

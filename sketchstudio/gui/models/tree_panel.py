@@ -132,7 +132,7 @@ class TreePanel(QWidget):
         own = self.hierarchy is None or descent.tree is not self.hierarchy.tree
         self.merge.setEnabled(False)
         route = f"{count(len(descent.path) - 1, 'turn')} down {'its own' if own else 'this'} tree"
-        self.outcome.setText(f"Draw's model reaches {descent.names[leaf]} in {route}.")
+        self.outcome.setText(f"Of these, Draw's model picks {descent.names[leaf]}: {route}.")
 
     def _pick(self, leaves: list[int]) -> None:
         wanted = {self.figure.names[leaf] for leaf in leaves}

@@ -34,6 +34,8 @@ class ModelsView(View):
         self._models: list[str] = list(PAPER_MODELS)
         self._settings: Settings = {}
         self._comparing = False
+        self._follow_best = True
+        """Until the user picks a result."""
         self.features = FeatureChoice(workspace)
         self.folds = number("Folds", 10, 2, 50, " folds")
         self.comparer = button("Compare models", self.compare, "play", primary=True)
@@ -42,6 +44,7 @@ class ModelsView(View):
         self.results, self.confusions = Results(workspace), Confusions(workspace)
         self.run_choice = self.confusions.run_choice
         self.run_choice.currentIndexChanged.connect(self._show_run)
+        self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.results, "Accuracy")
         self.tabs.addTab(self.confusions, "Confusions and tree")
@@ -66,7 +69,7 @@ class ModelsView(View):
         return self.runs.get(self.run_choice.value)
 
     def reset(self) -> None:
-        self._live = {}
+        self._live, self._follow_best = {}, True
         self._list([], None)
 
     def refresh(self) -> None:
@@ -98,7 +101,7 @@ class ModelsView(View):
     def configure(self) -> None:
         dialog = CompareDialog(self, self._models, self._settings)
         if dialog.ask():
-            self._models, self._settings = dialog.chosen, dialog.parameters.settings
+            self._models, self._settings = dialog.models.ticked, dialog.parameters.settings
             self.compare()
 
     def train(self, like: Run | None = None) -> None:
@@ -147,13 +150,17 @@ class ModelsView(View):
         self.run_choice.offer(
             {key: f"{run.title} · {run.features}" for key, run in self.runs.items()}
         )
-        if self.runs and not known:
+        exploring = self.tabs.currentWidget() is self.confusions
+        if self.runs and (
+            not known or (self._follow_best and not self._comparing and not exploring)
+        ):
             self.run_choice.show_value(
                 max(self.runs, key=lambda key: self.runs[key].evaluation.test_accuracy)
             )
         self._show_run()
 
     def _choose(self, key: str) -> None:
+        self._follow_best = False
         self.run_choice.show_value(key)
         self._show_run()
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Query
-from sketchstudio.gui.widgets.controls import STRETCH, Line, button, column, panel, row, text, tool
+from sketchstudio.gui.painting import RIGHT
+from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table
@@ -24,10 +25,10 @@ _COLUMNS = [
     Column("Suggested"),
     Column("Score", "{:.2f}".format),
 ]
-_WORDS = {  # the tab, and what accepting does
-    "label": ("Doubtful labels", "Relabel (A)"),
-    "duplicate": ("Duplicates", "Exclude the copy (A)"),
-    "outlier": ("Outliers", "Exclude (A)"),
+_WORDS = {  # the tab, what accepting does, and what the score is
+    "label": ("Doubtful labels", "Relabel (A)", "how firmly a model rejects the label"),
+    "duplicate": ("Duplicates", "Exclude the copy (A)", "how alike the inks are; 1 is the same"),
+    "outlier": ("Outliers", "Exclude (A)", "how far it lies from its category"),
 }
 _ABOUT = "Finds likely wrong labels, duplicates and outliers, and lists the worst first."
 
@@ -46,6 +47,8 @@ class AuditPanel(View):
         for kind in KINDS:
             self.kinds.addTab(_WORDS[kind][0])
         self.table = Table("Audit", _COLUMNS, many=True)
+        self._score_note = Line(role="muted")
+        self._score_note.setAlignment(RIGHT)
         self.compared = SketchStrip(
             workspace, "The sketch and what to compare it with", 112, captions=True
         )
@@ -64,7 +67,7 @@ class AuditPanel(View):
             panel(
                 column(
                     self._stale,
-                    row(self.kinds, STRETCH, export),
+                    row(self.kinds, (self._score_note, 1), export),
                     (self.table, 1),
                     self.compared,
                     verdicts,
@@ -128,6 +131,7 @@ class AuditPanel(View):
             ]
         )
         self.accept.setText(_WORDS[kind][1])
+        self._score_note.setText(f"Score: {_WORDS[kind][2]}")
         rows = self.table.rows
         for each in (self.accept, self.dismiss):
             each.setEnabled(bool(rows))

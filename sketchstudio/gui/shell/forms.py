@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import Overview
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import Choice, TextField, form, number, text
+from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.tasks.downloads import quickdraw_categories
 from sketchstudio.wording import count, some_of
 
@@ -53,12 +53,9 @@ class AddDialog(Dialog):
 
 class QuickDrawDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        self.search, self.categories = TextField("Find a category", "magnify"), QListWidget()
-        self.categories.setAccessibleName("Categories to get")
+        self.search = TextField("Find a category", "magnify")
+        self.categories = TickList("Categories to get", {n: n for n in quickdraw_categories()})
         self.categories.setMinimumHeight(260)
-        self._items = [QListWidgetItem(name, self.categories) for name in quickdraw_categories()]
-        for item in self._items:
-            item.setCheckState(Qt.CheckState.Unchecked)
         self.each = number("Drawings of each category", 200, 1, 400_000)
         self.raw = QCheckBox("With the pen's timing (about eight times the download)")
         self._total = text(role="muted", wrap=True)
@@ -70,21 +67,13 @@ class QuickDrawDialog(Dialog):
             self._total,
         )
         super().__init__(parent, "Get Quick, Draw!", *content, action="Get them")
-        self.search.textChanged.connect(self._filter)
+        self.search.textChanged.connect(self.categories.narrow_to)
         self.categories.itemChanged.connect(self._count)
         self.each.valueChanged.connect(self._count)
         self._count()
 
-    @property
-    def chosen(self) -> list[str]:
-        return [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
-
-    def _filter(self, typed: str) -> None:
-        for item in self._items:
-            item.setHidden(typed.strip().casefold() not in item.text().casefold())
-
     def _count(self) -> None:
-        chosen = self.chosen
+        chosen = self.categories.ticked
         self.allow(bool(chosen))
         drawings = count(len(chosen) * self.each.value(), "drawing")
         total = f"{drawings} of {some_of(chosen)}, from Google (CC BY 4.0)."

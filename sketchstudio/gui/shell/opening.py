@@ -106,7 +106,11 @@ class Opening:
     def get_quickdraw(self) -> None:
         dialog = QuickDrawDialog(self._window)
         if dialog.ask():
-            categories, each, raw = dialog.chosen, dialog.each.value(), dialog.raw.isChecked()
+            categories, each, raw = (
+                dialog.categories.ticked,
+                dialog.each.value(),
+                dialog.raw.isChecked(),
+            )
 
             def stream() -> None:
                 self._fill(

@@ -10,6 +10,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.styles.figures import (
     SHEET_COLUMNS,
+    CategoryMap,
     ContactSheet,
     OcclusionFigure,
     SilhouettePlot,
@@ -29,7 +30,6 @@ from sketchstudio.gui.widgets.controls import (
     text,
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
-from sketchstudio.gui.widgets.scatter import SketchScatter
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
@@ -57,7 +57,7 @@ class StyleDetail(QWidget):
             Chart("Silhouette against k: click to choose", "{:.2f}"),
             SilhouettePlot(),
         )
-        self.map = SketchScatter(workspace, "Map of the category", thumbnail=38)
+        self.map = CategoryMap(workspace)
         self.outliers = SketchStrip(workspace, "Outliers", 58)
         self._outliers = panel(
             column(
@@ -66,7 +66,9 @@ class StyleDetail(QWidget):
                 spacing=4,
             )
         )
-        self._rows, self._countries = column(spacing=14), column()
+        self._rows = column(spacing=14)
+        self._by_country = column(text("Styles by country", "heading"), spacing=4)
+        self._countries = panel(self._by_country)
         for figure, height in ((self.chart, 160), (self.silhouettes, 160), (self.map, 340)):
             figure.setFixedHeight(height)
         actions = {
@@ -89,6 +91,7 @@ class StyleDetail(QWidget):
                 plots,
                 text(_CHANCE, "muted", wrap=True),
                 self.map,
+                text(CategoryMap.HELP, "muted", wrap=True),
                 self._countries,
                 STRETCH,
                 spacing=12,
@@ -172,6 +175,7 @@ class StyleDetail(QWidget):
             old.hide()
             old.deleteLater()
         self.rows, self.countries = [], None
+        self._countries.hide()
         for style, ids in enumerate(found.clusters):
             self.rows.append(self._make_row(found, style, ids))
             self._rows.addWidget(self.rows[-1])
@@ -216,7 +220,7 @@ class StyleDetail(QWidget):
             each.portray(portrait)
 
     def _show_countries(self, members: dict[str, list[Ints]]) -> None:
-        if not members:
+        if not members or len(self.rows) == 1:
             return
         columns = [
             Column(f"Style {number}", "{:.0%}".format) for number in range(1, len(self.rows) + 1)
@@ -242,7 +246,8 @@ class StyleDetail(QWidget):
         table.clicked.connect(open_cell)
         table.activated.connect(open_cell)
         self.countries = table
-        self._countries.addWidget(table)
+        self._by_country.addWidget(table)
+        self._countries.show()
 
 
 def _summary(found: CategoryStyles) -> str:

@@ -1,10 +1,10 @@
-"""The per-sketch silhouette plot, the contact sheet, and a category's average occlusion map."""
+"""A category's figures: silhouettes, contact sheet, average occlusion and map."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.gui.painting import (
@@ -19,7 +19,8 @@ from sketchstudio.gui.painting import (
 )
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.figure import Figure
-from sketchstudio.gui.workspace import NO_IDS
+from sketchstudio.gui.widgets.scatter import SketchScatter
+from sketchstudio.gui.workspace import NO_IDS, Workspace
 from sketchstudio.tasks.explaining import CategoryOcclusion
 from sketchstudio.tasks.styling import CategoryStyles
 
@@ -125,3 +126,17 @@ class OcclusionFigure(Figure):
         painter.drawImage(square, heat_image(self._occlusion.loss))
         painter.setOpacity(0.75)
         draw_picture(painter, square, self._occlusion.average_ink)
+
+
+class CategoryMap(SketchScatter):
+    HELP = "Drag to lasso. Ctrl and the wheel zoom, a right drag pans, and 0 shows it all."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Map of the category", thumbnail=38)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The plain wheel belongs to the page that the map is on."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
