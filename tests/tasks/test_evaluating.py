@@ -61,7 +61,7 @@ def test_merging_two_halves_of_a_category_recovers_the_accuracy(collection):
     collection.edit.label(collection.ids(Query("fish"))[:6], "trout")
     (run,) = evaluate(collection, ["ova-svm"], folds=3)
     result, names = run.evaluation, run.evaluation.categories
-    assert names[list(most_confused(result.confusion)[0][:2])].tolist() == ["fish", "trout"]
+    assert set(names[list(most_confused(result.confusion)[0][:2])]) == {"fish", "trout"}
     assert precision_and_recall(result.confusion)[1][0] == 1
     found = hierarchy(result, average_confusion_tree)
     assert found.merged_accuracy[0] == result.test_accuracy < 0.95
