@@ -112,6 +112,20 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
     assert user.collection.column("label", view.grid.ids[:6]) == [chosen.label] * 6
 
 
+def test_the_category_list_is_the_legend_of_the_map(user):
+    view = user.window.browse
+    user.collection.edit.add_category("A category with no sketches")
+    user.workspace.recount()
+    user.keys("Ctrl+M")
+    user.press("Make the map")
+    scatter, table = view.map.scatter, view.categories.table
+    legend = {row.key.label: row.swatch for row in table.rows}
+    labels = user.collection.column("label", scatter.ids)
+    assert [scatter.colour_of(i) for i in range(len(labels))] == [legend[each] for each in labels]
+    user.keys("Ctrl+M")
+    assert all(row.swatch is None for row in table.rows)
+
+
 def test_get_tu_berlin_downloads_or_lets_the_user_pick_the_file(
     launch, collection, server, monkeypatch, pick_file, home
 ):

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection.rows import clean_name
 from sketchstudio.gui.dialogs import ask_text
+from sketchstudio.gui.theme import series
 from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.workspace import Workspace
@@ -32,6 +33,7 @@ class CategoryList(QWidget):
         super().__init__()
         self._workspace = workspace
         self.group = EVERYTHING
+        self._coloured = False
         self.search = TextField("Find a category", "magnify", "Categories")
         self.search.textChanged.connect(self.refresh)
         self.search.returnPressed.connect(self._choose_first)
@@ -39,6 +41,7 @@ class CategoryList(QWidget):
             "Categories", [Column("Category", wide=True), Column("", "{:,}".format)], many=True
         )
         self.table.horizontalHeader().hide()
+        self.table.setIconSize(QSize(10, 10))
         self.table.installEventFilter(self)
         self.table.chosen.connect(self.choose)
         actions = {
@@ -60,13 +63,18 @@ class CategoryList(QWidget):
         if overview.unlabelled or self.group == UNLABELLED:
             rows.append(Row(UNLABELLED, ("Unlabelled", overview.unlabelled)))
         named = [
-            Row(Group(name), (name, n))
-            for name, n in overview.categories.items()
+            Row(Group(name), (name, n), series(place) if self._coloured else None)
+            for place, (name, n) in enumerate(overview.categories.items())
             if wanted in name.casefold()
         ]
         self.table.fill(named if wanted else rows + named)
         if not self.table.selected_keys:
             self.table.show_key(self.group)
+
+    def show_colours(self, shown: bool) -> None:
+        """Serve as the map's legend."""
+        self._coloured = shown
+        self.refresh()
 
     def choose(self, group: Group) -> None:
         self.group = group

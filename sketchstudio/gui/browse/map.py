@@ -1,5 +1,7 @@
 """The map of everything."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QStackedLayout
 
@@ -53,7 +55,8 @@ class MapPanel(View):
         self._pages.setCurrentIndex(0)
 
     def refresh(self) -> None:
-        self.workspace.ask("map", _coloured_map, self._show)
+        categories = list(self.workspace.overview.categories)
+        self.workspace.ask("map", partial(_coloured_map, categories), self._show)
 
     def make(self) -> None:
         features = self._features.value
@@ -82,9 +85,11 @@ class MapPanel(View):
             self._about.setText(stale + layout.description)
 
 
-def _coloured_map(collection: Collection, progress: Progress) -> tuple[SketchMap, Ints] | None:
+def _coloured_map(
+    categories: list[str], collection: Collection, progress: Progress
+) -> tuple[SketchMap, Ints] | None:
     if (layout := saved_map(collection)) is None:
         return None
     labels = collection.column("label", layout.ids)
-    numbers = {name: number for number, name in enumerate(sorted(filter(None, set(labels))))}
+    numbers = {name: number for number, name in enumerate(categories)}
     return layout, np.array([numbers.get(label, -1) for label in labels], int)

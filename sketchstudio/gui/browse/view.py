@@ -205,4 +205,5 @@ class BrowseView(View):
 
     def _toggle_map(self) -> None:
         self.map.setVisible(self.show_map.isChecked())
+        self.categories.show_colours(self.show_map.isChecked())
         self._split.setSizes([7000, 3000])

@@ -41,12 +41,15 @@ class SketchScatter(ZoomFigure):
         """`groups` index `colours`; -1 is grey."""
         if not np.array_equal(ids, self.ids):
             self.show_all()
-        self.ids, self._groups, self._colours = ids, groups, colours
+        self.ids, self._groups, self._colours = ids, groups, [*colours, COLOURS.muted]
         self.units = positions
         if len(ids):
             low, high = positions.min(axis=0), positions.max(axis=0)
             self.units = (positions - (low + high) / 2) / (high - low).clip(1e-9) + 0.5
         self.update()
+
+    def colour_of(self, index: int) -> QColor:
+        return self._colours[int(self._groups[index])]
 
     def light(self, ids: Ints) -> None:
         """Dim all others, while no more than one sketch is selected."""
@@ -58,15 +61,14 @@ class SketchScatter(ZoomFigure):
 
     def draw(self, painter: QPainter) -> None:
         points, visible, selected = self._placed()
-        colours = [*self._colours, COLOURS.muted]
         lit, dim = selected[visible], 0.25 if selected.sum() > 1 else 0.85
         for some, opacity in ((visible[~lit], dim), (visible[lit], 1)):
-            shades = [faded(colour, opacity) for colour in colours]
+            shades = [faded(colour, opacity) for colour in self._colours]
             draw_many = self._draw_dots if len(some) <= _MOST_DOTS else self._draw_specks
             draw_many(painter, points[some], self._groups[some], shades)
         if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS:
             for index in self._with_room(points, visible, selected):
-                side, colour = self._thumbnail, colours[self._groups[index]]
+                side, colour = self._thumbnail, self.colour_of(index)
                 left, top = (points[index] - side / 2).round()
                 square = QRectF(left, top, side, side)
                 fill = blend(COLOURS.surface, colour, 0.4 if selected[index] else 0.08)

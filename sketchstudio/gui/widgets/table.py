@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from sketchstudio.formats.spreadsheet import write_table
@@ -29,6 +30,7 @@ class Row(NamedTuple):
     key: Any
     """What the row stands for. Selection survives a refill by it."""
     values: Sequence[Any]
+    swatch: QColor | None = None
 
 
 class _Rows(QAbstractTableModel):
@@ -46,6 +48,8 @@ class _Rows(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
             return RIGHT if self.columns[index.column()].show else LEFT
+        if role == Role.DecorationRole and index.column() == 0:
+            return self.rows[index.row()].swatch
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         value, show = (
