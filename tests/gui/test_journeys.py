@@ -172,6 +172,22 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
         assert [row["label"] for row in csv.DictReader(file)] == list(truth.values())
 
 
+def test_a_curator_who_changes_the_source_sees_only_its_suggestions(launch, collection):
+    names = {name: f"my {name}" for name in collection.overview().categories}
+    collection.edit.rename_categories(names)
+    collection.edit.label(range(33, 49), None)
+    user = launch(collection.path)
+    labelling = user.window.review.labelling
+    user.keys("Ctrl+5")
+    assert labelling.queue.bars.guesses[0].label in names.values()
+    user.choose(labelling.source, "Use Draw's model")
+    assert labelling.queue.bars.guesses[0].label not in names.values()
+    user.choose(labelling.mode, "Grouped by suggestion")
+    assert labelling.pages.label not in names.values()
+    user.choose(labelling.source, "Learn from my labels")
+    assert labelling.pages.label in names.values()
+
+
 def test_a_teacher_trains_on_five_examples_of_three_new_things(launch):
     user, things = (
         launch(),

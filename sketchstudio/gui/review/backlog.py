@@ -19,6 +19,8 @@ _RELEARN_AFTER_GROWTH = 0.05
 
 class Backlog(QObject):
     changed = Signal()
+    withdrawn = Signal()
+    """The suggestions so far no longer hold, not even those on screen."""
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -62,7 +64,8 @@ class Backlog(QObject):
 
     def use(self, source: str | Sequence[str]) -> None:
         self._workspace.jobs.cancel(_JOB)
-        self.source, self.guesses, self._learned_from = source, {}, None
+        self.source, self.guesses, self.method, self._learned_from = source, {}, "", None
+        self.withdrawn.emit()
         self.refresh()
 
     def refresh(self) -> None:

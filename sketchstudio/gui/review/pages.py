@@ -37,6 +37,7 @@ class Pages(QWidget):
             )
         )
         workspace.selected.connect(self._count)
+        backlog.withdrawn.connect(self._clear)
 
     def update_from_backlog(self) -> None:
         groups = self._backlog.groups
@@ -61,6 +62,11 @@ class Pages(QWidget):
         self._backlog.skipped |= dict.fromkeys(set(self.grid.ids.tolist()) - set(accepted))
         self._backlog.drop(accepted)
         self._backlog.changed.emit()
+
+    def _clear(self) -> None:
+        self.label = None
+        self.grid.clear()
+        self._count()
 
     def _turn_to(self, label: str | None) -> None:
         self.label = label

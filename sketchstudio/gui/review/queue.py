@@ -56,6 +56,7 @@ class Queue(QWidget):
         self.setLayout(row((self.stage, 1), side, spacing=14))
         self.setFocusProxy(self.field)
         workspace.opened.connect(self._reset)
+        backlog.withdrawn.connect(self._show_suggestions)
 
     def update_from_backlog(self) -> None:
         revisiting = self._revisiting and self.current is not None
