@@ -41,6 +41,8 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Guess what each sketch shows."""
+    if labels and model != DEFAULT_MODEL:
+        raise StudioError("give --labels or --model, not both: SigLIP 2 chooses among --labels")
     recogniser = recogniser_of_words(labels.split(",")) if labels else model
     failed = False
     with watching() as progress:
@@ -172,6 +174,8 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find sketches by words, with SigLIP 2."""
+    if not words.strip():
+        raise StudioError("give some words to search for")
     with Collection(file) as collection, watching() as progress:
         ids = build_index(collection, "siglip", progress).matching(words, top)
         for entry in collection.entries(ids):

@@ -27,7 +27,9 @@ HOW_TO_INSTALL = "This needs the semantic extra. " + (
     if getattr(sys, "frozen", False)
     else f'In Sketch Studio\'s folder, run: {sys.executable} -m pip install ".[semantic]"'
 )
-HOW_TO_DOWNLOAD = f"This needs SigLIP 2 ({DOWNLOAD_SIZE}). Run: sketchstudio get siglip"
+HOW_TO_DOWNLOAD = (
+    f"This needs SigLIP 2 ({DOWNLOAD_SIZE}). Run: sketchstudio get siglip [--folder YOUR_COPY]"
+)
 _PROMPT_TOKENS = 64
 _FIT_IN_CACHE = 4
 _loading = threading.Lock()
@@ -74,6 +76,8 @@ def download_folder() -> Path:
 
 def use_folder(folder: Path) -> None:
     """Remember a copy of the model that the user already has."""
+    if not folder.is_dir():
+        raise StudioError(f"{folder}: no such folder")
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise StudioError(f"{folder}: not a copy of {REPOSITORY}: it has no {missing[0]}")
     try:
@@ -120,10 +124,16 @@ def _load(folder: Path) -> tuple[Any, Any]:
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    model = SiglipModel.from_pretrained(folder, local_files_only=True, use_safetensors=True)
+    try:
+        model = SiglipModel.from_pretrained(folder, local_files_only=True, use_safetensors=True)
+        tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+    except Exception as error:  # each of the libraries behind these has errors of its own
+        _choice().unlink(missing_ok=True)  # so that the user is asked for another copy
+        raise StudioError(
+            f"{folder}: this copy of SigLIP 2 cannot be read, and may be incomplete: {error}"
+        ) from error
     if torch.accelerator.is_available():
         model.to(torch.accelerator.current_accelerator(), torch.float16)
     elif torch.cpu.get_capabilities().get("avx512_bf16"):
         model.to(torch.bfloat16)  # much faster where the processor has it, and far slower where not
-    tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
     return model.eval(), tokenizer

@@ -1,8 +1,11 @@
 """Finding sketches by likeness or by words, with an index that is built only when needed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, Query
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.similarity import Index, build_index, index_if_quick
 
@@ -54,16 +57,20 @@ class Finder:
     def browse_like(self, sketch: Sketch, name: str) -> None:
         def search() -> None:
             if index := self.index:
-                self._browse(lambda: index.like(sketch, _RESULTS), f"Most like {name}", index)
+                title = f"Most like {name}, among {index.scope}"
+                self._browse(lambda _: (index.like(sketch, _RESULTS), title))
 
         self.when_indexed(search)
 
-    def browse_words(self, words: str) -> None:
+    def browse_words(self, words: str, category: str | None) -> None:
+        def matches(index: Index, collection: Collection) -> tuple[Ints, str]:
+            some = index.within(collection.ids(Query(category))) if category else index
+            where = f"{some.scope} of {category}" if category else some.scope
+            return some.matching(words, _RESULTS), f"Best matches for “{words}”, among {where}"
+
         def search(index: Index) -> None:
             self._word_index = index
-            self._browse(
-                lambda: index.matching(words, _RESULTS), f"Best matches for “{words}”", index
-            )
+            self._browse(partial(matches, index))
 
         if self._word_index:
             search(self._word_index)
@@ -72,11 +79,10 @@ class Finder:
                 "Reading with SigLIP 2", lambda c, p: build_index(c, "siglip", p), search
             )
 
-    def _browse(self, search: Callable[[], object], title: str, index: Index) -> None:
+    def _browse(self, search: Callable[[Collection], tuple[Ints, str]]) -> None:
+        """`search` gives the ids and their title."""
         show = self._workspace.browse_requested.emit
-        self._workspace.ask(
-            "find", lambda *_: search(), lambda ids: show(ids, f"{title}, among {index.scope}")
-        )
+        self._workspace.ask("find", lambda c, _: search(c), lambda found: show(*found))
 
     def _indexed(self, index: Index) -> None:
         self.index = index

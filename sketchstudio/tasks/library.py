@@ -61,7 +61,9 @@ def own_path(title: str) -> Path:
 
 def recogniser_of_words(labels: Sequence[str]) -> Recogniser:
     """Tells any labels apart with no training, through SigLIP 2."""
-    names = np.unique([label.strip() for label in labels if label.strip()])
+    # It is blind to case, so of two such spellings only the first is kept.
+    spellings = {label.strip().lower(): label.strip() for label in reversed(labels)}
+    names = np.unique(list(filter(None, spellings.values())))
     if len(names) < 2:
         raise StudioError("give at least two labels to choose between")
     scores = LinearScores.with_weights(names, embed_words(names.tolist()), np.zeros(len(names)))

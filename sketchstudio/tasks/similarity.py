@@ -40,6 +40,10 @@ class Index:
     def scope(self) -> str:
         return sample_of(len(self.ids), self.total)
 
+    def within(self, ids: Ints) -> "Index":
+        kept = np.isin(self.ids, ids)
+        return Index(self.features, self.ids[kept], self.vectors[kept], len(ids))
+
     def like(self, sketch: Sketch, most: int) -> Ints:
         return self._nearest(transform(self.features, [sketch])[0], most)
 

@@ -42,7 +42,9 @@ def _suggester(
     collection: Collection, source: str | Sequence[str], progress: Progress
 ) -> tuple[Recogniser, str]:
     if not isinstance(source, str):
-        return recogniser_of_words(source), "Suggested by SigLIP 2 from your list."
+        known = {name.casefold(): name for name in collection.overview().categories}
+        words = [known.get(word.strip().casefold(), word) for word in source]
+        return recogniser_of_words(words), "Suggested by SigLIP 2 from your list."
     if source != OWN_LABELS:
         recogniser = load_recogniser(source)
         return recogniser, f"Suggested by {recogniser.title}."

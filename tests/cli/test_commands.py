@@ -123,6 +123,8 @@ def test_evaluate_styles_audit_annotate_and_export(run, collection, tmp_path):
         ("styles things.sketches --category unicorn", "unicorn"),
         ("annotate things.sketches absent.csv", "absent.csv"),
         ("convert absent.svg out.tiff", "out.tiff"),
+        ("classify x.svg --labels cat,dog --model ova-svm", "not both"),
+        ("get siglip --folder absent", "absent: no such folder"),
     ],
 )
 def test_bad_input_gets_one_line_that_names_it(arguments, named, run, collection):

@@ -10,6 +10,7 @@ from sketchstudio.features import semantic
 from sketchstudio.starter import draw
 from sketchstudio.tasks.library import recogniser_of_words
 from sketchstudio.tasks.similarity import build_index
+from sketchstudio.tasks.suggesting import suggest
 
 
 @pytest.fixture
@@ -36,6 +37,23 @@ def test_search_by_words(collection):
     collection.edit.remove(collection.ids()[16:])
     found = build_index(collection, "siglip").matching("animal that swims", 4)
     assert set(collection.column("label", found)) == {"fish"}
+
+
+@pytest.mark.usefixtures("_siglip")
+def test_listed_words_take_the_spelling_of_a_category(collection):
+    guesses = suggest(collection, [1], ["Fish", " FISH", "rocket"]).guesses[1]
+    assert {guess.label for guess in guesses} == {"fish", "rocket"}
+
+
+@pytest.mark.usefixtures("_siglip")
+def test_a_half_copied_model_is_named_and_forgotten(tmp_path):
+    for name in semantic.FILES:
+        with (semantic.model_folder() / name).open("rb") as whole:
+            (tmp_path / name).write_bytes(whole.read(100_000))
+    semantic.use_folder(tmp_path)
+    with pytest.raises(StudioError, match="may be incomplete"):
+        recogniser_of_words(["cat", "dog"])
+    assert semantic.what_is_missing() == semantic.HOW_TO_DOWNLOAD
 
 
 def test_without_the_model_the_error_says_how_to_get_it():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection.rows import clean_name
 from sketchstudio.gui.dialogs import ask_text
-from sketchstudio.gui.theme import series
+from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.workspace import Workspace
@@ -61,7 +61,8 @@ class CategoryList(QWidget):
             self.group = EVERYTHING
         rows = [Row(EVERYTHING, ("All sketches", overview.sketches))]
         if overview.unlabelled or self.group == UNLABELLED:
-            rows.append(Row(UNLABELLED, ("Unlabelled", overview.unlabelled)))
+            grey = COLOURS.muted if self._coloured else None
+            rows.append(Row(UNLABELLED, ("Unlabelled", overview.unlabelled), grey))
         named = [
             Row(Group(name), (name, n), series(place) if self._coloured else None)
             for place, (name, n) in enumerate(overview.categories.items())

@@ -101,10 +101,10 @@ class BrowseView(View):
 
     def search_by_words(self) -> None:
         prompt = "Describe what to look for, such as “open book” or “bear standing up”."
-        if siglip_is_ready(self, self.workspace) and (
-            words := ask_text(self, "Search by words", prompt)
+        if siglip_is_ready(self, self.workspace, self.search_by_words) and (
+            words := ask_text(self, "Search by words", prompt, self.search.text())
         ):
-            self.workspace.finder.browse_words(words)
+            self.workspace.finder.browse_words(words, self.categories.group.label)
 
     def _lay_out(self) -> QStackedLayout:
         def command(title: str, name: str, *, primary: bool = False) -> QPushButton:

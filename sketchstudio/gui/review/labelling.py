@@ -27,7 +27,9 @@ class Labelling(View):
         self.backlog = Backlog(workspace, self)
         self.queue, self.pages = Queue(workspace, self.backlog), Pages(workspace, self.backlog)
         self.mode = Choice("Order of work", _MODES, self._show)
-        self.source = Choice("Where suggestions come from", _SOURCES, self._change_source)
+        self.source = Choice("Where suggestions come from", _SOURCES)
+        self.source.activated.connect(self._change_source)  # also when chosen again, to edit a list
+        self._source_in_use, self._words = OWN_LABELS, ""
         self._status = Line(role="muted")
         self._again = button("Go through the skipped", self._unskip, primary=True)
         self._add = button("Add sketches…", lambda: workspace.command_requested.emit("add-folder"))
@@ -80,16 +82,17 @@ class Labelling(View):
         self.refresh()
 
     def _change_source(self) -> None:
-        source = self.workspace.model if self.source.value == "model" else OWN_LABELS
         if self.source.value == "words":
-            prompt, known = (
-                "Labels to choose between, with commas between",
-                ", ".join(self.workspace.overview.categories),
-            )
-            if siglip_is_ready(self, self.workspace) and (
-                words := ask_text(self, "Labels", prompt, known)
-            ):
-                self.backlog.use(words.split(","))
-                return
-            self.source.show_value(OWN_LABELS)
-        self.backlog.use(source)
+            self._ask_for_words()
+        else:
+            self._source_in_use = self.source.value
+            self.backlog.use(self.workspace.model if self.source.value == "model" else OWN_LABELS)
+
+    def _ask_for_words(self) -> None:
+        start = self._words or ", ".join(self.workspace.overview.categories)
+        if siglip_is_ready(self, self.workspace, self._ask_for_words) and (
+            words := ask_text(self, "Labels", "Two labels or more, separated by commas", start)
+        ):
+            self._source_in_use, self._words = "words", words
+            self.backlog.use(words.split(","))
+        self.source.show_value(self._source_in_use)

@@ -1,5 +1,8 @@
 """Choosing a feature set, and getting SigLIP 2 when that is what the user chose."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.features import semantic
@@ -31,7 +34,8 @@ class FeatureChoice(Choice):
         self.offer({None: "Automatic features", **usable} if self._automatic else usable)
 
     def _chosen(self) -> None:
-        if self.value == "siglip" and not siglip_is_ready(self, self._workspace):
+        retry = partial(self.setCurrentIndex, self.currentIndex())
+        if self.value == "siglip" and not siglip_is_ready(self, self._workspace, retry):
             self.show_value(self._last)
             return
         self._last = self.value
@@ -39,22 +43,22 @@ class FeatureChoice(Choice):
             self._on_change()
 
 
-def siglip_is_ready(parent: QWidget, workspace: Workspace) -> bool:
-    """If it is not, say how to get it, and start on that if the user agrees."""
+def siglip_is_ready(parent: QWidget, workspace: Workspace, retry: Action) -> bool:
+    """If it is not, offer to get it. `retry` follows the choice of a copy, which takes no wait."""
     missing = semantic.what_is_missing()
     if missing == semantic.HOW_TO_INSTALL:
         Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()
     elif missing:
-        _offer_download(parent, workspace)
+        _offer_download(parent, workspace, retry)
     return missing is None
 
 
-def _offer_download(parent: QWidget, workspace: Workspace) -> None:
-    ready = Job("Getting SigLIP 2", lambda _: workspace.told.emit("SigLIP 2 is ready to use"))
+def _offer_download(parent: QWidget, workspace: Workspace, retry: Action) -> None:
+    copy: Path | None = None
 
-    def use_folder() -> None:
-        if folder := ask_folder(dialog, f"A copy of {semantic.REPOSITORY}"):
-            workspace.jobs.start(lambda _: semantic.use_folder(folder), ready)
+    def choose_copy() -> None:
+        nonlocal copy
+        if copy := ask_folder(dialog, f"A copy of {semantic.REPOSITORY}"):
             dialog.reject()
 
     about = (
@@ -64,6 +68,11 @@ def _offer_download(parent: QWidget, workspace: Workspace) -> None:
     dialog = Dialog(
         parent, "SigLIP 2", text(about, wrap=True), action=f"Download {semantic.DOWNLOAD_SIZE}"
     )
-    dialog.add_button(button("Use a folder…", use_folder))
+    dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
+        ready = Job("Getting SigLIP 2", lambda _: workspace.told.emit("SigLIP 2 is ready to use"))
         workspace.jobs.start(download_siglip, ready)
+    elif folder := copy:
+        workspace.jobs.start(
+            lambda _: semantic.use_folder(folder), Job("Checking the folder", lambda _: retry())
+        )
