@@ -14,6 +14,7 @@ from sketchstudio.models.linear import LinearScores
 from sketchstudio.models.neural_net import OUTPUTS, NeuralNet
 from sketchstudio.models.one_vs_all import OneVsAllSVM
 from sketchstudio.models.one_vs_one import VOTINGS, OneVsOneSVM
+from sketchstudio.models.whitened import WhitenedSVM
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,11 @@ MODELS = {
     ),
     "ova-svm-rbf": ModelKind(
         "One-vs-all, RBF", "Boundaries from a Gaussian kernel.", OneVsAllSVM, {"kernel": "rbf"}
+    ),
+    "ova-svm-whitened": ModelKind(
+        "One-vs-all, whitened",
+        "An RBF kernel that discounts how sketches vary within a category. Made for SigLIP 2.",
+        WhitenedSVM,
     ),
     "gda-per-category": ModelKind(
         "Gaussian, per category",

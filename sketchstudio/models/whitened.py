@@ -1,0 +1,35 @@
+"""An SVM for learned features, whose sketches all crowd round one direction."""
+
+from sklearn.preprocessing import normalize
+
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.models.gda import GaussianDiscriminant
+from sketchstudio.models.gram import Gram
+from sketchstudio.models.one_vs_all import OneVsAllSVM
+from sketchstudio.progress import Progress
+
+
+class WhitenedSVM(OneVsAllSVM):
+    """One-vs-all RBF SVMs on centred unit vectors, with variation within categories damped.
+
+    The whitening depends on the labels, so this model cannot share a study's kernel matrix.
+    """
+
+    def __init__(self, C: float = 1.0, gamma: float = 1.0, shrinkage: float = 0.8) -> None:
+        super().__init__("rbf", C, gamma=gamma)
+        self.shrinkage = shrinkage
+
+    def chosen_parameters(self) -> dict[str, object]:
+        return {}
+
+    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+        self.centre_ = data.vectors.mean(axis=0)
+        gaussians = GaussianDiscriminant(shrinkage=self.shrinkage).fit(data, targets)
+        self.whitening_ = gaussians.whitening_
+        super()._learn(self._whitened(data), targets, progress)
+
+    def _score(self, batch: Gram) -> Floats:
+        return super()._score(self._whitened(batch))
+
+    def _whitened(self, data: Gram) -> Gram:
+        return Gram.of(normalize((data.vectors - self.centre_) @ self.whitening_))
