@@ -118,8 +118,11 @@ class User:
         timer = QTimer(interval=10)
         timer.timeout.connect(answer)
         timer.start()
-        yield
-        self.until(lambda: outcome)
+        try:
+            yield
+            self.until(lambda: outcome)
+        finally:
+            timer.stop()  # or it would answer the next test's dialog
         self.window.activateWindow()
         self.wait()
         assert "stuck" not in outcome

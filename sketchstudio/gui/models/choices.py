@@ -110,7 +110,7 @@ def _link(editors: dict[str, QWidget]) -> None:
 
     def update() -> None:
         for key, (master, value) in _USED_ONLY_WITH.items():
-            if key in editors and isinstance(choice := editors[master], Choice):
+            if key in editors and isinstance(choice := editors.get(master), Choice):
                 editors[key].setEnabled(choice.value == value)
 
     for editor in editors.values():
