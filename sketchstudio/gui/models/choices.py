@@ -69,7 +69,7 @@ class CompareDialog(Dialog):
     def __init__(self, parent: QWidget, chosen: Sequence[str], settings: Settings) -> None:
         titles = {name: kind.title for name, kind in MODELS.items()}
         self.models = TickList("Models to compare", titles, chosen)
-        self.models.setMinimumSize(220, 390)
+        self.models.setMinimumSize(220, 415)
         self.parameters = ParameterPages(settings)
         content = row(self.models, (self.parameters, 1), spacing=16)
         super().__init__(
