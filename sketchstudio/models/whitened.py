@@ -1,8 +1,7 @@
 """An SVM for learned features, whose sketches all crowd round one direction."""
 
-from sklearn.preprocessing import normalize
-
 from sketchstudio.arrays import Floats, Ints
+from sketchstudio.features.base import unit
 from sketchstudio.models.gda import GaussianDiscriminant
 from sketchstudio.models.gram import Gram
 from sketchstudio.models.one_vs_all import OneVsAllSVM
@@ -32,4 +31,4 @@ class WhitenedSVM(OneVsAllSVM):
         return super()._score(self._whitened(batch))
 
     def _whitened(self, data: Gram) -> Gram:
-        return Gram.of(normalize((data.vectors - self.centre_) @ self.whitening_))
+        return Gram.of(unit((data.vectors - self.centre_) @ self.whitening_))
