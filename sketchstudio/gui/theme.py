@@ -31,6 +31,7 @@ _SERIES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
     *("#999933", "#aa4499", "#44aa99", "#8877dd"),
 )
+SERIES_LENGTH = len(_SERIES)
 
 
 @dataclass
@@ -89,7 +90,7 @@ def icon(name: str, colour: QColor = COLOURS.muted) -> QIcon:
 
 
 def series(index: int) -> QColor:
-    return QColor(_SERIES[index % len(_SERIES)])
+    return QColor(_SERIES[index % SERIES_LENGTH])
 
 
 def order_colour(share: float) -> QColor:

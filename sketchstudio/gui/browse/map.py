@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedLayout
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
-from sketchstudio.gui.theme import series
+from sketchstudio.gui.theme import SERIES_LENGTH, series
 from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.scatter import SketchScatter
@@ -77,9 +77,12 @@ class MapPanel(View):
         self._pages.setCurrentIndex(int(found is not None))
         if found:
             layout, groups = found
-            colours = [series(i) for i in range(min(groups.max(initial=0) + 1, 10))]
+            colours = [series(i) for i in range(SERIES_LENGTH)]
             self.scatter.plot(
-                layout.ids, layout.positions, np.where(groups < 0, -1, groups % 10), colours
+                layout.ids,
+                layout.positions,
+                np.where(groups < 0, -1, groups % SERIES_LENGTH),
+                colours,
             )
             stale = "Out of date: sketches have come or gone. " * layout.stale
             self._about.setText(stale + layout.description)
