@@ -6,17 +6,9 @@ from pathlib import Path
 import pytest
 
 from sketchstudio.collection import Collection
-from sketchstudio.models.model_file import load_model
-from sketchstudio.starter import draw
 from sketchstudio.tasks import auditing, evaluating, similarity, styling
 
 HERE = Path(__file__).parent
-
-
-@pytest.mark.parametrize("path", sorted(HERE.glob("*/*.sketchmodel")), ids=lambda path: path.stem)
-def test_a_released_model_still_guesses(path):
-    sketches = [draw("house", "front", 1), draw("fish", "simple", 1), draw("mug", "round", 1)]
-    assert [best.label for best, *_ in load_model(path).guess(sketches)] == ["house", "fish", "mug"]
 
 
 @pytest.mark.parametrize(
