@@ -13,10 +13,10 @@ from sketchstudio.sketch.picture import coverage
 
 def compact(values: Floats) -> Any:
     """The array that prints shortest without losing a bit: integers if it can be."""
-    exact = np.ascontiguousarray(values, np.float32)
+    exact = np.ascontiguousarray(values)
     with np.errstate(invalid="ignore"):
-        whole = exact.astype(np.int32)
-    return whole if whole.astype(np.float32).tobytes() == exact.tobytes() else exact
+        whole = exact.astype(f"i{exact.itemsize}")
+    return whole if whole.astype(exact.dtype).tobytes() == exact.tobytes() else exact
 
 
 def checked_parts(parts: Any, sketch: Sketch) -> dict[str, tuple[int, ...]]:

@@ -146,7 +146,7 @@ def _from_drawing(drawing: Any, picture: bytes | None) -> Sketch:
         values = columns.astype(np.float32)
     if not np.isfinite(values).all():
         raise BadSketchError("a coordinate is not a finite number")
-    times = values[2] if len(values) == 3 else None
+    times = columns[2] if len(values) == 3 else None
     return Sketch(values[:2].T.copy(), np.array(ends, np.int32), times, picture)
 
 

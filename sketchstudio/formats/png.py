@@ -24,11 +24,11 @@ def to_png(sketch: Sketch) -> bytes:
     """Strokes drawn black on white, or a picture's own pixels."""
     if sketch.picture is None:
         return encode(_drawn(sketch))
-    if sketch.picture.startswith(_PNG_MAGIC):
+    if sketch.picture.startswith(_PNG_MAGIC) and sketch.crop is None:
         return sketch.picture
-    image = decode(sketch.picture)
+    image = decode(sketch.picture, sketch.crop)
     if image.mode in ("I", "I;16B", "F"):  # deeper than PNG holds, and of no fixed range
-        return encode(Image.fromarray(255 - coverage(sketch.picture)))
+        return encode(Image.fromarray(255 - coverage(sketch.picture, sketch.crop)))
     return encode(image if image.mode in _PNG_MODES else image.convert("RGB"))
 
 

@@ -1,5 +1,5 @@
 """What a sketch is, and the one way it becomes ink."""
 
-from sketchstudio.sketch.sketch import Entry, Sketch
+from sketchstudio.sketch.sketch import Crop, Entry, Sketch
 
-__all__ = ["Entry", "Sketch"]
+__all__ = ["Crop", "Entry", "Sketch"]

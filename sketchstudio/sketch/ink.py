@@ -9,7 +9,9 @@ from sketchstudio.sketch.picture import coverage
 from sketchstudio.sketch.sketch import Sketch
 
 INK_VERSION = 1
-"""Recorded by caches and model files. Raise it when the same sketch would get other ink."""
+"""Recorded by caches and model files. Raise it when the same lines would get other ink."""
+CLEAN_UP_VERSION = 2
+"""Recorded by caches alone. Raise it when other marks of a picture would count as its lines."""
 INK_SIZE = 256
 DRAWING_SIZE = 232
 PEN_WIDTH = 3.0
@@ -25,7 +27,7 @@ def ink(sketch: Sketch) -> Pixels:
 def centreline(sketch: Sketch) -> Floats:
     """(n, 2) closely spaced points where the middle of the pen went, in no particular units."""
     if sketch.picture is not None:
-        return through_coverage(coverage(sketch.picture))
+        return through_coverage(coverage(sketch.picture, sketch.crop))
     return along_strokes(sketch)
 
 

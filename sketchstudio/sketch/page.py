@@ -19,7 +19,9 @@ def just_the_page(channels: Pixels) -> Pixels:
     grey = channels[len(channels) // 2]
     border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
     surround = int(np.median(border))
-    if min(grey.shape) < 100 or np.mean(grey[::4, ::4] > surround + _CONTRAST) < _SMALLEST_PAGE:
+    # Before 2.2.1, numpy crashes on comparing spaced-out bytes with a number that is not one.
+    least_light = min(surround + _CONTRAST, 255)
+    if min(grey.shape) < 100 or np.mean(grey[::4, ::4] > least_light) < _SMALLEST_PAGE:
         return channels
     light = grey > (surround + np.percentile(grey[::4, ::4], 90)) / 2
     page = convex_hull_image(ndimage.minimum_filter(light, 5))

@@ -9,6 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from sketchstudio.arrays import Pixels
 from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.sketch import Crop
 
 MAX_PIXELS = 120_000_000
 INK_LEVEL = 64
@@ -23,12 +24,12 @@ _LIGHT = 160
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def coverage(picture: bytes) -> Pixels:
+def coverage(picture: bytes, crop: Crop | None = None) -> Pixels:
     """(height, width) how much ink covers each pixel: 0 is bare paper, 255 full ink.
 
     Some of it is at `INK_LEVEL` or above. A tiny or large picture comes back at another size.
     """
-    image = _opaque(_eight_bit(decode(picture, at_least=2 * _WORKING_SIZE)))
+    image = _opaque(_eight_bit(decode(picture, crop, at_least=2 * _WORKING_SIZE)))
     cover = _lifted(image)
     if cover.max() < INK_LEVEL:
         raise BadSketchError("the picture is blank")
@@ -49,14 +50,14 @@ def _looked_at_closer(image: Image.Image, cover: Pixels) -> Pixels:
     return closer if closer.max() >= INK_LEVEL else cover
 
 
-def decode(picture: bytes, at_least: int | None = None) -> Image.Image:
+def decode(picture: bytes, crop: Crop | None = None, at_least: int | None = None) -> Image.Image:
     """The picture, upright. A JPEG is quicker to decode if it need only be `at_least` so wide."""
     too_large = f"more than the limit of {MAX_PIXELS // 1_000_000} million pixels"
     try:
         image = Image.open(io.BytesIO(picture), formats=_KINDS)
         if image.width * image.height > MAX_PIXELS:
             raise BadSketchError(too_large)
-        if at_least:
+        if at_least and crop is None:
             image.draft(None, (at_least, at_least))
         if image.format == "GIF":  # an animation is of the drawing being made
             image.seek(getattr(image, "n_frames", 1) - 1)
@@ -70,7 +71,15 @@ def decode(picture: bytes, at_least: int | None = None) -> Image.Image:
         raise BadSketchError("not a picture") from error
     except Exception as error:  # each of Pillow's decoders fails in its own way
         raise BadSketchError(f"the picture is damaged or cut short: {error}") from error
-    return image
+    return image if crop is None else _cropped(image, crop)
+
+
+def _cropped(image: Image.Image, crop: Crop) -> Image.Image:
+    """To at least one pixel."""
+    size = np.array(image.size)
+    near = (size * crop[:2]).round().clip(0, size - 1)
+    far = (size * crop[2:]).round().clip(near + 1, size)
+    return image.crop((*near.tolist(), *far.tolist()))
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

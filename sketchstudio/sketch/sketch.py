@@ -3,7 +3,7 @@
 import hashlib
 import struct
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +13,13 @@ from numpy.typing import ArrayLike
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
 
-_HEADER = struct.Struct("<II?")  # strokes, points, timed
+Crop = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the upright picture's width and height."""
+
+_HEADER = struct.Struct("<IIB")  # strokes, points, flags
+_TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
+_CROP = struct.Struct("<4d")
+_TIME_TOLERANCE = 0.5  # milliseconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +35,23 @@ class Sketch:
     ends: Ints = field(default_factory=lambda: np.empty(0, np.int32))
     """(strokes,) one past each stroke's last point."""
     times: Floats | None = None
-    """(n,) milliseconds, where the source recorded them."""
+    """(n,) milliseconds, where the source recorded them.
+
+    Pass them at full precision. They are kept in 32 bits unless that would blur them, as it
+    would times since 1970.
+    """
     picture: bytes | None = None
     """An image file's bytes, as the source had them."""
+    crop: Crop | None = None
+    """The part of the picture that is the drawing, if the user has chosen one."""
+
+    def __post_init__(self) -> None:
+        if self.times is not None and self.times.dtype != np.float32:
+            with np.errstate(over="ignore", invalid="ignore"):
+                narrow = self.times.astype(np.float32)
+                is_blurred = (np.abs(narrow - self.times) > _TIME_TOLERANCE).any()
+            times = self.times.astype(np.float64) if is_blurred else narrow
+            object.__setattr__(self, "times", times)
 
     @classmethod
     def from_strokes(
@@ -43,7 +63,7 @@ class Sketch:
         """Build from (n, 2) arrays in drawing order, leaving out strokes with no points."""
         with np.errstate(over="ignore"):
             drawn = [np.asarray(stroke, np.float32).reshape(-1, 2) for stroke in strokes]
-            clocks = None if times is None else [np.asarray(t, np.float32).ravel() for t in times]
+        clocks = None if times is None else [np.asarray(t, np.float64).ravel() for t in times]
         counts = [len(stroke) for stroke in drawn]
         if not any(counts):
             raise BadSketchError("nothing is drawn")
@@ -72,7 +92,18 @@ class Sketch:
         return [values[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
 
     def keep(self, indices: Sequence[int]) -> "Sketch":
-        """The drawing made of these strokes alone."""
+        """The drawing made of these strokes alone, with their share of its picture."""
+        kept = self._strokes_at(indices)
+        if self.picture is None:
+            return kept
+        from sketchstudio.sketch.excerpt import picture_without  # here, as it imports this module
+
+        dropped = sorted(set(range(self.stroke_count)).difference(indices))
+        if not dropped:
+            return replace(kept, picture=self.picture)
+        return replace(kept, picture=picture_without(self, self._strokes_at(dropped), kept))
+
+    def _strokes_at(self, indices: Sequence[int]) -> "Sketch":
         strokes = self.strokes
         clocks = None if self.times is None else self.by_stroke(self.times)
         return Sketch.from_strokes(
@@ -81,27 +112,38 @@ class Sketch:
 
     def to_bytes(self) -> bytes:
         """The form that collections store. Changing it needs a collection migration."""
+        flags, times, crop = 0, b"", b""
+        if self.times is not None:
+            flags = _TIMED if self.times.dtype == np.float32 else _TIMED | _WIDE_TIMES
+            times = self.times.astype(f"<f{self.times.itemsize}").tobytes()
+        if self.crop is not None:
+            flags |= _CROPPED
+            crop = _CROP.pack(*self.crop)
         return b"".join(
             [
-                _HEADER.pack(len(self.ends), len(self.points), self.times is not None),
+                _HEADER.pack(len(self.ends), len(self.points), flags),
                 self.ends.astype("<i4").tobytes(),
                 self.points.astype("<f4").tobytes(),
-                b"" if self.times is None else self.times.astype("<f4").tobytes(),
+                times,
+                crop,
                 self.picture or b"",
             ]
         )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Sketch":
-        stroke_count, point_count, timed = _HEADER.unpack_from(data)
+        stroke_count, point_count, flags = _HEADER.unpack_from(data)
+        time_size = 8 if flags & _WIDE_TIMES else 4
         points_at = _HEADER.size + 4 * stroke_count
         times_at = points_at + 8 * point_count
-        picture_at = times_at + 4 * point_count * timed
+        crop_at = times_at + time_size * point_count if flags & _TIMED else times_at
+        picture_at = crop_at + _CROP.size if flags & _CROPPED else crop_at
         return cls(
             np.frombuffer(data[points_at:times_at], "<f4").reshape(-1, 2),
             np.frombuffer(data[_HEADER.size : points_at], "<i4"),
-            np.frombuffer(data[times_at:picture_at], "<f4") if timed else None,
+            np.frombuffer(data[times_at:crop_at], f"<f{time_size}") if flags & _TIMED else None,
             data[picture_at:] or None,
+            _CROP.unpack_from(data, crop_at) if flags & _CROPPED else None,
         )
 
     def digest(self) -> bytes:

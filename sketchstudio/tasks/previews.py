@@ -9,7 +9,7 @@ from sketchstudio.arrays import Pixels
 from sketchstudio.errors import StudioError
 from sketchstudio.locations import atomically, cache_folder
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.ink import INK_SIZE, INK_VERSION, PEN_WIDTH, ink, shrink
+from sketchstudio.sketch.ink import CLEAN_UP_VERSION, INK_SIZE, INK_VERSION, PEN_WIDTH, ink, shrink
 from sketchstudio.sketch.picture import coverage
 
 _SLOW_PICTURE_BYTES = 60_000
@@ -26,7 +26,9 @@ def _cached_ink(sketch: Sketch) -> Pixels:
     """Cleaning up a photograph takes long enough to be worth remembering."""
     if len(sketch.picture or b"") < _SLOW_PICTURE_BYTES:
         return ink(sketch)
-    path = cache_folder(f"ink{INK_VERSION}") / f"{sketch.digest().hex()}.png"
+    path = (
+        cache_folder(f"ink{INK_VERSION}-clean{CLEAN_UP_VERSION}") / f"{sketch.digest().hex()}.png"
+    )
     with suppress(OSError), Image.open(path) as stored:
         return np.asarray(stored)
     lines = ink(sketch)
@@ -39,7 +41,7 @@ def cleaned_picture(sketch: Sketch, size: int = 640) -> Pixels | None:
     """A picture's own marks without its paper or margins, at most `size` pixels across."""
     if sketch.picture is None:
         return None
-    image = Image.fromarray(coverage(sketch.picture))
+    image = Image.fromarray(coverage(sketch.picture, sketch.crop))
     image = image.crop(image.point(lambda value: 255 * (value > 32)).getbbox())
     image.thumbnail((size, size))
     return np.asarray(ImageOps.autocontrast(image))

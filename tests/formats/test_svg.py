@@ -92,9 +92,21 @@ def test_path_syntax(data, expected):
     assert strokes(f'<path d="{data}"/>') == expected
 
 
-def test_plain_pen_strokes_are_read_like_any_path():
-    plain = "M1,2L3 4.5 C5,6 17,8 9,10C-1 20 3. 4 5 6 L7 8 L9 9"
+@pytest.mark.parametrize(
+    "plain",
+    [
+        "M1,2L3 4.5 C5,6 17,8 9,10C-1 20 3. 4 5 6 L7 8 L9 9",
+        "M1,2l3 4.5 c5,6 17,8 9,10h-1.1v20c-1 20 3. 4 5 6 h7 l9,-9",
+    ],
+)
+def test_plain_pen_strokes_are_read_like_any_path(plain):
     assert strokes(f'<path d="{plain}"/>') == strokes(f'<path d="{plain.replace(" ", "  ")}"/>')
+
+
+def test_bare_paths_give_strokes_that_know_their_path():
+    found, owners = svg.strokes_from_paths(["M1,2h3", "", "M5 5", "M0 0L1 1M2 2L3 3"])
+    assert [s.tolist() for s in found[:2]] == [[[1, 2], [4, 2]], [[5, 5]]]
+    assert owners == [0, 2, 3, 3]
 
 
 def test_packed_arc_flags():

@@ -26,7 +26,9 @@ def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
     """A polyline for each chain. All are done at once, as numpy is slow on a few points."""
     counts = np.array([len(controls) for controls, _ in chains])
     local = np.array(list(chain.from_iterable(controls for controls, _ in chains)), complex)
-    a, b, c, d, e, f = np.repeat(np.array([matrix for _, matrix in chains]), counts, axis=0).T
+    matrices = [matrix for _, matrix in chains]
+    is_shared = matrices.count(matrices[0]) == len(matrices)
+    a, b, c, d, e, f = matrices[0] if is_shared else np.repeat(matrices, counts, axis=0).T
     points = a * local.real + c * local.imag + e + 1j * (b * local.real + d * local.imag + f)
     if not np.abs(points).max() < _MAX_COORDINATE:
         raise BadSketchError("a coordinate is not a finite number")

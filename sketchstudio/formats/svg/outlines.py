@@ -9,6 +9,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import add
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import check_points
@@ -22,10 +24,14 @@ _STRAY = re.compile(r"[^MLHVCSQTAZmlhvcsqtaz\-+0-9.eE,\s]")
 _NUMBER = re.compile(NUMBER)
 # Flags are one digit, and need nothing between them and the next number.
 _ARC = re.compile("".join(rf"[\s,]*+((?>{x}))" for x in [NUMBER] * 3 + ["[01]"] * 2 + [NUMBER] * 2))
-# How drawing programs write one pen stroke: absolute lines and curves, with plain numbers.
-_PAIR = r"-?[0-9]++\.?+[0-9]*+(?:[ ,]|(?![^CL]))" * 2
-_PEN_STROKE = re.compile(rf"M{_PAIR}(?:C{_PAIR * 3}|L{_PAIR})++")
-_LINE_END = re.compile(r"L([^CL]+)")
+# How drawing programs write one pen stroke: plain numbers, all absolute or all relative.
+_PLAIN = r"-?[0-9]++\.?+[0-9]*+(?:[ ,]|(?![^CLclhv]))"
+_PAIR = _PLAIN * 2
+_PEN_STROKE = re.compile(
+    rf"M{_PAIR}(?:(?:C{_PAIR * 3}|L{_PAIR})++|(c{_PAIR * 3}|l{_PAIR}|[hv]{_PLAIN})++)"
+)
+_STRAIGHT = re.compile(r"([Llhv])([^CLclhv]+)")
+_AS_PAIR = {"L": " {}", "l": " {}", "h": " {} 0", "v": " 0 {}"}
 _ARC_STEP = 45  # degrees that one cubic follows to within 5 millionths of the radius
 
 
@@ -89,8 +95,8 @@ def outline(tag: str, attributes: Mapping[str, str], view: Box) -> list[Chain]:
 
 def path(data: str) -> list[Chain]:
     """Follow path data up to its first error, as viewers do."""
-    if _PEN_STROKE.fullmatch(data):
-        return [_pen_stroke(data)]
+    if plain := _PEN_STROKE.fullmatch(data):
+        return [_pen_stroke(data, is_relative=plain[1] is not None)]
     chains: list[Chain] = []
     chain = Chain([0j])
     previous, bend = "", 0j  # the last command, and the control point a smooth curve mirrors
@@ -134,11 +140,16 @@ def path(data: str) -> list[Chain]:
     return [chain for chain in chains if chain.closed or len(chain.controls) > 1]
 
 
-def _pen_stroke(data: str) -> Chain:
-    """The numbers are the chain already, which halves the time that TU-Berlin takes."""
-    curves = _LINE_END.sub(lambda line: f" {line[1]}" * 3, data[1:])
-    values = map(float, curves.replace("C", " ").replace(",", " ").split())
-    return Chain(list(map(complex, values, values)))
+def _pen_stroke(data: str, *, is_relative: bool) -> Chain:
+    """The numbers are nearly the chain already, which halves the time that data sets take."""
+    curves = _STRAIGHT.sub(lambda line: _AS_PAIR[line[1]].format(line[2]) * 3, data[1:])
+    values = map(float, curves.replace("C", " ").replace("c", " ").replace(",", " ").split())
+    controls = list(map(complex, values, values))
+    if is_relative:
+        controls[::3] = ends = list(accumulate(controls[::3]))
+        controls[1::3] = map(add, ends, controls[1::3])
+        controls[2::3] = map(add, ends, controls[2::3])
+    return Chain(controls)
 
 
 def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
