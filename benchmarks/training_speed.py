@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 from sketchstudio.arrays import Floats, Labels
 from sketchstudio.models.catalogue import make_model
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.training import train
@@ -69,7 +70,7 @@ def main() -> None:
     print(f"stock: features {describing:.0f} s, SVMs {fitting:.0f} s")
     print(f"  {(describing + fitting) / (importing + learning):.1f} times as fast", flush=True)
 
-    ours = seconds(lambda: make_model("ova-svm").fit(vectors, labels))
+    ours = seconds(lambda: make_model("ova-svm").learn(VectorPool.of(vectors), labels))
     theirs = stock_svms(vectors, labels, SVC(C=10, kernel="poly", degree=2, gamma=1))
     print(
         f"one-vs-all alone: {ours:.1f} s against {theirs:.0f} s, {theirs / ours:.0f} times as fast"

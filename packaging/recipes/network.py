@@ -16,7 +16,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from public_data import calibrates_network, doodle_role, doodles, in_test_tenth, tu_berlin
 
 from sketchstudio.features.embedding import INPUT_SIZE, NETWORK_FILE, NetworkEmbedding
-from sketchstudio.models.calibration import best_sharpness
+from sketchstudio.models.calibration import best_inverse_temperature
 from sketchstudio.models.linear import LinearScores
 from sketchstudio.models.model_file import save_model
 from sketchstudio.models.recogniser import Recogniser
@@ -71,11 +71,11 @@ def ship(
     drawings = [entry.sketch for entry in sketches]
     drawings += [unfinished(e.sketch, 0.5) if i % 2 else e.sketch for i, e in enumerate(quick)]
     targets = np.searchsorted(categories, [str(entry.label) for entry in [*sketches, *quick]])
-    sharpness = best_sharpness(classifier.scores(NetworkEmbedding().transform(drawings)), targets)
-    about = "A ConvNeXt network for the 250 TU-Berlin categories, also taught Quick, Draw! doodles."
-    shipped = Recogniser(
-        "Network", "embedding", classifier, sharpness, about, ("tu-berlin", "quickdraw")
+    classifier.inverse_temperature_ = best_inverse_temperature(
+        classifier.scores(NetworkEmbedding().transform(drawings)), targets
     )
+    about = "A ConvNeXt network for the 250 TU-Berlin categories, also taught Quick, Draw! doodles."
+    shipped = Recogniser("Network", "embedding", classifier, about, ("tu-berlin", "quickdraw"))
     save_model(shipped, shipped_path("network"))
 
 

@@ -17,14 +17,14 @@ SAME_INK = 0.93
 _CANDIDATE_DISTANCE = 0.4
 
 
-def label_doubts(decisions: Floats, targets: Ints, sharpness: float) -> dict[int, float]:
+def label_doubts(decisions: Floats, targets: Ints, inverse_temperature: float) -> dict[int, float]:
     """The suspect rows of (n, categories) out-of-fold SVM decision values, and how suspect.
 
     The own label counts twice: a hard sketch loses to a rival, but a wrong label is also rejected.
     """
     own = decisions[np.arange(len(targets)), targets]
     lead = decisions.max(axis=1) - own
-    suspects = np.flatnonzero(sharpness * lead >= np.log(SUSPECT_ODDS))
+    suspects = np.flatnonzero(inverse_temperature * lead >= np.log(SUSPECT_ODDS))
     return {int(row): float(lead[row] - own[row]) for row in suspects}
 
 

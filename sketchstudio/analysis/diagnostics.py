@@ -9,17 +9,22 @@ from scipy.stats import normaltest
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.gda import GaussianDiscriminant
-from sketchstudio.models.gram import Gram
 from sketchstudio.models.hierarchical import HierarchicalSVM
 from sketchstudio.models.knn import NearestNeighbours
 from sketchstudio.models.one_vs_all import OneVsAllSVM
+from sketchstudio.models.pool import VectorPool
 
 MOST_NEIGHBOURS = 30
 _FEWEST_FOR_NORMALITY = 20
 
 
 def diagnose(
-    model: Classifier, train: Gram, targets: Ints, unseen: Gram, truth: Ints, scores: Floats
+    model: Classifier,
+    train: VectorPool,
+    targets: Ints,
+    unseen: VectorPool,
+    truth: Ints,
+    scores: Floats,
 ) -> dict[str, Any]:
     """JSON values about a fitted model, given its training part and its scores on the test part."""
     match model:
@@ -36,7 +41,7 @@ def diagnose(
     return {}
 
 
-def non_normal_share(data: Gram, targets: Ints) -> float | None:
+def non_normal_share(data: VectorPool, targets: Ints) -> float | None:
     """The share of features, within a category, that fail D'Agostino and Pearson's test at 5%."""
     shares = []
     for category in np.flatnonzero(np.bincount(targets) >= _FEWEST_FOR_NORMALITY):

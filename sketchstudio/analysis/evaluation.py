@@ -13,15 +13,14 @@ from sketchstudio.analysis.diagnostics import diagnose
 from sketchstudio.arrays import Floats, Ints, Labels, Mask
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.calibration import fit_calibrated, probabilities
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.calibration import probabilities
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
 
 TOP = 5
 TRAINING_SAMPLE = 2_000
 """Training accuracy is measured on at most this many of each fold's training sketches."""
-_CALIBRATION_SAMPLE = 3_000
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def learnable(labels: Labels) -> Mask:
 
 def cross_validate(
     model: Classifier,
-    data: Gram,
+    data: VectorPool,
     labels: Labels,
     *,
     folds: int = 10,
@@ -129,18 +128,18 @@ def cross_validate(
         yield so_far
 
 
-def _run_fold(model: Classifier, data: Gram, so_far: Evaluation, progress: Progress) -> Evaluation:
+def _run_fold(
+    model: Classifier, data: VectorPool, so_far: Evaluation, progress: Progress
+) -> Evaluation:
     started, truth = time.perf_counter(), so_far.truth
     in_fold = so_far.fold_of == len(so_far.reports)
     train, test = np.flatnonzero(~in_fold), np.flatnonzero(in_fold)
-    sharpness = fit_calibrated(
-        model, data.take(train), truth[train], progress.part(0, 0.9), at_most=_CALIBRATION_SAMPLE
-    )
+    model.learn_calibrated(data.take(train), truth[train], progress.part(0, 0.9))
     unseen = data.take(test)
     scores = model.scores(unseen, progress.part(0.9, 0.95))
     guesses, confidence = so_far.guesses.copy(), so_far.confidence.copy()
     guesses[test] = np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
-    confidence[test] = probabilities(scores, sharpness).max(axis=1)
+    confidence[test] = probabilities(scores, model.inverse_temperature_).max(axis=1)
 
     seen = train[stratified_sample(truth[train], TRAINING_SAMPLE)]
     recalled = model.scores(data.take(seen), progress.part(0.95, 1)).argmax(axis=1)

@@ -45,12 +45,14 @@ def descend(
     """The way to the model's guess: down its own tree if it has one, else down the one given."""
     if isinstance(recogniser.classifier, HierarchicalSVM):
         tree, names = recogniser.classifier.category_tree, recogniser.categories
-    known = dict(zip(recogniser.categories, _chances(recogniser, [sketch])[0], strict=True))
+    known = dict(zip(recogniser.categories, _probabilities(recogniser, [sketch])[0], strict=True))
     if known.keys().isdisjoint(names):
         raise StudioError(f"{recogniser.title} knows none of these categories: train a model first")
-    chances = np.array([known.get(name, 0) for name in names])
-    path = tree.path(int(chances.argmax()))
-    return Descent(tree, names, {node: float(chances[tree.leaves[node]].sum()) for node in path})
+    probabilities = np.array([known.get(name, 0) for name in names])
+    path = tree.path(int(probabilities.argmax()))
+    return Descent(
+        tree, names, {node: float(probabilities[tree.leaves[node]].sum()) for node in path}
+    )
 
 
 def occlusion_map(
@@ -63,13 +65,15 @@ def occlusion_map(
     lines = ink(sketch)
     loss, visits = np.zeros((GRID, GRID)), np.zeros((GRID, GRID))
     column = recogniser.categories.index(label)
-    whole = _chances(recogniser, [sketch])[0, column]
+    whole = _probabilities(recogniser, [sketch])[0, column]
     corners = product(range(GRID - 1), repeat=2)
     inked = [corner for corner in corners if lines[_cover(*corner)].any()]
     for batch in progress.track(list(batched(inked, 8))):
         vectors = recogniser.transformer.transform_covered(sketch, [_cover(*at) for at in batch])
-        for (y, x), chance in zip(batch, recogniser.probabilities(vectors)[:, column], strict=True):
-            loss[y : y + 2, x : x + 2] += whole - chance
+        for (y, x), probability in zip(
+            batch, recogniser.probabilities(vectors)[:, column], strict=True
+        ):
+            loss[y : y + 2, x : x + 2] += whole - probability
             visits[y : y + 2, x : x + 2] += 1
     has_ink = lines.reshape(GRID, _CELL, GRID, _CELL).any(axis=(1, 3))
     return np.asarray(loss / np.maximum(visits, 1) * has_ink)
@@ -84,11 +88,11 @@ def stroke_importance(
     """
     column = recogniser.categories.index(label)
     strokes = np.arange(sketch.stroke_count)
-    importance = np.full(len(strokes), _chances(recogniser, [sketch])[0, column])
+    importance = np.full(len(strokes), _probabilities(recogniser, [sketch])[0, column])
     if len(strokes) > 1:
         for run in progress.track(np.array_split(strokes, min(len(strokes), _MOST_REMOVALS))):
             rest = sketch.keep(np.delete(strokes, run).tolist())
-            importance[run] -= _chances(recogniser, [rest])[0, column]
+            importance[run] -= _probabilities(recogniser, [rest])[0, column]
     return importance
 
 
@@ -99,11 +103,13 @@ def guess_history(
     ends = timeline.stroke_ends[:: sketch.stroke_count // _MOST_REMOVALS + 1]
     moments = np.union1d(ends, np.linspace(0, timeline.duration, _MOMENTS + 1)[1:])
     stages = [_drawn_by(timeline, moment) for moment in moments[:-1]] + [sketch]
-    chances = np.vstack([_chances(recogniser, [stage]) for stage in progress.track(stages)])
-    best = np.argsort(-chances[-1])[:_CURVES]
-    last_behind = moments[chances.argmax(axis=1) != best[0]].max(initial=-1)
+    probabilities = np.vstack(
+        [_probabilities(recogniser, [stage]) for stage in progress.track(stages)]
+    )
+    best = np.argsort(-probabilities[-1])[:_CURVES]
+    last_behind = moments[probabilities.argmax(axis=1) != best[0]].max(initial=-1)
     stroke = int(np.searchsorted(timeline.stroke_ends, last_behind, side="right"))
-    curves = {recogniser.categories[column]: chances[:, column] for column in best}
+    curves = {recogniser.categories[column]: probabilities[:, column] for column in best}
     return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)
 
 
@@ -117,7 +123,7 @@ def _drawn_by(timeline: Timeline, moment: float) -> Sketch:
     )
 
 
-def _chances(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:
+def _probabilities(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:
     return recogniser.probabilities(recogniser.transformer.transform(sketches))
 
 

@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sketchstudio.arrays import Floats, Ints, Labels
-from sketchstudio.errors import StudioError
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.calibration import best_inverse_temperature, probabilities
+from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.splits import hold_out
 from sketchstudio.progress import SILENT, Progress
 
 
@@ -19,27 +23,59 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """
 
     classes_: Labels
+    n_features_in_: int
+    inverse_temperature_: float
+    """The factor on scores that calibrates their softmax."""
 
-    def fit(self, X: Floats | Gram, y: Labels, progress: Progress = SILENT) -> Self:
-        """Learn from (n, d) vectors, or from a `Gram` of them that other fits share."""
-        self.classes_, targets = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise StudioError("training needs sketches in at least two categories")
-        self._learn(Gram.of(X), targets, progress)
-        return self
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        vectors, labels = validate_data(self, X, y, dtype=np.float32)
+        check_classification_targets(labels)
+        return self.learn_calibrated(VectorPool.of(vectors), labels)
 
-    def scores(self, X: Floats | Gram, progress: Progress = SILENT) -> Floats:
-        """(n, categories) higher for likelier categories, on the model's own scale."""
-        data, size = Gram.of(X), self._scored_at_once
-        starts = progress.track(range(0, len(data), size))
-        return np.concatenate([self._score(data.take(slice(i, i + size))) for i in starts])
-
-    def decision_function(self, X: Floats) -> Floats:
+    def decision_function(self, X: ArrayLike) -> Floats:
         scores = self.scores(X)
         return scores if len(self.classes_) > 2 else (scores[:, 1] - scores[:, 0]) / 2
 
-    def predict(self, X: Floats | Gram) -> Labels:
-        return np.asarray(self.classes_[self.scores(X).argmax(axis=1)])
+    def predict(self, X: ArrayLike | VectorPool) -> Labels:
+        best = self.scores(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return probabilities(self.scores(X), self.inverse_temperature_)
+
+    def learn(self, data: VectorPool, labels: Labels, progress: Progress = SILENT) -> Self:
+        """Fit the scores alone, which is enough for everything but `predict_proba`."""
+        self.classes_, targets = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("one class cannot be told from anything: training needs two")
+        self.n_features_in_ = data.dimensions
+        self._learn(data, targets, progress)
+        return self
+
+    def learn_calibrated(
+        self, data: VectorPool, labels: Labels, progress: Progress = SILENT
+    ) -> Self:
+        """Fit the scores on all the data, and their temperature on an inner hold-out."""
+        inner, held = hold_out(labels, groups=data.groups)
+        self.learn(data, labels, progress.part(0, 0.55))
+        if not len(held):
+            self.inverse_temperature_ = 1 / (float(self.scores(data).std(axis=1).mean()) or 1)
+            return self
+        trial = clone(self).set_params(**self.chosen_parameters())
+        trial.learn(data.take(inner), labels[inner], progress.part(0.55, 1))
+        self.inverse_temperature_ = best_inverse_temperature(
+            trial.scores(data.take(held)), np.searchsorted(trial.classes_, labels[held])
+        )
+        return self
+
+    def scores(self, X: ArrayLike | VectorPool, progress: Progress = SILENT) -> Floats:
+        """(n, categories) higher for likelier categories, on the model's own scale."""
+        check_is_fitted(self)
+        if not isinstance(X, VectorPool):
+            X = VectorPool.of(validate_data(self, X, dtype=np.float32, reset=False))
+        size = self._scored_at_once
+        starts = progress.track(range(0, len(X), size))
+        return np.concatenate([self._score(X.take(slice(i, i + size))) for i in starts])
 
     def chosen_parameters(self) -> dict[str, object]:
         """Settings that repeat what a fit searched for, without searching again."""
@@ -50,8 +86,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return 256
 
     @abstractmethod
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         """`targets` index `classes_`."""
 
     @abstractmethod
-    def _score(self, batch: Gram) -> Floats: ...
+    def _score(self, batch: VectorPool) -> Floats: ...

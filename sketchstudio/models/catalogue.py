@@ -7,8 +7,8 @@ from typing import Any
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.gda import COVARIANCES, GaussianDiscriminant
-from sketchstudio.models.gram import KERNELS
 from sketchstudio.models.hierarchical import ROUTINGS, TREES, HierarchicalSVM
+from sketchstudio.models.kernels import KERNELS
 from sketchstudio.models.knn import NearestNeighbours
 from sketchstudio.models.linear import LinearScores
 from sketchstudio.models.neural_net import OUTPUTS, NeuralNet
@@ -66,7 +66,7 @@ MODELS = {
     ),
     "gda": ModelKind(
         "Gaussian discriminant",
-        "A Gaussian for each category, all of one shape.",
+        "One Gaussian per category, all of one shape.",
         GaussianDiscriminant,
         paper_accuracy=0.4889,
     ),
@@ -133,7 +133,7 @@ MODELS = {
         "Network of 600", "One hidden layer of 600 units.", NeuralNet, {"layers": "600"}
     ),
     "neural-net-binary": ModelKind(
-        "A network a category",
+        "One network per category",
         "A small yes-or-no network for each category.",
         NeuralNet,
         {"layers": "32", "output": "binary"},

@@ -5,7 +5,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 COVARIANCES = ("shared", "per-category")
@@ -14,7 +14,7 @@ _MAX_RANK = 80
 
 
 class GaussianDiscriminant(Classifier):
-    """A Gaussian a category.
+    """One Gaussian per category.
 
     The shared covariance is shrunk towards a sphere by `shrinkage`. Eighty sketches cannot fix
     500 dimensions, so a `per-category` covariance is the category's own, along its 80 main axes,
@@ -29,7 +29,7 @@ class GaussianDiscriminant(Classifier):
         self.shrinkage = shrinkage
         self.own_share = own_share
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         vectors, basis = data.vectors, None
         if vectors.shape[1] > _MAX_DIMENSIONS:
             some = vectors[:: len(vectors) // 4000 + 1]
@@ -63,7 +63,7 @@ class GaussianDiscriminant(Classifier):
             ).T
             self.offsets_[category] -= (1 - self.own_share) * np.log1p(extra).sum() / 2
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         white = batch.vectors @ self.whitening_
         scores = white @ self.means_.T - np.square(self.means_).sum(axis=1) / 2 + self.offsets_
         if self.covariance == "per-category":

@@ -5,9 +5,9 @@ from scipy.special import log_expit, softmax
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import Boundary, solve
-from sketchstudio.models.gram import Gram
 from sketchstudio.models.kernel_machine import KernelMachine
 from sketchstudio.models.one_vs_all import OneVsAllSVM
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import hold_out
 from sketchstudio.models.tree import CategoryTree, balanced_tree, most_confused_tree
 from sketchstudio.progress import Progress
@@ -16,7 +16,7 @@ from sketchstudio.workers import on_threads
 TREES = {"most-confused": most_confused_tree, "balanced": balanced_tree}
 ROUTINGS = ("hard", "soft")
 _STEEPNESS = 1.5  # gentle, since forks between unlike groups are often wrong with confidence
-_NEAR_MISS_SHARPNESS = 8.0
+_NEAR_MISS_INVERSE_TEMPERATURE = 8.0
 
 
 class HierarchicalSVM(KernelMachine):
@@ -39,7 +39,7 @@ class HierarchicalSVM(KernelMachine):
         self.routing = routing
         self.seed = seed
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         tree = TREES[self.tree](self._confusions(data, targets, progress.part(0, 0.5)))
         self.joins_, self.sides_ = tree.joins, tree.sides
         matrix = data.matrix(self._kernel, progress)
@@ -54,7 +54,7 @@ class HierarchicalSVM(KernelMachine):
     def category_tree(self) -> CategoryTree:
         return CategoryTree(self.joins_)
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         values = self._decide(batch)
         if self.routing == "soft":
             # Measured from a turn made on the margin, so that a deep leaf is at no disadvantage.
@@ -66,14 +66,16 @@ class HierarchicalSVM(KernelMachine):
             left, right = np.minimum(values, 0), np.minimum(-values, 0)
         return np.asarray(left @ (self.sides_ > 0) + right @ (self.sides_ < 0))
 
-    def _confusions(self, data: Gram, targets: Ints, progress: Progress) -> Floats:
+    def _confusions(self, data: VectorPool, targets: Ints, progress: Progress) -> Floats:
         """What a one-vs-all SVM mistakes for what, on a hold-out of the training sketches."""
         confusion = np.zeros((len(self.classes_), len(self.classes_)))
-        inner, held = hold_out(targets, self.seed)
+        inner, held = hold_out(targets, self.seed, data.groups)
         if len(held):
             svm = OneVsAllSVM(self.kernel, self.C, self.c, self.gamma)
-            svm.fit(data.take(inner), targets[inner], progress)
+            svm.learn(data.take(inner), targets[inner], progress)
             # Near misses count in part: a hold-out has too few outright mistakes to order a tree.
             scores = svm.scores(data.take(held))
-            np.add.at(confusion, targets[held], softmax(_NEAR_MISS_SHARPNESS * scores, axis=1))
+            np.add.at(
+                confusion, targets[held], softmax(_NEAR_MISS_INVERSE_TEMPERATURE * scores, axis=1)
+            )
         return confusion

@@ -4,7 +4,7 @@ import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 
@@ -14,12 +14,12 @@ class NearestNeighbours(Classifier):
     def __init__(self, k: int = 8) -> None:
         self.k = k
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         self.vectors_ = data.vectors
         self.squared_lengths_ = np.square(self.vectors_).sum(axis=1)
         self.targets_ = targets
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         votes = self.votes_by_k(batch.vectors, self.k)[-1]
         no_vote = 0.2 / len(self.classes_)
         return np.asarray(np.log(votes / votes.sum(axis=1, keepdims=True) + no_vote))

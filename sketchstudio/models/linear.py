@@ -7,7 +7,7 @@ from sklearn.linear_model import RidgeClassifier
 
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 
@@ -18,18 +18,21 @@ class LinearScores(Classifier):
         self.ridge = ridge
 
     @classmethod
-    def with_weights(cls, categories: Labels, weights: Floats, biases: Floats) -> Self:
+    def with_weights(
+        cls, categories: Labels, weights: Floats, biases: Floats, inverse_temperature: float = 1.0
+    ) -> Self:
         """From (categories, d) weights that were learned elsewhere."""
         model = cls()
         model.classes_, model.weights_, model.biases_ = categories, weights, biases
+        model.n_features_in_, model.inverse_temperature_ = weights.shape[1], inverse_temperature
         return model
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         fitted = RidgeClassifier(self.ridge).fit(data.vectors, targets)
         weights, biases = np.atleast_2d(fitted.coef_), fitted.intercept_
         if len(self.classes_) == 2:
             weights, biases = np.vstack([-weights, weights]), np.hstack([-biases, biases])
         self.weights_, self.biases_ = weights, biases
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         return np.asarray(batch.vectors @ self.weights_.T + self.biases_)

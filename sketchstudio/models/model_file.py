@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,87 +13,119 @@ from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.locations import atomically
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.models.records import RECORDS, Record
 
 SUFFIX = ".sketchmodel"
 FORMAT = 1
-_ESTIMATORS = {kind.estimator.__name__: kind.estimator for kind in MODELS.values()}
-_DAMAGE = (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
+_HEADER: dict[str, type | tuple[type, ...]] = {
+    "title": str,
+    "description": str,
+    "features": str,
+    "recipe": str,
+    "estimator": str,
+    "parameters": dict,
+    "sharpness": (int, float),  # the inverse temperature
+    "trained_on": list,
+}
 
 
-def save_model(recogniser: Recogniser, path: Path) -> None:
+def save_model(recogniser: Recogniser, path: Path | str) -> None:
     classifier = recogniser.classifier
-    learned = {key: value for key, value in vars(classifier).items() if key.endswith("_")}
+    kind = next((k for k, each in RECORDS.items() if each.estimator is type(classifier)), None)
+    if kind is None:
+        raise StudioError(f"a model file cannot hold a {type(classifier).__name__}")
     header = {
         "format": FORMAT,
         "title": recogniser.title,
         "description": recogniser.description,
         "features": recogniser.features,
         "recipe": FEATURES[recogniser.features].recipe,
-        "estimator": type(classifier).__name__,
-        "parameters": classifier.get_params(),
-        "sharpness": recogniser.sharpness,
+        "estimator": kind,
+        "parameters": {name: getattr(classifier, name) for name in RECORDS[kind].parameters},
+        "sharpness": classifier.inverse_temperature_,
         "trained_on": recogniser.trained_on,
     }
-    arrays: dict[str, Any] = {"header": json.dumps(header), "seen": recogniser.seen}
-    for key, value in learned.items():
+    arrays: dict[str, Any] = {
+        "header": json.dumps(header),
+        "seen": recogniser.seen,
+        "classes_": classifier.classes_.astype(str),
+    }
+    for name, attribute in RECORDS[kind].arrays.items():
+        value = getattr(classifier, attribute, None)
         if isinstance(value, list):
-            arrays |= {f"{key}.{index}": item for index, item in enumerate(value)}
-        else:
-            arrays[key] = _halved(value.astype(str) if key == "classes_" else value)
-    with atomically(path) as staged, staged.open("wb") as file:
+            arrays |= {f"{name}.{index}": item for index, item in enumerate(value)}
+        elif value is not None:
+            arrays[name] = _halved(value)
+    with atomically(Path(path)) as staged, staged.open("wb") as file:
         np.savez(file, **arrays)
 
 
-def load_model(path: Path) -> Recogniser:
+def load_model(path: Path | str) -> Recogniser:
     header = read_header(path)
     needed = FEATURES.get(header["features"])
-    if (
-        needed is None
-        or needed.recipe != header["recipe"]
-        or header["estimator"] not in _ESTIMATORS
-    ):
+    if needed is None or needed.recipe != header["recipe"] or header["estimator"] not in RECORDS:
         raise StudioError(f"{path}: needs a model or features that this version does not have")
-    try:
-        with np.load(path, allow_pickle=False) as stored:
-            return Recogniser(
-                header["title"],
-                header["features"],
-                _restore(_ESTIMATORS[header["estimator"]](**header["parameters"]), stored),
-                header["sharpness"],
-                header["description"],
-                tuple(header["trained_on"]),
-                stored["seen"],
-            )
-    except _DAMAGE as error:
-        raise StudioError(f"{path}: the model file is damaged") from error
+    with _reading(path, "the model file is damaged"), np.load(path, allow_pickle=False) as stored:
+        return Recogniser(
+            header["title"],
+            header["features"],
+            _restore(RECORDS[header["estimator"]], header, stored),
+            header["description"],
+            tuple(map(str, header["trained_on"])),
+            stored["seen"].astype(np.int64, casting="safe"),
+        )
 
 
-def read_header(path: Path) -> dict[str, Any]:
+def read_header(path: Path | str) -> dict[str, Any]:
     """What a model is, without loading its weights."""
-    try:
+    with _reading(path, "not a Sketch Studio model file"):
         with zipfile.ZipFile(path) as archive, archive.open("header.npy") as member:
             header: dict[str, Any] = json.loads(str(np.load(member, allow_pickle=False)))
-        newer = header["format"] > FORMAT
-    except OSError as error:
-        raise StudioError(f"{path}: {error.strerror}") from error
-    except _DAMAGE as error:
-        raise StudioError(f"{path}: not a Sketch Studio model file") from error
-    if newer:
+        is_newer = header["format"] > FORMAT
+    if is_newer:
         raise StudioError(f"{path}: made by a newer version of Sketch Studio")
+    if not all(isinstance(header.get(key), kind) for key, kind in _HEADER.items()):
+        raise StudioError(f"{path}: the model file is damaged")
     return header
 
 
-def _restore(classifier: Classifier, stored: Any) -> Classifier:
-    for name in stored.files:
-        key, in_list, _ = name.partition(".")
-        if key.endswith("_") and not key.startswith("_"):
-            value = stored[name]
-            value = value.astype(np.float32) if value.dtype == np.float16 else value
-            value = value if value.ndim else value.item()
-            setattr(classifier, key, [*getattr(classifier, key, []), value] if in_list else value)
+@contextmanager
+def _reading(path: Path | str, problem: str) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise StudioError(f"{path}: {error.strerror}") from error
+    except Exception as error:  # zipfile, zlib, numpy and scipy each fail in ways of their own
+        raise StudioError(f"{path}: {problem}") from error
+
+
+def _restore(record: Record, header: dict[str, Any], stored: Mapping[str, Any]) -> Classifier:
+    """Scores one vector, so that a model which loads also works."""
+    classifier = record.estimator(**{key: header["parameters"][key] for key in record.parameters})
+    classifier.classes_ = stored["classes_"].astype(str)
+    classifier.inverse_temperature_ = float(header["sharpness"])
+    for name, attribute in record.arrays.items():
+        if name in stored:
+            setattr(classifier, attribute, _numbers(stored[name]))
+        elif length := sum(key.startswith(f"{name}.") for key in stored):
+            setattr(classifier, attribute, [_numbers(stored[f"{name}.{i}"]) for i in range(length)])
+    classifier.n_features_in_ = record.dimensions(classifier)
+    if not record.is_sound(classifier):
+        raise ValueError("an index is out of range")
+    with np.errstate(all="ignore"):
+        trial = classifier.predict_proba(np.zeros((1, classifier.n_features_in_)))
+    if trial.shape != (1, *classifier.classes_.shape) or not np.isfinite(trial).all():
+        raise ValueError("the arrays do not fit each other")
     return classifier
+
+
+def _numbers(array: Any) -> Any:
+    if array.dtype == np.float16:
+        array = array.astype(np.float32)
+    if not np.isfinite(array).all():
+        raise ValueError("a weight is not a number")
+    return array if array.ndim else array.item()
 
 
 def _halved(value: Any) -> Any:

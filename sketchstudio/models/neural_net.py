@@ -6,7 +6,7 @@ from sklearn.neural_network import MLPClassifier
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 OUTPUTS = ("softmax", "binary")
@@ -18,7 +18,7 @@ _NEGATIVES_EACH_POSITIVE = 15
 class NeuralNet(Classifier):
     """`layers` gives the hidden widths, as in "400-300".
 
-    The `softmax` output is one network for all categories. `binary` is one network a category,
+    The `softmax` output is one network for all categories. `binary` is one network per category,
     each shown its own sketches and, every epoch, a fresh sample of the others.
     """
 
@@ -36,7 +36,7 @@ class NeuralNet(Classifier):
         self.rate = rate
         self.seed = seed
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         vectors = data.vectors
         self.mean_ = vectors.mean(axis=0)
         vectors -= self.mean_
@@ -84,7 +84,7 @@ class NeuralNet(Classifier):
             raise StudioError(f'layers are widths up to 4096, like "400-300", not "{self.layers}"')
         return [int(width) for width in widths]
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         signal = (batch.vectors - self.mean_) / self.scale_
         for depth, (weights, biases) in enumerate(zip(self.weights_, self.biases_, strict=True)):
             signal = (np.tanh(signal) if depth else signal) @ weights + biases[:, None]

@@ -7,8 +7,9 @@ import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import Boundary, solve
-from sketchstudio.models.gram import Gram, Kernel
 from sketchstudio.models.kernel_machine import KernelMachine
+from sketchstudio.models.kernels import Kernel
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import hold_out
 from sketchstudio.progress import Progress
 from sketchstudio.workers import on_threads
@@ -43,7 +44,7 @@ class OneVsAllSVM(KernelMachine):
     def _kernel(self) -> Kernel:
         return replace(super()._kernel, c=self.c_)
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         self.C_, self.c_ = self.C, self.c
         if self.search:
             self.C_, self.c_ = self._best_parameters(data, targets, progress.part(0, 0.9))
@@ -52,8 +53,8 @@ class OneVsAllSVM(KernelMachine):
 
         def against_the_rest(category: int) -> Boundary:
             own = targets == category
-            lots = np.random.default_rng([self.seed, category]).random(len(own))
-            seen = own | (lots <= max(self.negatives, lots[~own].min()))
+            draws = np.random.default_rng([self.seed, category]).random(len(own))
+            seen = own | (draws <= max(self.negatives, draws[~own].min()))
             return solve(matrix, data.rows[seen], own[seen], self.C_, progress)
 
         self._keep(data, on_threads(against_the_rest, range(len(self.classes_)), progress))
@@ -61,20 +62,20 @@ class OneVsAllSVM(KernelMachine):
     def chosen_parameters(self) -> dict[str, object]:
         return {"C": self.C_, "c": self.c_, "search": False}
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         return self._decide(batch)
 
     def _best_parameters(
-        self, data: Gram, targets: Ints, progress: Progress
+        self, data: VectorPool, targets: Ints, progress: Progress
     ) -> tuple[float, float]:
-        inner, held = hold_out(targets, self.seed)
+        inner, held = hold_out(targets, self.seed, data.groups)
         if not len(held):
             return self.C, self.c
         offsets = SEARCHED_OFFSETS if self.kernel == "quadratic" else (self.c,)
-        grid = [(C, c) for c, C in product(offsets, SEARCHED_C)]  # one kernel matrix an offset
+        grid = [(C, c) for c, C in product(offsets, SEARCHED_C)]  # one kernel matrix per c
         accuracies = []
         for step, (C, c) in enumerate(grid):
             trial = OneVsAllSVM(self.kernel, C, c, self.gamma, self.negatives, seed=self.seed)
-            trial.fit(data.take(inner), targets[inner], progress.step(step, len(grid)))
+            trial.learn(data.take(inner), targets[inner], progress.step(step, len(grid)))
             accuracies.append(np.mean(trial.predict(data.take(held)) == targets[held]))
         return grid[int(np.argmax(accuracies))]

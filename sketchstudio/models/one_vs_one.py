@@ -6,8 +6,8 @@ import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.models.binary_svm import libsvm, solve
-from sketchstudio.models.gram import Gram
 from sketchstudio.models.kernel_machine import KernelMachine
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 from sketchstudio.workers import on_threads
 
@@ -16,7 +16,7 @@ _GROUP_SKETCHES = 1_200
 
 
 class OneVsOneSVM(KernelMachine):
-    """`majority` counts each duel won. `confidence` charges each duel its squared hinge loss,
+    """`majority` counts each pair won. `confidence` charges each pair its squared hinge loss,
     so that a clear defeat outweighs many narrow ones.
     """
 
@@ -31,36 +31,41 @@ class OneVsOneSVM(KernelMachine):
         super().__init__(kernel, C, c, gamma)
         self.voting = voting
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         order = np.argsort(targets, kind="stable")
         data, targets = data.take(order), targets[order]
         counts = np.bincount(targets)
         self._keep_support(data, data.rows)
         self.starts_ = np.cumsum([0, *counts])
-        # alphas_[i, k] is sketch i's weight in its category's duel with category k.
+        # alphas_[i, k] is sketch i's weight in its category's SVM against category k.
         self.alphas_ = np.zeros((len(targets), len(counts)), np.float32)
         self.biases_ = np.zeros((len(counts), len(counts)), np.float32)
         matrix = data.matrix(self._kernel, progress)
 
-        def duels(categories: Ints) -> tuple[Ints, Ints, Floats, Floats]:
+        def solve_block(categories: Ints) -> tuple[Ints, Ints, Floats, Floats]:
             members = np.flatnonzero(np.isin(targets, categories))
             local = np.searchsorted(categories, targets[members])
-            return categories, members, *_duels(matrix, data.rows[members], local, self.C, progress)
+            return (
+                categories,
+                members,
+                *_solve_pairs(matrix, data.rows[members], local, self.C, progress),
+            )
 
-        for categories, members, alphas, biases in on_threads(duels, _meetings(counts), progress):
+        solved = on_threads(solve_block, _blocks(counts), progress)
+        for categories, members, alphas, biases in solved:
             self.alphas_[np.ix_(members, categories)] = alphas
             self.biases_[np.ix_(categories, categories)] = biases
 
-    def duel_values(self, batch: Gram) -> Floats:
+    def pair_values(self, batch: VectorPool) -> Floats:
         """(n, categories, categories) decision values, positive where the first category wins."""
         similarity = self._similarity(batch)
-        pulls = np.stack(
+        sums = np.stack(
             [similarity[:, a:b] @ self.alphas_[a:b] for a, b in pairwise(self.starts_)], axis=1
         )
-        return np.asarray(pulls - pulls.transpose(0, 2, 1) + self.biases_)
+        return np.asarray(sums - sums.transpose(0, 2, 1) + self.biases_)
 
-    def _score(self, batch: Gram) -> Floats:
-        return self._tally(self.duel_values(batch))
+    def _score(self, batch: VectorPool) -> Floats:
+        return self._tally(self.pair_values(batch))
 
     @property
     def _scored_at_once(self) -> int:
@@ -73,7 +78,7 @@ class OneVsOneSVM(KernelMachine):
         return np.asarray((values > 0).sum(axis=2) + tie_break, np.float32)
 
 
-def _meetings(counts: Ints) -> list[Ints]:
+def _blocks(counts: Ints) -> list[Ints]:
     """Sets of categories, small enough for one libsvm call each, in which every pair meets."""
     groups: list[list[int]] = [[]]
     for category, count in enumerate(counts):
@@ -83,7 +88,7 @@ def _meetings(counts: Ints) -> list[Ints]:
     return [np.array(a + b) for a, b in combinations(groups, 2)] or [np.array(groups[0])]
 
 
-def _duels(
+def _solve_pairs(
     matrix: Floats, rows: Ints, targets: Ints, C: float, progress: Progress
 ) -> tuple[Floats, Floats]:
     """(rows, categories) alphas and antisymmetric (categories, categories) biases."""

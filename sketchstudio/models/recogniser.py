@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
+from sketchstudio.errors import StudioError
 from sketchstudio.features.base import Features
 from sketchstudio.features.catalogue import feature_set
 from sketchstudio.features.fingerprints import belongs_to
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.calibration import probabilities
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
 
@@ -29,8 +29,6 @@ class Recogniser:
     title: str
     features: str
     classifier: Classifier
-    sharpness: float
-    """The factor on scores that calibrates their softmax."""
     description: str = ""
     trained_on: tuple[str, ...] = ()
     """Public data sets, whose training sketches have shipped fingerprints."""
@@ -47,7 +45,9 @@ class Recogniser:
 
     def probabilities(self, vectors: Floats) -> Floats:
         """(n, categories) from (n, d) vectors of this model's features."""
-        return probabilities(self.classifier.scores(vectors), self.sharpness)
+        if vectors.shape[1] != self.classifier.n_features_in_:
+            raise StudioError(f"{self.title}: the model does not fit its {self.features} features")
+        return self.classifier.predict_proba(vectors)
 
     def guess(self, sketches: Sequence[Sketch], top: int = 5) -> list[list[Guess]]:
         """Each sketch's likeliest categories, best first."""
@@ -64,11 +64,11 @@ class Recogniser:
         return bool(data_sets) and belongs_to(ink(sketch), data_sets)
 
 
-def ranked(categories: Sequence[str], chances: Floats, top: int) -> list[list[Guess]]:
-    order = np.argsort(-chances, axis=1, kind="stable")[:, :top]
+def ranked(categories: Sequence[str], probabilities: Floats, top: int) -> list[list[Guess]]:
+    order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
     return [
         [Guess(categories[i], float(row[i])) for i in best]
-        for row, best in zip(chances, order, strict=True)
+        for row, best in zip(probabilities, order, strict=True)
     ]
 
 

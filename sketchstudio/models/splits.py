@@ -1,4 +1,7 @@
-"""Seeded, stratified ways to divide labelled sketches, for categories of any size."""
+"""Seeded, stratified ways to divide labelled sketches, for categories of any size.
+
+Sketches with the same number in `groups` always end up on the same side.
+"""
 
 import numpy as np
 
@@ -7,17 +10,36 @@ from sketchstudio.arrays import Ints, Labels
 _HELD_OUT_ONE_IN = 5
 
 
-def fold_numbers(labels: Labels, folds: int, seed: int = 0) -> Ints:
-    """(n,) each sketch's fold. Each category is dealt round the folds like cards."""
-    order = _shuffled_by_category(labels, seed)
-    numbers = np.empty(len(labels), np.intp)
-    numbers[order] = np.arange(len(labels)) % folds
+def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None = None) -> Ints:
+    """(n,) each sketch's fold. There are fewer folds only when there are fewer groups.
+
+    Groups are placed first, and the other sketches of each category are then dealt round the folds
+    like cards. scikit-learn's `StratifiedGroupKFold` is too slow for 20,000 groups of one.
+    """
+    targets = np.unique(labels, return_inverse=True)[1]
+    totals = np.bincount(targets)
+    numbers = np.full(len(labels), -1)
+    shares, sizes = np.zeros((len(totals), folds)), np.zeros(folds)
+    for members in _largest_first(groups, seed):
+        own = targets[members]
+        fold = np.lexsort([sizes, shares[own].sum(axis=0).round(9)])[0]
+        numbers[members] = fold
+        np.add.at(shares[:, fold], own, 1 / totals[own])
+        sizes[fold] += len(members)
+    order = _shuffled_by_category(targets, seed)
+    order = order[numbers[order] < 0]
+    numbers[order] = np.resize(np.argsort(sizes, kind="stable"), len(order))
     return numbers
 
 
-def hold_out(labels: Labels, seed: int = 0) -> tuple[Ints, Ints]:
-    """Indices to train on and to check with: a fifth of each category, but never its only one."""
-    held = _places_in_category(labels, seed) % _HELD_OUT_ONE_IN == 1
+def hold_out(labels: Labels, seed: int = 0, groups: Ints | None = None) -> tuple[Ints, Ints]:
+    """Indices to train on and to check with: about a fifth of each category, but never all."""
+    if groups is None or len(np.unique(groups)) == len(groups):
+        held = _places_in_category(labels, seed) % _HELD_OUT_ONE_IN == 1
+    else:
+        held = fold_numbers(labels, _HELD_OUT_ONE_IN, seed, groups) == 1
+        unlearned = ~np.isin(labels, labels[~held])
+        held &= ~np.isin(groups, groups[unlearned])
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 
@@ -30,6 +52,17 @@ def stratified_sample(labels: Labels, size: int, seed: int = 0) -> Ints:
     places = _places_in_category(targets, seed)
     priority = np.where(places < 2, places - 2, places / counts[targets])
     return np.sort(np.argsort(priority, kind="stable")[:size])
+
+
+def _largest_first(groups: Ints | None, seed: int) -> list[Ints]:
+    """The members of each group of two or more, with groups of one size in a seeded order."""
+    if groups is None:
+        return []
+    _, sizes = np.unique(groups, return_counts=True)
+    members, ends = np.argsort(groups, kind="stable"), np.cumsum(sizes)
+    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(sizes > 1))
+    order = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
+    return [members[ends[group] - sizes[group] : ends[group]] for group in order]
 
 
 def _shuffled_by_category(labels: Labels, seed: int) -> Ints:

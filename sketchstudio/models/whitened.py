@@ -3,8 +3,8 @@
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.features.base import unit
 from sketchstudio.models.gda import GaussianDiscriminant
-from sketchstudio.models.gram import Gram
 from sketchstudio.models.one_vs_all import OneVsAllSVM
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 
@@ -21,14 +21,14 @@ class WhitenedSVM(OneVsAllSVM):
     def chosen_parameters(self) -> dict[str, object]:
         return {}
 
-    def _learn(self, data: Gram, targets: Ints, progress: Progress) -> None:
+    def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         self.centre_ = data.vectors.mean(axis=0)
-        gaussians = GaussianDiscriminant(shrinkage=self.shrinkage).fit(data, targets)
+        gaussians = GaussianDiscriminant(shrinkage=self.shrinkage).learn(data, targets)
         self.whitening_ = gaussians.whitening_
         super()._learn(self._whitened(data), targets, progress)
 
-    def _score(self, batch: Gram) -> Floats:
+    def _score(self, batch: VectorPool) -> Floats:
         return super()._score(self._whitened(batch))
 
-    def _whitened(self, data: Gram) -> Gram:
-        return Gram.of(unit((data.vectors - self.centre_) @ self.whitening_))
+    def _whitened(self, data: VectorPool) -> VectorPool:
+        return VectorPool.of(unit((data.vectors - self.centre_) @ self.whitening_), data.groups)

@@ -13,9 +13,10 @@ from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.collection import Collection, Query
 from sketchstudio.collection.edits import DISMISSED
 from sketchstudio.features.catalogue import feature_set
-from sketchstudio.models.calibration import fit_calibrated, probabilities
+from sketchstudio.models.calibration import probabilities
 from sketchstudio.models.catalogue import make_model
-from sketchstudio.models.gram import MAX_SKETCHES, Gram
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
@@ -146,27 +147,26 @@ def _doubts(
     fold_of = np.empty(len(ids), np.intp)
     for part in (taught, np.delete(np.arange(len(ids)), taught)):
         fold_of[part] = fold_numbers(labels[part], folds)
-    data = Gram.of(vectors_of(collection, ids[taught], features, progress.part(0, 0)))
+    data = VectorPool.of(vectors_of(collection, ids[taught], features, progress.part(0, 0)))
     for fold in np.unique(fold_of):
         step, train = progress.step(fold, folds), np.flatnonzero(fold_of[taught] != fold)
         # A softer margin than the default, as some of these labels are wrong.
         model = make_model("ova-svm", {"C": 3})
-        sharpness = fit_calibrated(
-            model, data.take(train), labels[taught][train], step, at_most=3000
-        )
+        model.learn_calibrated(data.take(train), labels[taught][train], step)
+        inverse_temperature = model.inverse_temperature_
         judged = np.flatnonzero(fold_of == fold)
         for some in np.array_split(judged, len(judged) // 5_000 + 1):
             vectors = vectors_of(collection, ids[some], features, step.part(1, 1))
             decisions = model.scores(vectors, step.part(1, 1))
             best = model.classes_[decisions.argmax(axis=1)]
             if keep:
-                confidence = probabilities(decisions, sharpness).max(axis=1)
+                confidence = probabilities(decisions, inverse_temperature).max(axis=1)
                 guesses = zip(ids[some], best, confidence, strict=True)
                 collection.results.save_guesses(
                     guesses, f"The audit's SVM on {features}, out of fold"
                 )
             targets = np.searchsorted(model.classes_, labels[some])
-            for i, doubt in checks.label_doubts(decisions, targets, sharpness).items():
+            for i, doubt in checks.label_doubts(decisions, targets, inverse_temperature).items():
                 yield ids[some][i], "label", doubt, str(best[i]), None
 
 

@@ -19,7 +19,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
 from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.training import training_set
 from sketchstudio.tasks.vectors import is_in_sample, vectors_of
@@ -110,22 +110,22 @@ def evaluate(
     if folds < 2:
         raise StudioError("cross-validation needs at least two folds")
     estimators = {name: make_model(name, (settings or {}).get(name)) for name in models}
-    lessons = training_set(collection)
+    training = training_set(collection)
     try:
-        usable = learnable(lessons.labels)
+        usable = learnable(training.labels)
     except StudioError as error:
         raise StudioError(f"{collection.path.name}: {error}") from error
     ids, labels, lone = (
-        lessons.ids[usable],
-        lessons.labels[usable],
-        lessons.labels[~usable].tolist(),
+        training.ids[usable],
+        training.labels[usable],
+        training.labels[~usable].tolist(),
     )
-    used = replace(lessons, ids=ids, labels=labels, available=lessons.available - len(lone))
+    used = replace(training, ids=ids, labels=labels, available=training.available - len(lone))
     protocol = f"Stratified {min(folds, len(ids))}-fold cross-validation on {used}."
     if lone:
         protocol += f" Left out, with one sketch each: {some_of(lone)}."
     in_sample = is_in_sample(collection, feature_set(features).trained_on)
-    data = Gram.of(vectors_of(collection, ids, features, progress.part(0, 0.1)))
+    data = VectorPool.of(vectors_of(collection, ids, features, progress.part(0, 0.1)))
 
     best = 0.0
     for step, (name, estimator) in enumerate(estimators.items()):
@@ -134,7 +134,7 @@ def evaluate(
         defaults = editable_parameters(make_model(name))
         changed = {k: v for k, v in editable_parameters(estimator).items() if v != defaults[k]}
         for result in cross_validate(estimator, data, labels, folds=folds, progress=part):
-            run = Run(name, features, changed, protocol, lessons.stamp, in_sample, ids, result)
+            run = Run(name, features, changed, protocol, training.stamp, in_sample, ids, result)
             _save(collection, run)
             progress.publish(run)
         if not in_sample and result.test_accuracy > best:

@@ -17,7 +17,7 @@ from sketchstudio.models.recogniser import Recogniser
 
 SHIPPED = ("network", "ova-svm")
 DEFAULT_MODEL = SHIPPED[0]
-_SIGLIP_SHARPNESS = 113.0  # the scale that SigLIP 2 was trained with
+_SIGLIP_INVERSE_TEMPERATURE = 113.0  # the scale that SigLIP 2 was trained with
 
 
 class Listed(NamedTuple):
@@ -66,8 +66,10 @@ def recogniser_of_words(labels: Sequence[str]) -> Recogniser:
     names = np.unique(list(filter(None, spellings.values())))
     if len(names) < 2:
         raise StudioError("give at least two labels to choose between")
-    scores = LinearScores.with_weights(names, embed_words(names.tolist()), np.zeros(len(names)))
-    return Recogniser("SigLIP 2, from words", "siglip", scores, _SIGLIP_SHARPNESS)
+    scores = LinearScores.with_weights(
+        names, embed_words(names.tolist()), np.zeros(len(names)), _SIGLIP_INVERSE_TEMPERATURE
+    )
+    return Recogniser("SigLIP 2, from words", "siglip", scores)
 
 
 @lru_cache(maxsize=4)

@@ -12,10 +12,10 @@ import numpy as np
 from sketchstudio.arrays import Ints, Labels
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.models.calibration import fit_calibrated
 from sketchstudio.models.catalogue import MODELS, make_model
-from sketchstudio.models.gram import MAX_SKETCHES, Gram
+from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.model_file import read_header, save_model
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import SILENT, Progress
@@ -57,22 +57,21 @@ def train(
     progress: Progress = SILENT,
 ) -> Recogniser:
     classifier = make_model(model, settings)
-    lessons = training_set(collection, limit)
-    if len(set(lessons.labels)) < 2:
+    training = training_set(collection, limit)
+    if len(set(training.labels)) < 2:
         raise StudioError(
             f"{collection.path.name}: training needs labelled sketches in at least two categories"
         )
     features = features or default_features(collection)
-    vectors = vectors_of(collection, lessons.ids, features, progress.part(0, 0.6))
-    progress.report(0.6, f"Training on {lessons}")
-    sharpness = fit_calibrated(classifier, Gram.of(vectors), lessons.labels, progress.part(0.6, 1))
+    vectors = vectors_of(collection, training.ids, features, progress.part(0, 0.6))
+    progress.report(0.6, f"Training on {training}")
+    classifier.learn_calibrated(VectorPool.of(vectors), training.labels, progress.part(0.6, 1))
     return Recogniser(
         f"{collection.path.stem[:30]} · {model}",
         features,
         classifier,
-        sharpness,
-        f"{MODELS[model].title} on {features} features, trained on {lessons}.",
-        seen=short_digests(collection.column("digest", lessons.ids)),
+        f"{MODELS[model].title} on {features} features, trained on {training}.",
+        seen=short_digests(collection.column("digest", training.ids)),
     )
 
 

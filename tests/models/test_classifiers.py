@@ -9,9 +9,8 @@ from sketchstudio.analysis.evaluation import cross_validate
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import unit
 from sketchstudio.models import binary_svm, one_vs_one
-from sketchstudio.models.calibration import fit_calibrated, probabilities
 from sketchstudio.models.catalogue import MODELS, make_model
-from sketchstudio.models.gram import Gram
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import fold_numbers, hold_out, stratified_sample
 from sketchstudio.models.tree import balanced_tree, most_confused_tree
 from sketchstudio.progress import Cancelled, Progress
@@ -41,7 +40,7 @@ def test_every_model_learns(name, categories):
 def test_shuffled_labels_give_chance_accuracy(name):
     vectors, labels = blobs(300, 4)
     shuffled = np.random.default_rng(0).permutation(labels)
-    *_, result = cross_validate(make_model(name), Gram.of(vectors), shuffled, folds=2)
+    *_, result = cross_validate(make_model(name), VectorPool.of(vectors), shuffled, folds=2)
     assert result.test_accuracy == pytest.approx(0.25, abs=0.08)
     assert result.confidence.mean() < 0.4
 
@@ -69,16 +68,16 @@ def test_one_vs_one_has_the_stock_svms_decision_values(group, monkeypatch):
     ours = make_model("ovo-svm", {"c": 0.5, "C": 10}).fit(vectors[:300], labels[:300])
     stock = SVC(C=10, decision_function_shape="ovo", **STOCK_KERNELS["quadratic"])
     expected = stock.fit(vectors[:300], labels[:300]).decision_function(vectors[300:])
-    assert ours.duel_values(Gram.of(vectors[300:]))[:, *np.triu_indices(6, 1)] == pytest.approx(
-        expected, abs=0.02
-    )
+    assert ours.pair_values(VectorPool.of(vectors[300:]))[
+        :, *np.triu_indices(6, 1)
+    ] == pytest.approx(expected, abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["ova-svm", "ovo-svm-weighted", "balanced-svm"])
 def test_a_shared_kernel_matrix_changes_no_score(name):
     vectors, labels = blobs(200, 4)
-    pool = Gram.of(vectors)
-    shared = make_model(name).fit(pool.take(slice(50, None)), labels[50:])
+    pool = VectorPool.of(vectors)
+    shared = make_model(name).learn(pool.take(slice(50, None)), labels[50:])
     alone = make_model(name).fit(vectors[50:], labels[50:])
     assert shared.scores(pool.take(slice(50))) == pytest.approx(
         alone.scores(vectors[:50]), abs=0.02
@@ -107,7 +106,7 @@ def test_hard_routing_answers_with_the_first_leaf_reached():
     vectors, labels = blobs(400, 7, spread=12)
     model = make_model("hierarchical-svm").fit(vectors[:300], labels[:300])
     for values, answer in zip(
-        model._decide(Gram.of(vectors[300:])), model.predict(vectors[300:]), strict=True
+        model._decide(VectorPool.of(vectors[300:])), model.predict(vectors[300:]), strict=True
     ):
         node = 12
         while node >= 7:
@@ -125,9 +124,7 @@ def test_the_papers_tree_joins_the_most_confused_first_and_grows_lopsided():
 
 def test_probabilities_are_calibrated():
     vectors, labels = blobs(2400, 6, spread=13)
-    model = make_model("ova-svm")
-    sharpness = fit_calibrated(model, Gram.of(vectors[:1200]), labels[:1200])
-    chances = probabilities(model.scores(vectors[1200:]), sharpness)
+    chances = make_model("ova-svm").fit(vectors[:1200], labels[:1200]).predict_proba(vectors[1200:])
     assert chances.max(axis=1).mean() == pytest.approx(
         np.mean(chances.argmax(axis=1) == labels[1200:]), abs=0.06
     )
@@ -136,8 +133,9 @@ def test_probabilities_are_calibrated():
 @pytest.mark.parametrize("name", ["ova-svm", "ovo-svm", "neural-net", "balanced-svm"])
 def test_training_can_be_cancelled(name):
     progress = Progress(lambda *_: progress.stop.set())
+    vectors, labels = blobs(200, 5)
     with pytest.raises(Cancelled):
-        make_model(name).fit(*blobs(200, 5), progress)
+        make_model(name).learn(VectorPool.of(vectors), labels, progress)
 
 
 @pytest.mark.parametrize("settings", [{"C": -1}, {"C": "x"}, {"kernel": "cubic"}, {"k": 3}])
@@ -152,3 +150,19 @@ def test_splits_are_stratified_and_keep_small_categories():
     assert set(labels[hold_out(labels)[0]]) == {"big", "small", "one"}
     sample = labels[stratified_sample(labels, 50)]
     assert (len(sample), set(sample)) == (50, {"big", "small", "one"})
+
+
+@pytest.mark.parametrize("size", [2, 3, 40])
+def test_no_split_parts_a_group(size):
+    rng = np.random.default_rng(0)
+    groups = np.r_[np.arange(600) // size, np.arange(1000, 1100)]
+    labels = rng.integers(5, size=700)
+    folds = fold_numbers(labels, 5, groups=groups)
+    assert len(set(zip(groups, folds, strict=True))) == len(set(groups))
+    assert np.bincount(labels * 5 + folds) == pytest.approx(
+        np.bincount(labels).repeat(5) / 5, abs=8
+    )
+    assert not np.array_equal(folds, fold_numbers(labels, 5, 1, groups))
+    inner, held = hold_out(labels, groups=groups)
+    assert set(groups[inner]).isdisjoint(groups[held])
+    assert len(held) == pytest.approx(140, abs=10)

@@ -52,9 +52,9 @@ def test_one_category_gets_a_reason(collection):
 
 
 def test_past_the_limit_a_stratified_sample_is_stated(collection):
-    lessons = training_set(collection, limit=20)
-    assert str(lessons) == "a stratified sample of 20 of 48 sketches in 4 categories"
-    assert np.unique(lessons.labels, return_counts=True)[1].tolist() == [5] * 4
+    training = training_set(collection, limit=20)
+    assert str(training) == "a stratified sample of 20 of 48 sketches in 4 categories"
+    assert np.unique(training.labels, return_counts=True)[1].tolist() == [5] * 4
 
 
 def test_merging_two_halves_of_a_category_recovers_the_accuracy(collection):

@@ -26,7 +26,7 @@ from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameters, make_model
-from sketchstudio.models.gram import MAX_SKETCHES
+from sketchstudio.models.kernels import MAX_SKETCHES
 
 Settings = dict[str, dict[str, Any]]
 _USED_ONLY_WITH = {
