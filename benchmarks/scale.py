@@ -47,7 +47,7 @@ def browse(path: Path) -> None:
         actions = {
             "one category": lambda: view.categories.choose(Group("cat")),
             "all again": lambda: view.categories.choose(EVERYTHING),
-            "select all": lambda: window.workspace.select(view.grid.ids),
+            "select all": view.grid.select_all,
             "filter by strokes": lambda: view.filters.bounds["min_strokes"].setValue(12),
             "sort by name": lambda: view.order.setCurrentIndex(1),
             "search": lambda: (view.search.setText("house"), view.refresh()),
@@ -58,7 +58,7 @@ def browse(path: Path) -> None:
                 f"{name}: {1000 * blocked:.0f} ms on the window's thread, then {until_idle(window)}"
             )
         print(f"{megabytes():.0f} MB at most")
-    print(f"training would use {training_set(window.workspace.collection)}")
+    print(f"training would use {training_set(window.session.collection)}")
     window.close()
     application.quit()
 

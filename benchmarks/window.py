@@ -29,7 +29,7 @@ def pen_to_guess(window: Window) -> str:
 
     def move() -> None:
         point, first, last = moves.pop(0)
-        idle = not window.workspace.jobs.is_busy("guess")
+        idle = not window.draw.guesses.is_guessing
         (under_way if idle else unanswered).append(time.perf_counter())
         QTest.mousePress(canvas, left, pos=point) if first else QTest.mouseMove(canvas, point)
         if last:
@@ -60,12 +60,12 @@ def main() -> None:
             print(f"scrolling: {scroll(window)}, {megabytes():.0f} MB")
         window.show_view("draw")
         for model in SHIPPED:
-            window.workspace.pick_model(model)
+            window.session.set_model(model)
             until_idle(window)
             print(f"pen to guess, {model}: {pen_to_guess(window)}")
 
         window.show_view("browse")
-        window.workspace.start("Training", lambda c, p: train(c, "ova-svm", progress=p))
+        window.session.start("Training", lambda c, p: train(c, "ova-svm", progress=p))
         print(f"training: {until_idle(window)}")
         window.show_view("styles")
         window.styles.cluster_all()
@@ -74,9 +74,9 @@ def main() -> None:
         window.browse.map.make()
         print(f"the map: {until_idle(window)}")
         window.commands["map"].trigger()
-        window.opening.open_paths([other])
+        window.opener.open_paths([other])
         until_idle(window)
-        window.opening.import_paths([public_data.data_folder() / "tu-berlin-png.zip"])
+        window.opener.import_paths([public_data.data_folder() / "tu-berlin-png.zip"])
         print(f"importing: {until_idle(window)}")
         window.close()
     stop_workers()

@@ -61,7 +61,7 @@ def watch(done: Callable[[], bool], each_frame: Callable[[], object] = lambda: N
 
 
 def until_idle(window: Window) -> str:
-    return watch(lambda: not window.workspace.jobs.running)
+    return watch(lambda: not window.session.jobs.running)
 
 
 def scroll(window: Window, seconds: float = 8) -> str:

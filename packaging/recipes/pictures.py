@@ -24,7 +24,7 @@ def settle(window: Window) -> None:
     while time.monotonic() - quiet_since < 0.6:
         QApplication.processEvents()
         time.sleep(0.01)
-        if window.workspace.jobs.running:
+        if window.session.jobs.running:
             quiet_since = time.monotonic()
 
 
@@ -53,7 +53,7 @@ def tour(window: Window) -> None:
     window.show_view("styles")
     window.styles.cluster_all()
     window.styles.choose("tree")
-    window.workspace.select(window.workspace.collection.ids(Query("tree"))[:1])
+    window.session.select(window.session.collection.ids(Query("tree"))[:1], source=window)
     settle(window)
     window.inspector.lens_choice.setCurrentText("Starts and direction")
     shoot(window, "styles")

@@ -38,7 +38,7 @@ def open_window(paths: list[Path]) -> Window:
     sys.setswitchinterval(0.0005)
     share_cores()
     window = Window()
-    window.opening.open_paths(paths) if paths else window.opening.reopen_last()
+    window.opener.open_paths(paths) if paths else window.opener.reopen_last()
     window.show()
     gc.freeze()  # or each full collection pauses the window to walk every imported module
     gc.enable()

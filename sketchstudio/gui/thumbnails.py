@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.jobs import Job, Jobs
 from sketchstudio.gui.painting import ink_image
 from sketchstudio.gui.theme import COLOURS
+from sketchstudio.session import Session
 from sketchstudio.sketch.ink import INK_SIZE
 from sketchstudio.tasks.previews import preview
 
@@ -30,10 +30,9 @@ class Thumbnails(QObject):
 
     ready = Signal()
 
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
-        super().__init__(parent)
-        self._jobs = jobs
-        self._collection: Collection | None = None
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._job = session.job_slot()
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
         self._bytes = 0
         self._wanted: dict[_Key, None] = {}
@@ -42,10 +41,12 @@ class Thumbnails(QObject):
         self._wanted_captions: set[int] = set()
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._load)
+        session.opened.connect(self._forget)
+        session.data_changed.connect(lambda _: self._forget_captions())
 
-    def use(self, collection: Collection) -> None:
-        self._jobs.cancel("thumbnails")
-        self._collection, self._bytes = collection, 0
+    def _forget(self) -> None:
+        self._job.cancel()
+        self._bytes = 0
         for store in (self._images, self._wanted, self._captions, self._old_captions):
             store.clear()
         self._wanted_captions.clear()
@@ -68,14 +69,14 @@ class Thumbnails(QObject):
             self._soon.start()
         return self._captions.get(sketch_id) or self._old_captions.get(sketch_id)
 
-    def forget_captions(self) -> None:
+    def _forget_captions(self) -> None:
         """The old ones stay on show until the new arrive, so that nothing flickers."""
         self._old_captions, self._captions = self._captions or self._old_captions, {}
         self.ready.emit()
 
     def _load(self) -> None:
-        collection, captions = self._collection, self._captions
-        if collection is None or self._jobs.is_busy("thumbnails"):
+        captions = self._captions
+        if self._job.is_busy:
             return
         keys = [key for key in self._wanted if key not in self._images]
         ids = list(self._wanted_captions)
@@ -91,7 +92,7 @@ class Thumbnails(QObject):
             self._wanted.clear()  # the repaint asks again for what is still in view
             self.ready.emit()
 
-        self._jobs.replace("thumbnails", lambda _: _make(collection, keys, ids), Job(None, store))
+        self._job.run(lambda collection, _: _make(collection, keys, ids), store)
 
 
 def _make(

@@ -1,5 +1,6 @@
 """The one window: a rail of views, the inspector, menus and the status bar."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -13,26 +14,28 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QIcon,
-    QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
-from sketchstudio.arrays import Ints
+from sketchstudio.gui.bridge import Bridge
 from sketchstudio.gui.browse.view import BrowseView
+from sketchstudio.gui.commands import Command, Menus
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.inspector.panel import Inspector
 from sketchstudio.gui.models.view import ModelsView
 from sketchstudio.gui.review.view import ReviewView
-from sketchstudio.gui.shell.commands import MENUS, Command
+from sketchstudio.gui.settings import flush_settings, recent_collections, save_setting, setting
+from sketchstudio.gui.shell import about, exchange, palette
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
-from sketchstudio.gui.shell.opening import Opening
+from sketchstudio.gui.shell.opening import CollectionOpener
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
 from sketchstudio.gui.theme import THEMES, apply_theme, set_colours
 from sketchstudio.gui.widgets.controls import STRETCH, column, panel, row, tool
 from sketchstudio.gui.widgets.view import View
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.locations import RESOURCES
+from sketchstudio.session import Session
+from sketchstudio.tasks.library import DEFAULT_MODEL
 from sketchstudio.wording import count
 
 VIEWS: dict[str, tuple[type[View], str]] = {
@@ -46,47 +49,48 @@ _FRAME = QSize(8, 40)  # room for the title bar
 
 
 class Window(QMainWindow):
-    workspace: Workspace
+    session: Session
     draw: DrawView
     browse: BrowseView
     models: ModelsView
     styles: StylesView
     review: ReviewView
     inspector: Inspector
-    opening: Opening
+    opener: CollectionOpener
 
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Sketch Studio")
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sketchstudio.svg")))
         self.setAcceptDrops(True)
-        self.workspace = workspace = Workspace(self)
-        self._theme = str(workspace.settings.value("theme", "system"))
+        self.session = session = Bridge(self, setting("model", DEFAULT_MODEL)).session
+        self._theme = setting("theme", "system")
         set_colours(self._theme)
-        self.views = {name: kind(workspace) for name, (kind, _) in VIEWS.items()}
+        self.views = {name: kind(session) for name, (kind, _) in VIEWS.items()}
         self.draw = cast(DrawView, self.views["draw"])
         self.browse = cast(BrowseView, self.views["browse"])
         self.models = cast(ModelsView, self.views["models"])
         self.styles = cast(StylesView, self.views["styles"])
         self.review = cast(ReviewView, self.views["review"])
-        self.inspector = Inspector(workspace)
-        self.banner, self.status = Banner(), StatusBar(workspace.jobs)
-        self.opening = Opening(self)
-        self.commands: dict[str, QAction] = {}
-        self._needs: dict[str, str] = {}
+        self.inspector = Inspector(session)
+        self.banner, self.status = Banner(), StatusBar(session.jobs)
+        self.opener = CollectionOpener(self, session)
         self.rail = {name: self._rail_button(name, symbol) for name, (_, symbol) in VIEWS.items()}
         self._stack = QStackedWidget()
         self._lay_out()
-        self._build_menus()
+        self._menus = Menus(self.menuBar(), self._all_commands(), self.show_view)
+        self.commands = self._menus.actions
+        self.recent_menu = QMenu("Open recent", self)
+        self._menus.menus["&File"].insertMenu(self.commands["open-starter"], self.recent_menu)
         self._connect()
         self._restore_layout()
         self.use_theme(self._theme)
         self.show_view("draw")
 
     @property
-    def history(self) -> DrawView | Workspace:
+    def history(self) -> DrawView | Session:
         """What Undo and Redo act on."""
-        return self.draw if self._stack.currentWidget() is self.draw else self.workspace
+        return self.draw if self._stack.currentWidget() is self.draw else self.session
 
     def show_view(self, name: str) -> None:
         self._stack.setCurrentWidget(self.views[name])
@@ -94,13 +98,9 @@ class Window(QMainWindow):
         self.views[name].take_focus()
         self._update_commands()
 
-    def edit_field(self, name: str) -> None:
-        self.inspector.show()
-        self.inspector.edit_field(name)
-
     def use_theme(self, name: str) -> None:
         self._theme = name
-        self.workspace.settings.setValue("theme", name)
+        save_setting("theme", name)
         apply_theme(name)
         for each in THEMES:
             self.commands[f"theme-{each}"].setCheckable(True)
@@ -110,13 +110,14 @@ class Window(QMainWindow):
         event.setAccepted(bool(dropped_paths(event.mimeData())) or event.mimeData().hasImage())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        handle_drop(self, event.mimeData())
+        handle_drop(event.mimeData(), self.draw, self.opener)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.workspace.settings.setValue("geometry", self.saveGeometry())
-        self.workspace.settings.setValue("inspector", int(not self.inspector.isHidden()))
+        save_setting("geometry", self.saveGeometry())
+        save_setting("inspector", int(not self.inspector.isHidden()))
         self.hide()
-        self.workspace.close()
+        self.session.close()
+        flush_settings()
 
     def _rail_button(self, name: str, symbol: str) -> QToolButton:
         made = tool(name.capitalize(), symbol, lambda: self.show_view(name))
@@ -136,85 +137,106 @@ class Window(QMainWindow):
         self.setCentralWidget(panel(row(rail, (middle, 1), self.inspector, spacing=0)))
         self.setStatusBar(self.status)
 
-    def _build_menus(self) -> None:
-        switches: list[Command | None] = [
+    def _all_commands(self) -> list[Command]:
+        session = self.session
+
+        def over_actions(show: Callable[[QWidget, Iterable[QAction]], None]) -> Callable[[], None]:
+            return lambda: show(self, self.commands.values())
+
+        return [
+            *self.opener.commands(),
+            *exchange.commands(self, session),
+            *(command for view in self.views.values() for command in view.commands()),
+            *self.inspector.commands(),
+            Command("quit", "quit", "Quit", self.close, "Ctrl+Q"),
+            Command("history", "undo", "Undo", lambda: self.history.undo(), "Ctrl+Z"),
+            Command("history", "redo", "Redo", lambda: self.history.redo(), "Ctrl+Shift+Z Ctrl+Y"),
+            *(
+                Command(
+                    "views",
+                    f"view-{name}",
+                    f"Go to {name.capitalize()}",
+                    partial(self.show_view, name),
+                    f"Ctrl+{number}",
+                )
+                for number, name in enumerate(VIEWS, 1)
+            ),
+            *(
+                Command(
+                    "theme",
+                    f"theme-{name}",
+                    f"{name.capitalize()} theme",
+                    partial(self.use_theme, name),
+                )
+                for name in THEMES
+            ),
             Command(
-                f"view-{name}", f"Go to {name.capitalize()}", lambda _: None, f"Ctrl+{number}", name
-            )
-            for number, name in enumerate(VIEWS, 1)
+                "help",
+                "palette",
+                "Command palette…",
+                over_actions(palette.show_palette),
+                "Ctrl+K Ctrl+Shift+P",
+            ),
+            Command(
+                "help",
+                "shortcuts",
+                "Keyboard shortcuts",
+                over_actions(palette.show_shortcuts),
+                "F1",
+            ),
+            Command(
+                "help", "storage", "Storage and cache…", partial(about.show_storage, self, session)
+            ),
+            Command("help", "about", "About Sketch Studio", partial(about.show_about, self)),
         ]
-        self._menus = {title: self.menuBar().addMenu(title) for title in MENUS}
-        for title, menu in self._menus.items():
-            for command in [*switches, None] * (title == "&View") + MENUS[title]:
-                menu.addAction(self._action(command)) if command else menu.addSeparator()
-        self.recent_menu = QMenu("Open recent", self)
-        self.recent_menu.aboutToShow.connect(self._list_recent)
-        self._menus["&File"].insertMenu(self.commands["open-starter"], self.recent_menu)
-
-    def _action(self, command: Command) -> QAction:
-        def run() -> None:
-            if command.view:
-                self.show_view(command.view)
-            command.run(self)
-
-        action = self.commands[command.name] = QAction(command.title, self)
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
-        action.triggered.connect(run)
-        if command.needs:
-            self._needs[command.name] = command.needs
-        return action
 
     def _connect(self) -> None:
-        workspace = self.workspace
-        workspace.jobs.failed.connect(self.banner.alert)
-        workspace.told.connect(self.status.tell)
-        workspace.announced.connect(
-            lambda news, title, name: self.banner.announce(news, title, self.commands[name].trigger)
-        )
-        workspace.browse_requested.connect(self._browse_sketches)
-        workspace.styles_requested.connect(self._show_styles)
-        workspace.command_requested.connect(lambda name: self.commands[name].trigger())
-        workspace.menu_requested.connect(lambda: self._menus["&Sketch"].popup(QCursor.pos()))
-        workspace.selected.connect(self._update_commands)
-        workspace.changed.connect(self._update_commands)
-        workspace.changed.connect(self._summarise)
+        session = self.session
+        session.notified.connect(self.banner.show_notice)
+        session.closing.connect(self._drop_notice)
+        session.status_message.connect(self.status.show_message)
+        session.browse_requested.connect(lambda _: self.show_view("browse"))
+        session.styles_requested.connect(lambda _: self.show_view("styles"))
+        session.command_requested.connect(lambda name: self.commands[name].trigger())
+        session.menu_requested.connect(lambda: self._menus.menus["&Sketch"].popup(QCursor.pos()))
+        session.model_changed.connect(lambda: save_setting("model", session.model))
+        session.selection_changed.connect(self._update_commands)
+        session.data_changed.connect(lambda _: self._summarise())
+        self.recent_menu.aboutToShow.connect(self._list_recent)
         cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(
             self._catch_up
         )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def _restore_layout(self) -> None:
-        settings = self.workspace.settings
         self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize() - _FRAME))
-        if isinstance(geometry := settings.value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
-        self.inspector.setVisible(str(settings.value("inspector", 1)) == "1")
+        self.restoreGeometry(setting("geometry", QByteArray()))
+        self.inspector.setVisible(setting("inspector", 1) == 1)
 
     def _catch_up(self, state: Qt.ApplicationState) -> None:
         """A command may have changed the collection while the user was in a terminal."""
         if state == Qt.ApplicationState.ApplicationActive:
-            self.workspace.recount()
+            self.session.refresh()
+
+    def _drop_notice(self) -> None:
+        """The first collection to open keeps the news of why the last one did not."""
+        if self.session.collection:
+            self.banner.hide()
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._theme)
 
     def _update_commands(self) -> None:
-        workspace, drawing = self.workspace, self.history is self.draw
-        selection = len(workspace.selection) > 0
-        met = {
-            "selection": selection,
-            "subject": selection or workspace.drawing is not None,
-            "canvas": drawing,
-        }
-        for name, need in self._needs.items():
-            self.commands[name].setEnabled(met[need])
-        for verb, title in (("Undo", workspace.undo_title), ("Redo", workspace.redo_title)):
+        session, drawing = self.session, self.history is self.draw
+        self._menus.update()
+        for verb, title in (("Undo", session.undo_title), ("Redo", session.redo_title)):
             what = f": {title[:50]}".replace("&", "&&") if title and not drawing else ""
             self.commands[verb.lower()].setText(verb + what)
 
     def _summarise(self) -> None:
-        if collection := self.workspace.collection:
-            overview = self.workspace.overview
+        self._update_commands()
+        if collection := self.session.collection:
+            overview = self.session.overview
             parts = (
                 collection.path.stem,
                 count(overview.sketches, "sketch"),
@@ -224,15 +246,7 @@ class Window(QMainWindow):
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
-        for path in filter(Path.exists, self.opening.recent):
+        for path in filter(Path.exists, recent_collections()):
             self.recent_menu.addAction(
-                path.stem.replace("&", "&&"), partial(self.opening.open_paths, [path])
+                path.stem.replace("&", "&&"), partial(self.opener.open_paths, [path])
             )
-
-    def _browse_sketches(self, ids: Ints, title: str) -> None:
-        self.show_view("browse")
-        self.browse.show_sketches(ids, title)
-
-    def _show_styles(self, category: str) -> None:
-        self.show_view("styles")
-        self.styles.choose(category)

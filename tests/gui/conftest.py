@@ -16,7 +16,7 @@ def launch(qtbot):
     def launch(*paths):
         window = Window()
         window.resize(1280, 720)
-        window.opening.open_paths(paths) if paths else window.opening.reopen_last()
+        window.opener.open_paths(paths) if paths else window.opener.reopen_last()
         window.show()
         window.activateWindow()
         users.append(User(qtbot, window))

@@ -13,7 +13,7 @@ from sketchstudio.tasks.exporting import export
 def test_the_first_launch_opens_on_draw_with_the_starter(launch):
     user = launch()
     assert user.window.draw.isVisible()
-    assert len(user.workspace.overview.categories) >= 12
+    assert len(user.session.overview.categories) >= 12
     assert user.collection.tags() == ["synthetic"]
 
 
@@ -30,19 +30,19 @@ def test_a_folder_opens_lists_its_bad_files_and_reopens(launch, collection, tmp_
     assert [row.values[0] for row in listed.rows] == ["mug/a.svg", "mug/b.png"]
     user.window.close()
     assert launch().collection.path == user.collection.path
-    assert launch(tmp_path / "in").workspace.overview.sketches == 48
+    assert launch(tmp_path / "in").session.overview.sketches == 48
 
 
 def test_the_keyboard_moves_selects_and_labels(user):
     grid = user.window.browse.grid
     user.keys("Right", "Down", "Shift+Right", "Shift+Right")
     chosen = grid.ids[grid.columns : grid.columns + 3].tolist()
-    assert user.workspace.selection.tolist() == chosen
+    assert user.session.selection.tolist() == chosen
     user.keys("L")
     user.type("ho")
     user.keys("Tab", "Return", "X", "End")
     assert {(e.label, e.excluded) for e in user.collection.entries(chosen)} == {("house", True)}
-    assert user.workspace.current == 48
+    assert user.session.current == 48
     assert grid.tile_area(47).bottom() <= grid.height()
     user.keys("Ctrl+Z", "Ctrl+Z")
     assert not len(user.collection.ids(Query(states=("changed",))))
@@ -59,9 +59,9 @@ def test_search_filter_sort_and_zoom(user):
     user.click_tile(view.grid, 2, Qt.KeyboardModifier.ControlModifier)
     user.keys("X")
     user.choose(view.filters.states["Training"], "Excluded")
-    assert view.grid.ids.tolist() == user.workspace.selection.tolist()
+    assert view.grid.ids.tolist() == user.session.selection.tolist()
     user.press("Reverse the order")
-    assert view.grid.ids.tolist() == user.workspace.selection.tolist()[::-1]
+    assert view.grid.ids.tolist() == user.session.selection.tolist()[::-1]
     columns = view.grid.columns
     user.keys("Ctrl+-", "Ctrl+-")
     assert view.grid.columns > columns
@@ -71,25 +71,23 @@ def test_keys_never_reach_a_sketch_that_is_out_of_sight(user):
     user.click_tile(user.window.browse.grid, 0)
     user.click_row(user.window.browse.categories.table, "mug")
     user.keys("Del")
-    assert user.workspace.overview.sketches == 48
+    assert user.session.overview.sketches == 48
 
 
 def test_a_removed_sketch_stays_removed_until_it_is_restored(user, entries):
     user.keys("Right", "Del")
     assert user.collection.add(entries) == 0
-    assert user.workspace.overview.sketches == 47
+    assert user.session.overview.sketches == 47
     user.window.commands["restore"].trigger()
     user.wait()
-    assert user.workspace.overview.sketches == 48
+    assert user.session.overview.sketches == 48
 
 
 def test_renaming_a_category(user):
     user.click_row(user.window.browse.categories.table, "mug")
     with user.answering("OK", lambda dialog: dialog.findChild(QLineEdit).setText("<b>cup</b>")):
         user.keys("F2")
-    assert (
-        user.workspace.overview.categories["<b>cup</b>"] == len(user.window.browse.grid.ids) == 12
-    )
+    assert user.session.overview.categories["<b>cup</b>"] == len(user.window.browse.grid.ids) == 12
 
 
 def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
@@ -103,11 +101,11 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
     user.wait()
     assert (
         view.grid.ids.tolist()
-        == user.workspace.selection.tolist()
+        == user.session.selection.tolist()
         == scatter.ids[points[:, 0] < edge].tolist()
     )
     user.click_tile(view.grid, 1)
-    chosen = user.collection.entry(user.workspace.current)
+    chosen = user.collection.entry(user.session.current)
     user.keys("S")
     assert user.collection.column("label", view.grid.ids[:6]) == [chosen.label] * 6
 
@@ -115,7 +113,7 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
 def test_the_category_list_is_the_legend_of_the_map(user):
     view = user.window.browse
     user.collection.edit.add_category("A category with no sketches")
-    user.workspace.recount()
+    user.session.refresh()
     user.keys("Ctrl+M")
     user.press("Make the map")
     scatter, table = view.map.scatter, view.categories.table
@@ -136,7 +134,7 @@ def test_get_tu_berlin_downloads_or_lets_the_user_pick_the_file(
     user.press("Browse")
     with user.answering("Choose the file…"):
         user.press("Get TU-Berlin")
-    assert (user.collection.path.stem, user.workspace.overview.sketches) == ("TU-Berlin", 2)
+    assert (user.collection.path.stem, user.session.overview.sketches) == ("TU-Berlin", 2)
 
     export(collection, archive := server.folder / "sketches_svg.zip")
     monkeypatch.setattr(downloads, "TU_BERLIN_MD5", hashlib.md5(archive.read_bytes()).hexdigest())
@@ -161,4 +159,4 @@ def test_get_quickdraw_takes_the_ticked_categories(user, server, monkeypatch):
 
     with user.answering("Get them", tick):
         user.window.commands["get-quickdraw"].trigger()
-    assert user.workspace.overview.categories == {"fish": 7}
+    assert user.session.overview.categories == {"fish": 7}

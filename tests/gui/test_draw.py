@@ -52,10 +52,10 @@ def test_adding_to_the_collection_is_undone_in_turn(user, view):
     user.click(view.label)
     user.type("slope")
     user.keys("Return")
-    assert user.workspace.overview.categories["slope"] == 1
+    assert user.session.overview.categories["slope"] == 1
     assert view.canvas.sketch is None
     user.press("Undo")
-    assert "slope" not in user.workspace.overview.categories
+    assert "slope" not in user.session.overview.categories
     assert view.canvas.sketch.stroke_count == 1
 
 
@@ -87,10 +87,12 @@ def test_a_pasted_picture_and_a_dropped_file_are_guessed(user, view, tmp_path):
 def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, view):
     user.press("Compare another model")
     user.draw(draw("house", "perspective", 50))
-    (rival,) = view.guesses.rivals
-    assert rival.model.value == "ova-svm"
-    assert "house" in dict(rival.bars.guesses)
-    assert rival.bars.guesses != view.guesses.bars.guesses[:3]
-    assert set(user.collection.column("label", view.relatives.similar.ids)) == {"house"}
-    styles = {e.meta["style"] for e in user.collection.entries(view.relatives.style_members.ids)}
+    (compared,) = view.guesses.compared_models
+    assert compared.model.value == "ova-svm"
+    assert "house" in dict(compared.bars.guesses)
+    assert compared.bars.guesses != view.guesses.bars.guesses[:3]
+    assert set(user.collection.column("label", view.similar_panel.similar.ids)) == {"house"}
+    styles = {
+        e.meta["style"] for e in user.collection.entries(view.similar_panel.style_members.ids)
+    }
     assert styles == {"perspective"}

@@ -13,7 +13,7 @@ ROWS = [[(0, y), (100, y)] for y in (100, 0, 50)]  # bottom, top, middle
 def show(user):
     def show(sketch):
         user.collection.add([Entry("shown", sketch, "lines")])
-        user.workspace.recount()
+        user.session.refresh()
         user.wait()
         user.click_row(user.window.browse.categories.table, "lines")
         user.click_tile(user.window.browse.grid, 0)
@@ -22,16 +22,16 @@ def show(user):
     return show
 
 
-def middle_of(stage, stroke):
-    return ink_square(stage.square).map(
-        QPointF(*stage.subject.tracing.strokes[stroke].mean(axis=0))
+def middle_of(viewer, stroke):
+    return ink_square(viewer.square).map(
+        QPointF(*viewer.loaded.tracing.strokes[stroke].mean(axis=0))
     )
 
 
-def inked(stage):
+def inked(viewer):
     """Which strokes can be seen, from the pixels."""
-    picture = stage.grab().toImage()
-    spots = (middle_of(stage, stroke).toPoint() for stroke in range(3))
+    picture = viewer.grab().toImage()
+    spots = (middle_of(viewer, stroke).toPoint() for stroke in range(3))
     return [
         min(picture.pixelColor(p.x(), p.y() + d).lightness() for d in (-1, 0, 1)) < 100
         for p in spots
@@ -44,7 +44,7 @@ def test_stepping_shows_the_strokes_in_drawing_order(user, show):
     seen = []
     for name in ["Back a stroke"] * 3 + ["Forward a stroke"]:
         user.press(name)
-        seen.append(inked(inspector.stage))
+        seen.append(inked(inspector.viewer))
     assert seen == [[True, True, False], [True, False, False], [False] * 3, [True, False, False]]
 
 
@@ -62,7 +62,7 @@ def test_playing_runs_forward_to_the_end_and_scrubbing_pauses(user, show):
     assert inspector.player.is_playing
     inspector.player.slider.setFocus()
     user.keys("Home")
-    assert (inspector.player.is_playing, inked(inspector.stage)) == (False, [False] * 3)
+    assert (inspector.player.is_playing, inked(inspector.viewer)) == (False, [False] * 3)
 
 
 def test_a_picture_says_that_it_has_no_order(show):
@@ -82,17 +82,19 @@ def test_the_replay_is_saved_as_a_gif(user, show, pick_file, tmp_path):
 
 def test_parts_by_click_and_by_lasso(user, show):
     inspector = show(Sketch.from_strokes(ROWS))
-    stage = inspector.stage
+    viewer = inspector.viewer
     user.choose(inspector.lens_choice, "Parts")
-    user.click(stage, middle_of(stage, 0))
+    user.click(viewer, middle_of(viewer, 0))
     user.type("floor")
     user.keys("Return")
-    below = middle_of(stage, 2).y() + 20
-    user.drag(stage, [(1, 1), (stage.width() - 1, 1), (stage.width() - 1, below), (1, below)])
+    below = middle_of(viewer, 2).y() + 20
+    user.drag(viewer, [(1, 1), (viewer.width() - 1, 1), (viewer.width() - 1, below), (1, below)])
     user.type("<i>shelves")
     user.keys("Return")
     assert user.collection.entry(49).parts == {"floor": (0,), "<i>shelves": (1, 2)}
-    assert stage.look.colours[0] != stage.look.colours[1] == stage.look.colours[2]
+    assert (
+        viewer.appearance.colours[0] != viewer.appearance.colours[1] == viewer.appearance.colours[2]
+    )
 
 
 def test_a_part_from_the_keyboard_changes_nothing_else(user, show):
@@ -108,21 +110,21 @@ def test_nothing_of_the_last_collection_stays_on_show(user):
     user.click_tile(user.window.browse.grid, 0)
     user.window.commands["open-starter"].trigger()
     user.wait()
-    assert not user.window.inspector.stage.isVisible()
+    assert not user.window.inspector.viewer.isVisible()
 
 
 def test_explanations(user):
     inspector = user.window.inspector
     user.click_tile(user.window.browse.grid, 0)
     user.choose(inspector.lens_choice, "Occlusion map")
-    assert inspector.stage.look.heat is not None
+    assert inspector.viewer.appearance.heat is not None
     user.choose(inspector.lens_choice, "Stroke importance")
-    start = QPointF(*inspector.stage.subject.tracing.strokes[0][5])
-    user.click(inspector.stage, ink_square(inspector.stage.square).map(start))
+    start = QPointF(*inspector.viewer.loaded.tracing.strokes[0][5])
+    user.click(inspector.viewer, ink_square(inspector.viewer.square).map(start))
     assert inspector.lens.note.text().startswith("With 1 off: ")
     user.click_tab(inspector.tabs, 1)
-    assert next(iter(inspector.opinion.timeline.history.curves)) == "bicycle"
-    assert not inspector.opinion.warning.isVisible()
+    assert next(iter(inspector.prediction.timeline.history.curves)) == "bicycle"
+    assert not inspector.prediction.warning.isVisible()
 
 
 def test_half_typed_edits_go_to_the_sketch_they_were_meant_for(user, launch):
@@ -147,4 +149,4 @@ def test_a_failed_edit_is_reported_and_not_shown_as_saved(user):
     user.type("trike")
     user.keys("Return")
     assert "read-only" in user.window.banner.message.text()
-    assert user.window.inspector.fields.label.text() == "bicycle"
+    assert user.window.inspector.annotations.label.text() == "bicycle"

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
 from sketchstudio.collection import Query
-from sketchstudio.gui.styles.chorus import Chorus
+from sketchstudio.gui.styles.replay_grid import ReplayGrid
 from sketchstudio.starter import draw
 from sketchstudio.tasks.exporting import export
 
@@ -78,7 +78,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     assert tree.outcome.text().startswith("4 categories: 100.0% right")
     with user.answering("Merge"):
         user.press("Merge…")
-    assert user.workspace.overview.categories["fish + trout"] == 12
+    assert user.session.overview.categories["fish + trout"] == 12
     user.keys("Right")
     assert view.confusions.stale.isVisible()
     assert not tree.merge.isEnabled()
@@ -124,8 +124,8 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     user.click(detail.chart, QPointF(detail.chart.x_of(3), 80))
     assert len(detail.rows) == 3
     user.click(detail.rows[0].replay)
-    (chorus,) = user.window.findChildren(Chorus)
-    assert len(chorus.tracings) == len(detail.rows[0].ids)
+    (grid,) = user.window.findChildren(ReplayGrid)
+    assert len(grid.tracings) == len(detail.rows[0].ids)
 
 
 def test_a_curator_labels_from_the_keyboard_audits_and_exports(
@@ -203,7 +203,7 @@ def test_a_teacher_trains_on_five_examples_of_three_new_things(launch):
         for seed in range(5):
             user.draw(draw(*kind, seed))
             user.press("Add to collection")
-    assert user.workspace.overview.categories == dict.fromkeys(things, 5)
+    assert user.session.overview.categories == dict.fromkeys(things, 5)
     with user.answering("Train"):
         user.keys("Ctrl+T")
     assert view.guesses.model.currentText().startswith("Class 3b")

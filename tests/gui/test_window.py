@@ -25,8 +25,8 @@ from PySide6.QtWidgets import (
 from sketchstudio.collection import Collection
 from sketchstudio.features import semantic
 from sketchstudio.gui.application import report_error
-from sketchstudio.gui.jobs import Job
 from sketchstudio.gui.window import VIEWS
+from sketchstudio.session.jobs import Job
 
 
 def endless(progress):
@@ -36,13 +36,14 @@ def endless(progress):
 
 
 def test_a_newer_job_replaces_the_older_and_neither_waits_for_bulk_work(user):
-    jobs, results, gate = user.workspace.jobs, [], threading.Event()
+    jobs, results, gate = user.session.jobs, [], threading.Event()
     for _ in range(3):
         jobs.start(endless, Job("Bulk", results.append))
-    jobs.replace("key", lambda _: gate.wait(30), Job(None, results.append))
-    jobs.replace("key", lambda _: "newer", Job(None, results.append))
-    user.workspace.edit(lambda collection: collection.edit.label([1], "edited"))
-    user.until(lambda: results and "edited" in user.workspace.overview.categories)
+    slot = user.session.job_slot()
+    slot.compute(lambda _: gate.wait(30), Job(None, results.append))
+    slot.compute(lambda _: "newer", Job(None, results.append))
+    user.session.edit(lambda collection: collection.edit.label([1], "edited"))
+    user.until(lambda: results and "edited" in user.session.overview.categories)
     gate.set()
     user.until(lambda: all(row.isVisible() for row in user.window.status.rows))
     for row in reversed(user.window.status.rows):
@@ -52,11 +53,11 @@ def test_a_newer_job_replaces_the_older_and_neither_waits_for_bulk_work(user):
 
 
 def test_closing_mid_run_ends_jobs_and_finishes_edits(user, collection):
-    user.workspace.jobs.start(endless, Job("Bulk", None))
+    user.session.jobs.start(endless, Job("Bulk", None))
     user.keys("Ctrl+4", wait=False)
     user.window.styles.cluster_all()
     for number in range(20):
-        user.workspace.edit(lambda c, number=number: c.edit.tag([1], [str(number)]))
+        user.session.edit(lambda c, number=number: c.edit.tag([1], [str(number)]))
     user.window.close()
     assert len(collection.entry(1).tags) == 21
 
@@ -103,7 +104,7 @@ def test_every_view_fits_a_small_screen_and_every_control_has_a_name(user):
 
 
 def test_users_text_is_never_markup(user):
-    user.workspace.edit(lambda collection: collection.edit.label(collection.ids(), "<b>x</b>"))
+    user.session.edit(lambda collection: collection.edit.label(collection.ids(), "<b>x</b>"))
     user.press("Styles")
     showing = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}

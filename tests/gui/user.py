@@ -16,11 +16,11 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 class User:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.qtbot, self.window, self.session = qtbot, window, window.session
 
     @property
     def collection(self):
-        return self.workspace.collection
+        return self.session.collection
 
     def until(self, condition):
         deadline = time.monotonic() + 120
@@ -37,7 +37,7 @@ class User:
                 QApplication.processEvents()
             timers = self.window.findChildren(QTimer)
             due = any(timer.isSingleShot() and timer.isActive() for timer in timers)
-            return not due and not self.workspace.jobs.running
+            return not due and not self.session.jobs.running
 
         self.until(idle)
 

@@ -11,7 +11,7 @@ from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 from sketchstudio.wording import some_of
 
 
@@ -29,9 +29,9 @@ UNLABELLED = Group(states=("unlabelled",))
 class CategoryList(QWidget):
     chosen = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.group = EVERYTHING
         self._coloured = False
         self.search = TextField("Find a category", "magnify", "Categories")
@@ -56,7 +56,7 @@ class CategoryList(QWidget):
         self.setLayout(column(row((self.search, 1), more, spacing=2), self.table))
 
     def refresh(self) -> None:
-        overview, wanted = self._workspace.overview, self.search.text().strip().casefold()
+        overview, wanted = self._session.overview, self.search.text().strip().casefold()
         if self.group.label not in (None, *overview.categories):
             self.group = EVERYTHING
         rows = [Row(EVERYTHING, ("All sketches", overview.sketches))]
@@ -85,7 +85,7 @@ class CategoryList(QWidget):
 
     def add(self) -> None:
         if name := ask_text(self, "Add a category", "Name of the new category"):
-            self._workspace.edit(lambda collection: collection.edit.add_category(name))
+            self._session.edit(lambda collection: collection.edit.add_category(name))
 
     def rename(self) -> None:
         if names := self._selected_names():
@@ -95,12 +95,12 @@ class CategoryList(QWidget):
     def merge(self) -> None:
         if names := self._selected_names():
             prompt = f"Move every sketch of {some_of(names)} into this category:"
-            choices = list(self._workspace.overview.categories)
+            choices = list(self._session.overview.categories)
             self._rename(names, ask_text(self, "Merge", prompt, choices=choices))
 
     def delete(self) -> None:
         if names := self._selected_names():
-            self._workspace.edit(lambda collection: collection.edit.delete_categories(names))
+            self._session.edit(lambda collection: collection.edit.delete_categories(names))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Letters jump to a category here, and are not shortcuts for the selected sketches."""
@@ -116,14 +116,14 @@ class CategoryList(QWidget):
 
         if new:
             renames = dict.fromkeys(names, new)
-            self._workspace.edit(
+            self._session.edit(
                 lambda collection: collection.edit.rename_categories(renames), follow
             )
 
     def _selected_names(self) -> list[str]:
         names = [group.label for group in self.table.selected_keys if group.label]
         if not names:
-            self._workspace.told.emit("Choose a category in Browse first")
+            self._session.status_message.emit("Choose a category in Browse first")
         return names
 
     def _choose_first(self) -> None:

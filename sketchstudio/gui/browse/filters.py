@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.controls import (
     row,
     text,
 )
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 
 _ANY: dict[str | None, str] = {None: "Any"}
 _MOST_STROKES = 999
@@ -34,10 +34,11 @@ _GAME = {"recognized": "Recognised", "unrecognized": "Not recognised"}
 class Filters(QFrame):
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
+        self._values_job = session.job_slot(self)
         self.setProperty("role", "card")
-        self._workspace = workspace
+        self._session = session
         notify = self.changed.emit
         self.states = {
             name: Choice(name, _ANY | options, notify)
@@ -99,12 +100,12 @@ class Filters(QFrame):
 
     def open_below(self, anchor: QWidget) -> None:
         def offer(found: tuple[list[str], list[str]]) -> None:
-            lists = *found, self._workspace.overview.categories
+            lists = *found, self._session.overview.categories
             for choice, names in zip(self.values.values(), lists, strict=True):
                 kept = [choice.value] * bool(choice.value)
                 choice.offer(_ANY | {name: name for name in [*names, *kept]})
 
-        self._workspace.ask("filter values", lambda c, _: (c.tags(), c.countries()), offer)
+        self._values_job.run(lambda c, _: (c.tags(), c.countries()), offer)
         self.move(anchor.mapToGlobal(anchor.rect().bottomLeft()))
         self.show()
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QStackedLayout
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.gui.theme import SERIES_LENGTH, series
-from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.scatter import SketchScatter
 from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.tasks.similarity import MOST_MAPPED, SketchMap, make_map, saved_map
 
 _HELP = "Drag to lasso, scroll to zoom, right-drag to pan. A chosen category lights up."
@@ -25,16 +25,16 @@ _ABOUT = (
 
 class CollectionScatter(SketchScatter):
     def lassoed(self, ids: Ints) -> None:
-        self._workspace.browse_requested.emit(ids, "Lassoed on the map")
-        super().lassoed(ids)
+        self._session.browse(ids, "Lassoed on the map", select=True)
 
 
 class MapPanel(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.scatter = CollectionScatter(workspace, "Map")
-        self._about = Line(role="muted")
-        self._features = FeatureChoice(workspace, self.make, automatic=True)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._map_job = session.job_slot(self)
+        self.scatter = CollectionScatter(session, "Map")
+        self._about = ElidedLabel(role="muted")
+        self._features = FeatureChoice(session, self.make, automatic=True)
         self.maker = button("Make the map", self.make, primary=True)
         self._remake = tool("Make the map again", "refresh", self.make)
         footer = row(
@@ -42,26 +42,26 @@ class MapPanel(View):
             self._features,
             self._remake,
             tool("Show the whole map", "fit-to-screen-outline", self.scatter.show_all),
-            tool("Export the map", "export-variant", lambda: self.scatter.export(workspace)),
+            tool("Export the map", "export-variant", lambda: self.scatter.export(session)),
             spacing=2,
         )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
         self._pages.addWidget(
-            panel(column((self.scatter, 1), Line(_HELP, "muted"), footer, spacing=4))
+            panel(column((self.scatter, 1), ElidedLabel(_HELP, "muted"), footer, spacing=4))
         )
 
     def reset(self) -> None:
         self._pages.setCurrentIndex(0)
 
     def refresh(self) -> None:
-        categories = list(self.workspace.overview.categories)
-        self.workspace.ask("map", partial(_coloured_map, categories), self._show)
+        categories = list(self.session.overview.categories)
+        self._map_job.run(partial(_coloured_map, categories), self._show)
 
     def make(self) -> None:
         features = self._features.value
         self._set_busy(True)
-        self.workspace.start(
+        self.session.start(
             "Making the map",
             lambda collection, progress: make_map(collection, features, progress),
             lambda _: self.invalidate(),

@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.dialogs import ask_file, ask_save
-from sketchstudio.gui.jobs import Job
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.controls import (
     Choice,
-    Line,
+    ElidedLabel,
     column,
     menu_tool,
     plain_tip,
     row,
     tool,
 )
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.locations import write_file
 from sketchstudio.models.model_file import SUFFIX, load_model
 from sketchstudio.models.recogniser import SURE, Guess
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.library import (
     DEFAULT_MODEL,
@@ -35,7 +35,7 @@ from sketchstudio.tasks.training import keep_in_library
 _MOST_COMPARED = 3
 
 
-class Rival(QWidget):
+class ComparedModel(QWidget):
     """Another model's view of the same drawing."""
 
     changed = Signal()
@@ -52,17 +52,20 @@ class Rival(QWidget):
 class GuessPanel(QWidget):
     guessed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._guess_job = session.job_slot(self)
+        self._list_job = session.job_slot(self)
+        self._warm_up_job = session.job_slot(self)
+        self._session = session
         self._sketch: Sketch | None = None
         self._behind = False
         self._listed: list[Listed] = []
-        self.rivals: list[Rival] = []
-        self.verdict = Line(role="title")
+        self.compared_models: list[ComparedModel] = []
+        self.verdict = ElidedLabel(role="title")
         self.bars = GuessBars()
-        self.model = Choice("Model", [], lambda: workspace.pick_model(self.model.value))
-        self.compare = tool("Compare another model", "plus", self._add_rival)
+        self.model = Choice("Model", [], lambda: session.set_model(self.model.value))
+        self.compare = tool("Compare another model", "plus", self._add_compared)
         files = {"Open a model file…": self._open_model, "Save this model as…": self._save_model}
         picker = row(
             (self.model, 1),
@@ -72,36 +75,43 @@ class GuessPanel(QWidget):
         )
         self._layout = column(self.verdict, picker, self.bars)
         self.setLayout(self._layout)
-        workspace.model_changed.connect(self._list_models)
+        session.model_changed.connect(self._list_models)
         self._list_models()
         self.follow(None)
+
+    @property
+    def is_guessing(self) -> bool:
+        return self._guess_job.is_busy
 
     def follow(self, sketch: Sketch | None) -> None:
         """Guess at once, or as soon as the guess under way is in: a moving pen must get answers."""
         self._sketch, self._behind = sketch, sketch is not None
         if sketch is None:
-            self._workspace.jobs.cancel("guess")
-            self._show([[]] * (1 + len(self.rivals)))
-        elif not self._workspace.jobs.is_busy("guess"):
+            self._guess_job.cancel()
+            self._show([[]] * (1 + len(self.compared_models)))
+        elif not self.is_guessing:
             self._guess()
 
     def add_model(self, path: Path) -> None:
-        job = Job("Adding the model", lambda kept: self._workspace.pick_model(str(kept)))
-        self._workspace.jobs.start(lambda _: keep_in_library(load_model(path)), job)
+        job = Job("Adding the model", lambda kept: self._session.set_model(str(kept)))
+        self._session.jobs.start(lambda _: keep_in_library(load_model(path)), job)
 
     def _guess(self) -> None:
         sketch, self._behind = self._sketch, False
         if sketch is not None:
-            names = [self._workspace.model, *(rival.model.value for rival in self.rivals)]
+            names = [
+                self._session.model,
+                *(compared.model.value for compared in self.compared_models),
+            ]
             job = Job(
                 None, self._show, on_end=lambda: self.follow(self._sketch) if self._behind else None
             )
-            self._workspace.jobs.replace(
-                "guess", lambda _: [_guesses(n, sketch) for n in names], job
-            )
+            self._guess_job.compute(lambda _: [_guesses(n, sketch) for n in names], job)
 
     def _show(self, results: list[list[Guess] | str]) -> None:
-        for bars, result in zip([self.bars, *(r.bars for r in self.rivals)], results, strict=False):
+        for bars, result in zip(
+            [self.bars, *(r.bars for r in self.compared_models)], results, strict=False
+        ):
             if isinstance(result, str):
                 bars.show_guesses([], result)
             else:
@@ -112,44 +122,45 @@ class GuessPanel(QWidget):
         self.guessed.emit()
 
     def _list_models(self) -> None:
-        self._workspace.jobs.replace(
-            "list models", lambda _: available_models(), Job(None, self._offer)
-        )
+        self._list_job.compute(lambda _: available_models(), Job(None, self._offer))
 
     def _offer(self, listed: list[Listed]) -> None:
-        self._listed, chosen = listed, self._workspace.model
+        self._listed, chosen = listed, self._session.model
         titles = {each.name: each.title for each in listed}
         if chosen not in titles:
-            self._workspace.pick_model(DEFAULT_MODEL)
+            self._session.set_model(DEFAULT_MODEL)
             return
-        for choice in (self.model, *(rival.model for rival in self.rivals)):
+        for choice in (self.model, *(compared.model for compared in self.compared_models)):
             choice.offer(titles)
         self.model.show_value(chosen)
         about = next(f"{each.title}\n{each.description}" for each in listed if each.name == chosen)
         self.model.setToolTip(plain_tip(about))
         # A first guess loads the model, so that the pen does not have to wait for that.
         dot = Sketch.from_strokes([[(0, 0)]])
-        self._workspace.jobs.replace("warm up", lambda _: _guesses(chosen, dot), Job(None, None))
+        self._warm_up_job.compute(lambda _: _guesses(chosen, dot), Job(None, None))
         self._guess()
 
-    def _add_rival(self) -> None:
-        rival, shown = Rival(), {self.model.value, *(rival.model.value for rival in self.rivals)}
-        rival.model.offer({each.name: each.title for each in self._listed})
-        rival.model.show_value(next((e.name for e in self._listed if e.name not in shown), None))
-        rival.changed.connect(self._guess)
-        rival.closed.connect(lambda: self._remove_rival(rival))
-        self.rivals.append(rival)
-        self._layout.addWidget(rival)
-        self._rivals_changed()
+    def _add_compared(self) -> None:
+        compared, shown = (
+            ComparedModel(),
+            {self.model.value, *(compared.model.value for compared in self.compared_models)},
+        )
+        compared.model.offer({each.name: each.title for each in self._listed})
+        compared.model.show_value(next((e.name for e in self._listed if e.name not in shown), None))
+        compared.changed.connect(self._guess)
+        compared.closed.connect(lambda: self._remove_compared(compared))
+        self.compared_models.append(compared)
+        self._layout.addWidget(compared)
+        self._compared_models_changed()
 
-    def _remove_rival(self, rival: Rival) -> None:
-        self.rivals.remove(rival)
-        rival.deleteLater()
-        self._rivals_changed()
+    def _remove_compared(self, compared: ComparedModel) -> None:
+        self.compared_models.remove(compared)
+        compared.deleteLater()
+        self._compared_models_changed()
 
-    def _rivals_changed(self) -> None:
-        self.compare.setEnabled(len(self.rivals) < _MOST_COMPARED)
-        self._workspace.jobs.cancel("guess")
+    def _compared_models_changed(self) -> None:
+        self.compare.setEnabled(len(self.compared_models) < _MOST_COMPARED)
+        self._guess_job.cancel()
         self.follow(self._sketch)
 
     def _open_model(self) -> None:
@@ -157,9 +168,9 @@ class GuessPanel(QWidget):
             self.add_model(path)
 
     def _save_model(self) -> None:
-        name, workspace = self._workspace.model, self._workspace
+        name, session = self._session.model, self._session
         if path := ask_save(self, "Save the model", self.model.currentText(), {SUFFIX: "Model"}):
-            workspace.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
+            session.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
 
 
 def _guesses(model: str, sketch: Sketch) -> list[Guess] | str:

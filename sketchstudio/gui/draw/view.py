@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,11 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 from sketchstudio.arrays import Pixels
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, read_bytes, read_sources
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
 from sketchstudio.gui.draw.guesses import GuessPanel
-from sketchstudio.gui.draw.relatives import Relatives
-from sketchstudio.gui.jobs import Job
+from sketchstudio.gui.draw.similar import SimilarPanel
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     TextField,
@@ -27,8 +28,9 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.figure import FIGURE_KINDS, png_bytes
 from sketchstudio.gui.widgets.view import MARGIN, View
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.tasks.previews import cleaned_picture
@@ -45,13 +47,14 @@ class _Step(NamedTuple):
 
 
 class DrawView(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._open_job = session.job_slot(self)
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self.canvas = Canvas()
-        self.guesses = GuessPanel(workspace)
-        self.relatives = Relatives(workspace)
+        self.guesses = GuessPanel(session)
+        self.similar_panel = SimilarPanel(session)
         self.label = TextField("Label for this drawing")
         self.add = button("Add to collection", self.add_to_collection, primary=True)
         self.eraser = tool(
@@ -65,37 +68,52 @@ class DrawView(View):
         tools = row(
             self.eraser, self._undo, self._redo, self._clear, STRETCH, opener, self._save, spacing=2
         )
-        side = scrolling(column(self.guesses, self.relatives, STRETCH, spacing=12))
+        side = scrolling(column(self.guesses, self.similar_panel, STRETCH, spacing=12))
         side.setFixedWidth(250)
         drawing = column(tools, (self.canvas, 1), row((self.label, 1), self.add))
         self.setLayout(row((drawing, 1), side, margin=MARGIN, spacing=MARGIN))
 
         self._pause = QTimer(self, singleShot=True, interval=200)
-        self._pause.timeout.connect(self._find_relatives)
+        self._pause.timeout.connect(self._find_similar)
         self.guesses.guessed.connect(self._pause.start)
         self.guesses.bars.picked.connect(self.label.setText)
         self.canvas.moved.connect(lambda: self.guesses.follow(self.canvas.sketch))
         self.canvas.finished.connect(lambda before: self._record(_Step(before)))
         self.label.entered.connect(self.add_to_collection)
-        workspace.edited.connect(self._record_edit)
+        session.edited.connect(self._record_edit)
         self._enable_tools()
+
+    def commands(self) -> list[Command]:
+        on_canvas = partial(Command, "drawing", enabled=lambda: not self.isHidden())
+        return [
+            Command("drawing", "paste", "Paste into Draw", self.paste, "Ctrl+V", "draw"),
+            on_canvas("erase", "Eraser", self.eraser.toggle, "E"),
+            on_canvas("clear", "Clear the canvas", self.clear, "C"),
+            on_canvas(
+                "add-drawing",
+                "Add the drawing to the collection",
+                self.add_to_collection,
+                "Ctrl+Return",
+            ),
+            on_canvas("save-drawing", "Save the drawing…", self.save, "Ctrl+S"),
+        ]
 
     def reset(self) -> None:
         self._forget_edits()
 
     def refresh(self) -> None:
-        self.label.offer(self.workspace.overview.categories)
-        self._find_relatives()
+        self.label.offer(self.session.overview.categories)
+        self._find_similar()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._forget_edits()
 
     def undo(self) -> None:
         """Strokes, and edits to the collection made from this view, in the order they happened."""
-        self._travel(self._done, self._undone, self.workspace.undo)
+        self._travel(self._done, self._undone, self.session.undo)
 
     def redo(self) -> None:
-        self._travel(self._undone, self._done, self.workspace.redo)
+        self._travel(self._undone, self._done, self.session.redo)
 
     def clear(self) -> None:
         self._replace(None)
@@ -123,13 +141,13 @@ class DrawView(View):
             image = QImage(data.imageData())
             self._load(lambda _: read_bytes(png_bytes(image), "clipboard.png"))
         else:
-            self.workspace.told.emit("The clipboard holds no picture, SVG or file")
+            self.session.status_message.emit("The clipboard holds no picture, SVG or file")
 
     def save(self) -> None:
         sketch, label = self.canvas.sketch, self.label.text().strip()
         kinds = FIGURE_KINDS if sketch and sketch.has_strokes else {".png": "PNG"}
         if sketch and (path := ask_save(self, "Save the drawing", label or "drawing", kinds)):
-            self.workspace.save_file(path, lambda _: save_sketch(Entry(path.name, sketch), path))
+            self.session.save_file(path, lambda _: save_sketch(Entry(path.name, sketch), path))
 
     def add_to_collection(self) -> None:
         sketch, label = self.canvas.sketch, self.label.text().strip() or None
@@ -138,14 +156,14 @@ class DrawView(View):
         entry = Entry(time.strftime("drawn/%Y-%m-%d %H.%M.%S"), sketch, label, label_source="user")
 
         def added(_: int) -> None:
-            total = self.workspace.overview.categories.get(label, 0) + 1 if label else 0
-            self.workspace.told.emit(
+            total = self.session.overview.categories.get(label, 0) + 1 if label else 0
+            self.session.status_message.emit(
                 f"“{label}” now has {count(total, 'sketch')}" if label else "Added, unlabelled"
             )
             if self.canvas.sketch is sketch:  # ready for the next example; undo brings it back
                 self._show(None)
 
-        self.workspace.edit(lambda collection: collection.edit.add(entry), added)
+        self.session.edit(lambda collection: collection.edit.add(entry), added)
 
     def _load(self, read: Callable[[Progress], Iterator[Entry | Unreadable]]) -> None:
         def first(progress: Progress) -> tuple[Sketch, Pixels | None]:
@@ -155,7 +173,7 @@ class DrawView(View):
             return item.sketch, cleaned_picture(item.sketch)
 
         job = Job(None, lambda loaded: self._replace(self.canvas.placed(*loaded)))
-        self.workspace.jobs.replace("open drawing", first, job)
+        self._open_job.compute(first, job)
 
     def _replace(self, sketch: Sketch | None) -> None:
         if (before := self.canvas.sketch) is not sketch:
@@ -195,9 +213,7 @@ class DrawView(View):
 
     def _publish(self) -> None:
         self._enable_tools()
-        if self.workspace.drawing is not self.canvas.sketch:
-            self.workspace.drawing = self.canvas.sketch
-            self.workspace.drawn.emit()
+        self.session.set_drawing(self.canvas.sketch)
 
     def _enable_tools(self) -> None:
         for each in (self._clear, self._save, self.add):
@@ -212,6 +228,6 @@ class DrawView(View):
             shapes.PointingHandCursor if self.canvas.erasing else shapes.CrossCursor
         )
 
-    def _find_relatives(self) -> None:
+    def _find_similar(self) -> None:
         guesses = self.guesses.bars.guesses
-        self.relatives.follow(self.canvas.sketch, guesses[0].label if guesses else None)
+        self.similar_panel.follow(self.canvas.sketch, guesses[0].label if guesses else None)

@@ -10,59 +10,67 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.inspector.stage import Look, Subject
+from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
 from sketchstudio.gui.painting import heat_image
 from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour, series
 from sketchstudio.gui.widgets.bars import percent
-from sketchstudio.gui.widgets.controls import TextField, button, column, row, say, text
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.gui.widgets.controls import (
+    TextField,
+    button,
+    column,
+    row,
+    set_optional_text,
+    text,
+)
 from sketchstudio.models.recogniser import Recogniser
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.library import load_recogniser
 
-_JOB = "lens"
-
 
 class Lens(QWidget):
-    """Decides the stage's `Look`. The widget is what shows under the stage meanwhile."""
+    """Decides the viewer's `Appearance`. The widget is what shows under the viewer meanwhile."""
 
     title = "Ink"
     needs_strokes = False
-    looked = Signal(object)
+    appearance_changed = Signal(object)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.workspace = workspace
+        self._job = session.job_slot(self)
+        self.session = session
         self.note = text(role="muted", wrap=True)
         self.body = column(self.note, spacing=6)
         self.setLayout(self.body)
 
-    def examine(self, subject: Subject, sketch_id: int | None) -> None:
-        self.subject, self.sketch_id = subject, sketch_id
-        self.workspace.jobs.cancel(_JOB)
-        self.begin(subject.entry.sketch)
+    def examine(self, loaded: LoadedSketch, sketch_id: int | None) -> None:
+        self.loaded, self.sketch_id = loaded, sketch_id
+        self.begin(loaded.entry.sketch)
+
+    def stop(self) -> None:
+        """Another sketch or another lens is about to be shown."""
+        self._job.cancel()
 
     def begin(self, sketch: Sketch) -> None:
-        self.present(Look())
+        self.present(Appearance())
 
     def pick(self, strokes: list[int], extend: bool) -> None:
         """The user clicked or lassoed these strokes."""
 
-    def present(self, look: Look, note: str = "") -> None:
-        say(self.note, note)
-        self.looked.emit(look)
+    def present(self, appearance: Appearance, note: str = "") -> None:
+        set_optional_text(self.note, note)
+        self.appearance_changed.emit(appearance)
 
     def ask_model(
         self, work: Callable[[Recogniser, Progress], Any], on_done: Callable[[Any], None]
     ) -> None:
-        name = self.workspace.model
-        self.workspace.ask(
-            _JOB,
+        name = self.session.model
+        self._job.run(
             lambda _, progress: work(load_recogniser(name), progress),
             on_done,
             title="Explaining",
-            on_error=lambda error: self.present(Look(), str(error)),
+            on_error=lambda error: self.present(Appearance(), str(error)),
         )
 
 
@@ -72,7 +80,7 @@ class OrderLens(Lens):
 
     def begin(self, sketch: Sketch) -> None:
         colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
-        self.present(Look(colours), "From blue, the first stroke, to orange, the last.")
+        self.present(Appearance(colours), "From blue, the first stroke, to orange, the last.")
 
 
 class DirectionLens(Lens):
@@ -81,14 +89,14 @@ class DirectionLens(Lens):
 
     def begin(self, sketch: Sketch) -> None:
         colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
-        self.present(Look(colours, directions=True), "A dot marks where each stroke starts.")
+        self.present(Appearance(colours, directions=True), "A dot marks where each stroke starts.")
 
 
 class ModelViewLens(Lens):
     title = "What the model sees"
 
     def begin(self, sketch: Sketch) -> None:
-        self.present(Look(model_view=True), "Centred, scaled and redrawn with one pen.")
+        self.present(Appearance(model_view=True), "Centred, scaled and redrawn with one pen.")
 
 
 class OcclusionLens(Lens):
@@ -96,14 +104,14 @@ class OcclusionLens(Lens):
 
     def begin(self, sketch: Sketch) -> None:
         work = _explaining(sketch, occlusion_map)
-        self.present(Look(model_view=True), "Covering each part in turn…")
+        self.present(Appearance(model_view=True), "Covering each part in turn…")
         self.ask_model(work, lambda result: self._show(*result))
 
     def _show(self, label: str, loss: Floats) -> None:
         note = f"Covering the orange parts costs {label} most: up to {100 * loss.max():.0f} points."
         if loss.max() < 0.005:
             note = f"No one part matters: it stays {label} whichever is covered."
-        self.present(Look(model_view=True, heat=heat_image(loss)), note)
+        self.present(Appearance(model_view=True, heat=heat_image(loss)), note)
 
 
 class ImportanceLens(Lens):
@@ -113,16 +121,16 @@ class ImportanceLens(Lens):
     def begin(self, sketch: Sketch) -> None:
         work = _explaining(sketch, stroke_importance)
         self.off: set[int] = set()
-        self.present(Look(), "Removing each stroke in turn…")
+        self.present(Appearance(), "Removing each stroke in turn…")
         self.ask_model(work, lambda result: self._weigh(*result))
 
     def pick(self, strokes: list[int], extend: bool) -> None:
-        sketch = self.subject.entry.sketch
+        sketch = self.loaded.entry.sketch
         self.off ^= set(strokes)
         kept = [i for i in range(sketch.stroke_count) if i not in self.off]
         self._show("" if kept else "Every stroke is off.")
         if not kept or not self.off:
-            self.workspace.jobs.cancel(_JOB)
+            self._job.cancel()
             return
 
         def tell(guesses: list[Any]) -> None:
@@ -142,15 +150,15 @@ class ImportanceLens(Lens):
             for index, share in enumerate(self._shares)
         ]
         usual = f"Orange strokes matter most to {self._label}. Click one to switch it off."
-        self.present(Look(colours, pickable=True), note or usual)
+        self.present(Appearance(colours, pickable=True), note or usual)
 
 
 class PartsLens(Lens):
     title = "Parts"
     needs_strokes = True
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._marked: frozenset[int] = frozenset()
         self._legend = text(wrap=True)
         self._legend.setTextFormat(Qt.TextFormat.RichText)
@@ -161,12 +169,12 @@ class PartsLens(Lens):
         self.body.addLayout(row((self.name, 1), self._button))
 
     def begin(self, sketch: Sketch) -> None:
-        self.name.offer(self.subject.entry.parts)
+        self.name.offer(self.loaded.entry.parts)
         self.pick([], extend=False)
 
     def pick(self, strokes: list[int], extend: bool) -> None:
         self._marked = self._marked ^ set(strokes) if extend else frozenset(strokes)
-        entry, stored = self.subject.entry, self.sketch_id is not None
+        entry, stored = self.loaded.entry, self.sketch_id is not None
         colours = [COLOURS.muted if entry.parts else COLOURS.ink] * entry.sketch.stroke_count
         keys = []
         for index, (name, members) in enumerate(entry.parts.items()):
@@ -175,23 +183,23 @@ class PartsLens(Lens):
             )
             for stroke in members:
                 colours[stroke] = series(index)
-        say(self._legend, " &nbsp; ".join(keys))
+        set_optional_text(self._legend, " &nbsp; ".join(keys))
         for each in (self.name, self._button):
             each.setEnabled(bool(self._marked))
         note = "Click or lasso strokes; Shift adds more."
         if self._marked:
             note = "Type a name, or leave it empty to unname."
             self.name.setFocus()
-        look = Look(colours, marked=self._marked, pickable=stored)
+        appearance = Appearance(colours, marked=self._marked, pickable=stored)
         self.present(
-            look, note if stored else "Add the drawing to the collection to name its parts."
+            appearance, note if stored else "Add the drawing to the collection to name its parts."
         )
 
     def _apply(self) -> None:
         sketch_id, strokes, name = self.sketch_id, self._marked, self.name.text()
         if sketch_id is not None and strokes:
             self.name.clearFocus()
-            self.workspace.edit(
+            self.session.edit(
                 lambda c: c.edit.name_part(sketch_id, strokes, name), lambda _: self.name.clear()
             )
 

@@ -1,18 +1,21 @@
 """Follows the selection, or with nothing selected, the drawing."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar
 
 from sketchstudio.collection import Collection
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_save
-from sketchstudio.gui.inspector.fields import Fields
+from sketchstudio.gui.inspector.annotations import AnnotationEditor
 from sketchstudio.gui.inspector.lenses import LENSES, Lens
-from sketchstudio.gui.inspector.opinion import Opinion
 from sketchstudio.gui.inspector.player import Player
-from sketchstudio.gui.inspector.stage import Stage, Subject
+from sketchstudio.gui.inspector.prediction import PredictionPanel
+from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     Choice,
-    Line,
+    ElidedLabel,
     column,
     row,
     scrolling,
@@ -20,8 +23,10 @@ from sketchstudio.gui.widgets.controls import (
     tool,
 )
 from sketchstudio.gui.widgets.view import EmptyState
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.session.commands import remove_selected, revert_selected, toggle_excluded
+from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.wording import count, duration
@@ -31,19 +36,21 @@ _SAVED_AS = {".gif": "Animated replay", ".svg": "SVG", ".png": "PNG", ".ndjson":
 
 
 class Inspector(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._sketch_job = session.job_slot(self)
+        self._parts_job = session.job_slot(self)
         self.setObjectName("inspector")
         self.setFixedWidth(_WIDTH)
-        self._workspace = workspace
+        self._session = session
         self.sketch_id: int | None = None
         self._play_when_loaded = False
-        self.title, self.about = Line(role="heading"), text(role="muted", wrap=True)
-        self.stage, self.player = Stage(), Player()
-        self.stage.setFixedHeight(_WIDTH - 56)
-        self.lenses = {kind.title: kind(workspace) for kind in LENSES}
+        self.title, self.about = ElidedLabel(role="heading"), text(role="muted", wrap=True)
+        self.viewer, self.player = SketchViewer(), Player()
+        self.viewer.setFixedHeight(_WIDTH - 56)
+        self.lenses = {kind.title: kind(session) for kind in LENSES}
         self.lens_choice = Choice("How to show the sketch", self.lenses.keys(), self._apply_lens)
-        self.fields, self.opinion = Fields(workspace), Opinion(workspace)
+        self.annotations, self.prediction = AnnotationEditor(session), PredictionPanel(session)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setAccessibleName("Details or guesses")
         for name in ("Details", "Guesses"):
@@ -52,13 +59,13 @@ class Inspector(QFrame):
         save = tool("Save as GIF, SVG, PNG or ndjson", "export-variant", self.save)
         content = column(
             column(self.title, self.about, spacing=2),
-            self.stage,
+            self.viewer,
             self.player,
             row((self.lens_choice, 1), similar, save, spacing=2),
             *self.lenses.values(),
             self.tabs,
-            self.fields,
-            self.opinion,
+            self.annotations,
+            self.prediction,
             STRETCH,
             margin=12,
             spacing=6,
@@ -69,124 +76,150 @@ class Inspector(QFrame):
         self._pages.addWidget(scrolling(content))
 
         for lens in self.lenses.values():
-            lens.looked.connect(self.stage.show_look)
-        self.stage.picked.connect(lambda strokes, extend: self.lens.pick(strokes, extend))
-        self.player.moved.connect(self.stage.show_moment)
-        self.player.moved.connect(self.opinion.timeline.show_moment)
+            lens.appearance_changed.connect(self.viewer.show_appearance)
+        self.viewer.picked.connect(lambda strokes, extend: self.lens.pick(strokes, extend))
+        self.player.moved.connect(self.viewer.show_moment)
+        self.player.moved.connect(self.prediction.timeline.show_moment)
         self.tabs.currentChanged.connect(self._show_tab)
-        workspace.opened.connect(lambda: self._show(None, None))
-        workspace.opened.connect(self._follow)
-        workspace.selected.connect(self._follow)
-        workspace.drawn.connect(lambda: workspace.select([]))
-        workspace.changed.connect(self._reload_annotations)
-        workspace.model_changed.connect(self._apply_lens)
+        session.opened.connect(lambda: self._show(None, None))
+        session.opened.connect(self._follow)
+        session.selection_changed.connect(self._follow)
+        session.drawing_changed.connect(lambda: session.clear_selection())
+        session.data_changed.connect(lambda _: self._reload_annotations())
+        session.model_changed.connect(self._apply_lens)
 
     @property
     def lens(self) -> Lens:
         return self.lenses[self.lens_choice.value]
 
+    def commands(self) -> list[Command]:
+        session, edit, step = self._session, self.edit_field, self.player.step
+        annotate = partial(Command, "annotate", enabled=lambda: len(session.selection) > 0)
+        inspect = partial(
+            Command, "inspect", enabled=lambda: len(session.selection) > 0 or bool(session.drawing)
+        )
+        return [
+            annotate("label", "Label", partial(edit, "label"), "L"),
+            annotate("tags", "Tags", partial(edit, "tags"), "T"),
+            annotate("note", "Note", partial(edit, "note"), "N"),
+            annotate("exclude", "Exclude or include", partial(toggle_excluded, session), "X"),
+            annotate("revert", "Revert to the imported label", partial(revert_selected, session)),
+            annotate(
+                "remove", "Remove from the collection", partial(remove_selected, session), "Del"
+            ),
+            inspect("replay", "Replay", self.replay, "P"),
+            inspect("step-back", "Back a stroke", partial(step, -1), ","),
+            inspect("step-forward", "Forward a stroke", partial(step, 1), "."),
+            inspect("pick-stroke", "Pick the stroke reached", self.pick_stroke, "K"),
+            inspect("similar", "Find similar", self.find_similar, "S"),
+            inspect("save-sketch", "Save as GIF, SVG or PNG…", self.save),
+            Command(
+                "layout", "inspector", "Inspector", lambda: self.setVisible(self.isHidden()), "F9"
+            ),
+        ]
+
     def replay(self) -> None:
-        self._play_when_loaded = self._workspace.jobs.is_busy("inspect")
+        self._play_when_loaded = self._sketch_job.is_busy
         if not self._play_when_loaded and self.player.isVisible():
             self.player.toggle()
 
     def pick_stroke(self) -> None:
         """The keyboard's click: on the last stroke that the replay has reached."""
-        if self.stage.subject and (tracing := self.stage.subject.tracing):
-            if not self.stage.look.pickable:
+        if self.viewer.loaded and (tracing := self.viewer.loaded.tracing):
+            if not self.viewer.appearance.pickable:
                 self.lens_choice.setCurrentText("Parts")
-            if self.stage.look.pickable:
+            if self.viewer.appearance.pickable:
                 self.lens.pick([len(tracing.lines_at(self.player.moment)) - 1], extend=True)
 
     def edit_field(self, name: str) -> None:
+        self.show()
         self._pages.setCurrentIndex(1)
         self.tabs.setCurrentIndex(0)
-        self.fields.show()
-        self.fields.focus(getattr(self.fields, name))
+        self.annotations.show()
+        self.annotations.focus(getattr(self.annotations, name))
 
     def find_similar(self) -> None:
-        if subject := self.stage.subject:
-            self._workspace.finder.browse_like(subject.entry.sketch, subject.entry.name)
+        if loaded := self.viewer.loaded:
+            self._session.shared(Finder).browse_like(loaded.entry.sketch, loaded.entry.name)
 
     def save(self) -> None:
-        if self.stage.subject is None:
+        if self.viewer.loaded is None:
             return
-        entry = self.stage.subject.entry
+        entry = self.viewer.loaded.entry
         kinds = _SAVED_AS if entry.sketch.has_strokes else {".png": "PNG"}
         if path := ask_save(self, "Save the sketch", entry.label or "sketch", kinds):
-            self._workspace.save_file(path, lambda _: save_sketch(entry, path))
+            self._session.save_file(path, lambda _: save_sketch(entry, path))
 
     def _follow(self) -> None:
-        sketch_id, drawing = self._workspace.current, self._workspace.drawing
+        sketch_id, drawing = self._session.current, self._session.drawing
 
-        def load(collection: Collection, _: Progress) -> Subject | None:
+        def load(collection: Collection, _: Progress) -> LoadedSketch | None:
             if sketch_id is not None:
-                return Subject.of(collection.entry(sketch_id))
-            return Subject.of(Entry("Your drawing", drawing)) if drawing else None
+                return LoadedSketch.of(collection.entry(sketch_id))
+            return LoadedSketch.of(Entry("Your drawing", drawing)) if drawing else None
 
-        self._workspace.jobs.cancel("annotations")
-        self._workspace.ask("inspect", load, lambda subject: self._show(subject, sketch_id))
+        self._parts_job.cancel()
+        self._sketch_job.run(load, lambda loaded: self._show(loaded, sketch_id))
 
-    def _show(self, subject: Subject | None, sketch_id: int | None) -> None:
+    def _show(self, loaded: LoadedSketch | None, sketch_id: int | None) -> None:
         self.sketch_id = sketch_id
-        self.stage.show_subject(subject)
-        self._pages.setCurrentIndex(int(subject is not None))
-        if subject is None:
+        self.viewer.show_loaded(loaded)
+        self._pages.setCurrentIndex(int(loaded is not None))
+        if loaded is None:
             return
-        selected, tracing = len(self._workspace.selection), subject.tracing
+        selected, tracing = len(self._session.selection), loaded.tracing
         self.title.setText(
-            f"{count(selected, 'sketch')} selected" if selected > 1 else subject.entry.name
+            f"{count(selected, 'sketch')} selected" if selected > 1 else loaded.entry.name
         )
-        self.about.setText(f"Showing {subject.entry.name}" if selected > 1 else _about(subject))
+        self.about.setText(f"Showing {loaded.entry.name}" if selected > 1 else _about(loaded))
         self.player.setVisible(tracing is not None)
         self.player.load(tracing.timeline.stroke_ends if tracing else [0])
         self.lens_choice.offer(
             t for t, lens in self.lenses.items() if tracing or not lens.needs_strokes
         )
-        if subject.entry.parts and type(self.lens) is Lens:
+        if loaded.entry.parts and type(self.lens) is Lens:
             self.lens_choice.show_value("Parts")
         self._apply_lens()
-        self.opinion.examine(subject.entry.sketch, sketch_id)
+        self.prediction.examine(loaded.entry.sketch, sketch_id)
         self._show_tab()
         if self._play_when_loaded:
             self.replay()
 
     def _apply_lens(self) -> None:
         for lens in self.lenses.values():
+            lens.stop()
             lens.setVisible(lens is self.lens)
-        if self.stage.subject:
-            self.lens.examine(self.stage.subject, self.sketch_id)
+        if self.viewer.loaded:
+            self.lens.examine(self.viewer.loaded, self.sketch_id)
 
     def _show_tab(self) -> None:
         stored = self.sketch_id is not None
         details = stored and self.tabs.currentIndex() == 0
         self.tabs.setVisible(stored)
-        self.fields.setVisible(details)
-        self.opinion.setVisible(not details)
-        self.opinion.bars.setVisible(stored)  # Draw already shows the drawing's
+        self.annotations.setVisible(details)
+        self.prediction.setVisible(not details)
+        self.prediction.bars.setVisible(stored)  # Draw already shows the drawing's
 
     def _reload_annotations(self) -> None:
-        sketch_id = self._workspace.current
+        sketch_id = self._session.current
 
         def update(entry: Entry) -> None:
-            subject = self.stage.subject
-            if subject and self.sketch_id == sketch_id and entry.parts != subject.entry.parts:
-                self.stage.subject = subject._replace(entry=entry)
+            loaded = self.viewer.loaded
+            if loaded and self.sketch_id == sketch_id and entry.parts != loaded.entry.parts:
+                self.viewer.loaded = loaded._replace(entry=entry)
                 self._apply_lens()
 
         if sketch_id is not None:
-            self._workspace.ask(
-                "annotations", lambda collection, _: collection.entry(sketch_id), update
-            )
+            self._parts_job.run(lambda collection, _: collection.entry(sketch_id), update)
 
 
-def _about(subject: Subject) -> str:
-    meta, facts = subject.entry.meta, ["A picture: it has no stroke order to replay"]
-    if subject.tracing:
-        timeline = subject.tracing.timeline
+def _about(loaded: LoadedSketch) -> str:
+    meta, facts = loaded.entry.meta, ["A picture: it has no stroke order to replay"]
+    if loaded.tracing:
+        timeline = loaded.tracing.timeline
         pace = f"{duration(timeline.duration / 1000)} as drawn"
         facts = [
-            count(len(subject.tracing.lines), "stroke"),
+            count(len(loaded.tracing.lines), "stroke"),
             pace if timeline.is_real else "no timing, so constant speed",
         ]
     facts += [str(meta["countrycode"])] if meta.get("countrycode") else []

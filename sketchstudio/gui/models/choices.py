@@ -24,9 +24,9 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.tick_list import TickList
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameters, make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.session import Session
 
 Settings = dict[str, dict[str, Any]]
 _USED_ONLY_WITH = {
@@ -81,12 +81,10 @@ class CompareDialog(Dialog):
 
 
 class TrainDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, workspace: Workspace, model: str, settings: Settings
-    ) -> None:
+    def __init__(self, parent: QWidget, session: Session, model: str, settings: Settings) -> None:
         self.parameters = ParameterPages(settings)
         self.model = Choice("Model", {name: kind.title for name, kind in MODELS.items()})
-        self.features = FeatureChoice(workspace, automatic=True)
+        self.features = FeatureChoice(session, automatic=True)
         self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
         self.model.setCurrentIndex(self.model.findData(model))
         about = f"Learns from the labelled sketches, then appears in Draw. {_LIMIT}"

@@ -12,7 +12,7 @@ from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     Choice,
-    Line,
+    ElidedLabel,
     button,
     column,
     menu_tool,
@@ -23,7 +23,7 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table, save_table
-from sketchstudio.gui.workspace import NO_IDS, Workspace
+from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import count, some_of
 
@@ -43,12 +43,12 @@ _CATEGORIES = [
 
 
 class Confusions(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self._run: Run | None = None
         self._names: list[str] = []
-        self.matrix, self.tree = ConfusionMatrix(), TreePanel(workspace)
+        self.matrix, self.tree = ConfusionMatrix(), TreePanel(session)
         self.pairs, self.categories = (
             Table("Most confused pairs", _PAIRS),
             Table("Precision and recall", _CATEGORIES),
@@ -59,21 +59,24 @@ class Confusions(QWidget):
         self.run_choice = Choice("Which result", [])
         self.diagonal = QCheckBox("Diagonal")
         self.diagonal.setChecked(True)
-        self.sketches, self.title = SketchStrip(workspace, "Sketches behind the choice", 64), Line()
+        self.sketches, self.title = (
+            SketchStrip(session, "Sketches behind the choice", 64),
+            ElidedLabel(),
+        )
         self._all = button(
             "Show all",
-            lambda: workspace.browse_requested.emit(self.sketches.all_ids, self.title.text()),
+            lambda: session.browse(self.sketches.all_ids, self.title.text()),
         )
         exports = {
-            "The matrix as shown…": lambda: self.matrix.export(workspace),
-            "The whole matrix, named…": lambda: self.matrix.poster().export(workspace, self),
-            "The tree as shown…": lambda: self.tree.figure.export(workspace),
-            "The whole tree, named…": lambda: self.tree.figure.poster(workspace).export(
-                workspace, self
+            "The matrix as shown…": lambda: self.matrix.export(session),
+            "The whole matrix, named…": lambda: self.matrix.poster().export(session, self),
+            "The tree as shown…": lambda: self.tree.figure.export(session),
+            "The whole tree, named…": lambda: self.tree.figure.poster(session).export(
+                session, self
             ),
             "The matrix as a table…": self._export_counts,
-            "The pairs…": lambda: self.pairs.export(workspace),
-            "Precision and recall…": lambda: self.categories.export(workspace),
+            "The pairs…": lambda: self.pairs.export(session),
+            "Precision and recall…": lambda: self.categories.export(session),
         }
         whole = tool("Show the whole matrix", "fit-to-screen-outline", self.matrix.show_all)
         tools = row(
@@ -185,5 +188,5 @@ class Confusions(QWidget):
             counts = self._run.evaluation.confusion.tolist()
             rows = [[name, *each] for name, each in zip(self._names, counts, strict=True)]
             save_table(
-                self, self._workspace, "Confusion matrix", ["true \\ guessed", *self._names], rows
+                self, self._session, "Confusion matrix", ["true \\ guessed", *self._names], rows
             )

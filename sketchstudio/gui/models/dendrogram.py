@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.painting import draw_dot, draw_hint, draw_text, painting
 from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.tree import CategoryTree
+from sketchstudio.session import Session
 from sketchstudio.wording import some_of
 
 _LEAF_ROOM = 140
@@ -26,9 +27,9 @@ class Dendrogram(ZoomFigure):
     """The leaves under the node that was clicked."""
     zoomed_axes = (False, True)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Hierarchy tree")
-        self._thumbnails = workspace.thumbnails
+        self._thumbnails = session.shared(Thumbnails)
         self.tree: CategoryTree | None = None
         self.names: Sequence[str] = ()
         self.marked: Sequence[int] = ()
@@ -37,7 +38,7 @@ class Dendrogram(ZoomFigure):
         self._exemplars: Mapping[str, int] = {}
         self._places: Floats = np.empty((0, 2))
         self._group_of: dict[int, int] = {}
-        workspace.thumbnails.ready.connect(self.update)
+        session.shared(Thumbnails).ready.connect(self.update)
 
     @property
     def frame(self) -> QRectF:
@@ -74,9 +75,9 @@ class Dendrogram(ZoomFigure):
             self.look_at((0.5, heights.mean() if together else heights[0]), self._readable_zoom)
         self.update()
 
-    def poster(self, workspace: Workspace) -> "Dendrogram":
+    def poster(self, session: Session) -> "Dendrogram":
         """A copy tall enough to name every leaf."""
-        whole = Dendrogram(workspace)
+        whole = Dendrogram(session)
         whole.resize(700, min(len(self.names), 1000) * 14 + 12)
         if self.tree:
             whole.plot(self.tree, self.names, {})

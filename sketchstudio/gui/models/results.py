@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.gui.widgets.chart import Chart
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
-    Line,
+    ElidedLabel,
     button,
     column,
     menu_tool,
     panel,
     row,
-    say,
+    set_optional_text,
     text,
 )
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.knn import NearestNeighbours
+from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import duration
 
@@ -51,20 +51,20 @@ class Results(QWidget):
     train = Signal()
     forget = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._run: Run | None = None
-        self._workspace = workspace
+        self._session = session
         self.table = Table("Accuracy", _COLUMNS)
         self.table.doubleClicked.connect(self.explore)
         self.table.setMinimumHeight(130)
-        self._title = Line(role="heading")
+        self._title = ElidedLabel(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
         self.stale = text(role="warning", wrap=True)
         self.chart = Chart("Nearest neighbours: accuracy against K, with the K used", "{:.0%}")
         more = {
-            "Export the table…": lambda: self.table.export(workspace),
-            "Export the plot…": lambda: self.chart.export(workspace),
+            "Export the table…": lambda: self.table.export(session),
+            "Export the plot…": lambda: self.chart.export(session),
             "Forget this result": self.forget.emit,
         }
         menu = menu_tool("Export or forget", "dots-vertical", more)
@@ -98,7 +98,7 @@ class Results(QWidget):
         self.table.show_key(run.key)
         self._title.setText(run.title)
         self.method.setText(f"{run.method} The sd is over folds.")
-        say(self.stale, _STALE * run.is_stale(stamp))
+        set_optional_text(self.stale, _STALE * run.is_stale(stamp))
         found = ((words, run.evaluation.diagnostic(name)) for name, words in _FINDINGS.items())
         sentences = [words.format(value[0]) for words, value in found if value is not None]
         searched = {
@@ -109,7 +109,7 @@ class Results(QWidget):
         if searched:
             choices = (f"C = {C:g}, c = {c:g}" for C, c in sorted(searched))
             sentences.append(f"The search chose {'; '.join(choices)}.")
-        say(self.findings, " ".join(sentences))
+        set_optional_text(self.findings, " ".join(sentences))
         knn = next(
             (r for r in (run, *runs) if r.model == "knn" and r.features == run.features), None
         )
@@ -121,9 +121,7 @@ class Results(QWidget):
 
     def _browse_mistakes(self) -> None:
         if run := self._run:
-            self._workspace.browse_requested.emit(
-                run.mistakes, f"Mistaken by {run.title}, most confident first"
-            )
+            self._session.browse(run.mistakes, f"Mistaken by {run.title}, most confident first")
 
 
 def _values(run: Run, stamp: str | None) -> list[object]:

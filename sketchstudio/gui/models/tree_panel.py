@@ -18,9 +18,9 @@ from sketchstudio.gui.widgets.controls import (
     text,
     tool,
 )
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.tree import average_confusion_tree, balanced_tree, most_confused_tree
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.tasks.library import load_recogniser
 from sketchstudio.wording import count, some_of
@@ -37,15 +37,17 @@ class TreePanel(QWidget):
     picked = Signal(list)
     """Indices of the run's categories."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._trace_job = session.job_slot(self)
+        self._tree_job = session.job_slot(self)
+        self._session = session
         self.hierarchy: Hierarchy | None = None
         self._names: list[str] = []
         self._exemplars: dict[str, int] = {}
         self._run: Run | None = None
         self._may_merge = False
-        self.figure = Dendrogram(workspace)
+        self.figure = Dendrogram(session)
         self.figure.picked.connect(self._pick)
         self.kind = Choice("Kind of tree", _TREES.keys(), self._build)
         self.search = TextField("Find a category in the tree", "magnify", "Find")
@@ -82,8 +84,8 @@ class TreePanel(QWidget):
         )
 
     def trace(self) -> None:
-        found, model, names = self.hierarchy, self._workspace.model, self._names
-        sketch_id, drawing = self._workspace.current, self._workspace.drawing
+        found, model, names = self.hierarchy, self._session.model, self._names
+        sketch_id, drawing = self._session.current, self._session.drawing
         if found is None or (sketch_id is None and drawing is None):
             self.outcome.setText("Draw something, or select a sketch, to trace it down the tree.")
             return
@@ -96,12 +98,12 @@ class TreePanel(QWidget):
             )
             return descend(load_recogniser(model), sketch, found.tree, names)
 
-        self._workspace.ask("trace", work, self._show_descent)
+        self._trace_job.run(work, self._show_descent)
 
     def _build(self) -> None:
         if run := self._run:
             build = _TREES[self.kind.value]
-            self._workspace.ask("tree", lambda *_: hierarchy(run.evaluation, build), self._show)
+            self._tree_job.run(lambda *_: hierarchy(run.evaluation, build), self._show)
 
     def _show(self, found: Hierarchy) -> None:
         self.hierarchy = found
@@ -157,6 +159,6 @@ class TreePanel(QWidget):
             f"Merge {count(len(renames), 'category')} into {len(groups)}? Undo reverses it.\n\n"
         )
         if confirm(self, "Merge categories", question + some_of(titles, 8), "Merge"):
-            self._workspace.edit(
+            self._session.edit(
                 lambda c: c.edit.rename_categories(renames), lambda _: self.cut.setValue(0)
             )

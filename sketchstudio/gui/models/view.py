@@ -5,15 +5,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from sketchstudio.collection import Collection
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
 from sketchstudio.gui.models.results import Results
 from sketchstudio.gui.widgets.controls import STRETCH, button, column, number, row
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.catalogue import PAPER_MODELS
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run, evaluate, forget_run, saved_runs
 from sketchstudio.tasks.training import keep_in_library, train, training_set
 
@@ -26,8 +27,9 @@ _WAITING = "Comparing…", "Results appear here fold by fold. The status bar has
 
 
 class ModelsView(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._runs_job = session.job_slot(self)
         self.runs: dict[str, Run] = {}
         self._live: dict[str, Run] = {}
         self._stamp: str | None = None
@@ -36,12 +38,12 @@ class ModelsView(View):
         self._comparing = False
         self._follow_best = True
         """Until the user picks a result."""
-        self.features = FeatureChoice(workspace)
+        self.features = FeatureChoice(session)
         self.folds = number("Folds", 10, 2, 50, " folds")
         self.comparer = button("Compare models", self.compare, "play", primary=True)
         self._configure = button("Choose models…", self.configure, "tune")
         self.trainer = button("Train a model…", self.train, "school-outline")
-        self.results, self.confusions = Results(workspace), Confusions(workspace)
+        self.results, self.confusions = Results(session), Confusions(session)
         self.run_choice = self.confusions.run_choice
         self.run_choice.currentIndexChanged.connect(self._show_run)
         self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
@@ -68,6 +70,12 @@ class ModelsView(View):
     def run(self) -> Run | None:
         return self.runs.get(self.run_choice.value)
 
+    def commands(self) -> list[Command]:
+        return [
+            Command("analyse", "compare", "Compare models", self.compare, view="models"),
+            Command("analyse", "train", "Train a model…", self.train, "Ctrl+T"),
+        ]
+
     def reset(self) -> None:
         self._live, self._follow_best = {}, True
         self._list([], None)
@@ -77,7 +85,7 @@ class ModelsView(View):
             runs = saved_runs(collection)
             return runs, training_set(collection).stamp if runs else None
 
-        self.workspace.ask("runs", load, lambda loaded: self._list(*loaded))
+        self._runs_job.run(load, lambda loaded: self._list(*loaded))
 
     def compare(self) -> None:
         if self._comparing:
@@ -89,7 +97,7 @@ class ModelsView(View):
             self.folds.value(),
         )
         self._set_comparing(True)
-        self.workspace.start(
+        self.session.start(
             "Comparing models",
             lambda c, p: list(
                 evaluate(c, models, features, folds=folds, settings=settings, progress=p)
@@ -106,7 +114,7 @@ class ModelsView(View):
 
     def train(self, like: Run | None = None) -> None:
         settings = self._settings | ({like.model: like.settings} if like else {})
-        dialog = TrainDialog(self, self.workspace, like.model if like else "ova-svm", settings)
+        dialog = TrainDialog(self, self.session, like.model if like else "ova-svm", settings)
         dialog.features.show_value(like and like.features)
         if not dialog.ask():
             return
@@ -117,12 +125,13 @@ class ModelsView(View):
             trained = train(collection, model, features, settings=chosen, progress=progress)
             return keep_in_library(trained), trained.description
 
-        self.workspace.start("Training", work, lambda result: self._trained(*result))
+        self.session.start("Training", work, lambda result: self._trained(*result))
 
     def _trained(self, path: Path, description: str) -> None:
-        self.workspace.pick_model(str(path))
-        self.workspace.announced.emit(
-            f"{description} Draw now uses this model.", "Try it", "view-draw"
+        self.session.set_model(str(path))
+        self.session.notify(
+            f"{description} Draw now uses this model.",
+            {"Try it": lambda: self.session.command_requested.emit("view-draw")},
         )
 
     def _set_comparing(self, comparing: bool) -> None:
@@ -132,7 +141,7 @@ class ModelsView(View):
         self._start.setVisible(not comparing)
         self._empty.explain(*(_WAITING if comparing else _INVITATION))
         if not comparing:
-            self.workspace.recount()
+            self.session.refresh()
 
     def _show_fold(self, run: Run) -> None:
         self._live[run.key] = run
@@ -172,4 +181,4 @@ class ModelsView(View):
 
     def _forget(self) -> None:
         if run := self.run:
-            self.workspace.store(lambda collection: forget_run(collection, run))
+            self.session.store(lambda collection: forget_run(collection, run))

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Query
 from sketchstudio.gui.painting import RIGHT
-from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, text, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 from sketchstudio.tasks import auditing
 from sketchstudio.tasks.auditing import KINDS, Audit, Finding
 
@@ -34,30 +34,30 @@ _ABOUT = "Finds likely wrong labels, duplicates and outliers, and lists the wors
 
 
 class AuditPanel(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._findings_job = session.job_slot(self)
+        self._compared_job = session.job_slot(self)
         self.findings: list[Finding] = []
-        self.features = FeatureChoice(workspace, automatic=True)
+        self.features = FeatureChoice(session, automatic=True)
         self.runner = button("Run the audit", self.run, "play", primary=True)
         self._start = button("Run the audit", self.run, primary=True)
-        self._method, self._comparison = Line(role="muted"), Line(role="muted")
+        self._method, self._comparison = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self._stale = text("Out of date: categories have changed. Run the audit again.", "warning")
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Kind of finding")
         for kind in KINDS:
             self.kinds.addTab(_WORDS[kind][0])
         self.table = Table("Audit", _COLUMNS, many=True)
-        self._score_note = Line(role="muted")
+        self._score_note = ElidedLabel(role="muted")
         self._score_note.setAlignment(RIGHT)
         self.compared = SketchStrip(
-            workspace, "The sketch and what to compare it with", 112, captions=True
+            session, "The sketch and what to compare it with", 112, captions=True
         )
         self.compared.hint = "Nothing of this kind is left"
         self.accept = button("", lambda: self._judge(auditing.accept), primary=True)
         self.dismiss = button("Dismiss (D)", lambda: self._judge(auditing.dismiss))
-        export = tool(
-            "Export these findings", "export-variant", lambda: self.table.export(workspace)
-        )
+        export = tool("Export these findings", "export-variant", lambda: self.table.export(session))
         verdicts = row((self._comparison, 1), self.dismiss, self.accept)
         self._pages = QStackedWidget()
         self._pages.addWidget(
@@ -89,17 +89,15 @@ class AuditPanel(View):
         self._show(None)
 
     def refresh(self) -> None:
-        self.workspace.ask(
-            "saved audit", lambda collection, _: auditing.saved_audit(collection), self._show
-        )
+        self._findings_job.read(lambda collection, _: auditing.saved_audit(collection), self._show)
 
     def run(self) -> None:
         features = self.features.value
         self._set_running(True)
-        self.workspace.start(
+        self.session.start(
             "Auditing",
             lambda collection, progress: auditing.audit(collection, features, progress),
-            lambda _: self.workspace.recount(),
+            lambda _: self.session.refresh(),
             on_end=lambda: self._set_running(False),
         )
 
@@ -109,8 +107,6 @@ class AuditPanel(View):
             each.setText("Auditing…" if running else "Run the audit")
 
     def _show(self, audit: Audit | None) -> None:
-        if audit and self.workspace.jobs.is_editing:
-            return
         self.findings = audit.findings if audit else []
         self._method.setText(audit.method if audit else "")
         self._stale.setVisible(bool(audit and audit.stale))
@@ -142,7 +138,9 @@ class AuditPanel(View):
             self.table.selectRow(min(max(place, 0), len(rows) - 1))
 
     def _inspect(self, finding: Finding) -> None:
-        self.workspace.select([each.id for each in self.table.selected_keys], finding.id)
+        self.session.select(
+            [each.id for each in self.table.selected_keys], finding.id, source=self.table
+        )
         like = finding.suggested if finding.kind == "label" else finding.label
         self._comparison.setText(
             "The copy, then the original"
@@ -158,12 +156,12 @@ class AuditPanel(View):
             )
             return np.array([finding.id, *others[others != finding.id]])
 
-        self.workspace.ask("audit company", company, self.compared.show_ids)
+        self._compared_job.run(company, self.compared.show_ids)
 
     def _judge(self, verdict: Callable[[Collection, Sequence[Finding]], None]) -> None:
         if chosen := self.table.selected_keys:
             place, judged = self.table.selectionModel().selection().first().top(), set(chosen)
-            self.workspace.edit(lambda collection: verdict(collection, chosen))
+            self.session.edit(lambda collection: verdict(collection, chosen))
             self.findings = [each for each in self.findings if each not in judged]
             self._list(place)
             self.table.setFocus()

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from sketchstudio.collection import Collection, Query
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.tasks.suggesting import OWN_LABELS, Suggestions, suggest
 
-_JOB = "suggestions"
 _AT_A_TIME = 2_000
 _TO_START_WITH = 200
 _RELEARN_AFTER_GROWTH = 0.05
@@ -22,14 +21,16 @@ class Backlog(QObject):
     withdrawn = Signal()
     """The suggestions so far no longer hold, not even those on screen."""
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._workspace = workspace
+        self._waiting_job = session.job_slot(self)
+        self._suggest_job = session.job_slot(self)
+        self._session = session
         self.source: str | Sequence[str] = OWN_LABELS
         self.reset()
 
     def reset(self) -> None:
-        self._workspace.jobs.cancel(_JOB)
+        self._suggest_job.cancel()
         self.waiting: list[int] = []
         self.guesses: dict[int, list[Guess]] = {}
         self.skipped: dict[int, None] = {}
@@ -38,7 +39,7 @@ class Backlog(QObject):
 
     @property
     def is_learning(self) -> bool:
-        return self._workspace.jobs.is_busy(_JOB)
+        return self._suggest_job.is_busy
 
     @property
     def is_starting(self) -> bool:
@@ -63,7 +64,7 @@ class Backlog(QObject):
         return dict(sorted(grouped.items(), key=lambda item: (-len(item[1]), item[0])))
 
     def use(self, source: str | Sequence[str]) -> None:
-        self._workspace.jobs.cancel(_JOB)
+        self._suggest_job.cancel()
         self.source, self.guesses, self.method, self._learned_from = source, {}, "", None
         self.withdrawn.emit()
         self.refresh()
@@ -75,7 +76,7 @@ class Backlog(QObject):
             ids = collection.ids(Query(states=("unlabelled", "included")))
             return [int(sketch_id) for sketch_id in ids[: _AT_A_TIME + skipped]]
 
-        self._workspace.ask("backlog", waiting, self._show_waiting)
+        self._waiting_job.run(waiting, self._show_waiting)
 
     def drop(self, ids: Sequence[int]) -> None:
         """These are being labelled. If that fails, the next refresh brings them back."""
@@ -83,13 +84,13 @@ class Backlog(QObject):
         self.waiting = [i for i in self.waiting if i not in gone]
 
     def _show_waiting(self, ids: list[int]) -> None:
-        if not self._workspace.jobs.is_editing:
+        if not self._session.jobs.is_editing:
             self.waiting = ids
             self._learn_if_due()
             self.changed.emit()
 
     def _learn_if_due(self) -> None:
-        overview = self._workspace.overview
+        overview = self._session.overview
         now = (
             overview.sketches - overview.unlabelled,
             [n for n, size in overview.categories.items() if size],
@@ -103,8 +104,7 @@ class Backlog(QObject):
         if open_ids and not self.is_learning and (outgrown or 2 * unsuggested > len(open_ids)):
             self._learned_from, source = now, self.source
             wanted = open_ids if self.guesses else open_ids[:_TO_START_WITH]
-            self._workspace.ask(
-                _JOB,
+            self._suggest_job.run(
                 lambda collection, progress: suggest(collection, wanted, source, progress),
                 self._show_suggestions,
                 title="Suggesting labels",

@@ -6,10 +6,10 @@ from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.review.backlog import Backlog
 from sketchstudio.gui.review.pages import Pages
 from sketchstudio.gui.review.queue import Queue
-from sketchstudio.gui.widgets.controls import Choice, Line, button, column, row
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, column, row
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
 from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 from sketchstudio.tasks.suggesting import OWN_LABELS
 from sketchstudio.wording import count
 
@@ -22,17 +22,17 @@ _SOURCES = {
 
 
 class Labelling(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.backlog = Backlog(workspace, self)
-        self.queue, self.pages = Queue(workspace, self.backlog), Pages(workspace, self.backlog)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.backlog = Backlog(session, self)
+        self.queue, self.pages = Queue(session, self.backlog), Pages(session, self.backlog)
         self.mode = Choice("Order of work", _MODES, self._show)
         self.source = Choice("Where suggestions come from", _SOURCES)
         self.source.activated.connect(self._change_source)  # also when chosen again, to edit a list
         self._source_in_use, self._words = OWN_LABELS, ""
-        self._status = Line(role="muted")
+        self._status = ElidedLabel(role="muted")
         self._again = button("Go through the skipped", self._unskip, primary=True)
-        self._add = button("Add sketches…", lambda: workspace.command_requested.emit("add-folder"))
+        self._add = button("Add sketches…", lambda: session.command_requested.emit("add-folder"))
         self._back = button("Back", self.queue.back, "arrow-left")
         self._done = EmptyState("tag-check-outline", "", "", self._back, self._again, self._add)
         self._stack = QStackedWidget()
@@ -51,7 +51,7 @@ class Labelling(View):
         if not self.isVisible():
             return
         left, skipped = (
-            self.workspace.overview.unlabelled,
+            self.session.overview.unlabelled,
             len(self.backlog.skipped.keys() & self.backlog.waiting),
         )
         self._status.setText(f"{left:,} unlabelled. {self.backlog.method}" if left else "")
@@ -86,11 +86,11 @@ class Labelling(View):
             self._ask_for_words()
         else:
             self._source_in_use = self.source.value
-            self.backlog.use(self.workspace.model if self.source.value == "model" else OWN_LABELS)
+            self.backlog.use(self.session.model if self.source.value == "model" else OWN_LABELS)
 
     def _ask_for_words(self) -> None:
-        start = self._words or ", ".join(self.workspace.overview.categories)
-        if siglip_is_ready(self, self.workspace, self._ask_for_words) and (
+        start = self._words or ", ".join(self.session.overview.categories)
+        if siglip_is_ready(self, self.session, self._ask_for_words) and (
             words := ask_text(self, "Labels", "Two labels or more, separated by commas", start)
         ):
             self._source_in_use, self._words = "words", words

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.review.backlog import Backlog
-from sketchstudio.gui.widgets.controls import Line, button, column, row
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 
 _PAGE = 24
 
@@ -15,20 +15,20 @@ _PAGE = 24
 class Pages(QWidget):
     """The page stays as the user saw it until it is dealt with, whatever is learned meanwhile."""
 
-    def __init__(self, workspace: Workspace, backlog: Backlog) -> None:
+    def __init__(self, session: Session, backlog: Backlog) -> None:
         super().__init__()
-        self._workspace, self._backlog = workspace, backlog
+        self._session, self._backlog = session, backlog
         self.label: str | None = None
         self.groups = Table(
             "Suggested labels", [Column("Suggested", wide=True), Column("", "{:,}".format)]
         )
         self.groups.setFixedWidth(190)
         self.groups.chosen.connect(self._turn_to)
-        self.grid = SketchGrid(workspace, "Sketches with this suggestion", 98, captions=False)
+        self.grid = SketchGrid(session, "Sketches with this suggestion", 98, captions=False)
         self.grid.hint = "There are no suggestions to group by"
         self.accept = button("", self.accept_page, primary=True)
         self._skip = button("Skip the page", lambda: self._finish([]))
-        hint = Line("Select any that do not belong (Ctrl adds); they are skipped.", "muted")
+        hint = ElidedLabel("Select any that do not belong (Ctrl adds); they are skipped.", "muted")
         self.setLayout(
             row(
                 self.groups,
@@ -36,7 +36,7 @@ class Pages(QWidget):
                 spacing=14,
             )
         )
-        workspace.selected.connect(self._count)
+        session.selection_changed.connect(self._count)
         backlog.withdrawn.connect(self._clear)
 
     def update_from_backlog(self) -> None:
@@ -51,12 +51,12 @@ class Pages(QWidget):
 
     def accept_page(self) -> None:
         ids, label = self._accepted, self.label
-        self._workspace.edit(lambda collection: collection.edit.label(ids, label, source="model"))
+        self._session.edit(lambda collection: collection.edit.label(ids, label, source="model"))
         self._finish(ids)
 
     @property
     def _accepted(self) -> list[int]:
-        return [int(i) for i in self.grid.ids[~self._workspace.is_selected(self.grid.ids)]]
+        return [int(i) for i in self.grid.ids[~self._session.is_selected(self.grid.ids)]]
 
     def _finish(self, accepted: list[int]) -> None:
         self._backlog.skipped |= dict.fromkeys(set(self.grid.ids.tolist()) - set(accepted))
@@ -72,7 +72,7 @@ class Pages(QWidget):
         self.label = label
         self.groups.show_key(label)
         self.grid.show_ids(np.array(self._backlog.groups.get(label or "", [])[:_PAGE], np.int64))
-        self._workspace.select([])
+        self._session.clear_selection()
 
     def _count(self) -> None:
         label = (self.label or "")[:24].replace("&", "&&")

@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.inspector.stage import Stage, Subject
+from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.review.backlog import Backlog
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
-    Line,
+    ElidedLabel,
     TextField,
     button,
     column,
@@ -17,7 +17,7 @@ from sketchstudio.gui.widgets.controls import (
     row,
     text,
 )
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 
 _KEYS = """1 to 5 accept a suggestion.
 Or type a label: Tab completes it, and Enter saves it.
@@ -27,15 +27,16 @@ Or type a label: Tab completes it, and Enter saves it.
 class Queue(QWidget):
     """What a key accepts is what is on screen: suggestions never change under the user's hand."""
 
-    def __init__(self, workspace: Workspace, backlog: Backlog) -> None:
+    def __init__(self, session: Session, backlog: Backlog) -> None:
         super().__init__()
-        self._workspace, self._backlog = workspace, backlog
+        self._sketch_job = session.job_slot(self)
+        self._session, self._backlog = session, backlog
         self.current: int | None = None
         self.visited: list[int] = []
         self._revisiting = False
-        self.stage, self.bars = Stage(), GuessBars(numbered=True, height=34)
-        self.stage.setMinimumSize(240, 240)
-        self._status = Line(role="heading")
+        self.viewer, self.bars = SketchViewer(), GuessBars(numbered=True, height=34)
+        self.viewer.setMinimumSize(240, 240)
+        self._status = ElidedLabel(role="heading")
         self.field = TextField("Another label")
         self.field.installEventFilter(self)
         self.field.entered.connect(lambda: self.label(self.field.text(), "user"))
@@ -53,9 +54,9 @@ class Queue(QWidget):
             )
         )
         side.setFixedWidth(260)
-        self.setLayout(row((self.stage, 1), side, spacing=14))
+        self.setLayout(row((self.viewer, 1), side, spacing=14))
         self.setFocusProxy(self.field)
-        workspace.opened.connect(self._reset)
+        session.opened.connect(self._reset)
         backlog.withdrawn.connect(self._show_suggestions)
 
     def update_from_backlog(self) -> None:
@@ -71,8 +72,8 @@ class Queue(QWidget):
 
     def label(self, label: str, source: str) -> None:
         sketch_id = self.current
-        if sketch_id is not None and label.strip() and self.stage.subject:
-            self._workspace.edit(
+        if sketch_id is not None and label.strip() and self.viewer.loaded:
+            self._session.edit(
                 lambda collection: collection.edit.label([sketch_id], label, source=source),
                 on_error=lambda: self._go_to(sketch_id),
             )
@@ -95,7 +96,7 @@ class Queue(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.field.setFocus()
         if self.current is not None:
-            self._workspace.select([self.current])
+            self._session.select([self.current], source=self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While nothing is typed, digits and arrows are commands, and undo is the collection's."""
@@ -133,17 +134,17 @@ class Queue(QWidget):
         self.current, self._revisiting = sketch_id, revisiting
         self._back.setEnabled(bool(self.visited))
         self._status.setText("Already labelled: choose again" if revisiting else "What is this?")
-        self.field.offer(self._workspace.overview.categories)
+        self.field.offer(self._session.overview.categories)
         self.field.clear()
-        self.stage.show_subject(None)
+        self.viewer.show_loaded(None)
         self._show_suggestions()
-        self._workspace.jobs.cancel("queue")
+        self._sketch_job.cancel()
         if sketch_id is not None:
-            self._workspace.ask(
-                "queue", lambda c, _: Subject.of(c.entry(sketch_id)), self.stage.show_subject
+            self._sketch_job.run(
+                lambda c, _: LoadedSketch.of(c.entry(sketch_id)), self.viewer.show_loaded
             )
             if self.isVisible():
-                self._workspace.select([sketch_id])
+                self._session.select([sketch_id], source=self)
 
     def _show_suggestions(self) -> None:
         hint = "Working out suggestions…" if self._backlog.is_learning else "No suggestions"

@@ -1,18 +1,15 @@
 """Credits, and what the application keeps on the disk."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from sketchstudio import __version__
 from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.jobs import Job
 from sketchstudio.gui.widgets.controls import button, column, form, row, text
 from sketchstudio.locations import cache_folder, data_folder
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job
 from sketchstudio.tasks.vector_cache import cache_size, clear_cache
-
-if TYPE_CHECKING:
-    from sketchstudio.gui.window import Window
 
 _CREDITS = """\
 Follows “Contours and Kernels: The Art of Sketching” by Dan Guo, Paula Kusumaputri and \
@@ -27,7 +24,7 @@ The shipped models learned from:
 Built with Qt through PySide6 (LGPL 3.0) and Material Design Icons (Apache 2.0)."""
 
 
-def show_about(window: "Window") -> None:
+def show_about(window: QWidget) -> None:
     logo = text()
     logo.setPixmap(window.windowIcon().pixmap(56))
     name = column(
@@ -40,8 +37,8 @@ def show_about(window: "Window") -> None:
     Dialog(window, "About Sketch Studio", row(logo, (name, 1), spacing=12), credits).present()
 
 
-def show_storage(window: "Window") -> None:
-    jobs, collection = window.workspace.jobs, window.workspace.collection
+def show_storage(window: QWidget, session: Session) -> None:
+    slot, collection = session.job_slot(), session.collection
     places = {
         "This collection": text(str(collection.path) if collection else ""),
         "Models and settings": text(str(data_folder())),
@@ -57,13 +54,11 @@ def show_storage(window: "Window") -> None:
                 clear_cache()
             return cache_size()
 
-        jobs.replace(
-            "cache", work, Job(None, lambda n: size.setText(f"The cache holds {n / 1e6:,.1f} MB."))
-        )
+        slot.compute(work, Job(None, lambda n: size.setText(f"The cache holds {n / 1e6:,.1f} MB.")))
 
     about = text("It keeps features and downloads. Clearing it loses nothing but time.", "muted")
     dialog = Dialog(window, "Storage and cache", form(places), size, about)
     dialog.add_button(button("Clear the cache", lambda: measure(clear=True)))
-    dialog.finished.connect(lambda: jobs.cancel("cache"))
+    dialog.finished.connect(lambda: slot.cancel())
     measure(clear=False)
     dialog.present()

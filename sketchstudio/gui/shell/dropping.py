@@ -1,46 +1,41 @@
 """What dropping something on the window means."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QTimer
 
 from sketchstudio.collection import SUFFIX
+from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.shell.exchange import apply_table
+from sketchstudio.gui.shell.opening import CollectionOpener
 from sketchstudio.models import model_file
-
-if TYPE_CHECKING:
-    from sketchstudio.gui.window import Window
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
-def handle_drop(window: "Window", data: QMimeData) -> None:
+def handle_drop(data: QMimeData, draw: DrawView, opener: CollectionOpener) -> None:
     paths = dropped_paths(data)
     if paths:  # later, so that the other program's drag is not held up by a dialog
-        QTimer.singleShot(0, window, lambda: _use(window, paths))
+        QTimer.singleShot(0, draw, lambda: _use(paths, draw, opener))
     else:
-        window.show_view("draw")
-        window.draw.take(data)
+        draw.session.command_requested.emit("view-draw")
+        draw.take(data)
 
 
-def _use(window: "Window", paths: list[Path]) -> None:
+def _use(paths: list[Path], draw: DrawView, opener: CollectionOpener) -> None:
     first, suffix = paths[0], paths[0].suffix.lower()
-    collection = window.workspace.collection
+    collection = draw.session.collection
     if suffix == model_file.SUFFIX:
-        window.draw.guesses.add_model(first)
+        draw.guesses.add_model(first)
     elif suffix in (".csv", ".tsv"):
-        apply_table(window, first)
+        apply_table(draw.window(), draw.session, first)
     elif (
-        window.draw.isVisible()
-        and len(paths) == 1
-        and first.is_file()
-        and suffix not in (".zip", SUFFIX)
+        draw.isVisible() and len(paths) == 1 and first.is_file() and suffix not in (".zip", SUFFIX)
     ):
-        window.draw.open_file(first)
+        draw.open_file(first)
     elif suffix == SUFFIX or first.is_dir() or suffix == ".zip" or collection is None:
-        window.opening.open_paths(paths)
+        opener.open_paths(paths)
     else:
-        window.opening.add(paths)
+        opener.add(paths)

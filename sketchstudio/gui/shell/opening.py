@@ -1,46 +1,54 @@
 """Getting collections and sketches into the window."""
 
-import json
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import SUFFIX, Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.gui import dialogs
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.jobs import Job
+from sketchstudio.gui.settings import add_recent_collection, recent_collections
 from sketchstudio.gui.shell.forms import AddDialog, QuickDrawDialog
 from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.workspace import Work
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job, Work
 from sketchstudio.tasks import downloads, importing
 from sketchstudio.tasks.importing import ImportReport
 
-if TYPE_CHECKING:
-    from sketchstudio.gui.window import Window
-
-_MOST_RECENT = 8
 _RECOUNT_SECONDS = 0.7
 _COLLECTIONS = f"Collections (*{SUFFIX});;All files (*)"
 
 
-class Opening:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._workspace = window, window.workspace
+class CollectionOpener:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self._open_job = session.job_slot(window)
 
-    @property
-    def recent(self) -> list[Path]:
+    def commands(self) -> list[Command]:
         return [
-            Path(path) for path in json.loads(str(self._workspace.settings.value("recent", "[]")))
+            Command("open", "new", "New collection…", self.new_collection, "Ctrl+N"),
+            Command("open", "open-folder", "Open a folder…", self.choose_folder, "Ctrl+O"),
+            Command(
+                "open", "open-files", "Open a zip or files…", self.choose_files, "Ctrl+Shift+O"
+            ),
+            Command("open", "open-collection", "Open a collection…", self.choose_collection),
+            Command("open", "open-starter", "Open the starter collection", self.open_starter),
+            Command("get", "get-tu-berlin", "Get TU-Berlin (50 MB)", self.get_tu_berlin),
+            Command("get", "get-quickdraw", "Get Quick, Draw!…", self.get_quickdraw),
+            Command("add", "add-folder", "Add a folder…", self.add_folder, "Ctrl+I"),
+            Command("add", "add-files", "Add a zip or files…", self.add_files),
+            Command("save", "save-as", "Save the collection as…", self.save_as, "Ctrl+Shift+S"),
         ]
 
     def reopen_last(self) -> None:
-        if last := self.recent[:1]:
+        if last := recent_collections()[:1]:
             self._open(lambda: Collection(last[0]))
         else:
             self.open_starter()
@@ -52,7 +60,9 @@ class Opening:
         """A collection opens as it is. Anything else is imported into a collection of its own."""
         if not paths:
             return
-        if paths[0].is_file() and (paths[0].suffix.lower() == SUFFIX or paths[0] in self.recent):
+        if paths[0].is_file() and (
+            paths[0].suffix.lower() == SUFFIX or paths[0] in recent_collections()
+        ):
             self._open(lambda: Collection(paths[0]), self._browse)
         else:
             self._open(lambda: importing.collection_for(paths), lambda: self.import_paths(paths))
@@ -76,32 +86,33 @@ class Opening:
         self.add(dialogs.ask_files(self._window, "Add a zip or files"))
 
     def add(self, paths: Sequence[Path]) -> None:
-        if paths and (dialog := AddDialog(self._window, paths, self._workspace.overview)).ask():
+        if paths and (dialog := AddDialog(self._window, paths, self._session.overview)).ask():
             self.import_paths(paths, dialog.label, dialog.per_category)
 
     def new_collection(self) -> None:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
         if title := dialogs.ask_text(self._window, "New collection", prompt):
             self._open(
-                lambda: importing.new_collection(title), lambda: self._window.show_view("draw")
+                lambda: importing.new_collection(title),
+                lambda: self._session.command_requested.emit("view-draw"),
             )
 
     def save_as(self) -> None:
-        collection = self._workspace.collection
+        collection = self._session.collection
         if collection and (
             path := dialogs.ask_save(
                 self._window, "Save the collection as", collection.path.stem, {SUFFIX: "Collection"}
             )
         ):
-            self._workspace.leaving.emit()
+            self._session.closing.emit()
             # In the edit lane, so that the copy has every edit made before it.
             job = Job("Copying the collection", lambda _: self._open(lambda: Collection(path)))
-            self._workspace.jobs.edit(lambda _: collection.save_copy(path), job)
+            self._session.jobs.edit(lambda _: collection.save_copy(path), job)
 
     def get_tu_berlin(self) -> None:
         job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
-        if not any(other.title == job.title for other in self._workspace.jobs.running):
-            self._workspace.jobs.start(downloads.download_tu_berlin, job)
+        if not any(other.title == job.title for other in self._session.jobs.running):
+            self._session.jobs.start(downloads.download_tu_berlin, job)
 
     def get_quickdraw(self) -> None:
         dialog = QuickDrawDialog(self._window)
@@ -126,24 +137,20 @@ class Opening:
         then: Callable[[], object] | None = None,
     ) -> None:
         def opened(collection: Collection) -> None:
-            others = [path for path in self.recent if path != collection.path]
-            recent = [str(path) for path in [collection.path, *others][:_MOST_RECENT]]
-            self._workspace.settings.setValue("recent", json.dumps(recent))
-            self._workspace.adopt(collection)
+            add_recent_collection(collection.path)
+            self._session.open(collection)
             if then:
                 then()
 
         def failed(error: StudioError) -> None:
-            self._window.banner.alert(str(error))
-            if self._workspace.collection is None and opener is not importing.starter_collection:
+            self._session.notify(str(error), alert=True)
+            if self._session.collection is None and opener is not importing.starter_collection:
                 self.open_starter()
 
-        if self._workspace.collection:
-            self._window.banner.hide()
-        self._workspace.jobs.replace("open", lambda _: opener(), Job("Opening", opened, failed))
+        self._open_job.compute(lambda _: opener(), Job("Opening", opened, failed))
 
     def _browse(self) -> None:
-        self._window.show_view("browse")
+        self._session.command_requested.emit("view-browse")
 
     def import_paths(
         self, paths: Sequence[Path], label: str | None = None, per_category: int | None = None
@@ -166,29 +173,29 @@ class Opening:
                 and time.monotonic() - counted > _RECOUNT_SECONDS + report.added / 200_000
             ):
                 counted = time.monotonic()
-                self._workspace.recount()
+                self._session.refresh()
 
         self._browse()
-        self._workspace.start(
-            title, work, self._report, on_partial=arrived, on_end=self._workspace.recount
+        self._session.start(
+            title, work, self._report, on_partial=arrived, on_end=self._session.refresh
         )
 
     def _report(self, report: ImportReport) -> None:
         if report.unreadable == 1:
-            self._window.banner.alert(f"{report}. {report.problems[0]}")
+            self._session.notify(f"{report}. {report.problems[0]}", alert=True)
         elif report.unreadable:
-            self._window.banner.announce(
-                f"{report}.", "Show them", lambda: self._list_problems(report), alert=True
+            self._session.notify(
+                f"{report}.", {"Show them": lambda: self._list_problems(report)}, alert=True
             )
         else:
-            self._workspace.told.emit(str(report))
+            self._session.status_message.emit(str(report))
 
     def _list_problems(self, report: ImportReport) -> None:
         table = Table("Unreadable files", [Column("File", wide=True), Column("Reason", wide=True)])
         table.fill([Row(each, (each.name, each.reason)) for each in report.problems])
         table.setMinimumSize(760, 320)
         dialog = Dialog(self._window, "Unreadable files", (table, 1))
-        dialog.add_button(button("Export…", lambda: table.export(self._workspace)))
+        dialog.add_button(button("Export…", lambda: table.export(self._session)))
         dialog.present()
 
     def _import_tu_berlin(self, archive: Path) -> None:

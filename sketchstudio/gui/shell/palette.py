@@ -1,6 +1,6 @@
 """Finding a command by typing, and the list of shortcuts."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -9,9 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import TextField
 from sketchstudio.gui.widgets.table import Column, Row, Table
-
-if TYPE_CHECKING:
-    from sketchstudio.gui.window import Window
 
 _COLUMNS = [Column("Command", wide=True), Column("Keys")]
 _WITHIN_VIEWS = {
@@ -57,16 +54,16 @@ class Palette(Dialog):
         self.allow(bool(matches))
 
 
-def show_palette(window: "Window") -> None:
-    palette = Palette(window, [action for action in window.commands.values() if action.isEnabled()])
+def show_palette(window: QWidget, actions: Iterable[QAction]) -> None:
+    palette = Palette(window, [action for action in actions if action.isEnabled()])
     if palette.ask():
         for action in palette.table.selected_keys:
             action.trigger()
 
 
-def show_shortcuts(window: "Window") -> None:
+def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
     table = Table("Shortcuts", _COLUMNS)
-    rows = [_row(action) for action in window.commands.values() if action.shortcuts()]
+    rows = [_row(action) for action in actions if action.shortcuts()]
     table.fill(rows + [Row(what, (what, keys)) for what, keys in _WITHIN_VIEWS.items()])
     table.setMinimumSize(520, 480)
     Dialog(window, "Keyboard shortcuts", (table, 1)).present()

@@ -1,12 +1,15 @@
 """The status bar's running jobs, and the banner for news that must not be missed."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
+from functools import partial
 
-from sketchstudio.gui.jobs import Job, Jobs
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
+
 from sketchstudio.gui.painting import RIGHT
-from sketchstudio.gui.widgets.controls import Action, Line, button, panel, row, text, tool
+from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, panel, row, text, tool
 from sketchstudio.gui.widgets.view import MARGIN
+from sketchstudio.session import Notice
+from sketchstudio.session.jobs import Job, Jobs
 
 _MOST_SHOWN = 3
 
@@ -15,7 +18,7 @@ class JobRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.job: Job | None = None
-        self.message, self.bar = Line(role="muted"), QProgressBar(textVisible=False)
+        self.message, self.bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False)
         self.message.setFixedWidth(210)
         self.message.setAlignment(RIGHT)
         self.bar.setFixedWidth(90)
@@ -43,7 +46,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.setFixedHeight(30)
         self._jobs = jobs
-        self.summary = Line(role="muted")
+        self.summary = ElidedLabel(role="muted")
         self.summary.setContentsMargins(10, 0, 0, 0)
         self.addWidget(self.summary, 1)
         self.rows = [JobRow() for _ in range(_MOST_SHOWN)]
@@ -54,7 +57,7 @@ class StatusBar(QStatusBar):
         self._poll.timeout.connect(self._show_jobs)
         self._poll.start()
 
-    def tell(self, message: str) -> None:
+    def show_message(self, message: str) -> None:
         self.showMessage(f"  {message}", 6000)
 
     def _show_jobs(self) -> None:
@@ -66,32 +69,31 @@ class StatusBar(QStatusBar):
 class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._action: Action | None = None
-        self.message, self.button = text(wrap=True), button("", self._act)
+        self.message, self._actions = text(wrap=True), row()
+        self._buttons: list[QPushButton] = []
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._card = panel(
-            row((self.message, 1), self.button, tool("Dismiss", "close", self.hide), margin=8)
+            row((self.message, 1), self._actions, tool("Dismiss", "close", self.hide), margin=8)
         )
         layout = row(self._card)
         layout.setContentsMargins(MARGIN, 10, MARGIN, 0)
         self.setLayout(layout)
         self.hide()
 
-    def announce(
-        self, message: str, title: str = "", action: Action | None = None, *, alert: bool = False
-    ) -> None:
-        self._action = action
-        self.message.setText(message[:600])
-        self.button.setText(title)
-        self.button.setVisible(action is not None)
-        self._card.setProperty("role", "alert" if alert else "note")
+    def show_notice(self, notice: Notice) -> None:
+        self.message.setText(notice.message[:600])
+        for old in self._buttons:
+            old.hide()
+            old.deleteLater()
+        self._buttons = [
+            button(title, partial(self._act, action)) for title, action in notice.actions.items()
+        ]
+        for each in self._buttons:
+            self._actions.addWidget(each)
+        self._card.setProperty("role", "alert" if notice.alert else "note")
         self.style().polish(self._card)
         self.show()
 
-    def alert(self, message: str) -> None:
-        self.announce(message, alert=True)
-
-    def _act(self) -> None:
+    def _act(self, action: Action) -> None:
         self.hide()
-        if self._action:
-            self._action()
+        action()

@@ -20,7 +20,7 @@ from sketchstudio.gui.theme import series
 from sketchstudio.gui.widgets.chart import Chart
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
-    Line,
+    ElidedLabel,
     button,
     column,
     menu_tool,
@@ -31,8 +31,8 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.explaining import CategoryOcclusion, category_occlusion
@@ -46,19 +46,23 @@ _CHANCE = "Grey dashes are what data with no structure scores. A split has to be
 class StyleDetail(QWidget):
     k_chosen = Signal(int)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._names_job = session.job_slot(self)
+        self._sheet_job = session.job_slot(self)
+        self._portraits_job = session.job_slot(self)
+        self._countries_job = session.job_slot(self)
+        self._session = session
         self.found: CategoryStyles | None = None
         self.rows: list[StyleRow] = []
         self.countries: Table | None = None
-        self.title, self.summary = Line(role="title"), Line(role="muted")
+        self.title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.chart, self.silhouettes = (
             Chart("Silhouette against k: click to choose", "{:.2f}"),
             SilhouettePlot(),
         )
-        self.map = CategoryMap(workspace)
-        self.outliers = SketchStrip(workspace, "Outliers", 58)
+        self.map = CategoryMap(session)
+        self.outliers = SketchStrip(session, "Outliers", 58)
         self._outliers = panel(
             column(
                 text("Outliers: too far from the rest to belong to a style", "muted"),
@@ -75,9 +79,9 @@ class StyleDetail(QWidget):
             "Tag sketches with their style's name": self.tag,
             "Average occlusion map…": self.explain,
             "Export a contact sheet…": self.export_sheet,
-            "Export silhouette against k…": lambda: self.chart.export(workspace),
-            "Export the silhouette plot…": lambda: self.silhouettes.export(workspace),
-            "Export the map…": lambda: self.map.export(workspace),
+            "Export silhouette against k…": lambda: self.chart.export(session),
+            "Export the silhouette plot…": lambda: self.silhouettes.export(session),
+            "Export the map…": lambda: self.map.export(session),
         }
         header = row(
             (column(self.title, self.summary, spacing=0), 1),
@@ -100,8 +104,10 @@ class StyleDetail(QWidget):
         self.setLayout(column(header, (self.scroll_area, 1)))
         self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.chart.picked.connect(self.k_chosen)
-        self.silhouettes.picked.connect(lambda sketch_id: workspace.select([sketch_id]))
-        workspace.leaving.connect(self._commit_names)
+        self.silhouettes.picked.connect(
+            lambda sketch_id: session.select([sketch_id], source=self.silhouettes)
+        )
+        session.closing.connect(self._commit_names)
 
     def show_styles(self, found: CategoryStyles) -> None:
         last, self.found = self.found, found
@@ -112,18 +118,16 @@ class StyleDetail(QWidget):
         )
         if not (last and same and np.array_equal(last.ids, found.ids)):
             self._rebuild(found)
-        self._workspace.ask(
-            "style names", lambda c, _: styling.style_names(c, found), self._show_names
-        )
+        self._names_job.run(lambda c, _: styling.style_names(c, found), self._show_names)
 
     def tag(self) -> None:
         if not any(each.name.text() for each in self.rows):
-            self._workspace.told.emit("Name a style first: its name becomes the tag")
+            self._session.status_message.emit("Name a style first: its name becomes the tag")
         elif found := self.found:
             self._commit_names()
-            told = self._workspace.told.emit
-            self._workspace.edit(
-                lambda c: styling.tag_styles(c, found), lambda _: told("Tagged the named styles")
+            self._session.edit(
+                lambda c: styling.tag_styles(c, found),
+                lambda _: self._session.status_message.emit("Tagged the named styles"),
             )
 
     def export_sheet(self) -> None:
@@ -143,14 +147,14 @@ class StyleDetail(QWidget):
 
         def export(styles: list[list[Pixels]]) -> None:
             sheet = ContactSheet(found.category, list(zip(titles, styles, strict=True)))
-            sheet.export(self._workspace, self)
+            sheet.export(self._session, self)
 
-        self._workspace.ask("contact sheet", inks, export)
+        self._sheet_job.run(inks, export)
 
     def explain(self) -> None:
         if self.found is None:
             return
-        category, model = self.found.category, self._workspace.model
+        category, model = self.found.category, self._session.model
 
         def show(occlusion: CategoryOcclusion) -> None:
             figure = OcclusionFigure(category, occlusion)
@@ -160,10 +164,10 @@ class StyleDetail(QWidget):
             dialog = Dialog(
                 self, f"What makes a {category}", (figure, 1), text(about, "muted", wrap=True)
             )
-            dialog.add_button(button("Export…", lambda: figure.export(self._workspace)))
+            dialog.add_button(button("Export…", lambda: figure.export(self._session)))
             dialog.present()
 
-        self._workspace.start(
+        self._session.start(
             "Averaging occlusion maps",
             lambda c, p: category_occlusion(c, category, load_recogniser(model), p),
             show,
@@ -193,17 +197,17 @@ class StyleDetail(QWidget):
             styles.style_of[found.k - 1],
             [series(i) for i in range(found.k)],
         )
-        self._workspace.ask(
-            "portraits", lambda c, _: styling.style_portraits(c, found), self._show_portraits
+        self._portraits_job.run(
+            lambda c, _: styling.style_portraits(c, found), self._show_portraits
         )
-        self._workspace.ask(
-            "countries", lambda c, _: styling.styles_by_country(c, found), self._show_countries
+        self._countries_job.run(
+            lambda c, _: styling.styles_by_country(c, found), self._show_countries
         )
 
     def _make_row(self, found: CategoryStyles, style: int, ids: Ints) -> StyleRow:
-        made = StyleRow(self._workspace, f"Style {style + 1}", series(style), ids, len(found.ids))
+        made = StyleRow(self._session, f"Style {style + 1}", series(style), ids, len(found.ids))
         made.named.connect(
-            lambda name: self._workspace.edit(lambda c: styling.name_style(c, found, style, name))
+            lambda name: self._session.edit(lambda c: styling.name_style(c, found, style, name))
         )
         return made
 
@@ -234,7 +238,7 @@ class StyleDetail(QWidget):
             [Row(c, (c, totals[c], *(len(ids) / totals[c] for ids in members[c]))) for c in members]
         )
         table.setFixedHeight(min(len(members), 7) * 26 + 40)
-        browse = self._workspace.browse_requested.emit
+        browse = self._session.browse
 
         def open_cell(index: QModelIndex) -> None:
             country, style = table.rows[index.row()].key, index.column() - 2

@@ -20,7 +20,7 @@ from sketchstudio.gui.painting import (
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.figure import Figure
 from sketchstudio.gui.widgets.scatter import SketchScatter
-from sketchstudio.gui.workspace import NO_IDS, Workspace
+from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.explaining import CategoryOcclusion
 from sketchstudio.tasks.styling import CategoryStyles
 
@@ -131,8 +131,8 @@ class OcclusionFigure(Figure):
 class CategoryMap(SketchScatter):
     HELP = "Drag to lasso. Ctrl and the wheel zoom, a right drag pans, and 0 shows it all."
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Map of the category", thumbnail=38)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Map of the category", thumbnail=38)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The plain wheel belongs to the page that the map is on."""

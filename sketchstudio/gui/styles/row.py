@@ -14,34 +14,35 @@ from sketchstudio.gui.painting import (
     painting,
     use_small_font,
 )
-from sketchstudio.gui.styles.chorus import replay_together
+from sketchstudio.gui.styles.replay_grid import replay_together
 from sketchstudio.gui.theme import COLOURS, icon
-from sketchstudio.gui.widgets.controls import Line, TextField, column, row, text, tool
+from sketchstudio.gui.thumbnails import Thumbnails
+from sketchstudio.gui.widgets.controls import ElidedLabel, TextField, column, row, text, tool
 from sketchstudio.gui.widgets.grid import GAP, SketchStrip
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 from sketchstudio.wording import count
 
 _TILE = 58
 _LARGE = 2 * _TILE + GAP
 
 
-class Likeness(QWidget):
+class CaptionedPicture(QWidget):
     """A captioned picture: of a sketch that can be clicked, or of an average."""
 
-    def __init__(self, workspace: Workspace, caption: str, sketch_id: int | None = None) -> None:
+    def __init__(self, session: Session, caption: str, sketch_id: int | None = None) -> None:
         super().__init__()
         self.setAccessibleName(caption)
         self.setFixedSize(_LARGE - 14, _LARGE)
-        self._workspace, self._sketch_id = workspace, sketch_id
+        self._session, self._sketch_id = session, sketch_id
         self.average: Pixels | None = None
-        workspace.thumbnails.ready.connect(self.update)
+        session.shared(Thumbnails).ready.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()))
             square = QRectF(4, 3, self.width() - 8, self.width() - 8)
             if self._sketch_id is not None:
-                self._workspace.thumbnails.paint(painter, self._sketch_id, square)
+                self._session.shared(Thumbnails).paint(painter, self._sketch_id, square)
             elif self.average is not None:
                 draw_picture(painter, square, self.average)
             use_small_font(painter)
@@ -55,26 +56,24 @@ class Likeness(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._sketch_id is not None:
-            self._workspace.select([self._sketch_id])
+            self._session.select([self._sketch_id], source=self)
 
 
 class StyleRow(QFrame):
     named = Signal(str)
 
-    def __init__(
-        self, workspace: Workspace, title: str, colour: QColor, ids: Ints, total: int
-    ) -> None:
+    def __init__(self, session: Session, title: str, colour: QColor, ids: Ints, total: int) -> None:
         super().__init__()
         self.ids = ids
         self.name = TextField(f"Name of {title}", placeholder=f"{title}: name it")
         self.name.setFixedWidth(_LARGE * 2 - 50)
         self.name.editingFinished.connect(self.commit_name)
-        self.words = Line(role="muted")
+        self.words = ElidedLabel(role="muted")
         self.members = SketchStrip(
-            workspace, f"{title}, from typical to odd", _TILE, rows=2, spread=True
+            session, f"{title}, from typical to odd", _TILE, rows=2, spread=True
         )
         self.members.show_ids(ids)
-        self._average = Likeness(workspace, "Average")
+        self._average = CaptionedPicture(session, "Average")
         dot = text()
         dot.setPixmap(icon("circle", colour).pixmap(18))
 
@@ -84,26 +83,26 @@ class StyleRow(QFrame):
         self.replay = tool(
             "Replay them all at once",
             "play-box-multiple-outline",
-            lambda: replay_together(self, workspace, ids, heading()),
+            lambda: replay_together(self, session, ids, heading()),
         )
-        select = tool("Select them all", "select-all", lambda: workspace.select(ids))
+        select = tool("Select them all", "select-all", lambda: session.select(ids, source=self))
         browse = tool(
             "Show them all in Browse",
             "arrow-right",
-            lambda: workspace.browse_requested.emit(ids, f"{heading()}, from typical to odd"),
+            lambda: session.browse(ids, f"{heading()}, from typical to odd"),
         )
-        share = Line(f"{len(ids) / total:.0%} · {count(len(ids), 'sketch')}", "heading")
+        share = ElidedLabel(f"{len(ids) / total:.0%} · {count(len(ids), 'sketch')}", "heading")
         header = row(
             dot, self.name, (share, 1), row(self.replay, select, browse, spacing=0), spacing=10
         )
         pictures = row(
-            Likeness(workspace, "Most typical", int(ids[0])),
+            CaptionedPicture(session, "Most typical", int(ids[0])),
             self._average,
             (self.members, 1),
             spacing=GAP,
         )
         self.setLayout(column(header, self.words, pictures, spacing=4))
-        self.replay.setVisible(workspace.overview.has_strokes)
+        self.replay.setVisible(session.overview.has_strokes)
 
     def portray(self, portrait: Portrait) -> None:
         self._average.average = portrait.average_ink

@@ -6,13 +6,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from sketchstudio.collection import Collection
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
 from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.styling import CategoryStyles, StyleSummary
 
@@ -20,19 +21,21 @@ _COLUMNS = [Column("Category", wide=True), Column("k", str), Column("Silh.", "{:
 
 
 class StylesView(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._summaries_job = session.job_slot(self)
+        self._styles_job = session.job_slot(self)
         self.category: str | None = None
         self.summaries: dict[str, StyleSummary] = {}
-        self.features = FeatureChoice(workspace, self._change_features)
+        self.features = FeatureChoice(session, self._change_features)
         self.all = button("Cluster all", self.cluster_all, "play", primary=True)
         self.search = TextField("Find a category", "magnify", "Categories")
         self.overview = Table("Styles by category", _COLUMNS)
         self.overview.setToolTip("The most distinct styles first. Silh. is the silhouette.")
-        self.detail = StyleDetail(workspace)
+        self.detail = StyleDetail(session)
         self._label = button(
             "Label some sketches",
-            lambda: workspace.command_requested.emit("queue"),
+            lambda: session.command_requested.emit("queue"),
             primary=True,
         )
         self._retry = button("Cluster it", self._cluster, primary=True)
@@ -41,7 +44,7 @@ class StylesView(View):
         self._pages.addWidget(self._message)
         self._pages.addWidget(self.detail)
         export = tool(
-            "Export the overview", "export-variant", lambda: self.overview.export(workspace)
+            "Export the overview", "export-variant", lambda: self.overview.export(session)
         )
         side = panel(
             column(
@@ -60,19 +63,22 @@ class StylesView(View):
         self.search.returnPressed.connect(lambda: self.overview.selectRow(0))
         self.overview.chosen.connect(self.choose)
         self.detail.k_chosen.connect(self._override_k)
+        session.styles_requested.connect(self.choose)
+
+    def commands(self) -> list[Command]:
+        title = "Cluster all categories"
+        return [Command("analyse", "cluster-all", title, self.all.click, view="styles")]
 
     def reset(self) -> None:
         self.category, self.summaries, self.detail.found = None, {}, None
         self._pages.setCurrentWidget(self._message)
 
     def refresh(self) -> None:
-        categories, features = self.workspace.overview.categories, self.features.value
+        categories, features = self.session.overview.categories, self.features.value
         self.all.setVisible(bool(categories))
-        self.workspace.ask(
-            "style summaries", lambda c, _: styling.style_summaries(c, features), self._summarise
-        )
+        self._summaries_job.run(lambda c, _: styling.style_summaries(c, features), self._summarise)
         if not categories:
-            self.workspace.jobs.cancel("styles")
+            self._styles_job.cancel()
             self._say("No categories yet", "Styles are found within a category.", self._label)
         else:
             self.choose(self.category if self.category in categories else next(iter(categories)))
@@ -93,7 +99,7 @@ class StylesView(View):
                 progress.publish(found)
 
         self.all.setEnabled(False)
-        self.workspace.start(
+        self.session.start(
             "Finding styles", work, on_partial=self._note, on_end=lambda: self.all.setEnabled(True)
         )
 
@@ -105,11 +111,10 @@ class StylesView(View):
             self._say(category, "Clustering…")
 
         def ended() -> None:
-            if self._message.detail == "Clustering…" and not self.workspace.jobs.is_busy("styles"):
+            if self._message.detail == "Clustering…" and not self._styles_job.is_busy:
                 self._say(category, "Clustering was cancelled.", self._retry)
 
-        self.workspace.ask(
-            "styles",
+        self._styles_job.run(
             lambda collection, progress: styling.category_styles(
                 collection, category, features, progress
             ),
@@ -123,7 +128,7 @@ class StylesView(View):
         if found := self.detail.found:
             chosen = replace(found, k=k)
             self._show(chosen)
-            self.workspace.store(lambda collection: styling.save_styles(collection, chosen))
+            self.session.store(lambda collection: styling.save_styles(collection, chosen))
 
     def _change_features(self) -> None:
         self._summarise({})
@@ -156,7 +161,7 @@ class StylesView(View):
     def _list(self) -> None:
         wanted, categories = (
             self.search.text().strip().casefold(),
-            self.workspace.overview.categories,
+            self.session.overview.categories,
         )
         current = {name: each for name, each in self.summaries.items() if not each.stale}
         rows = [

@@ -80,7 +80,7 @@ def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return label
 
 
-def say(label: QLabel, content: str) -> None:
+def set_optional_text(label: QLabel, content: str) -> None:
     """Set a label that takes no room when it has nothing to say."""
     label.setText(content)
     label.setVisible(bool(content))
@@ -136,7 +136,7 @@ def slider(name: str, low: int, high: int) -> QSlider:
     return made
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line of plain text that is shortened, not widened, when it does not fit."""
 
     def __init__(self, content: str = "", role: str = "") -> None:

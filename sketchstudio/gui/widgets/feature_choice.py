@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.features import semantic
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.gui.dialogs import Dialog, ask_folder
-from sketchstudio.gui.jobs import Job
 from sketchstudio.gui.widgets.controls import Action, Choice, button, text
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Change, Session
+from sketchstudio.session.jobs import Job
 from sketchstudio.tasks.downloads import download_siglip
 
 
@@ -18,16 +18,19 @@ class FeatureChoice(Choice):
     """With `automatic`, the first entry is None: the best features that are honest here."""
 
     def __init__(
-        self, workspace: Workspace, on_change: Action | None = None, *, automatic: bool = False
+        self, session: Session, on_change: Action | None = None, *, automatic: bool = False
     ) -> None:
         super().__init__("Features", [], self._chosen)
-        self._workspace, self._on_change, self._automatic = workspace, on_change, automatic
+        self._session, self._on_change, self._automatic = session, on_change, automatic
         self._offer_usable()
         self._last = self.value
-        workspace.changed.connect(self._offer_usable)
+        session.data_changed.connect(self._follow_data)
+
+    def _follow_data(self, change: Change) -> None:
+        self._offer_usable()
 
     def _offer_usable(self) -> None:
-        strokes = self._workspace.overview.has_strokes
+        strokes = self._session.overview.has_strokes
         usable: dict[str | None, str] = {
             name: kind.title for name, kind in FEATURES.items() if strokes or not kind.needs_strokes
         }
@@ -35,7 +38,7 @@ class FeatureChoice(Choice):
 
     def _chosen(self) -> None:
         retry = partial(self.setCurrentIndex, self.currentIndex())
-        if self.value == "siglip" and not siglip_is_ready(self, self._workspace, retry):
+        if self.value == "siglip" and not siglip_is_ready(self, self._session, retry):
             self.show_value(self._last)
             return
         self._last = self.value
@@ -43,17 +46,17 @@ class FeatureChoice(Choice):
             self._on_change()
 
 
-def siglip_is_ready(parent: QWidget, workspace: Workspace, retry: Action) -> bool:
+def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
     """If it is not, offer to get it. `retry` follows the choice of a copy, which takes no wait."""
     missing = semantic.what_is_missing()
     if missing == semantic.HOW_TO_INSTALL:
         Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()
     elif missing:
-        _offer_download(parent, workspace, retry)
+        _offer_download(parent, session, retry)
     return missing is None
 
 
-def _offer_download(parent: QWidget, workspace: Workspace, retry: Action) -> None:
+def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
     copy: Path | None = None
 
     def choose_copy() -> None:
@@ -70,9 +73,11 @@ def _offer_download(parent: QWidget, workspace: Workspace, retry: Action) -> Non
     )
     dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
-        ready = Job("Getting SigLIP 2", lambda _: workspace.told.emit("SigLIP 2 is ready to use"))
-        workspace.jobs.start(download_siglip, ready)
+        ready = Job(
+            "Getting SigLIP 2", lambda _: session.status_message.emit("SigLIP 2 is ready to use")
+        )
+        session.jobs.start(download_siglip, ready)
     elif folder := copy:
-        workspace.jobs.start(
+        session.jobs.start(
             lambda _: semantic.use_folder(folder), Job("Checking the folder", lambda _: retry())
         )

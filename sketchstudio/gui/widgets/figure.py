@@ -19,8 +19,8 @@ from sketchstudio.gui.dialogs import ask_save
 from sketchstudio.gui.painting import draw_card, painting, use_small_font
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import plain_tip
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.locations import write_file
+from sketchstudio.session import Session
 
 FIGURE_KINDS = {".svg": "SVG", ".png": "PNG"}
 DENSITY = 2
@@ -39,11 +39,11 @@ class Figure(QWidget):
     def tip_at(self, point: QPointF) -> str:
         return ""
 
-    def export(self, workspace: Workspace, over: QWidget | None = None) -> None:
+    def export(self, session: Session, over: QWidget | None = None) -> None:
         """A figure that is not on screen needs a widget to ask `over`."""
         if path := ask_save(over or self, "Export the figure", self.accessibleName(), FIGURE_KINDS):
             page = self.as_svg() if path.suffix.lower() == ".svg" else self.as_image()
-            workspace.save_file(
+            session.save_file(
                 path,
                 lambda _: write_file(path, page if isinstance(page, bytes) else png_bytes(page)),
             )

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
@@ -25,8 +26,9 @@ from sketchstudio.gui.painting import (
     use_small_font,
 )
 from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import plain_tip
-from sketchstudio.gui.workspace import NO_IDS, Workspace
+from sketchstudio.session import NO_IDS, Session
 
 GAP = 6
 _CAPTION = 18
@@ -34,39 +36,46 @@ _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.Contro
 
 
 class SketchGrid(QAbstractScrollArea):
-    """Shows and changes the workspace's selection."""
+    """Sketches that leave the grid leave the selection. A hidden grid has none until it is back."""
 
     zoom_requested = Signal(int)
 
     def __init__(
-        self, workspace: Workspace, name: str, tile: int = 104, *, captions: bool = True
+        self, session: Session, name: str, tile: int = 104, *, captions: bool = True
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.ids = NO_IDS
         self.hint = ""
-        self._workspace = workspace
+        self._session = session
+        self._thumbnails = session.shared(Thumbnails)
         self._tile = tile
+        self._last_selected: tuple[Ints, int | None] = NO_IDS, None
         self._caption = _CAPTION * captions
         self._cursor = self._anchor = -1
         self.viewport().setAutoFillBackground(False)
-        workspace.thumbnails.ready.connect(self._repaint)
-        workspace.selected.connect(self._repaint)
-        workspace.opened.connect(self.clear)
+        self._thumbnails.ready.connect(self._repaint)
+        session.selection_changed.connect(self._follow_selection)
+        session.opened.connect(self.clear)
 
     @property
     def columns(self) -> int:
         return max((self.width() - self._bar_width + GAP) // (self._tile + GAP), 1)
 
     def clear(self) -> None:
+        self._last_selected = NO_IDS, None
         self.show_ids(NO_IDS)
 
     def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
         self.ids = ids
+        self._session.restrict_selection(ids, source=self)
         self._lay_out()
         if not keep_place:
             self.verticalScrollBar().setValue(0)
             self._cursor = self._anchor = -1
+
+    def select_all(self) -> None:
+        self._session.select(self.ids, source=self)
 
     def set_tile(self, size: int) -> None:
         first = int(self.verticalScrollBar().value() // self._pitch[1]) * self.columns
@@ -88,8 +97,14 @@ class SketchGrid(QAbstractScrollArea):
             down = self._pitch[1]
             first = int(self.verticalScrollBar().value() // down) * self.columns
             visible = self.ids[first : first + (int(self.height() // down) + 2) * self.columns]
-            for offset, selected in enumerate(self._workspace.is_selected(visible)):
+            for offset, selected in enumerate(self._session.is_selected(visible)):
                 self._paint_tile(painter, first + offset, bool(selected))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        ids, current = self._last_selected
+        if len(ids) and not len(self._session.selection):
+            self._session.select(ids, current, source=self)
+            self._session.restrict_selection(self.ids, source=self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -97,18 +112,21 @@ class SketchGrid(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())
         if index is None:
-            self._workspace.select([])
+            if not event.modifiers() & (
+                _SHIFT | _CONTROL
+            ):  # a near miss while adding keeps the rest
+                self._session.clear_selection()
         elif event.button() == Qt.MouseButton.LeftButton:
             self._go_to(index, event.modifiers())
-        elif not self._workspace.is_selected(self.ids[index : index + 1])[0]:
+        elif not self._session.is_selected(self.ids[index : index + 1])[0]:
             self._go_to(index, Qt.KeyboardModifier.NoModifier)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._index_at(event.position()) is not None:
-            self._workspace.command_requested.emit("replay")
+            self._session.command_requested.emit("replay")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._workspace.menu_requested.emit()
+        self._session.menu_requested.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & _CONTROL:
@@ -125,11 +143,11 @@ class SketchGrid(QAbstractScrollArea):
             **{key.Key_Home: -len(self.ids), key.Key_End: len(self.ids)},
         }
         if event.matches(QKeySequence.StandardKey.SelectAll):
-            self._workspace.select(self.ids)
+            self.select_all()
         elif event.key() == key.Key_Escape:
-            self._workspace.select([])
+            self._session.clear_selection()
         elif event.key() == key.Key_Space:
-            self._workspace.command_requested.emit("replay")
+            self._session.command_requested.emit("replay")
         elif event.key() in steps and len(self.ids):
             index = int(
                 np.clip(self._position(event.key()) + steps[event.key()], 0, len(self.ids) - 1)
@@ -141,9 +159,7 @@ class SketchGrid(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             index = self._index_at(QPointF(event.pos()))
-            found = (
-                None if index is None else self._workspace.thumbnails.caption(int(self.ids[index]))
-            )
+            found = None if index is None else self._thumbnails.caption(int(self.ids[index]))
             tip = f"{found.name}\n{found.label or 'unlabelled'}" if found else ""
             QToolTip.showText(event.globalPos(), plain_tip(tip), self)
             return True
@@ -159,6 +175,13 @@ class SketchGrid(QAbstractScrollArea):
         across = (self.width() - self._bar_width + GAP) / self.columns
         return across, self._tile + self._caption + GAP
 
+    def _follow_selection(self) -> None:
+        session = self._session
+        if self.isVisible():
+            own = session.selection_source is self
+            self._last_selected = (session.selection, session.current) if own else (NO_IDS, None)
+        self._repaint()
+
     def _repaint(self) -> None:
         self.viewport().update()
 
@@ -171,14 +194,14 @@ class SketchGrid(QAbstractScrollArea):
 
     def _paint_tile(self, painter: QPainter, index: int, selected: bool) -> None:
         area, sketch_id = self.tile_area(index), int(self.ids[index])
-        caption = self._workspace.thumbnails.caption(sketch_id)
+        caption = self._thumbnails.caption(sketch_id)
         fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
         draw_card(painter, area, fill, edge)
         side = self._tile - 8
         excluded = bool(caption and caption.excluded)
         painter.setOpacity(0.3 if excluded else 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
-        self._workspace.thumbnails.paint(painter, sketch_id, square)
+        self._thumbnails.paint(painter, sketch_id, square)
         painter.setOpacity(1)
         if excluded:
             icon("cancel", COLOURS.warm).paint(
@@ -196,7 +219,7 @@ class SketchGrid(QAbstractScrollArea):
 
     def _position(self, key: int) -> int:
         """Where the keyboard is. If its sketch has left the grid, the next has taken its place."""
-        found = np.flatnonzero(self.ids == self._workspace.current)
+        found = np.flatnonzero(self.ids == self._session.current)
         if len(found):
             return int(found[0])
         if self._cursor < 0 and key in (Qt.Key.Key_Down, Qt.Key.Key_PageDown):
@@ -210,9 +233,11 @@ class SketchGrid(QAbstractScrollArea):
         else:
             self._anchor = index
             if modifiers & _CONTROL:
-                chosen = np.setxor1d(self._workspace.selection, chosen, assume_unique=True)
+                here = self.ids[self._session.is_selected(self.ids)]
+                chosen = np.setxor1d(here, chosen, assume_unique=True)
         self._cursor = index
-        self._workspace.select(chosen, self.ids[index] if self.ids[index] in chosen else None)
+        current = self.ids[index] if self.ids[index] in chosen else None
+        self._session.select(chosen, current, source=self)
         area, bar = self.tile_area(index), self.verticalScrollBar()
         bar.setValue(int(bar.value() + min(area.top(), 0) + max(area.bottom() - self.height(), 0)))
 
@@ -222,7 +247,7 @@ class SketchStrip(SketchGrid):
 
     def __init__(
         self,
-        workspace: Workspace,
+        session: Session,
         name: str,
         tile: int,
         rows: int = 1,
@@ -230,7 +255,7 @@ class SketchStrip(SketchGrid):
         captions: bool = False,
         spread: bool = False,
     ) -> None:
-        super().__init__(workspace, name, tile, captions=captions)
+        super().__init__(session, name, tile, captions=captions)
         self.all_ids = NO_IDS
         self._rows, self._spread = rows, spread
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

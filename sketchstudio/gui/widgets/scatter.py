@@ -10,8 +10,9 @@ from skimage.measure import points_in_poly
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.gui.painting import draw_card, polygon, round_pen
 from sketchstudio.gui.theme import COLOURS, blend, faded
+from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.figure import DENSITY, ZoomFigure
-from sketchstudio.gui.workspace import NO_IDS, Workspace
+from sketchstudio.session import NO_IDS, Session
 
 _MOST_POINTS_WITH_THUMBNAILS = 1_500
 _MOST_DOTS = 2_000
@@ -21,16 +22,16 @@ _REACH = 18
 class SketchScatter(ZoomFigure):
     """A left drag lassoes; a right or middle drag pans. The selection is lit, the rest dimmed."""
 
-    def __init__(self, workspace: Workspace, name: str, thumbnail: int = 44) -> None:
+    def __init__(self, session: Session, name: str, thumbnail: int = 44) -> None:
         super().__init__(name)
-        self._workspace, self._thumbnail = workspace, thumbnail
+        self._session, self._thumbnail = session, thumbnail
         self.ids = NO_IDS
         self.units: Floats = np.empty((0, 2))
         self._groups = self._lit = NO_IDS
         self._colours: Sequence[QColor] = ()
         self._lasso: list[tuple[float, float]] = []
-        workspace.thumbnails.ready.connect(self.update)
-        workspace.selected.connect(self.update)
+        session.shared(Thumbnails).ready.connect(self.update)
+        session.selection_changed.connect(self.update)
 
     @property
     def frame(self) -> QRectF:
@@ -42,6 +43,7 @@ class SketchScatter(ZoomFigure):
         if not np.array_equal(ids, self.ids):
             self.show_all()
         self.ids, self._groups, self._colours = ids, groups, [*colours, COLOURS.muted]
+        self._session.restrict_selection(ids, source=self)
         self.units = positions
         if len(ids):
             low, high = positions.min(axis=0), positions.max(axis=0)
@@ -57,7 +59,7 @@ class SketchScatter(ZoomFigure):
         self.update()
 
     def lassoed(self, ids: Ints) -> None:
-        self._workspace.select(ids)
+        self._session.select(ids, source=self)
 
     def draw(self, painter: QPainter) -> None:
         points, visible, selected = self._placed()
@@ -73,10 +75,10 @@ class SketchScatter(ZoomFigure):
                 square = QRectF(left, top, side, side)
                 fill = blend(COLOURS.surface, colour, 0.4 if selected[index] else 0.08)
                 draw_card(painter, square, fill, colour)
-                self._workspace.thumbnails.paint(
+                self._session.shared(Thumbnails).paint(
                     painter, self.ids[index], square.adjusted(3, 3, -3, -3), DENSITY
                 )
-        for x, y in points[self.ids == self._workspace.current]:
+        for x, y in points[self.ids == self._session.current]:
             painter.setPen(QPen(COLOURS.ink, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             radius = self._thumbnail * 0.72 if len(visible) <= _MOST_POINTS_WITH_THUMBNAILS else 7
@@ -85,7 +87,9 @@ class SketchScatter(ZoomFigure):
 
     def tip_at(self, point: QPointF) -> str:
         nearest = self._nearest(point)
-        caption = self._workspace.thumbnails.caption(int(nearest[0])) if len(nearest) else None
+        caption = (
+            self._session.shared(Thumbnails).caption(int(nearest[0])) if len(nearest) else None
+        )
         return (caption.label or "unlabelled") if caption else ""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -106,7 +110,7 @@ class SketchScatter(ZoomFigure):
         if not len(lasso):
             super().mouseReleaseEvent(event)
         elif np.ptp(lasso, axis=0).max() < 6:
-            self._workspace.select(self._nearest(event.position()))
+            self._session.select(self._nearest(event.position()), source=self)
         else:
             self.lassoed(self.ids[points_in_poly(self.to_screen(self.units), lasso)])
 
@@ -115,9 +119,9 @@ class SketchScatter(ZoomFigure):
 
     def _placed(self) -> tuple[Floats, Ints, Mask]:
         """Each point's place on screen, the indices of those in view, and which stand out."""
-        points, selected = self.to_screen(self.units), self._workspace.is_selected(self.ids)
+        points, selected = self.to_screen(self.units), self._session.is_selected(self.ids)
         inside = (points > 4) & (points < (self.width() - 4, self.height() - 4))
-        if selected.sum() <= 1 and 0 < len(self._lit) < self._workspace.overview.sketches:
+        if selected.sum() <= 1 and 0 < len(self._lit) < self._session.overview.sketches:
             selected = np.isin(self.ids, self._lit)
         return points, np.flatnonzero(inside.all(axis=1)), selected
 

@@ -12,7 +12,7 @@ from sketchstudio.formats.spreadsheet import write_table
 from sketchstudio.gui.dialogs import ask_save
 from sketchstudio.gui.painting import LEFT, RIGHT
 from sketchstudio.gui.widgets.controls import plain_tip
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -126,13 +126,13 @@ class Table(QTableView):
             self.setCurrentIndex(self._rows.index(place, 0))
         self._filling = False
 
-    def export(self, workspace: Workspace) -> None:
+    def export(self, session: Session) -> None:
         rows = [
             [None if _is_missing(value) else value for value in row.values] for row in self.rows
         ]
         save_table(
             self,
-            workspace,
+            session,
             self.accessibleName(),
             [each.title for each in self._rows.columns],
             rows,
@@ -169,10 +169,10 @@ class Table(QTableView):
 
 
 def save_table(
-    parent: QWidget, workspace: Workspace, name: str, header: list[str], rows: list[list[Any]]
+    parent: QWidget, session: Session, name: str, header: list[str], rows: list[list[Any]]
 ) -> None:
     if path := ask_save(parent, "Export the table", name, {".csv": "CSV"}):
-        workspace.save_file(path, lambda _: write_table(path, header, rows))
+        session.save_file(path, lambda _: write_table(path, header, rows))
 
 
 def _is_missing(value: Any) -> bool:

@@ -3,10 +3,11 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.painting import CENTRE
 from sketchstudio.gui.theme import icon
 from sketchstudio.gui.widgets.controls import STRETCH, column, row, text
-from sketchstudio.gui.workspace import Workspace
+from sketchstudio.session import Session
 
 MARGIN = 14
 
@@ -14,12 +15,16 @@ MARGIN = 14
 class View(QWidget):
     """Refreshed after each change to the collection, but only once it is on screen."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.session = session
         self._out_of_date = False
-        workspace.opened.connect(self._start_over)
-        workspace.changed.connect(self.invalidate)
+        session.opened.connect(self._start_over)
+        session.data_changed.connect(lambda _: self.invalidate())
+
+    def commands(self) -> list[Command]:
+        """What this view adds to the menus and the palette."""
+        return []
 
     def reset(self) -> None:
         """Forget what belonged to the previous collection."""

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.widgets.controls import Line, button, column, panel, row, text, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.grid import SketchStrip
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.styling import NearestStyle, nearest_style
 from sketchstudio.wording import count
@@ -14,16 +15,20 @@ from sketchstudio.wording import count
 _MOST_SIMILAR = 60
 
 
-class Relatives(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+class SimilarPanel(QWidget):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._similar_job = session.job_slot(self)
+        self._style_job = session.job_slot(self)
+        self._session = session
         self._sketch: Sketch | None = None
         self._category: str | None = None
-        self.similar = SketchStrip(workspace, "Similar sketches", 72, rows=2, captions=True)
-        self.style_title = Line(role="heading")
-        self.style_members = SketchStrip(workspace, "Sketches in the nearest style", 52)
-        self._index = button("", lambda: workspace.finder.when_indexed(self._search), "magnify")
+        self.similar = SketchStrip(session, "Similar sketches", 72, rows=2, captions=True)
+        self.style_title = ElidedLabel(role="heading")
+        self.style_members = SketchStrip(session, "Sketches in the nearest style", 52)
+        self._index = button(
+            "", lambda: session.shared(Finder).when_indexed(self._search), "magnify"
+        )
         show_styles = tool("Open in Styles", "arrow-right", self._open_styles)
         self._style = panel(
             column(row((self.style_title, 1), show_styles), self.style_members, spacing=2)
@@ -35,17 +40,17 @@ class Relatives(QWidget):
 
     def follow(self, sketch: Sketch | None, category: str | None) -> None:
         self._sketch, self._category = sketch, category
-        for key in ("similar", "nearest style"):
-            self._workspace.jobs.cancel(key)
+        self._similar_job.cancel()
+        self._style_job.cancel()
         self._more.setEnabled(sketch is not None)
-        if sketch is None or category not in self._workspace.overview.categories:
+        if sketch is None or category not in self._session.overview.categories:
             self._show_style(None)
         elif category:
 
             def nearest(collection: Collection, progress: Progress) -> NearestStyle | None:
                 return nearest_style(collection, category, sketch, progress)
 
-            self._workspace.ask("nearest style", nearest, self._show_style)
+            self._style_job.run(nearest, self._show_style)
         if sketch is None:
             self._index.hide()
             self.similar.hint = "The collection's closest matches appear here"
@@ -53,19 +58,19 @@ class Relatives(QWidget):
         else:
             self.similar.hint = "Looking…"
             self.similar.viewport().update()
-            self._workspace.finder.if_indexed(self._search, self._offer_index)
+            self._session.shared(Finder).if_indexed(self._search, self._offer_index)
 
     def _search(self) -> None:
-        sketch, index = self._sketch, self._workspace.finder.index
+        sketch, index = self._sketch, self._session.shared(Finder).index
         self._index.hide()
         if sketch and index:
             self.similar.hint = "The collection is empty"
-            self._workspace.ask(
-                "similar", lambda *_: index.like(sketch, _MOST_SIMILAR), self.similar.show_ids
+            self._similar_job.run(
+                lambda *_: index.like(sketch, _MOST_SIMILAR), self.similar.show_ids
             )
 
     def _offer_index(self) -> None:
-        self._index.setText(f"Index {count(self._workspace.overview.sketches, 'sketch')}")
+        self._index.setText(f"Index {count(self._session.overview.sketches, 'sketch')}")
         self._index.show()
         self.similar.hint = "A large collection is indexed once, when you ask"
         self.similar.clear()
@@ -77,8 +82,8 @@ class Relatives(QWidget):
             self.style_members.show_ids(nearest.members)
 
     def _open_styles(self) -> None:
-        self._workspace.styles_requested.emit(self._category)
+        self._session.styles_requested.emit(self._category or "")
 
     def _browse(self) -> None:
         if self._sketch:
-            self._workspace.finder.browse_like(self._sketch, "your drawing")
+            self._session.shared(Finder).browse_like(self._sketch, "your drawing")

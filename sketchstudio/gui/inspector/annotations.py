@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.collection.rows import split_tags
-from sketchstudio.gui.widgets.controls import Line, TextField, column, form, panel, row, tool
-from sketchstudio.gui.workspace import NO_IDS, Workspace
-from sketchstudio.wording import count
+from sketchstudio.gui.widgets.controls import ElidedLabel, TextField, column, form, panel, row, tool
+from sketchstudio.session import NO_IDS, Session
+from sketchstudio.session.commands import revert_selected, toggle_excluded
 
 _COLUMNS = ("label", "tags", "note", "excluded", "imported_label", "label_source")
 _MIXED = "Mixed"
@@ -29,12 +29,13 @@ class Stored(NamedTuple):
     sources: list[str]
 
 
-class Fields(QWidget):
+class AnnotationEditor(QWidget):
     """What is typed is saved on Enter, on leaving the field, and before the selection changes."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._load_job = session.job_slot(self)
+        self._session = session
         self._ids = NO_IDS
         self._shared_tags: set[str] = set()
         self._came_from: QWidget | None = None
@@ -43,8 +44,10 @@ class Fields(QWidget):
         self.note.setAccessibleName("Note")
         self.note.setFixedHeight(54)
         self.excluded = QCheckBox("Exclude from training")
-        self._origin = Line(role="muted")
-        self._revert = tool("Revert to the imported label", "backup-restore", self.revert)
+        self._origin = ElidedLabel(role="muted")
+        self._revert = tool(
+            "Revert to the imported label", "backup-restore", lambda: revert_selected(session)
+        )
         self._history = panel(row((self._origin, 1), self._revert))
         rows = form({"Label": self.label, "Tags": self.tags, "Note": self.note})
         self.setLayout(column(rows, self.excluded, self._history))
@@ -56,10 +59,10 @@ class Fields(QWidget):
             field.entered.connect(self._enter)
         for each in (self.label, self.tags, self.note):
             each.installEventFilter(self)
-        self.excluded.clicked.connect(self.toggle_excluded)
-        workspace.selected.connect(self._follow_selection)
-        workspace.changed.connect(self._load)
-        workspace.leaving.connect(self.commit)
+        self.excluded.clicked.connect(lambda: toggle_excluded(session))
+        session.selection_changed.connect(self._follow_selection)
+        session.data_changed.connect(lambda _: self._load())
+        session.closing.connect(self.commit)
 
     def focus(self, field: TextField | QPlainTextEdit) -> None:
         """Enter or Escape gives the keyboard back to where it was."""
@@ -69,7 +72,7 @@ class Fields(QWidget):
             field.selectAll() if field is self.label else field.end(False)
 
     def commit(self) -> None:
-        ids, edit = self._ids, self._workspace.edit
+        ids, edit = self._ids, self._session.edit
         self._typing.stop()
         if not len(ids):
             return
@@ -84,21 +87,6 @@ class Fields(QWidget):
             note = self.note.toPlainText()
             edit(lambda collection: collection.edit.note(ids, note))
         self._mark_clean()
-
-    def revert(self) -> None:
-        ids = self._ids
-        self._workspace.edit(lambda collection: collection.edit.revert_labels(ids))
-
-    def remove(self) -> None:
-        ids, told = self._ids, self._workspace.told.emit
-        message = f"Removed {count(len(ids), 'sketch')}. Undo reverses it."
-        self._workspace.edit(
-            lambda collection: collection.edit.remove(ids), lambda _: told(message)
-        )
-
-    def toggle_excluded(self) -> None:
-        ids = self._ids
-        self._workspace.edit(lambda c: c.edit.exclude(ids, 0 in c.distinct("excluded", ids)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent) and event.lostFocus():
@@ -120,18 +108,16 @@ class Fields(QWidget):
 
     def _follow_selection(self) -> None:
         self.commit()
-        self._ids = self._workspace.selection
+        self._ids = self._session.selection
         self._load()
 
     def _load(self) -> None:
         ids = self._ids
         if len(ids):
-            self._workspace.ask("fields", lambda collection, _: _read(collection, ids), self._show)
+            self._load_job.read(lambda collection, _: _read(collection, ids), self._show)
 
     def _show(self, stored: Stored) -> None:
-        if self._workspace.jobs.is_editing:  # what was read is already old; a fresh read follows
-            return
-        self.label.offer(self._workspace.overview.categories)
+        self.label.offer(self._session.overview.categories)
         if not self.label.isModified():
             _fill(self.label, stored.labels[0] or "" if len(stored.labels) == 1 else "")
             self.label.setPlaceholderText(_MIXED if len(stored.labels) > 1 else "Unlabelled")

@@ -2,30 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Query
+from sketchstudio.session.session import Change, Session
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.similarity import Index, build_index, index_if_quick
-
-if TYPE_CHECKING:
-    from sketchstudio.gui.workspace import Workspace
 
 _RESULTS = 200
 Then = Callable[[], object]
 
 
 class Finder:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.index: Index | None = None
         self._word_index: Index | None = None
         self._indexing = False
         self._then: Then | None = None
-        self._count = 0
-        workspace.opened.connect(self._forget)
-        workspace.changed.connect(self._forget_if_resized)
+        self._index_job, self._find_job = session.job_slot(), session.job_slot()
+        session.opened.connect(self._forget)
+        session.data_changed.connect(self._forget_if_resized)
 
     def if_indexed(self, then: Then, otherwise: Then) -> None:
         """Index on the quiet if that is quick."""
@@ -37,8 +34,8 @@ class Finder:
             self.index = index
             then() if index else otherwise()
 
-        if not self._indexing and not self._workspace.jobs.is_busy("index"):
-            self._workspace.ask("index", index_if_quick, found, on_error=lambda _: otherwise())
+        if not self._indexing and not self._index_job.is_busy:
+            self._index_job.run(index_if_quick, found, on_error=lambda _: otherwise())
 
     def when_indexed(self, then: Then) -> None:
         """Index, however long it takes."""
@@ -47,7 +44,7 @@ class Finder:
             then()
         elif not self._indexing:
             self._indexing = True
-            self._workspace.start(
+            self._session.start(
                 "Indexing",
                 lambda collection, progress: build_index(collection, None, progress),
                 self._indexed,
@@ -75,14 +72,14 @@ class Finder:
         if self._word_index:
             search(self._word_index)
         else:
-            self._workspace.start(
+            self._session.start(
                 "Reading with SigLIP 2", lambda c, p: build_index(c, "siglip", p), search
             )
 
     def _browse(self, search: Callable[[Collection], tuple[Ints, str]]) -> None:
         """`search` gives the ids and their title."""
-        show = self._workspace.browse_requested.emit
-        self._workspace.ask("find", lambda c, _: search(c), lambda found: show(*found))
+        show = self._session.browse
+        self._find_job.run(lambda c, _: search(c), lambda found: show(*found))
 
     def _indexed(self, index: Index) -> None:
         self.index = index
@@ -90,10 +87,9 @@ class Finder:
             self._then()
 
     def _forget(self) -> None:
-        self._workspace.jobs.cancel("index")
+        self._index_job.cancel()
         self.index = self._word_index = None
 
-    def _forget_if_resized(self) -> None:
-        if self._count != self._workspace.overview.sketches:
-            self._count = self._workspace.overview.sketches
+    def _forget_if_resized(self, change: Change) -> None:
+        if change.resized:
             self._forget()

@@ -31,7 +31,7 @@ _PEN = 2.0
 _REACH = 8  # ink pixels
 
 
-class Subject(NamedTuple):
+class LoadedSketch(NamedTuple):
     """An entry with all that is slow to prepare for showing it."""
 
     entry: Entry
@@ -40,13 +40,13 @@ class Subject(NamedTuple):
     ink: Pixels
 
     @classmethod
-    def of(cls, entry: Entry) -> "Subject":
+    def of(cls, entry: Entry) -> "LoadedSketch":
         sketch = entry.sketch
         tracing = Tracing(sketch) if sketch.has_strokes else None
         return cls(entry, tracing, cleaned_picture(sketch), ink(sketch))
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     colours: Sequence[QColor] = ()
     """One for each stroke; plain ink without."""
     directions: bool = False
@@ -56,15 +56,15 @@ class Look(NamedTuple):
     pickable: bool = False
 
 
-class Stage(QWidget):
+class SketchViewer(QWidget):
     picked = Signal(list, bool)
     """The strokes clicked or lassoed, and whether Shift or Ctrl was held."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Sketch")
-        self.subject: Subject | None = None
-        self.look = Look()
+        self.loaded: LoadedSketch | None = None
+        self.appearance = Appearance()
         self.moment = np.inf
         self._lasso: list[tuple[float, float]] = []
 
@@ -72,14 +72,14 @@ class Stage(QWidget):
     def square(self) -> QRectF:
         return centred_square(QRectF(self.rect()), 6)
 
-    def show_subject(self, subject: Subject | None) -> None:
-        self.subject, self.moment = subject, np.inf
+    def show_loaded(self, loaded: LoadedSketch | None) -> None:
+        self.loaded, self.moment = loaded, np.inf
         self.update()
 
-    def show_look(self, look: Look) -> None:
-        self.look = look
+    def show_appearance(self, appearance: Appearance) -> None:
+        self.appearance = appearance
         self.setCursor(
-            Qt.CursorShape.PointingHandCursor if look.pickable else Qt.CursorShape.ArrowCursor
+            Qt.CursorShape.PointingHandCursor if appearance.pickable else Qt.CursorShape.ArrowCursor
         )
         self.update()
 
@@ -90,22 +90,22 @@ class Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
-            if self.subject is None:
+            if self.loaded is None:
                 return
-            if self.look.heat:
-                painter.drawImage(self.square, self.look.heat)
-            tracing, picture = self.subject.tracing, self.subject.picture
+            if self.appearance.heat:
+                painter.drawImage(self.square, self.appearance.heat)
+            tracing, picture = self.loaded.tracing, self.loaded.picture
             finished = tracing is None or self.moment >= tracing.timeline.duration
-            if self.look.model_view and finished:
-                draw_picture(painter, self.square, self.subject.ink)
-            elif picture is not None and finished and not (tracing and self.look.colours):
+            if self.appearance.model_view and finished:
+                draw_picture(painter, self.square, self.loaded.ink)
+            elif picture is not None and finished and not (tracing and self.appearance.colours):
                 draw_picture(painter, self.square.adjusted(10, 10, -10, -10), picture)
             elif tracing:
                 self._paint_strokes(painter, tracing)
             draw_lasso(painter, self._lasso)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.look.pickable:
+        if self.appearance.pickable:
             self._lasso = [(event.position().x(), event.position().y())]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -115,11 +115,11 @@ class Stage(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         lasso, self._lasso = self._lasso, []
-        if lasso and self.subject and self.subject.tracing:
+        if lasso and self.loaded and self.loaded.tracing:
             square = self.square
             on_ink = (np.array(lasso) - (square.x(), square.y())) / ink_square(square).m11()
             self.picked.emit(
-                _strokes_under(on_ink, self.subject.tracing.strokes), bool(event.modifiers().value)
+                _strokes_under(on_ink, self.loaded.tracing.strokes), bool(event.modifiers().value)
             )
             self.update()
 
@@ -130,11 +130,11 @@ class Stage(QWidget):
             for line in tracing.lines[max(len(lines) - 1, 0) :]:
                 draw_line(painter, to_screen.map(line), COLOURS.raised, 1)
         for index, line in enumerate(lines):
-            colour = self.look.colours[index] if self.look.colours else COLOURS.ink
-            if index in self.look.marked:
+            colour = self.appearance.colours[index] if self.appearance.colours else COLOURS.ink
+            if index in self.appearance.marked:
                 draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
             draw_line(painter, line, colour, pen)
-            if self.look.directions:
+            if self.appearance.directions:
                 _paint_direction(painter, line, colour)
         if lines and self.moment < tracing.timeline.duration:
             draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)

@@ -20,14 +20,14 @@ from sketchstudio.gui.painting import (
 )
 from sketchstudio.gui.theme import order_colour
 from sketchstudio.gui.widgets.controls import text
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 
 _MOST = 24
 _DURATION_MS = 5_000
 
 
-class Chorus(QWidget):
+class ReplayGrid(QWidget):
     """All start and finish together, so that their orders can be compared."""
 
     def __init__(self, tracings: list[Tracing]) -> None:
@@ -65,7 +65,7 @@ class Chorus(QWidget):
                     )
 
 
-def replay_together(parent: QWidget, workspace: Workspace, ids: Ints, title: str) -> None:
+def replay_together(parent: QWidget, session: Session, ids: Ints, title: str) -> None:
     def load(collection: Collection, _: Progress) -> list[Tracing]:
         return [
             Tracing(sketch) for sketch in collection.sketches(ids[:_MOST]) if sketch.has_strokes
@@ -73,14 +73,14 @@ def replay_together(parent: QWidget, workspace: Workspace, ids: Ints, title: str
 
     def show(tracings: list[Tracing]) -> None:
         if not tracings:
-            workspace.told.emit("These are pictures, which have no stroke order to replay")
+            session.status_message.emit("These are pictures, which have no stroke order to replay")
             return
-        chorus, player = Chorus(tracings), Player()
-        player.moved.connect(chorus.show_moment)
+        grid, player = ReplayGrid(tracings), Player()
+        player.moved.connect(grid.show_moment)
         player.load([_DURATION_MS * tenth / 10 for tenth in range(1, 11)])
         about = f"The {len(tracings)} most typical, each in five seconds, from blue to orange."
-        Dialog(window, title, text(about, "muted"), (chorus, 1), player).present()
+        Dialog(window, title, text(about, "muted"), (grid, 1), player).present()
         player.start()
 
     window = parent.window()
-    workspace.ask("chorus", load, show)
+    session.job_slot().run(load, show)

@@ -13,11 +13,11 @@ from sketchstudio.collection.results import StoredGuess
 from sketchstudio.gui.painting import draw_dot, draw_hint, draw_line, draw_text, polygon
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.gui.widgets.bars import GuessBars, percent
-from sketchstudio.gui.widgets.controls import Line, column, say, text
+from sketchstudio.gui.widgets.controls import ElidedLabel, column, set_optional_text, text
 from sketchstudio.gui.widgets.figure import Figure
-from sketchstudio.gui.workspace import Workspace
 from sketchstudio.models.recogniser import SURE, Guess
 from sketchstudio.progress import Progress
+from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.tasks.library import load_recogniser
@@ -25,7 +25,7 @@ from sketchstudio.tasks.library import load_recogniser
 _IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     model: str
     guesses: list[Guess]
     in_sample: bool
@@ -88,12 +88,14 @@ class GuessTimeline(Figure):
             )
 
 
-class Opinion(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+class PredictionPanel(QWidget):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._subject: tuple[Sketch, int | None] | None = None
-        self._model = Line(role="muted")
+        self._guess_job = session.job_slot(self)
+        self._history_job = session.job_slot(self)
+        self._session = session
+        self._shown: tuple[Sketch, int | None] | None = None
+        self._model = ElidedLabel(role="muted")
         self.bars = GuessBars(height=22)
         self.bars.picked.connect(self._accept)
         self.warning, self._stored = text(role="warning", wrap=True), text(role="muted", wrap=True)
@@ -101,10 +103,10 @@ class Opinion(QWidget):
         self.setLayout(
             column(self.timeline, self._model, self.bars, self.warning, self._stored, spacing=6)
         )
-        workspace.model_changed.connect(self._ask)
+        session.model_changed.connect(self._ask)
 
     def examine(self, sketch: Sketch, sketch_id: int | None) -> None:
-        self._subject = sketch, sketch_id
+        self._shown = sketch, sketch_id
         self.bars.setToolTip("" if sketch_id is None else "Click a guess to make it the label")
         self._ask()
 
@@ -112,25 +114,24 @@ class Opinion(QWidget):
         self._ask()
 
     def _ask(self) -> None:
-        if self._subject is None or not self.isVisible():
+        if self._shown is None or not self.isVisible():
             return
-        (sketch, sketch_id), name = self._subject, self._workspace.model
+        (sketch, sketch_id), name = self._shown, self._session.model
 
-        def verdict(collection: Collection, _: Progress) -> Verdict:
+        def predict(collection: Collection, _: Progress) -> Prediction:
             model = load_recogniser(name)
             stored = None if sketch_id is None else collection.results.guess(sketch_id)
-            return Verdict(model.title, model.guess([sketch])[0], model.has_seen(sketch), stored)
+            return Prediction(model.title, model.guess([sketch])[0], model.has_seen(sketch), stored)
 
         self.bars.show_guesses([])
-        self._workspace.ask(
-            "opinion", verdict, self._show, on_error=lambda e: self.bars.show_guesses([], str(e))
+        self._guess_job.run(
+            predict, self._show, on_error=lambda e: self.bars.show_guesses([], str(e))
         )
-        self._workspace.jobs.cancel("guess history")
+        self._history_job.cancel()
         self.timeline.setVisible(sketch.has_strokes)
         self.timeline.plot(None)
         if sketch.has_strokes:
-            self._workspace.ask(
-                "guess history",
+            self._history_job.run(
                 lambda _, progress: (
                     guess_history(load_recogniser(name), sketch, progress),
                     Timeline(sketch),
@@ -139,18 +140,18 @@ class Opinion(QWidget):
                 on_error=lambda _: self.timeline.hide(),
             )
 
-    def _show(self, verdict: Verdict) -> None:
-        self._model.setText(verdict.model)
-        self.bars.show_guesses(verdict.guesses)
-        say(self.warning, _IN_SAMPLE * verdict.in_sample)
-        stored = verdict.stored
-        say(
+    def _show(self, prediction: Prediction) -> None:
+        self._model.setText(prediction.model)
+        self.bars.show_guesses(prediction.guesses)
+        set_optional_text(self.warning, _IN_SAMPLE * prediction.in_sample)
+        stored = prediction.stored
+        set_optional_text(
             self._stored,
             f"{stored.method}: {stored.prediction}, {percent(stored.confidence)}" if stored else "",
         )
 
     def _accept(self, label: str) -> None:
-        if self._subject and (sketch_id := self._subject[1]) is not None:
-            self._workspace.edit(
+        if self._shown and (sketch_id := self._shown[1]) is not None:
+            self._session.edit(
                 lambda collection: collection.edit.label([sketch_id], label, source="model")
             )

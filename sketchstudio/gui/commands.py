@@ -1,0 +1,69 @@
+"""What a command is. Each view lists its own, and menus, shortcuts and the palette follow."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenuBar
+
+Section = Literal[
+    "open", "get", "add", "save", "quit",
+    "history", "drawing", "collection",
+    "annotate", "inspect",
+    "analyse",
+    "views", "layout", "theme",
+    "help",
+]  # fmt: skip
+_MENUS: dict[str, list[Section]] = {
+    "&File": ["open", "get", "add", "save", "quit"],
+    "&Edit": ["history", "drawing", "collection"],
+    "&Sketch": ["annotate", "inspect"],
+    "&Analyse": ["analyse"],
+    "&View": ["views", "layout", "theme"],
+    "&Help": ["help"],
+}
+
+
+class Command(NamedTuple):
+    section: Section
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: str = ""
+    """Shortcuts, with spaces between."""
+    view: str | None = None
+    """The view to show first."""
+    enabled: Callable[[], bool] | None = None
+    """Asked again when the view, the selection, the drawing or the collection changes."""
+
+
+class Menus:
+    def __init__(
+        self, bar: QMenuBar, commands: Iterable[Command], show_view: Callable[[str], object]
+    ) -> None:
+        self._commands, self._show_view = list(commands), show_view
+        self.actions: dict[str, QAction] = {}
+        self.menus = {title: bar.addMenu(title) for title in _MENUS}
+        for title, menu in self.menus.items():
+            for section in _MENUS[title]:
+                if not menu.isEmpty():
+                    menu.addSeparator()
+                for command in self._commands:
+                    if command.section == section:
+                        menu.addAction(self._action(command, bar))
+
+    def update(self) -> None:
+        for command in self._commands:
+            if command.enabled:
+                self.actions[command.name].setEnabled(command.enabled())
+
+    def _action(self, command: Command, bar: QMenuBar) -> QAction:
+        def run() -> None:
+            if command.view:
+                self._show_view(command.view)
+            command.run()
+
+        action = self.actions[command.name] = QAction(command.title, bar)
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        action.triggered.connect(run)
+        return action

@@ -1,0 +1,267 @@
+"""What all views share: the collection, the scope, the selection, the drawing and the model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from sketchstudio.arrays import Ints, Mask
+from sketchstudio.collection import Collection, Ids, Overview
+from sketchstudio.errors import StudioError
+from sketchstudio.progress import Progress
+from sketchstudio.session.events import Event, when_destroyed
+from sketchstudio.session.jobs import Action, Deliver, Failed, Job, Jobs, JobSlot, Work, only_if
+from sketchstudio.session.scope import Among, Scope
+from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.exporting import check_not_a_source
+from sketchstudio.tasks.library import DEFAULT_MODEL
+
+T = TypeVar("T")
+NO_IDS: Ints = np.empty(0, np.int64)
+
+
+class Change(NamedTuple):
+    before: Overview
+    after: Overview
+
+    @property
+    def resized(self) -> bool:
+        return self.before.sketches != self.after.sketches
+
+    @property
+    def lost_categories(self) -> set[str]:
+        return self.before.categories.keys() - self.after.categories.keys()
+
+
+class Notice(NamedTuple):
+    """News that stays on show, with buttons for what follows from it."""
+
+    message: str
+    actions: dict[str, Action]
+    alert: bool
+
+
+class Session:
+    def __init__(self, deliver: Deliver, model: str = DEFAULT_MODEL) -> None:
+        self.closing = Event[()]()
+        """The collection is about to close: save what is half typed."""
+        self.opened = Event[()]()
+        self.data_changed = Event[Change]()
+        """Sketches or annotations are different, or an edit failed: show what is really stored."""
+        self.edited = Event[()]()
+        """The user's edit has been saved, and can be undone."""
+        self.scope_changed = Event[Scope]()
+        self.selection_changed = Event[()]()
+        self.drawing_changed = Event[()]()
+        self.model_changed = Event[()]()
+        self.status_message = Event[str]()
+        self.notified = Event[Notice]()
+        self.browse_requested = Event[bool]()
+        """Show the scope in Browse, and if true select all of it."""
+        self.styles_requested = Event[str]()
+        self.command_requested = Event[str]()
+        self.menu_requested = Event[()]()
+
+        self.jobs = Jobs(deliver)
+        self.jobs.failed.connect(lambda error: self.notify(str(error), alert=True))
+        self.collection: Collection | None = None
+        self.overview = Overview()
+        self.undo_title: str | None = None
+        self.redo_title: str | None = None
+        self.scope = Scope()
+        self.selection = NO_IDS
+        """Sorted."""
+        self.selection_source: object = None
+        """The widget that shows the selection. When that leaves the screen, so does this."""
+        self.current: int | None = None
+        self.drawing: Sketch | None = None
+        self.model = model
+        self._shared: dict[object, Any] = {}
+        self._counting = self.job_slot()
+        self._count_again = False
+
+    def open(self, collection: Collection) -> None:
+        self.closing.emit()
+        self.clear_selection()
+        self._counting.cancel()
+        if self.collection:
+            self.collection.close()
+        self.collection, self.overview = collection, Overview()
+        self.set_scope(Scope())
+        self.opened.emit()
+        self.refresh()
+
+    def close(self) -> bool:
+        """False if a cancelled job is still running."""
+        self.closing.emit()
+        stopped = self.jobs.close()
+        if self.collection:
+            self.collection.close()
+        return stopped
+
+    def shared(self, kind: Callable[["Session"], T]) -> T:
+        """The one `kind(session)` that all views use, such as the thumbnail cache."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        made: T = self._shared[kind]
+        return made
+
+    def set_scope(self, scope: Scope) -> None:
+        if scope != self.scope:
+            self.scope = scope
+            self.scope_changed.emit(scope)
+
+    def browse(self, ids: Ints, title: str, *, select: bool = False) -> None:
+        """Narrow the scope to these sketches, in place of any earlier such list, and show it."""
+        narrowed = self.scope.replacing(self.scope.picked, Among(ids, title))
+        self.set_scope(replace(narrowed, order=None, descending=False))
+        self.browse_requested.emit(select)
+
+    def select(self, ids: Ids, current: int | None = None, *, source: object) -> None:
+        """`source` shows these sketches. The inspector shows `current`: the first, unless given."""
+        self.selection = np.sort(np.asarray(ids, np.int64), kind="stable")  # quick if in order
+        self.current = (int(ids[0]) if current is None else int(current)) if len(ids) else None
+        self.selection_source = source if len(ids) else None
+        self.selection_changed.emit()
+
+    def clear_selection(self) -> None:
+        self.select(NO_IDS, source=None)
+
+    def restrict_selection(self, shown: Ints, *, source: object) -> None:
+        """`source` now shows these. If the selection is its own, the rest are deselected."""
+        if source is self.selection_source:
+            self._keep_selected(shown[self.is_selected(shown)])
+
+    def is_selected(self, ids: Ints) -> Mask:
+        if not len(self.selection):
+            return np.zeros(len(ids), bool)
+        return np.equal(self.selection.take(np.searchsorted(self.selection, ids), mode="clip"), ids)
+
+    def set_drawing(self, drawing: Sketch | None) -> None:
+        if drawing is not self.drawing:
+            self.drawing = drawing
+            self.drawing_changed.emit()
+
+    def set_model(self, name: str) -> None:
+        self.model = name
+        self.model_changed.emit()
+
+    def notify(
+        self, message: str, actions: dict[str, Action] | None = None, *, alert: bool = False
+    ) -> None:
+        self.notified.emit(Notice(message, actions or {}, alert))
+
+    def job_slot(self, owner: object = None) -> JobSlot:
+        """A place for one interactive job at a time, which ends with its owner."""
+        slot = JobSlot(self.jobs, lambda: self.collection)
+        when_destroyed(owner, slot.cancel)
+        return slot
+
+    def start(
+        self,
+        title: str,
+        work: Work[T],
+        on_done: Callable[[T], object] | None = None,
+        *,
+        on_error: Failed | None = None,
+        on_partial: Callable[[Any], object] | None = None,
+        on_end: Action | None = None,
+        must_finish: bool = False,
+    ) -> None:
+        """A bulk job. If another collection is opened it still finishes, but out of sight."""
+        if collection := self.collection:
+            done, partial = self._while_open(on_done), self._while_open(on_partial)
+            job = Job(title, done, on_error, partial, on_end, must_finish)
+            self.jobs.start(lambda progress: work(collection, progress), job)
+
+    def edit(
+        self,
+        change: Callable[[Collection], T],
+        on_done: Callable[[T], object] | None = None,
+        on_error: Action | None = None,
+    ) -> None:
+        """Change the collection. Views show the change only once it is on the disk.
+
+        `change` runs later, so it must hold its own ids and values and never read the session's.
+        """
+
+        def work(collection: Collection) -> tuple[T, bool]:
+            before = collection.history.position()
+            return change(collection), collection.history.position() != before
+
+        def saved(outcome: tuple[T, bool]) -> None:
+            result, made_a_step = outcome
+            if made_a_step:
+                self.edited.emit()
+            if on_done:
+                on_done(result)
+
+        def failed(error: StudioError) -> None:
+            self.jobs.failed.emit(error)
+            if on_error:
+                on_error()
+
+        self._change(work, Job(None, self._while_open(saved), failed))
+
+    def store(self, change: Callable[[Collection], object]) -> None:
+        """Like an edit, but of saved results, which undo does not cover."""
+        self._change(change, Job(None, None))
+
+    def save_file(self, path: Path, write: Callable[[Progress], object]) -> None:
+        """Write one small file. Like an edit, it is finished even if the window closes."""
+        collection = self.collection
+
+        def guarded(progress: Progress) -> None:
+            if collection:
+                check_not_a_source(collection, path)
+            write(progress)
+
+        self.jobs.edit(guarded, Job(None, lambda _: self.status_message.emit(f"Saved {path}")))
+
+    def undo(self) -> None:
+        self._travel("Undid", lambda collection: collection.history.undo())
+
+    def redo(self) -> None:
+        self._travel("Redid", lambda collection: collection.history.redo())
+
+    def refresh(self) -> None:
+        """Read the counts again, then tell every view to refresh."""
+        if self._counting.is_busy:  # replacing it would starve a slow count during an import
+            self._count_again = True
+            return
+        self._count_again = False
+        selection = self.selection
+        self._counting.read(
+            lambda c, _: (c.overview(), c.history.titles(), c.removed_among(selection)),
+            lambda result: self._counted(*result),
+            on_end=lambda: self.refresh() if self._count_again else None,
+        )
+
+    def _counted(
+        self, overview: Overview, titles: tuple[str | None, str | None], removed: list[int]
+    ) -> None:
+        change = Change(self.overview, overview)
+        self.overview, (self.undo_title, self.redo_title) = overview, titles
+        if removed:
+            self._keep_selected(self.selection[~np.isin(self.selection, removed)])
+        self.data_changed.emit(change)
+
+    def _keep_selected(self, ids: Ints) -> None:
+        if len(ids) < len(self.selection):
+            current = self.current if (ids == self.current).any() else None
+            self.select(ids, current, source=self.selection_source)
+
+    def _travel(self, verb: str, move: Callable[[Collection], str | None]) -> None:
+        job = Job(None, lambda title: self.status_message.emit(f"{verb}: {title or 'nothing'}"))
+        self._change(move, job)
+
+    def _change(self, change: Callable[[Collection], object], job: Job) -> None:
+        if collection := self.collection:
+            job.on_end = self.refresh
+            self.jobs.edit(lambda _: change(collection), job)
+
+    def _while_open(self, callback: Callable[[T], object] | None) -> Callable[[T], object] | None:
+        collection = self.collection
+        return only_if(lambda: self.collection is collection, callback)
