@@ -29,8 +29,8 @@ def test_estimators_follow_scikit_learns_rules(estimator, check):
 
 @pytest.mark.parametrize("name", ONE_OF_EACH_CLASS)
 def test_the_excused_checks_hold_to_single_precision(name):
-    vectors = np.random.default_rng(0).random((30, 4))
-    model = make_model(name).fit(vectors, np.arange(30) % 3)
+    training, vectors = np.random.default_rng(0).random((2, 30, 4))
+    model = make_model(name).fit(training, np.arange(30) % 3)
     together = model.predict_proba(vectors[::-1])[::-1]
     alone = np.vstack([model.predict_proba([vector]) for vector in vectors])
     assert alone == pytest.approx(together, abs=1e-4)
@@ -38,5 +38,5 @@ def test_the_excused_checks_hold_to_single_precision(name):
 
 def test_features_and_a_model_compose_in_a_pipeline(entries):
     sketches, labels = [each.sketch for each in entries], [each.label for each in entries]
-    pipeline = make_pipeline(Layout(), make_model("ova-svm")).fit(sketches[::2], labels[::2])
-    assert pipeline.score(sketches[1::2], labels[1::2]) > 0.9
+    pipeline = make_pipeline(Layout(), make_model("ova-svm")).fit(sketches[::3], labels[::3])
+    assert pipeline.score(sketches[1::3], labels[1::3]) > 0.9
