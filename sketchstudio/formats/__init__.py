@@ -1,8 +1,19 @@
 """Bytes to sketches and back, a module a format."""
 
 from sketchstudio.formats import ndjson, png, svg
-from sketchstudio.formats.format import Unreadable
+from sketchstudio.formats.catalogue import SUFFIXES
+from sketchstudio.formats.format import Note, Notice, Skipped, Unreadable
 from sketchstudio.formats.sources import read_bytes, read_sources
-from sketchstudio.formats.table import SUFFIXES
 
-__all__ = ["SUFFIXES", "Unreadable", "ndjson", "png", "read_bytes", "read_sources", "svg"]
+__all__ = [
+    "SUFFIXES",
+    "Note",
+    "Notice",
+    "Skipped",
+    "Unreadable",
+    "ndjson",
+    "png",
+    "read_bytes",
+    "read_sources",
+    "svg",
+]

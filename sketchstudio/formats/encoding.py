@@ -1,22 +1,36 @@
 """Which encoding some bytes are in, where they do not say."""
 
-import re
+import codecs
 
 import chardet
 
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_EAST_ASIAN = ["cp932", "gb18030", "cp949", "big5hkscs"]
-_WHOLE_WORD_BEYOND_ASCII = re.compile(
-    rb"[\x80-\xff]{4}|(?<![A-Za-z\x80-\xff])[\x80-\xff]{2,3}(?![A-Za-z])"
-)
+from sketchstudio.errors import StudioError
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_EAST_ASIAN = ("cp932", "gb18030", "cp949", "big5hkscs")
+WINDOWS = ("cp1252", "cp1251", *_EAST_ASIAN)
+"""The code pages that spreadsheets most often save in."""
+DOS = ("cp850", "cp866", *_EAST_ASIAN)
+"""Their counterparts in the names of a zip."""
 
 
-def encoding_of(data: bytes, western: str, cyrillic: str) -> str | None:
-    """Unicode, or a Windows code page. None if the bytes are not text."""
-    # A label or two is too little for statistics to tell "café" from Cyrillic.
-    legacy = [cyrillic, *_EAST_ASIAN] if _WHOLE_WORD_BEYOND_ASCII.search(data) else [western]
-    candidates = [*_UNICODE, *legacy]
+def encoding_of(data: bytes, code_pages: tuple[str, ...] = WINDOWS) -> str | None:
+    """None if the bytes are not text."""
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=legacy[0]
+        data,
+        include_encodings=_UNICODE + code_pages,
+        no_match_encoding=code_pages[0],
+        compat_names=False,
     )
     return found["encoding"]
+
+
+def checked_encoding(name: str) -> str:
+    """Python's own name for an encoding that a user has named."""
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError) as error:
+        raise StudioError(
+            f"there is no encoding called {name}; try utf-8, cp1252, cp1250 or mac-roman"
+        ) from error

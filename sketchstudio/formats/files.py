@@ -11,9 +11,9 @@ from typing import IO, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.encoding import encoding_of
+from sketchstudio.formats.catalogue import ZIP, suffix_of
+from sketchstudio.formats.encoding import DOS, encoding_of
 from sketchstudio.formats.format import Origin, Unreadable, tidy
-from sketchstudio.formats.table import ZIP, suffix_of
 
 _DIGITS = re.compile(r"([0-9]+)")
 _NAME_IS_UTF8 = 0x800
@@ -109,7 +109,7 @@ def _raw_name(member: ZipInfo) -> bytes:
 def _name_encoding(members: list[ZipInfo]) -> str:
     steps = {step for member in members for step in _raw_name(member).split(b"/")}
     sample = b" ".join(sorted(step for step in steps if not step.isascii()))
-    return encoding_of(sample, western="cp850", cyrillic="cp866") or "cp437"
+    return encoding_of(sample, DOS) or "cp437"
 
 
 def _is_hidden(name: str) -> bool:

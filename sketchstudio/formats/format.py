@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
@@ -18,14 +18,33 @@ _AROUND_CATEGORY = re.compile(r"^(full[_-](binary|numpy_bitmap)|sketchrnn)[_-]|\
 
 
 @dataclass(frozen=True)
-class Unreadable:
-    """A file, or one drawing in it, that was left out."""
+class Notice:
+    """One line for the user about a file."""
 
     name: str
     reason: str
 
     def __str__(self) -> str:
         return " ".join(f"{self.name}: {self.reason}".splitlines())
+
+
+class Unreadable(Notice):
+    """A file, or one drawing in it, that should have given a sketch and did not."""
+
+
+class Skipped(Notice):
+    """A file that was passed over, as it holds no drawings."""
+
+
+class Note(Notice):
+    """What was mended, guessed or left out in a file that was read."""
+
+
+class Noted(NamedTuple):
+    """An entry, with what the user should know about how it was read."""
+
+    entry: Entry
+    notes: Sequence[str]
 
 
 class Origin(NamedTuple):
@@ -62,7 +81,7 @@ class Format(Generic[Record]):
 
     split: Callable[[BufferedReader], Iterable[Record]]
     """Cut a file into records, a sketch each, without looking far into them."""
-    parse: Callable[[Record, Origin, int], Entry | None]
+    parse: Callable[[Record, Origin, int], Entry | Noted | None]
     """Make the entry of the record in this row. None for a record that is only padding."""
     category: Callable[[Record, Origin], str | None]
     """A record's category without parsing it. Raises `LookupError` where that cannot be told."""

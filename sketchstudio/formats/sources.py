@@ -8,17 +8,17 @@ import io
 import lzma
 import zlib
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 from zipfile import BadZipFile
 
 from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.catalogue import FORMATS, GZIPPED
 from sketchstudio.formats.files import File, Found, files_in, files_in_memory
-from sketchstudio.formats.format import Origin, Unreadable, by_file_name, tidy
+from sketchstudio.formats.format import Note, Noted, Notice, Origin, Unreadable, by_file_name, tidy
 from sketchstudio.formats.limits import MEGABYTE, check_size
-from sketchstudio.formats.table import FORMATS, GZIPPED
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.workers import in_workers
@@ -44,9 +44,16 @@ _Packed = dict[str, Any]
 
 
 def read_sources(
-    sources: Sequence[Path], *, per_category: int | None = None, progress: Progress = SILENT
+    sources: Sequence[Path],
+    *,
+    per_category: int | None = None,
+    notify: Callable[[Notice], None] = lambda notice: None,
+    progress: Progress = SILENT,
 ) -> Iterator[Entry | Unreadable]:
-    """Every sketch in these files, folders and zips, or the first `per_category` of each label."""
+    """Every sketch in these files, folders and zips, or the first `per_category` of each label.
+
+    `notify` is given each `Note` and `Skipped`.
+    """
     quota = _Quota(per_category)
     cutter = _Cutter(quota, progress)
     pieces = (
@@ -66,9 +73,11 @@ def read_sources(
         for result in results:
             progress.check()
             if isinstance(result, tuple):
-                failure, piece = result
-                if isinstance(piece, Unreadable) or not quota.excludes(piece):
-                    yield failure
+                notice, piece = result
+                if not isinstance(notice, Unreadable):
+                    notify(notice)
+                elif isinstance(piece, Unreadable) or not quota.excludes(piece):
+                    yield notice
             elif quota.take(result["label"]):
                 yield _unpacked(result)
         progress.report(shares.popleft())
@@ -78,8 +87,7 @@ def read_sources(
 def read_bytes(data: bytes, name: str) -> Iterator[Entry | Unreadable]:
     """Every sketch in a file's bytes. The suffix of `name` gives the format."""
     for piece in _Cutter(_Quota(None), SILENT).cut(name, files_in_memory(data, name)):
-        if result := _parse(piece):
-            yield result
+        yield from (found for found in _parse(piece) if isinstance(found, Entry | Unreadable))
 
 
 class _Quota:
@@ -190,12 +198,12 @@ def _batched(pieces: Iterable[_Piece | Unreadable]) -> Iterator[_Batch]:
         yield batch
 
 
-def _parse_batch(batch: _Batch) -> list[_Packed | tuple[Unreadable, _Piece | Unreadable]]:
+def _parse_batch(batch: _Batch) -> list[_Packed | tuple[Notice, _Piece | Unreadable]]:
     """Each result. A failure comes with its piece, as it goes unreported if the quota is full."""
     return [
-        (result, piece) if isinstance(result, Unreadable) else _packed(result)
+        (result, piece) if isinstance(result, Notice) else _packed(result)
         for piece in batch
-        if (result := _parse(piece))
+        for result in _parse(piece)
     ]
 
 
@@ -209,10 +217,13 @@ def _unpacked(fields: _Packed) -> Entry:
     return Entry(**fields)
 
 
-def _parse(piece: _Piece | Unreadable) -> Entry | Unreadable | None:
+def _parse(piece: _Piece | Unreadable) -> Sequence[Entry | Notice]:
     if isinstance(piece, Unreadable):
-        return piece
+        return [piece]
     try:
-        return FORMATS[piece.suffix].parse(piece.record, piece.origin, piece.row)
+        found = FORMATS[piece.suffix].parse(piece.record, piece.origin, piece.row)
     except BadSketchError as error:
-        return Unreadable(piece.origin.name, tidy(str(error)))
+        return [Unreadable(piece.origin.name, tidy(str(error)))]
+    if isinstance(found, Noted):
+        return [*(Note(piece.origin.name, tidy(note)) for note in found.notes), found.entry]
+    return [found] if found else []

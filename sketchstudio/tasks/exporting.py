@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from sketchstudio.collection import Collection, Ids
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import SUFFIXES
-from sketchstudio.formats.spreadsheet import table_bytes, write_table
+from sketchstudio.formats.tables import table_bytes, write_table
 from sketchstudio.locations import atomically, safe_name
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from sketchstudio.formats import Unreadable, ndjson, png, read_sources, sources, svg
+from sketchstudio.formats.catalogue import FORMATS
 from sketchstudio.formats.format import Format
-from sketchstudio.formats.table import FORMATS
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.sketch import Entry
 from tests.formats.support import HOUSE, line, only_entry, refusal, zipped

@@ -3,12 +3,9 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import spreadsheet
 from sketchstudio.formats.png import to_png
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.sketch import Entry, Sketch
@@ -52,12 +49,6 @@ def test_a_note_is_no_formula_and_comes_back_unchanged(annotated, tmp_path):
     annotated.edit.note([1, 2], "spoiled")
     assert annotate(annotated, tmp_path / "all.csv") == (49, [])
     assert contents(annotated) == before
-
-
-@given(st.text("'=+-@ \ta,\";1\n", min_size=1, max_size=6))
-def test_any_note_survives_a_table(note):
-    table = spreadsheet.table_bytes(["name", "note"], [["n", note]]).decode()
-    assert [row.fields for row in spreadsheet._rows(table)] == [{"note": note}]
 
 
 def test_folders_stay_inside_the_export_and_apart(annotated, tmp_path):

@@ -1,0 +1,163 @@
+"""CSV, with whichever separator, title rows and decimal mark it was saved with."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from sketchstudio.formats.limits import MAX_LINE_BYTES, MEGABYTE
+from sketchstudio.formats.tables.table import (
+    SAMPLE_ROWS,
+    Cell,
+    Opener,
+    Row,
+    TableError,
+    find_header,
+    header_row,
+)
+from sketchstudio.formats.tables.text import TextTable, lines_of
+from sketchstudio.wording import some_of
+
+_SEPARATORS = ",;\t|"
+_RARE_SEPARATORS = " :^~"
+_STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')
+_SAMPLE_LINES = 20_000  # a cell may hold a whole SVG of many lines
+_SAMPLE_SIZE = 4 * MEGABYTE
+# A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
+_GUARDED = re.compile(r"'*[=+\-@\s]")
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
+_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
+_WHOLE_OR_MISSING = re.compile(r"\s*([-+]?\d+|NA|N/A|NaN|null|-)?\s*", re.IGNORECASE)
+
+csv.field_size_limit(MAX_LINE_BYTES)
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _GUARDED.match(text) else text
+
+
+class DelimitedTable(TextTable):
+    def __init__(self, opener: Opener, encoding: str | None) -> None:
+        super().__init__(opener, encoding)
+        lines = self._first_lines()
+        if stated := _STATED_SEPARATOR.fullmatch(lines[0] if lines else ""):
+            self._separator, lines[0] = stated[1], "\n"
+        else:
+            self._separator = _separator_of(lines)
+        sample = _sample(lines, self._separator)
+        self._header_line, self._headings = header_row(sample, self.unit)
+        body = [row.cells for row in sample if row.line > self._header_line]
+        self._set_header([_unguarded(cell) for cell in _without_blank_end(self._headings, body)])
+        self._decimal_commas = self._columns_with_decimal_commas(body)
+
+    def scan(self) -> Iterator[Row | TableError]:
+        width, headings = len(self.header), self._headings
+        with self._text() as text:
+            lines = islice(lines_of(text), self._header_line - 1, None)
+            # Strictly, as a stray quote would otherwise swallow the rows that follow it.
+            reader = csv.reader(
+                lines, delimiter=self._separator, skipinitialspace=True, strict=True
+            )
+            line = self._header_line
+            try:
+                for cells in reader:
+                    # Files joined end to end repeat their header.
+                    if line > self._header_line and cells != headings and not _is_blank(cells):
+                        yield (
+                            Row(line, cells) if len(cells) == width else _fitted(line, cells, width)
+                        )
+                    line = self._header_line + reader.line_num
+            except csv.Error as error:
+                raise TableError(f"line {line} has a stray or unclosed quote ({error})") from error
+
+    def clean(self, cells: list[Cell]) -> list[Cell]:
+        cleaned = [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
+        for column in self._decimal_commas:
+            if _DECIMAL_COMMA.fullmatch(cleaned[column]):
+                cleaned[column] = cleaned[column].replace(",", ".")
+        return cleaned
+
+    def _first_lines(self) -> list[str]:
+        lines, size = [], 0
+        with self._text() as text:
+            for line in islice(lines_of(text), _SAMPLE_LINES):
+                lines.append(line)
+                size += len(line)
+                if size > _SAMPLE_SIZE and len(lines) > 10:
+                    break
+        if lines and "\0" in lines[0]:
+            raise TableError(f"not a text table in {self.encoding}: save it as CSV in UTF-8")
+        return lines
+
+    def _columns_with_decimal_commas(self, body: list[list[str]]) -> list[int]:
+        """The columns of numbers, if the file shows that its commas are decimal marks."""
+        with_commas = {}
+        for column in range(len(self.header)):
+            cells = [row[column] for row in body if column < len(row)]
+            others = [cell for cell in cells if not _WHOLE_OR_MISSING.fullmatch(cell)]
+            if all(map(_DECIMAL_COMMA.fullmatch, others)) and any(map(str.strip, cells)):
+                with_commas[column] = others
+        examples = [cell for cells in with_commas.values() for cell in cells]
+        if not examples:
+            return []
+        names = some_of([self.header[column] for column, cells in with_commas.items() if cells])
+        if self._separator == "," or all(map(_THOUSANDS.fullmatch, examples)):
+            self.notes.append(
+                f"{names}: values such as {examples[0].strip()} stay text, as the comma may not be"
+                " a decimal mark; save numbers with a decimal point and no thousands separator"
+            )
+            return []
+        self.notes.append(f"{names}: commas were read as decimal marks")
+        return list(with_commas)
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell, 1) else cell
+
+
+def _is_blank(cells: list[str]) -> bool:
+    return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].strip() == "```")
+
+
+def _fitted(line: int, cells: list[str], width: int) -> Row | TableError:
+    if not _is_blank(cells[width:]):
+        return TableError(f"line {line} has more cells than the header: is a quote missing?")
+    return Row(line, cells[:width] + [""] * (width - len(cells)))
+
+
+def _without_blank_end(headings: list[str], body: list[list[str]]) -> list[str]:
+    """A separator at the end of every line makes no column."""
+    width = len(headings)
+    while _is_blank([cell for row in [headings, *body] for cell in row[width - 1 : width]]):
+        width -= 1
+    return headings[:width]
+
+
+def _sample(lines: Iterable[str], separator: str) -> list[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, line = [], 1
+    with suppress(csv.Error):
+        for cells in islice(reader, SAMPLE_ROWS):
+            rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    return rows
+
+
+def _separator_of(lines: list[str]) -> str:
+    """The one that gives most rows the width of a header. Cells may be full of the others."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = [row.cells for row in _sample(lines, separator)]
+        index = find_header(rows)
+        if index is None or (separator in _RARE_SEPARATORS and index > 0):
+            return 0, 0
+        width = len(rows[index])
+        return sum(len(row) == width for row in rows[index:]), width
+
+    for separators in (_SEPARATORS, _RARE_SEPARATORS):
+        fits = {separator: fit(separator) for separator in separators}
+        best = max(fits, key=fits.__getitem__)
+        if fits[best][0] > (0 if separators == _SEPARATORS else 1):
+            return best
+    return ","

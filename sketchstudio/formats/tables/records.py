@@ -1,0 +1,109 @@
+"""JSON as a table: an array of objects, or one object per line."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, TextIO
+
+from sketchstudio.formats.limits import MAX_COLUMNS, MAX_LINE_BYTES, MEGABYTE
+from sketchstudio.formats.tables.table import Opener, Row, TableError
+from sketchstudio.formats.tables.text import TextTable, lines_of
+
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_OBJECT_PER_LINE = re.compile(r"\s*\{.*\}[ \t,]*\n\s*\{")
+_DECODER = json.JSONDecoder()  # unlike orjson, it reads the NaN that Python writes, and long ids
+_Numbered = Iterator[tuple[int, Any]]
+
+
+class JsonTable(TextTable):
+    """The header is every key that any record has, which takes one pass to learn."""
+
+    def __init__(self, opener: Opener, encoding: str | None) -> None:
+        super().__init__(opener, encoding)
+        with self._text() as text:
+            self._by_line = bool(_OBJECT_PER_LINE.match(text.read(8 * MEGABYTE)))
+        self.unit = "line" if self._by_line else "record"
+        self._keys: dict[str, Any] = {}
+        fault = TableError("the table is empty")
+        for _, record in self._records():
+            if isinstance(record, TableError):
+                fault = record
+            elif len(self._keys) <= MAX_COLUMNS:
+                self._keys |= dict.fromkeys(record)
+        if not self._keys:
+            raise fault
+        self._set_header(list(self._keys))
+
+    def scan(self) -> Iterator[Row | TableError]:
+        for line, record in self._records():
+            if isinstance(record, TableError):
+                yield record
+            elif record:
+                yield Row(line, [record.get(key, "") for key in self._keys])
+
+    def _records(self) -> Iterator[tuple[int, dict[str, Any] | TableError]]:
+        with self._text() as text:
+            values = _line_values(text) if self._by_line else _unwrapped(_values(text))
+            for line, value in values:
+                if isinstance(value, dict):
+                    yield line, value
+                else:
+                    cause = value if isinstance(value, TableError) else "not a JSON object"
+                    yield line, TableError(f"{self.place(line)}: {cause}")
+
+
+def _line_values(text: TextIO) -> _Numbered:
+    for number, line in enumerate(lines_of(text), 1):
+        if content := line.strip("\ufeff \t\n,"):
+            try:
+                yield number, _DECODER.decode(content)
+            except (ValueError, RecursionError) as error:
+                yield number, _invalid(error)
+
+
+def _values(text: TextIO) -> _Numbered:
+    """The values in a file one after another, with those of an outermost array taken singly."""
+    buffer, at, number, in_array, ended = "", 0, 1, False, False
+    while True:
+        at = _BETWEEN_VALUES.match(buffer, at).end()  # type: ignore[union-attr]
+        if buffer.startswith("]" if in_array else "[", at):
+            at, in_array = at + 1, not in_array
+            continue
+        try:
+            value, at = _DECODER.raw_decode(buffer, at)
+        except (ValueError, RecursionError) as error:
+            rest = buffer[at:]
+            if ended or len(rest) > MAX_LINE_BYTES:
+                if rest or in_array:
+                    yield number, _invalid(error) if ended else _too_long()
+                return
+            more = text.read(max(len(rest), MEGABYTE))
+            buffer, at, ended = rest + more, 0, not more
+        else:
+            yield number, value
+            number += 1
+
+
+def _unwrapped(values: _Numbered) -> _Numbered:
+    """A lone object around one list of records, as in {"study": "a", "trials": [...]}."""
+    first = list(islice(values, 2))
+    if len(first) == 1 and isinstance(outer := first[0][1], dict):
+        lists = [
+            key
+            for key, value in outer.items()
+            if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
+        if len(lists) == 1:
+            records = outer.pop(lists[0])
+            return enumerate((outer | r if isinstance(r, dict) else r for r in records), 1)
+    return chain(first, values)
+
+
+def _invalid(error: Exception) -> TableError:
+    cause = error.msg if isinstance(error, json.JSONDecodeError) else "nested or long beyond reason"
+    return TableError(f"not valid JSON, or cut short ({cause})")
+
+
+def _too_long() -> TableError:
+    return TableError(f"not valid JSON, or over the limit of {MAX_LINE_BYTES // MEGABYTE} MB")
