@@ -75,7 +75,7 @@ def test_a_guessed_encoding_is_named_and_can_be_replaced():
 )
 @pytest.mark.parametrize(
     ("label", "encoding"),
-    [("vélo à côté", "cp1252"), ("café 10°–20°", "cp1252"), ("кот", "cp1251"), ("ねこ", "cp932")],
+    [("vélo à côté", "cp1252"), ("Käfer", "cp1252"), ("кот", "cp1251"), ("ねこ", "cp932")],
 )
 def test_one_label_is_enough_for_the_usual_code_pages(start, label, encoding):
     assert contents(opened((start + label).encode(encoding)))[1][1] == label

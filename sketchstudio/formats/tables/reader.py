@@ -1,6 +1,5 @@
 """Opening a table of any kind."""
 
-from functools import partial
 from pathlib import Path
 
 from sketchstudio.formats.tables.delimited import DelimitedTable
@@ -17,7 +16,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", *_SHEETS, *_JSON, ".parquet")
 def read_table(path: Path, *, encoding: str | None = None) -> Table:
     """Raises `TableError` with the cause alone, as does going through the rows."""
     try:
-        return open_table(partial(path.open, "rb"), path.name, encoding=encoding)
+        return open_table(lambda: path.open("rb"), path.name, encoding=encoding)
     except OSError as error:
         raise TableError(error.strerror or str(error)) from error
 

@@ -8,12 +8,12 @@ import math
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from sketchstudio.errors import StudioError
+from sketchstudio.formats.limits import MEGABYTE
 from sketchstudio.formats.tables.delimited import guarded
 from sketchstudio.formats.tables.table import TableError, cell_text, plain
 from sketchstudio.formats.tables.typed import import_pyarrow
@@ -57,16 +57,16 @@ def table_bytes(header: Sequence[str], rows: _Rows) -> bytes:
 
 
 def _write_csv(file: IO[bytes], header: Sequence[str], rows: _Rows) -> None:
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as text:
-        csv.writer(text).writerows(
+    with tempfile.TemporaryFile() as body:
+        csv.writer(codecs.getwriter("utf-8")(body)).writerows(
             [guarded(cell) if isinstance(cell, str) else plain(cell) for cell in row]
             for row in chain([header], rows)
         )
-        text.seek(0)
-        if not all(block.isascii() for block in iter(partial(text.buffer.read, 1 << 20), b"")):
+        body.seek(0)
+        if not all(block.isascii() for block in iter(lambda: body.read(MEGABYTE), b"")):
             file.write(codecs.BOM_UTF8)  # Excel needs the mark
-        text.buffer.seek(0)
-        shutil.copyfileobj(text.buffer, file)
+        body.seek(0)
+        shutil.copyfileobj(body, file)
 
 
 def _write_sheet(path: Path, header: Sequence[str], rows: _Rows) -> None:
