@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
 import traceback
@@ -28,6 +29,8 @@ def run(paths: list[Path]) -> int:
         signal.signal(name, lambda *_: application.closeAllWindows())
     status = application.exec()
     stop_workers()
+    if not window.session.jobs.have_stopped:
+        os._exit(status)  # all is saved, and Python would wait for a cancelled computation
     return status
 
 

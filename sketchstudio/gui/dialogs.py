@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchstudio.formats import SUFFIXES
+from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import Item, TextField, button, column, text
 from sketchstudio.locations import safe_name
 
@@ -56,14 +57,18 @@ class Dialog(QDialog):
 
 
 def ask_text(
-    parent: QWidget, title: str, prompt: str, start: str = "", choices: Sequence[str] = ()
+    parent: QWidget, title: str, prompt: str, start: str = "", categories: Sequence[str] = ()
 ) -> str | None:
-    field = TextField(title, placeholder="")
+    field = (
+        CategoryField(title, lambda: categories, "")
+        if categories
+        else TextField(title, placeholder="")
+    )
     field.setText(start)
     field.selectAll()
-    field.offer(choices)
     dialog = Dialog(parent, title, text(prompt, wrap=True), field, action="OK")
     field.entered.connect(dialog.accept)
+    field.textChanged.connect(lambda: dialog.allow(not field.needs_choosing()))
     return (field.text().strip() or None) if dialog.ask() else None
 
 

@@ -28,6 +28,7 @@ from sketchstudio.gui.settings import flush_settings, recent_collections, save_s
 from sketchstudio.gui.shell import about, exchange, palette
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
 from sketchstudio.gui.shell.opening import CollectionOpener
+from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
 from sketchstudio.gui.theme import THEMES, apply_theme, set_colours
@@ -64,7 +65,7 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sketchstudio.svg")))
         self.setAcceptDrops(True)
         self.session = session = Bridge(self, setting("model", DEFAULT_MODEL)).session
-        self._theme = setting("theme", "system")
+        self._theme = theme if (theme := setting("theme", "system")) in THEMES else "system"
         set_colours(self._theme)
         self.views = {name: kind(session) for name, (kind, _) in VIEWS.items()}
         self.draw = cast(DrawView, self.views["draw"])
@@ -113,6 +114,11 @@ class Window(QMainWindow):
         handle_drop(event.mimeData(), self.draw, self.opener)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isHidden():
+            return
+        if not may_quit(self, self.session):
+            event.ignore()
+            return
         save_setting("geometry", self.saveGeometry())
         save_setting("inspector", int(not self.inspector.isHidden()))
         self.hide()
@@ -201,6 +207,7 @@ class Window(QMainWindow):
         session.menu_requested.connect(lambda: self._menus.menus["&Sketch"].popup(QCursor.pos()))
         session.model_changed.connect(lambda: save_setting("model", session.model))
         session.selection_changed.connect(self._update_commands)
+        session.drawing_changed.connect(self._update_commands)
         session.data_changed.connect(lambda _: self._summarise())
         self.recent_menu.aboutToShow.connect(self._list_recent)
         cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(
@@ -227,22 +234,24 @@ class Window(QMainWindow):
         apply_theme(self._theme)
 
     def _update_commands(self) -> None:
-        session, drawing = self.session, self.history is self.draw
+        history = self.history
         self._menus.update()
-        for verb, title in (("Undo", session.undo_title), ("Redo", session.redo_title)):
-            what = f": {title[:50]}".replace("&", "&&") if title and not drawing else ""
+        for verb, title in (("Undo", history.undo_title), ("Redo", history.redo_title)):
+            what = f": {title[:50]}".replace("&", "&&") if title else ""
             self.commands[verb.lower()].setText(verb + what)
 
     def _summarise(self) -> None:
         self._update_commands()
         if collection := self.session.collection:
             overview = self.session.overview
-            parts = (
+            parts = [
                 collection.path.stem,
                 count(overview.sketches, "sketch"),
                 count(len(overview.categories), "category"),
-            )
-            self.status.summary.setText(" · ".join([*parts, *["read-only"] * collection.read_only]))
+            ]
+            if collection.read_only:
+                parts.append("read-only")
+            self.status.summary.setText(" · ".join(parts))
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()

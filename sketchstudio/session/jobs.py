@@ -1,7 +1,6 @@
 """Everything that must not run on the window's thread, in lanes that never wait for each other."""
 
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -12,12 +11,20 @@ from sketchstudio.errors import StudioError
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.session.events import Event
 
+_SECONDS_TO_STOP = 1.5
 T = TypeVar("T")
 Work = Callable[[Collection, Progress], T]
 Failed = Callable[[StudioError], object]
 Action = Callable[[], object]
 Deliver = Callable[[Action], object]
 """Called from any thread. Has the action run on the window's, after those delivered before it."""
+
+
+@dataclass(eq=False)
+class Document:
+    """The open collection. Jobs look it up as they start, so they follow it to a new file."""
+
+    collection: Collection
 
 
 @dataclass(eq=False)
@@ -54,10 +61,13 @@ class Jobs:
     def __init__(self, deliver: Deliver) -> None:
         self.failed = Event[StudioError]()
         """A job with no `on_error` of its own has failed."""
+        self.write_failed = Event[StudioError]()
+        """A job that must finish has failed."""
         self.running: dict[Job, Future[None]] = {}
         self.edits_made = 0
         self._deliver = deliver
         self._edits: dict[Job, Future[None]] = {}
+        self._long: dict[Job, Future[None]] = {}
         self._closed = False
         self._interactive = ThreadPoolExecutor(12, "interactive")
         self._bulk = ThreadPoolExecutor(2, "bulk")
@@ -67,20 +77,37 @@ class Jobs:
     def is_editing(self) -> bool:
         return bool(self._edits)
 
+    @property
+    def has_long_jobs(self) -> bool:
+        return bool(self._long)
+
+    @property
+    def have_stopped(self) -> bool:
+        return all(future.done() for future in self.running.values())
+
     def start_now(
         self, work: Callable[[Progress], object], job: Job, *, after_edits: bool = False
     ) -> None:
-        self._submit(self._interactive, work, job, after_edits=after_edits)
+        self._submit(self._interactive, work, job, self._edits if after_edits else {})
 
     def start(self, work: Callable[[Progress], object], job: Job) -> None:
         """Queue long work. It sees every edit that was made before."""
-        self._submit(self._bulk, work, job, after_edits=True)
+        if future := self._submit(self._bulk, work, job, self._edits):
+            self._long[job] = future
+
+    def after_long_jobs(self, title: str, action: Action) -> None:
+        """Act once nothing that `start` queued is left. Quitting waits for this."""
+        if self._long:
+            job = Job(title, lambda _: self.after_long_jobs(title, action), must_finish=True)
+            self._submit(self._interactive, lambda _: None, job, self._long)
+        else:
+            action()
 
     def edit(self, work: Callable[[Progress], object], job: Job) -> None:
         """Edits run one at a time, in order, and are finished even when the window closes."""
         job.must_finish = True
         self.edits_made += 1
-        if future := self._submit(self._editing, work, job):
+        if future := self._submit(self._editing, work, job, {}):
             self._edits[job] = future
 
     def cancel_all(self) -> None:
@@ -89,29 +116,25 @@ class Jobs:
             if not job.must_finish:
                 job.cancel()
 
-    def close(self, patience: float = 2) -> bool:
-        """Finish what must be, and cancel the rest. False if some did not stop in time."""
+    def close(self) -> None:
+        """Finish what must be, and cancel the rest. One that is slow to notice is left running."""
         self._closed = True
         self.cancel_all()
-        deadline = time.monotonic() + patience
         wait([run for job, run in self.running.items() if job.must_finish and not job.cancelled])
-        stopped = not wait(self.running.values(), max(deadline - time.monotonic(), 0)).not_done
+        wait(self.running.values(), _SECONDS_TO_STOP)
         for lane in (self._editing, self._interactive, self._bulk):
-            lane.shutdown(wait=stopped)
-        return stopped
+            lane.shutdown(wait=self.have_stopped)
 
     def _submit(
         self,
         lane: ThreadPoolExecutor,
         work: Callable[[Progress], object],
         job: Job,
-        *,
-        after_edits: bool = False,
+        after: dict[Job, Future[None]],
     ) -> Future[None] | None:
         if self._closed:
             return None
-        earlier = list(self._edits.values()) if after_edits else []
-        self.running[job] = lane.submit(self._run, work, job, earlier)
+        self.running[job] = lane.submit(self._run, work, job, list(after.values()))
         return self.running[job]
 
     def _run(
@@ -142,10 +165,13 @@ class Jobs:
     def _finish(self, job: Job, result: object, error: Exception | None) -> None:
         del self.running[job]
         self._edits.pop(job, None)
+        self._long.pop(job, None)
         if job.cancelled:
             pass
         elif isinstance(error, StudioError):
             (job.on_error or self.failed.emit)(error)
+            if job.must_finish:
+                self.write_failed.emit(error)
         elif error:
             sys.excepthook(type(error), error, error.__traceback__)
         elif job.on_done:
@@ -157,8 +183,8 @@ class Jobs:
 class JobSlot:
     """A widget's one interactive job. A new one replaces the last, whose result never arrives."""
 
-    def __init__(self, jobs: Jobs, collection: Callable[[], Collection | None]) -> None:
-        self._jobs, self._collection = jobs, collection
+    def __init__(self, jobs: Jobs, document: Callable[[], Document | None]) -> None:
+        self._jobs, self._document = jobs, document
         self._job: Job | None = None
 
     @property
@@ -186,10 +212,10 @@ class JobSlot:
         after_edits: bool = False,
     ) -> None:
         """Work on the open collection. Its result is dropped if another is opened."""
-        if collection := self._collection():
+        if document := self._document():
 
             def is_open() -> bool:
-                return self._collection() is collection
+                return self._document() is document
 
             job = Job(
                 title,
@@ -198,7 +224,9 @@ class JobSlot:
                 only_if(is_open, on_partial),
                 on_end,
             )
-            self._start(lambda progress: work(collection, progress), job, after_edits=after_edits)
+            self._start(
+                lambda progress: work(document.collection, progress), job, after_edits=after_edits
+            )
 
     def read(
         self, work: Work[T], on_done: Callable[[T], object], *, on_end: Action | None = None

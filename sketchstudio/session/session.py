@@ -1,7 +1,7 @@
 """What all views share: the collection, the scope, the selection, the drawing and the model."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +12,17 @@ from sketchstudio.collection import Collection, Ids, Overview
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import Progress
 from sketchstudio.session.events import Event, when_destroyed
-from sketchstudio.session.jobs import Action, Deliver, Failed, Job, Jobs, JobSlot, Work, only_if
+from sketchstudio.session.jobs import (
+    Action,
+    Deliver,
+    Document,
+    Failed,
+    Job,
+    Jobs,
+    JobSlot,
+    Work,
+    only_if,
+)
 from sketchstudio.session.scope import Among, Scope
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
@@ -35,6 +45,19 @@ class Change(NamedTuple):
         return self.before.categories.keys() - self.after.categories.keys()
 
 
+@dataclass(eq=False)
+class Edit:
+    """One change that was asked for, and once it is made, its place in the history."""
+
+    step: int | None = None
+    title: str | None = None
+    has_ended: bool = False
+
+    @property
+    def changed_nothing(self) -> bool:
+        return self.has_ended and self.step is None
+
+
 class Notice(NamedTuple):
     """News that stays on show, with buttons for what follows from it."""
 
@@ -50,8 +73,9 @@ class Session:
         self.opened = Event[()]()
         self.data_changed = Event[Change]()
         """Sketches or annotations are different, or an edit failed: show what is really stored."""
-        self.edited = Event[()]()
-        """The user's edit has been saved, and can be undone."""
+        self.relocated = Event[()]()
+        """The same collection is now in another file."""
+        self.edit_started = Event[Edit]()
         self.scope_changed = Event[Scope]()
         self.selection_changed = Event[()]()
         self.drawing_changed = Event[()]()
@@ -66,7 +90,9 @@ class Session:
 
         self.jobs = Jobs(deliver)
         self.jobs.failed.connect(lambda error: self.notify(str(error), alert=True))
-        self.collection: Collection | None = None
+        self.at_risk: dict[object, str] = {}
+        """What closing would lose for good, in words, by whatever holds it."""
+        self._document: Document | None = None
         self.overview = Overview()
         self.undo_title: str | None = None
         self.redo_title: str | None = None
@@ -82,24 +108,46 @@ class Session:
         self._counting = self.job_slot()
         self._count_again = False
 
+    @property
+    def collection(self) -> Collection | None:
+        return self._document.collection if self._document else None
+
     def open(self, collection: Collection) -> None:
         self.closing.emit()
         self.clear_selection()
         self._counting.cancel()
         if self.collection:
             self.collection.close()
-        self.collection, self.overview = collection, Overview()
+        self._document, self.overview = Document(collection), Overview()
+        self.at_risk.clear()
         self.set_scope(Scope())
         self.opened.emit()
         self.refresh()
 
-    def close(self) -> bool:
-        """False if a cancelled job is still running."""
-        self.closing.emit()
-        stopped = self.jobs.close()
+    def close(self) -> None:
+        self.jobs.close()
         if self.collection:
             self.collection.close()
-        return stopped
+
+    def relocate(self, title: str, reopen: Callable[[Collection], Collection]) -> None:
+        """Carry on in another file: after every edit and import so far, before any later edit."""
+        if (document := self._document) is None:
+            return
+
+        def move(_: Progress) -> None:
+            old = document.collection
+            document.collection = reopen(old)
+            old.close()
+
+        def start() -> None:
+            moved = (
+                self._while_open(lambda _: self.relocated.emit())
+                if self._document is document
+                else None
+            )
+            self.jobs.edit(move, Job(title, moved, on_end=self.refresh))
+
+        self.jobs.after_long_jobs(title, start)
 
     def shared(self, kind: Callable[["Session"], T]) -> T:
         """The one `kind(session)` that all views use, such as the thumbnail cache."""
@@ -155,7 +203,7 @@ class Session:
 
     def job_slot(self, owner: object = None) -> JobSlot:
         """A place for one interactive job at a time, which ends with its owner."""
-        slot = JobSlot(self.jobs, lambda: self.collection)
+        slot = JobSlot(self.jobs, lambda: self._document)
         when_destroyed(owner, slot.cancel)
         return slot
 
@@ -171,10 +219,10 @@ class Session:
         must_finish: bool = False,
     ) -> None:
         """A bulk job. If another collection is opened it still finishes, but out of sight."""
-        if collection := self.collection:
+        if document := self._document:
             done, partial = self._while_open(on_done), self._while_open(on_partial)
             job = Job(title, done, on_error, partial, on_end, must_finish)
-            self.jobs.start(lambda progress: work(collection, progress), job)
+            self.jobs.start(lambda progress: work(document.collection, progress), job)
 
     def edit(
         self,
@@ -187,23 +235,25 @@ class Session:
         `change` runs later, so it must hold its own ids and values and never read the session's.
         """
 
-        def work(collection: Collection) -> tuple[T, bool]:
-            before = collection.history.position()
-            return change(collection), collection.history.position() != before
+        edit = Edit()
 
-        def saved(outcome: tuple[T, bool]) -> None:
-            result, made_a_step = outcome
-            if made_a_step:
-                self.edited.emit()
-            if on_done:
-                on_done(result)
+        def work(collection: Collection) -> T:
+            before = collection.history.position()
+            try:
+                result = change(collection)
+                if (after := collection.history.position()) != before:
+                    edit.step, edit.title = after, collection.history.titles()[0]
+            finally:
+                edit.has_ended = True
+            return result
 
         def failed(error: StudioError) -> None:
             self.jobs.failed.emit(error)
             if on_error:
                 on_error()
 
-        self._change(work, Job(None, self._while_open(saved), failed))
+        self._change(work, Job(None, self._while_open(on_done), failed))
+        self.edit_started.emit(edit)
 
     def store(self, change: Callable[[Collection], object]) -> None:
         """Like an edit, but of saved results, which undo does not cover."""
@@ -220,10 +270,10 @@ class Session:
 
         self.jobs.edit(guarded, Job(None, lambda _: self.status_message.emit(f"Saved {path}")))
 
-    def undo(self) -> None:
+    def undo(self, edit: Edit | None = None) -> None:
         self._travel("Undid", lambda collection: collection.history.undo())
 
-    def redo(self) -> None:
+    def redo(self, edit: Edit | None = None) -> None:
         self._travel("Redid", lambda collection: collection.history.redo())
 
     def refresh(self) -> None:
@@ -258,10 +308,10 @@ class Session:
         self._change(move, job)
 
     def _change(self, change: Callable[[Collection], object], job: Job) -> None:
-        if collection := self.collection:
+        if document := self._document:
             job.on_end = self.refresh
-            self.jobs.edit(lambda _: change(collection), job)
+            self.jobs.edit(lambda _: change(document.collection), job)
 
     def _while_open(self, callback: Callable[[T], object] | None) -> Callable[[T], object] | None:
-        collection = self.collection
-        return only_if(lambda: self.collection is collection, callback)
+        document = self._document
+        return only_if(lambda: self._document is document, callback)

@@ -96,7 +96,7 @@ class CategoryList(QWidget):
         if names := self._selected_names():
             prompt = f"Move every sketch of {some_of(names)} into this category:"
             choices = list(self._session.overview.categories)
-            self._rename(names, ask_text(self, "Merge", prompt, choices=choices))
+            self._rename(names, ask_text(self, "Merge", prompt, categories=choices))
 
     def delete(self) -> None:
         if names := self._selected_names():

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 
 from sketchstudio.arrays import Pixels
+from sketchstudio.collection import Collection, Query
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, read_bytes, read_sources
 from sketchstudio.gui.commands import Command
@@ -17,9 +18,9 @@ from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
+from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
-    TextField,
     button,
     column,
     row,
@@ -31,8 +32,10 @@ from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
+from sketchstudio.session.session import Edit
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.converting import save_sketch
+from sketchstudio.tasks.drafts import keep_drawing, kept_drawing
 from sketchstudio.tasks.previews import cleaned_picture
 from sketchstudio.wording import count
 
@@ -40,10 +43,10 @@ _SVG_TYPE = "image/svg+xml"
 
 
 class _Step(NamedTuple):
-    """The canvas to go back to, and whether the collection's history moves with it."""
+    """The canvas to go back to, and the edit of the collection that goes with it."""
 
     sketch: Sketch | None
-    in_collection: bool = False
+    edit: Edit | None = None
 
 
 class DrawView(View):
@@ -55,7 +58,7 @@ class DrawView(View):
         self.canvas = Canvas()
         self.guesses = GuessPanel(session)
         self.similar_panel = SimilarPanel(session)
-        self.label = TextField("Label for this drawing")
+        self.label = CategoryField("Label for this drawing", lambda: session.overview.categories)
         self.add = button("Add to collection", self.add_to_collection, primary=True)
         self.eraser = tool(
             "Erase strokes (E, or the right button)", "eraser", self._switch_tool, checkable=True
@@ -80,8 +83,23 @@ class DrawView(View):
         self.canvas.moved.connect(lambda: self.guesses.follow(self.canvas.sketch))
         self.canvas.finished.connect(lambda before: self._record(_Step(before)))
         self.label.entered.connect(self.add_to_collection)
-        session.edited.connect(self._record_edit)
+        self.label.textChanged.connect(self._enable_tools)
+        self.add.setAccessibleName(self.add.text())
+        session.edit_started.connect(self._record_edit)
+        self._keep_soon = QTimer(self, singleShot=True, interval=400)
+        self._keep_soon.timeout.connect(self._keep)
+        self._kept: Sketch | None = None
+        session.closing.connect(self._keep)
         self._enable_tools()
+        self._open_job.compute(lambda _: _with_picture(kept_drawing()), Job(None, self._resume))
+
+    @property
+    def undo_title(self) -> str | None:
+        return _title(self._done)
+
+    @property
+    def redo_title(self) -> str | None:
+        return _title(self._undone)
 
     def commands(self) -> list[Command]:
         on_canvas = partial(Command, "drawing", enabled=lambda: not self.isHidden())
@@ -102,14 +120,14 @@ class DrawView(View):
         self._forget_edits()
 
     def refresh(self) -> None:
-        self.label.offer(self.session.overview.categories)
+        self._enable_tools()
         self._find_similar()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._forget_edits()
 
     def undo(self) -> None:
-        """Strokes, and edits to the collection made from this view, in the order they happened."""
+        """Strokes, and edits made from this view, but none from before the current drawing."""
         self._travel(self._done, self._undone, self.session.undo)
 
     def redo(self) -> None:
@@ -132,7 +150,9 @@ class DrawView(View):
     def take(self, data: QMimeData) -> None:
         """What was pasted or dropped: a file, SVG text or a picture."""
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
-        svg = bytes(data.data(_SVG_TYPE).data()) or data.text().encode() * ("<svg" in data.text())
+        svg = bytes(data.data(_SVG_TYPE).data()) or (
+            data.text().encode() if "<svg" in data.text() else b""
+        )
         if files:
             self.open_file(Path(files[0]))
         elif svg:
@@ -150,27 +170,46 @@ class DrawView(View):
             self.session.save_file(path, lambda _: save_sketch(Entry(path.name, sketch), path))
 
     def add_to_collection(self) -> None:
-        sketch, label = self.canvas.sketch, self.label.text().strip() or None
+        sketch, label = self.canvas.sketch, self.label.label
         if sketch is None:
             return
         entry = Entry(time.strftime("drawn/%Y-%m-%d %H.%M.%S"), sketch, label, label_source="user")
 
-        def added(_: int) -> None:
-            total = self.session.overview.categories.get(label, 0) + 1 if label else 0
-            self.session.status_message.emit(
-                f"“{label}” now has {count(total, 'sketch')}" if label else "Added, unlabelled"
-            )
-            if self.canvas.sketch is sketch:  # ready for the next example; undo brings it back
-                self._show(None)
+        def add(collection: Collection) -> str:
+            collection.edit.add(entry)
+            if label is None:
+                return "Added, unlabelled"
+            return f"“{label}” now has {count(len(collection.ids(Query(label))), 'sketch')}"
 
-        self.session.edit(lambda collection: collection.edit.add(entry), added)
+        self.session.edit(add, self.session.status_message.emit, lambda: self._replace(sketch))
+        self._show(None)  # ready for the next example; undo brings it back
+
+    def _resume(self, kept: tuple[Sketch, Pixels | None] | None) -> None:
+        if kept and self.canvas.sketch is None:
+            sketch, picture = kept
+            self._kept = sketch if picture is None else self.canvas.placed(sketch, picture)
+            self._show(self._kept)
+
+    def _keep(self) -> None:
+        """For the next run."""
+        sketch, at_risk = self.canvas.sketch, self.session.at_risk
+
+        def failed(error: StudioError) -> None:
+            self._kept = None
+            at_risk[self] = f"The drawing could not be kept: {error}"
+
+        self._keep_soon.stop()
+        if sketch is not self._kept:
+            self._kept = sketch
+            self.session.jobs.edit(lambda _: keep_drawing(sketch), Job(None, None, failed))
+        at_risk.pop(self, None)
 
     def _load(self, read: Callable[[Progress], Iterator[Entry | Unreadable]]) -> None:
-        def first(progress: Progress) -> tuple[Sketch, Pixels | None]:
+        def first(progress: Progress) -> tuple[Sketch, Pixels | None] | None:
             item = next(read(progress))
             if isinstance(item, Unreadable):
                 raise StudioError(str(item))
-            return item.sketch, cleaned_picture(item.sketch)
+            return _with_picture(item.sketch)
 
         job = Job(None, lambda loaded: self._replace(self.canvas.placed(*loaded)))
         self._open_job.compute(first, job)
@@ -181,30 +220,34 @@ class DrawView(View):
             self._record(_Step(before))
 
     def _record(self, step: _Step) -> None:
+        if step.sketch is None and self._done and self._done[-1].edit:
+            self._done.clear()  # a new drawing: undo must not go on to those already added
         self._done.append(step)
         self._undone.clear()
         self._publish()
 
-    def _record_edit(self) -> None:
+    def _record_edit(self, edit: Edit) -> None:
         if self.isVisible():
-            self._done.append(_Step(self.canvas.sketch, in_collection=True))
+            self._done.append(_Step(self.canvas.sketch, edit))
             self._undone.clear()
             self._enable_tools()
 
     def _forget_edits(self) -> None:
         """Other views move the collection's history, so these steps would no longer match it."""
         for steps in (self._done, self._undone):
-            steps[:] = [step for step in steps if not step.in_collection]
+            steps[:] = [step for step in steps if not step.edit]
         self._enable_tools()
 
     def _travel(
-        self, source: list[_Step], other: list[_Step], move_history: Callable[[], None]
+        self, source: list[_Step], other: list[_Step], move_history: Callable[[Edit], None]
     ) -> None:
+        while source and (edit := source[-1].edit) and edit.changed_nothing:
+            source.pop()
         if source:
             step = source.pop()
             other.append(step._replace(sketch=self.canvas.sketch))
-            if step.in_collection:
-                move_history()
+            if step.edit:
+                move_history(step.edit)
             self._show(step.sketch)
 
     def _show(self, sketch: Sketch | None) -> None:
@@ -213,11 +256,13 @@ class DrawView(View):
 
     def _publish(self) -> None:
         self._enable_tools()
+        self._keep_soon.start()
         self.session.set_drawing(self.canvas.sketch)
 
     def _enable_tools(self) -> None:
         for each in (self._clear, self._save, self.add):
             each.setEnabled(self.canvas.sketch is not None)
+        self.add.setText("Add to a new category" if self.label.is_new else "Add to collection")
         self._undo.setEnabled(bool(self._done))
         self._redo.setEnabled(bool(self._undone))
 
@@ -231,3 +276,11 @@ class DrawView(View):
     def _find_similar(self) -> None:
         guesses = self.guesses.bars.guesses
         self.similar_panel.follow(self.canvas.sketch, guesses[0].label if guesses else None)
+
+
+def _with_picture(sketch: Sketch | None) -> tuple[Sketch, Pixels | None] | None:
+    return (sketch, cleaned_picture(sketch)) if sketch else None
+
+
+def _title(steps: list[_Step]) -> str | None:
+    return steps[-1].edit.title if steps and steps[-1].edit else None

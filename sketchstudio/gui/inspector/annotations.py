@@ -3,16 +3,27 @@
 import json
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.collection.rows import split_tags
-from sketchstudio.gui.widgets.controls import ElidedLabel, TextField, column, form, panel, row, tool
+from sketchstudio.gui.inspector.note_field import NoteField
+from sketchstudio.gui.widgets.category_field import CategoryField
+from sketchstudio.gui.widgets.controls import (
+    ElidedLabel,
+    TextField,
+    column,
+    form,
+    is_leaving,
+    panel,
+    row,
+    tool,
+)
 from sketchstudio.session import NO_IDS, Session
-from sketchstudio.session.commands import revert_selected, toggle_excluded
+from sketchstudio.session.commands import label_sketches, revert_selected
 
 _COLUMNS = ("label", "tags", "note", "excluded", "imported_label", "label_source")
 _MIXED = "Mixed"
@@ -30,115 +41,144 @@ class Stored(NamedTuple):
 
 
 class AnnotationEditor(QWidget):
-    """What is typed is saved on Enter, on leaving the field, and before the selection changes."""
+    """What is typed is saved on Enter or on leaving, for the sketches that were selected then.
+
+    The fields are emptied when the selection changes, so they never hold another sketch's values.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._load_job = session.job_slot(self)
-        self._session = session
+        self._session, self._load_job = session, session.job_slot(self)
         self._ids = NO_IDS
-        self._shared_tags: set[str] = set()
+        self._shown_tags: set[str] = set()
         self._came_from: QWidget | None = None
-        self.label, self.tags = TextField("Label"), TextField("Tags")
-        self.note = QPlainTextEdit(tabChangesFocus=True)
-        self.note.setAccessibleName("Note")
-        self.note.setFixedHeight(54)
+        self.label = CategoryField("Label", lambda: session.overview.categories)
+        self.tags, self.note = TextField("Tags"), NoteField(session)
         self.excluded = QCheckBox("Exclude from training")
         self._origin = ElidedLabel(role="muted")
-        self._revert = tool(
+        revert = tool(
             "Revert to the imported label", "backup-restore", lambda: revert_selected(session)
         )
-        self._history = panel(row((self._origin, 1), self._revert))
+        self._history = panel(row((self._origin, 1), revert))
         rows = form({"Label": self.label, "Tags": self.tags, "Note": self.note})
         self.setLayout(column(rows, self.excluded, self._history))
 
-        self._typing = QTimer(self, singleShot=True, interval=1000)
-        self._typing.timeout.connect(self.commit)
-        self.note.textChanged.connect(self._typing.start)
+        self.label.entered.connect(self._save_label)
         for field in (self.label, self.tags):
-            field.entered.connect(self._enter)
+            field.entered.connect(self._leave)
         for each in (self.label, self.tags, self.note):
             each.installEventFilter(self)
-        self.excluded.clicked.connect(lambda: toggle_excluded(session))
+        self.excluded.clicked.connect(self._exclude)
         session.selection_changed.connect(self._follow_selection)
         session.data_changed.connect(lambda _: self._load())
         session.closing.connect(self.commit)
 
-    def focus(self, field: TextField | QPlainTextEdit) -> None:
-        """Enter or Escape gives the keyboard back to where it was."""
+    def focus(self, field: TextField | NoteField) -> None:
+        """Ready to replace the label, or to add a tag or a line. Enter or Escape goes back."""
         self._came_from = self.window().focusWidget()
         field.setFocus()
-        if isinstance(field, TextField):
-            field.selectAll() if field is self.label else field.end(False)
+        if field is self.label:
+            self.label.selectAll()
+        elif field is self.tags:
+            self._show_tags(self.tags.text())
+        else:
+            self.note.start_line()
 
     def commit(self) -> None:
-        ids, edit = self._ids, self._session.edit
-        self._typing.stop()
-        if not len(ids):
-            return
-        if self.label.isModified():
-            label = self.label.text()
-            edit(lambda collection: collection.edit.label(ids, label))
-        if self.tags.isModified():
-            typed, had = set(split_tags([self.tags.text()])), self._shared_tags
-            self._shared_tags = typed
-            edit(lambda collection: collection.edit.tag(ids, list(typed), list(had - typed)))
-        if self.note.document().isModified():
-            note = self.note.toPlainText()
-            edit(lambda collection: collection.edit.note(ids, note))
-        self._mark_clean()
+        if self.label.isModified() and self.label.needs_choosing():
+            message = f"“{self.label.label}” is not a category. Type it and press Enter to add it."
+            self._session.status_message.emit(message)
+            self.label.setModified(False)
+            self._load()
+        self._save_label()
+        self._save_tags()
+        self.note.commit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent) and event.lostFocus():
-            if event.reason() != Qt.FocusReason.PopupFocusReason:
-                self.commit()
+        if isinstance(event, QFocusEvent) and is_leaving(event):
+            self.commit()
         elif isinstance(event, QKeyEvent) and _is_escape(event):
             self.label.setModified(False)
             self.tags.setModified(False)
-            self._enter()
+            self._leave()
             self._load()
             return True
         return False
 
-    def _enter(self) -> None:
+    def _save_label(self) -> None:
+        if self.label.isModified() and len(self._ids):
+            self.label.setModified(False)
+            label_sketches(self._session, self._ids, self.label.label)
+
+    def _save_tags(self) -> None:
+        if self.tags.isModified() and len(ids := self._ids):
+            self.tags.setModified(False)
+            typed, shown = set(split_tags([self.tags.text()])), self._shown_tags
+            self._shown_tags = typed
+            self._session.edit(lambda c: c.edit.tag(ids, list(typed - shown), list(shown - typed)))
+
+    def _exclude(self) -> None:
+        ids, excluded = self._ids, self.excluded.checkState() != Qt.CheckState.Unchecked
+        self.excluded.setTristate(False)
+        self.excluded.setChecked(excluded)
+        self._session.edit(lambda collection: collection.edit.exclude(ids, excluded))
+
+    def _leave(self) -> None:
         self.commit()
         if self._came_from:
             self._came_from.setFocus()
             self._came_from = None
 
     def _follow_selection(self) -> None:
+        if self._session.selection is self._ids:
+            return
+        if self.label.hasFocus():  # the sketches left the screen in mid-word
+            self.label.setModified(False)
         self.commit()
-        self._ids = self._session.selection
+        if self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self._leave()
+        self._ids, self._shown_tags = self._session.selection, set()
+        for field in (self.label, self.tags):
+            field.reset()
+            field.setPlaceholderText("")
+        self.note.point_at(self._ids)
+        self.excluded.setChecked(False)
+        self._history.hide()
         self._load()
 
     def _load(self) -> None:
-        ids = self._ids
-        if len(ids):
+        self._load_job.cancel()
+        if len(ids := self._ids):
             self._load_job.read(lambda collection, _: _read(collection, ids), self._show)
 
     def _show(self, stored: Stored) -> None:
-        self.label.offer(self._session.overview.categories)
         if not self.label.isModified():
-            _fill(self.label, stored.labels[0] or "" if len(stored.labels) == 1 else "")
+            label = stored.labels[0] or "" if len(stored.labels) == 1 else ""
+            if label != self.label.text():
+                self.label.setText(label)
+                if self.label.hasFocus():
+                    self.label.selectAll()
             self.label.setPlaceholderText(_MIXED if len(stored.labels) > 1 else "Unlabelled")
+        shared = set.intersection(*(set(json.loads(each)) for each in stored.tags))
         if not self.tags.isModified():
-            self._shared_tags = set.intersection(*(set(json.loads(each)) for each in stored.tags))
-            _fill(self.tags, ", ".join(sorted(self._shared_tags)))
-            self.tags.setPlaceholderText(_MIXED if len(stored.tags) > 1 else "With commas between")
-        note = stored.notes[0] if len(stored.notes) == 1 else ""
-        if not self.note.document().isModified() and note != self.note.toPlainText():
-            self.note.setPlainText(note)
-        self.note.setPlaceholderText(_MIXED * (len(stored.notes) > 1))
+            self._shown_tags = shared
+            self._show_tags(", ".join(sorted(shared)))
+        self.tags.setPlaceholderText(_MIXED if len(stored.tags) > 1 else "With commas between")
+        self.note.show_stored(stored.notes)
         states = Qt.CheckState
         agreed = states.Checked if stored.excluded[0] else states.Unchecked
         self.excluded.setCheckState(states.PartiallyChecked if len(stored.excluded) > 1 else agreed)
+        self.excluded.setTristate(False)
         self._history.setVisible(stored.sources != ["import"])
         self._origin.setText(_origin(stored))
 
-    def _mark_clean(self) -> None:
-        self.label.setModified(False)
-        self.tags.setModified(False)
-        self.note.document().setModified(False)
+    def _show_tags(self, tags: str) -> None:
+        tags = tags.rstrip(", ")
+        if tags and self.tags.hasFocus():
+            tags += ", "
+        if tags != self.tags.text():
+            self.tags.setText(tags)
+        self.tags.end(False)
 
 
 def _is_escape(event: QKeyEvent) -> bool:
@@ -147,13 +187,6 @@ def _is_escape(event: QKeyEvent) -> bool:
 
 def _read(collection: Collection, ids: Ints) -> Stored:
     return Stored(*(collection.distinct(name, ids) for name in _COLUMNS))
-
-
-def _fill(field: TextField, content: str) -> None:
-    if field.text() != content:
-        field.setText(content)
-        if field.hasFocus():
-            field.selectAll()
 
 
 def _origin(stored: Stored) -> str:

@@ -1,24 +1,20 @@
-"""Ways of looking at the inspected sketch. A new one is a class and a line in `LENSES`."""
+"""Ways of looking at the inspected sketch."""
 
-import html
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
 from sketchstudio.gui.painting import heat_image
-from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour, series
+from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour
 from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import (
-    TextField,
-    button,
     column,
-    row,
     set_optional_text,
     text,
 )
@@ -153,57 +149,6 @@ class ImportanceLens(Lens):
         self.present(Appearance(colours, pickable=True), note or usual)
 
 
-class PartsLens(Lens):
-    title = "Parts"
-    needs_strokes = True
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._marked: frozenset[int] = frozenset()
-        self._legend = text(wrap=True)
-        self._legend.setTextFormat(Qt.TextFormat.RichText)
-        self.name = TextField("Name of the part", placeholder="wing, wheel…")
-        self.name.entered.connect(self._apply)
-        self._button = button("Name", self._apply)
-        self.body.addWidget(self._legend)
-        self.body.addLayout(row((self.name, 1), self._button))
-
-    def begin(self, sketch: Sketch) -> None:
-        self.name.offer(self.loaded.entry.parts)
-        self.pick([], extend=False)
-
-    def pick(self, strokes: list[int], extend: bool) -> None:
-        self._marked = self._marked ^ set(strokes) if extend else frozenset(strokes)
-        entry, stored = self.loaded.entry, self.sketch_id is not None
-        colours = [COLOURS.muted if entry.parts else COLOURS.ink] * entry.sketch.stroke_count
-        keys = []
-        for index, (name, members) in enumerate(entry.parts.items()):
-            keys.append(
-                f"<span style='color: {series(index).name()}'>●</span>&nbsp;{html.escape(name)}"
-            )
-            for stroke in members:
-                colours[stroke] = series(index)
-        set_optional_text(self._legend, " &nbsp; ".join(keys))
-        for each in (self.name, self._button):
-            each.setEnabled(bool(self._marked))
-        note = "Click or lasso strokes; Shift adds more."
-        if self._marked:
-            note = "Type a name, or leave it empty to unname."
-            self.name.setFocus()
-        appearance = Appearance(colours, marked=self._marked, pickable=stored)
-        self.present(
-            appearance, note if stored else "Add the drawing to the collection to name its parts."
-        )
-
-    def _apply(self) -> None:
-        sketch_id, strokes, name = self.sketch_id, self._marked, self.name.text()
-        if sketch_id is not None and strokes:
-            self.name.clearFocus()
-            self.session.edit(
-                lambda c: c.edit.name_part(sketch_id, strokes, name), lambda _: self.name.clear()
-            )
-
-
 def _explaining(
     sketch: Sketch, explain: Callable[[Recogniser, Sketch, str, Progress], Floats]
 ) -> Callable[[Recogniser, Progress], tuple[str, Floats]]:
@@ -215,6 +160,3 @@ def _explaining(
         return mention, explain(recogniser, sketch, label, progress)
 
     return work
-
-
-LENSES = (Lens, OrderLens, DirectionLens, PartsLens, ModelViewLens, OcclusionLens, ImportanceLens)

@@ -2,18 +2,22 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_save
+from sketchstudio.gui.inspector import lenses
 from sketchstudio.gui.inspector.annotations import AnnotationEditor
-from sketchstudio.gui.inspector.lenses import LENSES, Lens
+from sketchstudio.gui.inspector.lenses import Lens
+from sketchstudio.gui.inspector.parts import PartsLens
 from sketchstudio.gui.inspector.player import Player
 from sketchstudio.gui.inspector.prediction import PredictionPanel
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
+    Action,
     Choice,
     ElidedLabel,
     column,
@@ -31,7 +35,17 @@ from sketchstudio.sketch import Entry
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.wording import count, duration
 
+LENSES = (
+    Lens,
+    lenses.OrderLens,
+    lenses.DirectionLens,
+    PartsLens,
+    lenses.ModelViewLens,
+    lenses.OcclusionLens,
+    lenses.ImportanceLens,
+)
 _WIDTH = 292
+_LINGER_MS = 50  # how long the last sketch may stay while the next loads, so that nothing flickers
 _SAVED_AS = {".gif": "Animated replay", ".svg": "SVG", ".png": "PNG", ".ndjson": "Quick, Draw!"}
 
 
@@ -44,7 +58,9 @@ class Inspector(QFrame):
         self.setFixedWidth(_WIDTH)
         self._session = session
         self.sketch_id: int | None = None
-        self._play_when_loaded = False
+        self._when_loaded: list[Action] = []
+        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._linger.timeout.connect(self._blank)
         self.title, self.about = ElidedLabel(role="heading"), text(role="muted", wrap=True)
         self.viewer, self.player = SketchViewer(), Player()
         self.viewer.setFixedHeight(_WIDTH - 56)
@@ -84,7 +100,7 @@ class Inspector(QFrame):
         session.opened.connect(lambda: self._show(None, None))
         session.opened.connect(self._follow)
         session.selection_changed.connect(self._follow)
-        session.drawing_changed.connect(lambda: session.clear_selection())
+        session.drawing_changed.connect(session.clear_selection)
         session.data_changed.connect(lambda _: self._reload_annotations())
         session.model_changed.connect(self._apply_lens)
 
@@ -95,9 +111,11 @@ class Inspector(QFrame):
     def commands(self) -> list[Command]:
         session, edit, step = self._session, self.edit_field, self.player.step
         annotate = partial(Command, "annotate", enabled=lambda: len(session.selection) > 0)
-        inspect = partial(
-            Command, "inspect", enabled=lambda: len(session.selection) > 0 or bool(session.drawing)
-        )
+
+        def inspect(name: str, title: str, action: Action, keys: str = "") -> Command:
+            run = partial(self._once_loaded, action)
+            return Command("inspect", name, title, run, keys, enabled=self._has_sketch)
+
         return [
             annotate("label", "Label", partial(edit, "label"), "L"),
             annotate("tags", "Tags", partial(edit, "tags"), "T"),
@@ -119,8 +137,7 @@ class Inspector(QFrame):
         ]
 
     def replay(self) -> None:
-        self._play_when_loaded = self._sketch_job.is_busy
-        if not self._play_when_loaded and self.player.isVisible():
+        if self.player.isVisible():
             self.player.toggle()
 
     def pick_stroke(self) -> None:
@@ -150,7 +167,27 @@ class Inspector(QFrame):
         if path := ask_save(self, "Save the sketch", entry.label or "sketch", kinds):
             self._session.save_file(path, lambda _: save_sketch(entry, path))
 
+    def _has_sketch(self) -> bool:
+        return len(self._session.selection) > 0 or self._session.drawing is not None
+
+    def _once_loaded(self, action: Action) -> None:
+        """A key that follows a click at once is meant for the new sketch."""
+        if self._sketch_job.is_busy:
+            self._when_loaded.append(action)
+        else:
+            action()
+
+    def _blank(self) -> None:
+        if self.sketch_id != self._session.current:
+            self.viewer.show_loaded(None)
+            self.title.setText("Loading…")
+            self.about.clear()
+            self.prediction.clear()
+
     def _follow(self) -> None:
+        self._when_loaded = []
+        if not self._linger.isActive():
+            self._linger.start()
         sketch_id, drawing = self._session.current, self._session.drawing
 
         def load(collection: Collection, _: Progress) -> LoadedSketch | None:
@@ -162,6 +199,7 @@ class Inspector(QFrame):
         self._sketch_job.run(load, lambda loaded: self._show(loaded, sketch_id))
 
     def _show(self, loaded: LoadedSketch | None, sketch_id: int | None) -> None:
+        self._linger.stop()
         self.sketch_id = sketch_id
         self.viewer.show_loaded(loaded)
         self._pages.setCurrentIndex(int(loaded is not None))
@@ -182,8 +220,9 @@ class Inspector(QFrame):
         self._apply_lens()
         self.prediction.examine(loaded.entry.sketch, sketch_id)
         self._show_tab()
-        if self._play_when_loaded:
-            self.replay()
+        waiting, self._when_loaded = self._when_loaded, []
+        for action in waiting:
+            action()
 
     def _apply_lens(self) -> None:
         for lens in self.lenses.values():
@@ -210,7 +249,7 @@ class Inspector(QFrame):
                 self._apply_lens()
 
         if sketch_id is not None:
-            self._parts_job.run(lambda collection, _: collection.entry(sketch_id), update)
+            self._parts_job.read(lambda collection, _: collection.entry(sketch_id), update)
 
 
 def _about(loaded: LoadedSketch) -> str:

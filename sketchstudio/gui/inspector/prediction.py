@@ -18,6 +18,7 @@ from sketchstudio.gui.widgets.figure import Figure
 from sketchstudio.models.recogniser import SURE, Guess
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
+from sketchstudio.session.commands import label_sketches
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.tasks.library import load_recogniser
@@ -110,6 +111,13 @@ class PredictionPanel(QWidget):
         self.bars.setToolTip("" if sketch_id is None else "Click a guess to make it the label")
         self._ask()
 
+    def clear(self) -> None:
+        self._shown = None
+        self._guess_job.cancel()
+        self._history_job.cancel()
+        self.bars.show_guesses([])
+        self.timeline.plot(None)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
 
@@ -143,7 +151,7 @@ class PredictionPanel(QWidget):
     def _show(self, prediction: Prediction) -> None:
         self._model.setText(prediction.model)
         self.bars.show_guesses(prediction.guesses)
-        set_optional_text(self.warning, _IN_SAMPLE * prediction.in_sample)
+        set_optional_text(self.warning, _IN_SAMPLE if prediction.in_sample else "")
         stored = prediction.stored
         set_optional_text(
             self._stored,
@@ -152,6 +160,4 @@ class PredictionPanel(QWidget):
 
     def _accept(self, label: str) -> None:
         if self._shown and (sketch_id := self._shown[1]) is not None:
-            self._session.edit(
-                lambda collection: collection.edit.label([sketch_id], label, source="model")
-            )
+            label_sketches(self._session, [sketch_id], label, source="model")

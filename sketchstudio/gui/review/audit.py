@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from sketchstudio.arrays import Ints
@@ -39,6 +39,7 @@ class AuditPanel(View):
         self._findings_job = session.job_slot(self)
         self._compared_job = session.job_slot(self)
         self.findings: list[Finding] = []
+        self._judged: set[Finding] = set()
         self.features = FeatureChoice(session, automatic=True)
         self.runner = button("Run the audit", self.run, "play", primary=True)
         self._start = button("Run the audit", self.run, primary=True)
@@ -83,13 +84,19 @@ class AuditPanel(View):
                 context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
             )
         self.kinds.currentChanged.connect(lambda: self._list(0))
-        self.table.chosen.connect(self._inspect)
+        self.table.chosen.connect(lambda _: self._inspect())
+        self.table.clicked.connect(lambda _: self._inspect())
+        session.selection_changed.connect(self._enable_verdicts)
 
     def reset(self) -> None:
         self._show(None)
 
     def refresh(self) -> None:
         self._findings_job.read(lambda collection, _: auditing.saved_audit(collection), self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._inspect()
 
     def run(self) -> None:
         features = self.features.value
@@ -111,9 +118,13 @@ class AuditPanel(View):
         self._method.setText(audit.method if audit else "")
         self._stale.setVisible(bool(audit and audit.stale))
         self._pages.setCurrentIndex(int(audit is not None))
-        self._list(self.table.currentIndex().row())
+        restored = [each for each in self.findings if each in self._judged]
+        self._judged = self._judged.difference(restored) if audit else set()
+        if restored:  # by undo, so the cursor goes back too
+            self.kinds.setCurrentIndex(KINDS.index(restored[0].kind))
+        self._list(self.table.currentIndex().row(), restored[0] if restored else None)
 
-    def _list(self, place: int) -> None:
+    def _list(self, place: int, wanted: Finding | None = None) -> None:
         for index, kind in enumerate(KINDS):
             self.kinds.setTabText(
                 index, f"{_WORDS[kind][0]} ({sum(f.kind == kind for f in self.findings):,})"
@@ -129,18 +140,38 @@ class AuditPanel(View):
         self.accept.setText(_WORDS[kind][1])
         self._score_note.setText(f"Score: {_WORDS[kind][2]}")
         rows = self.table.rows
+        if wanted:
+            self.table.show_key(wanted)
+        elif rows and not self.table.selected_keys:
+            self.table.show_key(rows[min(max(place, 0), len(rows) - 1)].key)
+        if wanted or self.session.selection_source is not self.compared:
+            self._inspect()
+        self._enable_verdicts()
+
+    def _enable_verdicts(self) -> None:
+        """Only while the inspector shows the sketches that a verdict would reach."""
+        ids = sorted({each.id for each in self.table.selected_keys})
         for each in (self.accept, self.dismiss):
-            each.setEnabled(bool(rows))
-        if not rows:
+            each.setEnabled(bool(ids) and np.array_equal(ids, self.session.selection))
+
+    def _inspect(self) -> None:
+        chosen = self.table.selected_keys
+        if not self.isVisible():
+            return
+        ids = list(dict.fromkeys(each.id for each in chosen))
+        if (
+            sorted(ids) != self.session.selection.tolist()
+            or self.session.selection_source is not self.table
+        ):
+            self.session.select(ids, source=self.table)
+        if not chosen:
+            self._compared_job.cancel()
             self.compared.clear()
             self._comparison.clear()
-        elif not self.table.selected_keys:
-            self.table.selectRow(min(max(place, 0), len(rows) - 1))
-
-    def _inspect(self, finding: Finding) -> None:
-        self.session.select(
-            [each.id for each in self.table.selected_keys], finding.id, source=self.table
-        )
+            return
+        finding = chosen[0]
+        if finding.id not in self.compared.all_ids[:1]:
+            self.compared.show_ids(np.array([finding.id]))
         like = finding.suggested if finding.kind == "label" else finding.label
         self._comparison.setText(
             "The copy, then the original"
@@ -162,6 +193,7 @@ class AuditPanel(View):
         if chosen := self.table.selected_keys:
             place, judged = self.table.selectionModel().selection().first().top(), set(chosen)
             self.session.edit(lambda collection: verdict(collection, chosen))
+            self._judged |= judged
             self.findings = [each for each in self.findings if each not in judged]
             self._list(place)
             self.table.setFocus()

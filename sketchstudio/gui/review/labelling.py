@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from sketchstudio.gui.dialogs import ask_text
-from sketchstudio.gui.review.backlog import Backlog
 from sketchstudio.gui.review.pages import Pages
 from sketchstudio.gui.review.queue import Queue
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, column, row
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Session
+from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.tasks.suggesting import OWN_LABELS
 from sketchstudio.wording import count
 
@@ -24,7 +24,7 @@ _SOURCES = {
 class Labelling(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.backlog = Backlog(session, self)
+        self.backlog = LiveBacklog(session)
         self.queue, self.pages = Queue(session, self.backlog), Pages(session, self.backlog)
         self.mode = Choice("Order of work", _MODES, self._show)
         self.source = Choice("Where suggestions come from", _SOURCES)
@@ -40,9 +40,6 @@ class Labelling(View):
             self._stack.addWidget(page)
         self.setLayout(column(row(self.mode, self.source, (self._status, 1)), (self._stack, 1)))
         self.backlog.changed.connect(self._show)
-
-    def reset(self) -> None:
-        self.backlog.reset()
 
     def refresh(self) -> None:
         self.backlog.refresh()

@@ -3,11 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.review.backlog import Backlog
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
+from sketchstudio.session.backlog import LiveBacklog
+from sketchstudio.session.commands import label_sketches
 
 _PAGE = 24
 
@@ -15,7 +16,7 @@ _PAGE = 24
 class Pages(QWidget):
     """The page stays as the user saw it until it is dealt with, whatever is learned meanwhile."""
 
-    def __init__(self, session: Session, backlog: Backlog) -> None:
+    def __init__(self, session: Session, backlog: LiveBacklog) -> None:
         super().__init__()
         self._session, self._backlog = session, backlog
         self.label: str | None = None
@@ -51,7 +52,7 @@ class Pages(QWidget):
 
     def accept_page(self) -> None:
         ids, label = self._accepted, self.label
-        self._session.edit(lambda collection: collection.edit.label(ids, label, source="model"))
+        label_sketches(self._session, ids, label, source="model")
         self._finish(ids)
 
     @property
@@ -72,10 +73,12 @@ class Pages(QWidget):
         self.label = label
         self.groups.show_key(label)
         self.grid.show_ids(np.array(self._backlog.groups.get(label or "", [])[:_PAGE], np.int64))
-        self._session.clear_selection()
+        self._count()
 
     def _count(self) -> None:
         label = (self.label or "")[:24].replace("&", "&&")
-        self.accept.setText(f"Accept {len(self._accepted)} as “{label}”" if label else "Accept")
+        new = "" if self.label in self._session.overview.categories else "new category "
+        title = f"Accept {len(self._accepted)} as {new}“{label}”"
+        self.accept.setText(title if label else "Accept")
         self.accept.setEnabled(bool(self._accepted))
         self._skip.setEnabled(len(self.grid.ids) > 0)

@@ -5,29 +5,32 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
-from sketchstudio.gui.review.backlog import Backlog
 from sketchstudio.gui.widgets.bars import GuessBars
+from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     ElidedLabel,
-    TextField,
     button,
     column,
     panel,
     row,
+    set_optional_text,
     text,
 )
 from sketchstudio.session import Session
+from sketchstudio.session.backlog import LiveBacklog
+from sketchstudio.session.commands import label_sketches
+from sketchstudio.wording import some_of
 
 _KEYS = """1 to 5 accept a suggestion.
-Or type a label: Tab completes it, and Enter saves it.
+Or type a label: Enter takes the highlighted line.
 → skips and ← goes back."""
 
 
 class Queue(QWidget):
     """What a key accepts is what is on screen: suggestions never change under the user's hand."""
 
-    def __init__(self, session: Session, backlog: Backlog) -> None:
+    def __init__(self, session: Session, backlog: LiveBacklog) -> None:
         super().__init__()
         self._sketch_job = session.job_slot(self)
         self._session, self._backlog = session, backlog
@@ -37,9 +40,10 @@ class Queue(QWidget):
         self.viewer, self.bars = SketchViewer(), GuessBars(numbered=True, height=34)
         self.viewer.setMinimumSize(240, 240)
         self._status = ElidedLabel(role="heading")
-        self.field = TextField("Another label")
+        self._new = text(role="muted", wrap=True)
+        self.field = CategoryField("Another label", lambda: session.overview.categories)
         self.field.installEventFilter(self)
-        self.field.entered.connect(lambda: self.label(self.field.text(), "user"))
+        self.field.entered.connect(lambda: self.label(self.field.label, "user"))
         self.bars.picked.connect(lambda label: self.label(label, "model"))
         self._back = button("Back", self.back, "arrow-left")
         buttons = row(self._back, STRETCH, button("Skip", self.skip, "arrow-right"))
@@ -47,6 +51,7 @@ class Queue(QWidget):
             column(
                 self._status,
                 self.bars,
+                self._new,
                 self.field,
                 buttons,
                 text(_KEYS, "muted", wrap=True),
@@ -70,11 +75,14 @@ class Queue(QWidget):
         elif not self.bars.guesses:
             self._show_suggestions()
 
-    def label(self, label: str, source: str) -> None:
+    def label(self, label: str | None, source: str) -> None:
         sketch_id = self.current
-        if sketch_id is not None and label.strip() and self.viewer.loaded:
-            self._session.edit(
-                lambda collection: collection.edit.label([sketch_id], label, source=source),
+        if sketch_id is not None and label and self.viewer.loaded:
+            label_sketches(
+                self._session,
+                [sketch_id],
+                label,
+                source=source,
                 on_error=lambda: self._go_to(sketch_id),
             )
             self._backlog.drop([sketch_id])
@@ -134,8 +142,7 @@ class Queue(QWidget):
         self.current, self._revisiting = sketch_id, revisiting
         self._back.setEnabled(bool(self.visited))
         self._status.setText("Already labelled: choose again" if revisiting else "What is this?")
-        self.field.offer(self._session.overview.categories)
-        self.field.clear()
+        self.field.reset()
         self.viewer.show_loaded(None)
         self._show_suggestions()
         self._sketch_job.cancel()
@@ -149,3 +156,6 @@ class Queue(QWidget):
     def _show_suggestions(self) -> None:
         hint = "Working out suggestions…" if self._backlog.is_learning else "No suggestions"
         self.bars.show_guesses(self._backlog.guesses.get(self.current or 0, []), hint)
+        known = self._session.overview.categories
+        new = [guess.label for guess in self.bars.guesses if guess.label not in known]
+        set_optional_text(self._new, f"Not yet categories: {some_of(new, 5)}" if new else "")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import Overview
 from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import Choice, TextField, form, number, text
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.tasks.downloads import quickdraw_categories
@@ -28,8 +29,7 @@ EXPORT_KINDS = {
 class AddDialog(Dialog):
     def __init__(self, parent: QWidget, paths: Sequence[Path], overview: Overview) -> None:
         self.labelling = Choice("Labels", _LABELLING, self._enable)
-        self.one_label = TextField("The label")
-        self.one_label.offer(overview.categories)
+        self.one_label = CategoryField("The label", lambda: overview.categories)
         self.one_label.setEnabled(False)
         self.first = number("At most, of each category", 0, 0, 10**8)
         self.first.setSpecialValueText("All")

@@ -14,6 +14,7 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.settings import add_recent_collection, recent_collections
 from sketchstudio.gui.shell.forms import AddDialog, QuickDrawDialog
+from sketchstudio.gui.shell.quitting import confirm_loss
 from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.progress import Progress
@@ -30,6 +31,7 @@ class CollectionOpener:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
         self._open_job = session.job_slot(window)
+        session.relocated.connect(self._announce_place)
 
     def commands(self) -> list[Command]:
         return [
@@ -105,9 +107,9 @@ class CollectionOpener:
             )
         ):
             self._session.closing.emit()
-            # In the edit lane, so that the copy has every edit made before it.
-            job = Job("Copying the collection", lambda _: self._open(lambda: Collection(path)))
-            self._session.jobs.edit(lambda _: collection.save_copy(path), job)
+            if self._session.jobs.has_long_jobs:
+                self._session.notify(f"{path.name} will be saved when the running work has ended.")
+            self._session.relocate("Saving the collection", lambda old: _copy(old, path))
 
     def get_tu_berlin(self) -> None:
         job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
@@ -137,6 +139,10 @@ class CollectionOpener:
         then: Callable[[], object] | None = None,
     ) -> None:
         def opened(collection: Collection) -> None:
+            losses = list(self._session.at_risk.values())
+            if losses and not confirm_loss(self._window, losses, "Open anyway"):
+                collection.close()
+                return
             add_recent_collection(collection.path)
             self._session.open(collection)
             if then:
@@ -148,6 +154,11 @@ class CollectionOpener:
                 self.open_starter()
 
         self._open_job.compute(lambda _: opener(), Job("Opening", opened, failed))
+
+    def _announce_place(self) -> None:
+        if collection := self._session.collection:
+            add_recent_collection(collection.path)
+            self._session.notify(f"The collection is now {collection.path}. Edits are saved there.")
 
     def _browse(self) -> None:
         self._session.command_requested.emit("view-browse")
@@ -220,3 +231,8 @@ class CollectionOpener:
             archive := dialogs.ask_file(self._window, "The TU-Berlin archive", "Zip (*.zip)")
         ):
             self._import_tu_berlin(archive)
+
+
+def _copy(collection: Collection, path: Path) -> Collection:
+    collection.save_copy(path)
+    return Collection(path)

@@ -1,0 +1,125 @@
+"""Naming the parts of the inspected sketch."""
+
+import html
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+
+from sketchstudio.gui.inspector.lenses import Lens
+from sketchstudio.gui.inspector.viewer import Appearance
+from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.gui.widgets.controls import (
+    TextField,
+    button,
+    is_leaving,
+    row,
+    set_optional_text,
+    text,
+)
+from sketchstudio.session import Session
+from sketchstudio.sketch import Sketch
+
+
+class PartsLens(Lens):
+    """A typed name goes to the strokes that were marked, on Enter or when the user moves on."""
+
+    title = "Parts"
+    needs_strokes = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._marked: frozenset[int] = frozenset()
+        self._marked_in: int | None = None
+        self._legend = text(wrap=True)
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self.name = TextField("Name of the part", placeholder="wing, wheel…")
+        self.name.entered.connect(self._confirm)
+        self.name.installEventFilter(self)
+        self._button = button("Name", self._confirm)
+        self._button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.body.addWidget(self._legend)
+        self.body.addLayout(row((self.name, 1), self._button))
+        session.selection_changed.connect(self._move_on)
+        session.closing.connect(self._move_on)
+
+    def begin(self, sketch: Sketch) -> None:
+        self.name.offer(self.loaded.entry.parts)
+        if self._marked_in != self.sketch_id:
+            self._move_on()
+        self._draw()
+
+    def pick(self, strokes: list[int], extend: bool) -> None:
+        if not extend:
+            self._save_typed()
+        self._marked = self._marked ^ set(strokes) if extend else frozenset(strokes)
+        self._marked_in = self.sketch_id
+        # Also after a miss, or the name that follows would be taken for shortcuts.
+        self.name.setFocus()
+        if not extend:
+            self.name.selectAll()
+        self._draw(missed=not strokes)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = event.type() == QEvent.Type.KeyPress
+        if isinstance(event, QKeyEvent) and pressed and event.key() == Qt.Key.Key_Escape:
+            self.name.reset()
+            self._finish()
+            return True
+        if isinstance(event, QFocusEvent) and is_leaving(event) and self._save_typed():
+            self._draw()
+        return False
+
+    def _confirm(self) -> None:
+        if self._marked:
+            self._save()
+            self._finish()
+        else:
+            self._draw(missed=True)
+
+    def _finish(self) -> None:
+        self._marked = frozenset()
+        self.name.clearFocus()
+        self._draw()
+
+    def _move_on(self) -> None:
+        self._save_typed()
+        self._marked = frozenset()
+        self.name.reset()
+
+    def _save_typed(self) -> bool:
+        typed = bool(self._marked and self.name.text().strip())
+        if typed:
+            self._save()
+        return typed
+
+    def _save(self) -> None:
+        sketch_id, strokes, name = self._marked_in, self._marked, self.name.text()
+        self._marked = frozenset()
+        self.name.reset()
+        if sketch_id is not None:
+            self.session.edit(lambda c: c.edit.name_part(sketch_id, strokes, name))
+
+    def _draw(self, *, missed: bool = False) -> None:
+        if self.isHidden():
+            return
+        entry, stored = self.loaded.entry, self.sketch_id is not None
+        colours = [COLOURS.muted if entry.parts else COLOURS.ink] * entry.sketch.stroke_count
+        keys = []
+        for index, (name, members) in enumerate(entry.parts.items()):
+            keys.append(
+                f"<span style='color: {series(index).name()}'>●</span>&nbsp;{html.escape(name)}"
+            )
+            for stroke in members:
+                colours[stroke] = series(index)
+        set_optional_text(self._legend, " &nbsp; ".join(keys))
+        self.name.setEnabled(stored)
+        self._button.setEnabled(bool(self._marked))
+        if not stored:
+            note = "Add the drawing to the collection to name its parts."
+        elif self._marked:
+            note = "Type a name, or leave it empty to unname."
+        elif missed:
+            note = "No stroke is picked. Click on the ink."
+        else:
+            note = "Click or lasso strokes; Shift adds more."
+        self.present(Appearance(colours, marked=self._marked, pickable=stored), note)
