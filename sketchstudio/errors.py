@@ -1,5 +1,7 @@
 """The failures that a user is told about in one line, with no traceback."""
 
+from pathlib import Path
+
 
 class StudioError(Exception):
     """Something the user can put right. The message names the thing and the cause."""
@@ -7,3 +9,16 @@ class StudioError(Exception):
 
 class BadSketchError(StudioError):
     """Data that does not make a sketch. The message is the cause; callers add the file's name."""
+
+
+class ConflictError(StudioError):
+    """An edit or an undo was refused, because another writer changed its target first."""
+
+
+class FileLostError(StudioError):
+    """The open collection's file is no longer at its path, so nothing more can be saved to it."""
+
+    def __init__(self, path: Path, *, replaced: bool) -> None:
+        what = "replaced by another file" if replaced else "moved, renamed or deleted"
+        super().__init__(f"{path}: it was {what} while open, so changes can no longer be saved")
+        self.path, self.replaced = path, replaced

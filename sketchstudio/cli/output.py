@@ -14,6 +14,10 @@ from rich.console import Console
 from sketchstudio.progress import Progress
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option("--where", help='Only sketches with "age>=6" or "label=cat,dog". Repeat for and.'),
+]
 CollectionFile = Annotated[Path, typer.Argument(metavar="X.sketches", show_default=False)]
 Sources = Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or zips.")]
 

@@ -1,7 +1,46 @@
-"""One SQLite file: sketches, annotations, undo history and saved results."""
+"""One SQLite file: a table of sketches and their fields, its undo history, and saved results."""
 
+from sketchstudio.collection.cells import TYPES, FieldType
 from sketchstudio.collection.collection import SUFFIX, Collection, Overview
+from sketchstudio.collection.conditions import (
+    INCLUDED,
+    LABELLED,
+    UNLABELLED,
+    WITH_STROKES,
+    Among,
+    Condition,
+    Filter,
+    Search,
+    Where,
+    conditions,
+)
+from sketchstudio.collection.fields import Field, Fields
+from sketchstudio.collection.history import Step
 from sketchstudio.collection.query import Query
+from sketchstudio.collection.results import Basis, Columns
 from sketchstudio.collection.rows import Ids
 
-__all__ = ["SUFFIX", "Collection", "Ids", "Overview", "Query"]
+__all__ = [
+    "INCLUDED",
+    "LABELLED",
+    "SUFFIX",
+    "TYPES",
+    "UNLABELLED",
+    "WITH_STROKES",
+    "Among",
+    "Basis",
+    "Collection",
+    "Columns",
+    "Condition",
+    "Field",
+    "FieldType",
+    "Fields",
+    "Filter",
+    "Ids",
+    "Overview",
+    "Query",
+    "Search",
+    "Step",
+    "Where",
+    "conditions",
+]

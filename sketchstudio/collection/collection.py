@@ -2,29 +2,51 @@
 
 import json
 import os
-import sqlite3
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from sketchstudio.arrays import Ints, Labels
+from sketchstudio.collection.adding import place, source_id
+from sketchstudio.collection.cells import from_cell
+from sketchstudio.collection.conditions import (
+    INCLUDED,
+    LABELLED,
+    Among,
+    Filter,
+    conditions,
+    where_clause,
+)
 from sketchstudio.collection.database import Database
 from sketchstudio.collection.edits import CATEGORY, Edits
+from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
-from sketchstudio.collection.query import Query
+from sketchstudio.collection.migration import upgrade
+from sketchstudio.collection.origins import Origins
 from sketchstudio.collection.results import Results
-from sketchstudio.collection.rows import AMONG, ENTRY_COLUMNS, Ids, entry_from, id_list, place
+from sketchstudio.collection.rows import (
+    AMONG,
+    ENTRY_COLUMNS,
+    SKETCH_COLUMNS,
+    Ids,
+    entry_from,
+    id_list,
+    sketch_from,
+)
 from sketchstudio.errors import StudioError
 from sketchstudio.locations import atomically
+from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
 
 SUFFIX = ".sketches"
-_EVERYTHING = Query()
-_ROWS_AT_ONCE = 500
+_DRAWINGS_AT_ONCE = 500
+_VALUES_AT_ONCE = 10_000
+_ENTRY_ATTRIBUTES = {each.name for each in BUILT_IN} - {"name", "label", "relabelled"}
 
 
 @dataclass(frozen=True)
@@ -40,15 +62,21 @@ class Overview:
 
 
 class Collection:
-    """Sketches are known by ids that never change. Any thread may use any method."""
+    """A table with a row for each sketch. Ids never change. Any thread may use any method."""
 
-    def __init__(self, path: Path | str, *, create: bool = False) -> None:
-        self._database = Database(Path(path), create=create)
+    def __init__(
+        self, path: Path | str, *, create: bool = False, progress: Progress = SILENT
+    ) -> None:
+        """`progress` follows the update of a file in an earlier format."""
+        self._database = Database(Path(path), partial(upgrade, progress=progress), create=create)
         self.path = self._database.path
         self.read_only = self._database.read_only
         self.history = History(self._database)
         self.edit = Edits(self.history)
         self.results = Results(self._database)
+        self.origins = Origins(self._database)
+        self.identity: str = self._rows("SELECT token FROM identity")[0][0]
+        """The same in every copy of this collection, and in no other."""
 
     def __enter__(self) -> Self:
         return self
@@ -56,42 +84,115 @@ class Collection:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __repr__(self) -> str:
+        return f"Collection({str(self.path)!r})"
+
     def close(self) -> None:
         self._database.close()
 
+    def revision(self) -> int:
+        """Grows whenever anyone writes. Raises `FileLostError` if the file is no longer there."""
+        return self._database.revision()
+
     def add(self, entries: Iterable[Entry]) -> int:
         """Copy entries in, in one transaction. Returns how many were new; removed ones are not."""
+        batch = list(entries)
         with self._database.writing() as db:
-            return sum(place(db, entry)[1] for entry in entries)
+            return sum(new for _, new in place(db, batch))
 
     def add_source(self, path: Path) -> None:
         """Remember where sketches came from, so that no export is ever written there."""
         with self._database.writing() as db:
-            db.execute("INSERT OR IGNORE INTO source VALUES (?)", [bytes(path.resolve())])
+            source_id(db, str(path))
 
     def sources(self) -> list[Path]:
         return [Path(os.fsdecode(path)) for (path,) in self._rows("SELECT path FROM source")]
 
-    def overview(self) -> Overview:
-        counts = dict.fromkeys(self.facts(CATEGORY), 0)
-        counts |= self._rows("SELECT label, count(*) FROM sketch WHERE removed = 0 GROUP BY label")
-        unlabelled = counts.pop(None, 0)  # type: ignore[call-overload]
-        drawn = self._rows("SELECT 1 FROM sketch WHERE +removed = 0 AND strokes > 0 LIMIT 1")
+    def fields(self) -> Fields:
+        with self._database.reading() as db:
+            return Fields(db)
+
+    def overview(self, where: Filter = None) -> Overview:
+        """Within a scope, only the categories that it has."""
+        scope = conditions(where)
+        counts: dict[Any, int] = {} if scope else dict.fromkeys(self.facts(CATEGORY), 0)
+        test, values = where_clause(scope, self.fields())
+        counts |= self._rows(
+            f"SELECT label, count(*) FROM sketch WHERE {test if scope else 'removed = 0'}"
+            " GROUP BY label",
+            values,
+        )
+        unlabelled = counts.pop(None, 0)
+        drawn = self._rows(f"SELECT 1 FROM sketch WHERE {test} AND strokes > 0 LIMIT 1", values)
         categories = {name: counts[name] for name in sorted(counts, key=str.casefold)}
         return Overview(categories, unlabelled, bool(drawn))
 
-    def ids(self, query: Query = _EVERYTHING) -> Ints:
-        sql, values = query.sql()
-        # One string, built inside SQLite: a million Python rows would hold up the window.
-        [(joined,)] = self._rows(f"SELECT coalesce(group_concat(id), '') FROM ({sql})", values)
-        return np.fromstring(joined, np.int64, sep=",")
+    def ids(
+        self, where: Filter = None, *, order: str | None = None, descending: bool = False
+    ) -> Ints:
+        """By the field `order`, blanks last; else as the last `Among` has them, or as imported."""
+        scope, fields = conditions(where), self.fields()
+        test, values = where_clause(scope, fields)
+        if order:
+            key = fields.named(order)
+            collation = " COLLATE NOCASE" if key.type == "text" else ""
+            direction = " DESC" if descending else ""
+            by = f"{key.sql}{collation}{direction} NULLS LAST, id"
+            return self._ids(f"SELECT id FROM sketch WHERE {test} ORDER BY {by}", values)
+        ids = self._ids(f"SELECT id FROM sketch WHERE {test} ORDER BY id", values)
+        if ranked := [each.ids for each in scope if isinstance(each, Among)]:
+            once = ranked[-1][np.sort(np.unique(ranked[-1], return_index=True)[1])]
+            ids = once[np.isin(once, ids)]
+        return ids[::-1].copy() if descending else ids
 
-    def labelled(self) -> tuple[Ints, Labels]:
+    def count(self, where: Filter = None) -> int:
+        test, values = where_clause(conditions(where), self.fields())
+        return int(self._rows(f"SELECT count(*) FROM sketch WHERE {test}", values)[0][0])
+
+    def counts(self, name: str, where: Filter = None, *, most: int | None = None) -> dict[Any, int]:
+        """How many sketches have each value of a field, commonest first. None counts the blanks."""
+        fields = self.fields()
+        target = fields.named(name)
+        test, values = where_clause(conditions(where), fields)
+        each = f"SELECT {target.sql} AS value FROM sketch WHERE {test}"
+        if target.many:
+            each = f"SELECT one.value FROM ({each}) AS list LEFT JOIN json_each(list.value) AS one"
+        rows = self._rows(
+            f"SELECT value, count(*) FROM ({each}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
+            [*values, most or -1],
+        )
+        found = [value for value, _ in rows]
+        keys = found if target.many else target.decoded(found)
+        return dict(zip(keys, (number for _, number in rows), strict=True))
+
+    def values(self, name: str, ids: Ids) -> list[Any]:
+        """A field's value for each id: text, number, bool, datetime, a tuple of tags, or None."""
+        return self.columns([name], ids)[name]
+
+    def columns(
+        self, names: Sequence[str], ids: Ids, *, as_given: bool = False
+    ) -> dict[str, list[Any]]:
+        """`values` of several fields. `as_given` spells the user's fields as their sources did."""
+        fields = self.fields()
+        targets = [fields.named(name) for name in names]
+        raw = [as_given and each.is_users for each in targets]
+        sql = [f"nullif({t.column}, '')" if r else t.sql for t, r in zip(targets, raw, strict=True)]
+        columns: list[list[Any]] = [[] for _ in targets]
+        for rows in self._batches(ids, ", ".join(sql) or "1", _VALUES_AT_ONCE):
+            for column, some in zip(columns, zip(*rows, strict=True), strict=False):
+                column += some
+        return {
+            name: list(map(from_cell, column)) if is_raw else target.decoded(column)
+            for name, target, is_raw, column in zip(names, targets, raw, columns, strict=True)
+        }
+
+    def labelled(self, where: Filter = None) -> tuple[Ints, Labels]:
         """The ids and labels of the sketches that may be trained on."""
-        sql, values = Query(states=("trainable",)).sql("id, label")
+        test, values = where_clause(conditions(where, LABELLED, INCLUDED), self.fields())
         names: dict[str, str] = {}
         with self._database.reading() as db:
-            rows = ((i, names.setdefault(label, label)) for i, label in db.execute(sql, values))
+            found = db.execute(f"SELECT id, label FROM sketch WHERE {test} ORDER BY id", values)
+            rows = ((i, names.setdefault(label, label)) for i, label in found)
             table = np.fromiter(rows, [("id", np.int64), ("label", object)])
         return table["id"].copy(), table["label"].copy()
 
@@ -99,44 +200,36 @@ class Collection:
         return next(self.entries([sketch_id]))
 
     def entries(self, ids: Ids) -> Iterator[Entry]:
-        return map(entry_from, self._for_each(ids, ENTRY_COLUMNS, "JOIN drawing USING (id)"))
+        own = self.fields().users
+        columns = ", ".join([ENTRY_COLUMNS, *(each.column for each in own)])
+        keys = [_key_of(each) for each in own]
+        batches = self._batches(ids, columns, _DRAWINGS_AT_ONCE)
+        return (entry_from(row, keys) for rows in batches for row in rows)
 
     def sketches(self, ids: Ids) -> list[Sketch]:
-        rows = self._for_each(ids, "data", "JOIN drawing USING (id)")
-        return [Sketch.from_bytes(data) for (data,) in rows]
+        batches = self._batches(ids, SKETCH_COLUMNS, _DRAWINGS_AT_ONCE)
+        return [sketch_from(*row) for rows in batches for row in rows]
 
-    def column(self, name: str, ids: Ids) -> list[Any]:
-        """One column of the sketch table, such as `name` or `label`, in the ids' order."""
-        return [value for (value,) in self._for_each(ids, name)]
+    def digests(self, ids: Ids) -> list[bytes]:
+        """Each sketch's `Sketch.digest`, mostly without reading the drawing."""
+        batches = self._batches(ids, "sketch.id, iif(crop IS NULL, digest, NULL)", _VALUES_AT_ONCE)
+        return [digest or self.sketches([i])[0].digest() for rows in batches for i, digest in rows]
 
     def ids_by_name(self, names: Sequence[str]) -> dict[str, int]:
         sql = f"SELECT name, id FROM sketch WHERE +removed = 0 AND name IN {AMONG}"
         return dict(self._rows(sql, [json.dumps(names)]))
 
-    def distinct(self, column: str, ids: Ids) -> list[Any]:
-        """The values that these sketches have in a column of the sketch table."""
-        sql = f"SELECT DISTINCT {column} FROM sketch WHERE id IN {AMONG}"
-        return [value for (value,) in self._rows(sql, [id_list(ids)])]
-
     def removed_among(self, ids: Ids) -> list[int]:
         removed = [i for (i,) in self._rows("SELECT id FROM sketch WHERE removed = 1")]
         return [int(i) for i in np.intersect1d(removed, ids)] if removed else []
 
-    def tags(self) -> list[str]:
-        rows = self._rows("SELECT DISTINCT tags FROM sketch WHERE +removed = 0 AND tags != '[]'")
-        return sorted({tag for (tags,) in rows for tag in json.loads(tags)})
-
-    def countries(self) -> list[str]:
+    def copies(self, where: Filter = None) -> list[list[int]]:
+        """Groups of included sketches with the very same content, oldest first."""
+        test, values = where_clause(conditions(where, INCLUDED), self.fields())
         rows = self._rows(
-            "SELECT DISTINCT country FROM sketch WHERE country IS NOT NULL ORDER BY 1"
-        )
-        return [country for (country,) in rows]
-
-    def copies(self) -> list[list[int]]:
-        """Groups of ids with the very same content, oldest first."""
-        rows = self._rows(
-            "SELECT group_concat(id) FROM sketch WHERE +removed = 0 AND NOT excluded"
-            " GROUP BY digest HAVING count(*) > 1"
+            f"SELECT group_concat(id) FROM sketch WHERE {test}"
+            " GROUP BY digest, crop HAVING count(*) > 1",
+            values,
         )
         return [sorted(map(int, group.split(","))) for (group,) in rows]
 
@@ -144,24 +237,41 @@ class Collection:
         sql = "SELECT key, value FROM fact WHERE kind = ? AND value IS NOT NULL"
         return dict(self._rows(sql, [kind]))
 
-    def save_copy(self, path: Path) -> None:
-        if path.resolve() == self.path.resolve() or Path(f"{path}-wal").exists():
-            raise StudioError(f"{path}: that collection is open; choose another name")
-        with (
-            self._database.reading() as db,
-            atomically(path) as staged,
-            closing(sqlite3.connect(staged)) as copy,
-        ):
-            db.backup(copy)
+    def save_copy(self, path: Path | str) -> None:
+        """It works even after the collection's own file has been moved or deleted."""
+        if self._database.is_file(Path(path)):
+            raise StudioError(f"{path}: that is the open collection; choose another name")
+        with atomically(Path(path)) as staged:
+            self._database.copy_to(staged)
+
+    def _ids(self, sql: str, values: Any) -> Ints:
+        # One string, built inside SQLite: a million Python rows would hold up the window.
+        [(joined,)] = self._rows(f"SELECT coalesce(group_concat(id), '') FROM ({sql})", values)
+        return np.fromstring(joined, np.int64, sep=",")
 
     def _rows(self, sql: str, values: Any = ()) -> list[Any]:
         with self._database.reading() as db:
             return db.execute(sql, values).fetchall()
 
-    def _for_each(self, ids: Ids, columns: str, join: str = "") -> Iterator[Any]:
+    def _batches(self, ids: Ids, columns: str, size: int) -> Iterator[list[Any]]:
+        """A row for each id, in their order. An id that no sketch has raises `KeyError`."""
+        # A cross join keeps the order of its left side, and so needs no sorting.
         sql = (
-            f"SELECT {columns} FROM (SELECT key AS place, value AS id FROM json_each(?))"
-            f" JOIN sketch USING (id) {join} ORDER BY place"
+            f"SELECT {columns} FROM (SELECT value AS wanted FROM json_each(?))"
+            " CROSS JOIN sketch ON sketch.id = wanted"
         )
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            yield from self._rows(sql, [id_list(ids[start : start + _ROWS_AT_ONCE])])
+        for start in range(0, len(ids), size):
+            some = ids[start : start + size]
+            rows = self._rows(sql, [id_list(some)])
+            if len(rows) < len(some):
+                known = self._ids(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(some)])
+                raise KeyError(f"no sketch has the id {np.setdiff1d(some, known)[0]}")
+            yield rows
+
+
+def _key_of(own: Field) -> str:
+    """A field that got a suffix on its way in goes out under its own key again."""
+    key = own.source_key
+    if key and key not in _ENTRY_ATTRIBUTES and re.fullmatch(rf"{re.escape(key)}_\d+", own.name):
+        return key
+    return own.name

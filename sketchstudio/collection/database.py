@@ -1,16 +1,26 @@
-"""The SQLite file: opening it safely, connections, transactions, and errors in plain words."""
+"""The SQLite file: opening it safely, connections, transactions, and errors in plain words.
+
+It uses a rollback journal, not a write-ahead log, so that between transactions the one file holds
+everything and can be copied, moved or synced.
+"""
 
 import os
+import secrets
 import sqlite3
+import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from weakref import WeakSet
 
-from sketchstudio.collection.schema import APPLICATION_ID, FORMAT, MIGRATIONS
-from sketchstudio.errors import StudioError
+from sketchstudio.collection.journal import discard_foreign_journal
+from sketchstudio.collection.schema import APPLICATION_ID, FORMAT
+from sketchstudio.errors import FileLostError, StudioError
 
 Connection = sqlite3.Connection
+Upgrade = Callable[[Connection, int], None]
+"""Takes a file from the given format, 0 for an empty file, to today's."""
 
 _WAIT_SECONDS = 30
 _CHECK_WHOLE_BELOW = 200_000_000  # bytes; in a larger file damage is found when it is read
@@ -23,81 +33,161 @@ _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program holds the file, so the change was not saved",
     sqlite3.SQLITE_CANTOPEN: "the file cannot be opened",
 }
+_LATEST = "SELECT id, token FROM revision ORDER BY id DESC LIMIT 1"
+_opened: "WeakSet[Database]" = WeakSet()
 
 
 class Database:
     """Safe to use from any thread: each use has a connection to itself."""
 
-    def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path = path.absolute()
-        self._idle: list[Connection] = []
-        self._writing = threading.Lock()
-        self._closed = False
+    def __init__(self, path: Path, upgrade: Upgrade, *, create: bool = False) -> None:
+        self.path = self._file = path.absolute()
         if not create and not path.is_file():
             raise StudioError(f"{path}: no such collection")
-        if create:
+        if not path.exists():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.read_only = path.exists() and not all(
-            os.access(each, os.W_OK) for each in (self.path, self.path.parent)
-        )
+            self.path.touch()
+        self.read_only = not all(os.access(each, os.W_OK) for each in (self.path, self.path.parent))
+        self._stat = self.path.stat()
+        if not any(os.path.samestat(self._stat, other._stat) for other in list(_opened)):
+            discard_foreign_journal(self.path.resolve())
+        _opened.add(self)
+        self._idle: list[Connection] = []
+        self._writing, self._holding = threading.Lock(), threading.RLock()
+        self._revision: tuple[int, int] | None = None
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._closed = False
+        with self._explained():
+            self._held = self._connect()  # reaches the file even after it is moved or deleted
         try:
             if self._checked_format(create) < FORMAT:
-                self._migrate()
-        except StudioError:
+                self._upgrade(upgrade)
+            self.revision()
+        except BaseException:
             self.close()
             raise
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        connection = None
-        try:
-            with suppress(IndexError):
+        with self._explained():
+            if not self._closed and not self._is_in_place():
+                with self._holding:
+                    yield self._held
+                return
+            try:
                 connection = self._idle.pop()
-            if connection is None:
+            except IndexError:
                 connection = self._connect()
-                _configure(connection)
-            yield connection
+            try:
+                yield connection
+            finally:
+                self._idle.append(connection)
+                if self._closed:
+                    self._close_idle()
+
+    @contextmanager
+    def writing(self, *, derived: bool = False) -> Iterator[Connection]:
+        """One transaction. When the block ends without an error, the file holds it.
+
+        What is `derived` can be computed again, so a read-only collection keeps it until closed.
+        """
+        if self.read_only and not derived:
+            raise StudioError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_READONLY]}")
+        with self._writing, self._explained():
+            if self.read_only:
+                self._work_on_a_copy()
+            self._check_place()
+            # A new connection: an old one may have cached pages of a file since copied over.
+            with closing(self._connect()) as db:
+                with db:
+                    db.execute("PRAGMA cache_spill = OFF")  # the file changes only while committing
+                    db.execute("BEGIN IMMEDIATE")
+                    revision = self._checked_revision(db)
+                    yield db
+                    if db.total_changes:
+                        revision = (revision[0] + 1, secrets.randbits(63))
+                        db.execute("INSERT INTO revision VALUES (?, ?)", revision)
+                self._revision = revision
+            self._check_place()
+
+    def revision(self) -> int:
+        """Grows with every transaction, whoever made it. Raises `FileLostError`."""
+        self._check_place()
+        with self._explained(), closing(self._connect()) as db:
+            self._revision = self._checked_revision(db)
+            return self._revision[0]
+
+    def copy_to(self, path: Path) -> None:
+        with self.reading() as db, closing(sqlite3.connect(path)) as copy:
+            db.backup(copy)
+
+    def is_file(self, path: Path) -> bool:
+        return path.exists() and os.path.samestat(self._stat, path.stat())
+
+    def close(self) -> None:
+        """Work that is under way on other threads can still finish."""
+        self._closed = True
+        _opened.discard(self)
+        with self._holding:
+            self._held.close()
+        self._close_idle()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.Error as error:
+            self._check_place()
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if cause is None:
                 raise
             raise StudioError(f"{self.path}: {cause}") from error
-        finally:
-            if connection:
-                self._idle.append(connection)
-            if self._closed:
-                self.close()
-
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction. When the block ends without an error, it is on the disk."""
-        with self._writing, self.reading() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
-
-    def close(self) -> None:
-        self._closed = True
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
 
     def _connect(self) -> Connection:
-        options = ""
-        if self.read_only:
-            # Reading in WAL mode makes side files, unless SQLite is told that nothing can change.
-            in_use = Path(f"{self.path}-wal").exists()
-            options = "?mode=ro" if in_use else "?mode=ro&immutable=1"
-        return sqlite3.connect(
-            self.path.as_uri() + options,
+        options = "?mode=rw"
+        if self.read_only and not self._scratch:
+            options = "?mode=ro"
+            # Format 1 used a write-ahead log, and reading it so makes side files.
+            if not any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal")):
+                options += "&immutable=1"
+        connection = sqlite3.connect(
+            # With no host in the address, SQLite takes a network path such as \\server\share too.
+            "file://" + self._file.as_uri().removeprefix("file:").replace("///", "/", 1) + options,
             uri=True,
             timeout=_WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
         )
+        connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA temp_store = MEMORY")  # so that sorting needs no free disk
+        return connection
+
+    def _close_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _is_in_place(self) -> bool:
+        return bool(self._scratch) or self.is_file(self.path)
+
+    def _check_place(self) -> None:
+        if not self._is_in_place():
+            raise FileLostError(self.path, replaced=self.path.exists())
+
+    def _checked_revision(self, db: Connection) -> tuple[int, int]:
+        """Other writers only add revisions, so a file without the last one seen is another file."""
+        if self._revision:
+            sql = "SELECT 1 FROM revision WHERE id = ? AND token = ?"
+            ours = db.execute("PRAGMA user_version").fetchone()[0] == FORMAT
+            if not ours or not db.execute(sql, self._revision).fetchall():
+                raise FileLostError(self.path, replaced=True)
+        number, token = db.execute(_LATEST).fetchone()
+        return number, token
 
     def _checked_format(self, create: bool) -> int:
-        with self.reading() as db:
-            application, version, tables = db.execute(
+        with self._explained():
+            application, version, tables = self._held.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_master)"
                 " FROM pragma_application_id, pragma_user_version"
             ).fetchone()
@@ -107,24 +197,39 @@ class Database:
                 raise StudioError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_NOTADB]}")
             if version > FORMAT:
                 raise StudioError(f"{self.path}: made by a newer version of Sketch Studio")
-            small = self.path.stat().st_size < _CHECK_WHOLE_BELOW
-            if small and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            small = self._stat.st_size < _CHECK_WHOLE_BELOW
+            if small and self._held.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise StudioError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}")
             return int(version)
 
-    def _migrate(self) -> None:
-        with self.reading() as db:
-            db.execute("PRAGMA journal_mode = WAL")
-        with self.writing() as db:
-            # Read again under the lock: another process may have got here first.
-            for script in MIGRATIONS[db.execute("PRAGMA user_version").fetchone()[0] :]:
-                for statement in script.split(";"):
-                    db.execute(statement)
-            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version = {FORMAT}")
+    def _upgrade(self, upgrade: Upgrade) -> None:
+        """In one transaction, so that a kill leaves the old format whole."""
+        with self._explained():
+            if self.read_only:
+                self._work_on_a_copy()
+            db = self._held
+            db.execute("PRAGMA journal_mode = DELETE")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                # Read again under the lock: another process may have got here first.
+                (version,) = db.execute("PRAGMA user_version").fetchone()
+                if version < FORMAT:
+                    upgrade(db, version)
+                    db.execute("INSERT INTO revision VALUES (1, random())")
+                    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                    db.execute(f"PRAGMA user_version = {FORMAT}")
+            if version:
+                with suppress(sqlite3.OperationalError):  # it only frees the old tables' space
+                    db.execute("PRAGMA temp_store = FILE")
+                    db.execute("VACUUM")
 
-
-def _configure(connection: Connection) -> None:
-    connection.create_function("casefold", 1, str.casefold, deterministic=True)
-    connection.execute("PRAGMA trusted_schema = OFF")
-    connection.execute("PRAGMA synchronous = FULL")
+    def _work_on_a_copy(self) -> None:
+        if self._scratch:
+            return
+        scratch = tempfile.TemporaryDirectory(prefix="sketchstudio-", ignore_cleanup_errors=True)
+        self.copy_to(Path(scratch.name) / self.path.name)
+        self._file, self._scratch = Path(scratch.name) / self.path.name, scratch
+        self._close_idle()
+        with self._holding:
+            self._held.close()
+            self._held = self._connect()

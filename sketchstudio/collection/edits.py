@@ -1,162 +1,247 @@
-"""Everything a user can change. Each call is saved at once, as one undo step."""
+"""Everything a user can change about sketches. Each call is saved at once, as one undo step.
+
+Each returns its step, or None if it changed nothing. `seen` holds the values that the user was
+shown; if a sketch has another by now, the edit is refused with `ConflictError`.
+"""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sketchstudio.collection.history import History, Step
+from sketchstudio.collection.adding import place
+from sketchstudio.collection.cells import to_cell
+from sketchstudio.collection.field_edits import FieldEdits, check_fits, widen
+from sketchstudio.collection.fields import Field, Fields
+from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
     clean_name,
     id_list,
+    pack_crop,
     pack_parts,
     pack_tags,
-    place,
     split_tags,
 )
-from sketchstudio.errors import StudioError
-from sketchstudio.sketch import Entry
+from sketchstudio.errors import ConflictError, StudioError
+from sketchstudio.sketch import Crop, Entry
 from sketchstudio.wording import count
 
 CATEGORY = "category"
 DISMISSED = "dismissed"
+Seen = Collection[Any] | None
 _CHOSEN = f"id IN {AMONG}"
 _IN_CATEGORY = "removed IN (0, 1) AND label = ?"  # so spelled for the index
 
 
-class Edits:
-    def __init__(self, history: History) -> None:
-        self._step = history.step
+class Added(NamedTuple):
+    id: int
+    step: Step | None
 
-    def label(self, ids: Ids, label: str | None, *, source: str = "user") -> None:
+
+class Edits(FieldEdits):
+    def label(
+        self, ids: Ids, label: str | None, *, source: str = "user", seen: Seen = None
+    ) -> Step | None:
         """`source` is `model` for a suggestion that the user accepted."""
         label = clean_name(label)
         what = count(len(ids), "sketch")
-        with self._step(f"Label {what} “{label}”" if label else f"Unlabel {what}") as step:
-            _relabel(step, label, source, _CHOSEN, id_list(ids))
+        with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}") as edit:
+            _check_seen(edit, "label", ids, seen, label)
+            _relabel(edit, label, source, _CHOSEN, id_list(ids))
+        return edit.step
 
-    def accept(self, suggestions: Mapping[int, str]) -> None:
-        with self._step(f"Accept {count(len(suggestions), 'suggestion')}") as step:
+    def accept(
+        self, suggestions: Mapping[int, str], *, seen: Mapping[int, str | None] | None = None
+    ) -> Step | None:
+        with self._record(f"Accept {count(len(suggestions), 'suggestion')}") as edit:
             for sketch_id, label in suggestions.items():
-                _relabel(step, label, "model", "id = ?", sketch_id)
+                _check_seen(edit, "label", [sketch_id], seen and [seen[sketch_id]], label)
+                _relabel(edit, label, "model", "id = ?", int(sketch_id))
+        return edit.step
 
-    def revert_labels(self, ids: Ids) -> None:
-        with self._step(f"Revert {count(len(ids), 'label')}") as step:
-            step.set("label", "imported_label", _CHOSEN, id_list(ids))
-            step.set("label_source", "'import'", _CHOSEN, id_list(ids))
+    def revert_labels(self, ids: Ids) -> Step | None:
+        with self._record(f"Revert {count(len(ids), 'label')}") as edit:
+            edit.set("label", "imported_label", _CHOSEN, id_list(ids))
+            edit.set("label_source", "'import'", _CHOSEN, id_list(ids))
+        return edit.step
 
-    def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
-        with self._step(f"Tag {count(len(ids), 'sketch')}") as step:
-            _retag(step, ids, add, remove)
+    def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Step | None:
+        with self._record(f"Tag {count(len(ids), 'sketch')}") as edit:
+            _retag(edit, ids, add, remove)
+        return edit.step
 
-    def tag_groups(self, groups: Sequence[tuple[str, Ids]]) -> None:
-        with self._step(f"Add {count(len(groups), 'tag')}") as step:
+    def tag_groups(self, groups: Sequence[tuple[str, Ids]]) -> Step | None:
+        with self._record(f"Add {count(len(groups), 'tag')}") as edit:
             for tag, ids in groups:
-                _retag(step, ids, [tag], [])
+                _retag(edit, ids, [tag], [])
+        return edit.step
 
-    def note(self, ids: Ids, note: str) -> None:
-        with self._step(f"Note on {count(len(ids), 'sketch')}") as step:
-            step.set("note", "?", _CHOSEN, note, id_list(ids))
+    def note(
+        self, ids: Ids, note: str, *, seen: Seen = None, extend: Step | None = None
+    ) -> Step | None:
+        with self._record(f"Note on {count(len(ids), 'sketch')}", extend=extend) as edit:
+            _check_seen(edit, "note", ids, seen, note)
+            edit.set("note", "?", _CHOSEN, note, id_list(ids))
+        return edit.step
 
-    def exclude(self, ids: Ids, excluded: bool = True) -> None:
+    def set_value(
+        self, ids: Ids, field: str, value: Any, *, seen: Seen = None, extend: Step | None = None
+    ) -> Step | None:
+        """In one of the user's fields. None erases, and a value of another type is refused."""
+        with self._record(f"Set {field} of {count(len(ids), 'sketch')}", extend=extend) as edit:
+            target, cell = self._users_field(edit, field), to_cell(value)
+            check_fits(edit, target, cell)
+            _check_seen(edit, target.name, ids, seen, value)
+            edit.set(target.column, _unless_blank(target), _CHOSEN, cell, id_list(ids))
+        return edit.step
+
+    def exclude(self, ids: Ids, excluded: bool = True) -> Step | None:
         verb = "Exclude" if excluded else "Include"
-        with self._step(f"{verb} {count(len(ids), 'sketch')}") as step:
-            step.set("excluded", "?", _CHOSEN, excluded, id_list(ids))
+        return self._set(f"{verb} {count(len(ids), 'sketch')}", ids, "excluded", excluded)
 
-    def remove(self, ids: Ids) -> None:
-        with self._step(f"Remove {count(len(ids), 'sketch')}") as step:
-            step.set("removed", "1", _CHOSEN, id_list(ids))
+    def remove(self, ids: Ids) -> Step | None:
+        return self._set(f"Remove {count(len(ids), 'sketch')}", ids, "removed", 1)
 
-    def restore_removed(self) -> None:
-        with self._step("Restore removed sketches") as step:
-            step.set("removed", "0", "removed = 1")
+    def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
+        """The pictures stay whole, so None gives them back."""
+        verb = "Crop" if crop else "Uncrop"
+        return self._set(f"{verb} {count(len(ids), 'picture')}", ids, "crop", pack_crop(crop))
 
-    def add(self, entry: Entry) -> int:
-        with self._step("Add a sketch") as step:
-            sketch_id, new = place(step.db, entry)
+    def restore_removed(self) -> Step | None:
+        with self._record("Restore removed sketches") as edit:
+            edit.set("removed", "0", "removed = 1")
+        return edit.step
+
+    def add(self, entry: Entry) -> Added:
+        with self._record("Add a sketch") as edit:
+            [(sketch_id, new)] = place(edit.db, [entry])
             if new:  # what undo goes back to
-                step.db.execute("UPDATE sketch SET removed = 1 WHERE id = ?", [sketch_id])
+                edit.db.execute("UPDATE sketch SET removed = 1 WHERE id = ?", [sketch_id])
             elif entry.label:
-                _relabel(step, clean_name(entry.label), entry.label_source, "id = ?", sketch_id)
-            step.set("removed", "0", "id = ?", sketch_id)
-            return sketch_id
+                _relabel(edit, clean_name(entry.label), entry.label_source, "id = ?", sketch_id)
+            edit.set("removed", "0", "id = ?", sketch_id)
+        return Added(sketch_id, edit.step)
 
-    def name_part(self, sketch_id: int, strokes: Iterable[int], name: str | None) -> None:
+    def name_part(self, sketch_id: int, strokes: Iterable[int], name: str | None) -> Step | None:
         """Move strokes into a part, or with no name out of any."""
         name, moved = clean_name(name), set(strokes)
-        with self._step(f"Name the part “{name}”" if name else "Unname a part") as step:
-            [(stored,)] = step.db.execute("SELECT parts FROM sketch WHERE id = ?", [sketch_id])
+        with self._record(f"Name the part “{name}”" if name else "Unname a part") as edit:
+            [(stored,)] = edit.db.execute("SELECT parts FROM sketch WHERE id = ?", [sketch_id])
             parts = {part: set(members) - moved for part, members in json.loads(stored).items()}
             if name:
                 parts[name] = parts.get(name, set()) | moved
             kept = {part: members for part, members in parts.items() if members}
-            step.set("parts", "?", "id = ?", pack_parts(kept), sketch_id)
+            edit.set("parts", "?", "id = ?", pack_parts(kept), sketch_id)
+        return edit.step
 
-    def add_category(self, name: str) -> None:
+    def add_category(self, name: str) -> Step | None:
         name = _category_name(name)
-        with self._step(f"Add the category “{name}”") as step:
-            step.set_fact(CATEGORY, name, "added")
+        return self.decide(f"Add the category “{name}”", CATEGORY, {name: "added"})
 
-    def rename_categories(self, new_names: Mapping[str, str]) -> None:
+    def rename_categories(self, new_names: Mapping[str, str]) -> Step | None:
         """Categories that end up with one name are merged."""
         renames = {old: _category_name(new) for old, new in new_names.items()}
         verb = "Merge" if len(set(renames.values())) < len(renames) else "Rename"
-        with self._step(f"{verb} {count(len(renames), 'category')}") as step:
+        with self._record(f"{verb} {count(len(renames), 'category')}") as edit:
             # Members are found first, so that a name can be both given up and taken.
-            members = {old: _members(step, old) for old in renames}
+            members = {old: _members(edit, old) for old in renames}
             emptied = [old for old in renames if not members[old]]
             for old, new in renames.items():
-                step.set_fact(CATEGORY, old, None)
+                edit.set_fact(CATEGORY, old, None)
                 if old != new:
-                    step.set("label", "?", _CHOSEN, new, id_list(members[old]))
+                    edit.set("label", "?", _CHOSEN, new, id_list(members[old]))
                     source = "iif(label_source = 'model', 'model', 'user')"
-                    step.set("label_source", source, _CHOSEN, id_list(members[old]))
+                    edit.set("label_source", source, _CHOSEN, id_list(members[old]))
             for old in emptied:
-                step.set_fact(CATEGORY, renames[old], "added")
+                edit.set_fact(CATEGORY, renames[old], "added")
+        return edit.step
 
-    def delete_categories(self, names: Sequence[str]) -> None:
+    def delete_categories(self, names: Sequence[str]) -> Step | None:
         """Their sketches stay, unlabelled."""
-        with self._step(f"Delete {count(len(names), 'category')}") as step:
+        with self._record(f"Delete {count(len(names), 'category')}") as edit:
             for name in names:
-                _relabel(step, None, "user", _IN_CATEGORY, name)
-                step.set_fact(CATEGORY, name, None)
+                _relabel(edit, None, "user", _IN_CATEGORY, name)
+                edit.set_fact(CATEGORY, name, None)
+        return edit.step
 
-    def annotate(self, title: str, changes: Mapping[int, Mapping[str, Any]]) -> None:
-        """Set each sketch's `label`, `tags` and `note`, of those that its mapping holds."""
-        with self._step(title) as step:
-            for sketch_id, fields in changes.items():
-                if "label" in fields:
-                    label = clean_name(fields["label"])
-                    _relabel(step, label, "user", "id = ? AND label IS NOT ?", sketch_id, label)
-                if "tags" in fields:
-                    step.set("tags", "?", "id = ?", pack_tags(fields["tags"]), sketch_id)
-                if "note" in fields:
-                    step.set("note", "?", "id = ?", fields["note"], sketch_id)
+    def annotate(self, title: str, columns: Mapping[str, Mapping[int, Any]]) -> Step | None:
+        """Give each field's sketches their own values. Fields are added and widened as needed."""
+        with self._record(title) as edit:
+            for name, values in columns.items():
+                _fill(edit, Fields(edit.db).get(name) or self._new_field(edit, name, None), values)
+        return edit.step
 
-    def decide(self, title: str, kind: str, values: Mapping[str, str | None]) -> None:
+    def decide(self, title: str, kind: str, values: Mapping[str, str | None]) -> Step | None:
         """Record facts, such as a style's name or that a finding was dismissed."""
-        with self._step(title) as step:
+        with self._record(title) as edit:
             for key, value in values.items():
-                step.set_fact(kind, key, value)
+                edit.set_fact(kind, key, value)
+        return edit.step
+
+    def _set(self, title: str, ids: Ids, column: str, value: Any) -> Step | None:
+        with self._record(title) as edit:
+            edit.set(column, "?", _CHOSEN, value, id_list(ids))
+        return edit.step
 
 
-def _relabel(step: Step, label: str | None, source: str, where: str, *parameters: Any) -> None:
-    step.set("label_source", "iif(label IS ?, label_source, ?)", where, label, source, *parameters)
-    step.set("label", "?", where, label, *parameters)
+def _check_seen(edit: Recording, name: str, ids: Ids, seen: Seen, new: Any) -> None:
+    if seen is None:
+        return
+    target = Fields(edit.db)[name]
+    sql = f"SELECT DISTINCT {target.sql}, removed FROM sketch WHERE {_CHOSEN}"
+    rows = edit.db.execute(sql, [id_list(ids)]).fetchall()
+    if any(removed for _, removed in rows):
+        raise ConflictError(f"the {name} was not changed: a sketch has been removed meanwhile")
+    allowed = {None if value == "" else value for value in (*seen, new)}
+    for value in target.decoded([value for value, _ in rows]):
+        if value not in allowed:
+            now = "erased" if value is None else f"changed to “{value}”"
+            raise ConflictError(f"the {name} was not changed: it has been {now} meanwhile")
 
 
-def _retag(step: Step, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
+def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
+    if target.is_users:
+        rows = [(to_cell(value), int(i)) for i, value in values.items()]
+        widen(edit, target, [cell for cell, _ in rows])
+        edit.set_each(target.column, _unless_blank(target), "id = ?", rows)
+        return
+    pack: dict[str, Any] = {
+        "label": clean_name,
+        "tags": lambda tags: pack_tags([tags or ""]),
+        "note": lambda note: note or "",
+        "excluded": bool,
+        "label_source": str,
+    }
+    rows = [(pack[target.name](value), int(i)) for i, value in values.items()]
+    if target.name == "label":
+        edit.set_each("label_source", "'user'", "label IS NOT ? AND id = ?", rows)
+    edit.set_each(target.column, "?", "id = ?", rows)
+
+
+def _unless_blank(target: Field) -> str:
+    """An erased cell is told from one that was never filled, which importing again would fill."""
+    return f"coalesce(?, iif({target.column} IS NULL, NULL, ''))"
+
+
+def _relabel(edit: Recording, label: str | None, source: str, where: str, *parameters: Any) -> None:
+    # Typing the label that a model gave confirms it, so it is the user's from then on.
+    kept = "label IS ? AND label_source != 'model'"
+    edit.set("label_source", f"iif({kept}, label_source, ?)", where, label, source, *parameters)
+    edit.set("label", "?", where, label, *parameters)
+
+
+def _retag(edit: Recording, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
     unwanted = set(split_tags(remove))
-    step.db.create_function(
+    edit.db.create_function(
         "retagged", 1, lambda tags: pack_tags([*(set(json.loads(tags)) - unwanted), *add])
     )
-    step.set("tags", "retagged(tags)", _CHOSEN, id_list(ids))
+    edit.set("tags", "retagged(tags)", _CHOSEN, id_list(ids))
 
 
-def _members(step: Step, category: str) -> list[int]:
+def _members(edit: Recording, category: str) -> list[int]:
     return [
-        i for (i,) in step.db.execute(f"SELECT id FROM sketch WHERE {_IN_CATEGORY}", [category])
+        i for (i,) in edit.db.execute(f"SELECT id FROM sketch WHERE {_IN_CATEGORY}", [category])
     ]
 
 

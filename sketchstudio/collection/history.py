@@ -1,35 +1,56 @@
-"""Undo and redo: each step records every field's value before and after."""
+"""Undo and redo: each step records every value that it changed, before and after."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
+from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.database import Connection, Database
+from sketchstudio.errors import ConflictError
 
-# Field names come back from the file and go into SQL, so only these are ever used.
+# Column names come back from the file and go into SQL, so only these are ever used.
 _TABLES = {
     **dict.fromkeys(
-        ["label", "label_source", "tags", "note", "parts", "excluded", "removed"], "sketch"
+        ["label", "label_source", "tags", "note", "parts", "crop", "excluded", "removed"], "sketch"
     ),
+    **dict.fromkeys(["name", "type", "deleted"], "field"),
     "value": "fact",
 }
+_USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
 
 
-class Step:
-    """Changes that are made, undone and redone as one."""
+class Step(NamedTuple):
+    """Changes that were made as one, and are undone and redone as one."""
+
+    id: int
+    title: str
+    token: int
+    """Tells it from a later step that was given the same id."""
+
+
+class Recording:
+    """A step that is being made. Once it is saved, `step` names it, unless it changed nothing."""
 
     def __init__(self, db: Connection, number: int) -> None:
         self.db = db
-        self._number = number
+        self.number = number
+        self.step: Step | None = None
 
-    def set(self, field: str, value: str, where: str, *parameters: Any) -> None:
-        """Give `field` the SQL expression `value`. The parameters serve it, then `where`."""
-        self.db.execute(
-            f"INSERT INTO change SELECT ?, ?, id, {field}, {value} FROM {_TABLES[field]}"
-            f" WHERE {where} ON CONFLICT DO UPDATE SET after = excluded.after",
-            [self._number, field, *parameters],
+    def set(self, column: str, value: str, where: str, *parameters: Any) -> None:
+        """Give `column` the SQL expression `value`. The parameters serve it, then `where`."""
+        self.set_each(column, value, where, [parameters])
+
+    def set_each(self, column: str, value: str, where: str, rows: list[Any]) -> None:
+        """`set`, once for each row of parameters."""
+        table = _table_of(column)
+        self.db.executemany(
+            f"INSERT INTO change SELECT {self.number:d}, '{column}', id, {column}, {value}"
+            f" FROM {table} WHERE {where} ON CONFLICT (step, field, id)"
+            " DO UPDATE SET after = excluded.after",
+            rows,
         )
-        self.db.execute(f"UPDATE {_TABLES[field]} SET {field} = {value} WHERE {where}", parameters)
+        self.db.executemany(f"UPDATE {table} SET {column} = {value} WHERE {where}", rows)
 
     def set_fact(self, kind: str, key: str, value: str | None) -> None:
         self.db.execute("INSERT OR IGNORE INTO fact (kind, key) VALUES (?, ?)", [kind, key])
@@ -41,51 +62,83 @@ class History:
         self._database = database
 
     @contextmanager
-    def step(self, title: str) -> Iterator[Step]:
-        """One transaction and one undo step. A step that changes nothing leaves no trace."""
+    def record(self, title: str, *, extend: Step | None = None) -> Iterator[Recording]:
+        """One transaction and one undo step. A step that changes nothing leaves no trace.
+
+        The changes join the step `extend` if that is still the latest, as typing a note does.
+        """
         with self._database.writing() as db:
-            [(number,)] = db.execute("INSERT INTO step (title) VALUES (?) RETURNING id", [title])
-            yield Step(db, number)
+            if extend is None or extend != _next(db, back=True) or _next(db, back=False):
+                number = db.execute("INSERT INTO step (title) VALUES (?)", [title]).lastrowid or 0
+            else:
+                number = extend.id
+            recording = Recording(db, number)
+            yield recording
             db.execute("DELETE FROM change WHERE step = ? AND before IS after", [number])
             if db.execute("SELECT 1 FROM change WHERE step = ? LIMIT 1", [number]).fetchall():
                 db.execute("DELETE FROM change WHERE step IN (SELECT id FROM step WHERE undone)")
                 db.execute("DELETE FROM step WHERE undone")
+                recording.step = _next(db, back=True)
             else:
                 db.execute("DELETE FROM step WHERE id = ?", [number])
+            _remeasure_cropped(db, number)
 
-    def undo(self) -> str | None:
-        """Returns the title of the step undone, if there was one."""
-        return self._travel(back=True)
+    def undo(self, step: Step | None = None) -> Step | None:
+        """Undo the latest step, and return it. Given a `step`, refuse to undo any other."""
+        return self._travel(step, back=True)
 
-    def redo(self) -> str | None:
-        return self._travel(back=False)
+    def redo(self, step: Step | None = None) -> Step | None:
+        return self._travel(step, back=False)
 
-    def titles(self) -> tuple[str | None, str | None]:
-        """What undo and redo would act on."""
+    def next_undo(self) -> Step | None:
         with self._database.reading() as db:
-            return _next(db, back=True)[1], _next(db, back=False)[1]
+            return _next(db, back=True)
 
-    def position(self) -> int | None:
-        """Changes whenever a step is made, undone or redone."""
+    def next_redo(self) -> Step | None:
         with self._database.reading() as db:
-            return _next(db, back=True)[0]
+            return _next(db, back=False)
 
-    def _travel(self, *, back: bool) -> str | None:
+    def changed_by(self, step: Step) -> list[int]:
+        """The ids of the sketches that a step changed."""
+        with self._database.reading() as db:
+            rows = db.execute("SELECT field, id FROM change WHERE step = ?", [step.id]).fetchall()
+        return sorted(
+            {number for column, number in rows if _TABLES.get(column, "sketch") == "sketch"}
+        )
+
+    def _travel(self, named: Step | None, *, back: bool) -> Step | None:
         with self._database.writing() as db:
-            number, title = _next(db, back=back)
-            for field, table in _TABLES.items():
-                db.execute(
-                    f"UPDATE {table} SET {field} = change.{'before' if back else 'after'}"
-                    f" FROM change WHERE step = ? AND field = ? AND change.id = {table}.id",
-                    [number, field],
+            step = _next(db, back=back)
+            if named and named != step:
+                verb = "undone" if back else "redone"
+                raise ConflictError(
+                    f"“{named.title}” was not {verb}: the collection has been changed elsewhere"
                 )
-            db.execute("UPDATE step SET undone = ? WHERE id = ?", [back, number])
-            return title
+            if step is None:
+                return None
+            changed = db.execute("SELECT DISTINCT field FROM change WHERE step = ?", [step.id])
+            for (column,) in changed.fetchall():
+                table = _table_of(column)
+                db.execute(
+                    f"UPDATE {table} SET {column} = change.{'before' if back else 'after'}"
+                    f" FROM change WHERE step = ? AND change.field = ? AND change.id = {table}.id",
+                    [step.id, column],
+                )
+            db.execute("UPDATE step SET undone = ? WHERE id = ?", [back, step.id])
+            _remeasure_cropped(db, step.id)
+            return step
 
 
-def _next(db: Connection, *, back: bool) -> tuple[int | None, str | None]:
+def _table_of(column: str) -> str:
+    return "sketch" if _USERS_COLUMN.fullmatch(column) else _TABLES[column]
+
+
+def _next(db: Connection, *, back: bool) -> Step | None:
     which = "NOT undone ORDER BY id DESC" if back else "undone ORDER BY id"
-    return db.execute(f"SELECT id, title FROM step WHERE {which} LIMIT 1").fetchone() or (
-        None,
-        None,
-    )
+    row = db.execute(f"SELECT id, title, token FROM step WHERE {which} LIMIT 1").fetchone()
+    return row and Step(*row)
+
+
+def _remeasure_cropped(db: Connection, step: int) -> None:
+    rows = db.execute("SELECT id FROM change WHERE step = ? AND field = 'crop'", [step])
+    remeasure(db, [number for (number,) in rows])

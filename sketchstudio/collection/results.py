@@ -1,24 +1,66 @@
-"""What was computed from a collection and is kept with it. None of it is part of undo."""
+"""What was computed from a collection and is kept with it. None of it is part of undo.
 
+A result is stale when the sketches of its scope, or the fields that it read, are not as they were.
+"""
+
+import hashlib
 import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sketchstudio.collection.database import Database
+from sketchstudio.collection.cells import FieldType
+from sketchstudio.collection.conditions import (
+    Condition,
+    Filter,
+    conditions,
+    from_record,
+    to_record,
+    where_clause,
+)
+from sketchstudio.collection.database import Connection, Database
+from sketchstudio.collection.fields import Fields
+from sketchstudio.collection.rows import AMONG, Ids
+from sketchstudio.errors import StudioError
+
+_TYPES: dict[str, FieldType] = {"b": "yes/no", "i": "number", "u": "number", "f": "number"}
+
+
+class Basis(NamedTuple):
+    """What a result was computed from."""
+
+    where: tuple[Condition, ...]
+    fields: tuple[str, ...]
+    stamp: str
+
+    def to_json(self) -> str:
+        where = [to_record(condition) for condition in self.where]
+        return json.dumps({"where": where, "fields": self.fields, "stamp": self.stamp})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Basis":
+        record = json.loads(text)
+        where = tuple(map(from_record, record["where"]))
+        return cls(where, tuple(record["fields"]), record["stamp"])
+
+
+class Columns(NamedTuple):
+    """A result's values for some sketches. Each column becomes a field of the collection."""
+
+    ids: Ids
+    values: Mapping[str, ArrayLike]
 
 
 class Saved(NamedTuple):
     summary: dict[str, Any]
     arrays: dict[str, Any]
-
-
-class StoredGuess(NamedTuple):
-    prediction: str
-    confidence: float
-    method: str
+    basis: Basis
+    name: str | None
+    """What its fields' names start with."""
 
 
 class Results:
@@ -26,56 +68,141 @@ class Results:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._unsaved: dict[tuple[str, str], Saved] = {}
 
-    def save(self, kind: str, key: str, summary: dict[str, Any], arrays: Mapping[str, Any]) -> None:
-        if self._database.read_only:
-            self._unsaved[kind, key] = Saved(summary, dict(arrays))
-            return
+    def basis(self, where: Filter = None, fields: Sequence[str] = ()) -> Basis:
+        """Take it before reading the sketches, so that an edit made meanwhile counts as later."""
+        with self._database.reading() as db:
+            return basis_of(db, conditions(where), fields)
+
+    def is_stale(self, basis: Basis) -> bool:
+        with self._database.reading() as db:
+            try:
+                return basis_of(db, basis.where, basis.fields).stamp != basis.stamp
+            except StudioError:  # a field that it used is gone, or of another type
+                return True
+
+    def save(
+        self,
+        kind: str,
+        key: str,
+        summary: dict[str, Any],
+        arrays: Mapping[str, Any],
+        basis: Basis,
+        *,
+        columns: Columns | None = None,
+        name: str | None = None,
+    ) -> str | None:
+        """Replaces the result of this kind and key. Returns its name.
+
+        With a `name`, numbered if another result has it, its fields are its own: `name.column`.
+        Without one, results that have a column of the same name fill one field together.
+        """
         packed = io.BytesIO()
         np.savez(packed, **arrays)
-        with self._database.writing() as db:
-            db.execute(
-                "INSERT OR REPLACE INTO result VALUES (?, ?, ?, ?)",
-                [kind, key, json.dumps(summary), packed.getvalue()],
-            )
+        with self._database.writing(derived=True) as db:
+            return store(db, kind, key, summary, packed.getvalue(), basis, columns, name)
 
     def load(self, kind: str, key: str) -> Saved | None:
-        if (kind, key) in self._unsaved:
-            return self._unsaved[kind, key]
+        sql = "SELECT summary, arrays, basis, name FROM result WHERE kind = ? AND key = ?"
         with self._database.reading() as db:
-            row = db.execute(
-                "SELECT summary, arrays FROM result WHERE kind = ? AND key = ?", [kind, key]
-            ).fetchone()
+            row = db.execute(sql, [kind, key]).fetchone()
         if row is None:
             return None
-        return Saved(json.loads(row[0]), dict(np.load(io.BytesIO(row[1]), allow_pickle=False)))
+        arrays = dict(np.load(io.BytesIO(row[1]), allow_pickle=False))
+        return Saved(json.loads(row[0]), arrays, Basis.from_json(row[2]), row[3])
+
+    def listed(self, kind: str) -> dict[str, Saved]:
+        """Every result of a kind by its key, oldest first, without the arrays."""
+        sql = "SELECT key, summary, basis, name FROM result WHERE kind = ? ORDER BY id"
+        with self._database.reading() as db:
+            rows = db.execute(sql, [kind]).fetchall()
+        return {
+            key: Saved(json.loads(summary), {}, Basis.from_json(basis), name)
+            for key, summary, basis, name in rows
+        }
 
     def delete(self, kind: str, key: str) -> None:
-        if self._unsaved.pop((kind, key), None) is None:
-            with self._database.writing() as db:
-                db.execute("DELETE FROM result WHERE kind = ? AND key = ?", [kind, key])
+        with self._database.writing(derived=True) as db:
+            _remove(db, kind, key)
+            _drop_unfilled_fields(db)
 
-    def summaries(self, kind: str) -> dict[str, dict[str, Any]]:
+    def stale_fields(self) -> set[str]:
+        """The names of the fields that hold values of a stale result."""
         with self._database.reading() as db:
-            rows = db.execute(
-                "SELECT key, summary FROM result WHERE kind = ? ORDER BY rowid", [kind]
-            )
-            stored = {key: json.loads(summary) for key, summary in rows}
-        return stored | {key: s.summary for (k, key), s in list(self._unsaved.items()) if k == kind}
+            names = {each.id: each.name for each in Fields(db).values()}
+            rows = db.execute("SELECT basis, fields FROM result WHERE fields != '[]'").fetchall()
+        stale = {text: self.is_stale(Basis.from_json(text)) for text in dict(rows)}
+        return {names[i] for text, filled in rows if stale[text] for i in json.loads(filled)}
 
-    def save_guesses(self, guesses: Iterable[tuple[int, str, float]], method: str) -> None:
-        """Keep (id, prediction, confidence) for filters. They must come from a model that had not
-        seen that sketch's label.
-        """
-        if not self._database.read_only:
-            rows = [(int(i), str(label), float(chance), method) for i, label, chance in guesses]
-            with self._database.writing() as db:
-                db.executemany("INSERT OR REPLACE INTO guess VALUES (?, ?, ?, ?)", rows)
 
-    def guess(self, sketch_id: int) -> StoredGuess | None:
-        with self._database.reading() as db:
-            row = db.execute(
-                "SELECT prediction, confidence, method FROM guess WHERE id = ?", [sketch_id]
-            ).fetchone()
-        return row and StoredGuess(*row)
+def basis_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str]) -> Basis:
+    fields = Fields(db)
+    test, values = where_clause(where, fields)
+    row = " || ".join(["id", "quote(crop)", *(f"quote({fields.named(n).sql})" for n in names)])
+    (content,) = db.execute(
+        f"SELECT CAST(coalesce(group_concat(content), '') AS BLOB)"
+        f" FROM (SELECT {row} AS content FROM sketch WHERE {test} ORDER BY id)",
+        values,
+    ).fetchone()
+    return Basis(where, tuple(names), hashlib.sha256(content or b"").hexdigest())
+
+
+def store(
+    db: Connection,
+    kind: str,
+    key: str,
+    summary: dict[str, Any],
+    arrays: bytes,
+    basis: Basis,
+    columns: Columns | None = None,
+    name: str | None = None,
+) -> str | None:
+    earlier_name = _remove(db, kind, key)
+    if name:
+        taken = {each for (each,) in db.execute("SELECT name FROM result")}
+        numbered = (f"{name}-{n}" if n > 1 else name for n in count(1))
+        name = earlier_name or next(each for each in numbered if each not in taken)
+    ids, given = columns or ([], {})
+    filled = {}
+    for column, values in given.items():
+        array = np.asarray(values)
+        field_name = f"{name}.{column}" if name else column
+        filled[_result_field(db, field_name, _TYPES.get(array.dtype.kind, "text"))] = array
+    number = db.execute(
+        "INSERT INTO result VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        [kind, key, name, basis.to_json(), json.dumps(list(filled)), json.dumps(summary), arrays],
+    ).lastrowid
+    order = np.argsort(ids)
+    in_order = np.asarray(ids)[order].tolist()
+    for field, array in filled.items():
+        if array.dtype == np.float32:  # or 0.9 would read 0.8999999761581421
+            array = array.astype(np.float64).round(6)
+        rows = zip(repeat(field), in_order, repeat(number), array[order].tolist())
+        db.executemany("REPLACE INTO result_cell VALUES (?, ?, ?, ?)", rows)
+    _drop_unfilled_fields(db)
+    return name
+
+
+def _result_field(db: Connection, name: str, kind: FieldType) -> int:
+    sql = "SELECT id FROM field WHERE kind = 'result' AND name = ?"
+    if not db.execute(sql, [name]).fetchall():
+        db.execute("INSERT INTO field (name, kind) VALUES (?, 'result')", [name])
+    (number,) = db.execute(sql, [name]).fetchone()
+    db.execute("UPDATE field SET type = ? WHERE id = ?", [kind, number])
+    return int(number)
+
+
+def _remove(db: Connection, kind: str, key: str) -> str | None:
+    """Returns the name that the result had."""
+    sql = "SELECT id, name, fields FROM result WHERE kind = ? AND key = ?"
+    number, name, fields = db.execute(sql, [kind, key]).fetchone() or (None, None, "[]")
+    db.execute(f"DELETE FROM result_cell WHERE field IN {AMONG} AND result = ?", [fields, number])
+    db.execute("DELETE FROM result WHERE id = ?", [number])
+    return name
+
+
+def _drop_unfilled_fields(db: Connection) -> None:
+    db.execute(
+        "DELETE FROM field WHERE kind = 'result'"
+        " AND id NOT IN (SELECT value FROM result, json_each(result.fields))"
+    )

@@ -4,20 +4,24 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import orjson
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection.database import Connection
-from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.collection.cells import from_cell
+from sketchstudio.sketch import Crop, Entry, Sketch
 
 Ids = Sequence[int] | Ints
 
 AMONG = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes `id_list`: any number of ids as one parameter."""
-ENTRY_COLUMNS = "name, data, label, tags, note, parts, excluded, label_source, imported_label, meta"
+SKETCH_COLUMNS = "(SELECT data FROM drawing WHERE id = sketch.id), crop"
+ENTRY_COLUMNS = (
+    f"{SKETCH_COLUMNS}, name, label, tags, note, parts, excluded, label_source, imported_label"
+)
 
 
 def id_list(ids: Ids) -> str:
@@ -45,11 +49,21 @@ def pack_parts(parts: Mapping[str, Iterable[int]]) -> str:
     return json.dumps({name: sorted(set(parts[name])) for name in sorted(parts)}) if parts else "{}"
 
 
-def entry_from(row: Sequence[Any]) -> Entry:
-    name, data, label, tags, note, parts, excluded, label_source, imported_label, meta = row
+def pack_crop(crop: Crop | None) -> str | None:
+    return crop and json.dumps([float(edge) for edge in crop])
+
+
+def sketch_from(data: bytes, crop: str | None) -> Sketch:
+    sketch = Sketch.from_bytes(data)
+    return replace(sketch, crop=tuple(json.loads(crop))) if crop else sketch
+
+
+def entry_from(row: Sequence[Any], field_names: Sequence[str]) -> Entry:
+    """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
+    data, crop, name, label, tags, note, parts, excluded, label_source, imported_label, *own = row
     return Entry(
         name,
-        Sketch.from_bytes(data),
+        sketch_from(data, crop),
         label,
         tuple(json.loads(tags)),
         note,
@@ -57,41 +71,9 @@ def entry_from(row: Sequence[Any]) -> Entry:
         bool(excluded),
         label_source,
         imported_label,
-        json.loads(meta),
+        {
+            key: from_cell(cell)
+            for key, cell in zip(field_names, own, strict=True)
+            if cell not in (None, "")
+        },
     )
-
-
-def place(db: Connection, entry: Entry) -> tuple[int, bool]:
-    """Store an entry unless it is there already. Returns its id, and whether it is new."""
-    digest = entry.sketch.digest()
-    name = entry.name
-    while row := db.execute("SELECT id, digest FROM sketch WHERE name = ?", [name]).fetchone():
-        if row[1] == digest:
-            return row[0], False
-        # Named after the content, so that a repeated import finds it again.
-        name = f"{name}~{digest.hex()[:6]}"
-
-    label = clean_name(entry.label)
-    country, recognized = entry.meta.get("countrycode"), entry.meta.get("recognized")
-    (sketch_id,) = db.execute(
-        "INSERT INTO sketch (name, digest, label, label_source, imported_label, tags, note, parts,"
-        " excluded, strokes, country, recognized) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " RETURNING id",
-        [
-            name,
-            digest,
-            label,
-            entry.label_source,
-            label if entry.label_source == "import" else clean_name(entry.imported_label),
-            pack_tags(entry.tags),
-            entry.note,
-            pack_parts(entry.parts),
-            entry.excluded,
-            entry.sketch.stroke_count,
-            country if isinstance(country, str) else None,
-            recognized if isinstance(recognized, bool) else None,
-        ],
-    ).fetchone()
-    meta = json.dumps(dict(entry.meta)) if entry.meta else "{}"
-    db.execute("INSERT INTO drawing VALUES (?, ?, ?)", [sketch_id, entry.sketch.to_bytes(), meta])
-    return sketch_id, True

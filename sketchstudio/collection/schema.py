@@ -1,52 +1,84 @@
-"""The tables of a collection file.
-
-`MIGRATIONS[n]` takes a file from format n to format n + 1. A released one is never edited.
-"""
+"""The tables of a collection file, in today's format."""
 
 APPLICATION_ID = 0x534B5354  # "SKST"
+FORMAT = 2
 
-_FIRST = """
+TABLES = """
+-- One row. Copies of a collection share it.
+CREATE TABLE identity (token TEXT NOT NULL);
+INSERT INTO identity VALUES (hex(randomblob(16)));
+
+-- A row for each transaction, by which an open collection knows that the file is still its own.
+CREATE TABLE revision (id INTEGER PRIMARY KEY, token INTEGER NOT NULL);
+
+CREATE TABLE source (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
+
+-- Each of the user's fields adds a column, `f` and the field's id, that holds values as given.
 CREATE TABLE sketch (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    digest BLOB NOT NULL,
+    removed INTEGER NOT NULL DEFAULT 0,
     label TEXT,
+    excluded INTEGER NOT NULL,
+    strokes INTEGER NOT NULL,
     label_source TEXT NOT NULL,
     imported_label TEXT,
     tags TEXT NOT NULL,
     note TEXT NOT NULL,
     parts TEXT NOT NULL,
-    excluded INTEGER NOT NULL,
-    removed INTEGER NOT NULL DEFAULT 0,
-    strokes INTEGER NOT NULL,
-    country TEXT,
-    recognized INTEGER
+    crop TEXT,
+    digest BLOB NOT NULL,
+    source INTEGER
 );
 CREATE INDEX sketch_by_label ON sketch (removed, label);
 
 -- Apart from the annotations, so that filters scan small rows.
-CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL, meta TEXT NOT NULL);
+CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE measure (
+    id INTEGER PRIMARY KEY, duration REAL, pen_time REAL, ink_length REAL, ink_area REAL,
+    width REAL, height REAL, start_x REAL, start_y REAL, turning REAL
+);
+
+-- `type` is null until a value tells it. `source_key` is what the imported files call the field.
+CREATE TABLE field (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    type TEXT,
+    kind TEXT NOT NULL,
+    source_key TEXT,
+    deleted INTEGER NOT NULL DEFAULT 0
+);
 
 -- Whatever else the user decided: added categories, style names, dismissed findings.
 CREATE TABLE fact (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT, UNIQUE (kind, key)
 );
 
-CREATE TABLE step (id INTEGER PRIMARY KEY, title TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE step (
+    id INTEGER PRIMARY KEY,
+    title TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    token INTEGER NOT NULL DEFAULT (random())
+);
 CREATE TABLE change (
     step INTEGER NOT NULL, field TEXT NOT NULL, id INTEGER NOT NULL, before, after,
     PRIMARY KEY (step, field, id)
 ) WITHOUT ROWID;
 
-CREATE TABLE source (path BLOB PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE guess (
-    id INTEGER PRIMARY KEY, prediction TEXT NOT NULL, confidence REAL NOT NULL, method TEXT NOT NULL
-);
+-- `basis` is what it was computed from, and `fields` the ids of the fields that it fills.
 CREATE TABLE result (
-    kind TEXT NOT NULL, key TEXT NOT NULL, summary TEXT NOT NULL, arrays BLOB NOT NULL,
-    PRIMARY KEY (kind, key)
-)
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    name TEXT,
+    basis TEXT NOT NULL,
+    fields TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    arrays BLOB NOT NULL,
+    UNIQUE (kind, key)
+);
+CREATE TABLE result_cell (
+    field INTEGER NOT NULL, id INTEGER NOT NULL, result INTEGER NOT NULL, value,
+    PRIMARY KEY (field, id)
+) WITHOUT ROWID
 """
-
-MIGRATIONS = [_FIRST]
-FORMAT = len(MIGRATIONS)

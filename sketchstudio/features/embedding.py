@@ -28,7 +28,7 @@ class NetworkEmbedding(InkFeatures):
 def _network() -> Any:
     import onnxruntime  # here, as most commands and workers never need it
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Windows' tracing ignores the package's setting
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # callers spread sketches over the cores
     return onnxruntime.InferenceSession(NETWORK_FILE, options, ["CPUExecutionProvider"])

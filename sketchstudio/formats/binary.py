@@ -59,7 +59,7 @@ def _parse(record: bytes, origin: Origin, row: int) -> Entry:
         "recognized": bool(recognized),
     }
     return Entry(
-        str(key_id) if key_id else origin.row_name(row), sketch, origin.named_category, meta=meta
+        str(key_id) if key_id else origin.row_name(row), sketch, origin.named_category, fields=meta
     )
 
 

@@ -45,7 +45,7 @@ def to_line(entry: Entry) -> str:
         extras |= {"label_source": entry.label_source, "imported_label": entry.imported_label}
     fields = {
         "word": entry.label,
-        **{key: value for key, value in entry.meta.items() if key not in _OWN_KEYS},
+        **{key: value for key, value in entry.fields.items() if key not in _OWN_KEYS},
         "key_id": entry.name,
         "drawing": list(zip(*(sketch.by_stroke(compact(c)) for c in columns), strict=True)),
         **{key: value for key, value in extras.items() if value},
@@ -75,7 +75,7 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
         excluded=_field(fields, "excluded", bool) or False,
         label_source=label_source,
         imported_label=_name(fields, "imported_label"),
-        meta=_meta(fields),
+        fields=_meta(fields),
     )
 
 

@@ -21,6 +21,7 @@ from sketchstudio.formats.format import Note, Noted, Notice, Origin, Unreadable,
 from sketchstudio.formats.limits import MEGABYTE, check_size
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.measures import measure
 from sketchstudio.workers import in_workers
 
 _BATCH_COST = MEGABYTE
@@ -37,6 +38,7 @@ class _Piece(NamedTuple):
     suffix: str
     origin: Origin
     row: int
+    source: str
 
 
 _Batch = list[_Piece | Unreadable]
@@ -136,14 +138,14 @@ class _Cutter:
                     if isinstance(file, Unreadable):
                         yield file
                         continue
-                    for piece, position in self._cut_file(file):
+                    for piece, position in self._cut_file(file, name):
                         self.done = (index + min((before + position) / total, 1)) / count
                         yield piece
                     before += file.size
         except _FILE_FAILURES as error:
             yield Unreadable(tidy(name), _reason(error))
 
-    def _cut_file(self, file: File) -> Iterator[tuple[_Piece | Unreadable, int]]:
+    def _cut_file(self, file: File, source: str) -> Iterator[tuple[_Piece | Unreadable, int]]:
         """Each piece, with how many of the file's bytes have been read."""
         form = FORMATS[file.suffix]
         try:
@@ -154,7 +156,7 @@ class _Cutter:
                 row = -1
                 for row, record in enumerate(form.split(stream)):
                     self._progress.check()
-                    piece = _Piece(record, file.suffix, file.origin, row)
+                    piece = _Piece(record, file.suffix, file.origin, row, source)
                     if not self._quota.excludes(piece):
                         yield piece, raw.tell()
                     elif form.category is by_file_name:
@@ -200,11 +202,21 @@ def _batched(pieces: Iterable[_Piece | Unreadable]) -> Iterator[_Batch]:
 
 def _parse_batch(batch: _Batch) -> list[_Packed | tuple[Notice, _Piece | Unreadable]]:
     """Each result. A failure comes with its piece, as it goes unreported if the quota is full."""
-    return [
-        (result, piece) if isinstance(result, Notice) else _packed(result)
-        for piece in batch
-        for result in _parse(piece)
-    ]
+    results: list[_Packed | tuple[Notice, _Piece | Notice]] = []
+    drawn: list[tuple[_Packed, Sketch]] = []
+    for piece in batch:
+        for result in _parse(piece):
+            if isinstance(result, Notice):
+                results.append((result, piece))
+            elif isinstance(piece, _Piece):
+                results.append(packed := _packed(result) | {"source": piece.source})
+                if result.sketch.has_strokes:
+                    drawn.append((packed, result.sketch))
+                else:  # at once, while its cleaned picture is still cached
+                    packed["measures"] = measure([result.sketch])[0].tolist()
+    for (packed, _), row in zip(drawn, measure([s for _, s in drawn]).tolist(), strict=True):
+        packed["measures"] = row
+    return results
 
 
 def _packed(entry: Entry) -> _Packed:

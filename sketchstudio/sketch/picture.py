@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -29,6 +30,11 @@ def coverage(picture: bytes, crop: Crop | None = None) -> Pixels:
 
     Some of it is at `INK_LEVEL` or above. A tiny or large picture comes back at another size.
     """
+    return _coverage(picture, crop)
+
+
+@lru_cache(maxsize=1)  # importing checks a picture and then measures it
+def _coverage(picture: bytes, crop: Crop | None) -> Pixels:
     image = _opaque(_eight_bit(decode(picture, crop, at_least=2 * _WORKING_SIZE)))
     cover = _lifted(image)
     if cover.max() < INK_LEVEL:

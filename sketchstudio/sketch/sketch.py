@@ -168,5 +168,9 @@ class Entry:
     """Who gave the label: `import`, `user`, or `model` for an accepted suggestion."""
     imported_label: str | None = None
     """The label it first came with. Read only when `label_source` is not `import`."""
-    meta: Mapping[str, Any] = field(default_factory=dict)
-    """JSON values: Quick, Draw!'s `countrycode`, `timestamp` and `recognized`; `synthetic`."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever else the source says, as JSON values. The collection works out their types."""
+    source: str | None = field(default=None, compare=False)
+    """The file, folder or zip that it is being read from."""
+    measures: Sequence[float] | None = field(default=None, compare=False)
+    """Its row of `measure`, where a worker has saved the collection that work."""

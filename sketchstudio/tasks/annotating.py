@@ -41,7 +41,15 @@ def annotate(collection: Collection, table: Path, *, clear_blank: bool = False) 
                 )
     if not is_exported_table(table):  # the user's own may have columns that an export would drop
         collection.add_source(table)
-    collection.edit.annotate(f"Annotate from {table.name}", changes)
+    columns = {
+        key: {
+            i: row[key][0] if key == "tags" else row[key]
+            for i, row in changes.items()
+            if key in row
+        }
+        for key in ("label", "tags", "note")
+    }
+    collection.edit.annotate(f"Annotate from {table.name}", columns)
     return AnnotateReport(len(changes), problems)
 
 

@@ -161,7 +161,15 @@ def tag_styles(collection: Collection, found: CategoryStyles) -> None:
 
 def styles_by_country(collection: Collection, found: CategoryStyles) -> dict[str, list[Ints]]:
     """Each country's ids in each style, the countries with most sketches first."""
-    countries = [np.array(collection.column("country", ids), object) for ids in found.clusters]
+    countries = [
+        np.array(
+            collection.values("countrycode", ids)
+            if "countrycode" in collection.fields()
+            else [None] * len(ids),
+            object,
+        )
+        for ids in found.clusters
+    ]
     totals = Counter(country for each in countries for country in each if country)
     pairs = list(zip(found.clusters, countries, strict=True))
     return {name: [ids[each == name] for ids, each in pairs] for name, _ in totals.most_common()}

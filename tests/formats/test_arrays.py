@@ -53,7 +53,7 @@ def bitmaps(count):
 def test_bin_gives_its_strokes(strokes, key_id):
     entry = only_entry(packed(strokes, key_id), "cat.bin")
     assert (entry.name, entry.label, as_lists(entry.sketch)) == (str(key_id), "cat", strokes)
-    assert entry.meta == {
+    assert entry.fields == {
         "countrycode": "FR",
         "timestamp": "1970-01-02 00:00:00 UTC",
         "recognized": True,

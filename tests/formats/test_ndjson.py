@@ -26,7 +26,7 @@ def test_an_entry_comes_back_whole(sketch, tag, note):
 
 def test_a_plain_entry_has_only_quick_draws_keys_and_short_numbers():
     sketch = Sketch.from_strokes([[(1, 0.1), (3, 2.7)]], [[0, 16]])
-    assert ndjson.to_line(Entry("7", sketch, "cat", meta={"recognized": True})) == (
+    assert ndjson.to_line(Entry("7", sketch, "cat", fields={"recognized": True})) == (
         '{"word":"cat","recognized":true,"key_id":"7","drawing":[[[1,3],[0.1,2.7],[0,16]]]}'
     )
 

@@ -88,7 +88,7 @@ def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collec
 def test_styles_by_country_and_the_nearest_style(collection):
     cats = [("face", "FR"), ("side", "JP")]
     collection.add(
-        Entry(f"{style}{n}", draw("cat", style, n), "cat", meta={"countrycode": country})
+        Entry(f"{style}{n}", draw("cat", style, n), "cat", fields={"countrycode": country})
         for style, country in cats
         for n in range(8)
     )

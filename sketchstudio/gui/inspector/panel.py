@@ -253,7 +253,7 @@ class Inspector(QFrame):
 
 
 def _about(loaded: LoadedSketch) -> str:
-    meta, facts = loaded.entry.meta, ["A picture: it has no stroke order to replay"]
+    meta, facts = loaded.entry.fields, ["A picture: it has no stroke order to replay"]
     if loaded.tracing:
         timeline = loaded.tracing.timeline
         pace = f"{duration(timeline.duration / 1000)} as drawn"

@@ -1,0 +1,151 @@
+"""Putting entries into the tables, a batch at a time."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import orjson
+
+from sketchstudio.collection.cells import Cell, to_cell, widened_type
+from sketchstudio.collection.database import Connection
+from sketchstudio.collection.fields import Fields, add_field
+from sketchstudio.collection.rows import (
+    AMONG,
+    SKETCH_COLUMNS,
+    Ids,
+    clean_name,
+    id_list,
+    pack_crop,
+    pack_parts,
+    pack_tags,
+    sketch_from,
+)
+from sketchstudio.sketch import Entry
+from sketchstudio.sketch.measures import UNITS, measure
+
+_COLUMNS = (
+    *("id", "name", "digest", "label", "label_source", "imported_label", "tags", "note", "parts"),
+    *("excluded", "strokes", "crop", "source"),
+)
+_MEASURED_AT_ONCE = 500
+
+
+def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
+    """Store the entries that are not there already. Returns each one's id, and whether it is new.
+
+    One that is there gains what the source now says of it, but only where nothing was ever said.
+    """
+    own = own_cells(db, [entry.fields for entry in entries])
+    sources = {path: source_id(db, path) for path in {entry.source for entry in entries} if path}
+    taken = _taken(db, [entry.name for entry in entries])
+    (last,) = db.execute("SELECT coalesce(max(id), 0) FROM sketch").fetchone()
+    placed, rows, drawings, new, known = [], [], [], [], []
+    for entry, *cells in zip(entries, *own.values(), strict=True):
+        whole = replace(entry.sketch, crop=None) if entry.sketch.crop else entry.sketch
+        name, digest, label = entry.name, whole.digest(), clean_name(entry.label)
+        while name in taken and taken[name][1] != digest:
+            name = versioned_name(name, digest)
+            taken |= _taken(db, [name])
+        if name in taken:
+            placed.append((taken[name][0], False))
+            known.append((taken[name][0], label, *cells))
+            continue
+        last += 1
+        taken[name] = last, digest
+        placed.append((last, True))
+        new.append((last, entry))
+        drawings.append((last, whole.to_bytes()))
+        imported = label if entry.label_source == "import" else clean_name(entry.imported_label)
+        rows.append(
+            (
+                *(last, name, digest, label, entry.label_source, imported),
+                *(pack_tags(entry.tags), entry.note, pack_parts(entry.parts), entry.excluded),
+                *(
+                    whole.stroke_count,
+                    pack_crop(entry.sketch.crop),
+                    sources.get(entry.source or ""),
+                ),
+                *cells,
+            )
+        )
+    columns = [*_COLUMNS, *own]
+    marks = ", ".join("?" * len(columns))
+    db.executemany(f"INSERT INTO sketch ({', '.join(columns)}) VALUES ({marks})", rows)
+    db.executemany("INSERT INTO drawing VALUES (?, ?)", drawings)
+    _store_measures(db, ((number, *entry.measures) for number, entry in new if entry.measures))
+    remeasure(db, [number for number, entry in new if not entry.measures])
+    _fill_blanks(db, list(own), known)
+    return placed
+
+
+def versioned_name(name: str, digest: bytes) -> str:
+    """For a drawing whose name another has. It follows the content, so an import finds it again."""
+    return f"{name}~{digest.hex()[:6]}"
+
+
+def source_id(db: Connection, path: str) -> int:
+    stored = os.fsencode(os.path.realpath(path))
+    db.execute("INSERT OR IGNORE INTO source (path) VALUES (?)", [stored])
+    return int(db.execute("SELECT id FROM source WHERE path = ?", [stored]).fetchone()[0])
+
+
+def own_cells(db: Connection, records: Sequence[Mapping[str, Any]]) -> dict[str, list[Cell]]:
+    """The records' values by column. Fields are added, and their types widened, to hold them."""
+    columns: dict[str, list[Cell]] = {}
+    for key in dict.fromkeys(chain.from_iterable(records)):
+        cells = [to_cell(record.get(key)) for record in records]
+        number, kind = _field_for(db, key)
+        if (needed := widened_type(kind, cells)) != kind:
+            db.execute("UPDATE field SET type = ? WHERE id = ?", [needed, number])
+        if others := columns.get(f"f{number}"):
+            cells = [a if a is not None else b for a, b in zip(others, cells, strict=True)]
+        columns[f"f{number}"] = cells
+    return columns
+
+
+def remeasure(db: Connection, ids: Ids) -> None:
+    sql = f"SELECT id, {SKETCH_COLUMNS} FROM sketch WHERE id IN {AMONG}"
+    for start in range(0, len(ids), _MEASURED_AT_ONCE):
+        rows = db.execute(sql, [id_list(ids[start : start + _MEASURED_AT_ONCE])]).fetchall()
+        table = measure([sketch_from(data, crop) for _, data, crop in rows]).tolist()
+        _store_measures(db, ((row[0], *values) for row, values in zip(rows, table, strict=True)))
+
+
+def _store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:
+    marks = ", ?" * len(UNITS)  # SQLite stores NaN as null
+    db.executemany(f"REPLACE INTO measure (id, {', '.join(UNITS)}) VALUES (?{marks})", rows)
+
+
+def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:
+    sql = "SELECT name, sketch.id, digest FROM json_each(?) CROSS JOIN sketch ON name = value"
+    rows = db.execute(sql, [orjson.dumps(names).decode()])
+    return {name: (number, digest) for name, number, digest in rows}
+
+
+def _field_for(db: Connection, key: str) -> tuple[int, Any]:
+    """A field keeps its key when it is renamed or deleted, so importing again undoes neither."""
+    sql = "SELECT id, type FROM field WHERE source_key = ? ORDER BY deleted"
+    if row := db.execute(sql, [key]).fetchone():
+        return row[0], row[1]
+    fields = Fields(db)
+    name = fields.name_for(clean_name(key) or "unnamed")
+    if name in fields and fields[name].source_key is None:
+        db.execute("UPDATE field SET source_key = ? WHERE id = ?", [key, fields[name].id])
+    else:
+        add_field(db, fields.free_name(name), None, key)
+    return _field_for(db, key)
+
+
+def _fill_blanks(db: Connection, columns: list[str], rows: list[tuple[Any, ...]]) -> None:
+    db.executemany(
+        "UPDATE sketch SET label = ?2, imported_label = ?2"
+        " WHERE id = ?1 AND label IS NULL AND label_source = 'import'",
+        (row[:2] for row in rows if row[1]),
+    )
+    for place, column in enumerate(columns, 2):
+        db.executemany(
+            f"UPDATE sketch SET {column} = ? WHERE id = ? AND {column} IS NULL",
+            ((row[place], row[0]) for row in rows if row[place] is not None),
+        )

@@ -1,0 +1,203 @@
+"""Which sketches: conditions that narrow each other. Together they are a scope."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import cells
+from sketchstudio.collection.fields import Field, Fields
+from sketchstudio.collection.rows import AMONG, Ids, id_list
+from sketchstudio.errors import StudioError
+
+Clause = tuple[str, list[Any]]
+"""SQL, and the values of its parameters."""
+
+_SYNTAX = re.compile(r"\s*(.+?)\s*(==|!=|<=|>=|=|<|>|~)\s*(.*?)\s*", re.DOTALL)
+_SYMBOLS = {"!=": "≠", "<=": "≤", ">=": "≥", "~": "contains"}
+_OPERATORS = ("=", "!=", "<", "<=", ">", ">=", "~", "between")
+
+
+@dataclass(frozen=True, init=False)
+class Where:
+    """A field's value is one of several (`=`, `!=`), in a range, or contains some text (`~`).
+
+    None stands for blank. `between` takes two values, and includes both.
+    """
+
+    field: str
+    operator: str
+    values: tuple[Any, ...]
+
+    def __init__(self, field: str, operator: str, *values: Any) -> None:
+        if operator not in _OPERATORS:
+            raise StudioError(f"{operator} is not one of {', '.join(_OPERATORS)}")
+        plain = tuple(value.item() if isinstance(value, np.generic) else value for value in values)
+        object.__setattr__(self, "field", field)
+        object.__setattr__(self, "operator", operator)
+        object.__setattr__(self, "values", plain)
+
+    @classmethod
+    def parse(cls, text: str) -> "Where":
+        """From `age>=6`, `label=cat,dog`, `label="a, b"`, `note~blue`, or `label=` for blank."""
+        if not (match := _SYNTAX.fullmatch(text)):
+            raise StudioError(f"{text}: a condition looks like age>=6 or label=cat,dog")
+        name, operator, given = match[1], match[2].replace("==", "="), match[3]
+        if operator not in ("=", "!="):
+            return cls(name, operator, given)
+        [values] = csv.reader([given.replace("\n", " ")], skipinitialspace=True)
+        return cls(name, operator, *(value.strip() or None for value in values or [""]))
+
+    def __str__(self) -> str:
+        shown = [_shown(value) for value in self.values]
+        if self.operator == "between":
+            return f"{shown[0]} ≤ {self.field} ≤ {shown[1]}"
+        listed = ", ".join(shown) if len(shown) <= 4 else f"{shown[0]} and {len(shown) - 1:,} more"
+        return f"{self.field} {_SYMBOLS.get(self.operator, self.operator)} {listed}"
+
+    def clause(self, fields: Fields) -> Clause:
+        target = fields.named(self.field)
+        if self.operator in ("=", "!="):
+            sql, values = self._equals(target)
+            return (sql if self.operator == "=" else f"({sql}) IS NOT TRUE"), values
+        if self.operator == "~":
+            return _contains([target.sql], str(self.values[0]))
+        first, last = _span(target, self.values[0]), _span(target, self.values[-1])
+        if self.operator == "between":
+            return f"{target.sql} BETWEEN ? AND ?", [first[0], last[1]]
+        return f"{target.sql} {self.operator} ?", [first[self.operator in ("<=", ">")]]
+
+    def _equals(self, target: Field) -> Clause:
+        spans = [_span(target, value) for value in self.values if value is not None]
+        values = [first for first, _ in spans]
+        marks = ", ".join("?" * len(spans))
+        if target.type == "date":
+            tests = [f"{target.sql} BETWEEN ? AND ?" for _ in spans]
+            values = [bound for span in spans for bound in span]
+        elif target.many:
+            inside = f"SELECT 1 FROM json_each({target.sql}) WHERE value IN ({marks})"
+            tests = [f"{target.sql} IS NOT NULL AND EXISTS ({inside})"]
+        else:
+            tests = [f"{target.sql} IN ({marks})"] if spans else []
+        if None in self.values:
+            tests.append(f"{target.sql} IS NULL")
+        return " OR ".join(tests) or "0", values
+
+
+@dataclass(frozen=True)
+class Search:
+    """Some text, in any case, in a name, label, tag, note or text field of the user's."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f"“{self.text}”"
+
+    def clause(self, fields: Fields) -> Clause:
+        own = [each.column for each in fields.users if each.type == "text"]
+        return _contains(["name", "label", "nullif(tags, '[]')", "note", *own], self.text)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Among:
+    """These very sketches, such as a lasso's. They keep this order unless another is asked for."""
+
+    ids: Ints = field(repr=False)
+    title: str
+
+    def __init__(self, ids: Ids, title: str = "chosen sketches") -> None:
+        object.__setattr__(self, "ids", np.asarray(ids, np.int64))
+        object.__setattr__(self, "title", title)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def clause(self, fields: Fields) -> Clause:
+        return f"id IN {AMONG}", [id_list(np.sort(self.ids))]
+
+
+Condition = Where | Search | Among
+Filter = Iterable[Condition | str] | Condition | str | None
+"""What every `where` takes. Text is read by `Where.parse`."""
+
+LABELLED = Where("label", "!=", None)
+UNLABELLED = Where("label", "=", None)
+INCLUDED = Where("excluded", "=", False)
+WITH_STROKES = Where("strokes", "!=", None)
+
+
+def conditions(*scopes: Filter) -> tuple[Condition, ...]:
+    """All of these scopes at once."""
+    return tuple(
+        Where.parse(each) if isinstance(each, str) else each
+        for scope in scopes
+        for each in ([scope] if isinstance(scope, str | Condition) else scope or ())
+    )
+
+
+def where_clause(scope: Sequence[Condition], fields: Fields) -> Clause:
+    clauses = [condition.clause(fields) for condition in scope]
+    by_label = any(isinstance(c, Where) and (c.field, c.operator) == ("label", "=") for c in scope)
+    # The plus keeps SQLite off the label index when a plain scan is several times faster.
+    tests = ["removed = 0" if by_label else "+removed = 0", *(f"({sql})" for sql, _ in clauses)]
+    return " AND ".join(tests), [value for _, values in clauses for value in values]
+
+
+def to_record(condition: Condition) -> dict[str, Any]:
+    """As saved results store it."""
+    if isinstance(condition, Search):
+        return {"search": condition.text}
+    if isinstance(condition, Among):
+        return {"among": condition.ids.tolist(), "title": condition.title}
+    values = [v if isinstance(v, int | float | None) else str(v) for v in condition.values]
+    return {"field": condition.field, "operator": condition.operator, "values": values}
+
+
+def from_record(record: dict[str, Any]) -> Condition:
+    if "search" in record:
+        return Search(record["search"])
+    if "among" in record:
+        return Among(record["among"], record["title"])
+    return Where(record["field"], record["operator"], *record["values"])
+
+
+def _span(target: Field, value: Any) -> tuple[Any, Any]:
+    """The least and greatest stored value that `value` stands for: a day has many moments."""
+    text = unicodedata.normalize("NFC", str(value))
+    if target.type == "text":
+        return (value, value) if isinstance(value, str) and target.is_users else (text, text)
+    if cells.widened_type(None, [text]) is None or not cells.fits(text, target.type):
+        raise StudioError(f"{target.name} takes {cells.EXPECTED[target.type]}, not “{value}”")
+    if target.type == "date":
+        start = cells.milliseconds(text) or 0
+        return start, start + (cells.MS_PER_DAY - 1 if ":" not in text else 0)
+    number = float(text) if target.type == "number" else int(cells.is_yes(text))
+    return number, number
+
+
+def _contains(columns: Sequence[str], text: str) -> Clause:
+    """SQLite's own matching: calling Python for each row is ten times slower."""
+    text = unicodedata.normalize("NFC", text)[:1000]
+    if text.isascii():
+        test, pattern = r"LIKE ? ESCAPE '\'", "%" + re.sub(r"([%_\\])", r"\\\1", text) + "%"
+    else:  # LIKE ignores case only in ASCII
+        test, pattern = "GLOB ?", "*" + "".join(map(_either_case, text)) + "*"
+    return " OR ".join(f"{column} {test}" for column in columns), [pattern] * len(columns)
+
+
+def _either_case(letter: str) -> str:
+    forms = {form for form in (letter, letter.lower(), letter.upper()) if len(form) == 1}
+    return f"[{''.join(forms)}]" if len(forms) > 1 or letter in "*?[" else letter
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "blank" if value is None else str(value).removesuffix(" 00:00:00")

@@ -1,0 +1,98 @@
+"""Adding, renaming, deleting and retyping the user's fields, each as one undo step."""
+
+from collections.abc import Iterable
+
+from sketchstudio.collection.cells import (
+    EXPECTED,
+    TYPES,
+    Cell,
+    FieldType,
+    cell_text,
+    fits,
+    widened_type,
+)
+from sketchstudio.collection.fields import Field, Fields, add_field
+from sketchstudio.collection.history import History, Recording, Step
+from sketchstudio.collection.rows import clean_name
+from sketchstudio.errors import StudioError
+
+
+class FieldEdits:
+    def __init__(self, history: History) -> None:
+        self._record = history.record
+
+    def add_field(self, name: str, type: FieldType = "text") -> Step | None:
+        with self._record(f"Add the field “{name}”") as edit:
+            self._new_field(edit, name, _checked_type(type))
+        return edit.step
+
+    def rename_field(self, name: str, new_name: str) -> Step | None:
+        with self._record(f"Rename the field “{name}”") as edit:
+            target = self._users_field(edit, name)
+            edit.set("name", "?", "id = ?", _checked_name(edit, new_name, target), target.id)
+        return edit.step
+
+    def delete_field(self, name: str) -> Step | None:
+        with self._record(f"Delete the field “{name}”") as edit:
+            edit.set("deleted", "1", "id = ?", self._users_field(edit, name).id)
+        return edit.step
+
+    def change_type(self, name: str, type: FieldType) -> Step | None:
+        """Refused if a value cannot be read as that type."""
+        with self._record(f"Make “{name}” {type}") as edit:
+            target = self._users_field(edit, name)
+            cells = edit.db.execute(
+                f"SELECT DISTINCT {target.column} FROM sketch WHERE +removed = 0"
+            )
+            for (cell,) in cells.fetchall():
+                if not fits(cell, _checked_type(type)):
+                    raise StudioError(
+                        f"{name} holds “{cell_text(cell)}”, which is not {EXPECTED[type]};"
+                        " change or erase such values first"
+                    )
+            edit.set("type", "?", "id = ?", type, target.id)
+        return edit.step
+
+    def _new_field(self, edit: Recording, name: str, type: FieldType | None) -> Field:
+        name = _checked_name(edit, name)
+        number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
+        edit.set("deleted", "0", "id = ?", number)
+        return Fields(edit.db)[name]
+
+    def _users_field(self, edit: Recording, name: str) -> Field:
+        target = Fields(edit.db).named(name)
+        if not target.is_users:
+            raise StudioError(f"{target.name} is not one of your own fields")
+        return target
+
+
+def widen(edit: Recording, target: Field, cells: Iterable[Cell]) -> None:
+    """Give the field the type that it needs to hold these cells too."""
+    edit.set("type", "?", "id = ?", widened_type(_told_type(edit, target), cells), target.id)
+
+
+def check_fits(edit: Recording, target: Field, cell: Cell) -> None:
+    if _told_type(edit, target) is None:
+        widen(edit, target, [cell])
+    elif not fits(cell, target.type):
+        raise StudioError(f"{target.name} takes {EXPECTED[target.type]}, not “{cell_text(cell)}”")
+
+
+def _told_type(edit: Recording, target: Field) -> FieldType | None:
+    (told,) = edit.db.execute("SELECT type FROM field WHERE id = ?", [target.id]).fetchone()
+    return target.type if told else None
+
+
+def _checked_type(kind: FieldType) -> FieldType:
+    if kind not in TYPES:
+        raise StudioError(f"{kind} is not one of the types {', '.join(TYPES)}")
+    return kind
+
+
+def _checked_name(edit: Recording, text: str, renamed: Field | None = None) -> str:
+    name, fields = clean_name(text), Fields(edit.db)
+    if not name:
+        raise StudioError("a field needs a name")
+    if fields.free_name(name) != name and (renamed is None or fields.find(name) != renamed):
+        raise StudioError(f"there is already a field called {name}")
+    return name

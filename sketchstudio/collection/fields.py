@@ -1,0 +1,168 @@
+"""A collection's columns. Whatever its kind, a field is a typed expression of a sketch's row."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import count
+from typing import Any, Literal
+
+import orjson
+
+from sketchstudio.collection.cells import FieldType, moment_at, reading
+from sketchstudio.collection.database import Connection
+from sketchstudio.errors import StudioError
+from sketchstudio.sketch.measures import UNITS
+from sketchstudio.wording import some_of
+
+Kind = Literal["annotation", "measure", "result", "rating"]
+MOST_FIELDS = 1_000
+CHECKSUMS = "checksums"
+"""The last column of an exported table, and so no field's name."""
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: FieldType
+    kind: Kind
+    sql: str = field(repr=False)
+    unit: str = ""
+    editable: bool = False
+    many: bool = False
+    """A sketch has a list of values, as it has tags. `sql` gives a JSON array."""
+    id: int | None = field(default=None, repr=False)
+    """None for a built-in field."""
+    source_key: str | None = field(default=None, repr=False)
+
+    @property
+    def is_users(self) -> bool:
+        """The user's own, to rename, delete or give another type."""
+        return self.kind == "annotation" and self.id is not None
+
+    @property
+    def column(self) -> str:
+        """Where an editable field is stored, in the table `sketch`."""
+        return self.name if self.id is None else f"f{self.id}"
+
+    def decoded(self, values: list[Any]) -> list[Any]:
+        """What `sql` gave, as text, numbers, booleans, datetimes or tuples. Blank is None."""
+        if self.many:
+            return [value and tuple(orjson.loads(value)) for value in values]
+        if self.type == "yes/no":
+            return [None if value is None else bool(value) for value in values]
+        if self.type == "date":
+            return [None if value is None else moment_at(value) for value in values]
+        return values
+
+
+_PART_NAMES = "iif(parts = '{}', NULL, (SELECT json_group_array(key) FROM json_each(parts)))"
+BUILT_IN = (
+    Field("name", "text", "annotation", "name"),
+    Field("label", "text", "annotation", "label", editable=True),
+    Field("tags", "text", "annotation", "nullif(tags, '[]')", editable=True, many=True),
+    Field("note", "text", "annotation", "nullif(note, '')", editable=True),
+    Field("imported_label", "text", "annotation", "imported_label"),
+    Field("label_source", "text", "annotation", "iif(label IS NULL, NULL, label_source)"),
+    Field("excluded", "yes/no", "annotation", "excluded", editable=True),
+    Field("relabelled", "yes/no", "annotation", "(label IS NOT imported_label)"),
+    Field("parts", "text", "annotation", _PART_NAMES, many=True),
+)
+MEASURES = (
+    Field("strokes", "number", "measure", "nullif(strokes, 0)"),
+    *(
+        Field(name, "number", "measure", f"(SELECT {name} FROM measure WHERE id = sketch.id)", unit)
+        for name, unit in UNITS.items()
+    ),
+)
+
+
+class Fields(Mapping[str, Field]):
+    """By name, in a table's order: annotations, the user's own, measures, results."""
+
+    def __init__(self, db: Connection) -> None:
+        sql = "SELECT id, name, type, kind, source_key FROM field WHERE NOT deleted ORDER BY id"
+        stored = [_stored(*row) for row in db.execute(sql).fetchall()]
+        own = [each for each in stored if each.is_users]
+        derived = [each for each in stored if not each.is_users]
+        self._fields: dict[str, Field] = {}
+        for each in (*BUILT_IN, *own, *MEASURES, *derived):
+            # Undo can bring back a field whose name an import or a result has taken meanwhile.
+            name = self.free_name(each.name) if each.name in self._fields else each.name
+            self._fields[name] = each if name == each.name else Field(**vars(each) | {"name": name})
+
+    def __getitem__(self, name: str) -> Field:
+        return self._fields[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    @property
+    def users(self) -> list[Field]:
+        return [each for each in self.values() if each.is_users]
+
+    def find(self, name: str) -> Field | None:
+        """In any case."""
+        folded = name.casefold()
+        alike = (each for each in self.values() if each.name.casefold() == folded)
+        return self.get(name) or next(alike, None)
+
+    def named(self, name: str) -> Field:
+        """For a name that a user typed."""
+        if found := self.find(name):
+            return found
+        if close := get_close_matches(name, self, 1) or [n for n in self if name in n]:
+            raise StudioError(f"no field is called {name}; did you mean {close[0]}?")
+        raise StudioError(f"no field is called {name}; there are {some_of(list(self), 40)}")
+
+    def free_name(self, name: str) -> str:
+        return next(each for each in _numbered(name) if not self._is_taken(each))
+
+    def name_for(self, heading: str) -> str:
+        """The user's field that a column goes to: its own name, unless that is built in."""
+        for name in _numbered(heading):
+            if (found := self.find(name)) and found.is_users:
+                return found.name
+            if not self._is_taken(name):
+                break
+        return name
+
+    def _is_taken(self, name: str) -> bool:
+        return name.casefold() == CHECKSUMS or self.find(name) is not None
+
+
+def add_field(
+    db: Connection,
+    name: str,
+    kind: FieldType | None,
+    source_key: str | None = None,
+    *,
+    deleted: bool = False,
+) -> int:
+    """A field of the user's own, blank for every sketch."""
+    (fields,) = db.execute("SELECT count(*) FROM field WHERE kind = 'annotation'").fetchone()
+    if fields >= MOST_FIELDS:
+        raise StudioError(f"{name}: a collection has at most {MOST_FIELDS:,} fields of your own")
+    number = db.execute(
+        "INSERT INTO field (name, type, kind, source_key, deleted)"
+        " VALUES (?, ?, 'annotation', ?, ?)",
+        [name, kind, source_key, deleted],
+    ).lastrowid
+    assert number is not None
+    db.execute(f"ALTER TABLE sketch ADD COLUMN f{number}")
+    return number
+
+
+def _stored(number: int, name: str, told: FieldType | None, kind: Kind, key: str | None) -> Field:
+    read_as = told or "text"
+    if kind == "annotation":
+        sql = reading(f"f{number:d}", read_as)
+        return Field(name, read_as, kind, sql, editable=True, id=number, source_key=key)
+    sql = f"(SELECT value FROM result_cell WHERE field = {number:d} AND id = sketch.id)"
+    return Field(name, read_as, kind, sql, id=number)
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return (f"{name}_{number}" if number > 1 else name for number in count(1))

@@ -1,0 +1,52 @@
+"""Which file each sketch was read from, so that it can be followed when the file changes."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sketchstudio.collection.adding import source_id
+from sketchstudio.collection.database import Database
+from sketchstudio.collection.rows import clean_name
+
+_SUPERSEDED = 0  # in place of a source's id
+
+
+class Origin(NamedTuple):
+    id: int
+    name: str
+    digest: bytes
+    source: Path | None
+    """None where that was not recorded."""
+    superseded: bool = False
+    """Its file holds another drawing now."""
+
+
+class Origins:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of_files(self) -> list[Origin]:
+        """The sketches that may be named after a file, the removed ones too."""
+        with self._database.reading() as db:
+            paths = {i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT * FROM source")}
+            sql = "SELECT id, name, digest, source FROM sketch WHERE instr(name, '.')"
+            return [
+                Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)
+                for number, name, digest, source in db.execute(sql)
+            ]
+
+    def update(self, origins: Sequence[Origin], labels: Iterable[tuple[int, str]]) -> None:
+        """Store new names and sources, and the labels that the sketches' new folders give."""
+        with self._database.writing() as db:
+            paths = {origin.source for origin in origins if origin.source}
+            sources = {path: source_id(db, str(path)) for path in paths}
+            for origin in origins:
+                source = sources[origin.source] if origin.source else _SUPERSEDED
+                sql = "UPDATE sketch SET name = ?, source = ? WHERE id = ?"
+                db.execute(sql, [origin.name, source, origin.id])
+            db.executemany(
+                "UPDATE sketch SET imported_label = ?2,"
+                " label = iif(label_source = 'import', ?2, label) WHERE id = ?1",
+                ((number, clean_name(label)) for number, label in labels),
+            )
