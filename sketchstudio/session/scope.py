@@ -2,21 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, Query
-
-
-@dataclass(frozen=True, eq=False)
-class Among:
-    """Sketches chosen elsewhere, such as by a lasso, in their own order."""
-
-    ids: Ints
-    title: str
-
-
-Condition = Query | Among
+from sketchstudio.collection import Among, Collection, Condition
 
 
 @dataclass(frozen=True)
@@ -24,6 +11,7 @@ class Scope:
     conditions: tuple[Condition, ...] = ()
     """All must hold."""
     order: str | None = None
+    """A field's name."""
     descending: bool = False
 
     @property
@@ -38,13 +26,4 @@ class Scope:
         return replace(self, conditions=tuple(kept))
 
     def ids(self, collection: Collection) -> Ints:
-        first, *rest = [each for each in self.conditions if isinstance(each, Query)] or [Query()]
-        order = self.order or Query.order
-        ids = collection.ids(replace(first, order=order, descending=self.descending))
-        for query in rest:
-            ids = ids[np.isin(ids, collection.ids(query))]
-        if (picked := self.picked) is None:
-            return ids
-        if self.order or self.descending:
-            return ids[np.isin(ids, picked.ids)]
-        return picked.ids[np.isin(picked.ids, ids)]
+        return collection.ids(self.conditions, order=self.order, descending=self.descending)

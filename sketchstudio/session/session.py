@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from sketchstudio.arrays import Ints, Mask
-from sketchstudio.collection import Collection, Ids, Overview
+from sketchstudio.collection import Among, Collection, Ids, Overview
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import Progress
 from sketchstudio.session.events import Event, when_destroyed
@@ -23,7 +23,7 @@ from sketchstudio.session.jobs import (
     Work,
     only_if,
 )
-from sketchstudio.session.scope import Among, Scope
+from sketchstudio.session.scope import Scope
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL

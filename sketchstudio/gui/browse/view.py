@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedLayout
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Query
+from sketchstudio.collection import Condition, Query
 from sketchstudio.collection.query import ORDERS
 from sketchstudio.gui.browse.categories import EVERYTHING, CategoryList
 from sketchstudio.gui.browse.filters import Filters
@@ -37,14 +37,14 @@ from sketchstudio.tasks.importing import starter_path
 from sketchstudio.wording import count
 
 _ZOOM_STEP = 16
-_ORDERS = {None if name == Query.order else name: name.capitalize() for name in ORDERS}
+_ORDERS = {field: name.capitalize() for name, field in ORDERS.items()}
 
 
 class BrowseView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._ids_job = session.job_slot(self)
-        self._query: Query | None = None
+        self._own: tuple[Condition, ...] = ()
         """The part of the scope that this view's controls set."""
         self._shown: Scope | None = None
         self._select_next = False
@@ -101,7 +101,7 @@ class BrowseView(View):
         ]
 
     def reset(self) -> None:
-        self._query = self._shown = None
+        self._own, self._shown = (), None
         self._pages.setCurrentIndex(1)
         self._clear_conditions()
 
@@ -201,12 +201,10 @@ class BrowseView(View):
         self._filter.setText("Filter (on)" if conditions else "Filter")
         query = Query(group.label, self.search.text().strip() or None, **conditions)
         query = replace(query, states=query.states + group.states)
-        old, self._query = self._query, None if query == Query() else query
-        scope = (
-            self.session.scope
-            if old == self._query
-            else self.session.scope.replacing(old, self._query)
-        )
+        old, self._own, scope = self._own, tuple(query), self.session.scope
+        if old != self._own:
+            others = [each for each in scope.conditions if each not in old]
+            scope = replace(scope, conditions=(*others, *self._own))
         self.session.set_scope(
             replace(scope, order=self.order.value, descending=self._descending.isChecked())
         )
