@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -74,9 +74,11 @@ class DelimitedTable(TextTable):
     def clean(self, cells: list[Cell]) -> list[Cell]:
         cleaned = [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
         for column in self._decimal_commas:
-            if _DECIMAL_COMMA.fullmatch(cleaned[column]):
-                cleaned[column] = cleaned[column].replace(",", ".")
+            cleaned[column] = _with_point(cleaned[column])
         return cleaned
+
+    def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
+        return [_with_point(cell) for cell in cells] if column in self._decimal_commas else cells
 
     def _first_lines(self) -> list[str]:
         lines, size = [], 0
@@ -114,6 +116,10 @@ class DelimitedTable(TextTable):
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell, 1) else cell
+
+
+def _with_point(cell: str) -> str:
+    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
 
 
 def _is_blank(cells: list[str]) -> bool:

@@ -66,6 +66,10 @@ class Table(ABC):
         """The work per cell, which a reader of millions of rows does only where it must."""
         return [plain(cell) for cell in cells]
 
+    def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
+        """Likewise, for one column's numbers or drawings."""
+        return cells
+
     def place(self, line: int) -> str:
         return f"{self.unit} {line}"
 

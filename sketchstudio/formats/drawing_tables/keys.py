@@ -1,0 +1,166 @@
+"""Which rows make one drawing, and what it is called.
+
+Headings propose a key, and the strokes' numbers test it: within one drawing none comes twice.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import isnan
+
+from sketchstudio.formats.drawing_tables import headings
+from sketchstudio.formats.drawing_tables.cells import number_or_nan
+from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, column_option
+from sketchstudio.formats.tables import Cell, TableError, cell_text
+
+_Rows = list[list[Cell]]
+_REPEATS_TOLERATED = 0.02  # logs save a stroke twice now and then
+_MOST_COLUMNS_TRIED = 200
+
+
+def key_of(row: Sequence[Cell], key: Iterable[int]) -> tuple[str, ...]:
+    return tuple([cell_text(row[i]).strip() for i in key])
+
+
+def grouped(rows: _Rows, key: Sequence[int]) -> list[_Rows]:
+    groups: dict[tuple[str, ...], _Rows] = {}
+    for row in rows:
+        groups.setdefault(key_of(row, key), []).append(row)
+    return list(groups.values())
+
+
+def steady(drawings: list[_Rows], columns: Iterable[int]) -> list[int]:
+    """Those of the columns that have at most one value in each drawing."""
+    return [
+        i for i in columns if all(len({key_of(r, [i]) for r in d} - {("",)}) < 2 for d in drawings)
+    ]
+
+
+def find_key(layout: Layout, rows: _Rows, given: list[int] | None, labels: list[int]) -> None:
+    """Sets the layout's `key` and `name`."""
+    if given is not None:
+        layout.key = layout.name = given
+        layout.key_is_given = True
+        return
+    drawing, perhaps, person, trial = (
+        [i for i in headings.matching(layout.header, names) if i not in layout.roles.values()]
+        for names in (headings.DRAWING, headings.PERHAPS_DRAWING, headings.PERSON, headings.TRIAL)
+    )
+    drawing, perhaps, person, trial = (
+        [i for i in columns if _is_identifier(rows, i)]
+        for columns in (drawing, perhaps, person, trial)
+    )
+    if layout.per_row == "drawing":
+        pairs = [[who, which] for who in person for which in trial]
+        options = [[i] for i in drawing + perhaps] + pairs
+        layout.name = next((key for key in options if _count(rows, key) == len(rows)), [])
+        return
+
+    # A column that differs in every row numbers the rows, whatever it is called.
+    drawing, perhaps, trial = (
+        [i for i in columns if _count(rows, [i]) < len(rows) or len(rows) == 1 or i in drawing]
+        for columns in (drawing, perhaps, trial)
+    )
+    layout.key = _tested_key(layout, rows, drawing + perhaps + trial, person, labels)
+    # The shortest name that tells the drawings apart, and that other files will not repeat.
+    wanted = _count(rows, layout.key)
+    layout.name = next(([i] for i in drawing if _count(rows, [i]) == wanted), [])
+    if not layout.name:
+        name = list(dict.fromkeys(person[:1] + trial[:1]))
+        for column in layout.key:
+            if _count(rows, [*name, column]) > _count(rows, name):
+                name.append(column)
+        layout.name, layout.name_is_global = name, bool(person)
+
+
+def _tested_key(
+    layout: Layout, rows: _Rows, telling: list[int], person: list[int], labels: list[int]
+) -> list[int]:
+    key = person + telling
+    strokes, numbers = _numbered_strokes(layout, rows, key + labels)
+    firsts = numbers.count(min(numbers, default=0))
+    if layout.per_row == "stroke" and firsts < 2 and (not numbers or _count(rows, key) > 1):
+        # Without numbers that start again, only the headings speak.
+        drawings = grouped(rows, key)
+        splits_rows = len(drawings) == len(rows) > 1
+        if not telling or splits_rows or steady(drawings, labels[:1]) != labels[:1]:
+            raise _unsure(layout, rows, key + labels[:1])
+        return key
+
+    def repeats(columns: list[int]) -> int:
+        pairs = zip((key_of(row, columns) for row in strokes), numbers, strict=True)
+        return len(numbers) - len(set(pairs))
+
+    others = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
+    others = [i for i in dict.fromkeys(labels + others) if _is_identifier(strokes, i)]
+    if firsts < 2 and layout.per_row == "stroke" and (_changes_in_blocks(rows, others)):
+        raise _unsure(layout, rows, key)  # the numbers may run on from drawing to drawing
+    while (before := repeats(key)) > 0:
+        # Each drawing has one first stroke, so a column that makes more groups cuts drawings up.
+        most = max(firsts * 1.05, _count(strokes, key))
+        fitting = [i for i in others[:_MOST_COLUMNS_TRIED] if _count(strokes, [*key, i]) <= most]
+        best = min(fitting, key=lambda column: repeats([*key, column]), default=None)
+        if best is None or repeats([*key, best]) == before:
+            break
+        key = [*key, best]
+    if repeats(key) > max(_REPEATS_TOLERATED * len(numbers), 1 if firsts == 1 else 0):
+        raise _unsure(layout, rows, key)
+    return key
+
+
+def _numbered_strokes(layout: Layout, rows: _Rows, key: list[int]) -> tuple[_Rows, list[float]]:
+    """A row and a number for each stroke. Points with no stroke numbers count as stroke 0."""
+    roles = layout.roles
+    if layout.per_row == "stroke":
+        numbers = [number_or_nan(row[roles["order"]]) for row in rows] if "order" in roles else []
+        pairs = [(row, n) for row, n in zip(rows, numbers, strict=False) if not isnan(n)]
+        return [row for row, _ in pairs], [number for _, number in pairs]
+
+    is_numbered = "stroke" in roles and layout.pen_marks is PenMarks.NUMBER
+    strokes, numbers = [], []
+    # For each key, the stroke under way: its number, first time and latest time.
+    under_way: dict[tuple[str, ...], tuple[str, float, float]] = {}
+    positions: dict[str, int] = {}
+    for row in rows:
+        stroke = cell_text(row[roles["stroke"]]).strip() if is_numbered else ""
+        time = number_or_nan(row[roles["time"]]) if "time" in roles else 0
+        current = under_way.get(owner := key_of(row, key))
+        if is_numbered and not stroke:
+            continue
+        if current and stroke == current[0] and not time <= current[1] < current[2]:
+            under_way[owner] = (stroke, current[1], time)
+        elif "order" not in roles or not current:  # an order lets the rows come in any order
+            under_way[owner] = (stroke, time, time)
+            strokes.append(row)
+            numbers.append(positions.setdefault(stroke, len(positions)))
+    return strokes, numbers
+
+
+def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
+    """The columns that look like a key: few values, each in one unbroken run of rows."""
+    found = []
+    for column in columns[:_MOST_COLUMNS_TRIED]:
+        values = [key_of(row, [column]) for row in rows]
+        runs = 1 + sum(a != b for a, b in zip(values, values[1:], strict=False))
+        if 1 < runs == len(set(values)) <= len(rows) / 2:
+            found.append(column)
+    return found
+
+
+def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> TableError:
+    free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
+    columns = [i for i in likely if _count(rows, [i]) < len(rows)] or _changes_in_blocks(rows, free)
+    example = column_option("name", [layout.header[i] for i in columns[:3]] or ["A", "B"])
+    return TableError(
+        f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing:"
+        f" name the columns that they share, as in {example}, or give --column name= if the"
+        " whole table is one drawing"
+    )
+
+
+def _count(rows: _Rows, key: Sequence[int]) -> int:
+    return len({key_of(row, key) for row in rows})
+
+
+def _is_identifier(rows: _Rows, column: int) -> bool:
+    """Short, and filled in nearly everywhere."""
+    lengths = [len(key_of(row, [column])[0]) for row in rows]
+    return 10 * lengths.count(0) <= len(rows) and max(lengths, default=0) <= 300

@@ -1,0 +1,193 @@
+"""Cutting a table into its drawings."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+from sketchstudio.formats.drawing_tables import headings
+from sketchstudio.formats.drawing_tables.cells import is_missing
+from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
+from sketchstudio.formats.drawing_tables.grouping import Groups
+from sketchstudio.formats.drawing_tables.keys import key_of
+from sketchstudio.formats.drawing_tables.layout import Columns
+from sketchstudio.formats.drawing_tables.roles import find_layout
+from sketchstudio.formats.format import Note, Notice, Origin, Skipped, Unreadable, tidy
+from sketchstudio.formats.limits import MEGABYTE
+from sketchstudio.formats.tables import Cell, Row, Table, TableError, cell_text
+from sketchstudio.wording import count, some_of
+
+_SAMPLE_ROWS = 10_000
+_SAMPLE_SIZE = 8 * MEGABYTE
+_MOST_FAULTS = 1000
+_ROWS_BETWEEN_REPORTS = 5000
+_UNITS = {1000.0: "seconds", 1.0: "milliseconds", 1e-3: "microseconds", 1e-6: "nanoseconds"}
+
+
+class DrawingTable:
+    """A table whose layout is known. Making one raises `TableError` where it cannot be."""
+
+    def __init__(self, table: Table, columns: Columns) -> None:
+        self._table = table
+        header = unique_headings(table.header)
+        self.layout = layout = find_layout(header, first_rows(table), columns)
+        self.parser = DrawingParser(layout)
+        self._kept = {role: column for role, column in layout.roles.items() if role != "label"}
+        self._drawn = [layout.roles[role] for role in ("strokes", "picture") if role in self._kept]
+        no_field = {*self._kept.values()} - {*layout.name}
+        if len(layout.name) == 1:
+            no_field |= {*layout.name} & {*headings.matching(header, headings.OWN_NAME)}
+        if layout.roles.get("label") in headings.matching(header, headings.OWN_LABEL):
+            no_field.add(layout.roles["label"])
+        self._fields = [i for i in range(len(header)) if i not in no_field]
+        self._left_out = [i for i in layout.unused if i in self._fields]
+
+    def drawings(
+        self, origin: Origin, report: Callable[[float | None], None], most_rows: int | None = None
+    ) -> Iterator[Drawing | Notice]:
+        """`report` is told the share done, or None while that is the share of the file read."""
+        yield from (Note(origin.name, note) for note in self._table.notes)
+        scanned = islice(self._table.scan(), most_rows)
+        empty: list[int] = []
+        if self.layout.per_row == "drawing":
+            yield from self._summary(origin, self._left_out)
+            yield from self._one_per_row(scanned, origin, empty)
+        else:
+            yield from self._gathered(scanned, origin, empty, report)
+        if empty:
+            lines = some_of([str(line) for line in empty])
+            rows = count(len(empty), "row")
+            yield Skipped(origin.name, f"{rows} with no drawing ({self._table.unit} {lines})")
+
+    def _one_per_row(
+        self, scanned: Iterable[Row | TableError], origin: Origin, empty: list[int]
+    ) -> Iterator[Drawing | Notice]:
+        fields = [i for i in self._fields if i not in self._left_out]
+        for number, row in enumerate(scanned):
+            if isinstance(row, TableError):
+                yield Unreadable(origin.name, str(row))
+            elif all(is_missing(row.cells[i]) for i in self._drawn):
+                empty.append(row.line)
+            else:
+                cells = self._table.clean(row.cells)
+                kept = {role: [cells[i]] for role, i in self._kept.items()}
+                yield self._drawing(row.line, cells, fields, kept, origin, origin.row_name(number))
+
+    def _gathered(
+        self,
+        scanned: Iterable[Row | TableError],
+        origin: Origin,
+        empty: list[int],
+        report: Callable[[float | None], None],
+    ) -> Iterator[Drawing | Notice]:
+        layout, faults = self.layout, list[str]()
+        strokes = layout.roles.get("strokes")
+
+        def rows() -> Iterator[Row]:
+            for number, row in enumerate(scanned):
+                if not number % _ROWS_BETWEEN_REPORTS:
+                    report(None)
+                if isinstance(row, TableError):
+                    faults.append(str(row))
+                    if len(faults) > _MOST_FAULTS:
+                        raise row
+                elif strokes is not None and is_missing(row.cells[strokes]):
+                    empty.append(row.line)
+                else:
+                    yield row
+
+        with closing(Groups(self._table, layout.key, list(self._kept.values()))) as groups:
+            groups.fill(rows(), lambda: report(None))
+            yield from (Unreadable(origin.name, fault) for fault in faults)
+            fields = [i for i in self._fields if i in groups.steady and i not in self._left_out]
+            varying = [i for i in self._fields if i not in groups.steady]
+            if layout.roles.get("label") not in (None, *groups.steady):
+                label = layout.header[layout.roles["label"]]
+                raise TableError(
+                    f"the label column {label} differs within a drawing: give another with"
+                    " --column label=NAME, or none with --column label="
+                )
+            yield from self._summary(origin, [i for i in self._left_out if i not in varying])
+            if varying:
+                names = ", ".join(layout.header[i] for i in varying)
+                yield Note(origin.name, f"left out, as they differ within a drawing: {names}")
+            for done, (line, shared, parts) in enumerate(groups):
+                report(done / groups.count)
+                if layout.key and not any(key_of(shared, layout.key)):
+                    cause = f"{count(len(parts), 'row')} with no {layout.header[layout.key[0]]}"
+                    yield Unreadable(origin.name, f"{self._table.place(line)}: {cause}")
+                    continue
+                cells: dict[str, Sequence[Cell]] = {
+                    role: self._table.clean_column(column, values)
+                    for (role, column), values in zip(
+                        self._kept.items(), zip(*parts, strict=True), strict=True
+                    )
+                }
+                yield self._drawing(line, shared, fields, cells, origin, origin.name)
+
+    def _drawing(
+        self,
+        line: int,
+        row: list[Cell],
+        fields: list[int],
+        cells: Any,
+        origin: Origin,
+        unnamed: str,
+    ) -> Drawing:
+        layout = self.layout
+        parts = key_of(row, layout.name)
+        name = "_".join(parts) if any(parts) else unnamed
+        if any(parts) and not layout.name_is_global:
+            name = f"{origin.name}#{name}"
+        label = origin.folder
+        if "label" in layout.roles:
+            label = tidy(cell_text(row[layout.roles["label"]]).strip()) or None
+        values = {layout.header[i]: value for i in fields if (value := _value(row[i])) != ""}
+        return Drawing(self._table.place(line), tidy(name), label, values, cells)
+
+    def _summary(self, origin: Origin, left_out: list[int]) -> Iterator[Note]:
+        layout = self.layout
+        summary = f"one {layout.per_row} per row, read as {layout.options()}"
+        if layout.roles.keys() & {"time", "start", "end"}:
+            summary += f", with times in {_UNITS[layout.milliseconds]}"
+        yield Note(origin.name, summary)
+        if left_out:
+            names = ", ".join(layout.header[i] for i in left_out)
+            yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")
+
+
+def _value(cell: Cell) -> Any:
+    """A field's value: lists and objects are kept as their JSON."""
+    if isinstance(cell, bool | int | float):
+        return cell
+    return "" if isinstance(cell, bytes) else tidy(cell_text(cell).strip())
+
+
+def unique_headings(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, heading in enumerate(header, 1):
+        name = heading or f"column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)
+
+
+def first_rows(table: Table) -> list[list[Cell]]:
+    """Enough to tell the layout by. Faults are left for the reading proper to report."""
+    rows: list[list[Cell]] = []
+    size, fault = 0, TableError("the table has no rows")
+    try:
+        for row in islice(table.scan(), _SAMPLE_ROWS):
+            if isinstance(row, TableError):
+                fault = row
+                continue
+            rows.append(table.clean(row.cells))
+            size += sum(len(cell) for cell in row.cells if isinstance(cell, str | bytes | list))
+            if size > _SAMPLE_SIZE:
+                break
+    except TableError as error:
+        fault = error
+    if not rows:
+        raise fault
+    return rows
