@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from sketchstudio.formats import binary, ndjson, npy, npz, png, svg
+from sketchstudio.formats import binary, inkml, ndjson, npy, npz, png, svg
 from sketchstudio.formats.format import Format
+from sketchstudio.formats.tables import TABLE_SUFFIXES
 
 FORMATS: dict[str, Format[Any]] = {
     ".svg": svg.FORMAT,
@@ -19,19 +20,26 @@ FORMATS: dict[str, Format[Any]] = {
     ".tif": png.FORMAT,
     ".tiff": png.FORMAT,
     ".webp": png.FORMAT,
+    ".inkml": inkml.FORMAT,
     ".ndjson": ndjson.FORMAT,
     ".ndjson.gz": ndjson.FORMAT,
     ".jsonl": ndjson.FORMAT,
+    ".jsonl.gz": ndjson.FORMAT,
     ".bin": binary.FORMAT,
     ".npz": npz.FORMAT,
     ".npy": npy.FORMAT,
 }
 GZIPPED = (".gz", ".svgz")
 ZIP = ".zip"
-SUFFIXES = (*FORMATS, ZIP)
+DRAWING_SUFFIXES = (*FORMATS, ZIP)
+"""Of the files that hold nothing but drawings."""
+_READ = tuple(dict.fromkeys([*FORMATS, *TABLE_SUFFIXES, ".csv.gz", ".tsv.gz", ".json.gz"]))
+SUFFIXES = (*_READ, ZIP)
+TEXT_TABLE_SUFFIXES = (".txt", ".tab", ".psv", ".dat", ".log")
+"""Taken for a table only when the user names the file."""
 
 
 def suffix_of(name: str) -> str | None:
-    """The key in `FORMATS` for a file of this name."""
+    """A key in `FORMATS`, or else the suffix of a table."""
     lower = name.lower()
-    return next((suffix for suffix in FORMATS if lower.endswith(suffix)), None)
+    return next((suffix for suffix in _READ if lower.endswith(suffix)), None)

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedReader
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from urllib.parse import unquote
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import MAX_FILE_BYTES
@@ -53,12 +54,17 @@ class Origin(NamedTuple):
     name: str
     """The path below the source, with forward slashes."""
     folder: str | None
-    """The folder it is in, unless it lies directly in the source."""
+    """The category that its folders give."""
     stem: str
+    fields: Mapping[str, str] = {}
+    """What its path says: the split, and the names of a pattern."""
+    label: str | None = None
+    """From a pattern. It overrides any other."""
+    fits_pattern: bool = True
 
     @property
     def named_category(self) -> str | None:
-        return _AROUND_CATEGORY.sub("", self.stem) or None
+        return _AROUND_CATEGORY.sub("", tidy(unquote(self.stem)).rpartition("/")[2]) or None
 
     def row_name(self, row: int) -> str:
         return f"{self.name}#{row}"
@@ -88,6 +94,17 @@ class Format(Generic[Record]):
     cost: int
     """The work of parsing any record, counted in bytes, on top of its length."""
     max_bytes: int = MAX_FILE_BYTES
+
+
+class Parser(Protocol):
+    """The part of a `Format` that goes to the workers with each record."""
+
+    @property
+    def parse(self) -> Callable[[Any, Origin, int], Entry | Noted | None]: ...
+    @property
+    def category(self) -> Callable[[Any, Origin], str | None]: ...
+    @property
+    def cost(self) -> int: ...
 
 
 def tidy(text: str) -> str:

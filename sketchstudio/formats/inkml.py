@@ -107,7 +107,9 @@ def _annotations(element: Element) -> dict[str, str]:
     found: dict[str, list[str]] = {}
     for annotation in element.findall("annotation"):
         if text := tidy((annotation.text or "").strip()):
-            found.setdefault(tidy(annotation.get("type", "").strip()) or "annotation", []).append(text)
+            found.setdefault(tidy(annotation.get("type", "").strip()) or "annotation", []).append(
+                text
+            )
     return {key: "; ".join(texts) for key, texts in found.items()}
 
 
@@ -118,7 +120,9 @@ def _parts(root: Element, traces: list[Element], notes: list[str]) -> dict[str, 
     parts: dict[str, set[int]] = {}
     for group in root.iter("traceGroup"):
         annotations = _annotations(group)
-        name = next((annotations[key] for key in [*_LABELS, *annotations] if key in annotations), "")
+        name = next(
+            (annotations[key] for key in [*_LABELS, *annotations] if key in annotations), ""
+        )
         wanted = [view.get("traceDataRef", "").lstrip("#") for view in group.findall("traceView")]
         if name and (unknown := [key for key in wanted if key not in by_id]):
             notes.append(f"the part {name} names a trace that is not there: {unknown[0]}")

@@ -6,28 +6,28 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate, chain
+from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
 import orjson
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.fields import checked_parts, compact, decoded_picture
 from sketchstudio.formats.format import Format, Origin, located, tidy
-from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_points, check_size
-from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
+from sketchstudio.formats.quickdraw import Parts, are_part_numbers, from_drawing
+from sketchstudio.sketch import Crop, Entry, Sketch
 
 T = TypeVar("T")
 
-_OWN_KEYS = {"word", "key_id", "drawing", "picture"}
+_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop"}
 _OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label"}
 _LABEL_SOURCES = ("import", "user", "model")
 # `word`, after nothing but other plain values: so it cannot be the key of a nested object.
 _WORD = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\w+)\s*,)*?\s*"word"\s*:\s*"([^"\\]+)"')
 _OBJECT_START = re.compile(r'^[ \t]*\{[ \t]*"', re.MULTILINE)
 _NOT_FINITE = ("NaN", "nan", "Infinity", "-Infinity")
-_BAD_DRAWING = "`drawing` is not a list of strokes, each [xs, ys] or [xs, ys, times] of one length"
+_DRAWING = re.compile(r'"drawing"\s*:\s*\[\s*(\]|\[\s*\[)')
 
 
 def to_line(entry: Entry) -> str:
@@ -40,6 +40,7 @@ def to_line(entry: Entry) -> str:
         "parts": dict(entry.parts),
         "excluded": entry.excluded,
         "picture": sketch.picture and base64.b64encode(sketch.picture).decode(),
+        "picture_crop": sketch.crop,
     }
     if entry.label_source != "import":
         extras |= {"label_source": entry.label_source, "imported_label": entry.imported_label}
@@ -50,6 +51,8 @@ def to_line(entry: Entry) -> str:
         "drawing": list(zip(*(sketch.by_stroke(compact(c)) for c in columns), strict=True)),
         **{key: value for key, value in extras.items() if value},
     }
+    if sketch.times is not None and are_part_numbers(sketch.times, sketch.ends):
+        fields.setdefault("parts", {})  # which says that the third lists are times
     line = orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY).decode()
     # Valid in JSON as they are, but line breaks to some readers.
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
@@ -64,14 +67,14 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
     tags = _field(fields, "tags", list) or []
     if not all(isinstance(tag, str) for tag in tags):
         raise BadSketchError("`tags` is not a list of text")
-    sketch = _sketch(fields)
+    sketch, parts = _drawn(fields)
     return Entry(
         name=_name(fields, "key_id") or name,
         sketch=sketch,
         label=_name(fields, "word") if "word" in fields else label,
         tags=tuple(tags),
         note=_field(fields, "note", str) or "",
-        parts=checked_parts(fields.get("parts"), sketch),
+        parts=parts,
         excluded=_field(fields, "excluded", bool) or False,
         label_source=label_source,
         imported_label=_name(fields, "imported_label"),
@@ -114,47 +117,45 @@ def _meta(fields: dict[str, Any]) -> dict[str, Any]:
     return meta
 
 
-def _sketch(fields: dict[str, Any]) -> Sketch:
+def _drawn(fields: dict[str, Any]) -> tuple[Sketch, Parts]:
     encoded = _field(fields, "picture", str)
     picture = decoded_picture(encoded) if encoded else None
     drawing = fields.get("drawing")
     if picture and not drawing:
-        return Sketch(picture=picture)
-    if drawing is None:
+        sketch, parts = Sketch(picture=picture), Parts()
+    elif drawing is None:
         raise BadSketchError("there is no `drawing`")
-    try:
-        return _from_drawing(drawing, picture)
-    except (TypeError, ValueError, LookupError) as error:
-        raise BadSketchError(_BAD_DRAWING) from error
+    else:
+        sketch, parts = from_drawing(drawing, picture, is_timed="parts" in fields)
+    if picture and "picture_crop" in fields:
+        sketch = replace(sketch, crop=_crop(fields["picture_crop"]))
+    return sketch, parts or checked_parts(fields.get("parts"), sketch)
 
 
-def _from_drawing(drawing: Any, picture: bytes | None) -> Sketch:
-    """One array for the whole drawing: an array a stroke takes three times as long."""
-    strokes = [stroke for stroke in drawing if any(stroke)]
-    if not strokes:
-        raise BadSketchError("nothing is drawn")
-    for stroke in strokes:
-        if len(stroke) not in (2, 3) or not len(stroke[0]) == len(stroke[1]) == len(stroke[-1]):
-            raise BadSketchError(_BAD_DRAWING)
-    ends = list(accumulate(len(stroke[0]) for stroke in strokes))
-    check_points(ends[-1])
-    # Times are kept only if every stroke has them, which is where `zip` stops.
-    columns = np.array([list(chain(*column)) for column in zip(*strokes, strict=False)])
-    if columns.ndim != 2 or columns.dtype.kind not in "iuf":
-        raise BadSketchError("a coordinate is not a finite number")
-    with np.errstate(over="ignore"):
-        values = columns.astype(np.float32)
-    if not np.isfinite(values).all():
-        raise BadSketchError("a coordinate is not a finite number")
-    times = columns[2] if len(values) == 3 else None
-    return Sketch(values[:2].T.copy(), np.array(ends, np.int32), times, picture)
+def _crop(box: Any) -> Crop:
+    match box:
+        case [float() | int(), float() | int(), float() | int(), float() | int()]:
+            left, top, right, bottom = map(float, box)
+            if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
+                return left, top, right, bottom
+    raise BadSketchError("`picture_crop` is not left, top, right and bottom, from 0 to 1")
+
+
+def has_drawings(head: bytes) -> bool:
+    """Whether a file that starts so is in this form, and not just any table of JSON lines."""
+    text = _decoded(head)
+    return bool(_OBJECT_START.search(text) and _DRAWING.search(text))
+
+
+def _decoded(head: bytes) -> str:
+    return codecs.decode(head, json.detect_encoding(head), "replace").replace("\r", "\n")
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
     head = stream.peek()
     encoding = json.detect_encoding(head)
     # One reason for a file of another kind, instead of one for each of its lines.
-    if not _OBJECT_START.search(codecs.decode(head, encoding, "replace").replace("\r", "\n")):
+    if not _OBJECT_START.search(_decoded(head)):
         raise BadSketchError("not ndjson: no line holds a drawing")
     size = 0
     # Undecodable bytes are let through, to fail with their own line alone.

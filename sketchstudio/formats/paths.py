@@ -74,7 +74,9 @@ class Pattern:
         self.depth = text.count("/") + 1
         self.fields = [name for name in self._names if name]
         if re.search("[{}]", "".join(self._literals)) or not self.fields:
-            raise StudioError(f'the pattern "{text}" needs names in braces, as in "{{label}}_{{age}}"')
+            raise StudioError(
+                f'the pattern "{text}" needs names in braces, as in "{{label}}_{{age}}"'
+            )
         if len(set(self.fields)) < len(self.fields):
             raise StudioError(f'the pattern "{text}" has a name twice')
         if len(self._names) > _MOST_PLACEHOLDERS:
@@ -90,7 +92,9 @@ class Pattern:
             path += self._literals[-1][-len(suffix) :]
         if not path.startswith(self._literals[0]):
             return None
-        readings = list(islice(self._readings(path, len(self._literals[0]), 0, set()), _MOST_READINGS))
+        readings = list(
+            islice(self._readings(path, len(self._literals[0]), 0, set()), _MOST_READINGS)
+        )
         if not readings:
             return None
         best = readings[0] if len(readings) == 1 else min(readings, key=self._oddness)

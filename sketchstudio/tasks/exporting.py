@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from sketchstudio.collection import Collection, Ids
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import SUFFIXES
+from sketchstudio.formats import DRAWING_SUFFIXES
 from sketchstudio.formats.tables import table_bytes, write_table
 from sketchstudio.locations import atomically, safe_name
 from sketchstudio.progress import SILENT, Progress
@@ -59,7 +59,7 @@ def check_not_a_source(collection: Collection, target: Path) -> None:
     if not target.is_file():
         return
     place, sources = target.resolve(), collection.sources()
-    could_be_imported = target.name.lower().endswith(SUFFIXES)
+    could_be_imported = target.name.lower().endswith(DRAWING_SUFFIXES)
     if place in (collection.path.resolve(), *sources) or (
         could_be_imported and not set(place.parents).isdisjoint(sources)
     ):
@@ -78,7 +78,9 @@ def _row(name: str, entry: Entry) -> Sequence[object]:
 
 
 def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    if target.name.lower().endswith((*SUFFIXES, ".json", ".tsv", ".xlsx", ".txt", ".sketches")):
+    if target.name.lower().endswith(
+        (*DRAWING_SUFFIXES, ".json", ".tsv", ".xlsx", ".txt", ".sketches")
+    ):
         raise StudioError(f"{target}: export to .csv, .ndjson, .zip or a folder")
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise StudioError(f"{target}: already exists; export to a new or empty folder")
@@ -123,7 +125,7 @@ class _FileNames:
         if entry.label not in self._folders:
             self._folders[entry.label] = self._unique(safe_name(str(entry.label)), "") + "/"
         path = PurePosixPath(entry.name)
-        stem = path.stem if path.suffix.lower() in SUFFIXES else path.name
+        stem = path.stem if path.suffix.lower() in DRAWING_SUFFIXES else path.name
         return self._unique(self._folders[entry.label] + safe_name(stem), suffix)
 
     def _unique(self, start: str, suffix: str) -> str:

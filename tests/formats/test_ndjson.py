@@ -87,4 +87,25 @@ def test_gzip_gives_what_precedes_a_cut():
 
 def test_a_file_of_another_kind_gets_one_reason():
     assert "not ndjson" in refusal("a,b\n1,2\n3,4\n", "a.ndjson")
-    assert "not ndjson" in refusal(json.dumps(json.loads(line()), indent=2), "a.ndjson")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_one_array_in_place_of_lines(indent):
+    text = json.dumps([json.loads(line(word="cat", key_id=n)) for n in "12"], indent=indent)
+    assert [(e.name, e.label) for e in read(text, "a.ndjson")] == [("1", "cat"), ("2", "cat")]
+
+
+def test_a_third_list_that_stands_still_is_parts():
+    def strokes(*thirds):
+        return line(drawing=[[[0, 1, 2], [0, 5, 0], third] for third in thirds])
+
+    entry = only_entry(strokes([2, 2, 2], [0, 0, 0], [2, 2, 2]), "a.ndjson")
+    assert (entry.parts, entry.sketch.times) == ({"2": (0, 2), "0": (1,)}, None)
+    for timed in [strokes([0, 1, 2]), strokes([0, 0, 0], [900, 900, 900])]:
+        entry = only_entry(timed, "a.ndjson")
+        assert (entry.parts, entry.sketch.times is None) == ({}, False)
+
+
+def test_a_crop_comes_back():
+    entry = Entry("scan.png", Sketch(picture=png.to_png(HOUSE), crop=(0, 0.25, 1, 0.75)))
+    assert only_entry(ndjson.to_line(entry), "a.ndjson").sketch.crop == (0, 0.25, 1, 0.75)

@@ -75,14 +75,14 @@ def test_a_name_that_is_not_text_and_a_link_that_loops(tmp_path):
 
 
 def test_bad_sources_are_named_and_the_rest_go_on(tmp_path):
-    files = {"a.txt": b"x", "none/a.txt": b"x", "cut.zip": zipped(FILES)[:-30], "good.svg": SVG}
+    files = {"a.doc": b"x", "none/a.txt": b"x", "cut.zip": zipped(FILES)[:-30], "good.svg": SVG}
     write(tmp_path, files)
     *problems, good = listed(
-        *(tmp_path / n for n in ["no.svg", "a.txt", "none", "cut.zip", "good.svg"])
+        *(tmp_path / n for n in ["no.svg", "a.doc", "none", "cut.zip", "good.svg"])
     )
     assert [problem.removeprefix(f"{tmp_path}{os.sep}") for problem in problems] == [
         "no.svg: No such file or directory",
-        "a.txt: not a kind of file that holds sketches",
+        "a.doc: not a kind of file that holds sketches",
         "none: holds no sketches",
         "cut.zip: damaged or wrongly named: File is not a zip file",
     ]

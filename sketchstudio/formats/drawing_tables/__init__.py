@@ -1,6 +1,12 @@
 """Tables with one drawing, one stroke or one point per row."""
 
-from sketchstudio.formats.drawing_tables.layout import ROLES, Columns, Layout, NoDrawingsError
+from sketchstudio.formats.drawing_tables.layout import (
+    ROLES,
+    Columns,
+    Layout,
+    NoDrawingsError,
+    UnclearError,
+)
 from sketchstudio.formats.drawing_tables.reader import DrawingTable
 
-__all__ = ["ROLES", "Columns", "DrawingTable", "Layout", "NoDrawingsError"]
+__all__ = ["ROLES", "Columns", "DrawingTable", "Layout", "NoDrawingsError", "UnclearError"]

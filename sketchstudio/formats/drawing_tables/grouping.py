@@ -43,7 +43,9 @@ class Groups:
             self._database.executemany("INSERT INTO run VALUES (?, ?, ?, ?)", self._runs(rows))
             self._database.execute("CREATE INDEX by_key ON run (key)")
         except sqlite3.Error as error:
-            raise TableError(f"its rows cannot be sorted in the temporary folder: {error}") from error
+            raise TableError(
+                f"its rows cannot be sorted in the temporary folder: {error}"
+            ) from error
         for (key,) in self._keys():
             check()
             self.count += 1
@@ -68,7 +70,7 @@ class Groups:
     def _runs(self, rows: Iterable[Row]) -> Iterator[tuple[str, int, bytes, bytes]]:
         raw_key, kept = _picker(self._key), _picker(self._kept)
         steady, watched = _picker(self._steady), len(self._steady)
-        for _, run in groupby(rows, lambda row: raw_key(row.cells)):
+        for run in map(itemgetter(1), groupby(rows, lambda row: raw_key(row.cells))):
             line, cells = next(run)
             shared, usual, parts = self._table.clean(cells), steady(cells), [kept(cells)]
             for _, cells in run:

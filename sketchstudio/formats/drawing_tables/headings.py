@@ -33,15 +33,26 @@ NOT_DRAWN = (r".*(stim|target|reference|template|prompt|cue|background|mouse|gaz
 STROKE_NUMBER = (rf"(curr|current)?(stroke|line|path|trace){_NUMBERED}", "stroke|line|trace")
 ORDER = (*STROKE_NUMBER, "order|seq|sequence")
 POINT_ORDER = (rf"(point|pt){_NUMBERED}", "order|seq|sequence")
-START = (rf"(start|begin)(stroke)?(times?)?{_UNIT}", rf"(stroke|t|time)(start|onset)(times?)?{_UNIT}", "onset")
+START = (
+    rf"(start|begin)(stroke)?(times?)?{_UNIT}",
+    rf"(stroke|t|time)(start|onset)(times?)?{_UNIT}",
+    "onset",
+)
 END = (rf"(end|stop)(stroke)?(times?)?{_UNIT}", rf"(stroke|t|time)(end|stop)(times?)?{_UNIT}")
 LOGGED = (rf"(svg|stroke|path)?(times?|timestamps?){_UNIT}",)
 """When a stroke was saved, which is as it ended."""
 X, Y = (
-    (axis, rf"(pen|pos|position|point|coord|mouse|canvas|touch)?{axis}(pos|position|coord|coordinate)?(px|mm|cm)?")
+    (
+        axis,
+        rf"(pen|pos|position|point|coord|mouse|canvas|touch)?{axis}(pos|position|coord|coordinate)?(px|mm|cm)?",
+    )
     for axis in "xy"
 )
-TIME = (rf"(t|time|elapsed|elapsedtime|timeelapsed){_UNIT}", "seconds|secs?|ms|milliseconds", rf"(utc|unix)?timestamp{_UNIT}")
+TIME = (
+    rf"(t|time|elapsed|elapsedtime|timeelapsed){_UNIT}",
+    "seconds|secs?|ms|milliseconds",
+    rf"(utc|unix)?timestamp{_UNIT}",
+)
 PEN_DOWN = ("pen|pendown|penstate|penstatus|(is)?down|isdrawing|touching|onsurface|buttonstatus",)
 PEN_LIFTED = ("penup|(pen)?lift(ed)?|eos|endofstroke|strokeend",)
 PEN_EVENT = ("event|eventtype|action|type|phase",)
@@ -54,5 +65,7 @@ def words_of(heading: str) -> list[str]:
 def matching(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
     """The columns with such a heading, whatever its case and punctuation."""
     bare = ["".join(words_of(heading)) for heading in header]
-    found = (i for pattern in patterns for i, text in enumerate(bare) if re.fullmatch(pattern, text))
+    found = (
+        i for pattern in patterns for i, text in enumerate(bare) if re.fullmatch(pattern, text)
+    )
     return list(dict.fromkeys(found))

@@ -4,12 +4,13 @@ Headings propose a key, and the strokes' numbers test it: within one drawing non
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import isnan
 
 from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
-from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, column_option
-from sketchstudio.formats.tables import Cell, TableError, cell_text
+from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, UnclearError, column_option
+from sketchstudio.formats.tables import Cell, cell_text
 
 _Rows = list[list[Cell]]
 _REPEATS_TOLERATED = 0.02  # logs save a stroke twice now and then
@@ -139,17 +140,17 @@ def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
     found = []
     for column in columns[:_MOST_COLUMNS_TRIED]:
         values = [key_of(row, [column]) for row in rows]
-        runs = 1 + sum(a != b for a, b in zip(values, values[1:], strict=False))
+        runs = 1 + sum(a != b for a, b in pairwise(values))
         if 1 < runs == len(set(values)) <= len(rows) / 2:
             found.append(column)
     return found
 
 
-def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> TableError:
+def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> UnclearError:
     free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
     columns = [i for i in likely if _count(rows, [i]) < len(rows)] or _changes_in_blocks(rows, free)
     example = column_option("name", [layout.header[i] for i in columns[:3]] or ["A", "B"])
-    return TableError(
+    return UnclearError(
         f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing:"
         f" name the columns that they share, as in {example}, or give --column name= if the"
         " whole table is one drawing"

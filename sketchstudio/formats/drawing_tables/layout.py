@@ -18,6 +18,10 @@ class NoDrawingsError(TableError):
     """A table of something else, such as labels."""
 
 
+class UnclearError(TableError):
+    """A table of drawings that needs `--column` options, which the message gives."""
+
+
 class PenMarks(Enum):
     """How the `stroke` column of a table of points tells where strokes break."""
 

@@ -21,6 +21,7 @@ from sketchstudio.formats.drawing_tables.layout import (
     Layout,
     NoDrawingsError,
     PenMarks,
+    UnclearError,
     column_option,
     given_columns,
 )
@@ -41,7 +42,9 @@ def find_layout(header: list[str], rows: list[list[Cell]], columns: Columns) -> 
 
 
 class _Finder:
-    def __init__(self, header: list[str], rows: list[list[Cell]], given: dict[str, list[int]]) -> None:
+    def __init__(
+        self, header: list[str], rows: list[list[Cell]], given: dict[str, list[int]]
+    ) -> None:
         self._header, self._rows, self._given = header, rows, given
         self._roles = {role: found[0] for role, found in given.items() if found and role != "name"}
         self._layout = Layout(header, self._roles)
@@ -102,7 +105,7 @@ class _Finder:
         named = [i for i in likely if i in headings.matching(self._header, headings.DRAWN)]
         if len(named or likely) > 1:
             options = " or ".join(column_option(role, [self._header[i]]) for i in likely)
-            raise TableError(f"several columns hold drawings: give {options}")
+            raise UnclearError(f"several columns hold drawings: give {options}")
         self._take(role, named or likely)
 
     def _find_points(self) -> None:

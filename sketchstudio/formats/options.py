@@ -1,0 +1,26 @@
+"""What a user can say about how a source is to be read."""
+
+from dataclasses import dataclass, field
+
+from sketchstudio.formats.drawing_tables.layout import Columns, check_roles
+from sketchstudio.formats.encoding import checked_encoding
+from sketchstudio.formats.paths import Pattern
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Raises `StudioError` for an option that no source could make sense of."""
+
+    columns: Columns = field(default_factory=dict)
+    pattern: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        check_roles(self.columns)
+        if self.pattern:
+            Pattern(self.pattern)
+        if self.encoding:
+            checked_encoding(self.encoding)
+
+
+AUTOMATIC = ReadOptions()
