@@ -12,7 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw
 from scipy import ndimage
 from skimage.morphology import disk, skeletonize
 
@@ -121,6 +121,92 @@ def black_edge(ink: Floats, random: Random) -> bytes:
     return saved(image_of(np.pad(1 - ink, 1)))
 
 
+def scanned(page: Floats, random: Random) -> bytes:
+    """Laid up to 2° askew, with grain and dust."""
+    angle = random.choice([-1, 1]) * random.uniform(0.2, 2)
+    turned = image_of(page).rotate(angle, Image.Resampling.BICUBIC, fillcolor=(255, 255, 255))
+    scan = np.asarray(turned) / 255 - np.abs(random.normal(0, 0.006, page.shape))
+    dust = ndimage.maximum_filter(random.random(page.shape[:2]) < 1e-4, 2)
+    return saved(image_of(scan - 0.35 * dust[..., None]), "JPEG", quality=85)
+
+
+def on_a_page(ink: Floats) -> Floats:
+    """(height, width, 3) at twice the size, in dark blue on white."""
+    page = np.pad(resized(ink, 2 * len(ink)), [(150, 90), (30, 30)])
+    return 1 - page[..., None] * [0.85, 0.85, 0.7]
+
+
+def askew_ruling(ink: Floats, random: Random) -> bytes:
+    page = on_a_page(ink)
+    for row in range(90, len(page) - 30, random.integers(28, 48)):
+        page[row : row + 2] *= 0.68, 0.78, 0.92
+    page[:, 70:72] *= 0.95, 0.6, 0.65
+    return scanned(page, random)
+
+
+def askew_squares(ink: Floats, random: Random) -> bytes:
+    page, spacing = on_a_page(ink), random.integers(22, 36)
+    page[9::spacing] *= 0.6, 0.65, 0.75
+    page[:, 9::spacing] *= 0.6, 0.65, 0.75
+    return scanned(page, random)
+
+
+def printed_frame(ink: Floats, random: Random) -> bytes:
+    """A worksheet as a program makes it."""
+    page = image_of(1 - np.pad(ink, [(130, 90), (50, 50)]))
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((40, 110, page.width - 40, page.height - 70), outline=0, width=2)
+    pen.text((40, 50), "Draw it in the box", 0, font_size=26)
+    return saved(page)
+
+
+def scanned_frame(ink: Floats, random: Random) -> bytes:
+    page = image_of(on_a_page(ink))
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((50, 150, page.width - 50, page.height - 90), outline="black", width=4)
+    pen.text((60, 70), "Name: Robin", "black", font_size=40)
+    return scanned(np.asarray(page) / 255, random)
+
+
+def scribbled(ink: Floats, random: Random, width: int) -> Floats:
+    """Where colouring goes: to and fro over the areas that the lines enclose, with gaps."""
+    lines = ndimage.maximum_filter(ink > 0.3, 7)
+    inside = ndimage.minimum_filter(ndimage.binary_fill_holes(lines), 9)
+    strokes = Image.new("L", ink.shape)
+    rows = np.cumsum(random.uniform(0.3, 1.1, 2 * len(ink) // width) * width)
+    turns = [(len(ink) * (index % 2), row) for index, row in enumerate(rows.tolist())]
+    ImageDraw.Draw(strokes).line(turns, 255, width)
+    return inside * np.asarray(strokes.rotate(random.uniform(-40, 40))) / 255
+
+
+def crayon(ink: Floats, random: Random) -> bytes:
+    """Paper shows through the wax."""
+    colours = [(0.3, 0.62, 0.92), (0.9, 0.25, 0.2), (0.98, 0.8, 0.1), (0.3, 0.7, 0.3)]
+    lines = ndimage.maximum_filter(resized(ink, 720), 2)
+    wax = scribbled(lines, random, 7) * random.uniform(0.3, 1.6, lines.shape).clip(0, 1)
+    page = (1 - wax[..., None] * np.subtract(1, random.choice(colours))) * (1 - lines[..., None])
+    return saved(image_of(page), "JPEG", quality=85)
+
+
+def highlighter(ink: Floats, random: Random) -> bytes:
+    colours = [(1, 0.95, 0.35), (1, 0.6, 0.8), (0.6, 0.95, 0.5), (0.6, 0.85, 1)]
+    tint = scribbled(ink, random, 14)[..., None] * np.subtract(1, random.choice(colours))
+    return saved(image_of((1 - tint) * (1 - ink[..., None])))
+
+
+def white_and_red_pens(ink: Floats, random: Random) -> bytes:
+    pens = np.ones((*ink.shape, 3))
+    pens[len(ink) // 2 :] = 0.88, 0.2, 0.2
+    return saved(image_of(np.dstack([pens, ink])))
+
+
+def coloured_pens(ink: Floats, random: Random) -> bytes:
+    """Lines in colour are not colouring-in."""
+    absorbed = np.ones((*ink.shape, 3))
+    absorbed[len(ink) // 3 :] = 0.1, 0.8, 0.8
+    return saved(image_of(1 - absorbed * ndimage.maximum_filter(ink, 2)[..., None]))
+
+
 FORMS: list[Form] = [
     clean,
     white_on_black,
@@ -138,6 +224,14 @@ FORMS: list[Form] = [
     graph_paper,
     on_a_desk,
     black_edge,
+    askew_ruling,
+    askew_squares,
+    printed_frame,
+    scanned_frame,
+    crayon,
+    highlighter,
+    white_and_red_pens,
+    coloured_pens,
 ]
 
 

@@ -67,11 +67,14 @@ def info(file: CollectionFile, as_json: AsJson = False) -> None:
 def convert(
     source: Annotated[Path, Argument(metavar="IN")],
     target: Annotated[Path, Argument(metavar="OUT")],
+    ink: Annotated[
+        bool, Option("--ink", help="Write what the models see, black on white, as a .png.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a sketch as .svg, .ndjson, .png or an animated .gif."""
     with watching() as progress:
-        problems = converting.convert(source, target, progress)
+        problems = converting.convert(source, target, progress, as_ink=ink, notify=complain)
     emit(as_json, {"written": str(target)}, f"Wrote {target}")
     fail_on(problems)
 

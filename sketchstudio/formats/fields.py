@@ -7,8 +7,8 @@ import numpy as np
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.png import picture_sketch
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.picture import coverage
 
 
 def compact(values: Floats) -> Any:
@@ -36,5 +36,5 @@ def decoded_picture(encoded: str) -> bytes:
         picture = base64.b64decode(encoded, validate=True)
     except ValueError as error:
         raise BadSketchError("`picture` is not base64") from error
-    coverage(picture)  # refuses what would later give no ink
+    picture_sketch(picture)  # refuses what would give no ink
     return picture

@@ -1,16 +1,18 @@
 """Pictures: PNG, JPEG and their like are read, and PNG is written."""
 
 import io
+from collections.abc import Iterator
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_folder
+from sketchstudio.formats.format import Format, Origin, by_folder, located
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.sketch.picture import coverage, decode
+from sketchstudio.sketch.image_files import decode, encode, pages
+from sketchstudio.sketch.picture import coverage, is_blank
 
 _SIZE = 512
 _DRAWING_SIZE = 472
@@ -32,18 +34,15 @@ def to_png(sketch: Sketch) -> bytes:
     return encode(image if image.mode in _PNG_MODES else image.convert("RGB"))
 
 
-def encode(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()
-
-
 def picture_sketch(picture: bytes) -> Sketch:
-    coverage(picture)  # refuses what would later give no ink
+    if is_blank(picture):
+        raise BadSketchError("the picture is blank")
     return Sketch(picture=picture)
 
 
-def draw_line(pen: ImageDraw.ImageDraw, points: Floats, width: int, colour: int) -> None:
+def draw_line(
+    pen: ImageDraw.ImageDraw, points: Floats, width: int, colour: int | tuple[int, ...]
+) -> None:
     """Draw through (n, 2) points with round ends and corners."""
     pen.line(points.ravel().tolist(), colour, width)
     reach = (width - 1) / 2
@@ -65,20 +64,15 @@ def _drawn(sketch: Sketch) -> Image.Image:
     return page.reduce(_OVERSAMPLING)
 
 
-def _whole_file(stream: io.BufferedReader) -> list[bytes]:
-    return [read_at_most(stream, MAX_PICTURE_BYTES)]
+def _pages(stream: io.BufferedReader) -> Iterator[bytes]:
+    return pages(read_at_most(stream, MAX_PICTURE_BYTES))
 
 
 def _parse(picture: bytes, origin: Origin, row: int) -> Entry:
-    return Entry(origin.name, picture_sketch(picture), origin.folder)
+    if not row:
+        return Entry(origin.name, picture_sketch(picture), origin.folder)
+    with located(f"page {row + 1}"):
+        return Entry(origin.row_name(row), picture_sketch(picture), origin.folder)
 
 
-FORMAT = Format(_whole_file, _parse, by_folder, cost=12_000, max_bytes=MAX_PICTURE_BYTES)
-
-
-def _refuse_heic(stream: io.BufferedReader) -> list[bytes]:
-    raise BadSketchError("HEIC photographs cannot be read: convert it to JPEG")
-
-
-HEIC = Format(_refuse_heic, _parse, by_folder, cost=0)
-"""Listed so that a folder of photographs from a phone is not passed over in silence."""
+FORMAT = Format(_pages, _parse, by_folder, cost=12_000, max_bytes=MAX_PICTURE_BYTES)

@@ -1,36 +1,22 @@
-"""Taking out of a picture what is not the drawing's lines: ruling, washes and specks."""
+"""Taking out of a picture what is not the drawing's lines: washes, specks and pinholes."""
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 
 from sketchstudio.arrays import Pixels
 from sketchstudio.sketch.picture import INK_LEVEL
 
-_FEWEST_RULES = 4
 _WASH_LEVELS = (8, 215)
 _WASH_WIDTH = 0.03  # of the drawing's size; a narrower band of pale colour is a line
 _PAGE_EDGE = 0.04
-
-
-def without_ruling(darkness: Pixels) -> Pixels:
-    """Lined and squared paper: many lines, fainter than the pen, that cross the whole page."""
-    if not (darkness[:2].any() or darkness[:, :2].any()):
-        return darkness
-    rules = []
-    for axis in (0, 1):
-        # Looking a pixel to each side allows for a page that lies not quite straight.
-        widened = ndimage.maximum_filter1d(darkness, 3, axis=1 - axis)
-        throughout, usual = np.percentile(widened, [12, 50], axis=axis, keepdims=True)
-        ruled = (throughout > np.median(throughout) + 6) & (usual < 0.7 * darkness.max())
-        many = ndimage.label(ruled)[1] >= _FEWEST_RULES
-        rules.append(usual * (ruled & many))
-    return np.asarray((darkness - np.maximum(*rules)).clip(0), np.uint8)
+_SPECK = 0.012  # of the drawing's size: the widest grain of dust, or hole in a crayon's line
+_FEWEST_PINHOLES = 40
 
 
 def without_washes(cover: Pixels) -> Pixels:
     """Broad areas paler than the pen are colouring-in. Their edges stay, and the lines on them."""
-    inked = cover > _WASH_LEVELS[0]
-    size = max(np.count_nonzero(inked.any(axis)) for axis in (0, 1))
+    size = max(np.count_nonzero(cover.max(axis) > _WASH_LEVELS[0]) for axis in (0, 1))
     width = max(round(_WASH_WIDTH * size), 9) | 1
     coarse = cover[:: width // 4, :: width // 4]
     pale = (coarse > _WASH_LEVELS[0]) & (coarse < _WASH_LEVELS[1])
@@ -49,11 +35,11 @@ def without_washes(cover: Pixels) -> Pixels:
 
 def has_lone_pixels(cover: Pixels) -> bool:
     """Whether there is dust. A pen's smallest dot is bigger than a pixel."""
-    padded = np.pad(cover, 1).ravel()
-    inked = np.flatnonzero(padded >= INK_LEVEL)
-    row = cover.shape[1] + 2
+    flat, row = cover.ravel(), cover.shape[1]
+    inked = np.flatnonzero(flat >= INK_LEVEL)
     for step in (1, row, row - 1, row + 1):
-        inked = inked[(padded[inked - step] == 0) & (padded[inked + step] == 0)]
+        inked = inked[flat.take(inked - step, mode="wrap") == 0]
+        inked = inked[flat.take(inked + step, mode="wrap") == 0]
     return len(inked) > 0
 
 
@@ -73,6 +59,12 @@ def without_specks(cover: Pixels, *, photographed: bool = False) -> Pixels:
         page_edges = np.bincount(owners, at_rim) > 0.8 * areas
         if not page_edges.all():
             areas[page_edges] = 0
+    # Dust and the dots of dotted paper are fainter than a dot of the pen.
+    peaks = np.zeros(count, np.uint8)
+    np.maximum.at(peaks, owners, cover[rows, columns])
+    widths = np.array([max(s.stop - s.start for s in b) for b in ndimage.find_objects(pieces)])
+    is_small = widths <= _SPECK * np.ptp(places, axis=0).max()
+    areas[is_small & (peaks < 0.7 * peaks[areas.argmax()])] = 0
     main = areas >= min(0.02 * areas.max(), 60 * max(cover.shape) / 1000)
     drawing = places[main[owners]]
     reach = 0.05 * np.ptp(drawing, axis=0).max()
@@ -80,3 +72,21 @@ def without_specks(cover: Pixels, *, photographed: bool = False) -> Pixels:
     near = ((centres >= low) & (centres <= high)).all(axis=1)
     kept = main | (near & (areas > 4))
     return np.asarray(cover * np.append(False, kept)[pieces], np.uint8)
+
+
+def without_pinholes(cover: Pixels) -> Pixels:
+    """Paper shows through a crayon's line, and each hole would be traced as a loop."""
+    sample = cover[::4] >= 2 * INK_LEVEL
+    starts = sample[:, 4:] > sample[:, 3:-1]
+    after_short_gaps = starts & (sample[:, :-4] | sample[:, 1:-3] | sample[:, 2:-2])
+    if np.count_nonzero(after_short_gaps) <= 0.12 * np.count_nonzero(starts):
+        return cover
+    box = Image.fromarray(cover).getbbox() or (0, 0, 1, 1)
+    window = np.s_[box[1] : box[3], box[0] : box[2]]
+    holes, _ = ndimage.label(cover[window] < 2 * INK_LEVEL)
+    is_pinhole = np.bincount(holes.ravel()) <= (_SPECK * max(holes.shape)) ** 2
+    if is_pinhole.sum() < _FEWEST_PINHOLES:
+        return cover
+    filled = cover.copy()
+    filled[window][is_pinhole[holes]] = 255
+    return np.asarray(ndimage.grey_closing(filled, 3))

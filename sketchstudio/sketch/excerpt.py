@@ -1,13 +1,12 @@
 """What is left of a filled drawing's picture when some of its strokes are taken away."""
 
-import io
-
 import numpy as np
 from PIL import Image
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from sketchstudio.sketch.centreline import along_strokes
+from sketchstudio.sketch.image_files import encode
 from sketchstudio.sketch.picture import INK_LEVEL, coverage
 from sketchstudio.sketch.sketch import Sketch
 
@@ -30,6 +29,4 @@ def picture_without(whole: Sketch, dropped: Sketch, kept: Sketch) -> bytes | Non
     if gone.all():
         return None
     inked[*pixels[gone].T] = False
-    file = io.BytesIO()
-    Image.fromarray(~inked).save(file, "PNG")
-    return file.getvalue()
+    return encode(Image.fromarray(~inked))

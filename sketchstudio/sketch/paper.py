@@ -11,12 +11,15 @@ from scipy import ndimage
 from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.sketch.blemishes import (
     has_lone_pixels,
-    without_ruling,
+    without_pinholes,
     without_specks,
     without_washes,
 )
+from sketchstudio.sketch.colouring import without_colouring
+from sketchstudio.sketch.frame import without_frame
 from sketchstudio.sketch.page import just_the_page
 from sketchstudio.sketch.picture import INK_LEVEL
+from sketchstudio.sketch.ruling import without_ruling
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour
@@ -52,15 +55,38 @@ def _plain_paper(channels: Pixels) -> Ints | None:
 
 def _from_plain_paper(channels: Pixels, paper: Ints) -> Pixels:
     colour = paper.astype(np.uint8)[:, None, None]
-    darkness: Pixels = (np.maximum(channels, colour) - np.minimum(channels, colour)).max(axis=0)
+    if paper.min() == 255:  # the usual case, in a third of the time
+        absorbed = 255 - channels
+    else:
+        absorbed = np.maximum(channels, colour) - np.minimum(channels, colour)
+    darkness: Pixels = absorbed.max(axis=0) if len(absorbed) > 1 else absorbed[0]
     if darkness.max() <= _FAINTEST:
         return np.zeros_like(darkness)
     if max(darkness.shape) <= _BITMAP_SIZE:
         return _enlarged(_stretched(darkness))
-    cover = without_washes(_stretched(without_ruling(darkness)))
+    scanned = _has_grain(darkness)
+    lines = _lines(darkness, absorbed, np.maximum(paper, 255 - paper), scanned=scanned)
+    cover = without_washes(_stretched(lines))
+    is_rough = scanned or lines is not darkness
+    if is_rough or has_lone_pixels(cover):
+        cover = without_specks(cover)
     if len(channels) > 1:
         cover = _evened(cover)
-    return without_specks(cover) if has_lone_pixels(cover) else cover
+    return without_pinholes(cover) if is_rough or len(channels) > 1 else cover
+
+
+def _has_grain(darkness: Pixels) -> bool:
+    """Whether bare paper varies, as it does from a scanner and not from a drawing program."""
+    rows = darkness[:: len(darkness) // 16 + 1]
+    stretches = rows[:, : rows.shape[1] // 16 * 16].reshape(-1, 16).max(axis=1)
+    bare = stretches[stretches <= _FAINTEST]
+    return bool(np.count_nonzero(bare) > 0.4 * len(bare))
+
+
+def _lines(darkness: Pixels, absorbed: Pixels, paper: Ints, *, scanned: bool) -> Pixels:
+    """Without what was printed on the paper, or coloured in. The same array if nothing was."""
+    lines = without_frame(without_ruling(darkness), scanned=scanned)
+    return without_colouring(lines, absorbed, paper) if len(absorbed) > 1 else lines
 
 
 def _stretched(darkness: Pixels) -> Pixels:
@@ -88,9 +114,11 @@ def _enlarged(cover: Pixels) -> Pixels:
 def _from_photograph(channels: Pixels) -> Pixels:
     if _is_light_on_dark(channels):
         channels = 255 - channels
-    darkness, grain = _darkness(channels, blur=0.6)
-    if _strength(darkness, grain) < 14 * grain:
-        darkness, grain = _darkness(channels, blur=1.2)
+    absorbed, grain = _absorbed(channels, blur=0.6)
+    if _strength(absorbed.max(axis=0), grain) < 14 * grain:
+        absorbed, grain = _absorbed(channels, blur=1.2)
+    paper = np.median(channels[:, ::16, ::16], axis=(1, 2)).astype(np.int16)
+    darkness = _lines(absorbed.max(axis=0), absorbed, paper, scanned=True)
     strength = _strength(darkness, grain)
     # A faint stretch of line is kept if it joins a clear one.
     faint = darkness >= max(0.3 * strength, 3 * grain)
@@ -98,7 +126,7 @@ def _from_photograph(channels: Pixels) -> Pixels:
     pieces, count = ndimage.label(faint, np.ones((3, 3)))
     kept = np.bincount(pieces[clear & faint], minlength=count + 1) > 0
     cover = _levels(darkness * np.float32(255 / strength)).clip(INK_LEVEL) * kept[pieces]
-    return without_specks(cover, photographed=True)
+    return without_pinholes(without_specks(cover, photographed=True))
 
 
 def _is_light_on_dark(channels: Pixels) -> bool:
@@ -108,8 +136,8 @@ def _is_light_on_dark(channels: Pixels) -> bool:
     return bool(((grey - ndimage.median_filter(grey, 9)) ** 3).sum() > 0)
 
 
-def _darkness(channels: Pixels, blur: float) -> tuple[Pixels, float]:
-    """How far each pixel is below the paper around it, and how much bare paper varies."""
+def _absorbed(channels: Pixels, blur: float) -> tuple[Pixels, float]:
+    """How far each channel is below the paper around it, and how much bare paper varies."""
     smooth = ndimage.gaussian_filter(channels, (0, blur, blur), output=np.float32)
     reach = round(_WIDEST_PEN * max(channels.shape[1:]) / 2) + 1
     # Without the padding, light that fades towards an edge would read as a line along it.
@@ -118,11 +146,11 @@ def _darkness(channels: Pixels, blur: float) -> tuple[Pixels, float]:
     paper = paper[:, reach:-reach, reach:-reach]
     light = paper.max(axis=0)
     # Shadow dims ink and paper alike. The floor keeps a dark table's texture from being raised.
-    dimmed = 255 * (paper - smooth).max(axis=0) / light.clip(max(0.45 * light.max(), 1))
-    sample = dimmed[::3, ::3]
+    dimmed = 255 * (paper - smooth) / light.clip(max(0.45 * light.max(), 1))
+    sample = dimmed[:, ::3, ::3].max(axis=0)
     level = np.median(sample)
     grain = 1.5 * float(np.median(np.abs(sample - level)))
-    return without_ruling(_levels(dimmed - level)), grain
+    return _levels(dimmed - level), grain
 
 
 def _strength(darkness: Pixels, grain: float) -> float:

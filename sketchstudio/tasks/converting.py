@@ -1,25 +1,41 @@
 """One sketch, or a stream of them, written in another format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from PIL import Image
+
 from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.formats import Unreadable, ndjson, png, read_sources, svg
+from sketchstudio.formats.format import Notice
 from sketchstudio.formats.gif import to_gif
 from sketchstudio.locations import atomically, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.image_files import encode
 
 TARGETS = (".svg", ".ndjson", ".png", ".gif")
 
 
-def convert(source: Path, target: Path, progress: Progress = SILENT) -> list[Unreadable]:
-    """Returns what had to be left out. Only `.ndjson` holds more than one sketch."""
+def convert(
+    source: Path,
+    target: Path,
+    progress: Progress = SILENT,
+    *,
+    as_ink: bool = False,
+    notify: Callable[[Notice], None] = lambda notice: None,
+) -> list[Unreadable]:
+    """Returns what had to be left out. Only `.ndjson` holds more than one sketch.
+
+    `as_ink` writes what the models see, black on white. `notify` is told what was mended.
+    """
     _check_suffix(target)
+    if as_ink and target.suffix.lower() != ".png":
+        raise StudioError(f"{target}: ink is a picture, so the name must end in .png")
     if target.exists() and target.resolve().is_relative_to(source.resolve()):
         raise StudioError(f"{target}: that is a source, which is never overwritten")
-    found = read_sources([source], progress=progress)
+    found = read_sources([source], progress=progress, notify=notify)
     if target.suffix.lower() == ".ndjson":
         return _write_strokes(found, target)
     first, *others = islice(found, 2)
@@ -30,7 +46,12 @@ def convert(source: Path, target: Path, progress: Progress = SILENT) -> list[Unr
             f"{source}: holds several sketches, and {target.suffix} only one;"
             " import it, then export to a folder"
         )
-    save_sketch(first, target, progress)
+    if as_ink:
+        from sketchstudio.sketch.ink import ink  # slow to load, and no other target needs it
+
+        write_file(target, encode(Image.fromarray(255 - ink(first.sketch))))
+    else:
+        save_sketch(first, target, progress)
     return []
 
 

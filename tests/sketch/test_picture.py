@@ -10,9 +10,10 @@ from PIL import Image, ImageDraw
 
 from benchmarks.picture_forms import FORMS, image_of, saved
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.png import to_png
+from sketchstudio.formats.png import picture_sketch, to_png
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.picture import coverage, decode
+from sketchstudio.sketch.image_files import decode
+from sketchstudio.sketch.picture import coverage
 from tests.formats.support import HOUSE, agreement, byte_strokes
 
 PNG = to_png(HOUSE)
@@ -99,7 +100,7 @@ def claiming_size(picture, width, height):
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_refusals(picture, cause):
     with pytest.raises(BadSketchError, match=cause):
-        coverage(picture)
+        picture_sketch(picture)
 
 
 def test_clean_up_leaves_the_training_pictures_alone(real_data):

@@ -6,10 +6,10 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchstudio.arrays import Floats
+from sketchstudio.arrays import Floats, Mask
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import check_points
-from sketchstudio.formats.svg.values import Affine
+from sketchstudio.formats.svg.values import Affine, Box
 
 Line = NDArray[np.complex128]
 Region = tuple[complex, ...]
@@ -80,6 +80,23 @@ def xy(line: Line) -> Floats:
 
 def extent(points: Line) -> float:
     return float(max(np.ptp(points.real), np.ptp(points.imag)))
+
+
+def bounds(points: Line) -> Box:
+    left, top = points.real.min(), points.imag.min()
+    return Box(left, top, points.real.max() - left, points.imag.max() - top)
+
+
+def length(line: Line) -> float:
+    return float(np.abs(np.diff(line)).sum())
+
+
+def subdivided(line: Line, step: float) -> tuple[Line, Mask]:
+    """Points at most `step` apart along a line, and which of them are the line's own."""
+    moves = np.diff(line, append=line[-1])
+    counts = np.ceil(np.abs(moves) / step).clip(1).astype(np.intp)
+    place = _numbered(counts)
+    return np.repeat(line, counts) + np.repeat(moves / counts, counts) * place, place == 0
 
 
 def signed_area(polygon: Line) -> float:

@@ -1,18 +1,17 @@
 """From a scene's shapes to the marks that a viewer would see on the paper."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from sketchstudio.formats.svg.geometry import Line, clip, contains, flatten, signed_area
-from sketchstudio.formats.svg.scene import Pen, Scene, Shape
-from sketchstudio.formats.svg.style import BLACK, WHITE, Colour
+from sketchstudio.formats.svg import geometry
+from sketchstudio.formats.svg.colours import WHITE, Colour, shows
+from sketchstudio.formats.svg.geometry import Line, bounds, clip, contains, flatten, signed_area
+from sketchstudio.formats.svg.scene import Pen, Scene, Shape, Stencil
 from sketchstudio.formats.svg.values import Box
-
-FAINTEST = 0.06
-"""The least contrast that shows."""
 
 _PAGE_SHARE = 0.9  # a rectangle over this much of the page is its background
 _CARD_SHARE = 0.5  # as is one over this much, when everything else is drawn on it
@@ -25,40 +24,69 @@ class Mark:
     element: Element
     lines: list[Line]
     pen: Pen
+    order: int
+    """Its shape's place in the scene."""
+    stencils: tuple[Stencil, ...]
+    is_in_segments: bool
+    """Whether each line was written as a single curve."""
+
+    @property
+    def length(self) -> float:
+        return sum(map(geometry.length, self.lines))
+
+    @property
+    def fill_width(self) -> float:
+        """Of the filled shape, were it a band."""
+        return 2 * abs(sum(map(signed_area, self.lines))) / (self.length or 1)
+
+    @property
+    def width(self) -> float:
+        return self.pen.width if self.pen.stroke else self.fill_width
 
 
-def shows(paint: Colour | None, ground: Colour) -> bool:
-    return paint is not None and paint.contrast(ground) >= FAINTEST
+def points_of(marks: Sequence[Mark]) -> Line:
+    return np.concatenate([line for mark in marks for line in mark.lines])
 
 
-def marks_on_paper(scene: Scene) -> tuple[list[Mark], Colour]:
-    """The marks in painting order, without backgrounds, and the colour that those leave."""
-    shapes = [shape for shape in scene.shapes if shape.pen.stroke or shape.pen.fill]
+def marks_on_paper(scene: Scene) -> tuple[list[Mark], Colour | None]:
+    """The marks without backgrounds, and the colour that those leave. None for a clear page."""
+    marks = placed_marks(scene.shapes, scene.page)
+    if scene.is_log:  # a stroke that strays off the page stays one, as in the log's other tables
+        for mark in marks:
+            if len(scene.shapes[mark.order].chains) == 1:
+                mark.lines = [np.concatenate(mark.lines)]
+    return _without_backgrounds(marks, scene)
+
+
+def placed_marks(all_shapes: Sequence[Shape], page: Box | None) -> list[Mark]:
+    """In painting order."""
+    orders = [i for i, shape in enumerate(all_shapes) if shape.pen.stroke or shape.pen.fill]
+    shapes = [all_shapes[order] for order in orders]
     if not shapes:
-        return [], WHITE
+        return []
     chains = [(chain.controls, shape.matrix) for shape in shapes for chain in shape.chains]
-    lines = flatten(chains, max(scene.page[2:]) if scene.page else np.inf)
+    lines = flatten(chains, max(page[2:]) if page else np.inf)
     everything = np.concatenate(lines)
     regions = {region for shape in shapes for region in shape.clips}
     harmless = {region for region in regions if contains(region, everything)}
     remaining = iter(lines)
     marks = []
-    for shape in shapes:
-        mark = _mark(shape, list(islice(remaining, len(shape.chains))))
+    for order, shape in zip(orders, shapes, strict=True):
+        mark = _mark(shape, order, list(islice(remaining, len(shape.chains))))
         stroked = mark.pen.stroke is not None
         for region in shape.clips:
             if region not in harmless:
                 # A line that runs along the edge still shows by half its width.
                 margin = mark.pen.width / 2 if stroked else 0
-                filled = not stroked or _covers_page(mark, scene.page)
+                filled = not stroked or _covers_page(mark, page)
                 cut = (clip(line, region, margin, filled=filled) for line in mark.lines)
                 mark.lines = [piece for pieces in cut for piece in pieces]
         if mark.lines:
             marks.append(mark)
-    return _without_backgrounds(marks, scene)
+    return marks
 
 
-def _mark(shape: Shape, lines: list[Line]) -> Mark:
+def _mark(shape: Shape, order: int, lines: list[Line]) -> Mark:
     pen = shape.pen
     if pen.stroke is None:
         # Filling closes an outline, and shows nothing of one that encloses nothing.
@@ -66,10 +94,11 @@ def _mark(shape: Shape, lines: list[Line]) -> Mark:
         lines = [line for line in closed if len(line) > 3]
     elif pen.fill and not all(line[0] == line[-1] for line in lines):
         pen = pen._replace(fill=None)  # SVG's default fill, left on by a script that draws lines
-    return Mark(shape.element, lines, pen)
+    is_in_segments = len(shape.chains[0].controls) <= 4 and len(shape.chains[-1].controls) <= 4
+    return Mark(shape.element, lines, pen, order, shape.stencils, is_in_segments)
 
 
-def _without_backgrounds(marks: list[Mark], scene: Scene) -> tuple[list[Mark], Colour]:
+def _without_backgrounds(marks: list[Mark], scene: Scene) -> tuple[list[Mark], Colour | None]:
     paper = scene.paper
     kept: list[Mark] = []
     for index, mark in enumerate(marks):
@@ -84,13 +113,8 @@ def _without_backgrounds(marks: list[Mark], scene: Scene) -> tuple[list[Mark], C
             kept.clear()
         paper = fill.over(paper or WHITE)
         if shows(mark.pen.stroke, paper) and not _covers_page(mark, scene.page, 0.999):
-            kept.append(Mark(mark.element, mark.lines, mark.pen._replace(fill=None)))  # a frame
-    return kept, paper or _paper_meant_for(kept)
-
-
-def _paper_meant_for(marks: list[Mark]) -> Colour:
-    """A drawing all in white, on a clear page, was made to be shown on a dark one."""
-    return WHITE if any(shows(m.pen.stroke or m.pen.fill, WHITE) for m in marks) else BLACK
+            kept.append(replace(mark, pen=mark.pen._replace(fill=None)))  # a frame
+    return kept, paper
 
 
 def _covers_page(mark: Mark, page: Box | None, share: float = _PAGE_SHARE) -> bool:
@@ -105,10 +129,10 @@ def _is_card(mark: Mark, later: list[Mark], page: Box | None) -> bool:
     if mark.pen.stroke or mark.pen.fill is None or len(mark.lines) != 1:
         return False
     (line,) = mark.lines
-    card = Box(line.real.min(), line.imag.min(), np.ptp(line.real), np.ptp(line.imag))
+    card = bounds(line)
     return (
         abs(signed_area(line)) > 0.98 * card.width * card.height
         and (page is None or _covers_page(mark, page, _CARD_SHARE))
         and any(shows(other.pen.stroke, mark.pen.fill) for other in later)
-        and contains(tuple(card.corners), np.concatenate([x for m in later for x in m.lines]))
+        and contains(tuple(card.corners), points_of(later))
     )

@@ -1,7 +1,6 @@
 """From an SVG file to a sketch."""
 
 from io import BufferedReader
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -9,63 +8,91 @@ import orjson
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.fields import checked_parts, decoded_picture
-from sketchstudio.formats.format import Format, Origin, by_folder
-from sketchstudio.formats.limits import MAX_SVG_BYTES, MAX_SVG_ELEMENTS, read_at_most
+from sketchstudio.formats.format import Format, Noted, Origin, by_folder
+from sketchstudio.formats.limits import MAX_SVG_BYTES, read_at_most
+from sketchstudio.formats.png import picture_sketch
+from sketchstudio.formats.svg import document
+from sketchstudio.formats.svg.colouring import without_colouring
+from sketchstudio.formats.svg.colours import WHITE
+from sketchstudio.formats.svg.embedded import Placed, composed, placed_pictures
+from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.fills import picture_of_lines, visible
-from sketchstudio.formats.svg.geometry import xy
-from sketchstudio.formats.svg.marks import Mark, marks_on_paper
+from sketchstudio.formats.svg.geometry import bounds, contains, xy
+from sketchstudio.formats.svg.marks import Mark, marks_on_paper, points_of
 from sketchstudio.formats.svg.scene import Scene
+from sketchstudio.formats.svg.segments import strokes_of
+from sketchstudio.formats.svg.stationery import without_stationery
 from sketchstudio.formats.svg.values import numbers
-from sketchstudio.formats.svg.writer import PARTS, PICTURE, TIMES
+from sketchstudio.formats.svg.writer import PARTS, PICTURE, STROKES, TIMES
 from sketchstudio.sketch import Entry, Sketch
-
-_NAMESPACE = "{http://www.w3.org/2000/svg}"
+from sketchstudio.wording import count
 
 
 def from_svg(data: bytes, name: str, label: str | None = None) -> Entry:
-    root = _document(data)
+    return read_svg(data, name, label).entry
+
+
+def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
+    """With a line for whatever was mended or left out."""
+    root, mended = document.parse(data)
+    notes = [mended] if mended else []
     try:
         with np.errstate(all="ignore"):  # what overflows is refused as not finite
-            sketch = _sketch(root)
+            sketch = _sketch(root, notes)
     except RecursionError as error:
         raise BadSketchError("its elements or styles are nested too deeply") from error
     except OverflowError as error:
         raise BadSketchError("a coordinate is not a finite number") from error
-    return Entry(name, sketch, label, parts=_parts(root, sketch))
+    return Noted(Entry(name, sketch, label, parts=_parts(root, sketch)), list(dict.fromkeys(notes)))
 
 
-def _document(data: bytes) -> Element:
-    """The tree, with SVG's own tags bare. Expat bounds entities, and loads no outside ones."""
-    try:
-        root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise BadSketchError(f"not well-formed SVG: {error}") from error
-    for count, element in enumerate(root.iter()):
-        if count == MAX_SVG_ELEMENTS:
-            raise BadSketchError(f"more than the limit of {MAX_SVG_ELEMENTS:,} elements")
-        element.tag = element.tag.removeprefix(_NAMESPACE)
-    if root.tag != "svg":
-        raise BadSketchError("XML, but not SVG")
-    return root
+def _sketch(root: Element, notes: list[str]) -> Sketch:
+    scene = Scene(root)
+    painted, paper = marks_on_paper(scene)
+    painted = without_stationery(painted, scene.page)
+    pictures = placed_pictures(scene.insets, notes, has_marks=bool(painted))
+    paper = paper or (WHITE if pictures else paper_meant_for(painted))
+    lines_only = without_colouring(painted, paper)
+    if len(lines_only) < len(painted):
+        notes.append(f"left out {count(len(painted) - len(lines_only), 'stroke')} of colouring-in")
+    painted = lines_only
+    drawn = visible(painted, paper)
+    cover = Cover(drawn, painted, paper)
+    marks = cover.uncovered(drawn)
+
+    picture = None
+    if pictures:
+        picture = picture_sketch(composed(pictures, painted, paper)).picture
+        if not marks or not _are_within(pictures, marks):
+            return Sketch(picture=picture)  # a replay of the strokes would miss the drawing
+    elif not marks:
+        raise BadSketchError(_why_blank(root, notes, painted=bool(painted), drawn=bool(drawn)))
+    elif stored := root.get(PICTURE):
+        picture = decoded_picture(stored)
+    else:
+        left = {mark.order for mark in marks}
+        picture = picture_of_lines([mark for mark in drawn if mark.order in left], paper, cover)
+    if root.get(STROKES):  # our own, so a path is a whole stroke
+        lines = [line for mark in marks for line in mark.lines]
+    else:
+        lines = strokes_of(marks)
+    times = _times(marks) if len(lines) == len(marks) else None
+    return Sketch.from_strokes(map(xy, lines), times, picture)
 
 
-def _sketch(root: Element) -> Sketch:
-    painted, paper = marks_on_paper(Scene(root))
-    marks = visible(painted, paper)
-    if not marks:
-        raise BadSketchError(_why_blank(root, painted))
-    stored = root.get(PICTURE)
-    picture = decoded_picture(stored) if stored else picture_of_lines(marks, paper)
-    strokes = [xy(line) for mark in marks for line in mark.lines]
-    return Sketch.from_strokes(strokes, _times(marks), picture)
+def _are_within(pictures: list[Placed], marks: list[Mark]) -> bool:
+    region = tuple(bounds(points_of(marks)).corners)
+    return all(contains(region, picture.outline) for picture in pictures)
 
 
-def _why_blank(root: Element, painted: list[Mark]) -> str:
+def _why_blank(root: Element, notes: list[str], *, painted: bool, drawn: bool) -> str:
+    if drawn:
+        return "all that was drawn is rubbed out"
     if painted:
         return "nothing is drawn but in the colour of the paper"
-    if any(element.tag in ("text", "image") for element in root.iter()):
-        return "nothing is drawn: text and embedded pictures are skipped"
-    return "nothing is drawn"
+    if any(element.tag == "text" for element in root.iter()):
+        notes = [*notes, "text is skipped"]
+    return "; ".join(["nothing is drawn", *notes])
 
 
 def _times(marks: list[Mark]) -> list[list[float]] | None:
@@ -90,8 +117,8 @@ def _whole_file(stream: BufferedReader) -> list[bytes]:
     return [read_at_most(stream, MAX_SVG_BYTES)]
 
 
-def _parse(data: bytes, origin: Origin, row: int) -> Entry:
-    return from_svg(data, origin.name, origin.folder)
+def _parse(data: bytes, origin: Origin, row: int) -> Noted:
+    return read_svg(data, origin.name, origin.folder)
 
 
 FORMAT = Format(_whole_file, _parse, by_folder, cost=4000, max_bytes=MAX_SVG_BYTES)

@@ -10,24 +10,16 @@ from xml.etree.ElementTree import Element
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import MAX_SVG_DEPTH, MAX_SVG_ELEMENTS, check_points
 from sketchstudio.formats.svg import values
+from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour
 from sketchstudio.formats.svg.geometry import Region, convex_hull
 from sketchstudio.formats.svg.outlines import SHAPES, Chain, outline
-from sketchstudio.formats.svg.style import (
-    BLACK,
-    INHERITED,
-    WHITE,
-    Cascade,
-    Colour,
-    Style,
-    colour,
-    reference,
-    share,
-)
+from sketchstudio.formats.svg.style import INHERITED, Cascade, Style, reference, share
 from sketchstudio.formats.svg.values import Affine, Box, length
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _INKSCAPE_VIEW = "{http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd}namedview"
 _UNSIZED = Box(0, 0, 1000, 1000)  # what percentages are of when the file gives no size
+_UNKNOWN_PAINT = {"stroke": BLACK, "fill": Colour(0.35, 0.35, 0.35)}  # each shows on the other
 _ORIGINS = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 
 
@@ -45,6 +37,28 @@ class Shape:
     matrix: Affine
     clips: tuple[Region, ...]
     pen: Pen
+    stencils: tuple["Stencil", ...]
+
+
+@dataclass(eq=False)
+class Stencil:
+    """The content of a `mask`. What it is laid over shows where it is light."""
+
+    shapes: list[Shape]
+    by_alpha: bool
+
+
+class Inset(NamedTuple):
+    """An `image`. A side of its `port` is 0 where none is given."""
+
+    link: str
+    port: Box
+    aspect: str
+    matrix: Affine
+    clips: tuple[Region, ...]
+    opacity: float
+    order: int
+    """How many shapes are painted before it."""
 
 
 class _Context(NamedTuple):
@@ -56,10 +70,11 @@ class _Context(NamedTuple):
     clips: tuple[Region, ...] = ()
     opacity: float = 1
     ancestors: tuple[Element, ...] = ()
+    stencils: tuple[Stencil, ...] = ()
 
 
 class Scene:
-    """A document's `page`, if it gives a size, its `paper`, if it gives one, and its `shapes`."""
+    """A document's `page` and `paper`, where it gives them, its `shapes` and its `insets`."""
 
     def __init__(self, root: Element) -> None:
         self._root = root
@@ -67,9 +82,18 @@ class Scene:
         self._elements = self._curves = 0
         self._last_pen: tuple[_Context, Pen] | None = None
         self.page, matrix, view = _page(root)
+        # Only a script that saves a pen's log prints a list as the viewBox.
+        self.is_log = root.get("viewBox", "").lstrip().startswith(("[", "("))
         clips = (tuple(self.page.corners),) if self.page else ()
         self.paper = self._paper()
-        self.shapes = list(self._visit(root, _Context({}, matrix, view, clips)))
+        self.shapes: list[Shape] = []
+        self.insets: list[Inset] = []
+        self._stencils: dict[tuple[Element, Affine], Stencil | None] = {}
+        for found in self._visit(root, _Context({}, matrix, view, clips)):
+            if isinstance(found, Shape):
+                self.shapes.append(found)
+            else:
+                self.insets.append(found)
 
     @cached_property
     def _by_id(self) -> dict[str | None, Element]:
@@ -77,7 +101,7 @@ class Scene:
         return {element.get("id"): element for element in reversed(identified)}
 
     def _paper(self) -> Colour | None:
-        style = self._cascade.own(self._root)
+        style = self._cascade.own(self._root, {})
         stated = style.get("background-color") or style.get("background")
         view = self._root.find(_INKSCAPE_VIEW)
         if not stated and view is not None:
@@ -85,7 +109,7 @@ class Scene:
         paper = colour(stated or "")
         return paper.over(WHITE) if paper and paper.alpha else None
 
-    def _visit(self, element: Element, outer: _Context) -> Iterator[Shape]:
+    def _visit(self, element: Element, outer: _Context) -> Iterator[Shape | Inset]:
         self._elements += 1
         if self._elements > MAX_SVG_ELEMENTS:
             raise BadSketchError(f"expands to more than the limit of {MAX_SVG_ELEMENTS:,} elements")
@@ -94,6 +118,9 @@ class Scene:
             return
         if element.tag in SHAPES:
             yield from self._shape(element, context)
+            return
+        if element.tag == "image":
+            yield from self._inset(element, context)
             return
         if element in outer.ancestors:  # a `use` that leads back to itself
             return
@@ -118,21 +145,23 @@ class Scene:
         return []
 
     def _linked(self, element: Element) -> Element | None:
-        link = element.get("href") or element.get(_XLINK_HREF) or ""
+        link = _link(element)
         return self._by_id.get(link[1:]) if link.startswith("#") else None
 
     def _enter(self, element: Element, outer: _Context) -> _Context | None:
         """The context inside an element, or None if nothing in it shows."""
-        own = self._cascade.own(element)
+        own = self._cascade.own(element, outer.style)
         if not own and element.tag in SHAPES:
             return outer
         if own.get("display") == "none":
             return None
         context = outer._replace(
-            style={**outer.style, **{name: own[name] for name in INHERITED & own.keys()}},
+            style=_inherited(own, outer.style),
             matrix=outer.matrix @ _own_transform(own, outer.view),
             opacity=outer.opacity * share(own.get("opacity")),
         )
+        if own.get("mix-blend-mode", "normal") != "normal":  # what lies under it shows through
+            context = context._replace(opacity=min(context.opacity, 0.7))
         if element.tag == "use":
             port = _port(element, None, outer.view)
             context = context._replace(matrix=context.matrix @ values.translation(port.x, port.y))
@@ -140,6 +169,8 @@ class Scene:
             return None
         if "clip-path" in own:
             context = self._clipped(own["clip-path"], context)
+        if "mask" in own and (stencil := self._stencil(own["mask"], context)):
+            context = context._replace(stencils=(*context.stencils, stencil))
         if element.tag in ("svg", "symbol") and element is not self._root:
             return _nested_viewport(element, own, context)
         return context
@@ -153,15 +184,62 @@ class Scene:
             return context
         matrix = context.matrix @ values.transform(clip.get("transform", ""))
         inside = _Context({}, matrix, context.view, ancestors=(*context.ancestors, clip))
-        shapes = [shape for child in clip for shape in self._visit(child, inside)]
+        shapes = [x for child in clip for x in self._visit(child, inside) if isinstance(x, Shape)]
         if not shapes:
             return context
         hull = convex_hull([(chain.controls, s.matrix) for s in shapes for chain in s.chains])
         return context._replace(clips=(*context.clips, hull))
 
-    def _shape(self, element: Element, context: _Context) -> Iterator[Shape]:
+    def _stencil(self, link: str, context: _Context) -> Stencil | None:
+        """None for a mask that is not made of shapes alone, which is then taken to hide nothing."""
+        mask = self._by_id.get(reference(link))
+        if mask is None or mask.tag != "mask" or mask in context.ancestors:
+            return None
+        if mask.get("maskContentUnits") == "objectBoundingBox":
+            return None
+        key = mask, context.matrix
+        if key not in self._stencils:
+            own = self._cascade.own(mask, context.style)
+            variables = {k: value for k, value in context.style.items() if k.startswith("--")}
+            inside = _Context(_inherited(own, variables), context.matrix, context.view)
+            inside = inside._replace(ancestors=(*context.ancestors, mask))
+            found = [each for child in mask for each in self._visit(child, inside)]
+            shapes = [each for each in found if isinstance(each, Shape)]
+            stencil = Stencil(shapes, by_alpha=own.get("mask-type") == "alpha")
+            self._stencils[key] = stencil if 0 < len(shapes) == len(found) else None
+        return self._stencils[key]
+
+    def _inset(self, element: Element, context: _Context) -> Iterator[Inset]:
+        if context.style.get("visibility") in ("hidden", "collapse") or not context.opacity:
+            return
+        view = context.view
+        port = _port(element, None, view)._replace(
+            width=max(length(element.get("width"), view.width), 0),
+            height=max(length(element.get("height"), view.height), 0),
+        )
+        aspect = element.get("preserveAspectRatio", "")
+        placing = context.matrix, context.clips, context.opacity, len(self.shapes)
+        yield Inset(_link(element), port, aspect, *placing)
+
+    def _picture_fill(self, rectangle: Element, context: _Context) -> Iterator[Inset]:
+        """Figma writes a picture as a rectangle that is filled with a pattern of one tile."""
+        pattern = self._by_id.get(reference(context.style["fill"]))
+        if pattern is None or pattern in context.ancestors:
+            return
+        if pattern.get("patternContentUnits") == "objectBoundingBox":
+            box = _port(rectangle, None, context.view)
+            inside = context._replace(
+                matrix=context.matrix @ Affine(box.width, 0, 0, box.height, box.x, box.y),
+                clips=(*context.clips, tuple(map(context.matrix.apply, box.corners))),
+                ancestors=(*context.ancestors, pattern),
+            )
+            yield from (x for c in pattern for x in self._visit(c, inside) if isinstance(x, Inset))
+
+    def _shape(self, element: Element, context: _Context) -> Iterator[Shape | Inset]:
         if context.style.get("visibility") in ("hidden", "collapse"):
             return
+        if element.tag == "rect" and context.style.get("fill", "").startswith("url("):
+            yield from self._picture_fill(element, context)
         chains = outline(element.tag, element.attrib, context.view)
         for chain in chains:
             self._curves += len(chain.controls) // 3 + 1
@@ -170,7 +248,8 @@ class Scene:
         if self._last_pen is None or self._last_pen[0] is not context:
             self._last_pen = context, self._pen(context)
         if chains:
-            yield Shape(element, chains, context.matrix, context.clips, self._last_pen[1])
+            pen = self._last_pen[1]
+            yield Shape(element, chains, context.matrix, context.clips, pen, context.stencils)
 
     def _pen(self, context: _Context) -> Pen:
         diagonal = math.hypot(context.view.width, context.view.height) / math.sqrt(2)
@@ -188,13 +267,16 @@ class Scene:
             text = context.style.get("color", "black")
         if text.lower() in ("none", ""):
             return None
-        paint = self._served(text) if text.startswith("url(") else colour(text) or BLACK
+        if text.startswith("url("):
+            paint = self._served(text, context.style)
+        else:
+            paint = colour(text) or _UNKNOWN_PAINT[name]
         if paint is None:
             return None
         alpha = paint.alpha * context.opacity * share(context.style.get(f"{name}-opacity"))
         return paint._replace(alpha=alpha) if alpha else None
 
-    def _served(self, text: str) -> Colour | None:
+    def _served(self, text: str, style: Style) -> Colour | None:
         """A gradient counts as its average colour. A pattern, such as a grid, is not ink."""
         server = self._by_id.get(reference(text))
         if server is None:
@@ -202,10 +284,19 @@ class Scene:
         if not len(server) and (template := self._linked(server)) is not None:
             server = template
         stops = [
-            colour(self._cascade.own(stop).get("stop-color", "")) or BLACK
+            colour(self._cascade.own(stop, style).get("stop-color", "")) or BLACK
             for stop in server.findall("stop")
         ]
         return Colour(*(sum(c) / len(stops) for c in zip(*stops, strict=True))) if stops else None
+
+
+def _link(element: Element) -> str:
+    return element.get("href") or element.get(_XLINK_HREF) or ""
+
+
+def _inherited(own: Style, outer: Style) -> Style:
+    handed_on = {k: value for k, value in own.items() if k in INHERITED or k.startswith("--")}
+    return {**outer, **handed_on}
 
 
 def _applies(element: Element) -> bool:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import Element
 
 import tinycss2
-from tinycss2.color4 import parse_color
 
 from sketchstudio.formats.svg.values import length
 
@@ -19,27 +18,11 @@ INHERITED = frozenset(
 )
 _PROPERTIES = INHERITED | {"display", "opacity", "overflow", "clip-path", "transform"}
 _PROPERTIES |= {"transform-origin", "stop-color", "background", "background-color"}
+_PROPERTIES |= {"mask", "mask-type", "mix-blend-mode"}
+_INDIRECT = re.compile(r"(var|light-dark)\(", re.IGNORECASE)
+_UNDEFINED = "undefined"  # by the web page that the drawing was taken from
+_LONGEST_VALUE = 1000  # variables that repeat each other could grow without end
 _REFERENCE = re.compile(r"""url\(\s*["']?#([^"')\s]+)["']?\s*\)""")
-
-
-class Colour(NamedTuple):
-    """Each from 0 to 1."""
-
-    red: float
-    green: float
-    blue: float
-    alpha: float = 1
-
-    def contrast(self, ground: "Colour") -> float:
-        """How much painting this on `ground` changes it, from 0 to 1."""
-        return self.alpha * max(abs(a - b) for a, b in zip(self[:3], ground[:3], strict=True))
-
-    def over(self, ground: "Colour") -> "Colour":
-        return Colour(*(b + (a - b) * self.alpha for a, b in zip(self[:3], ground, strict=False)))
-
-
-BLACK = Colour(0, 0, 0)
-WHITE = Colour(1, 1, 1)
 
 
 class Cascade:
@@ -49,13 +32,20 @@ class Cascade:
         sheets = ["".join(sheet.itertext()) for sheet in root.iter("style")]
         self._from_sheets = _matched(root, sheets) if any(sheets) else {}
 
-    def own(self, element: Element) -> dict[str, str]:
+    def own(self, element: Element, outer: Style) -> dict[str, str]:
+        """Variables are among them, and those of `outer` are filled in."""
         style = {name: value for name, value in element.items() if name in _PROPERTIES}
         inline = element.get("style")
         if inline or self._from_sheets:
             declared = [*self._from_sheets.get(element, ()), *_inline(inline or "")]
             style |= {name: value for _, name, value in sorted(declared, key=lambda d: d[0])}
-        return {name: value.strip() for name, value in style.items() if value != "inherit"}
+        own = {name: value.strip() for name, value in style.items() if value != "inherit"}
+        if indirect := [name for name, value in own.items() if _INDIRECT.search(value)]:
+            variables = {**outer, **own}
+            for name in sorted(indirect, key=lambda name: not name.startswith("--")):
+                tokens = tinycss2.parse_component_value_list(own[name])
+                own[name] = variables[name] = _substituted(tokens, variables)
+        return own
 
 
 _Declaration = tuple[bool, str, str]  # important, name, value
@@ -90,9 +80,10 @@ def _inline(text: str) -> list[_Declaration]:
 
 def _declarations(content: str | Iterable[Any]) -> list[_Declaration]:
     return [
-        (each.important, each.lower_name, tinycss2.serialize(each.value).strip())
+        (each.important, name, tinycss2.serialize(each.value).strip())
         for each in tinycss2.parse_blocks_contents(_without_comments(content))
-        if each.type == "declaration" and each.lower_name in _PROPERTIES
+        if each.type == "declaration"
+        if (name := each.name).startswith("--") or (name := each.lower_name) in _PROPERTIES
     ]
 
 
@@ -102,20 +93,25 @@ def _without_comments(content: str | Iterable[Any]) -> Iterable[Any]:
     return content
 
 
-@lru_cache(maxsize=256)
-def colour(text: str) -> Colour | None:
-    """The first colour in a value such as `black none repeat`."""
-    for token in tinycss2.parse_component_value_list(text):
-        parsed = parse_color(token)
-        if parsed is None or isinstance(parsed, str):
+def _substituted(tokens: Iterable[Any], variables: Style) -> str:
+    """With each `var()` and `light-dark()` replaced by what it stands for on a light screen."""
+    parts = []
+    for token in tokens:
+        if token.type != "function":
+            parts.append(token.serialize())
             continue
-        if parsed.space in ("srgb", "hsl", "hwb"):
-            red, green, blue = (value or 0 for value in parsed.to("srgb").coordinates)
-            return Colour(red, green, blue, parsed.alpha)
-        # Of the wide-gamut spaces, lightness is enough to tell ink from paper.
-        lightness = (parsed.coordinates[0] or 0) / (100 if parsed.space in ("lab", "lch") else 1)
-        return Colour(lightness, lightness, lightness, parsed.alpha)
-    return None
+        inside = token.arguments
+        comma = next((i for i, each in enumerate(inside) if each == ","), len(inside))
+        first = _substituted(inside[:comma], variables)
+        if token.lower_name == "light-dark":
+            parts.append(first)
+        elif token.lower_name == "var":
+            fallback = _substituted(inside[comma + 1 :], variables)
+            parts.append(variables.get(first) or fallback or _UNDEFINED)
+        else:
+            rest = _substituted(inside[comma:], variables)
+            parts.append(f"{token.name}({first}{rest})")
+    return "".join(parts).strip()[:_LONGEST_VALUE]
 
 
 def share(text: str | None) -> float:

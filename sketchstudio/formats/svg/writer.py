@@ -15,6 +15,7 @@ from sketchstudio.sketch import Entry
 TIMES = "data-sketch-times"
 PARTS = "data-sketch-parts"
 PICTURE = "data-sketch-picture"
+STROKES = "data-sketch-strokes"
 
 _PAGE_SIZE = 512
 _MARGIN = 0.05
@@ -35,6 +36,7 @@ def to_svg(entry: Entry) -> bytes:
     root.set("width", f"{width:.0f}")
     root.set("height", f"{height:.0f}")
     root.set("viewBox", " ".join(f"{value:.10g}" for value in (*corner, *page)))
+    root.set(STROKES, str(sketch.stroke_count))
     if entry.parts:
         root.set(PARTS, json.dumps(dict(entry.parts)))
     if sketch.picture:

@@ -1,0 +1,155 @@
+"""Opening picture files of every kind, known by their content."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.sketch import Crop
+
+MAX_PIXELS = 120_000_000
+MAX_PAGES = 2_000
+
+_KINDS = ["PNG", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "AVIF"]
+_ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
+_TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
+_PDF_PAGE_SIZE = 2100  # pixels along the longer side: 180 dots to the inch on A4
+_pdfium = threading.Lock()  # the library allows one thread at a time
+
+# Pillow warns from a size below our own limit.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def decode(picture: bytes, crop: Crop | None = None, at_least: int | None = None) -> Image.Image:
+    """The picture, upright. A JPEG is quicker to decode if it need only be `at_least` so wide."""
+    with _explained():
+        image = _opened(picture)
+        if at_least and crop is None:
+            image.draft(None, (at_least, at_least))
+        if image.format in _ANIMATED:  # an animation is of the drawing being made
+            image.seek(getattr(image, "n_frames", 1) - 1)
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+    return image if crop is None else _cropped(image, crop)
+
+
+def pages(file: bytes) -> Iterator[bytes]:
+    """A picture file for each page. The first page of anything but a PDF is the file itself."""
+    if file[:1024].lstrip().startswith(b"%PDF-"):
+        yield from _pdf_pages(file)
+        return
+    yield file
+    if file.startswith(_TIFF_MAGIC):
+        yield from _later_tiff_pages(file)
+
+
+def eight_bit(image: Image.Image) -> Image.Image:
+    """In mode L, RGB or RGBA."""
+    if image.mode.startswith(("I", "F")):
+        # Pillow would clip these at 255. Scanners fill 10, 12 or 16 bits, so go by the brightest.
+        values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0).clip(0)
+        values *= 255 / max(values.max(), 1e-6)
+        return Image.fromarray(values.round().astype(np.uint8))
+    if image.has_transparency_data:
+        return image.convert("RGBA")
+    if image.mode in ("L", "RGB"):
+        return image
+    return image.convert("L" if image.mode == "1" else "RGB")
+
+
+def encode(image: Image.Image) -> bytes:
+    """As PNG."""
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def _opened(picture: bytes) -> Image.Image:
+    kinds = _KINDS
+    if picture[4:8] == b"ftyp" and picture[8:11] != b"avi":
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+        kinds = ["HEIF", "AVIF"]
+    return _within_limit(Image.open(io.BytesIO(picture), formats=kinds))
+
+
+def _within_limit(image: Image.Image) -> Image.Image:
+    if image.width * image.height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    return image
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except BadSketchError:
+        raise
+    except Image.DecompressionBombError as error:
+        limit = f"{MAX_PIXELS // 1_000_000} million pixels"
+        raise BadSketchError(f"more than the limit of {limit}") from error
+    except UnidentifiedImageError as error:
+        raise BadSketchError("not a picture") from error
+    except Exception as error:  # each decoder fails in its own way
+        raise BadSketchError(f"the picture is damaged or cut short: {error}") from error
+
+
+def _cropped(image: Image.Image, crop: Crop) -> Image.Image:
+    """To at least one pixel."""
+    size = np.array(image.size)
+    near = (size * crop[:2]).round().clip(0, size - 1)
+    far = (size * crop[2:]).round().clip(near + 1, size)
+    return image.crop((*near.tolist(), *far.tolist()))
+
+
+def _check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise BadSketchError(f"more than the limit of {MAX_PAGES:,} pages")
+
+
+def _later_tiff_pages(file: bytes) -> Iterator[bytes]:
+    try:
+        with _explained():
+            image = _opened(file)
+    except BadSketchError:  # reported for the first page
+        return
+    with _explained():
+        for index in range(1, MAX_PAGES + 1):
+            try:
+                image.seek(index)
+            except EOFError:
+                return
+            _check_pages(index + 1)
+            if not image.getexif().get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK:
+                yield encode(eight_bit(ImageOps.exif_transpose(_within_limit(image))))
+
+
+def _pdf_pages(file: bytes) -> Iterator[bytes]:
+    import pypdfium2
+
+    try:
+        with _pdfium:
+            document = pypdfium2.PdfDocument(file)
+            count = len(document)
+        try:
+            _check_pages(count)
+            for index in range(count):
+                with _pdfium, closing(document[index]) as page:
+                    scale = _PDF_PAGE_SIZE / max(*page.get_size(), 1)
+                    with closing(page.render(scale)) as bitmap:
+                        image = bitmap.to_pil().convert("RGB")
+                yield encode(image)
+        finally:
+            with _pdfium:
+                document.close()
+    except pypdfium2.PdfiumError as error:
+        is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
+        cause = "needs a password" if is_locked else "is damaged or cut short"
+        raise BadSketchError(f"the PDF {cause}") from error
