@@ -7,7 +7,7 @@ import numpy as np
 from harness import scratch_collection, seconds, tu_berlin_collection
 from PIL import Image
 
-from sketchstudio.collection import Query
+from sketchstudio.collection import Where
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.auditing import audit
 
@@ -51,7 +51,10 @@ def main() -> None:
             results = []
             for rng in map(np.random.default_rng, range(TRIALS)):
                 ids = np.concatenate(
-                    [source.ids(Query(str(n))) for n in rng.choice(names, 30, replace=False)]
+                    [
+                        source.ids(Where("label", "=", str(n)))
+                        for n in rng.choice(names, 30, replace=False)
+                    ]
                 )
                 results.append(trial(list(source.entries(ids)), features, rng))
             precision, found, others = zip(*results, strict=True)

@@ -12,7 +12,6 @@ from window_watch import scroll, start_up, until_idle
 
 from sketchstudio.gui.application import open_window
 from sketchstudio.gui.browse.categories import EVERYTHING, Group
-from sketchstudio.tasks.training import training_set
 
 
 def write_drawings(path: Path, times: float) -> int:
@@ -58,7 +57,6 @@ def browse(path: Path) -> None:
                 f"{name}: {1000 * blocked:.0f} ms on the window's thread, then {until_idle(window)}"
             )
         print(f"{megabytes():.0f} MB at most")
-    print(f"training would use {training_set(window.session.collection)}")
     window.close()
     application.quit()
 

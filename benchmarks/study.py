@@ -22,6 +22,7 @@ def main(features: str = "hog-bof", folds: str = "10", *models: str) -> None:
                 f"{run.model:18} train {result.train_accuracy:.2%}  test {result.test_accuracy:.2%}"
                 f" ± {result.test_spread:.2%}  top-5 {result.top_accuracy(5):.2%}"
                 f"  mean confidence {result.confidence.mean():.1%}"
+                f"  calibration error {result.calibration_error:.1%}  copies {run.copies}"
                 f"  {result.seconds:.0f} s  {notes}",
                 flush=True,
             )

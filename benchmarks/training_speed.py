@@ -58,7 +58,7 @@ def main() -> None:
         collection.add(entry for entry in everything if public_data.in_test_tenth(entry))
         tenth = collection.ids()[len(ids) :]
         guessed = models[0].classifier.predict(vectors_of(collection, tenth, models[0].features))
-        accuracy = np.mean(guessed == collection.column("label", tenth))
+        accuracy = np.mean(guessed == collection.values("label", tenth))
     print(
         f"ours: import {importing:.0f} s, training on {models[0].features} {learning:.0f} s;"
         f" test tenth {accuracy:.1%}"

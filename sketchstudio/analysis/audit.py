@@ -1,31 +1,29 @@
-"""Finding what is wrong with a collection: labels, copies and strays."""
-
-from collections.abc import Iterator
+"""Finding what is wrong with a collection: labels and strays."""
 
 import numpy as np
-from scipy import ndimage
 
 from sketchstudio.analysis.neighbours import strayness
-from sketchstudio.arrays import Floats, Ints, Labels, Pixels
-from sketchstudio.features.base import unit
+from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.progress import Progress
-from sketchstudio.sketch.ink import shrink
 
 SUSPECT_ODDS = 3.0
-"""A label is suspect when another is at least this many times as likely."""
-SAME_INK = 0.93
-_CANDIDATE_DISTANCE = 0.4
+"""A label is suspect when the drawing makes another at least this many times as likely."""
+FEWEST_JUDGED = 5
+"""A model that has met fewer sketches of a category cannot say what is not one."""
 
 
-def label_doubts(decisions: Floats, targets: Ints, inverse_temperature: float) -> dict[int, float]:
+def label_doubts(decisions: Floats, probabilities: Floats, targets: Ints) -> dict[int, float]:
     """The suspect rows of (n, categories) out-of-fold SVM decision values, and how suspect.
 
+    A rival's odds are discounted by how much commoner it is, as rarity alone is no evidence.
     The own label counts twice: a hard sketch loses to a rival, but a wrong label is also rejected.
     """
-    own = decisions[np.arange(len(targets)), targets]
-    lead = decisions.max(axis=1) - own
-    suspects = np.flatnonzero(inverse_temperature * lead >= np.log(SUSPECT_ODDS))
-    return {int(row): float(lead[row] - own[row]) for row in suspects}
+    rows, rivals, sizes = np.arange(len(targets)), decisions.argmax(axis=1), np.bincount(targets)
+    needed = SUSPECT_ODDS * np.maximum(sizes[rivals] / sizes[targets], 1)
+    outweighed = probabilities[rows, rivals] >= needed * probabilities[rows, targets]
+    doubts = decisions[rows, rivals] - 2 * decisions[rows, targets]
+    suspects = np.flatnonzero(outweighed & (sizes[targets] >= FEWEST_JUDGED))
+    return {int(row): float(doubts[row]) for row in suspects}
 
 
 def stray_scores(points: Floats, labels: Labels, progress: Progress) -> Floats:
@@ -36,26 +34,3 @@ def stray_scores(points: Floats, labels: Labels, progress: Progress) -> Floats:
         members = targets == category
         scores[members] = strayness(points[members])
     return scores
-
-
-def close_pairs(points: Floats, progress: Progress) -> Iterator[tuple[int, int]]:
-    """(later, earlier) for each sketch whose nearest earlier one is much nearer than is usual."""
-    half_lengths = np.square(points).sum(axis=1) / 2
-    nearest, distance = np.zeros(len(points), np.intp), np.full(len(points), np.inf)
-    for start in progress.track(range(1, len(points), 256)):
-        rows = np.arange(start, min(start + 256, len(points)))
-        closeness = points[rows] @ points[: rows[-1]].T - half_lengths[: rows[-1]]
-        closeness[:, start:][rows[:, None] <= np.arange(start, rows[-1])] = -np.inf
-        nearest[rows] = closeness.argmax(axis=1)
-        distance[rows] = np.linalg.norm(points[rows] - points[nearest[rows]], axis=1)
-    apart = 2 * np.sqrt(half_lengths.mean())  # between two sketches taken at random
-    for later in np.flatnonzero(distance <= _CANDIDATE_DISTANCE * apart + 1e-4):
-        yield int(later), int(nearest[later])
-
-
-def ink_likeness(first: Pixels, second: Pixels) -> float:
-    """The cosine between two inks, blurred just enough to forgive a pixel's shift."""
-    a, b = (
-        ndimage.gaussian_filter(shrink(each, 128).astype(float), 0.7) for each in (first, second)
-    )
-    return float(unit(a.ravel()) @ unit(b.ravel()))

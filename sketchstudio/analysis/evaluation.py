@@ -1,47 +1,42 @@
-"""Stratified cross-validation, a fold at a time."""
+"""A model's guesses about labelled sketches, and the figures that sum them up."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from sketchstudio.analysis.diagnostics import diagnose
+from sketchstudio.analysis.significance import share_interval
 from sketchstudio.arrays import Floats, Ints, Labels, Mask
-from sketchstudio.errors import StudioError
-from sketchstudio.models.base import Classifier
-from sketchstudio.models.calibration import probabilities
-from sketchstudio.models.pool import VectorPool
-from sketchstudio.models.splits import fold_numbers, stratified_sample
-from sketchstudio.progress import SILENT, Progress
 
 TOP = 5
-TRAINING_SAMPLE = 2_000
-"""Training accuracy is measured on at most this many of each fold's training sketches."""
+_CONFIDENCE_BINS = 15
 
 
 @dataclass(frozen=True)
 class FoldReport:
-    train_accuracy: float
+    train_accuracy: float | None
     test_accuracy: float
     seconds: float
-    diagnostics: dict[str, Any]
+    diagnostics: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Each sketch's guesses by a model that never saw it, for the folds finished so far."""
+    """Of the folds finished so far. A fixed split, or a model trained elsewhere, has one fold."""
 
     categories: Labels
+    """Those that are true of some sketch or are some sketch's first guess."""
     truth: Ints
     """(n,) indices into `categories`."""
     fold_of: Ints
+    groups: Ints
+    """Equal for sketches that are not independent: copies, or one participant's."""
     guesses: Ints
-    """(n, 5) category indices, best first."""
+    """(n, up to 5) category indices, best first; -1 for another category."""
     confidence: Floats
+    """The probability of the first guess; NaN where unknown."""
+    true_probability: Floats
     reports: tuple[FoldReport, ...] = ()
 
     @property
@@ -57,16 +52,21 @@ class Evaluation:
         return self.fold_of < len(self.reports)
 
     @property
-    def train_accuracy(self) -> float:
-        return float(np.mean([report.train_accuracy for report in self.reports]))
+    def right(self) -> Mask:
+        return np.asarray(self.guesses[:, 0] == self.truth)
+
+    @property
+    def train_accuracy(self) -> float | None:
+        """None for a model that was trained elsewhere."""
+        return float(np.mean(shares)) if (shares := self._train_accuracies) else None
 
     @property
     def test_accuracy(self) -> float:
-        return self.top_accuracy(1)
+        return float(self.right[self.tested].mean())
 
     @property
-    def train_spread(self) -> float:
-        return float(np.std([report.train_accuracy for report in self.reports]))
+    def train_spread(self) -> float | None:
+        return float(np.std(shares)) if (shares := self._train_accuracies) else None
 
     @property
     def test_spread(self) -> float:
@@ -74,10 +74,39 @@ class Evaluation:
         return float(np.std([report.test_accuracy for report in self.reports]))
 
     @property
+    def baseline_accuracy(self) -> float:
+        """Of always guessing the commonest label."""
+        return float(np.bincount(self.truth[self.tested]).max() / self.tested.sum())
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval of the test accuracy."""
+        return share_interval(self.right[self.tested], self.groups[self.tested])
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean F1 of the categories, in which a rare one counts as much as a common one."""
+        either = self.confusion.sum(axis=0) + self.confusion.sum(axis=1)
+        return float(np.mean(2 * np.diag(self.confusion)[either > 0] / either[either > 0]))
+
+    @property
+    def calibration_error(self) -> float | None:
+        """The mean gap between confidence and accuracy, over 15 equal bins of confidence."""
+        confidence = self.confidence[self.tested]
+        if np.isnan(confidence).any():
+            return None
+        bins = np.minimum(confidence * _CONFIDENCE_BINS, _CONFIDENCE_BINS - 1).astype(int)
+        gaps = np.bincount(bins, confidence - self.right[self.tested])
+        return float(np.abs(gaps).sum() / len(bins))
+
+    @property
     def seconds(self) -> float:
         return sum(report.seconds for report in self.reports)
 
-    def top_accuracy(self, top: int) -> float:
+    def top_accuracy(self, top: int) -> float | None:
+        """None when there is only one guess per sketch to judge by."""
+        if top > 1 and self.guesses.shape[1] == 1:
+            return None
         return float((self.guesses[:, :top] == self.truth[:, None]).any(axis=1)[self.tested].mean())
 
     def diagnostic(self, name: str) -> Floats | None:
@@ -96,59 +125,44 @@ class Evaluation:
         cells = self.truth[chosen] * size + self.guesses[chosen, 0]
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
-
-def learnable(labels: Labels) -> Mask:
-    """A category's only sketch cannot be both trained and tested on, so it is left out."""
-    _, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    if (counts >= 2).sum() < 2:
-        raise StudioError("this needs at least two categories with two labelled sketches each")
-    return np.asarray(counts[targets] >= 2)
+    @property
+    def _train_accuracies(self) -> list[float]:
+        return [each.train_accuracy for each in self.reports if each.train_accuracy is not None]
 
 
-def cross_validate(
-    model: Classifier,
-    data: VectorPool,
+def top_guesses(scores: Floats) -> Ints:
+    """(n, up to 5) the columns of each row's highest scores, best first."""
+    return np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
+
+
+def evaluation_of_guesses(
     labels: Labels,
+    guessed: Labels,
+    groups: Ints,
+    confidence: Floats | None = None,
+    true_probability: Floats | None = None,
     *,
-    folds: int = 10,
-    seed: int = 0,
-    progress: Progress = SILENT,
-) -> Iterator[Evaluation]:
-    """Yield the evaluation as it stands after each fold. All sketches must be `learnable`."""
-    categories, truth = np.unique(labels, return_inverse=True)
-    so_far = Evaluation(
-        categories.astype(str),
-        truth,
-        fold_numbers(truth, folds, seed),
-        np.zeros((len(truth), min(TOP, len(categories))), np.intp),
-        np.zeros(len(truth), np.float32),
-    )
-    for fold in range(so_far.folds):
-        so_far = _run_fold(clone(model), data, so_far, progress.step(fold, so_far.folds))
-        yield so_far
-
-
-def _run_fold(
-    model: Classifier, data: VectorPool, so_far: Evaluation, progress: Progress
+    seconds: float = 0.0,
 ) -> Evaluation:
-    started, truth = time.perf_counter(), so_far.truth
-    in_fold = so_far.fold_of == len(so_far.reports)
-    train, test = np.flatnonzero(~in_fold), np.flatnonzero(in_fold)
-    model.learn_calibrated(data.take(train), truth[train], progress.part(0, 0.9))
-    unseen = data.take(test)
-    scores = model.scores(unseen, progress.part(0.9, 0.95))
-    guesses, confidence = so_far.guesses.copy(), so_far.confidence.copy()
-    guesses[test] = np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
-    confidence[test] = probabilities(scores, model.inverse_temperature_).max(axis=1)
+    """From (n, up to 5) guessed names, best first, which need not be among the labels."""
+    categories = np.union1d(labels, guessed[:, 0])
+    guesses = np.where(np.isin(guessed, categories), np.searchsorted(categories, guessed), -1)
+    unknown = np.full(len(labels), np.nan, np.float32)
+    return Evaluation(
+        categories,
+        np.searchsorted(categories, labels),
+        np.zeros(len(labels), np.intp),
+        groups,
+        guesses,
+        unknown if confidence is None else confidence,
+        unknown if true_probability is None else true_probability,
+        (FoldReport(None, float(np.mean(guessed[:, 0] == labels)), seconds),),
+    )
 
-    seen = train[stratified_sample(truth[train], TRAINING_SAMPLE)]
-    recalled = model.scores(data.take(seen), progress.part(0.95, 1)).argmax(axis=1)
-    report = FoldReport(
-        float(np.mean(recalled == truth[seen])),
-        float(np.mean(guesses[test, 0] == truth[test])),
-        time.perf_counter() - started,
-        diagnose(model, data.take(train), truth[train], unseen, truth[test], scores),
-    )
-    return replace(
-        so_far, guesses=guesses, confidence=confidence, reports=(*so_far.reports, report)
-    )
+
+def read_probabilities(
+    categories: Labels, probabilities: Floats, labels: Labels
+) -> tuple[Labels, Floats, Floats]:
+    """The best guesses, the probability of the first, and that of the label, even if unknown."""
+    of_label = probabilities.sum(axis=1, where=categories == labels[:, None])
+    return categories[top_guesses(probabilities)], probabilities.max(axis=1), of_label

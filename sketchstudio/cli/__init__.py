@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import files, learning
+from sketchstudio.cli import evaluation, files, learning
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
@@ -20,10 +20,13 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "get": files.get,
     "classify": learning.classify,
     "train": learning.train,
-    "evaluate": learning.evaluate,
+    "evaluate": evaluation.evaluate,
     "styles": learning.styles,
     "audit": learning.audit,
     "search": learning.search,
+    "similar": learning.similar,
+    "map": learning.map_,
+    "suggest": learning.suggest,
 }
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -6,19 +6,26 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from sketchstudio.cli.output import AsJson, CollectionFile, Sources, complain, emit, watching
+from sketchstudio.cli.output import (
+    AsJson,
+    CollectionFile,
+    Sources,
+    WhereOption,
+    complain,
+    emit,
+    watching,
+)
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES, PAPER_FEATURES
 from sketchstudio.formats import Unreadable
-from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
+from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.model_file import save_model
-from sketchstudio.tasks import auditing, classifying, evaluating, styling, training
+from sketchstudio.tasks import auditing, classifying, similarity, styling, suggesting, training
 from sketchstudio.tasks.library import DEFAULT_MODEL, SHIPPED, recogniser_of_words
-from sketchstudio.tasks.similarity import build_index
-from sketchstudio.wording import count, duration
+from sketchstudio.wording import count
 
-_FEATURES_HELP = f"One of {', '.join(FEATURES)}."
+_FEATURES_HELP = f"One of {', '.join(FEATURES)}, or an .npz file of names and vectors."
 _MODEL_HELP = f"One of {', '.join(MODELS)}."
 Features = Annotated[str, Option(help=_FEATURES_HELP)]
 BestFeatures = Annotated[
@@ -58,7 +65,9 @@ def classify(
             ]
             text = ", ".join(f"{guess.label} {guess.probability:.0%}" for guess in item.guesses)
             record = {"name": item.name, "predictions": guesses, "in_sample": item.in_sample}
-            emit(as_json, record, f"{item.name}: {text}" + " (in-sample)" * item.in_sample)
+            if item.in_sample:
+                text += " (in-sample)"
+            emit(as_json, record, f"{item.name}: {text}")
     raise Exit(int(failed))
 
 
@@ -68,62 +77,23 @@ def train(
     model: Annotated[str, Option(help=_MODEL_HELP)] = "ova-svm",
     features: BestFeatures = None,
     settings: Settings = None,
+    where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a model on a collection's labelled sketches."""
     training.check_replaceable(out)
     with Collection(file) as collection, watching() as progress:
         trained = training.train(
-            collection, model, features, settings=_parsed(settings), progress=progress
+            collection,
+            model,
+            features,
+            where=where,
+            settings=parsed_settings(settings),
+            progress=progress,
         )
     save_model(trained, out)
     record = {"model": model, "features": trained.features, "description": trained.description}
     emit(as_json, record, f"{trained.description} Wrote {out}")
-
-
-def evaluate(
-    file: CollectionFile,
-    model: Annotated[
-        list[str] | None, Option(help=f"{_MODEL_HELP} Default: the first six.")
-    ] = None,
-    features: Features = PAPER_FEATURES,
-    folds: Annotated[int, Option(min=2)] = 10,
-    settings: Settings = None,
-    as_json: AsJson = False,
-) -> None:
-    """Cross-validate models, and save the results with the collection."""
-    models, wanted = model or PAPER_MODELS, _parsed(settings)
-    shared_out = {
-        name: {k: v for k, v in wanted.items() if k in editable_parameters(make_model(name))}
-        for name in models
-    }
-    if unused := set(wanted).difference(*shared_out.values()):
-        raise StudioError(f"none of these models has the parameter {min(unused)}")
-    with Collection(file) as collection, watching() as progress:
-        runs = evaluating.evaluate(
-            collection, models, features, folds=folds, settings=shared_out, progress=progress
-        )
-        for number, run in enumerate(runs):
-            if not number:
-                complain(run.method)
-            result = run.evaluation
-            record = {
-                "model": run.model,
-                "features": run.features,
-                "train_accuracy": result.train_accuracy,
-                "test_accuracy": result.test_accuracy,
-                "test_spread": result.test_spread,
-                "top5_accuracy": result.top_accuracy(5),
-                "seconds": round(result.seconds, 3),
-                "folds": result.folds,
-                "in_sample": run.in_sample,
-            }
-            text = (
-                f"{run.model:18} train {result.train_accuracy:6.1%}"
-                f"  test {result.test_accuracy:6.1%} ± {100 * result.test_spread:.1f}"
-                f"  top-5 {result.top_accuracy(5):6.1%}  {duration(result.seconds)}"
-            )
-            emit(as_json, record, text)
 
 
 def styles(
@@ -144,8 +114,8 @@ def styles(
                 "category": found.category,
                 "k": found.k,
                 "silhouette": found.silhouette,
-                "clusters": [collection.column("name", ids) for ids in found.clusters],
-                "outliers": collection.column("name", found.outliers),
+                "clusters": [collection.values("name", ids) for ids in found.clusters],
+                "outliers": collection.values("name", found.outliers),
             }
             sizes = " + ".join(f"{len(ids):,}" for ids in found.clusters)
             text = f"{found.category}: {count(found.k, 'style')} ({sizes})"
@@ -153,10 +123,15 @@ def styles(
             emit(as_json, record, f"{text}, {count(len(found.outliers), 'outlier')}")
 
 
-def audit(file: CollectionFile, features: BestFeatures = None, as_json: AsJson = False) -> None:
+def audit(
+    file: CollectionFile,
+    features: BestFeatures = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
     """List likely wrong labels, duplicates and outliers, worst first."""
     with Collection(file) as collection, watching() as progress:
-        findings, method, _ = auditing.audit(collection, features, progress)
+        findings, method, _ = auditing.audit(collection, features, progress, where=where)
     for each in findings:
         record = {k: getattr(each, k) for k in ("name", "kind", "score", "suggested", "label")}
         advice = {"label": "looks like", "duplicate": "copies"}.get(each.kind)
@@ -171,16 +146,69 @@ def search(
     file: CollectionFile,
     words: Annotated[str, Argument(help='Such as "bear standing up".')],
     top: Annotated[int, Option(min=1)] = 20,
+    where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Find sketches by words, with SigLIP 2."""
     if not words.strip():
         raise StudioError("give some words to search for")
     with Collection(file) as collection, watching() as progress:
-        ids = build_index(collection, "siglip", progress).matching(words, top)
-        for entry in collection.entries(ids):
+        index = similarity.build_index(collection, "siglip", progress, where=where)
+        complain(f"Among {index.scope}.")
+        for entry in collection.entries(index.matching(words, top)):
             emit(as_json, {"name": entry.name, "label": entry.label}, entry.name)
 
 
-def _parsed(settings: list[str] | None) -> dict[str, str]:
+def similar(
+    file: CollectionFile,
+    name: Annotated[str, Argument(help="A sketch's name in the collection.")],
+    top: Annotated[int, Option(min=1)] = 20,
+    features: BestFeatures = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the sketches most like one of them."""
+    with Collection(file) as collection, watching() as progress:
+        found = similarity.similar(collection, name, top, features, where=where, progress=progress)
+    complain(found.method)
+    for other, cosine in zip(found.names, found.similarity.tolist(), strict=True):
+        emit(as_json, {"name": other, "similarity": round(cosine, 6)}, f"{cosine:6.3f}  {other}")
+
+
+def map_(
+    file: CollectionFile,
+    features: BestFeatures = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Lay the sketches out in two dimensions, with like near like."""
+    with Collection(file) as collection, watching() as progress:
+        layout = similarity.make_map(collection, features, progress, where=where)
+        names = collection.values("name", layout.ids)
+    complain(f"{layout.description}.")
+    for name, (x, y) in zip(names, layout.positions.tolist(), strict=True):
+        record = {"name": name, "x": round(x, 6), "y": round(y, 6)}
+        emit(as_json, record, f"{x:8.4f} {y:8.4f}  {name}")
+
+
+def suggest(
+    file: CollectionFile,
+    model: Annotated[
+        str | None, Option(help="A shipped model or a file. Default: learn from the labels so far.")
+    ] = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Suggest a label for each unlabelled sketch. No label is changed."""
+    source = model or suggesting.OWN_LABELS
+    with Collection(file) as collection, watching() as progress:
+        found = suggesting.suggest(collection, source=source, progress=progress, where=where)
+        names = collection.values("name", list(found.guesses))
+    complain(found.method)
+    for name, (best, *_) in zip(names, found.guesses.values(), strict=True):
+        record = {"name": name, "label": best.label, "probability": round(best.probability, 6)}
+        emit(as_json, record, f"{name}: {best.label} {best.probability:.0%}")
+
+
+def parsed_settings(settings: list[str] | None) -> dict[str, str]:
     return {key: value for key, _, value in (each.partition("=") for each in settings or [])}

@@ -5,7 +5,7 @@ Sketches with the same number in `groups` always end up on the same side.
 
 import numpy as np
 
-from sketchstudio.arrays import Ints, Labels
+from sketchstudio.arrays import Ints, Labels, Mask
 
 _HELD_OUT_ONE_IN = 5
 
@@ -30,6 +30,12 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
     order = order[numbers[order] < 0]
     numbers[order] = np.resize(np.argsort(sizes, kind="stable"), len(order))
     return numbers
+
+
+def training_rows(tested: Mask, *kinships: Ints) -> Ints:
+    """The rows that share a number with no tested row, in any of these numberings."""
+    related = [np.isin(numbers, numbers[tested]) for numbers in kinships]
+    return np.flatnonzero(~np.any([tested, *related], axis=0))
 
 
 def hold_out(labels: Labels, seed: int = 0, groups: Ints | None = None) -> tuple[Ints, Ints]:

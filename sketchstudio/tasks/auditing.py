@@ -1,51 +1,43 @@
 """Likely wrong labels, duplicates and outliers, and the user's verdicts on them."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sketchstudio.analysis import audit as checks
-from sketchstudio.analysis.evaluation import learnable
+from sketchstudio.analysis.copies import SAME_INK
 from sketchstudio.analysis.neighbours import sample
-from sketchstudio.arrays import Floats, Ints, Labels
-from sketchstudio.collection import Collection, Query
+from sketchstudio.analysis.validation import learnable
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
 from sketchstudio.collection.edits import DISMISSED
-from sketchstudio.features.catalogue import feature_set
-from sketchstudio.models.calibration import probabilities
 from sketchstudio.models.catalogue import make_model
-from sketchstudio.models.kernels import MAX_SKETCHES
-from sketchstudio.models.pool import VectorPool
-from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.ink import ink
-from sketchstudio.tasks.vectors import compact_vectors, default_features, is_in_sample, vectors_of
-from sketchstudio.wording import count, sample_of
-from sketchstudio.workers import batched, in_workers
+from sketchstudio.tasks.copies import DIMENSIONS, Copies, best_first, find_copies
+from sketchstudio.tasks.out_of_fold import judge
+from sketchstudio.tasks.seen import default_features, is_in_sample
+from sketchstudio.tasks.study import Study, scope_words
+from sketchstudio.tasks.vectors import compact_vectors, features_named, has_vector
+from sketchstudio.wording import count, sample_of, some_of
 
 KINDS = ("label", "duplicate", "outlier")
 MOST_AUDITED = 150_000
 _SAVED = "audit"
-_PAIRS_AT_ONCE = 32
 
 
 class Finding(NamedTuple):
     id: int
     name: str
     label: str | None
-    """At the time of the audit."""
     kind: str
     score: float
     suggested: str | None
     """A better label, or the name of the sketch that this one copies."""
-    twin: int | None = None
-
-    @property
-    def key(self) -> str:
-        """A dismissal holds for as long as the sketch keeps the label it was judged under."""
-        return json.dumps([self.kind, self.id, None if self.kind == "duplicate" else self.label])
+    twin: int | None
+    key: str
+    """A dismissal holds for as long as the sketch keeps the label it was judged under."""
 
 
 class Audit(NamedTuple):
@@ -53,61 +45,62 @@ class Audit(NamedTuple):
     """Worst first within each kind."""
     method: str
     stale: bool = False
-    """Categories have been renamed, merged or deleted since."""
+
+
+class _Flag(NamedTuple):
+    id: int
+    kind: str
+    score: float
+    label: str | None = None
+    """At the time of the audit."""
+    suggested: str | None = None
+    twin: int | None = None
 
 
 def audit(
-    collection: Collection, features: str | None = None, progress: Progress = SILENT
+    collection: Collection,
+    features: str | None = None,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
 ) -> Audit:
-    features = features or default_features(collection)
-    kind = feature_set(features)
-    everything = collection.ids(Query(states=("included",)))
-    ids = everything[sample(len(everything), MOST_AUDITED)]
+    """Check the included sketches of the scope, and save the findings with the collection."""
+    where = conditions(where)
+    scope = (*where, INCLUDED)
+    basis = collection.results.basis(scope, ["label"])
+    everything, study = collection.ids(scope), Study.labelled(collection, where)
+    features = str(
+        features or default_features(collection, study.ids if len(study) else everything)
+    )
+    described = np.sort(everything[has_vector(collection, everything, features)])
+    ids = described[sample(len(described), MOST_AUDITED)]
     if not len(ids):
         return Audit([], "There are no sketches to audit.")
-    points = compact_vectors(collection, ids, features, 128, progress.part(0, 0.4))
-    labels = np.array(collection.column("label", ids), object)
-    known = labels.astype(bool)
-    named = labels[known].astype(str)
+    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.4))
+    copies = find_copies(collection, ids, points, progress.part(0.4, 0.6), thorough=True)
+    flags = _duplicates(collection, scope, ids, copies)
 
-    progress.report(0.4, "Checking labels")
-    honest = not is_in_sample(collection, kind.trained_on)
-    can_judge = (np.unique(named, return_counts=True)[1] >= 2).sum() >= 2
-    doubts = _doubts(collection, ids[known], named, features, honest, progress.part(0.4, 0.8))
-    rows = list(doubts) if can_judge else []
-    progress.report(0.8, "Looking for copies")
-    rows += _copies(collection, ids, points, progress.part(0.8, 0.98))
-    strays = checks.stray_scores(points[known], named, progress.part(0.98, 1))
-    rows += [(ids[known][i], "outlier", strays[i], None, None) for i in np.flatnonzero(strays)]
-
-    rows.sort(key=lambda row: (KINDS.index(row[1]), -row[2]))
-    flagged = [row[0] for row in rows]
-    details = zip(
-        collection.column("name", flagged), collection.column("label", flagged), strict=True
-    )
-    findings = [
-        Finding(int(sketch_id), name, label, what, round(float(score), 4), suggested, twin)
-        for (sketch_id, what, score, suggested, twin), (name, label) in zip(
-            rows, details, strict=True
-        )
+    study, known = study.take(np.isin(study.ids, ids)), np.isin(ids, study.ids)
+    strays = checks.stray_scores(points[known], study.labels, progress.part(0.6, 0.62))
+    flags += [
+        _Flag(int(study.ids[i]), "outlier", float(strays[i]), str(study.labels[i]))
+        for i in np.flatnonzero(strays)
     ]
-    scope = sample_of(len(ids), len(everything))
-    method = f"Audited {scope} by {features} features; labels by out-of-fold SVM guesses."
-    if not can_judge:
-        method = f"Audited {scope}. Labels were not checked: that needs two categories of two."
-    elif not honest:
-        method += " In-sample: these features learned these labels, so they hide mistakes."
-    collection.results.save(
-        _SAVED,
-        "",
-        {
-            "findings": findings,
-            "method": method,
-            "categories": list(collection.overview().categories),
-        },
-        {},
-    )
-    return Audit(_still_open(collection, findings), method)
+    labels = np.full(len(ids), "", object)
+    labels[known] = study.labels
+    study = study.with_copies(copies.groups(labels.astype(str))[known])
+    doubts, notes, guesses = _check_labels(study, features, progress.part(0.62, 1))
+
+    opening = f"Audited {sample_of(len(ids), len(described))} by {features} features"
+    if len(described) < len(everything):
+        notes.append(
+            f"Left out: {count(len(everything) - len(described), 'sketch')} with no vector."
+        )
+    method = " ".join(filter(None, [f"{opening}{scope_words(where)}.", *notes]))
+    flags = sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score))
+    summary = {"findings": [_to_record(flag) for flag in flags], "method": method}
+    collection.results.save(_SAVED, "", summary, {}, basis, columns=guesses, name=_SAVED)
+    return Audit(_still_open(collection, flags), method)
 
 
 def saved_audit(collection: Collection) -> Audit | None:
@@ -115,96 +108,125 @@ def saved_audit(collection: Collection) -> Audit | None:
     saved = collection.results.load(_SAVED, "")
     if saved is None:
         return None
-    findings = [Finding(*row) for row in saved.summary["findings"]]
-    stale = not set(saved.summary["categories"]) <= set(collection.overview().categories)
-    return Audit(_still_open(collection, findings), saved.summary["method"], stale)
+    findings = _still_open(collection, [_from_record(row) for row in saved.summary["findings"]])
+    return Audit(findings, saved.summary["method"], collection.results.is_stale(saved.basis))
 
 
-def accept(collection: Collection, findings: Sequence[Finding]) -> None:
+def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     """Of one kind: take the suggested labels, or exclude the duplicates or outliers."""
     if findings[0].kind == "label":
-        collection.edit.accept({each.id: str(each.suggested) for each in findings})
-    else:
-        collection.edit.exclude([each.id for each in findings])
+        suggested = {each.id: str(each.suggested) for each in findings}
+        return collection.edit.accept(suggested, seen={each.id: each.label for each in findings})
+    if findings[0].kind == "duplicate":  # ranked again, in case a copy has been labelled since
+        sets = best_first(collection, [(each.id, each.twin) for each in findings if each.twin])
+        return collection.edit.exclude([copy for _, *lesser in sets for copy in lesser])
+    return collection.edit.exclude([each.id for each in findings])
 
 
-def dismiss(collection: Collection, findings: Sequence[Finding]) -> None:
+def dismiss(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     title = f"Dismiss {count(len(findings), 'finding')}"
-    collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
+    return collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
 
 
-_Row = tuple[int, str, float, str | None, int | None]
-
-
-def _doubts(
-    collection: Collection, ids: Ints, labels: Labels, features: str, keep: bool, progress: Progress
-) -> Iterator[_Row]:
-    """Every sketch is judged by its fold's model, even where training had to take a sample."""
-    usable = learnable(labels)
-    ids, labels = ids[usable], labels[usable]
-    taught = stratified_sample(labels, MAX_SKETCHES)
-    folds = 10 if len(taught) <= 5_000 else 5
-    fold_of = np.empty(len(ids), np.intp)
-    for part in (taught, np.delete(np.arange(len(ids)), taught)):
-        fold_of[part] = fold_numbers(labels[part], folds)
-    data = VectorPool.of(vectors_of(collection, ids[taught], features, progress.part(0, 0)))
-    for fold in np.unique(fold_of):
-        step, train = progress.step(fold, folds), np.flatnonzero(fold_of[taught] != fold)
-        # A softer margin than the default, as some of these labels are wrong.
-        model = make_model("ova-svm", {"C": 3})
-        model.learn_calibrated(data.take(train), labels[taught][train], step)
-        inverse_temperature = model.inverse_temperature_
-        judged = np.flatnonzero(fold_of == fold)
-        for some in np.array_split(judged, len(judged) // 5_000 + 1):
-            vectors = vectors_of(collection, ids[some], features, step.part(1, 1))
-            decisions = model.scores(vectors, step.part(1, 1))
-            best = model.classes_[decisions.argmax(axis=1)]
-            if keep:
-                confidence = probabilities(decisions, inverse_temperature).max(axis=1)
-                guesses = zip(ids[some], best, confidence, strict=True)
-                collection.results.save_guesses(
-                    guesses, f"The audit's SVM on {features}, out of fold"
-                )
-            targets = np.searchsorted(model.classes_, labels[some])
-            for i, doubt in checks.label_doubts(decisions, targets, inverse_temperature).items():
-                yield ids[some][i], "label", doubt, str(best[i]), None
-
-
-def _copies(collection: Collection, ids: Ints, points: Floats, progress: Progress) -> list[_Row]:
-    """Features only propose a pair; the inks decide."""
-    twins = {copy: (first, 1.0) for first, *rest in collection.copies() for copy in rest}
-    close = (ids[list(rows)].tolist() for rows in checks.close_pairs(points, progress.part(0, 0.2)))
-    batches = list(batched((pair for pair in close if pair[0] not in twins), _PAIRS_AT_ONCE))
-    sketches = ([collection.sketches(pair) for pair in batch] for batch in batches)
-    measured = in_workers(_likenesses, sketches, progress, local=4)
-    for batch, likenesses in zip(progress.part(0.2, 1).track(batches), measured, strict=True):
-        for (later, earlier), likeness in zip(batch, likenesses, strict=True):
-            if likeness >= checks.SAME_INK:
-                twins[later] = earlier, likeness
-    names = collection.column("name", [twin for twin, _ in twins.values()])
-    return [
-        (copy, "duplicate", likeness, name, twin)
-        for (copy, (twin, likeness)), name in zip(twins.items(), names, strict=True)
+def _check_labels(
+    study: Study, features: str, progress: Progress
+) -> tuple[list[_Flag], list[str], Columns | None]:
+    """The doubts, how they were found, and the guesses if those are fit to keep."""
+    names, sizes = np.unique(study.labels, return_counts=True)
+    study = study.take(learnable(study.labels, study.groups))
+    if len(np.unique(study.labels)) < 2:
+        return [], ["Labels were not checked: that needs two categories of two."], None
+    progress.report(0, "Checking labels")
+    # A softer margin than the default, as some of these labels are wrong.
+    found = judge(study, make_model("ova-svm", {"C": 3}), features, progress)
+    best = found.categories[found.scores.argmax(axis=1)]
+    doubts = [
+        _Flag(int(study.ids[i]), "label", doubt, str(study.labels[i]), str(best[i]))
+        for i, doubt in checks.label_doubts(found.scores, found.probabilities, found.truth).items()
     ]
+    notes = ["Labels were checked by out-of-fold SVM guesses.", found.note, study.copies_note]
+    if small := names[(sizes < checks.FEWEST_JUDGED) | ~np.isin(names, found.categories)].tolist():
+        notes.append(f"Too few sketches to check the labels of: {some_of(small)}.")
+    if is_in_sample(study.collection, study.ids, features_named(features).trained_on):
+        notes.append("In-sample: these features learned these labels, so they hide mistakes.")
+        return doubts, notes, None
+    guesses = {"prediction": best, "confidence": found.probabilities.max(axis=1)}
+    return doubts, notes, Columns(study.ids, guesses)
 
 
-def _likenesses(pairs: list[list[Sketch]]) -> list[float]:
-    return [checks.ink_likeness(*map(ink, pair)) for pair in pairs]
-
-
-def _still_open(collection: Collection, findings: list[Finding]) -> list[Finding]:
-    dismissed = collection.facts(DISMISSED)
-    ids = sorted({i for each in findings for i in (each.id, each.twin) if i})
-    labels = dict(zip(ids, collection.column("label", ids), strict=True))
-    gone = {
-        i for i, out in zip(ids, collection.column("excluded OR removed", ids), strict=True) if out
+def _duplicates(collection: Collection, scope: Filter, ids: Ints, copies: Copies) -> list[_Flag]:
+    """Identical sketches are found in the whole scope, even when the rest is of a sample."""
+    twins = {
+        later: (earlier, likeness)
+        for (later, earlier), likeness in zip(
+            ids[copies.pairs].tolist(), copies.likeness, strict=True
+        )
+        if likeness >= SAME_INK
     }
-    categories = collection.overview().categories
+    twins |= {copy: (first, 1.0) for first, *rest in collection.copies(scope) for copy in rest}
     return [
-        each._replace(label=labels[each.id])
-        for each in findings
-        if each.key not in dismissed
-        and (each.kind != "label" or each.suggested in categories)
-        and gone.isdisjoint((each.id, each.twin))
-        and (each.kind == "duplicate" or labels[each.id] == each.label)
+        _Flag(copy, "duplicate", float(likeness), twin=twin)
+        for copy, (twin, likeness) in twins.items()
     ]
+
+
+def _to_record(flag: _Flag) -> list[Any]:
+    return [flag.id, None, flag.label, flag.kind, round(flag.score, 4), flag.suggested, flag.twin]
+
+
+def _from_record(row: list[Any]) -> _Flag:
+    sketch_id, _, label, kind, score, suggested, twin = row  # format 1 had the name second
+    return _Flag(sketch_id, kind, score, label, suggested, twin)
+
+
+def _still_open(collection: Collection, flags: list[_Flag]) -> list[Finding]:
+    flagged = sorted({i for flag in flags for i in (flag.id, flag.twin) if i})
+    ids = collection.ids([Among(flagged), INCLUDED]).tolist()
+    names, labels = (
+        dict(zip(ids, collection.values(f, ids), strict=True)) for f in ("name", "label")
+    )
+    dismissed, categories = collection.facts(DISMISSED), collection.overview().categories
+    findings = []
+    for flag in flags:
+        is_copy = flag.kind == "duplicate"
+        key = json.dumps([flag.kind, flag.id, None if is_copy else flag.label])
+        if key in dismissed:
+            continue
+        if not is_copy and (flag.id not in labels or labels[flag.id] != flag.label):
+            continue
+        if flag.kind == "label" and flag.suggested not in categories:
+            continue
+        score = round(flag.score, 4)
+        findings.append(
+            Finding(flag.id, "", None, flag.kind, score, flag.suggested, flag.twin, key)
+        )
+    return [
+        each._replace(
+            name=names[each.id],
+            label=labels[each.id],
+            suggested=names[each.twin] if each.twin else each.suggested,
+        )
+        for each in _naming_the_lesser_copies(collection, findings, set(ids))
+    ]
+
+
+def _naming_the_lesser_copies(
+    collection: Collection, findings: list[Finding], included: set[int]
+) -> list[Finding]:
+    """So that accepting them leaves, of each set of copies, the one that is best annotated."""
+    first_of: dict[int, int] = {}
+    keeper_of: dict[int, int] = {}
+    pairs = [(each.id, each.twin) for each in findings if each.twin]
+    for copies in best_first(collection, pairs):
+        keeper = next((each for each in copies if each in included), copies[0])
+        keeper_of |= dict.fromkeys(copies, keeper)
+        first_of[keeper] = min(copies)
+    named = []
+    for each in findings:
+        if each.twin:
+            keeper = keeper_of[each.id]
+            # Only the first of a set has no finding of its own, so it takes over the keeper's.
+            each = each._replace(id=first_of[keeper] if each.id == keeper else each.id, twin=keeper)
+        if each.id in included:
+            named.append(each)
+    return named

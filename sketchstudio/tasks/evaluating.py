@@ -1,175 +1,249 @@
-"""Cross-validating models on a collection, and keeping the results with it."""
+"""Scoring models on a collection: by folds or a fixed split, already trained, or as guesses."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from sklearn.base import BaseEstimator, is_classifier
 
-from sketchstudio.analysis.evaluation import (
-    TRAINING_SAMPLE,
-    Evaluation,
-    FoldReport,
-    cross_validate,
-    learnable,
-)
-from sketchstudio.arrays import Ints, Mask
-from sketchstudio.collection import Collection
+from sketchstudio.analysis.evaluation import evaluation_of_guesses, read_probabilities
+from sketchstudio.arrays import Labels
+from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
-from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
+from sketchstudio.features.catalogue import PAPER_FEATURES
+from sketchstudio.models.base import Classifier
 from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
-from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.external import ExternalClassifier
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.training import training_set
-from sketchstudio.tasks.vectors import is_in_sample, vectors_of
-from sketchstudio.wording import count, some_of
+from sketchstudio.tasks.experiments import Experiment, Protocol
+from sketchstudio.tasks.library import SHIPPED, load_recogniser, own_path
+from sketchstudio.tasks.own_vectors import is_own
+from sketchstudio.tasks.runs import (
+    PairedTest,
+    Run,
+    catalogue_title,
+    compare_runs,
+    forget_run,
+    save_run,
+    saved_runs,
+)
+from sketchstudio.tasks.seen import seen_by
+from sketchstudio.tasks.study import Study
+from sketchstudio.tasks.vectors import vector_batches
 
-_KIND = "evaluation"
-_ARRAYS = ("categories", "truth", "fold_of", "guesses", "confidence")
-_TU_BERLIN_SHAPE = (250, 80)
+__all__ = [
+    "PairedTest",
+    "Run",
+    "compare_runs",
+    "evaluate",
+    "evaluate_model",
+    "evaluate_predictions",
+    "forget_run",
+    "saved_runs",
+]
+
+Model: TypeAlias = str | Path | BaseEstimator
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """One model's cross-validation, with how it was measured."""
-
-    model: str
-    features: str
+class _Untrained(NamedTuple):
+    name: str
+    title: str
+    estimator: Classifier
     settings: dict[str, Any]
-    """Those that differ from the model's defaults."""
-    protocol: str
-    stamp: str
-    in_sample: bool
-    """The features were learned from these sketches' labels, so the scores are inflated."""
-    ids: Ints = field(repr=False)
-    evaluation: Evaluation = field(repr=False)
-
-    @property
-    def key(self) -> str:
-        return json.dumps([self.model, self.features, self.settings, self.evaluation.folds])
-
-    @property
-    def title(self) -> str:
-        changed = ", ".join(f"{key} = {value}" for key, value in self.settings.items())
-        return MODELS[self.model].title + (f" ({changed})" if changed else "")
-
-    @property
-    def method(self) -> str:
-        """How the figures were measured, in full."""
-        sampled = len(self.ids) * (1 - 1 / self.evaluation.folds) > TRAINING_SAMPLE
-        sample = f" Training accuracy is on {TRAINING_SAMPLE:,} sketches a fold." * sampled
-        warning = " In-sample: these features learned these labels, so the scores are inflated."
-        return self.protocol + sample + warning * self.in_sample
-
-    @property
-    def paper_accuracy(self) -> float | None:
-        """Only on TU-Berlin itself, known by its shape and a few of its names."""
-        counts = np.bincount(self.evaluation.truth)
-        whole = (len(counts), int(np.median(counts))) == _TU_BERLIN_SHAPE
-        named = {"sponge bob", "bear (animal)", "walkie talkie"} <= set(self.evaluation.categories)
-        return MODELS[self.model].paper_accuracy if whole and named else None
-
-    @property
-    def mistakes(self) -> Ints:
-        return self._most_confident_first(self.evaluation.guesses[:, 0] != self.evaluation.truth)
-
-    def is_stale(self, stamp: str | None) -> bool:
-        """Given the collection's present `TrainingSet.stamp`, if that is known."""
-        return stamp not in (None, self.stamp)
-
-    def sketches_in(self, truth: Sequence[int], guessed: Sequence[int] | None = None) -> Ints:
-        """Ids of sketches of these categories, or only of those that were taken for `guessed`."""
-        chosen = np.isin(self.evaluation.truth, truth)
-        if guessed is not None:
-            chosen &= np.isin(self.evaluation.guesses[:, 0], guessed)
-        return self._most_confident_first(chosen)
-
-    def exemplars(self) -> Ints:
-        """For each category, the id of the sketch most confidently recognised as it."""
-        result = self.evaluation
-        merit = result.confidence * result.tested * (result.guesses[:, 0] == result.truth)
-        order = np.argsort(-merit, kind="stable")
-        return self.ids[order[np.unique(result.truth[order], return_index=True)[1]]]
-
-    def _most_confident_first(self, chosen: Mask) -> Ints:
-        chosen = chosen & self.evaluation.tested
-        return self.ids[chosen][np.argsort(-self.evaluation.confidence[chosen], kind="stable")]
 
 
 def evaluate(
     collection: Collection,
-    models: Sequence[str] = PAPER_MODELS,
-    features: str = PAPER_FEATURES,
+    models: Model | Sequence[Model] = PAPER_MODELS,
+    features: str | Path = PAPER_FEATURES,
     *,
+    where: Filter = None,
     folds: int = 10,
+    seed: int = 0,
+    group: str | None = None,
+    split: str | None = None,
     settings: Mapping[str, Mapping[str, Any]] | None = None,
     progress: Progress = SILENT,
-) -> Iterator[Run]:
-    """Yield each model's finished run. Every fold is also saved and published as it ends."""
-    if folds < 2:
-        raise StudioError("cross-validation needs at least two folds")
-    estimators = {name: make_model(name, (settings or {}).get(name)) for name in models}
-    training = training_set(collection)
-    try:
-        usable = learnable(training.labels)
-    except StudioError as error:
-        raise StudioError(f"{collection.path.name}: {error}") from error
-    ids, labels, lone = (
-        training.ids[usable],
-        training.labels[usable],
-        training.labels[~usable].tolist(),
-    )
-    used = replace(training, ids=ids, labels=labels, available=training.available - len(lone))
-    protocol = f"Stratified {min(folds, len(ids))}-fold cross-validation on {used}."
-    if lone:
-        protocol += f" Left out, with one sketch each: {some_of(lone)}."
-    in_sample = is_in_sample(collection, feature_set(features).trained_on)
-    data = VectorPool.of(vectors_of(collection, ids, features, progress.part(0, 0.1)))
+) -> list[Run]:
+    """Score each model on sketches that it has not seen, and save the runs with the collection.
 
-    best = 0.0
-    for step, (name, estimator) in enumerate(estimators.items()):
-        part = progress.part(0.1, 1).step(step, len(estimators))
-        part.report(0, f"{MODELS[name].title}, {count(folds, 'fold')}")
-        defaults = editable_parameters(make_model(name))
-        changed = {k: v for k, v in editable_parameters(estimator).items() if v != defaults[k]}
-        for result in cross_validate(estimator, data, labels, folds=folds, progress=part):
-            run = Run(name, features, changed, protocol, training.stamp, in_sample, ids, result)
-            _save(collection, run)
-            progress.publish(run)
-        if not in_sample and result.test_accuracy > best:
-            best = result.test_accuracy
-            guesses = zip(
-                ids, result.categories[result.guesses[:, 0]], result.confidence, strict=True
+    A model is a name in the catalogue or any scikit-learn classifier, which are trained on
+    `features`, or a shipped or saved recogniser, which is scored as it is. `group` is a field whose
+    equal values share a fold. `split` is a field of `train` and `test`, and replaces the folds.
+    Each run is also published to `progress` after every fold.
+    """
+    where, features = conditions(where), str(features)
+    protocol = Protocol(where, group, split, folds, seed)
+    listed = models if isinstance(models, list | tuple) else [models]
+    chosen = [_resolve(each, features, settings or {}) for each in listed]
+    if any(isinstance(each, _Untrained) for each in chosen):
+        experiment = Experiment(collection, features, protocol, progress.part(0, 0.1))
+        progress = progress.part(0.1, 1)
+    runs = []
+    for number, model in enumerate(chosen):
+        step = progress.step(number, len(chosen))
+        if isinstance(model, _Untrained):
+            runs.append(_train_and_test(collection, experiment, model, step))
+        else:
+            runs.append(
+                evaluate_model(
+                    collection, model, where=where, group=group, split=split, progress=step
+                )
             )
-            collection.results.save_guesses(guesses, f"{run.title} on {features}, out of fold")
-        yield run
+    return runs
 
 
-def saved_runs(collection: Collection) -> list[Run]:
-    return [run for key in collection.results.summaries(_KIND) if (run := _load(collection, key))]
+def evaluate_model(
+    collection: Collection,
+    model: str | Path,
+    *,
+    where: Filter = None,
+    group: str | None = None,
+    split: str | None = None,
+    progress: Progress = SILENT,
+) -> Run:
+    """Score a shipped or saved recogniser on the labelled sketches that it was not trained on.
+
+    If it was trained on them all, they are all scored and the run is `in_sample`.
+    """
+    recogniser, protocol = load_recogniser(str(model)), Protocol(conditions(where), group, split)
+    basis, study = protocol.basis(collection), _test_side(collection, protocol)
+    seen = seen_by(recogniser, collection, study.ids, progress.part(0, 0.2))
+    if not seen.all():
+        study = study.without(seen, "that the model or its features learned from")
+    study = study.with_copies_grouped(None, progress)
+    categories = _spelled_like(study.labels, np.array(recogniser.categories))
+    started, parts = time.perf_counter(), []
+    batches = vector_batches(collection, study.ids, recogniser.features, progress.part(0.2, 1))
+    for rows, vectors in batches:
+        probabilities = recogniser.probabilities(vectors)
+        parts.append(read_probabilities(categories, probabilities, study.labels[rows]))
+    guessed, confidence, of_label = map(np.concatenate, zip(*parts, strict=True))
+    seconds = time.perf_counter() - started
+    run = Run(
+        protocol.key("trained", str(model)),
+        str(model),
+        recogniser.title,
+        recogniser.features,
+        protocol.describe(f"Tested as it is on {study}", study.noting_unknown(categories)),
+        study.ids,
+        evaluation_of_guesses(
+            study.labels, guessed, study.groups, confidence, of_label, seconds=seconds
+        ),
+        in_sample=bool(seen.all()),
+        copies=study.copies,
+        name=Path(model).stem,
+    )
+    run = save_run(collection, run, basis)
+    progress.publish(run)
+    return run
 
 
-def forget_run(collection: Collection, run: Run) -> None:
-    collection.results.delete(_KIND, run.key)
+def evaluate_predictions(
+    collection: Collection,
+    field: str,
+    *,
+    where: Filter = None,
+    group: str | None = None,
+    split: str | None = None,
+    progress: Progress = SILENT,
+) -> Run:
+    """Score a field of guesses, made by any model or person, against the labels."""
+    field = collection.fields().named(field).name
+    protocol = Protocol(conditions(where), group, split)
+    basis, study = protocol.basis(collection, field), _test_side(collection, protocol)
+    guessed = study.texts(field)
+    if (blank := guessed == "").all():
+        raise study.error(f"{field} is blank for every labelled sketch")
+    study = study.without(blank, f"with a blank {field}").with_copies_grouped(None, progress)
+    guessed = _spelled_like(study.labels, guessed[~blank])
+    if not np.isin(guessed, study.labels).any():
+        raise study.error(f"no value of {field} is a label: it has values such as {guessed[0]}")
+    run = Run(
+        protocol.key("predictions", field),
+        field,
+        f"The guesses in {field}",
+        "",
+        protocol.describe(f"Compared {field} with the labels of {study}", study),
+        study.ids,
+        evaluation_of_guesses(study.labels, guessed[:, None], study.groups),
+        copies=study.copies,
+        name=field,
+    )
+    run = save_run(collection, run, basis)
+    progress.publish(run)
+    return run
 
 
-def _save(collection: Collection, run: Run) -> None:
-    """An unfinished run never replaces a finished one that is still current."""
-    earlier = collection.results.summaries(_KIND).get(run.key)
-    finished = earlier and len(earlier["reports"]) == run.evaluation.folds
-    if earlier and finished and earlier["stamp"] == run.stamp and not run.evaluation.is_complete:
-        return
-    summary = {key: value for key, value in vars(run).items() if key not in ("ids", "evaluation")}
-    summary["reports"] = [asdict(report) for report in run.evaluation.reports]
-    arrays = {name: getattr(run.evaluation, name) for name in _ARRAYS}
-    collection.results.save(_KIND, run.key, summary, {"ids": run.ids, **arrays})
+def _resolve(
+    model: Model, features: str, settings: Mapping[str, Mapping[str, Any]]
+) -> _Untrained | str:
+    """A trained model is loaded now, so that a damaged one does not fail an hour's work later."""
+    if not isinstance(model, str | Path):
+        if not (isinstance(model, BaseEstimator) and is_classifier(model)):
+            raise StudioError(f"{model!r} is not a scikit-learn classifier")
+        title = " ".join(model.__repr__(N_CHAR_MAX=10_000).split())
+        return _Untrained(type(model).__name__, title, ExternalClassifier(model), {})
+    name = str(model)
+    if name in MODELS:
+        return _from_catalogue(name, features, settings.get(name, {}))
+    if not (name in SHIPPED or Path(name).exists() or own_path(name).exists()):
+        names = ", ".join(dict.fromkeys([*MODELS, *SHIPPED]))
+        raise StudioError(f"no model is called {name}: give a model file, or one of {names}")
+    load_recogniser(name)
+    return name
 
 
-def _load(collection: Collection, key: str) -> Run | None:
-    saved = collection.results.load(_KIND, key)
-    if saved is None:
-        return None
-    summary, arrays = dict(saved.summary), dict(saved.arrays)
-    reports = tuple(FoldReport(**report) for report in summary.pop("reports"))
-    return Run(**summary, ids=arrays.pop("ids"), evaluation=Evaluation(**arrays, reports=reports))
+def _from_catalogue(name: str, features: str, settings: Mapping[str, Any]) -> _Untrained:
+    defaults = editable_parameters(make_model(name))
+    if is_own(features) and defaults.get("kernel") == "quadratic":
+        settings = {"c": 1.0, **settings}  # (x·y)² alone cannot tell x from -x
+    estimator = make_model(name, settings)
+    changed = {k: v for k, v in editable_parameters(estimator).items() if v != defaults[k]}
+    return _Untrained(name, catalogue_title(name, changed), estimator, changed)
+
+
+def _train_and_test(
+    collection: Collection, experiment: Experiment, model: _Untrained, progress: Progress
+) -> Run:
+    progress.report(0, model.title)
+    features, from_catalogue = experiment.features, model.name in MODELS
+    name = model.name if features == PAPER_FEATURES else f"{model.name}-{Path(features).stem}"
+    identity = model.name if from_catalogue else model.title
+    for result in experiment.results(model.estimator, progress):
+        run = Run(
+            experiment.protocol.key(identity, features, model.settings, result.folds),
+            model.name,
+            model.title,
+            features,
+            experiment.description,
+            experiment.tested.ids,
+            result,
+            model.settings,
+            from_catalogue,
+            experiment.in_sample,
+            experiment.copies,
+            name=name,
+        )
+        run = save_run(collection, run, experiment.basis)
+        progress.publish(run)
+    return run
+
+
+def _test_side(collection: Collection, protocol: Protocol) -> Study:
+    study = Study.testable(collection, protocol.where)
+    if not len(study):
+        raise study.error("there are no labelled sketches to test on")
+    if protocol.split:
+        study = study.on_side(protocol.split, "test")
+        study = study.noting(f"Only those whose {protocol.split} is test were scored.")
+    return study.grouped_by(protocol.group)
+
+
+def _spelled_like(labels: Labels, names: Labels) -> Labels:
+    """A name that differs from a label only in case stands for that label."""
+    exact = set(labels.tolist())
+    folded = {label.casefold(): label for label in sorted(exact)}
+    return np.array([n if n in exact else folded.get(n.casefold(), n) for n in names.tolist()])

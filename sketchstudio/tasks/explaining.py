@@ -8,7 +8,7 @@ from sketchstudio.analysis.explanation import occlusion_map
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.traits import portraits
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import Recogniser
 from sketchstudio.progress import SILENT, Progress
@@ -24,12 +24,17 @@ class CategoryOcclusion(NamedTuple):
 
 
 def category_occlusion(
-    collection: Collection, category: str, recogniser: Recogniser, progress: Progress = SILENT
+    collection: Collection,
+    category: str,
+    recogniser: Recogniser,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
 ) -> CategoryOcclusion:
     """The mean occlusion map of a sample of the category."""
     if category not in recogniser.categories:
         raise StudioError(f"{recogniser.title} does not know “{category}”: train a model that does")
-    ids = collection.ids(Query(label=category))
+    ids = collection.ids(conditions(where, Where("label", "=", category)))
     if not len(ids):
         raise StudioError(f"“{category}” has no sketches")
     sketches = collection.sketches(ids[sample(len(ids), _AVERAGED_OVER)])

@@ -1,7 +1,7 @@
 """Which sketches are like which: the index behind Find similar and search by words, and the map."""
 
-import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,17 @@ import numpy as np
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.projection import lay_out
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Columns, Filter, conditions
 from sketchstudio.errors import StudioError
+from sketchstudio.features.base import unit
 from sketchstudio.features.semantic import embed_words
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.seen import default_features
+from sketchstudio.tasks.study import scope_words
 from sketchstudio.tasks.vectors import (
     compact_vectors,
-    default_features,
+    has_vector,
     is_cached,
     transform,
     vectors_of,
@@ -57,6 +60,16 @@ class Index:
         return self.ids[np.argsort(-(self.vectors @ vector), kind="stable")[:most]]
 
 
+class Similar(NamedTuple):
+    """Most similar first."""
+
+    ids: Ints
+    names: list[str]
+    similarity: Floats
+    """The cosine between the sketches' vectors."""
+    method: str
+
+
 class SketchMap(NamedTuple):
     ids: Ints
     positions: Floats
@@ -64,38 +77,68 @@ class SketchMap(NamedTuple):
     stale: bool
 
 
+def similar(
+    collection: Collection,
+    name: str,
+    top: int = 20,
+    features: str | Path | None = None,
+    *,
+    where: Filter = None,
+    progress: Progress = SILENT,
+) -> Similar:
+    """The other sketches of the scope that are most like the one with this name."""
+    if (own_id := collection.ids_by_name([name]).get(name)) is None:
+        raise StudioError(f"{collection.path.name}: no sketch is called {name}")
+    index = build_index(collection, features, progress, where=where)
+    others = index.ids != own_id
+    if not others.any():
+        return Similar(index.ids[:0], [], np.empty(0), "There are no other sketches.")
+    [own] = vectors_of(collection, [own_id], index.features)
+    cosines = (unit(index.vectors) @ unit(own))[others]
+    best = np.argsort(-cosines, kind="stable")[:top]
+    ids, method = index.ids[others][best], f"Among {index.scope}, by {index.features} features."
+    return Similar(ids, collection.values("name", ids), cosines[best].clip(-1, 1), method)
+
+
 def build_index(
-    collection: Collection, features: str | None = None, progress: Progress = SILENT
+    collection: Collection,
+    features: str | Path | None = None,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
 ) -> Index:
-    everything = collection.ids()
-    ids = everything[sample(len(everything), MOST_INDEXED)]
-    features = features or default_features(collection)
-    return Index(features, ids, vectors_of(collection, ids, features, progress), len(everything))
+    features, ids, total = _described(collection, features, where, MOST_INDEXED)
+    return Index(features, ids, vectors_of(collection, ids, features, progress), total)
 
 
 def index_if_quick(collection: Collection, progress: Progress = SILENT) -> Index | None:
     """An index that takes seconds at most; a longer wait is the user's to ask for."""
-    ids, features = collection.ids(), default_features(collection)
-    wanted = ids[sample(len(ids), MOST_INDEXED)]
-    if len(ids) <= _QUICK_TO_INDEX or is_cached(collection, wanted, features):
+    features, ids, total = _described(collection, None, None, MOST_INDEXED)
+    if total <= _QUICK_TO_INDEX or is_cached(collection, ids, features):
         return build_index(collection, features, progress)
     return None
 
 
 def make_map(
-    collection: Collection, features: str | None = None, progress: Progress = SILENT
+    collection: Collection,
+    features: str | Path | None = None,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
 ) -> SketchMap:
-    everything = collection.ids()
-    if not len(everything):
+    """Lay the scope out with like near like. Positions become the fields `map_x` and `map_y`."""
+    where = conditions(where)
+    basis = collection.results.basis(where)
+    features, ids, total = _described(collection, features, where, MOST_MAPPED)
+    if not len(ids):
         raise StudioError("there are no sketches to map")
-    ids = everything[sample(len(everything), MOST_MAPPED)]
-    features = features or default_features(collection)
     points = compact_vectors(collection, ids, features, 40, progress)
     progress.report(None, "Laying out the map")
     positions = in_own_process(lay_out, points, progress)
-    description = f"t-SNE of {sample_of(len(ids), len(everything))}, by {features}"
-    summary = {"description": description, "stamp": _stamp(everything)}
-    collection.results.save("map", "", summary, {"ids": ids, "positions": positions})
+    description = f"t-SNE of {sample_of(len(ids), total)}{scope_words(where)}, by {features}"
+    arrays = {"ids": ids, "positions": positions}
+    columns = Columns(ids, {"map_x": positions[:, 0], "map_y": positions[:, 1]})
+    collection.results.save("map", "", {"description": description}, arrays, basis, columns=columns)
     return SketchMap(ids, positions, description, stale=False)
 
 
@@ -103,11 +146,16 @@ def saved_map(collection: Collection) -> SketchMap | None:
     saved = collection.results.load("map", "")
     if saved is None:
         return None
-    everything, ids = collection.ids(), saved.arrays["ids"]
-    present, stale = np.isin(ids, everything), saved.summary["stamp"] != _stamp(everything)
-    positions = saved.arrays["positions"][present]
-    return SketchMap(ids[present], positions, saved.summary["description"], stale)
+    ids, positions = saved.arrays["ids"], saved.arrays["positions"]
+    present, stale = np.isin(ids, collection.ids()), collection.results.is_stale(saved.basis)
+    return SketchMap(ids[present], positions[present], saved.summary["description"], stale)
 
 
-def _stamp(ids: Ints) -> str:
-    return hashlib.sha256(ids.tobytes()).hexdigest()
+def _described(
+    collection: Collection, features: str | Path | None, where: Filter, most: int
+) -> tuple[str, Ints, int]:
+    """The features to use, at most so many sketches that have them, and how many are in scope."""
+    everything = np.sort(collection.ids(where))
+    features = str(features or default_features(collection, everything))
+    ids = everything[has_vector(collection, everything, features)]
+    return features, ids[sample(len(ids), most)], len(everything)

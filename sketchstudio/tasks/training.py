@@ -1,50 +1,26 @@
 """Training a recogniser on a collection's labelled sketches."""
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count as numbered
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sketchstudio.arrays import Ints, Labels
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS, make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.model_file import read_header, save_model
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.recogniser import Recogniser, short_digests
-from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.library import own_path
-from sketchstudio.tasks.vectors import default_features, vectors_of
-from sketchstudio.wording import count, sample_of
-
-
-@dataclass(frozen=True, eq=False)
-class TrainingSet:
-    ids: Ints
-    labels: Labels
-    available: int
-    stamp: str
-    """Changes whenever a label, or which sketches may be trained on, does."""
-
-    def __str__(self) -> str:
-        size = sample_of(len(self.ids), self.available, "stratified sample")
-        return f"{size} in {count(len(set(self.labels)), 'category')}"
-
-
-def training_set(collection: Collection, limit: int = MAX_SKETCHES) -> TrainingSet:
-    """The labelled sketches that are not excluded, or past `limit` a sample of them."""
-    ids, labels = collection.labelled()
-    numbers = {name: number for number, name in enumerate(sorted(set(labels)))}
-    targets = np.fromiter((numbers[label] for label in labels), np.int64, len(labels))
-    stamp = hashlib.sha256(ids.tobytes() + targets.tobytes() + repr(list(numbers)).encode())
-    chosen = stratified_sample(targets, limit)
-    return TrainingSet(ids[chosen], labels[chosen].astype(str), len(ids), stamp.hexdigest())
+from sketchstudio.tasks.own_vectors import is_own
+from sketchstudio.tasks.seen import default_features
+from sketchstudio.tasks.study import Study, scope_words
+from sketchstudio.tasks.vectors import vectors_of
 
 
 def train(
@@ -52,26 +28,30 @@ def train(
     model: str = "ova-svm",
     features: str | None = None,
     *,
+    where: Filter = None,
     settings: Mapping[str, Any] | None = None,
     limit: int = MAX_SKETCHES,
     progress: Progress = SILENT,
 ) -> Recogniser:
-    classifier = make_model(model, settings)
-    training = training_set(collection, limit)
-    if len(set(training.labels)) < 2:
-        raise StudioError(
-            f"{collection.path.name}: training needs labelled sketches in at least two categories"
-        )
-    features = features or default_features(collection)
-    vectors = vectors_of(collection, training.ids, features, progress.part(0, 0.6))
-    progress.report(0.6, f"Training on {training}")
-    classifier.learn_calibrated(VectorPool.of(vectors), training.labels, progress.part(0.6, 1))
+    """On the labelled sketches that are not excluded, or past `limit` on a sample of them."""
+    if is_own(str(features)):
+        raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
+    classifier, where = make_model(model, settings), conditions(where)
+    study = Study.labelled(collection, where).sampled(limit)
+    if len(np.unique(study.labels)) < 2:
+        raise study.error("training needs labelled sketches in at least two categories")
+    features = features or default_features(collection, study.ids)
+    vectors = vectors_of(collection, study.ids, features, progress.part(0, 0.55))
+    study = study.with_copies_grouped(vectors, progress.part(0.55, 0.6))
+    progress.report(0.6, f"Training on {study}")
+    data = VectorPool.of(vectors, study.groups)
+    classifier.learn_calibrated(data, study.labels, progress.part(0.6, 1))
     return Recogniser(
         f"{collection.path.stem[:30]} · {model}",
         features,
         classifier,
-        f"{MODELS[model].title} on {features} features, trained on {training}.",
-        seen=short_digests(collection.column("digest", training.ids)),
+        f"{MODELS[model].title} on {features} features, trained on {study}{scope_words(where)}.",
+        seen=short_digests(collection.digests(study.ids)),
     )
 
 

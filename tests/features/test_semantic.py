@@ -36,7 +36,7 @@ def test_any_labels_can_be_told_apart_with_no_training():
 def test_search_by_words(collection):
     collection.edit.remove(collection.ids()[16:])
     found = build_index(collection, "siglip").matching("animal that swims", 4)
-    assert set(collection.column("label", found)) == {"fish"}
+    assert set(collection.values("label", found)) == {"fish"}
 
 
 @pytest.mark.usefixtures("_siglip")

@@ -5,7 +5,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from sketchstudio.analysis.evaluation import cross_validate
+from sketchstudio.analysis.validation import cross_validate
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import unit
 from sketchstudio.models import binary_svm, one_vs_one

@@ -89,16 +89,16 @@ class Results(QWidget):
             column((self.table, 4), (row((panel(about, "card"), 1), (self.chart, 1)), 3))
         )
 
-    def list_runs(self, runs: Sequence[Run], stamp: str | None) -> None:
-        self.table.fill([Row(run.key, _values(run, stamp)) for run in runs])
+    def list_runs(self, runs: Sequence[Run]) -> None:
+        self.table.fill([Row(run.key, _values(run)) for run in runs])
         self.table.setColumnHidden(_PAPER, not any(run.paper_accuracy for run in runs))
 
-    def describe(self, run: Run, runs: Sequence[Run], stamp: str | None) -> None:
+    def describe(self, run: Run, runs: Sequence[Run]) -> None:
         self._run = run
         self.table.show_key(run.key)
         self._title.setText(run.title)
         self.method.setText(f"{run.method} The sd is over folds.")
-        set_optional_text(self.stale, _STALE * run.is_stale(stamp))
+        set_optional_text(self.stale, _STALE * run.stale)
         found = ((words, run.evaluation.diagnostic(name)) for name, words in _FINDINGS.items())
         sentences = [words.format(value[0]) for words, value in found if value is not None]
         searched = {
@@ -124,7 +124,7 @@ class Results(QWidget):
             self._session.browse(run.mistakes, f"Mistaken by {run.title}, most confident first")
 
 
-def _values(run: Run, stamp: str | None) -> list[object]:
+def _values(run: Run) -> list[object]:
     result = run.evaluation
     shares = (
         *(result.train_accuracy, result.train_spread, result.test_accuracy, result.test_spread),
@@ -136,5 +136,5 @@ def _values(run: Run, stamp: str | None) -> list[object]:
         run.features + ", in-sample" * run.in_sample,
         *(None if share is None else round(100 * share, 2) for share in shares),
         round(result.seconds, 1),
-        folds + ", stale" * run.is_stale(stamp),
+        folds + ", stale" * run.stale,
     ]

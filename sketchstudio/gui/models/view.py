@@ -16,7 +16,7 @@ from sketchstudio.models.catalogue import PAPER_MODELS
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run, evaluate, forget_run, saved_runs
-from sketchstudio.tasks.training import keep_in_library, train, training_set
+from sketchstudio.tasks.training import keep_in_library, train
 
 _INVITATION = (
     "No results yet",
@@ -32,7 +32,6 @@ class ModelsView(View):
         self._runs_job = session.job_slot(self)
         self.runs: dict[str, Run] = {}
         self._live: dict[str, Run] = {}
-        self._stamp: str | None = None
         self._models: list[str] = list(PAPER_MODELS)
         self._settings: Settings = {}
         self._comparing = False
@@ -78,14 +77,10 @@ class ModelsView(View):
 
     def reset(self) -> None:
         self._live, self._follow_best = {}, True
-        self._list([], None)
+        self._list([])
 
     def refresh(self) -> None:
-        def load(collection: Collection, _: Progress) -> tuple[list[Run], str | None]:
-            runs = saved_runs(collection)
-            return runs, training_set(collection).stamp if runs else None
-
-        self._runs_job.run(load, lambda loaded: self._list(*loaded))
+        self._runs_job.run(lambda collection, _: saved_runs(collection), self._list)
 
     def compare(self) -> None:
         if self._comparing:
@@ -145,17 +140,20 @@ class ModelsView(View):
 
     def _show_fold(self, run: Run) -> None:
         self._live[run.key] = run
-        self._list(list(self.runs.values()), self._stamp)
+        self._list(list(self.runs.values()))
 
-    def _list(self, runs: list[Run], stamp: str | None) -> None:
+    def _list(self, runs: list[Run]) -> None:
         known = self.runs
         self.runs = {run.key: run for run in runs} | self._live
         for key, run in self.runs.items():  # an unchanged run keeps its place in the figures
-            if key in known and known[key].evaluation.reports == run.evaluation.reports:
+            if (
+                key in known
+                and known[key].evaluation.reports == run.evaluation.reports
+                and known[key].stale == run.stale
+            ):
                 self.runs[key] = known[key]
-        self._stamp = stamp
         self._pages.setCurrentIndex(int(bool(self.runs)))
-        self.results.list_runs(list(self.runs.values()), stamp)
+        self.results.list_runs(list(self.runs.values()))
         self.run_choice.offer(
             {key: f"{run.title} · {run.features}" for key, run in self.runs.items()}
         )
@@ -175,9 +173,9 @@ class ModelsView(View):
 
     def _show_run(self) -> None:
         if run := self.run:
-            self.results.describe(run, list(self.runs.values()), self._stamp)
+            self.results.describe(run, list(self.runs.values()))
             if self.tabs.currentWidget() is self.confusions:
-                self.confusions.show_run(run, stale=run.is_stale(self._stamp))
+                self.confusions.show_run(run, stale=run.stale)
 
     def _forget(self) -> None:
         if run := self.run:

@@ -44,7 +44,9 @@ class AuditPanel(View):
         self.runner = button("Run the audit", self.run, "play", primary=True)
         self._start = button("Run the audit", self.run, primary=True)
         self._method, self._comparison = ElidedLabel(role="muted"), ElidedLabel(role="muted")
-        self._stale = text("Out of date: categories have changed. Run the audit again.", "warning")
+        self._stale = text(
+            "Out of date: sketches or labels have changed. Run the audit again.", "warning"
+        )
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Kind of finding")
         for kind in KINDS:
@@ -189,7 +191,7 @@ class AuditPanel(View):
 
         self._compared_job.run(company, self.compared.show_ids)
 
-    def _judge(self, verdict: Callable[[Collection, Sequence[Finding]], None]) -> None:
+    def _judge(self, verdict: Callable[[Collection, Sequence[Finding]], object]) -> None:
         if chosen := self.table.selected_keys:
             place, judged = self.table.selectionModel().selection().first().top(), set(chosen)
             self.session.edit(lambda collection: verdict(collection, chosen))

@@ -1,0 +1,135 @@
+"""The command that scores models."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from typer import Option
+
+from sketchstudio.cli.learning import Features, Settings, parsed_settings
+from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
+from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
+from sketchstudio.features.catalogue import PAPER_FEATURES
+from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
+from sketchstudio.tasks import evaluating
+from sketchstudio.tasks.evaluating import Run
+from sketchstudio.wording import duration
+
+_MODEL_HELP = (
+    f"One of {', '.join(MODELS)}; by default the first six."
+    " A model file, or a shipped recogniser such as network, is scored without training."
+)
+
+
+def evaluate(
+    file: CollectionFile,
+    model: Annotated[list[str] | None, Option(help=_MODEL_HELP)] = None,
+    predictions: Annotated[
+        list[str] | None, Option(metavar="FIELD", help="Score a field of someone's guesses.")
+    ] = None,
+    features: Features = PAPER_FEATURES,
+    folds: Annotated[int, Option(min=2)] = 10,
+    seed: Annotated[int, Option(min=0, help="Another seed deals other folds.")] = 0,
+    group: Annotated[
+        str | None, Option(metavar="FIELD", help="Keep equal values in one fold.")
+    ] = None,
+    split: Annotated[
+        str | None, Option(metavar="FIELD", help="Train where it is train; test where it is test.")
+    ] = None,
+    settings: Settings = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score models on sketches they have not seen, and save the results with the collection."""
+    models = model or ([] if predictions else list(PAPER_MODELS))
+    shared_out, runs = _settings_by_model(models, parsed_settings(settings)), list[Run]()
+
+    def show(run: object) -> None:
+        if isinstance(run, Run) and run.evaluation.is_complete:
+            if not runs or run.method != runs[-1].method:
+                complain(run.method)
+            runs.append(run)
+            emit(as_json, _record(run), _line(run))
+
+    with Collection(file) as collection, watching() as bar:
+        progress = replace(bar, on_partial=show)
+        for field in predictions or []:
+            evaluating.evaluate_predictions(
+                collection, field, where=where, group=group, split=split, progress=progress
+            )
+        evaluating.evaluate(
+            collection,
+            models,
+            features,
+            where=where,
+            folds=folds,
+            seed=seed,
+            group=group,
+            split=split,
+            settings=shared_out,
+            progress=progress,
+        )
+    if len(runs) > 1:
+        complain(_best_two(runs))
+
+
+def _settings_by_model(models: list[str], wanted: dict[str, str]) -> dict[str, dict[str, str]]:
+    shared_out = {
+        name: {k: v for k, v in wanted.items() if k in editable_parameters(make_model(name))}
+        for name in models
+        if name in MODELS
+    }
+    if unused := set(wanted).difference(*shared_out.values()):
+        raise StudioError(f"none of these models has the parameter {min(unused)}")
+    return shared_out
+
+
+def _record(run: Run) -> dict[str, Any]:
+    result = run.evaluation
+    return {
+        "model": run.model,
+        "features": run.features or None,
+        "train_accuracy": result.train_accuracy,
+        "test_accuracy": result.test_accuracy,
+        "test_spread": result.test_spread,
+        "low": result.interval[0],
+        "high": result.interval[1],
+        "baseline_accuracy": result.baseline_accuracy,
+        "top5_accuracy": result.top_accuracy(5),
+        "macro_f1": result.macro_f1,
+        "calibration_error": result.calibration_error,
+        "seconds": round(result.seconds, 3),
+        "folds": result.folds,
+        "sketches": len(run.ids),
+        "copies": run.copies,
+        "in_sample": run.in_sample,
+    }
+
+
+def _line(run: Run) -> str:
+    result = run.evaluation
+    low, high = result.interval
+    shares = {
+        "baseline": result.baseline_accuracy,
+        "macro F1": result.macro_f1,
+        "top-5": result.top_accuracy(5),
+        "train": result.train_accuracy,
+    }
+    parts = [
+        f"{run.model:18} test {result.test_accuracy:6.1%} ({100 * low:.1f} to {100 * high:.1f})"
+    ]
+    parts += [f"{name} {share:.1%}" for name, share in shares.items() if share is not None]
+    return "  ".join([*parts, duration(result.seconds)])
+
+
+def _best_two(runs: list[Run]) -> str:
+    first, second = sorted(runs, key=lambda run: -run.evaluation.test_accuracy)[:2]
+    try:
+        test = evaluating.compare_runs(first, second)
+    except StudioError as error:
+        return f"{error}."
+    return (
+        f"{first.model} against {second.model} on the same {test.sketches:,}:"
+        f" {100 * test.difference:+.1f} points ({100 * test.low:+.1f} to {100 * test.high:+.1f}),"
+        f" p = {test.p_value:.2g}."
+    )

@@ -1,0 +1,128 @@
+"""Training and testing models under one protocol, on sketches that are prepared once."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchstudio.analysis.evaluation import Evaluation
+from sketchstudio.analysis.validation import cross_validate, validate_on_split
+from sketchstudio.collection import INCLUDED, LABELLED, Basis, Collection, Condition
+from sketchstudio.collection.conditions import to_record
+from sketchstudio.errors import StudioError
+from sketchstudio.models.base import Classifier
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.splits import training_rows
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.seen import is_in_sample
+from sketchstudio.tasks.study import Study, scope_words
+from sketchstudio.tasks.vectors import features_named, vectors_of
+
+MOST_TESTED = 100_000
+"""Of a split's test side, as looking for its copies is quadratic."""
+
+
+@dataclass(frozen=True)
+class Protocol:
+    where: tuple[Condition, ...] = ()
+    group: str | None = None
+    split: str | None = None
+    folds: int = 10
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.folds < 2:
+            raise StudioError("cross-validation needs at least two folds")
+        if self.seed < 0:
+            raise StudioError("a seed cannot be negative")
+
+    def basis(self, collection: Collection, *also: str) -> Basis:
+        fields = ["label", "label_source", *filter(None, [self.group, self.split]), *also]
+        return collection.results.basis((*self.where, LABELLED, INCLUDED), fields)
+
+    def key(self, *run: object) -> str:
+        """Under the default protocol it is the key that collection format 1 had."""
+        choices = [self.group, self.split, self.seed, [to_record(each) for each in self.where]]
+        if not any(choices):
+            return json.dumps(run)
+        return json.dumps([*run, hashlib.sha256(json.dumps(choices).encode()).hexdigest()[:16]])
+
+    def describe(self, opening: str, study: Study) -> str:
+        return " ".join([f"{opening}{scope_words(self.where)}.", *study.notes])
+
+
+class Experiment:
+    """Its models share the vectors, the folds and one kernel matrix."""
+
+    def __init__(
+        self, collection: Collection, features: str, protocol: Protocol, progress: Progress
+    ) -> None:
+        self.features, self.protocol = features, protocol
+        self.basis = protocol.basis(collection)
+        study = Study.testable(collection, protocol.where).described_by(features)
+        if protocol.split:
+            opening = self._prepare_split(study, protocol.split, progress)
+        else:
+            opening = self._prepare_folds(study, progress)
+        self.description = protocol.describe(opening, self.tested)
+        learned_from = features_named(features).trained_on
+        self.in_sample = is_in_sample(collection, self.tested.ids, learned_from)
+
+    def results(self, model: Classifier, progress: Progress) -> Iterator[Evaluation]:
+        """As they stand after each fold."""
+        data, labels, protocol = self._test_data, self.tested.labels, self.protocol
+        if protocol.split:
+            yield validate_on_split(model, *self._training, data, labels, progress)
+        else:
+            yield from cross_validate(
+                model,
+                data,
+                labels,
+                copy_of=self.tested.copy_of,
+                folds=protocol.folds,
+                seed=protocol.seed,
+                progress=progress,
+            )
+
+    def _prepare_folds(self, study: Study, progress: Progress) -> str:
+        group, seed = self.protocol.group, self.protocol.seed
+        study = study.sampled(MAX_SKETCHES, seed).grouped_by(group).learnable(group)
+        vectors = vectors_of(study.collection, study.ids, self.features, progress.part(0, 0.9))
+        tested = study.with_copies_grouped(vectors, progress.part(0.9, 1)).learnable(group)
+        tested = tested.noting(tested.copies_note)
+        if len(tested) < len(study):
+            vectors = vectors[np.isin(study.ids, tested.ids)]
+        self.copies = tested.copies
+        self.tested, self._test_data = tested, VectorPool.of(vectors, tested.groups)
+        folds = min(self.protocol.folds, len(np.unique(tested.groups)))
+        words = [f"Stratified {folds}-fold cross-validation on {tested}"]
+        if group:
+            words.append(f"grouped by {group}")
+        if seed:
+            words.append(f"with seed {seed}")
+        return ", ".join(words)
+
+    def _prepare_split(self, study: Study, split: str, progress: Progress) -> str:
+        group, seed = self.protocol.group, self.protocol.seed
+        train = study.on_side(split, "train").sampled(MAX_SKETCHES, seed)
+        test = study.on_side(split, "test").sampled(MOST_TESTED, seed)
+        both = study.take(np.isin(study.ids, np.r_[train.ids, test.ids])).grouped_by(group)
+        vectors = vectors_of(both.collection, both.ids, self.features, progress.part(0, 0.9))
+        both = both.with_copies_grouped(vectors, progress.part(0.9, 1))
+        in_test, in_train = np.isin(both.ids, test.ids), np.isin(both.ids, train.ids)
+        usable = training_rows(in_test, both.groups, both.copy_of)
+        leaked = ~np.isin(train.ids, both.ids[usable])
+        shared = f" or shares {group} with" if group else ""
+        train = replace(train, groups=both.groups[in_train]).without(
+            leaked, f"of the training side that a test sketch copies{shared}"
+        )
+        if len(np.unique(train.labels)) < 2:
+            raise train.error("the training side needs at least two categories")
+        test = replace(test, groups=both.groups[in_test], notes=train.notes)
+        self.tested, self.copies = test.noting_unknown(train.labels), both.copies
+        self._test_data = VectorPool.of(vectors[in_test], self.tested.groups)
+        self._training = VectorPool.of(vectors[usable], train.groups), train.labels
+        return f"Split by {split}: trained on {train}, and tested on {test}"

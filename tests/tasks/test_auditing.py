@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+from sketchstudio.collection import Collection
+from sketchstudio.formats.png import to_png
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.starter import draw
+from sketchstudio.tasks import auditing
+
+
+def findings(collection, kind):
+    return [each for each in auditing.saved_audit(collection).findings if each.kind == kind]
+
+
+def test_a_swapped_label_tops_the_audit_and_accepting_records_the_model(collection):
+    collection.edit.label([1], "mug")
+    auditing.audit(collection, "hog-bof")
+    (worst, *_) = findings(collection, "label")
+    assert (worst.id, worst.suggested) == (1, "bicycle")
+    auditing.accept(collection, [worst])
+    assert (collection.entry(1).label, collection.entry(1).label_source) == ("bicycle", "model")
+    assert worst not in findings(collection, "label")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda c: c.edit.label([9], "fish"),
+        lambda c: c.edit.exclude([9]),
+        lambda c: c.edit.remove([9]),
+        lambda c: c.add([Entry("new", draw("sun", "rays"))]),
+    ],
+)
+def test_any_edit_to_what_was_audited_makes_it_stale(collection, edit):
+    auditing.audit(collection, "layout")
+    collection.edit.note([9], "a note changes no finding")
+    assert not auditing.saved_audit(collection).stale
+    edit(collection)
+    assert auditing.saved_audit(collection).stale
+
+
+def test_a_rename_does_not_leave_suggestions_of_the_old_name(collection):
+    collection.edit.label([1], "mug")
+    auditing.audit(collection, "hog-bof")
+    collection.edit.rename_categories({"bicycle": "bike"})
+    assert findings(collection, "label") == []
+
+
+def test_copies_are_found_in_any_form_and_dismissed_for_good(collection, entries):
+    original = entries[5]
+    smaller = Sketch.from_strokes([stroke * 0.3 + 7 for stroke in original.sketch.strokes[::-1]])
+    forms = {
+        "same": original.sketch,
+        "smaller": smaller,
+        "png": Sketch(picture=to_png(original.sketch)),
+    }
+    collection.add(Entry(name, sketch) for name, sketch in forms.items())
+    auditing.audit(collection, "hog-bof")
+    copies = findings(collection, "duplicate")
+    assert {each.name: each.suggested for each in copies} == dict.fromkeys(forms, original.name)
+    auditing.dismiss(collection, copies[:1])
+    auditing.audit(collection, "hog-bof")
+    assert findings(collection, "duplicate") == copies[1:]
+
+
+@pytest.mark.parametrize("labelled_first", [True, False])
+def test_accepting_duplicates_keeps_the_labelled_copy(collection, labelled_first):
+    collection.add(Entry(name, draw("sun", "rays")) for name in ("first", "second", "third"))
+    if labelled_first:
+        collection.edit.label([50], "sun")
+    auditing.audit(collection, "layout")
+    shown = findings(collection, "duplicate")
+    if labelled_first:
+        assert {(f.name, f.suggested) for f in shown} == {("first", "second"), ("third", "second")}
+    collection.edit.label([50], "sun")
+    auditing.accept(collection, shown)
+    assert collection.ids("excluded=yes").tolist() == [49, 51]
+    assert findings(collection, "duplicate") == []
+
+
+@pytest.mark.parametrize("rare", [3, 8])
+def test_rarity_alone_is_no_evidence(tmp_path, rare):
+    """The model cannot tell these two categories apart, and always guesses the common one."""
+    strokes = np.random.default_rng(0).uniform(0, 255, (200, 2, 4, 2))
+    with Collection(tmp_path / "pets.sketches", create=True) as collection:
+        collection.add(
+            Entry(str(n), Sketch.from_strokes(list(each)), "dog" if n < rare else "cat")
+            for n, each in enumerate(strokes)
+        )
+        method = auditing.audit(collection, "layout").method
+        assert collection.count("audit.prediction=dog") == 0
+        assert findings(collection, "label") == []
+    assert ("Too few sketches to check the labels of: dog" in method) == (rare == 3)
+
+
+def test_a_stranger_is_an_outlier(collection):
+    collection.add([Entry("stranger", draw("sun", "rays"), "house")])
+    found = auditing.audit(collection, "hog-bof", where="label=house")
+    assert [each.name for each in found.findings] == ["stranger"]
+    assert "13 sketches by hog-bof features, where label = house" in found.method
