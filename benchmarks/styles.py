@@ -14,6 +14,8 @@ from sketchstudio.tasks.vectors import vectors_of
 
 MIXTURES = 60
 CLOUDS = 50
+ONE_PEAKED = [(80, 2, 0), (80, 50, 1), (80, 50, 2), (80, 200, 0.5), (400, 20, 1)]
+"""Points, dimensions, and the power by which the spread falls from axis to axis."""
 
 
 def cloud_like(vectors: Floats, rng: np.random.Generator) -> Floats:
@@ -36,7 +38,11 @@ def main() -> None:
         )
     print(f"one category {one:.2f} s, all {len(found)} in {everything:.0f} s")
     print("categories by k:", sorted(Counter(each.k for each in found).items()))
-    print(f"median silhouette {np.median([each.silhouette for each in found if each.k > 1]):.2f}")
+    split = [each for each in found if each.k > 1]
+    separate = [each.category for each in split if each.styles.are_separate(each.k)]
+    print(f"{len(split)} split, {len(separate)} separate, bears: {'bear (animal)' in separate}")
+    print(f"median silhouette {np.median([each.silhouette for each in split]):.2f}")
+    print(f"median stability {np.median([each.styles.stability(each.k) for each in split]):.2f}")
 
     agreement = []
     for trial in range(MIXTURES):
@@ -51,6 +57,15 @@ def main() -> None:
     clouds = (cloud_like(vectors[labels == name], rng) for name in names[:CLOUDS])
     single = sum(find_styles(cloud, balanced).best_k == 1 for cloud in clouds)
     print(f"Gaussian clouds with a real category's covariance: k = 1 for {single} of {CLOUDS}")
+    shapes = {"exponential": rng.exponential, "log-normal": rng.lognormal, "uniform": rng.uniform}
+    for name, draw in shapes.items():
+        results = [
+            find_styles(draw(size=(count, size)) * np.arange(1.0, size + 1) ** -decay)
+            for count, size, decay in ONE_PEAKED * (CLOUDS // len(ONE_PEAKED))
+        ]
+        single = sum(each.best_k == 1 for each in results)
+        called = sum(each.are_separate(each.best_k) for each in results)
+        print(f"{name} data, of {len(results)}: k = 1 for {single}, separate styles for {called}")
     many = vectors[rng.integers(0, 160, 100_000)] + rng.normal(0, 0.01, (100_000, 500)).astype(
         np.float32
     )

@@ -96,33 +96,6 @@ def train(
     emit(as_json, record, f"{trained.description} Wrote {out}")
 
 
-def styles(
-    file: CollectionFile,
-    category: Annotated[str | None, Option(help="Only this category.")] = None,
-    features: Features = PAPER_FEATURES,
-    as_json: AsJson = False,
-) -> None:
-    """Cluster each category into the ways it is drawn."""
-    with Collection(file) as collection, watching() as progress:
-        results = (
-            [styling.category_styles(collection, category, features, progress)]
-            if category
-            else styling.all_styles(collection, features, progress)
-        )
-        for found in results:
-            record = {
-                "category": found.category,
-                "k": found.k,
-                "silhouette": found.silhouette,
-                "clusters": [collection.values("name", ids) for ids in found.clusters],
-                "outliers": collection.values("name", found.outliers),
-            }
-            sizes = " + ".join(f"{len(ids):,}" for ids in found.clusters)
-            text = f"{found.category}: {count(found.k, 'style')} ({sizes})"
-            text += "" if found.silhouette is None else f", silhouette {found.silhouette:.2f}"
-            emit(as_json, record, f"{text}, {count(len(found.outliers), 'outlier')}")
-
-
 def audit(
     file: CollectionFile,
     features: BestFeatures = None,

@@ -1,6 +1,6 @@
 """Drawing sketches and text with a QPainter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPen, QPolygonF, QTransform
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.gui.theme import COLOURS, faded, order_colour
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import INK_SIZE, fit
 from sketchstudio.sketch.timeline import Timeline
@@ -17,6 +17,9 @@ from sketchstudio.sketch.timeline import Timeline
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+HEAT = QColor(240, 140, 26, 200)
+SMALLEST_LOSS = 0.02
+"""Of probability. Colour scales end no lower, so that noise stays pale."""
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _FINEST_STEP = 0.4  # ink pixels
 
@@ -90,6 +93,24 @@ def draw_dot(painter: QPainter, centre: QPointF, radius: float, colour: QColor) 
     painter.drawEllipse(centre, radius, radius)
 
 
+def draw_direction(painter: QPainter, line: QPolygonF, colour: QColor, size: float = 4) -> None:
+    """A dot where the pen came down, and an arrowhead where it is or lifted."""
+    draw_dot(painter, line.first(), 0.85 * size, colour)
+    tip = line.last()
+    behind = (tip - line.at(i) for i in reversed(range(line.size())))
+    if step := next((step for step in behind if step.manhattanLength() > 2.2 * size), None):
+        along = step / np.hypot(step.x(), step.y()) * size
+        across, base = QPointF(-along.y(), along.x()), tip - along * 1.25
+        painter.drawPolygon(QPolygonF([tip + along, base + across, base - across]))
+
+
+def draw_lasso(painter: QPainter, points: Sequence[tuple[float, float]]) -> None:
+    if points:
+        painter.setPen(QPen(COLOURS.accent, 1.5, Qt.PenStyle.DashLine))
+        painter.setBrush(faded(COLOURS.accent, 0.12))
+        painter.drawPolygon(polygon(np.array(points)))
+
+
 def draw_text(
     painter: QPainter,
     area: QRectF,
@@ -122,6 +143,26 @@ def ink_image(coverage: Pixels, rgb: int) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
+def direction_image(sketch: Sketch, size: int, rgb: int) -> QImage:
+    """Strokes from blue to orange, with the start and the direction of the first in this colour."""
+    image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    to_image, width = ink_square(QRectF(image.rect())), max(size / 70, 1.1)
+    tracing = Tracing(sketch)
+    # Only its opening, or on a closed stroke the arrowhead would lie under the dot.
+    first = tracing.strokes[0]
+    travelled = np.cumsum(np.hypot(*np.diff(first, axis=0, prepend=first[:1]).T))
+    stops = np.linspace(0, min(travelled[-1], 0.35 * INK_SIZE), 12)
+    opening = to_image.map(polygon(np.array([np.interp(stops, travelled, x) for x in first.T]).T))
+    with painting(image) as painter:
+        for index, line in enumerate(tracing.lines):
+            colour = order_colour(index / max(len(tracing.lines) - 1, 1))
+            draw_line(painter, to_image.map(line), colour, width)
+        draw_line(painter, opening, QColor(rgb), width)
+        draw_direction(painter, opening, QColor(rgb), 2.6 * width)
+    return image
+
+
 def draw_picture(painter: QPainter, area: QRectF, coverage: Pixels) -> None:
     """In the ink's colour, as large as fits, centred."""
     image = ink_image(coverage, COLOURS.ink.rgb())
@@ -135,11 +176,11 @@ def draw_picture(painter: QPainter, area: QRectF, coverage: Pixels) -> None:
 
 def heat_image(loss: Floats) -> QImage:
     """An occlusion map, smoothed, to lay under the ink."""
-    share = (loss / max(loss.max(), 0.02)).clip(0, 1).astype(np.float32)
+    share = (loss / max(loss.max(), SMALLEST_LOSS)).clip(0, 1).astype(np.float32)
     smooth = Image.fromarray(share).resize((INK_SIZE, INK_SIZE), Image.Resampling.BICUBIC)
     rim = np.interp(np.arange(INK_SIZE), (0, 12, INK_SIZE - 13, INK_SIZE - 1), (0, 1, 1, 0))
     glow = np.asarray(smooth).clip(0, 1) * np.outer(rim, rim)
-    return ink_image((glow * 200).astype(np.uint8), 0xF08C1A)
+    return ink_image((glow * HEAT.alpha()).astype(np.uint8), HEAT.rgb())
 
 
 def _thinned(stroke: Floats) -> Floats:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.painting import ink_image
+from sketchstudio.gui.painting import direction_image, ink_image
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.session import Session
 from sketchstudio.sketch.ink import INK_SIZE
@@ -16,7 +16,7 @@ from sketchstudio.tasks.previews import preview
 
 _MEMORY = 60_000_000
 _BATCH_SECONDS = 0.04
-_Key = tuple[int, int, int]  # id, pixels, colour
+_Key = tuple[int, int, int, bool]  # id, pixels, colour, directions
 
 
 class Caption(NamedTuple):
@@ -51,11 +51,12 @@ class Thumbnails(QObject):
             store.clear()
         self._wanted_captions.clear()
 
-    def paint(self, painter: QPainter, sketch_id: int, square: QRectF, density: float = 0) -> None:
-        """A figure gives a fixed `density`, so that its export finds the thumbnails ready."""
-        pixels = square.width() * (density or painter.deviceTransform().m11())
+    def paint(
+        self, painter: QPainter, sketch_id: int, square: QRectF, *, directions: bool = False
+    ) -> None:
+        pixels = square.width() * painter.deviceTransform().m11()
         size = min(2 * max(round(pixels / 2), 12), INK_SIZE)
-        key = int(sketch_id), size, COLOURS.ink.rgb()
+        key = int(sketch_id), size, COLOURS.ink.rgb(), directions
         if key in self._images:
             self._images.move_to_end(key)
             painter.drawImage(square, self._images[key])
@@ -102,9 +103,12 @@ def _make(
     captions = dict(zip(ids, map(Caption, *columns), strict=False))
     images, deadline = {}, time.monotonic() + _BATCH_SECONDS
     for key in keys:
-        sketch_id, size, colour = key
+        sketch_id, size, colour, directions = key
         for sketch in collection.sketches([sketch_id]):
-            images[key] = ink_image(preview(sketch, size), colour)
+            if directions and sketch.has_strokes:
+                images[key] = direction_image(sketch, size, colour)
+            else:
+                images[key] = ink_image(preview(sketch, size), colour)
         if time.monotonic() > deadline:
             break
     return images, captions

@@ -87,3 +87,45 @@ def test_the_words_say_how_the_same_shape_was_drawn():
     clockwise, backwards = (each.words for each in portraits(styles, by_process=True))
     assert "often clockwise" in clockwise
     assert "often anticlockwise" in backwards
+
+
+def test_mirror_images_face_different_ways():
+    wedge = np.array([(0, 0), (0, 60), (100, 30), (0, 0)])
+    shaky = wedge + np.random.default_rng(0).normal(0, 2, (2, 6, 4, 2))
+    right, left = (
+        [Sketch.from_strokes([s]) for s in each] for each in (shaky[0], shaky[1] * (-1, 1))
+    )
+    first, second = (portrait.words for portrait in portraits([right, left]))
+    assert first.startswith("Faces the other way from style 2")
+    assert second.startswith("Faces the other way from style 1")
+    assert "narrower on the right" in first
+    assert "narrower on the left" in second
+
+
+def test_styles_that_do_not_differ_get_no_sentence():
+    houses = [draw("house", "front", seed) for seed in range(6)]
+    assert [portrait.words for portrait in portraits([houses, houses])] == ["", ""]
+
+
+@pytest.mark.parametrize("shape", ["exponential", "lognormal", "uniform"])
+def test_data_with_one_peak_is_not_separate_styles(shape):
+    for seed in range(3):
+        vectors = getattr(np.random.default_rng(seed), shape)(size=(80, 30)) / np.arange(1, 31)
+        styles = find_styles(vectors)
+        assert not styles.are_separate(styles.best_k)
+
+
+def test_a_planted_split_is_separate_and_stable_and_a_forced_one_is_neither():
+    planted, cloud = (find_styles(mixture(sizes)[0]) for sizes in ((40, 40), (80,)))
+    assert planted.are_separate(2)
+    assert planted.stability(2) > 0.95
+    assert not cloud.are_separate(2)
+    assert cloud.stability(2) < 0.5
+
+
+def test_a_large_category_is_sampled_by_content():
+    vectors, _ = mixture((700, 600), dimensions=8)
+    forwards, backwards = (find_styles(each, max_k=2) for each in (vectors, vectors[::-1]))
+    assert (
+        np.isnan(forwards.silhouettes[1]) == np.isnan(backwards.silhouettes[1])[::-1]
+    ).mean() > 0.99

@@ -95,14 +95,14 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
     user.keys("Ctrl+M")
     user.press("Make the map")
     scatter = view.map.scatter
-    points = scatter.to_screen(scatter.units)
-    edge = np.floor(np.median(points[:, 0]))
+    points = np.array([scatter.position(*point).toTuple() for point in scatter.figure.points])
+    edge = np.sort(points[:, 0])[np.diff(np.sort(points[:, 0])).argmax()] + 3
     user.drag(scatter, [(1, 1), (edge, 1), (edge, scatter.height()), (1, scatter.height())])
     user.wait()
     assert (
         view.grid.ids.tolist()
         == user.session.selection.tolist()
-        == scatter.ids[points[:, 0] < edge].tolist()
+        == sorted(scatter.figure.ids[points[:, 0] < edge])
     )
     user.click_tile(view.grid, 1)
     chosen = user.collection.entry(user.session.current)
@@ -116,7 +116,7 @@ def test_the_category_list_is_the_legend_of_the_map(user):
     user.session.refresh()
     user.keys("Ctrl+M")
     user.press("Make the map")
-    scatter, table = view.map.scatter, view.categories.table
+    scatter, table = view.map.scatter.figure, view.categories.table
     legend = {row.key.label: row.swatch for row in table.rows}
     labels = user.collection.column("label", scatter.ids)
     assert [scatter.colour_of(i) for i in range(len(labels))] == [legend[each] for each in labels]

@@ -75,7 +75,8 @@ def test_a_picture_says_that_it_has_no_order(show):
 def test_the_replay_is_saved_as_a_gif(user, show, pick_file, tmp_path):
     show(Sketch.from_strokes(ROWS))
     pick_file(tmp_path / "replay.gif")
-    user.press("Save as GIF, SVG, PNG or ndjson")
+    user.session.command_requested.emit("save-sketch")
+    user.wait()
     with Image.open(tmp_path / "replay.gif") as gif:
         assert gif.n_frames > 10
 
@@ -123,7 +124,7 @@ def test_explanations(user):
     user.click(inspector.viewer, ink_square(inspector.viewer.square).map(start))
     assert inspector.lens.note.text().startswith("With 1 off: ")
     user.click_tab(inspector.tabs, 1)
-    assert next(iter(inspector.prediction.timeline.history.curves)) == "bicycle"
+    assert next(iter(inspector.prediction.timeline.figure.history.curves)) == "bicycle"
     assert not inspector.prediction.warning.isVisible()
 
 

@@ -51,27 +51,25 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
 
     user.press("Confusions")
     matrix, tree = view.confusions.matrix, view.confusions.tree
-    row, column = (matrix.order.tolist().index(matrix.names.index(n)) for n in ("fish", "trout"))
-    user.click(matrix, matrix.cell_area(row, column).center())
+    figure = matrix.figure
+    row, column = (figure.order.tolist().index(figure.names.index(n)) for n in ("fish", "trout"))
+    user.click(matrix, matrix.position(column, row))
     behind = view.confusions.sketches.ids
     assert set(user.collection.column("label", behind)) == {"fish"}
-    assert {tree.figure.names[leaf] for leaf in tree.figure.marked} == {"fish", "trout"}
+    assert {figure.names[leaf] for leaf in tree.plot.figure.marked} == {"fish", "trout"}
     user.click_tile(view.confusions.sketches, 0)
     user.click(tree.tracer)
     assert "picks fish" in tree.outcome.text()
-    user.click(tree.figure, tree.figure.position(5))
+    user.click(tree.plot, tree.plot.position(*tree.plot.figure.places[5]))
     assert len(view.confusions.sketches.all_ids) == 12
 
-    for name, title in (
-        ("m.svg", "The whole matrix, named…"),
-        ("t.png", "The tree as shown…"),
-        ("m.csv", "The matrix as a table…"),
-    ):
+    for name, title in (("m.svg", "The matrix…"), ("t.png", "The tree…"), ("m.csv", "The matrix…")):
         pick_file(tmp_path / name)
-        trigger(user, title)
+        with user.answering("Export…", lambda dialog: dialog.sides[0].setValue(127)):
+            trigger(user, title)
     assert "trout" in "".join(ElementTree.parse(tmp_path / "m.svg").getroot().itertext())
-    assert Image.open(tmp_path / "t.png").width == 2 * tree.figure.width()
-    assert (tmp_path / "m.csv").read_text().splitlines()[1] == "bicycle,12,0,0,0,0"
+    assert Image.open(tmp_path / "t.png").width == 5 * 300
+    assert "bicycle,12,0,0,0,0" in (tmp_path / "m.csv").read_text().splitlines()
 
     tree.cut.setFocus()
     user.keys("Right")
@@ -118,10 +116,11 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     trigger(user, "Tag sketches with their style's name")
     assert set(user.collection.ids(Query(tag="cottage"))) == set(detail.rows[0].ids)
     pick_file(tmp_path / "sheet.svg")
-    trigger(user, "Export a contact sheet…")
+    with user.answering("Export…"):
+        trigger(user, "Export a contact sheet…")
     assert "house: cottage (6 of 12)" in (tmp_path / "sheet.svg").read_text()
 
-    user.click(detail.chart, QPointF(detail.chart.x_of(3), 80))
+    user.click(detail.chart, detail.chart.position(3, detail.found.silhouette))
     assert len(detail.rows) == 3
     user.click(detail.rows[0].replay)
     (grid,) = user.window.findChildren(ReplayGrid)

@@ -18,7 +18,7 @@ def test_entries_are_named_labelled_and_marked_synthetic(entries):
     by_name = {entry.name: entry for entry in entries}
     assert len(by_name) == len(entries) == 8 * sum(map(len, OBJECTS.values()))
     house = by_name["house/front-3"]
-    assert (house.label, house.fields["style"]) == ("house", "front")
+    assert (house.label, house.fields["variant"]) == ("house", "front")
     assert house.sketch.digest() == draw("house", "front", 3).digest()
     assert all(entry.tags == ("synthetic",) and entry.fields["synthetic"] for entry in entries)
 

@@ -1,62 +1,102 @@
-"""The map of everything."""
+"""The map of the collection, beside the sketches or in their place."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
-from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection
-from sketchstudio.gui.theme import SERIES_LENGTH, series
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, tool
+from sketchstudio.arrays import Ints, Mask
+from sketchstudio.collection import Among, Collection, Condition
+from sketchstudio.gui.plots.export import export_view
+from sketchstudio.gui.plots.scatter import SketchScatter, map_figure
+from sketchstudio.gui.plots.scatter_view import ScatterView
+from sketchstudio.gui.widgets.controls import (
+    Choice,
+    ElidedLabel,
+    button,
+    column,
+    panel,
+    row,
+    text,
+    tool,
+)
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
-from sketchstudio.gui.widgets.scatter import SketchScatter
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.progress import Progress
-from sketchstudio.session import Session
-from sketchstudio.tasks.similarity import MOST_MAPPED, SketchMap, make_map, saved_map
+from sketchstudio.session import Scope, Session
+from sketchstudio.tasks.similarity import SketchMap, make_map, saved_map
 
-_HELP = "Drag to lasso, scroll to zoom, right-drag to pan. A chosen category lights up."
-_ABOUT = (
-    "Lays the collection out so that similar sketches lie together, coloured by category."
-    f" Past {MOST_MAPPED:,} sketches it shows a sample."
-)
+_HELP = "Drag to lasso, scroll to zoom, right-drag to pan."
+_ABOUT = "Lays the sketches in the scope out so that similar ones lie together."
+_UNIQUE = ("name", "note", "map_x", "map_y")
 
 
-class CollectionScatter(SketchScatter):
-    def lassoed(self, ids: Ints) -> None:
-        self._session.browse(ids, "Lassoed on the map", select=True)
+class _Loaded(NamedTuple):
+    layout: SketchMap
+    figure: SketchScatter
+    fields: list[str]
 
 
 class MapPanel(View):
+    """Sketches outside the scope are faint. A lasso is a condition that the next one replaces."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._map_job = session.job_slot(self)
-        self.scatter = CollectionScatter(session, "Map")
+        self._map_job, self._scope_job = session.job_slot(self), session.job_slot(self)
+        self._lasso: Among | None = None
+        self._neighbour: QWidget | None = None
+        self.scatter = ScatterView(session, "Map")
+        self.colour_by = Choice("Colour the map by", ["label"], self.refresh)
+        self.thumbnails = tool("Typical sketches", "image-outline", self._redraw, checkable=True)
+        self.names = tool("Names on their regions", "format-text", self._redraw, checkable=True)
+        self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
         self._features = FeatureChoice(session, self.make, automatic=True)
+        self._features.setMaximumWidth(150)
         self.maker = button("Make the map", self.make, primary=True)
-        self._remake = tool("Make the map again", "refresh", self.make)
-        footer = row(
-            (self._about, 1),
-            self._features,
-            self._remake,
+        self._remake = tool("Map the scope again", "refresh", self.make)
+        header = row(
+            text("Colour ", "muted"),
+            (self.colour_by, 1),
+            self.thumbnails,
+            self.names,
             tool("Show the whole map", "fit-to-screen-outline", self.scatter.show_all),
-            tool("Export the map", "export-variant", lambda: self.scatter.export(session)),
+            self.fill,
+            tool("Export the map", "export-variant", lambda: export_view(self.scatter, session)),
             spacing=2,
         )
+        footer = row((self._about, 1), self._features, self._remake, spacing=2)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
         self._pages.addWidget(
-            panel(column((self.scatter, 1), ElidedLabel(_HELP, "muted"), footer, spacing=4))
+            panel(column(header, (self.scatter, 1), ElidedLabel(_HELP, "muted"), footer, spacing=4))
         )
+        self.thumbnails.setChecked(True)
+        self.names.setChecked(True)
+
+        self.scatter.picked.connect(self._pick)
+        self.scatter.lassoed.connect(self._narrow)
+        session.selection_changed.connect(self._show_selection)
+        session.scope_changed.connect(self._follow_scope)
+
+    def beside(self, sketches: QWidget) -> QSplitter:
+        """The map and the sketches side by side. The map starts hidden."""
+        self._neighbour, split = sketches, QSplitter(childrenCollapsible=False, handleWidth=10)
+        split.addWidget(self)
+        split.addWidget(sketches)
+        split.setSizes([6400, 3600])
+        self.hide()
+        return split
 
     def reset(self) -> None:
+        self.scatter.show_figure(None)
         self._pages.setCurrentIndex(0)
 
     def refresh(self) -> None:
-        categories = list(self.session.overview.categories)
-        self._map_job.run(partial(_coloured_map, categories), self._show)
+        self._scope_job.cancel()
+        self._map_job.read(partial(_load, self.colour_by.value), self._show)
 
     def make(self) -> None:
         features = self._features.value
@@ -64,35 +104,102 @@ class MapPanel(View):
         self.session.start(
             "Making the map",
             lambda collection, progress: make_map(collection, features, progress),
-            lambda _: self.invalidate(),
+            lambda _: self.session.refresh(),
             on_end=lambda: self._set_busy(False),
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._share()
+        self._show_selection()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._share()
+
+    def _share(self) -> None:
+        if self._neighbour:
+            self._neighbour.setHidden(self.fill.isChecked() and not self.isHidden())
 
     def _set_busy(self, busy: bool) -> None:
         self.maker.setText("Making the map…" if busy else "Make the map")
         for each in (self.maker, self._remake, self._features):
             each.setEnabled(not busy)
 
-    def _show(self, found: tuple[SketchMap, Ints] | None) -> None:
-        self._pages.setCurrentIndex(int(found is not None))
-        if found:
-            layout, groups = found
-            colours = [series(i) for i in range(SERIES_LENGTH)]
-            self.scatter.plot(
-                layout.ids,
-                layout.positions,
-                np.where(groups < 0, -1, groups % SERIES_LENGTH),
-                colours,
+    def _show(self, loaded: _Loaded | None) -> None:
+        if loaded is None:
+            self.reset()
+            return
+        layout, figure, fields = loaded
+        self.colour_by.offer(fields)
+        self._about.setText(("Out of date. " if layout.stale else "") + layout.description)
+        self._mask(figure)
+
+    def _follow_scope(self, scope: Scope) -> None:
+        if self._lasso not in scope.conditions:
+            self._lasso = None
+        if self.isVisible() and self.scatter.figure and not self._map_job.is_busy:
+            self._mask(self.scatter.figure)
+        else:
+            self.invalidate()
+
+    def _mask(self, figure: SketchScatter) -> None:
+        """Show the figure once it is known which of its sketches are in the scope."""
+        lasso = self._lasso
+        others = self.session.scope.replacing(lasso, None).conditions
+
+        def show(masks: tuple[Mask, Mask | None]) -> None:
+            last, (figure.in_scope, figure.lassoed) = self.scatter.figure, masks
+            same = last is not None and np.array_equal(last.points[:50], figure.points[:50])
+            self._pages.setCurrentIndex(1)
+            figure.with_thumbnails, figure.with_names = (
+                self.thumbnails.isChecked(),
+                self.names.isChecked(),
             )
-            stale = "Out of date: sketches have come or gone. " * layout.stale
-            self._about.setText(stale + layout.description)
+            self.scatter.show_figure(figure, keep_view=same)
+            self.session.restrict_selection(figure.ids[figure.shown], source=self.scatter)
+            self._show_selection()
+
+        self._scope_job.read(partial(_masks, figure.ids, others, lasso), show)
+
+    def _redraw(self) -> None:
+        if figure := self.scatter.figure:
+            figure.with_thumbnails, figure.with_names = (
+                self.thumbnails.isChecked(),
+                self.names.isChecked(),
+            )
+            self.scatter.redraw()
+
+    def _show_selection(self) -> None:
+        if self.isVisible():
+            self.scatter.show_selection(self.session.selection, self.session.current)
+
+    def _pick(self, ids: Ints) -> None:
+        self.session.select(ids, source=self.scatter)
+
+    def _narrow(self, ids: Ints) -> None:
+        if not len(ids):
+            self.session.status_message.emit("No sketch of the scope lies in that lasso")
+            return
+        last, self._lasso = self._lasso, Among(ids, "Lassoed on the map")
+        self.session.set_scope(self.session.scope.replacing(last, self._lasso))
+        self.session.browse_requested.emit(not self.fill.isChecked())
+        if self.fill.isChecked():
+            self.scatter.setFocus()
 
 
-def _coloured_map(
-    categories: list[str], collection: Collection, progress: Progress
-) -> tuple[SketchMap, Ints] | None:
+def _load(field: str, collection: Collection, _: Progress) -> _Loaded | None:
     if (layout := saved_map(collection)) is None:
         return None
-    labels = collection.column("label", layout.ids)
-    numbers = {name: number for number, name in enumerate(categories)}
-    return layout, np.array([numbers.get(label, -1) for label in labels], int)
+    fields = [name for name in collection.fields() if name not in _UNIQUE]
+    return _Loaded(layout, map_figure(layout, collection, field), fields)
+
+
+def _masks(
+    ids: Ints,
+    scope: tuple[Condition, ...],
+    lasso: Among | None,
+    collection: Collection,
+    _: Progress,
+) -> tuple[Mask, Mask | None]:
+    in_scope = np.isin(ids, collection.ids(scope)) if scope else np.ones(len(ids), bool)
+    return in_scope, None if lasso is None else np.isin(ids, lasso.ids)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedLayout
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtWidgets import QPushButton, QStackedLayout
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Condition, Query
@@ -52,7 +52,6 @@ class BrowseView(View):
         self.categories.setFixedWidth(200)
         self.grid = SketchGrid(session, "Sketches")
         self.map = MapPanel(session)
-        self.map.hide()
         self.filters = Filters(session, self)
         self.search = TextField("Search names, labels, tags and notes", "magnify", "Search")
         self.order = Choice("Sort by", _ORDERS, self._search)
@@ -149,14 +148,11 @@ class BrowseView(View):
         close = tool("Remove this filter", "close", self._drop_picked)
         self._picked_bar = panel(row((self._picked_title, 1), close, margin=6), "note")
         self._picked_bar.hide()
-        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._split.addWidget(self.map)
-        self._split.addWidget(self.grid)
         middle = column(
             tools,
             self._starter_bar,
             self._picked_bar,
-            (self._split, 1),
+            (self.map.beside(self.grid), 1),
             row((self.total, 1), self.zoom),
         )
         empty = EmptyState(
@@ -221,7 +217,6 @@ class BrowseView(View):
         if self._select_next and self.isVisible():
             self.grid.select_all()
         self._shown, self._select_next = scope, False
-        self.map.scatter.light(ids)
         self.total.setText(count(len(ids), "sketch"))
 
     def _zoom(self, notch: int) -> None:
@@ -231,4 +226,3 @@ class BrowseView(View):
     def _toggle_map(self) -> None:
         self.map.setVisible(self.show_map.isChecked())
         self.categories.show_colours(self.show_map.isChecked())
-        self._split.setSizes([7000, 3000])

@@ -18,7 +18,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.styling import NearestStyle, nearest_style
+from sketchstudio.tasks.styling import NamedStyle, nearest_style
 from sketchstudio.wording import count
 
 _MOST_SIMILAR = 60
@@ -60,7 +60,7 @@ class SimilarPanel(QWidget):
             self._show_style(None)
         elif category:
 
-            def nearest(collection: Collection, progress: Progress) -> NearestStyle | None:
+            def nearest(collection: Collection, progress: Progress) -> NamedStyle | None:
                 return nearest_style(collection, category, sketch, progress)
 
             self._style_job.run(nearest, self._show_style)
@@ -91,7 +91,7 @@ class SimilarPanel(QWidget):
         self.similar.hint = "A large collection is indexed once, when you ask"
         self.similar.clear()
 
-    def _show_style(self, nearest: NearestStyle | None) -> None:
+    def _show_style(self, nearest: NamedStyle | None) -> None:
         self._style.setVisible(nearest is not None)
         if nearest:
             self.style_title.setText(f"Nearest {nearest.found.category}: {nearest.title}")

@@ -18,6 +18,7 @@ from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
+from sketchstudio.gui.plots.page import png_bytes
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
@@ -27,7 +28,6 @@ from sketchstudio.gui.widgets.controls import (
     scrolling,
     tool,
 )
-from sketchstudio.gui.widgets.figure import FIGURE_KINDS, png_bytes
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
@@ -165,7 +165,7 @@ class DrawView(View):
 
     def save(self) -> None:
         sketch, label = self.canvas.sketch, self.label.text().strip()
-        kinds = FIGURE_KINDS if sketch and sketch.has_strokes else {".png": "PNG"}
+        kinds = {".svg": "SVG", ".png": "PNG"} if sketch and sketch.has_strokes else {".png": "PNG"}
         if sketch and (path := ask_save(self, "Save the drawing", label or "drawing", kinds)):
             self.session.save_file(path, lambda _: save_sketch(Entry(path.name, sketch), path))
 

@@ -5,12 +5,21 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
-from sketchstudio.gui.painting import heat_image
+from sketchstudio.gui.painting import SMALLEST_LOSS, heat_image
+from sketchstudio.gui.plots.colours import (
+    LEVELS,
+    loss_bar,
+    occlusion_bar,
+    occlusion_table,
+    order_bar,
+)
+from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour
 from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import (
@@ -75,8 +84,10 @@ class OrderLens(Lens):
     needs_strokes = True
 
     def begin(self, sketch: Sketch) -> None:
-        colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
-        self.present(Appearance(colours), "From blue, the first stroke, to orange, the last.")
+        bar = order_bar(sketch.stroke_count)
+        self.present(
+            Appearance(bar.colours, key=bar), "From blue, the first stroke, to orange, the last."
+        )
 
 
 class DirectionLens(Lens):
@@ -84,8 +95,11 @@ class DirectionLens(Lens):
     needs_strokes = True
 
     def begin(self, sketch: Sketch) -> None:
-        colours = [order_colour(share) for share in np.linspace(0, 1, sketch.stroke_count)]
-        self.present(Appearance(colours, directions=True), "A dot marks where each stroke starts.")
+        bar = order_bar(sketch.stroke_count)
+        self.present(
+            Appearance(bar.colours, directions=True, key=bar),
+            "A dot marks where each stroke starts.",
+        )
 
 
 class ModelViewLens(Lens):
@@ -107,7 +121,8 @@ class OcclusionLens(Lens):
         note = f"Covering the orange parts costs {label} most: up to {100 * loss.max():.0f} points."
         if loss.max() < 0.005:
             note = f"No one part matters: it stays {label} whichever is covered."
-        self.present(Appearance(model_view=True, heat=heat_image(loss)), note)
+        heat, key, table = heat_image(loss), occlusion_bar(loss), occlusion_table(loss)
+        self.present(Appearance(model_view=True, heat=heat, key=key, table=table), note)
 
 
 class ImportanceLens(Lens):
@@ -136,17 +151,22 @@ class ImportanceLens(Lens):
         self.ask_model(lambda recogniser, _: recogniser.guess([sketch.keep(kept)], 2)[0], tell)
 
     def _weigh(self, label: str, importance: Floats) -> None:
-        self._label, self._shares = label, (importance / max(importance.max(), 0.02)).clip(0, 1)
+        self._label, self._importance = label, importance
         self._show("")
 
     def _show(self, note: str) -> None:
         off = faded(COLOURS.accent, 0.35)
-        colours = [
-            off if index in self.off else blend(COLOURS.muted, order_colour(1), share**0.6)
-            for index, share in enumerate(self._shares)
-        ]
+        shares = (self._importance / max(self._importance.max(), SMALLEST_LOSS)).clip(0, 1)
+        colours = [off if i in self.off else _weighted(share) for i, share in enumerate(shares)]
+        key = loss_bar(list(map(_weighted, np.linspace(0, 1, LEVELS))), self._importance)
+        rows = list(enumerate(self._importance.tolist(), 1))
+        table = FigureTable(["stroke", "probability lost"], rows)
         usual = f"Orange strokes matter most to {self._label}. Click one to switch it off."
-        self.present(Appearance(colours, pickable=True), note or usual)
+        self.present(Appearance(colours, pickable=True, key=key, table=table), note or usual)
+
+
+def _weighted(share: float) -> QColor:
+    return blend(COLOURS.muted, order_colour(1), share**0.6)
 
 
 def _explaining(

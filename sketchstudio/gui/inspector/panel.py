@@ -10,17 +10,20 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_save
 from sketchstudio.gui.inspector import lenses
 from sketchstudio.gui.inspector.annotations import AnnotationEditor
+from sketchstudio.gui.inspector.figure import SketchFigure
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.parts import PartsLens
 from sketchstudio.gui.inspector.player import Player
 from sketchstudio.gui.inspector.prediction import PredictionPanel
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
+from sketchstudio.gui.plots.export import export_figure, export_view
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     Action,
     Choice,
     ElidedLabel,
     column,
+    menu_tool,
     row,
     scrolling,
     text,
@@ -72,7 +75,12 @@ class Inspector(QFrame):
         for name in ("Details", "Guesses"):
             self.tabs.addTab(name)
         similar = tool("Find similar", "image-search-outline", self.find_similar)
-        save = tool("Save as GIF, SVG, PNG or ndjson", "export-variant", self.save)
+        exports = {
+            "The sketch, as GIF, SVG, PNG or ndjson…": self.save,
+            "A figure of it as shown…": self.export_figure,
+            "A figure of its guesses…": lambda: export_view(self.prediction.timeline, session),
+        }
+        save = menu_tool("Export the sketch", "export-variant", exports)
         content = column(
             column(self.title, self.about, spacing=2),
             self.viewer,
@@ -95,7 +103,7 @@ class Inspector(QFrame):
             lens.appearance_changed.connect(self.viewer.show_appearance)
         self.viewer.picked.connect(lambda strokes, extend: self.lens.pick(strokes, extend))
         self.player.moved.connect(self.viewer.show_moment)
-        self.player.moved.connect(self.prediction.timeline.show_moment)
+        self.player.moved.connect(self.prediction.show_moment)
         self.tabs.currentChanged.connect(self._show_tab)
         session.opened.connect(lambda: self._show(None, None))
         session.opened.connect(self._follow)
@@ -131,6 +139,7 @@ class Inspector(QFrame):
             inspect("pick-stroke", "Pick the stroke reached", self.pick_stroke, "K"),
             inspect("similar", "Find similar", self.find_similar, "S"),
             inspect("save-sketch", "Save as GIF, SVG or PNG…", self.save),
+            inspect("export-shown", "Export as shown…", self.export_figure),
             Command(
                 "layout", "inspector", "Inspector", lambda: self.setVisible(self.isHidden()), "F9"
             ),
@@ -166,6 +175,12 @@ class Inspector(QFrame):
         kinds = _SAVED_AS if entry.sketch.has_strokes else {".png": "PNG"}
         if path := ask_save(self, "Save the sketch", entry.label or "sketch", kinds):
             self._session.save_file(path, lambda _: save_sketch(entry, path))
+
+    def export_figure(self) -> None:
+        if loaded := self.viewer.loaded:
+            name = f"{self.lens.title}: {loaded.entry.label or loaded.entry.name}"
+            figure = SketchFigure(name, loaded, self.viewer.appearance, self.viewer.moment)
+            export_figure(self, self._session, figure)
 
     def _has_sketch(self) -> bool:
         return len(self._session.selection) > 0 or self._session.drawing is not None

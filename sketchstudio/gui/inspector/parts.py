@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
+from sketchstudio.gui.plots.figure import LegendEntry
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import (
     TextField,
@@ -122,4 +123,5 @@ class PartsLens(Lens):
             note = "No stroke is picked. Click on the ink."
         else:
             note = "Click or lasso strokes; Shift adds more."
-        self.present(Appearance(colours, marked=self._marked, pickable=stored), note)
+        key = [LegendEntry(name, series(index), "line") for index, name in enumerate(entry.parts)]
+        self.present(Appearance(colours, marked=self._marked, pickable=stored, key=key), note)

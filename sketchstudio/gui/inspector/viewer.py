@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 from skimage.measure import points_in_poly
 
@@ -14,14 +14,16 @@ from sketchstudio.gui.painting import (
     Tracing,
     centred_square,
     draw_card,
+    draw_direction,
     draw_dot,
+    draw_lasso,
     draw_line,
     draw_picture,
     ink_square,
     painting,
 )
+from sketchstudio.gui.plots.figure import ColourBar, FigureTable, LegendEntry
 from sketchstudio.gui.theme import COLOURS, faded
-from sketchstudio.gui.widgets.scatter import draw_lasso
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.nearness import distance_to_strokes
@@ -54,6 +56,10 @@ class Appearance(NamedTuple):
     heat: QImage | None = None
     marked: frozenset[int] = frozenset()
     pickable: bool = False
+    key: ColourBar | Sequence[LegendEntry] = ()
+    """What the colours mean, in an export."""
+    table: FigureTable | None = None
+    """The numbers behind the colours, if they are more than the strokes' order and parts."""
 
 
 class SketchViewer(QWidget):
@@ -90,18 +96,8 @@ class SketchViewer(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
-            if self.loaded is None:
-                return
-            if self.appearance.heat:
-                painter.drawImage(self.square, self.appearance.heat)
-            tracing, picture = self.loaded.tracing, self.loaded.picture
-            finished = tracing is None or self.moment >= tracing.timeline.duration
-            if self.appearance.model_view and finished:
-                draw_picture(painter, self.square, self.loaded.ink)
-            elif picture is not None and finished and not (tracing and self.appearance.colours):
-                draw_picture(painter, self.square.adjusted(10, 10, -10, -10), picture)
-            elif tracing:
-                self._paint_strokes(painter, tracing)
+            if self.loaded:
+                paint_sketch(painter, self.square, self.loaded, self.appearance, self.moment)
             draw_lasso(painter, self._lasso)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -123,34 +119,39 @@ class SketchViewer(QWidget):
             )
             self.update()
 
-    def _paint_strokes(self, painter: QPainter, tracing: Tracing) -> None:
-        to_screen, pen = ink_square(self.square), max(_PEN, self.square.width() / 150)
-        lines = [to_screen.map(line) for line in tracing.lines_at(self.moment)]
-        if self.moment < tracing.timeline.duration and len(tracing.lines) < 300:
-            for line in tracing.lines[max(len(lines) - 1, 0) :]:
-                draw_line(painter, to_screen.map(line), COLOURS.raised, 1)
-        for index, line in enumerate(lines):
-            colour = self.appearance.colours[index] if self.appearance.colours else COLOURS.ink
-            if index in self.appearance.marked:
-                draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
-            draw_line(painter, line, colour, pen)
-            if self.appearance.directions:
-                _paint_direction(painter, line, colour)
-        if lines and self.moment < tracing.timeline.duration:
-            draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
+
+def paint_sketch(
+    painter: QPainter, square: QRectF, loaded: LoadedSketch, appearance: Appearance, moment: float
+) -> None:
+    if appearance.heat:
+        painter.drawImage(square, appearance.heat)
+    tracing, picture = loaded.tracing, loaded.picture
+    finished = tracing is None or moment >= tracing.timeline.duration
+    if appearance.model_view and finished:
+        draw_picture(painter, square, loaded.ink)
+    elif picture is not None and finished and not (tracing and appearance.colours):
+        draw_picture(painter, square.adjusted(10, 10, -10, -10), picture)
+    elif tracing:
+        _paint_strokes(painter, square, tracing, appearance, moment)
 
 
-def _paint_direction(painter: QPainter, line: QPolygonF, colour: QColor) -> None:
-    """A dot where the pen came down, and an arrowhead where it is or lifted."""
-    draw_dot(painter, line.first(), 3.4, colour)
-    tip = line.last()
-    behind = (tip - line.at(i) for i in reversed(range(line.size())))
-    if step := next((step for step in behind if step.manhattanLength() > 9), None):
-        along = step / np.hypot(step.x(), step.y())
-        across = QPointF(-along.y(), along.x())
-        painter.drawPolygon(
-            QPolygonF([tip + along * 4, tip - along * 5 + across * 4, tip - along * 5 - across * 4])
-        )
+def _paint_strokes(
+    painter: QPainter, square: QRectF, tracing: Tracing, appearance: Appearance, moment: float
+) -> None:
+    to_screen, pen = ink_square(square), max(_PEN, square.width() / 150)
+    lines = [to_screen.map(line) for line in tracing.lines_at(moment)]
+    if moment < tracing.timeline.duration and len(tracing.lines) < 300:
+        for line in tracing.lines[max(len(lines) - 1, 0) :]:
+            draw_line(painter, to_screen.map(line), COLOURS.raised, 1)
+    for index, line in enumerate(lines):
+        colour = appearance.colours[index] if appearance.colours else COLOURS.ink
+        if index in appearance.marked:
+            draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
+        draw_line(painter, line, colour, pen)
+        if appearance.directions:
+            draw_direction(painter, line, colour)
+    if lines and moment < tracing.timeline.duration:
+        draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
 
 
 def _strokes_under(gesture: Floats, strokes: list[Floats]) -> list[int]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget, QWidget
 
-from sketchstudio.analysis.confusions import most_confused, precision_and_recall
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.models.matrix import ConfusionMatrix
 from sketchstudio.gui.models.tree_panel import TreePanel
+from sketchstudio.gui.plots.export import export_view
+from sketchstudio.gui.plots.matrix import ConfusionMatrix
+from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     Choice,
@@ -22,12 +24,14 @@ from sketchstudio.gui.widgets.controls import (
     tool,
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
-from sketchstudio.gui.widgets.table import Column, Row, Table, save_table
+from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import NO_IDS, Session
+from sketchstudio.tasks.confusions import most_confused, precision_and_recall
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import count, some_of
 
 _PERCENT = "{:.1f}".format
+_CELLS_AROUND = 14
 _PAIRS = [
     Column("A", wide=True),
     Column("B", wide=True),
@@ -48,7 +52,9 @@ class Confusions(QWidget):
         self._session = session
         self._run: Run | None = None
         self._names: list[str] = []
-        self.matrix, self.tree = ConfusionMatrix(), TreePanel(session)
+        self.matrix = FigureView[ConfusionMatrix](session, ConfusionMatrix.name)
+        self.matrix.setMinimumSize(260, 240)
+        self.tree = TreePanel(session)
         self.pairs, self.categories = (
             Table("Most confused pairs", _PAIRS),
             Table("Precision and recall", _CATEGORIES),
@@ -68,13 +74,8 @@ class Confusions(QWidget):
             lambda: session.browse(self.sketches.all_ids, self.title.text()),
         )
         exports = {
-            "The matrix as shown…": lambda: self.matrix.export(session),
-            "The whole matrix, named…": lambda: self.matrix.poster().export(session, self),
-            "The tree as shown…": lambda: self.tree.figure.export(session),
-            "The whole tree, named…": lambda: self.tree.figure.poster(session).export(
-                session, self
-            ),
-            "The matrix as a table…": self._export_counts,
+            "The matrix…": lambda: export_view(self.matrix, session),
+            "The tree…": lambda: export_view(self.tree.plot, session),
             "The pairs…": lambda: self.pairs.export(session),
             "Precision and recall…": lambda: self.categories.export(session),
         }
@@ -107,7 +108,7 @@ class Confusions(QWidget):
 
         self.diagonal.toggled.connect(self._plot)
         self.tree.built.connect(self._plot)
-        self.matrix.picked.connect(self._pick_cell)
+        self.matrix.clicked.connect(self._pick_cell)
         self.tree.picked.connect(self._pick_branch)
         self.pairs.chosen.connect(self._pick_pair)
         self.categories.chosen.connect(self._pick_category)
@@ -130,32 +131,38 @@ class Confusions(QWidget):
         records = zip(names, *shares, confusion.sum(axis=1).tolist(), strict=True)
         self.categories.fill([Row(index, record) for index, record in enumerate(records)])
         self.tree.show_run(run)
-        if names != self.matrix.names:
-            self._plot()
+        if self.matrix.figure and self.matrix.figure.names != names:
+            self.matrix.show_figure(None)
 
     def _plot(self) -> None:
-        if self._run:
-            found = self.tree.hierarchy
-            by_tree = found and self.order.value == "tree"
-            order = (
-                found.tree.leaves[-1]
-                if found and by_tree
-                else np.argsort(np.char.lower(self._names))
-            )
-            confusion = self._run.evaluation.confusion
-            self.matrix.plot(
-                confusion, self._names, np.asarray(order), diagonal=self.diagonal.isChecked()
-            )
+        if self._run and self.tree.hierarchy:
+            tree = self.tree.hierarchy.tree if self.order.value == "tree" else None
+            counts, diagonal = self._run.evaluation.confusion, self.diagonal.isChecked()
+            figure = ConfusionMatrix(counts, self._names, tree, diagonal=diagonal)
+            self.matrix.show_figure(figure, keep_view=True)
 
-    def _pick_cell(self, truth: int, guess: int) -> None:
-        self.matrix.mark([truth], [guess])
+    def _mark(self, truths: list[int], guesses: list[int], *, reveal: bool = False) -> None:
+        if figure := self.matrix.figure:
+            figure.marked = block = figure.block(truths, guesses)
+            if reveal:
+                side = max(block.width(), block.height()) * 1.2 + _CELLS_AROUND
+                part = QRectF(0, 0, side, side)
+                part.moveCenter(block.center())
+                self.matrix.look_at(part)
+            self.matrix.repaint_overlays()
+
+    def _pick_cell(self, x: float, y: float) -> None:
+        if not self.matrix.figure or not (cell := self.matrix.figure.categories_at(x, y)):
+            return
+        truth, guess = cell
+        self._mark([truth], [guess])
         self.tree.mark([truth, guess], reveal=True)
         outcome = "recognised" if truth == guess else f"taken for {self._names[guess]}"
         self._show_sketches(self._sketches([truth], [guess]), f"{self._names[truth]} {outcome}")
 
     def _pick_pair(self, pair: Sequence[int]) -> None:
         first, second = pair
-        self.matrix.mark([first], [second], reveal=True)
+        self._mark([first], [second], reveal=True)
         self.tree.mark([first, second], reveal=True)
         ids = np.concatenate([self._sketches([first], [second]), self._sketches([second], [first])])
         self._show_sketches(
@@ -167,7 +174,7 @@ class Confusions(QWidget):
         self.tree.mark([category], reveal=True)
 
     def _pick_branch(self, categories: list[int]) -> None:
-        self.matrix.mark(categories, categories, reveal=True)
+        self._mark(categories, categories, reveal=True)
         self.tree.mark(categories, reveal=False)
         self._show_sketches(
             self._sketches(categories, None), some_of([self._names[i] for i in categories], 5)
@@ -182,11 +189,3 @@ class Confusions(QWidget):
             self.sketches.hint = "No sketch falls in this cell"
         self.sketches.show_ids(ids)
         self._all.setEnabled(len(ids) > 0)
-
-    def _export_counts(self) -> None:
-        if self._run:
-            counts = self._run.evaluation.confusion.tolist()
-            rows = [[name, *each] for name, each in zip(self._names, counts, strict=True)]
-            save_table(
-                self, self._session, "Confusion matrix", ["true \\ guessed", *self._names], rows
-            )

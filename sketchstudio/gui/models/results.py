@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.widgets.chart import Chart
+from sketchstudio.gui.plots.charts import CurveChart
+from sketchstudio.gui.plots.export import export_view
+from sketchstudio.gui.plots.figure import Scale
+from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     ElidedLabel,
@@ -61,10 +64,10 @@ class Results(QWidget):
         self._title = ElidedLabel(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
         self.stale = text(role="warning", wrap=True)
-        self.chart = Chart("Nearest neighbours: accuracy against K, with the K used", "{:.0%}")
+        self.chart = FigureView[CurveChart](session, "Accuracy against K")
         more = {
             "Export the table…": lambda: self.table.export(session),
-            "Export the plot…": lambda: self.chart.export(session),
+            "Export the plot…": lambda: export_view(self.chart, session),
             "Forget this result": self.forget.emit,
         }
         menu = menu_tool("Export or forget", "dots-vertical", more)
@@ -117,7 +120,11 @@ class Results(QWidget):
         self.chart.setVisible(curve is not None)
         self._export_plot.setVisible(curve is not None)
         if knn and curve is not None:
-            self.chart.plot(curve, knn.settings.get("k", NearestNeighbours().k))
+            y, k = (
+                Scale("Test accuracy", format="{:.0%}"),
+                knn.settings.get("k", NearestNeighbours().k),
+            )
+            self.chart.show_figure(CurveChart("Accuracy against K", "K", y, curve, k))
 
     def _browse_mistakes(self) -> None:
         if run := self._run:

@@ -1,13 +1,14 @@
 """The hierarchy tree with its controls: search, cut and merge, and a drawing's path."""
 
-from PySide6.QtCore import Qt, Signal
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.analysis.confusions import Hierarchy, hierarchy
-from sketchstudio.analysis.explanation import Descent, descend
 from sketchstudio.collection import Collection
 from sketchstudio.gui.dialogs import confirm
-from sketchstudio.gui.models.dendrogram import Dendrogram
+from sketchstudio.gui.models.figures import exemplars_of
+from sketchstudio.gui.plots.tree import READABLE, Dendrogram
+from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
     Choice,
     TextField,
@@ -18,18 +19,20 @@ from sketchstudio.gui.widgets.controls import (
     text,
     tool,
 )
-from sketchstudio.models.tree import average_confusion_tree, balanced_tree, most_confused_tree
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
+from sketchstudio.tasks.confusions import (
+    TREES,
+    CategoryTree,
+    Descent,
+    Hierarchy,
+    hierarchy_of,
+    trace_down,
+)
 from sketchstudio.tasks.evaluating import Run
-from sketchstudio.tasks.library import load_recogniser
 from sketchstudio.wording import count, some_of
 
-_TREES = {
-    "Tight groups": average_confusion_tree,
-    "The paper's": most_confused_tree,
-    "Balanced": balanced_tree,
-}
+_WORTH_ZOOMING = 1.6  # below this, smaller leaves are better than hidden ones
 
 
 class TreePanel(QWidget):
@@ -47,9 +50,10 @@ class TreePanel(QWidget):
         self._exemplars: dict[str, int] = {}
         self._run: Run | None = None
         self._may_merge = False
-        self.figure = Dendrogram(session)
-        self.figure.picked.connect(self._pick)
-        self.kind = Choice("Kind of tree", _TREES.keys(), self._build)
+        self.plot = FigureView[Dendrogram](session, Dendrogram.name)
+        self.plot.show_figure(None, "Building the tree…")
+        self.plot.clicked.connect(self._pick)
+        self.kind = Choice("Kind of tree", TREES.keys(), self._build)
         self.search = TextField("Find a category in the tree", "magnify", "Find")
         self.search.textChanged.connect(self._find)
         self.cut = slider("How far to merge", 0, 0)
@@ -61,14 +65,14 @@ class TreePanel(QWidget):
         self.tracer = tool(
             "Trace the selected sketch, or your drawing, down the tree", "source-branch", self.trace
         )
-        whole = tool("Show the whole tree", "fit-to-screen-outline", self.figure.show_all)
+        whole = tool("Show the whole tree", "fit-to-screen-outline", self.plot.show_all)
         tools = row((self.search, 1), self.kind, self.tracer, whole, spacing=2)
         cutting = row(text("Cut", "muted"), (self.cut, 1), self.merge)
-        self.setLayout(column(tools, (self.figure, 1), cutting, self.outcome, spacing=4))
+        self.setLayout(column(tools, (self.plot, 1), cutting, self.outcome, spacing=4))
 
     def show_run(self, run: Run) -> None:
         self._run, self._names = run, run.evaluation.categories.tolist()
-        self._exemplars = dict(zip(self._names, run.exemplars().tolist(), strict=True))
+        self._exemplars = exemplars_of(run)
         self.hierarchy = None
         self._build()
 
@@ -78,10 +82,10 @@ class TreePanel(QWidget):
         self.merge.setEnabled(allowed and self.cut.value() > 0)
 
     def mark(self, categories: list[int], *, reveal: bool) -> None:
-        wanted = {self._names[category] for category in categories}
-        self.figure.mark(
-            [i for i, name in enumerate(self.figure.names) if name in wanted], reveal=reveal
-        )
+        if figure := self.plot.figure:
+            wanted = {self._names[category] for category in categories}
+            leaves = [i for i, name in enumerate(figure.names) if name in wanted]
+            self._mark(figure, leaves, reveal=reveal)
 
     def trace(self) -> None:
         found, model, names = self.hierarchy, self._session.model, self._names
@@ -96,14 +100,14 @@ class TreePanel(QWidget):
                 if drawing and sketch_id is None
                 else collection.sketches([sketch_id or 0])[0]
             )
-            return descend(load_recogniser(model), sketch, found.tree, names)
+            return trace_down(found.tree, names, sketch, model)
 
         self._trace_job.run(work, self._show_descent)
 
     def _build(self) -> None:
         if run := self._run:
-            build = _TREES[self.kind.value]
-            self._tree_job.run(lambda *_: hierarchy(run.evaluation, build), self._show)
+            kind = self.kind.value
+            self._tree_job.run(lambda *_: hierarchy_of(run, kind), self._show)
 
     def _show(self, found: Hierarchy) -> None:
         self.hierarchy = found
@@ -115,9 +119,9 @@ class TreePanel(QWidget):
         if self.hierarchy is None:
             return
         (tree, accuracy, held_out), joins = self.hierarchy, self.cut.value()
-        if self.figure.tree is not tree:
-            self.figure.plot(tree, self._names, self._exemplars)
-        self.figure.cut(len(self._names) - joins)
+        figure = self._show_tree(tree, self._names)
+        figure.groups, figure.path = len(self._names) - joins, {}
+        self.plot.redraw()
         self.merge.setEnabled(joins > 0 and self._may_merge)
         outcome = f"{count(len(self._names) - joins, 'category')}: {accuracy[joins]:.1%} right"
         if not joins:
@@ -127,24 +131,56 @@ class TreePanel(QWidget):
         self.outcome.setText(outcome)
 
     def _show_descent(self, descent: Descent) -> None:
-        self.figure.plot(descent.tree, descent.names, self._exemplars)
-        self.figure.path = descent.path
+        figure = self._show_tree(descent.tree, descent.names)
+        figure.path = descent.path
+        self.plot.redraw()
         *_, leaf = descent.path
-        self.figure.mark([leaf], reveal=True)
+        self._mark(figure, [leaf], reveal=True)
         own = self.hierarchy is None or descent.tree is not self.hierarchy.tree
         self.merge.setEnabled(False)
         route = f"{count(len(descent.path) - 1, 'turn')} down {'its own' if own else 'this'} tree"
         self.outcome.setText(f"Of these, Draw's model picks {descent.names[leaf]}: {route}.")
 
-    def _pick(self, leaves: list[int]) -> None:
-        wanted = {self.figure.names[leaf] for leaf in leaves}
-        if categories := [i for i, name in enumerate(self._names) if name in wanted]:
-            self.picked.emit(categories)
+    def _show_tree(self, tree: CategoryTree, names: list[str]) -> Dendrogram:
+        last = self.plot.figure
+        if last and last.tree is tree:
+            return last
+        figure, same = Dendrogram(tree, names, self._exemplars), last and last.names == names
+        self.plot.show_figure(figure, keep_view=bool(same))
+        if last and same:
+            figure.marked = last.marked
+        else:
+            self._look_at(figure, 0)
+        return figure
+
+    def _mark(self, figure: Dendrogram, leaves: list[int], *, reveal: bool) -> None:
+        figure.marked = leaves
+        if reveal and leaves:
+            rows = figure.places[leaves, 1]
+            together = np.ptp(rows) < 0.9 * self._rows_in_view
+            self._look_at(figure, rows.mean() if together else rows[0])
+        self.plot.repaint_overlays()
+
+    @property
+    def _rows_in_view(self) -> float:
+        return max(self.plot.height() - 50, 250) / READABLE
+
+    def _look_at(self, figure: Dendrogram, row: float) -> None:
+        rows, leaves = self._rows_in_view, len(figure.names)
+        part = QRectF(-leaves, row - rows / 2, 3 * leaves, rows)
+        self.plot.look_at(part if leaves > _WORTH_ZOOMING * rows else None)
+
+    def _pick(self, x: float, y: float) -> None:
+        if (figure := self.plot.figure) and (node := figure.node_at(x, y)) is not None:
+            wanted = {figure.names[leaf] for leaf in figure.tree.leaves[node]}
+            if categories := [i for i, name in enumerate(self._names) if name in wanted]:
+                self.picked.emit(categories)
 
     def _find(self, typed: str) -> None:
-        wanted, names = typed.strip().casefold(), self.figure.names
-        matches = [i for i, name in enumerate(names) if wanted and wanted in name.casefold()]
-        self.figure.mark(sorted(matches, key=lambda leaf: len(names[leaf])), reveal=True)
+        if figure := self.plot.figure:
+            wanted, names = typed.strip().casefold(), figure.names
+            matches = [i for i, name in enumerate(names) if wanted and wanted in name.casefold()]
+            self._mark(figure, sorted(matches, key=lambda leaf: len(names[leaf])), reveal=True)
 
     def _merge(self) -> None:
         if self.hierarchy is None:

@@ -1,23 +1,24 @@
 """Everything about one category's styles."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.analysis.traits import Portrait
-from sketchstudio.arrays import Ints, Pixels
-from sketchstudio.collection import Collection
+from sketchstudio.arrays import Ints
 from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.plots.charts import CurveChart
+from sketchstudio.gui.plots.export import export_figure, export_view
+from sketchstudio.gui.plots.scatter_view import ScatterView
+from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.styles.figures import (
-    SHEET_COLUMNS,
-    CategoryMap,
     ContactSheet,
     OcclusionFigure,
     SilhouettePlot,
+    category_map,
+    silhouette_against_k,
 )
 from sketchstudio.gui.styles.row import StyleRow
 from sketchstudio.gui.theme import series
-from sketchstudio.gui.widgets.chart import Chart
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
     ElidedLabel,
@@ -27,20 +28,19 @@ from sketchstudio.gui.widgets.controls import (
     panel,
     row,
     scrolling,
+    set_optional_text,
     text,
 )
 from sketchstudio.gui.widgets.grid import SketchStrip
-from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.explaining import CategoryOcclusion, category_occlusion
 from sketchstudio.tasks.library import load_recogniser
-from sketchstudio.tasks.styling import CategoryStyles
+from sketchstudio.tasks.styling import CategoryStyles, NamedStyle, Portrait
 from sketchstudio.wording import count
 
-_CHANCE = "Grey dashes are what data with no structure scores. A split has to be well above them."
+_MAP_HELP = "Drag to lasso. Ctrl and the wheel zoom, a right drag pans, and 0 shows it all."
+_UNSTABLE = 0.6
 
 
 class StyleDetail(QWidget):
@@ -48,77 +48,67 @@ class StyleDetail(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._names_job = session.job_slot(self)
-        self._sheet_job = session.job_slot(self)
-        self._portraits_job = session.job_slot(self)
-        self._countries_job = session.job_slot(self)
+        self._names_job, self._portraits_job = session.job_slot(self), session.job_slot(self)
         self._session = session
         self.found: CategoryStyles | None = None
         self.rows: list[StyleRow] = []
-        self.countries: Table | None = None
+        self._titles: list[str] = []
         self.title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
-        self.chart, self.silhouettes = (
-            Chart("Silhouette against k: click to choose", "{:.2f}"),
-            SilhouettePlot(),
-        )
-        self.map = CategoryMap(session)
+        self.notes = text(wrap=True)
+        self.chart = FigureView[CurveChart](session, "Silhouette against k")
+        self.silhouettes = FigureView[SilhouettePlot](session, "Silhouette of each sketch")
+        self.map = ScatterView(session, "Map of the category")
+        self.map.wheel_needs_ctrl = True
         self.outliers = SketchStrip(session, "Outliers", 58)
-        self._outliers = panel(
-            column(
-                text("Outliers: too far from the rest to belong to a style", "muted"),
-                self.outliers,
-                spacing=4,
-            )
-        )
+        about_outliers = text("Outliers: too far from the rest to belong to a style", "muted")
+        self._outliers = panel(column(about_outliers, self.outliers, spacing=4))
         self._rows = column(spacing=14)
-        self._by_country = column(text("Styles by country", "heading"), spacing=4)
-        self._countries = panel(self._by_country)
-        for figure, height in ((self.chart, 160), (self.silhouettes, 160), (self.map, 340)):
+        for figure, height in ((self.chart, 230), (self.silhouettes, 230), (self.map, 400)):
             figure.setFixedHeight(height)
         actions = {
             "Tag sketches with their style's name": self.tag,
             "Average occlusion map…": self.explain,
             "Export a contact sheet…": self.export_sheet,
-            "Export silhouette against k…": lambda: self.chart.export(session),
-            "Export the silhouette plot…": lambda: self.silhouettes.export(session),
-            "Export the map…": lambda: self.map.export(session),
+            "Export silhouette against k…": lambda: export_view(self.chart, session),
+            "Export the silhouette plot…": lambda: export_view(self.silhouettes, session),
+            "Export the map…": lambda: export_view(self.map, session),
         }
         header = row(
             (column(self.title, self.summary, spacing=0), 1),
             menu_tool("Tag, explain or export", "dots-vertical", actions),
         )
-        plots = row((self.chart, 1), (self.silhouettes, 1))
         self.scroll_area = scrolling(
             column(
+                self.notes,
                 self._rows,
                 self._outliers,
-                plots,
-                text(_CHANCE, "muted", wrap=True),
+                row((self.chart, 1), (self.silhouettes, 1)),
+                text("Click a k on the left to choose it, or a bar to see its sketch.", "muted"),
                 self.map,
-                text(CategoryMap.HELP, "muted", wrap=True),
-                self._countries,
+                text(_MAP_HELP, "muted", wrap=True),
                 STRETCH,
                 spacing=12,
             )
         )
         self.setLayout(column(header, (self.scroll_area, 1)))
-        self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.chart.picked.connect(self.k_chosen)
-        self.silhouettes.picked.connect(
-            lambda sketch_id: session.select([sketch_id], source=self.silhouettes)
-        )
+        self.chart.clicked.connect(lambda x, _: self._choose_k(round(x)))
+        self.chart.stepped.connect(lambda step: self.found and self._choose_k(self.found.k + step))
+        self.silhouettes.clicked.connect(self._pick_bar)
+        for signal in (self.map.picked, self.map.lassoed):
+            signal.connect(lambda ids: session.select(ids, source=self.map))
+        session.selection_changed.connect(self._show_selection)
         session.closing.connect(self._commit_names)
 
     def show_styles(self, found: CategoryStyles) -> None:
         last, self.found = self.found, found
-        same = last and (last.category, last.features, last.k) == (
-            found.category,
-            found.features,
+        same = last and (last.key, last.k, last.basis.stamp) == (
+            found.key,
             found.k,
+            found.basis.stamp,
         )
-        if not (last and same and np.array_equal(last.ids, found.ids)):
+        if not same:
             self._rebuild(found)
-        self._names_job.run(lambda c, _: styling.style_names(c, found), self._show_names)
+        self._names_job.read(lambda c, _: styling.style_names(c, found), self._show_names)
 
     def tag(self) -> None:
         if not any(each.name.text() for each in self.rows):
@@ -131,43 +121,29 @@ class StyleDetail(QWidget):
             )
 
     def export_sheet(self) -> None:
-        if (found := self.found) is None:
-            return
-        names = (each.name.text() or f"style {number}" for number, each in enumerate(self.rows, 1))
-        titles = [
-            f"{found.category}: {name} ({len(ids):,} of {len(found.ids):,})"
-            for name, ids in zip(names, found.clusters, strict=True)
-        ]
-
-        def inks(collection: Collection, _: Progress) -> list[list[Pixels]]:
-            return [
-                list(map(ink, collection.sketches(ids[: 2 * SHEET_COLUMNS])))
-                for ids in found.clusters
-            ]
-
-        def export(styles: list[list[Pixels]]) -> None:
-            sheet = ContactSheet(found.category, list(zip(titles, styles, strict=True)))
-            sheet.export(self._session, self)
-
-        self._sheet_job.run(inks, export)
+        if found := self.found:
+            styles = [NamedStyle(found, number, title) for number, title in enumerate(self._titles)]
+            export_figure(self, self._session, ContactSheet(styles))
 
     def explain(self) -> None:
         if self.found is None:
             return
-        category, model = self.found.category, self._session.model
+        category, model, session = self.found.category, self._session.model, self._session
 
         def show(occlusion: CategoryOcclusion) -> None:
-            figure = OcclusionFigure(category, occlusion)
+            title = f"What makes a {category}"
+            view = FigureView[OcclusionFigure](session, title)
+            view.setMinimumSize(460, 400)
+            view.show_figure(OcclusionFigure(title, occlusion))
             sample = count(occlusion.sketches, "sketch")
             about = f"Orange is where covering costs Draw's model most, over {sample}."
-            about += f" {occlusion.in_sample} of them are in-sample." * bool(occlusion.in_sample)
-            dialog = Dialog(
-                self, f"What makes a {category}", (figure, 1), text(about, "muted", wrap=True)
-            )
-            dialog.add_button(button("Export…", lambda: figure.export(self._session)))
+            if occlusion.in_sample:
+                about += f" {occlusion.in_sample} of them are in-sample."
+            dialog = Dialog(self, title, (view, 1), text(about, "muted", wrap=True))
+            dialog.add_button(button("Export…", lambda: export_view(view, session)))
             dialog.present()
 
-        self._session.start(
+        session.start(
             "Averaging occlusion maps",
             lambda c, p: category_occlusion(c, category, load_recogniser(model), p),
             show,
@@ -175,41 +151,56 @@ class StyleDetail(QWidget):
 
     def _rebuild(self, found: CategoryStyles) -> None:
         self._commit_names()
-        for old in (*self.rows, *filter(None, [self.countries])):
+        for old in self.rows:
             old.hide()
             old.deleteLater()
-        self.rows, self.countries = [], None
-        self._countries.hide()
-        for style, ids in enumerate(found.clusters):
-            self.rows.append(self._make_row(found, style, ids))
-            self._rows.addWidget(self.rows[-1])
-        styles = found.styles
+        self.rows = [self._make_row(found, style, ids) for style, ids in enumerate(found.clusters)]
+        for each in self.rows:
+            self._rows.addWidget(each)
         self.title.setText(found.category)
         self.summary.setText(_summary(found))
+        set_optional_text(self.notes, " ".join(_notes(found)))
+        self.outliers.directions = found.by_process
         self.outliers.show_ids(found.outliers)
         self._outliers.setVisible(len(found.outliers) > 0)
-        scores = np.array([styles.silhouette(k) for k in range(1, styles.max_k + 1)], float)
-        self.chart.plot(scores, found.k, styles.reference)
-        self.silhouettes.plot(found)
-        self.map.plot(
-            found.ids,
-            styles.positions,
-            styles.style_of[found.k - 1],
-            [series(i) for i in range(found.k)],
-        )
+        self.chart.show_figure(silhouette_against_k(found))
+        for source in (self.map, self.silhouettes):
+            self._session.restrict_selection(found.ids, source=source)
+        self._plot(found, [None] * found.k)
         self._portraits_job.run(
             lambda c, _: styling.style_portraits(c, found), self._show_portraits
         )
-        self._countries_job.run(
-            lambda c, _: styling.styles_by_country(c, found), self._show_countries
+
+    def _plot(self, found: CategoryStyles, names: list[str | None]) -> None:
+        self._titles = [name or f"style {number}" for number, name in enumerate(names, 1)]
+        self.silhouettes.show_figure(SilhouettePlot(found, self._titles))
+        same = self.map.figure is not None and np.array_equal(
+            np.sort(self.map.figure.ids), found.ids
         )
+        self.map.show_figure(category_map(found, self._titles), keep_view=same)
+        self._show_selection()
 
     def _make_row(self, found: CategoryStyles, style: int, ids: Ints) -> StyleRow:
-        made = StyleRow(self._session, f"Style {style + 1}", series(style), ids, len(found.ids))
+        title, total = f"Style {style + 1}", len(found.ids)
+        made = StyleRow(
+            self._session, title, series(style), ids, total, directions=found.by_process
+        )
         made.named.connect(
             lambda name: self._session.edit(lambda c: styling.name_style(c, found, style, name))
         )
         return made
+
+    def _choose_k(self, k: int) -> None:
+        if self.found and k != self.found.k and 1 <= k <= self.found.styles.max_k:
+            self.k_chosen.emit(k)
+
+    def _pick_bar(self, x: float, y: float) -> None:
+        if (figure := self.silhouettes.figure) and 0 <= y < len(figure.ids):
+            self._session.select(figure.ids[[int(y)]], source=self.silhouettes)
+
+    def _show_selection(self) -> None:
+        if self.isVisible() or not len(self._session.selection):
+            self.map.show_selection(self._session.selection, self._session.current)
 
     def _commit_names(self) -> None:
         for each in self.rows:
@@ -218,46 +209,37 @@ class StyleDetail(QWidget):
     def _show_names(self, names: list[str | None]) -> None:
         for each, name in zip(self.rows, names, strict=True):
             each.show_name(name)
+        titles = [name or f"style {number}" for number, name in enumerate(names, 1)]
+        if self.found and titles != self._titles:
+            self._plot(self.found, names)
 
     def _show_portraits(self, portraits: list[Portrait]) -> None:
         for each, portrait in zip(self.rows, portraits, strict=True):
             each.portray(portrait)
 
-    def _show_countries(self, members: dict[str, list[Ints]]) -> None:
-        if not members or len(self.rows) == 1:
-            return
-        columns = [
-            Column(f"Style {number}", "{:.0%}".format) for number in range(1, len(self.rows) + 1)
-        ]
-        table = Table(
-            "Styles by country",
-            [Column("Country", wide=True), Column("Sketches", "{:,}".format), *columns],
-        )
-        totals = {country: sum(map(len, styles)) for country, styles in members.items()}
-        table.fill(
-            [Row(c, (c, totals[c], *(len(ids) / totals[c] for ids in members[c]))) for c in members]
-        )
-        table.setFixedHeight(min(len(members), 7) * 26 + 40)
-        browse = self._session.browse
-
-        def open_cell(index: QModelIndex) -> None:
-            country, style = table.rows[index.row()].key, index.column() - 2
-            browse(
-                members[country][style] if style >= 0 else np.concatenate(members[country]),
-                f"From {country}",
-            )
-
-        table.clicked.connect(open_cell)
-        table.activated.connect(open_cell)
-        self.countries = table
-        self._by_country.addWidget(table)
-        self._countries.show()
-
 
 def _summary(found: CategoryStyles) -> str:
-    parts = [f"{count(found.k, 'style')} in {count(len(found.ids), 'sketch')}"]
-    parts += [] if found.silhouette is None else [f"silhouette {found.silhouette:.2f}"]
-    parts += [f"your choice; the rule says {found.styles.best_k}"] * (
-        found.k != found.styles.best_k
-    )
+    sketches = count(len(found.ids), "sketch")
+    parts = [f"{found.headline} in {sketches}" + (" of the scope" if found.is_part else "")]
+    if found.silhouette is not None:
+        parts.append(f"silhouette {found.silhouette:.2f}")
+    if found.stability is not None:
+        parts.append(f"stability {found.stability:.2f}")
+    if found.k != found.styles.best_k:
+        parts.append(f"your choice; the rule says {found.styles.best_k}")
     return " · ".join(parts)
+
+
+def _notes(found: CategoryStyles) -> list[str]:
+    notes = []
+    if found.k == found.styles.best_k == 1 and found.styles.max_k > 1:
+        notes.append("No split stands out. Choose k = 2 below to see the two ends of its range.")
+    elif found.k > 1 and not found.separate:
+        notes.append("No clear gap lies between these: they shade into each other.")
+    if found.stability is not None and found.stability < _UNSTABLE:
+        notes.append("The split is unstable: leaving some sketches out changes it.")
+    if found.sampled:
+        notes.append(f"Found on a sample of {found.sampled:,}; the rest joined the nearest style.")
+    if found.by_process:
+        notes.append("A dot and an arrow mark the start. Strokes run from blue to orange.")
+    return notes

@@ -1,142 +1,154 @@
 """A category's figures: silhouettes, contact sheet, average occlusion and map."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
-from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.gui.painting import (
-    CENTRE,
-    centred_square,
-    draw_hint,
-    draw_picture,
-    draw_text,
-    heat_image,
-    ink_image,
-    polygon,
+from sketchstudio.gui.painting import draw_dot, draw_picture, draw_text, heat_image
+from sketchstudio.gui.plots.charts import CurveChart
+from sketchstudio.gui.plots.colouring import Colouring
+from sketchstudio.gui.plots.colours import occlusion_bar, occlusion_table
+from sketchstudio.gui.plots.figure import (
+    Figure,
+    FigureTable,
+    LegendEntry,
+    Millimetres,
+    Scale,
+    limits_of,
 )
+from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.gui.widgets.figure import Figure
-from sketchstudio.gui.widgets.scatter import SketchScatter
-from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.explaining import CategoryOcclusion
-from sketchstudio.tasks.styling import CategoryStyles
+from sketchstudio.tasks.styling import CategoryStyles, NamedStyle
 
-SHEET_COLUMNS = 8
-SHEET_TILE = 128
-_SHEET_HEADING = 34
+if TYPE_CHECKING:
+    from sketchstudio.gui.plots.canvas import Canvas
+
+_SHEET_COLUMNS = 8
+_MOST_SHEET_ROWS = 60
+_HEADING = 18
+
+
+def silhouette_against_k(found: CategoryStyles) -> CurveChart:
+    styles = found.styles
+    scores = np.array([styles.silhouette(k) for k in range(1, styles.max_k + 1)], float)
+    name, y = f"{found.category} silhouette against k", Scale("Mean silhouette", format="{:.2f}")
+    return CurveChart(name, "k", y, scores, found.k, styles.reference, "With no structure")
+
+
+def category_map(found: CategoryStyles, titles: Sequence[str]) -> SketchScatter:
+    colouring = Colouring("style", found.styles.style_of[found.k - 1], titles, blank="Outlier")
+    axes = "First principal axis", "Second principal axis"
+    name, positions = f"{found.category} map", found.styles.positions
+    figure = SketchScatter(name, found.ids, positions, colouring, axes)
+    figure.with_names, figure.directions = False, found.by_process
+    return figure
 
 
 class SilhouettePlot(Figure):
-    """A bar a sketch. Long: at home in its style. Left of zero: nearer to another."""
+    """One bar per sketch. Long: at home in its style. Left of zero: nearer to another."""
 
-    picked = Signal(int)
-
-    def __init__(self) -> None:
-        super().__init__("Silhouette of each sketch")
-        self._ids = self._styles = NO_IDS
-        self._values: Floats = np.empty(0)
-
-    def plot(self, found: CategoryStyles) -> None:
+    def __init__(self, found: CategoryStyles, titles: Sequence[str]) -> None:
+        self.name, self._titles = f"{found.category} silhouettes", titles
         values, styles = found.styles.silhouettes[found.k - 1], found.styles.style_of[found.k - 1]
         order = np.lexsort((-values, styles))
         order = order[np.isfinite(values[order])]
-        self._ids, self._styles, self._values = found.ids[order], styles[order], values[order]
-        self.update()
-
-    def draw(self, painter: QPainter) -> None:
-        draw_text(painter, QRectF(10, 4, self.width() - 20, 20), self.accessibleName())
-        if not len(self._ids):
-            draw_hint(painter, QRectF(self.rect()), "One style has no silhouette")
-            return
-        frame, span = self._frame, (min(self._values.min(), 0), max(self._values.max(), 0.01))
-        zero, mean, most = np.interp(
-            [0, self._values.mean(), span[1]], span, (frame.left(), frame.right())
-        )
-        xs = np.interp(self._values, span, (frame.left(), frame.right()))
-        edges = np.linspace(frame.top(), frame.bottom(), len(xs) + 1)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for style in np.unique(self._styles):
-            bars = np.flatnonzero(self._styles == style)
-            ys = edges[bars[0] : bars[-1] + 2].repeat(2)
-            painter.setBrush(series(style))
-            painter.drawPolygon(polygon(np.column_stack([[zero, *xs[bars].repeat(2), zero], ys])))
-        painter.fillRect(QRectF(mean - 0.5, frame.top(), 1, frame.height()), COLOURS.text)
-        for x, label in (
-            (zero, "0"),
-            (mean, f"mean {self._values.mean():.2f}"),
-            (most, f"{span[1]:.2f}"),
-        ):
-            if x == mean or abs(x - mean) > 42:
-                draw_text(
-                    painter,
-                    QRectF(x - 35, frame.bottom() + 3, 70, 16),
-                    label,
-                    CENTRE,
-                    COLOURS.muted,
-                )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().y() - self._frame.top()) / self._frame.height()
-        if len(self._ids) and 0 <= share < 1:
-            self.picked.emit(int(self._ids[int(share * len(self._ids))]))
+        self.ids, self._styles, self._values = found.ids[order], styles[order], values[order]
 
     @property
-    def _frame(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(16, 30, -22, -24)
+    def size(self) -> Millimetres:
+        return 85, 75
+
+    def draw(self, canvas: "Canvas") -> None:
+        if not len(self.ids):
+            canvas.message("One style has no silhouette")
+            return
+        x = Scale("Silhouette", limits_of(0, self._values), grid=True)
+        canvas.axes(x, Scale("Sketches", (0, len(self.ids)), whole=True, inverted=True))
+        legend = []
+        for style, title in enumerate(self._titles):
+            if len(rows := np.flatnonzero(self._styles == style)):
+                edges = np.arange(rows[0], rows[-1] + 2).repeat(2)
+                canvas.area([0, *self._values[rows].repeat(2), 0], edges, series(style))
+                legend.append(LegendEntry(title, series(style), "square"))
+        mean = float(self._values.mean())
+        canvas.rule(COLOURS.text, x=mean)
+        canvas.legend([*legend, LegendEntry(f"Mean {mean:.2f}", COLOURS.text, "dashes")])
+
+    def table(self) -> FigureTable:
+        titles = (self._titles[style] for style in self._styles)
+        rows = zip(titles, self._values.astype(float).round(5).tolist(), strict=True)
+        return FigureTable(["style", "silhouette"], rows, self.ids)
 
 
 class ContactSheet(Figure):
     """Like the paper's Figure 4: each style's most typical members under its name."""
 
-    def __init__(self, category: str, styles: Sequence[tuple[str, Sequence[Pixels]]]) -> None:
-        super().__init__(f"{category} styles")
-        self._styles = styles
-        height = sum(
-            _SHEET_HEADING + SHEET_TILE * -(-len(inks) // SHEET_COLUMNS) for _, inks in styles
+    def __init__(self, styles: Sequence[NamedStyle]) -> None:
+        categories = {style.found.category for style in styles}
+        self.name = f"{next(iter(categories))} styles" if len(categories) == 1 else "Styles"
+        self._styles, self._shown = styles, styles[:_MOST_SHEET_ROWS]
+
+    @property
+    def size(self) -> Millimetres:
+        return 170, 12 + 25 * len(self._shown)
+
+    def draw(self, canvas: "Canvas") -> None:
+        title = "The most typical sketches of each style"
+        if len(self._shown) < len(self._styles):
+            title += f": the first {len(self._shown)} of {len(self._styles):,} styles"
+        canvas.title(title)
+        canvas.overlay(lambda painter: self._paint(painter, canvas))
+
+    def table(self) -> FigureTable:
+        rows = (
+            [style.found.category, style.title, rank]
+            for style in self._styles
+            for rank in range(1, len(style.members) + 1)
         )
-        self.resize(SHEET_COLUMNS * SHEET_TILE + 24, height + 12)
+        ids = np.concatenate([style.members for style in self._styles])
+        return FigureTable(["category", "style", "rank from typical"], rows, ids)
 
-    def draw(self, painter: QPainter) -> None:
-        font, top = painter.font(), 0
-        font.setPixelSize(16)
-        painter.setFont(font)
-        for title, inks in self._styles:
-            draw_text(painter, QRectF(16, top + 6, self.width() - 32, _SHEET_HEADING - 6), title)
-            top += _SHEET_HEADING
-            for place, lines in enumerate(inks):
-                line, across = divmod(place, SHEET_COLUMNS)
-                tile = QRectF(
-                    12 + across * SHEET_TILE, top + line * SHEET_TILE, SHEET_TILE, SHEET_TILE
-                )
-                painter.drawImage(tile.adjusted(4, 4, -4, -4), ink_image(lines, COLOURS.ink.rgb()))
-            top += SHEET_TILE * -(-len(inks) // SHEET_COLUMNS)
+    def _paint(self, painter: QPainter, canvas: "Canvas") -> None:
+        frame = canvas.frame
+        across, down = frame.width() / _SHEET_COLUMNS, frame.height() / len(self._shown)
+        side = max(min(across, down - _HEADING) - 4, 4)
+        for row, (found, number, title) in enumerate(self._shown):
+            members = found.clusters[number]
+            heading = QRectF(frame.x() + 14, frame.y() + row * down, frame.width() - 14, _HEADING)
+            draw_dot(
+                painter, QRectF(frame.x(), heading.y(), 10, _HEADING).center(), 4, series(number)
+            )
+            share = f"{len(members):,} of {len(found.ids):,}"
+            draw_text(painter, heading, f"{found.category}: {title} ({share})")
+            for place, sketch_id in enumerate(members[:_SHEET_COLUMNS].tolist()):
+                square = QRectF(frame.x() + place * across, heading.bottom(), side, side)
+                canvas.paint_sketch(painter, sketch_id, square, directions=found.by_process)
 
 
+@dataclass(eq=False)
 class OcclusionFigure(Figure):
-    def __init__(self, category: str, occlusion: CategoryOcclusion) -> None:
-        super().__init__(f"{category} occlusion")
-        self.setMinimumSize(380, 380)
-        self._occlusion = occlusion
+    name: str
+    occlusion: CategoryOcclusion
 
-    def draw(self, painter: QPainter) -> None:
-        square = centred_square(QRectF(self.rect()), 10)
-        painter.drawImage(square, heat_image(self._occlusion.loss))
-        painter.setOpacity(0.75)
-        draw_picture(painter, square, self._occlusion.average_ink)
+    @property
+    def size(self) -> Millimetres:
+        return 100, 85
 
+    def draw(self, canvas: "Canvas") -> None:
+        def paint(painter: QPainter) -> None:
+            painter.drawImage(canvas.frame, heat_image(self.occlusion.loss))
+            painter.setOpacity(0.75)
+            draw_picture(painter, canvas.frame, self.occlusion.average_ink)
 
-class CategoryMap(SketchScatter):
-    HELP = "Drag to lasso. Ctrl and the wheel zoom, a right drag pans, and 0 shows it all."
+        canvas.axes(Scale(), Scale(), shown="", square=True)
+        canvas.title(self.name)
+        canvas.overlay(paint)
+        canvas.colour_bar(occlusion_bar(self.occlusion.loss))
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Map of the category", thumbnail=38)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """The plain wheel belongs to the page that the map is on."""
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            super().wheelEvent(event)
-        else:
-            event.ignore()
+    def table(self) -> FigureTable:
+        return occlusion_table(self.occlusion.loss)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from sketchstudio.analysis.traits import Portrait
 from sketchstudio.arrays import Ints, Pixels
 from sketchstudio.gui.painting import (
     CENTRE,
@@ -17,9 +16,18 @@ from sketchstudio.gui.painting import (
 from sketchstudio.gui.styles.replay_grid import replay_together
 from sketchstudio.gui.theme import COLOURS, icon
 from sketchstudio.gui.thumbnails import Thumbnails
-from sketchstudio.gui.widgets.controls import ElidedLabel, TextField, column, row, text, tool
+from sketchstudio.gui.widgets.controls import (
+    ElidedLabel,
+    TextField,
+    column,
+    row,
+    set_optional_text,
+    text,
+    tool,
+)
 from sketchstudio.gui.widgets.grid import GAP, SketchStrip
 from sketchstudio.session import Session
+from sketchstudio.tasks.styling import Portrait
 from sketchstudio.wording import count
 
 _TILE = 58
@@ -34,6 +42,7 @@ class CaptionedPicture(QWidget):
         self.setAccessibleName(caption)
         self.setFixedSize(_LARGE - 14, _LARGE)
         self._session, self._sketch_id = session, sketch_id
+        self.directions = False
         self.average: Pixels | None = None
         session.shared(Thumbnails).ready.connect(self.update)
 
@@ -42,7 +51,9 @@ class CaptionedPicture(QWidget):
             draw_card(painter, QRectF(self.rect()))
             square = QRectF(4, 3, self.width() - 8, self.width() - 8)
             if self._sketch_id is not None:
-                self._session.shared(Thumbnails).paint(painter, self._sketch_id, square)
+                self._session.shared(Thumbnails).paint(
+                    painter, self._sketch_id, square, directions=self.directions
+                )
             elif self.average is not None:
                 draw_picture(painter, square, self.average)
             use_small_font(painter)
@@ -62,7 +73,16 @@ class CaptionedPicture(QWidget):
 class StyleRow(QFrame):
     named = Signal(str)
 
-    def __init__(self, session: Session, title: str, colour: QColor, ids: Ints, total: int) -> None:
+    def __init__(
+        self,
+        session: Session,
+        title: str,
+        colour: QColor,
+        ids: Ints,
+        total: int,
+        *,
+        directions: bool,
+    ) -> None:
         super().__init__()
         self.ids = ids
         self.name = TextField(f"Name of {title}", placeholder=f"{title}: name it")
@@ -73,6 +93,8 @@ class StyleRow(QFrame):
             session, f"{title}, from typical to odd", _TILE, rows=2, spread=True
         )
         self.members.show_ids(ids)
+        typical = CaptionedPicture(session, "Most typical", int(ids[0]))
+        self.members.directions = typical.directions = directions
         self._average = CaptionedPicture(session, "Average")
         dot = text()
         dot.setPixmap(icon("circle", colour).pixmap(18))
@@ -96,7 +118,7 @@ class StyleRow(QFrame):
             dot, self.name, (share, 1), row(self.replay, select, browse, spacing=0), spacing=10
         )
         pictures = row(
-            CaptionedPicture(session, "Most typical", int(ids[0])),
+            typical,
             self._average,
             (self.members, 1),
             spacing=GAP,
@@ -107,7 +129,7 @@ class StyleRow(QFrame):
     def portray(self, portrait: Portrait) -> None:
         self._average.average = portrait.average_ink
         self._average.update()
-        self.words.setText(portrait.words)
+        set_optional_text(self.words, portrait.words)
 
     def show_name(self, name: str | None) -> None:
         if not self.name.isModified():

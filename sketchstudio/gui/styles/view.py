@@ -8,30 +8,39 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget
 from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
+from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.styling import CategoryStyles, StyleSummary
 
-_COLUMNS = [Column("Category", wide=True), Column("k", str), Column("Silh.", "{:.2f}".format)]
+_COLUMNS = [
+    Column("Category", wide=True),
+    Column("Styles"),
+    Column("Silh.", "{:.2f}".format),
+]
+_ABOUT = (
+    "The most distinct first. A range has no clear gap between its styles. Silh. is the silhouette."
+)
 
 
-class StylesView(View):
+class StylesView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._summaries_job = session.job_slot(self)
         self._styles_job = session.job_slot(self)
         self.category: str | None = None
-        self.summaries: dict[str, StyleSummary] = {}
+        self.summaries: dict[str, StyleSummary | None] = {}
+        """For each category in the scope."""
         self.features = FeatureChoice(session, self._change_features)
         self.all = button("Cluster all", self.cluster_all, "play", primary=True)
         self.search = TextField("Find a category", "magnify", "Categories")
         self.overview = Table("Styles by category", _COLUMNS)
-        self.overview.setToolTip("The most distinct styles first. Silh. is the silhouette.")
+        self.overview.setToolTip(_ABOUT)
         self.detail = StyleDetail(session)
         self._label = button(
             "Label some sketches",
@@ -54,7 +63,7 @@ class StylesView(View):
                 self.all,
             )
         )
-        side.setFixedWidth(222)
+        side.setFixedWidth(250)
         self.setLayout(row(side, (self._pages, 1), margin=MARGIN, spacing=MARGIN))
 
         self._relist = QTimer(self, singleShot=True, interval=250)
@@ -74,14 +83,10 @@ class StylesView(View):
         self._pages.setCurrentWidget(self._message)
 
     def refresh(self) -> None:
-        categories, features = self.session.overview.categories, self.features.value
-        self.all.setVisible(bool(categories))
-        self._summaries_job.run(lambda c, _: styling.style_summaries(c, features), self._summarise)
-        if not categories:
-            self._styles_job.cancel()
-            self._say("No categories yet", "Styles are found within a category.", self._label)
-        else:
-            self.choose(self.category if self.category in categories else next(iter(categories)))
+        features, where = self.features.value, self.session.scope.conditions
+        self._summaries_job.read(
+            lambda c, _: styling.style_summaries(c, features, where), self._summarise
+        )
 
     def take_focus(self) -> None:
         self.overview.setFocus()
@@ -92,19 +97,26 @@ class StylesView(View):
         self._cluster()
 
     def cluster_all(self) -> None:
-        features = self.features.value
+        features, where = self.features.value, self.session.scope.conditions
 
         def work(collection: Collection, progress: Progress) -> None:
-            for found in styling.all_styles(collection, features, progress):
+            for found in styling.all_styles(collection, features, progress, where=where):
                 progress.publish(found)
 
+        def note(found: CategoryStyles) -> None:
+            if where == self.session.scope.conditions:
+                self._note(found)
+
+        def ended() -> None:
+            self.all.setEnabled(True)
+            self.session.refresh()
+
         self.all.setEnabled(False)
-        self.session.start(
-            "Finding styles", work, on_partial=self._note, on_end=lambda: self.all.setEnabled(True)
-        )
+        self.session.start("Finding styles", work, on_partial=note, on_end=ended)
 
     def _cluster(self) -> None:
         category, features, shown = self.category, self.features.value, self.detail.found
+        where = self.session.scope.conditions
         if category is None:
             return
         if shown is None or (shown.category, shown.features) != (category, features):
@@ -116,22 +128,25 @@ class StylesView(View):
 
         self._styles_job.run(
             lambda collection, progress: styling.category_styles(
-                collection, category, features, progress
+                collection, category, features, progress, where=where
             ),
             self._show,
             title="Clustering",
             on_error=lambda error: self._say(category, str(error)),
             on_end=ended,
+            after_edits=True,
         )
 
     def _override_k(self, k: int) -> None:
         if found := self.detail.found:
+            self._styles_job.cancel()
             chosen = replace(found, k=k)
             self._show(chosen)
             self.session.store(lambda collection: styling.save_styles(collection, chosen))
 
     def _change_features(self) -> None:
-        self._summarise({})
+        self._styles_job.cancel()
+        self.summaries = dict.fromkeys(self.summaries)
         self.refresh()
 
     def _show(self, found: CategoryStyles) -> None:
@@ -148,35 +163,41 @@ class StylesView(View):
 
     def _note(self, found: CategoryStyles) -> None:
         if found.features == self.features.value:
-            self.summaries[found.category] = StyleSummary(found.k, found.silhouette, stale=False)
+            self.summaries[found.category] = found.summary
             if not self._relist.isActive():
                 self._relist.start()
 
-    def _summarise(self, summaries: dict[str, StyleSummary]) -> None:
+    def _summarise(self, summaries: dict[str, StyleSummary | None]) -> None:
         self.summaries = summaries
-        if self.detail.found and self.detail.isVisible():
-            self._note(self.detail.found)
+        self.all.setVisible(bool(summaries))
         self._list()
+        if summaries:
+            self.choose(self.category if self.category in summaries else next(iter(summaries)))
+            return
+        self._styles_job.cancel()
+        if self.session.overview.categories and self.session.scope.conditions:
+            self._say("No labelled sketches in the scope", "Remove a filter to see more.")
+        else:
+            self._say("No categories yet", "Styles are found within a category.", self._label)
 
     def _list(self) -> None:
-        wanted, categories = (
-            self.search.text().strip().casefold(),
-            self.session.overview.categories,
-        )
-        current = {name: each for name, each in self.summaries.items() if not each.stale}
+        wanted = self.search.text().strip().casefold()
         rows = [
-            Row(
-                name,
-                (name, *current[name][:2])
-                if name in current
-                else (name + " (stale)" * (name in self.summaries), None, None),
-            )
-            for name in categories
+            Row(name, (name, *_cells(summary)))
+            for name, summary in self.summaries.items()
             if wanted in name.casefold()
         ]
+        current = sum(1 for each in self.summaries.values() if each and not each.stale)
         # Ranking a few would only shuffle the list under the pointer.
-        if 2 * len(current) > len(categories) or not self.all.isEnabled():
+        if 2 * current > len(self.summaries) or not self.all.isEnabled():
             rows.sort(key=lambda each: -(each.values[2] or 0))
         self.overview.fill(rows)
         if not self.overview.selected_keys:
             self.overview.show_key(self.category)
+
+
+def _cells(summary: StyleSummary | None) -> tuple[str | None, float | None]:
+    if summary is None or summary.stale:
+        return ("stale" if summary else None), None
+    is_range = summary.k > 1 and summary.separate is False
+    return (f"{summary.k}, range" if is_range else str(summary.k)), summary.silhouette

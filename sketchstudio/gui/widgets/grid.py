@@ -1,5 +1,7 @@
 """Thumbnails in rows. Only the visible ones cost anything, so a million scroll like a hundred."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -47,6 +49,10 @@ class SketchGrid(QAbstractScrollArea):
         self.setAccessibleName(name)
         self.ids = NO_IDS
         self.hint = ""
+        self.directions = False
+        """Show where each sketch starts, and which way it goes."""
+        self.captions: Mapping[int, str] = {}
+        """By id, in place of the usual caption."""
         self._session = session
         self._thumbnails = session.shared(Thumbnails)
         self._tile = tile
@@ -201,7 +207,7 @@ class SketchGrid(QAbstractScrollArea):
         excluded = bool(caption and caption.excluded)
         painter.setOpacity(0.3 if excluded else 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
-        self._thumbnails.paint(painter, sketch_id, square)
+        self._thumbnails.paint(painter, sketch_id, square, directions=self.directions)
         painter.setOpacity(1)
         if excluded:
             icon("cancel", COLOURS.warm).paint(
@@ -209,7 +215,8 @@ class SketchGrid(QAbstractScrollArea):
             )
         if caption and self._caption:
             strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
-            draw_text(painter, strip, caption.label or "—", CENTRE, COLOURS.muted)
+            words = self.captions.get(sketch_id) or caption.label or "—"
+            draw_text(painter, strip, words, CENTRE, COLOURS.muted)
 
     def _index_at(self, point: QPointF) -> int | None:
         across, down = self._pitch

@@ -1,0 +1,45 @@
+"""The inspected sketch as it is shown, for export."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, paint_sketch
+from sketchstudio.gui.plots.figure import ColourBar, Figure, FigureTable, Millimetres, Scale
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.plots.canvas import Canvas
+
+
+@dataclass(eq=False)
+class SketchFigure(Figure):
+    name: str
+    loaded: LoadedSketch
+    appearance: Appearance
+    moment: float
+
+    @property
+    def size(self) -> Millimetres:
+        return (100, 85) if isinstance(self.appearance.key, ColourBar) else (85, 90)
+
+    def draw(self, canvas: "Canvas") -> None:
+        unmarked = self.appearance._replace(marked=frozenset())
+        canvas.axes(Scale(), Scale(), shown="", square=True)
+        canvas.title(self.name)
+        canvas.overlay(
+            lambda painter: paint_sketch(painter, canvas.frame, self.loaded, unmarked, self.moment)
+        )
+        if isinstance(key := self.appearance.key, ColourBar):
+            canvas.colour_bar(key)
+        else:
+            canvas.legend(key)
+
+    def table(self) -> FigureTable:
+        if self.appearance.table:
+            return self.appearance.table
+        strokes = self.loaded.tracing.strokes if self.loaded.tracing else []
+        parts = {i: part for part, members in self.loaded.entry.parts.items() for i in members}
+        rows = [
+            [i + 1, *stroke[[0, -1]].round(1).ravel().tolist(), parts.get(i)]
+            for i, stroke in enumerate(strokes)
+        ]
+        return FigureTable(["stroke", "start x", "start y", "end x", "end y", "part"], rows)

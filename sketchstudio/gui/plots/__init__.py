@@ -1,0 +1,4 @@
+"""Figures on pyqtgraph: described once, then shown in a `FigureView` or exported.
+
+Only `canvas`, `axis`, `items` and `cloud` import pyqtgraph, and not before a figure is drawn.
+"""

@@ -1,0 +1,81 @@
+"""The colours of a map's points, from the values of any field."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, Field
+from sketchstudio.gui.plots.colours import LEVELS
+from sketchstudio.gui.plots.figure import Scale
+from sketchstudio.gui.theme import SERIES_LENGTH
+
+_EPOCH = datetime(1970, 1, 1)
+
+
+class Colouring(NamedTuple):
+    """Each point's group, or with a `scale` its level on a colour bar. -1 is grey."""
+
+    title: str
+    codes: Ints
+    names: Sequence[str] = ()
+    scale: Scale | None = None
+    blank: str = "no value"
+    values: Sequence[object] | None = None
+    """For tips and the table, where the names do not say it all."""
+
+
+def colouring_by(collection: Collection, name: str, ids: Ints) -> Colouring:
+    """By label if the field has gone."""
+    fields = collection.fields()
+    field = fields.find(name) or fields["label"]
+    values = collection.values(field.name, ids)
+    if field.name == "label":  # in the category list's order, so that its colours match
+        return _grouped("label", values, list(collection.overview().categories), "unlabelled")
+    if field.type in ("number", "date") and not field.many and any(v is not None for v in values):
+        return _graded(field, values)
+    words = list(map(_word, values))
+    counts = Counter(word for word in words if word is not None).most_common()
+    common = counts[:SERIES_LENGTH]
+    if len(counts) <= SERIES_LENGTH:
+        return _grouped(field.name, words, sorted(dict(counts)), "no value")
+    if 2 * sum(dict(common).values()) >= sum(dict(counts).values()):
+        return _grouped(field.name, words, list(dict(common)), "other or none")
+    return _grouped(field.name, words, list(dict(counts)), "no value")
+
+
+def _word(value: Any) -> str | None:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return None if value is None else str(value)
+
+
+def _grouped(title: str, words: list[str | None], names: list[str], blank: str) -> Colouring:
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
+    codes = np.array([numbers.get(word, -1) for word in words], np.int32)
+    return Colouring(title, codes, names, blank=blank, values=words)
+
+
+def _graded(field: Field, values: list[Any]) -> Colouring:
+    """The bar spans the middle 98%, so that a few extremes do not leave the rest one colour."""
+    dated = field.type == "date"
+    seconds = (value and (value.replace(tzinfo=None) - _EPOCH).total_seconds() for value in values)
+    numbers = np.array(list(seconds) if dated else values, float)
+    known = numbers[np.isfinite(numbers)]
+    low, high = np.quantile(known, (0.01, 0.99), method="nearest").tolist()
+    if low == high:
+        low, high = float(known.min()), max(float(known.max()), low + 1)
+    levels = np.round((LEVELS - 1) * ((numbers - low) / (high - low)).clip(0, 1))
+    title = f"{field.name} ({field.unit})" if field.unit else field.name
+    scale = Scale(title, (low, high), whole=bool((known % 1 == 0).all()))
+    if dated:
+        stops = np.linspace(low, high, 3).tolist()
+        days = [(stop, f"{_EPOCH + timedelta(seconds=stop):%Y-%m-%d}") for stop in stops]
+        scale = scale._replace(ticks=days)
+    codes = np.nan_to_num(levels, nan=-1).astype(np.int32)
+    return Colouring(field.name, codes, scale=scale, values=values)

@@ -1,0 +1,83 @@
+"""Exporting a figure from the window: the size, then the file."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from sketchstudio.gui.dialogs import Dialog, ask_save
+from sketchstudio.gui.plots.figure import Figure, Millimetres
+from sketchstudio.gui.plots.page import Inks, Page, load_inks, write_figure_table, write_page
+from sketchstudio.gui.plots.view import FigureView
+from sketchstudio.gui.widgets.controls import Choice, column, form, number, row, text
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job
+from sketchstudio.tasks.figures import FIGURE_KINDS, SIDE_LIMITS
+
+_WIDTHS = {"One column": 85, "Two columns": 175}
+_ABOUT = "On white, as PDF, SVG or PNG at 300 dpi. Save it as CSV for the table behind it."
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, figure: Figure, *, zoomed: bool) -> None:
+        width, height = figure.size
+        sizes = {"Suggested": figure.size}
+        sizes |= {title: (wide, height * wide / width) for title, wide in _WIDTHS.items()}
+        if figure.full_size and figure.full_size != figure.size:
+            sizes["Large enough to name everything"] = figure.full_size
+        self._sizes = sizes
+        self.preset = Choice("Size", sizes.keys(), self._apply_preset)
+        self.sides = [number(name, 0, *SIDE_LIMITS, " mm") for name in ("Width", "Height")]
+        self.part = QCheckBox("Only the part in view")
+        self.part.setChecked(zoomed and all(figure.zoomed_axes))
+        fields = form({"Size": self.preset, "Width and height": row(*self.sides)})
+        content = column(fields, self.part, text(_ABOUT, "muted", wrap=True))
+        super().__init__(parent, f"Export: {figure.name}", content, action="Export…")
+        self.part.setVisible(zoomed)
+        self._apply_preset()
+
+    @property
+    def chosen_size(self) -> Millimetres:
+        return self.sides[0].value(), self.sides[1].value()
+
+    def _apply_preset(self) -> None:
+        for box, side in zip(self.sides, self._sizes[self.preset.value], strict=True):
+            box.setValue(round(side))
+
+
+def export_view(view: FigureView[Any], session: Session) -> None:
+    if view.figure:
+        export_figure(view.window(), session, view.figure, view.zoomed_view)
+    else:
+        session.status_message.emit("There is no figure to export yet")
+
+
+def export_figure(
+    parent: QWidget, session: Session, figure: Figure, part: QRectF | None = None
+) -> None:
+    """`part` is the range in view, if the figure is zoomed."""
+    dialog = ExportDialog(parent, figure, zoomed=part is not None)
+    if not dialog.ask():
+        return
+    size, part = dialog.chosen_size, part if dialog.part.isChecked() else None
+    if path := ask_save(parent, "Export the figure", figure.name, FIGURE_KINDS):
+        _save(session, figure, path, size, part)
+
+
+def _save(
+    session: Session, figure: Figure, path: Path, size: Millimetres, part: QRectF | None
+) -> None:
+    if (collection := session.collection) is None:
+        return
+    if path.suffix.lower() == ".csv":
+        session.save_file(path, lambda _: write_figure_table(path, figure, collection))
+        return
+    page = Page(figure, size, part)
+
+    def write(inks: Inks) -> None:
+        rendered = page.render(path.suffix, inks)
+        session.save_file(path, lambda _: write_page(path, rendered))
+
+    job = Job("Exporting the figure", write, on_end=page.close)
+    session.jobs.start(lambda _: load_inks(collection, page.wanted), job)

@@ -1,0 +1,155 @@
+"""The confusion matrix: true categories down, guesses across."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from scipy.ndimage import maximum_filter
+
+from sketchstudio.arrays import Ints, Pixels
+from sketchstudio.gui.painting import CENTRE
+from sketchstudio.gui.plots.colours import LEVELS, heat_colours
+from sketchstudio.gui.plots.figure import (
+    PIXELS_PER_MM,
+    ColourBar,
+    Figure,
+    FigureTable,
+    LegendEntry,
+    Millimetres,
+    Scale,
+    edges,
+)
+from sketchstudio.gui.theme import COLOURS
+from sketchstudio.tasks.confusions import CategoryTree
+from sketchstudio.wording import count
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.plots.canvas import Canvas
+
+_COUNTED_FROM = 21  # pixels per cell
+_SMALLEST_CELL = 2
+_MOST_SCALED_TO_ALL = 40  # categories
+_CATEGORIES_PER_BLOCK = 12
+_SCALE_TOPS = (0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 1.0)
+
+
+class ConfusionMatrix(Figure):
+    """Colour is the share of the true category, on a square-root scale so that rare mistakes show.
+
+    Many categories spread their mistakes thin. There the scale is linear and ends at the share of
+    a frequent mistake, so that stray mistakes stay pale and the blocks stand out.
+    """
+
+    name = "Confusion matrix"
+    zoomed_axes = (True, True)
+
+    def __init__(
+        self,
+        counts: Ints,
+        names: Sequence[str],
+        tree: CategoryTree | None = None,
+        *,
+        diagonal: bool = True,
+    ) -> None:
+        """In the tree's order, with its main branches outlined, or else by name."""
+        order = np.array(tree.leaves[-1]) if tree else np.argsort(np.char.lower(names))
+        self.names, self.order = names, order
+        many = len(names) > _MOST_SCALED_TO_ALL
+        branches = tree.cut(len(names) // _CATEGORIES_PER_BLOCK) if tree and many else []
+        self._blocks = [self.block(branch, branch) for branch in branches if len(branch) > 2]
+        self._power = 1 if many else 0.5
+        self.most_zoom = len(names) / 6
+        self.marked: QRectF | None = None
+        self._counts = counts[np.ix_(order, order)]
+        shares = self._counts / self._counts.sum(axis=1, keepdims=True).clip(1)
+        mistakes = shares - np.diag(np.diag(shares))
+        shown = shares if diagonal else mistakes
+        frequent = np.median(mistakes.max(axis=1)) if many else shown.max()
+        self._top = next(top for top in _SCALE_TOPS if top >= frequent * 0.999)
+        scaled = (shown / self._top).clip(0, 1) ** self._power
+        self._levels: Pixels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
+
+    @property
+    def size(self) -> Millimetres:
+        return (135, 115) if len(self.names) <= 20 else (190, 150)
+
+    @property
+    def full_size(self) -> Millimetres:
+        side = round((12 * len(self.names) + 200) / PIXELS_PER_MM)
+        return max(side + 20, self.size[0]), max(side, self.size[1])
+
+    def draw(self, canvas: "Canvas") -> None:
+        names, colours = [self.names[i] for i in self.order], heat_colours()
+        guessed = Scale("Guessed category", names=names, all_or_none=True)
+        canvas.axes(guessed, Scale("True category", names=names), square=True)
+        rgba = np.array([colour.getRgb() for colour in colours], np.uint8)
+        whole = QRectF(-0.5, -0.5, len(names), len(names))
+        canvas.image(lambda: rgba[self._visible_levels(canvas)], whole)
+        ticks = [
+            (part**self._power, f"{100 * part * self._top:g}%") for part in (0, 0.25, 0.5, 0.75)
+        ]
+        ticks.append((1, f"{self._top:.0%}+" if self._top < 1 else "100%"))
+        bar = Scale("Share of the true category", (0, 1), ticks=ticks)
+        canvas.colour_bar(ColourBar(colours, bar))
+        if self._blocks:
+            canvas.legend([LegendEntry("Main branches of the tree", COLOURS.text, "line")])
+        canvas.overlay(lambda painter: self._annotate(painter, canvas, colours), clipped=True)
+
+    def table(self) -> FigureTable:
+        names = [self.names[i] for i in self.order]
+        rows = [[name, *counts] for name, counts in zip(names, self._counts.tolist(), strict=True)]
+        return FigureTable(["true \\ guessed", *names], rows)
+
+    def tip(self, x: float, y: float) -> str:
+        if (cell := self.categories_at(x, y)) is None:
+            return ""
+        truth, guess = (self.names[category] for category in cell)
+        outcome = "recognised" if truth == guess else f"taken for {guess}"
+        counts = self._counts[round(y)]
+        return f"{truth} {outcome}: {counts[round(x)]:,} of {count(counts.sum(), 'sketch')}"
+
+    def categories_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The true and the guessed category."""
+        if not (0 <= round(x) < len(self.names) and 0 <= round(y) < len(self.names)):
+            return None
+        return int(self.order[round(y)]), int(self.order[round(x)])
+
+    def block(self, truths: Sequence[int], guesses: Sequence[int]) -> QRectF:
+        """The smallest that holds these categories' cells."""
+        rows, columns = (np.flatnonzero(np.isin(self.order, each)) for each in (truths, guesses))
+        return QRectF(columns[0] - 0.5, rows[0] - 0.5, np.ptp(columns) + 1.0, np.ptp(rows) + 1.0)
+
+    def _visible_levels(self, canvas: "Canvas") -> Pixels:
+        side = canvas.frame.width() / canvas.view.width()
+        if canvas.on_paper:  # enlarged, because viewers blur a picture of one pixel per cell
+            scale = max(2400 // len(self.names), 1)
+            return self._levels.repeat(scale, axis=0).repeat(scale, axis=1)
+        # A cell too small to see spreads over its paler neighbours.
+        return np.asarray(maximum_filter(self._levels, math.ceil(_SMALLEST_CELL / side)))
+
+    def _annotate(self, painter: QPainter, canvas: "Canvas", colours: list[QColor]) -> None:
+        view, frame = canvas.view, canvas.frame
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(COLOURS.border, 2))
+        painter.drawRect(frame)
+        if (side := frame.width() / view.width()) >= _COUNTED_FROM:
+            cells = np.argwhere(self._levels)
+            middle, reach = view.center().toTuple()[::-1], view.width() / 2 + 1
+            for row, column in cells[np.abs(cells - middle).max(axis=1) < reach].tolist():
+                pale = colours[self._levels[row, column]].lightnessF() > 0.55
+                painter.setPen(QColor("#14161a" if pale else "#ffffff"))
+                area = QRectF(0, 0, 2 * side, side)
+                area.moveCenter(canvas.position(column, row))
+                number = str(self._counts[row, column])
+                if painter.fontMetrics().horizontalAdvance(number) < side:
+                    painter.drawText(area, CENTRE, number)
+        outlines = [(block, QPen(COLOURS.text, 0.8)) for block in self._blocks]
+        if self.marked and not canvas.on_paper:
+            outlines.append((self.marked, QPen(COLOURS.accent, 2)))
+        for block, line in outlines:
+            left, top, right, bottom = edges(block)
+            painter.setPen(line)
+            painter.drawRect(QRectF(canvas.position(left, top), canvas.position(right, bottom)))

@@ -1,0 +1,209 @@
+"""Sketches placed in two dimensions, coloured by a field, with names and typical thumbnails."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.collection import Collection
+from sketchstudio.gui.painting import CENTRE, draw_text
+from sketchstudio.gui.plots.colouring import Colouring, colouring_by
+from sketchstudio.gui.plots.colours import LEVELS, number_colours
+from sketchstudio.gui.plots.figure import (
+    ColourBar,
+    Figure,
+    FigureTable,
+    LegendEntry,
+    Millimetres,
+    Scale,
+    edges,
+    figure_font,
+    limits_of,
+)
+from sketchstudio.gui.plots.landmarks import free_square, region_centres, typical_points
+from sketchstudio.gui.theme import COLOURS, SERIES_LENGTH, blend, faded, series
+from sketchstudio.tasks.similarity import SketchMap
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.plots.canvas import Canvas
+
+_MOST_IN_LEGEND = 20
+_MOST_SURVEYED = 20_000
+_THUMBNAIL = 44
+_THUMBNAILS_APART = 125
+_AROUND_NAMES = QMarginsF(12, 9, 12, 9)
+
+
+class SketchScatter(Figure):
+    """Needs no window, so a large one can be made in a job."""
+
+    zoomed_axes = (True, True)
+    most_zoom = 400.0
+
+    def __init__(
+        self, name: str, ids: Ints, points: Floats, colouring: Colouring, axes: tuple[str, str]
+    ) -> None:
+        self.name, self.colouring, self._axes = name, colouring, axes
+        # Shuffled, so that no group lies on top throughout and any start is a fair sample.
+        self._order = np.random.default_rng(0).permutation(len(ids))
+        self.ids, self.points = ids[self._order], points[self._order].astype(np.float32)
+        self._codes = colouring.codes[self._order]
+        cycled = np.where(self._codes < 0, -1, self._codes % SERIES_LENGTH)
+        self._shades = self._codes if colouring.scale else cycled
+        self._limits = [limits_of(axis, padding=0.07) for axis in self.points.T]
+        self.in_scope: Mask = np.ones(len(ids), bool)
+        """The rest are faint, and cannot be lassoed."""
+        self.lassoed: Mask | None = None
+        self.selected: Mask | None = None
+        self.current: int | None = None
+        self.with_thumbnails = self.with_names = True
+        self.directions = False
+        self._names: list[tuple[str, tuple[float, float], QRectF]] = []
+        self.thumbnails: list[tuple[int, QPointF]] = []
+        """The index of each point that has one, and how far from the point its centre lies."""
+
+    @property
+    def size(self) -> Millimetres:
+        return 170, 160
+
+    @property
+    def shown(self) -> Mask:
+        """In the scope, and in the lasso if there is one."""
+        return self.in_scope if self.lassoed is None else self.in_scope & self.lassoed
+
+    def colour_of(self, index: int) -> QColor:
+        return self._colours()[int(self._shades[index])]
+
+    def draw(self, canvas: "Canvas") -> None:
+        x, y = map(Scale, self._axes, self._limits)
+        canvas.axes(x._replace(ticks=()), y._replace(ticks=()))
+        colours, lit = self._colours(), self.shown
+        size = 6 if len(self.ids) < 3_000 else 5
+        if self.selected is not None and not canvas.on_paper:
+            lit = lit & self.selected
+        if not lit.all():
+            outside = blend(COLOURS.surface, COLOURS.faint, 0.4)
+            pale = [*(blend(COLOURS.surface, colour, 0.3) for colour in colours), outside]
+            shades = np.where(self.in_scope, self._shades % len(colours), -1)
+            canvas.cloud(self.points[~lit], shades[~lit], pale, size - 1)
+        solid = [faded(colour, 0.8) for colour in colours]
+        shown = slice(None) if lit.all() else lit
+        canvas.cloud(self.points[shown], self._shades[shown], solid, size)
+        self._add_key(canvas, colours)
+        canvas.when_settled(lambda: self._place_landmarks(canvas))
+        canvas.overlay(lambda painter: self._paint_landmarks(painter, canvas), clipped=True)
+
+    def table(self) -> FigureTable:
+        rows = np.argsort(self._order)
+        rows = rows[self.shown[rows]]
+        title, _, names, _, _, values = self.colouring
+        if values is None:
+            named = [*names, None]
+            colours: list[object] = [named[code] for code in self._codes[rows]]
+        else:
+            colours = [values[row] for row in self._order[rows]]
+        cells = zip(*self.points[rows].astype(float).round(5).T.tolist(), colours, strict=True)
+        return FigureTable(["x", "y", title], cells, self.ids[rows])
+
+    def describe(self, index: int) -> str:
+        title, _, names, _, blank, values = self.colouring
+        value = [*names, None][self._codes[index]] if values is None else values[self._order[index]]
+        if value is None:
+            return blank
+        return f"{title}: {value:,.4g}" if isinstance(value, float) else f"{title}: {value}"
+
+    def thumbnail_area(self, canvas: "Canvas", index: int, offset: QPointF) -> QRectF:
+        square = QRectF(0, 0, _THUMBNAIL, _THUMBNAIL)
+        square.moveCenter(QPointF((canvas.position(*self.points[index]) + offset).toPoint()))
+        return square
+
+    def _colours(self) -> list[QColor]:
+        if self.colouring.scale:
+            return [*number_colours(), COLOURS.faint]
+        return [*map(series, range(SERIES_LENGTH)), COLOURS.faint]
+
+    def _add_key(self, canvas: "Canvas", colours: list[QColor]) -> None:
+        title, _, names, scale, blank, _ = self.colouring
+        codes = self._codes[self.in_scope]
+        present = np.bincount(codes + 1, minlength=(LEVELS if scale else len(names)) + 1) > 0
+        groups = [] if scale else np.flatnonzero(present[1:]).tolist()
+        entries = [LegendEntry(names[i], series(i)) for i in groups[: _MOST_IN_LEGEND + 1]]
+        if scale:
+            canvas.colour_bar(ColourBar(colours[:-1], scale))
+        elif len(groups) > _MOST_IN_LEGEND:
+            canvas.title(f"By {title}: {len(groups):,} values share {SERIES_LENGTH} colours")
+            entries = []
+        elif canvas.on_paper:
+            canvas.title(f"By {title}")
+        if present[0]:
+            entries.append(LegendEntry(blank, COLOURS.faint))
+        canvas.legend(entries)
+
+    def _place_landmarks(self, canvas: "Canvas") -> None:
+        left, top, right, bottom = edges(canvas.view)
+        (xs, ys), frame = self.points.T, canvas.frame
+        inside = self.shown & (xs > left) & (xs < right) & (ys > top) & (ys < bottom)
+        seen = np.flatnonzero(inside)[:_MOST_SURVEYED]
+        pixels, codes = canvas.to_pixels(self.points[seen]), self._codes[seen]
+        taken: list[QRectF] = []
+        self._names, self.thumbnails = [], []
+        regions = region_centres(pixels, codes) if self.with_names and self.colouring.names else []
+        self._place_names(canvas, regions[:_MOST_IN_LEGEND], taken)
+        groups = codes // 8 if self.colouring.scale else codes
+        typical = typical_points(pixels, groups, _THUMBNAILS_APART) if self.with_thumbnails else []
+        for member in typical:
+            if square := free_square(pixels, pixels[member], _THUMBNAIL, frame, taken):
+                taken.append(square)
+                offset = square.center() - QPointF(*pixels[member])
+                self.thumbnails.append((int(seen[member]), offset))
+        self._place_names(canvas, regions[_MOST_IN_LEGEND:], taken)
+
+    def _place_names(
+        self, canvas: "Canvas", regions: list[tuple[int, Floats]], taken: list[QRectF]
+    ) -> None:
+        """Each on or just beside its region, if it clears what is `taken`."""
+        metrics, frame = QFontMetricsF(figure_font()), canvas.frame
+        for code, centre in regions:
+            name = metrics.elidedText(self.colouring.names[code], Qt.TextElideMode.ElideRight, 130)
+            half = metrics.horizontalAdvance(name) / 2 + 3
+            for shift in (-12, 0, 12):
+                area = QRectF(-half, shift - 7, 2 * half, 14)
+                placed = area.translated(*centre)
+                if frame.contains(placed) and not any(map(placed.intersects, taken)):
+                    taken.append(placed.marginsAdded(_AROUND_NAMES))
+                    self._names.append((name, canvas.to_data(QPointF(*centre)), area))
+                    break
+
+    def _paint_landmarks(self, painter: QPainter, canvas: "Canvas") -> None:
+        for index, offset in self.thumbnails:
+            square, point = (
+                self.thumbnail_area(canvas, index, offset),
+                canvas.position(*self.points[index]),
+            )
+            if not offset.isNull():
+                rim = square.center() - offset * (
+                    _THUMBNAIL / 2 / max(abs(offset.x()), abs(offset.y()))
+                )
+                painter.setPen(QPen(COLOURS.muted, 0.8))
+                painter.drawLine(point, rim)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(COLOURS.surface, 0.5))  # the dots show through
+            painter.drawRoundedRect(square, 8, 8)
+            canvas.paint_sketch(painter, int(self.ids[index]), square, directions=self.directions)
+        for name, anchor, area in self._names:
+            placed = area.translated(canvas.position(*anchor))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(COLOURS.surface, 0.72))
+            painter.drawRoundedRect(placed, 4, 4)
+            draw_text(painter, placed, name, CENTRE, COLOURS.ink)
+        if self.current is not None and not canvas.on_paper:
+            painter.setPen(QPen(COLOURS.ink, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(canvas.position(*self.points[self.current]), 7, 7)
+
+
+def map_figure(layout: SketchMap, collection: Collection, field: str) -> SketchScatter:
+    colouring = colouring_by(collection, field, layout.ids)
+    return SketchScatter("Map", layout.ids, layout.positions, colouring, ("Map x", "Map y"))

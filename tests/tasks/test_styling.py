@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import pytest
+
+from sketchstudio.collection import Among, Where
+from sketchstudio.errors import StudioError
+from sketchstudio.sketch import Entry
+from sketchstudio.starter import draw
+from sketchstudio.tasks import styling
+
+
+def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collection):
+    clusters = {found.category: found.clusters for found in styling.all_styles(collection)}
+    assert len(clusters) == 4
+    for ids in clusters["house"] + clusters["mug"]:
+        assert len({name.split("-")[0] for name in collection.values("name", ids)}) == 1
+    found = styling.category_styles(collection, "house")
+    styling.name_style(collection, found, 0, "cottage")
+    styling.save_styles(collection, replace(found, k=3))
+    assert styling.category_styles(collection, "house").k == 3
+
+    collection.edit.label(found.clusters[0][-1:], "hut")
+    assert styling.style_summaries(collection, "hog-bof")["house"].stale
+    fresh = styling.category_styles(collection, "house")
+    assert styling.style_names(collection, fresh) == [None, "cottage"]
+    styling.tag_styles(collection, fresh)
+    assert set(collection.ids("tags=cottage")) == set(found.clusters[0][:-1])
+
+
+def test_the_style_field_follows_names_and_the_last_clustering(collection):
+    found = styling.category_styles(collection, "house")
+    assert set(collection.ids("style=style 2")) == set(found.clusters[1])
+    styling.name_style(collection, found, 1, "cottage")
+    styling.category_styles(collection, "house")
+    assert set(collection.ids("style=cottage")) == set(found.clusters[1])
+    revision = collection.revision()
+    styling.category_styles(collection, "house")
+    assert collection.revision() == revision
+
+    some = found.ids[:7]
+    styling.category_styles(collection, "house", where=Among(some))
+    assert collection.ids(Where("style", "!=", None)).tolist() == some.tolist()
+    styling.category_styles(collection, "house")
+    assert set(collection.ids("style=cottage")) == set(found.clusters[1])
+
+
+def test_a_scope_is_clustered_apart_from_its_whole_category(collection):
+    whole = styling.category_styles(collection, "house")
+    styling.save_styles(collection, replace(whole, k=3))
+    scope = Among(whole.clusters[0])
+    [part] = styling.all_styles(collection, where=scope)
+    assert (part.is_part, set(part.ids)) == (True, set(whole.clusters[0]))
+    assert styling.style_summaries(collection, "hog-bof", scope) == {"house": part.summary}
+    assert styling.category_styles(collection, "house", where="label=house,mug").k == 3
+    assert len(styling.category_styles(collection, "house", where="style=style 1").ids) == 12
+    with pytest.raises(StudioError, match="mug has no sketches in this scope"):
+        styling.category_styles(collection, "mug", where=scope)
+
+
+def test_the_nearest_style(collection):
+    collection.add(
+        Entry(f"{style} {n}", draw("cat", style, n), "cat")
+        for style in ("face", "side")
+        for n in range(8)
+    )
+    nearest = styling.nearest_style(collection, "cat", draw("cat", "side", 99))
+    assert {name.split()[0] for name in collection.values("name", nearest.members)} == {"side"}
