@@ -1,10 +1,11 @@
 """The command that scores models."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.learning import Features, Settings, parsed_settings
 from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
 from sketchstudio.collection import Collection
@@ -38,6 +39,12 @@ def evaluate(
     ] = None,
     settings: Settings = None,
     where: WhereOption = None,
+    figure: FigureFile = None,
+    plot: Annotated[
+        Literal["models", "matrix", "tree"] | None,
+        Option(help="What --figure shows. Default: the chart of several models, or one's matrix."),
+    ] = None,
+    figure_size: FigureSize = None,
     as_json: AsJson = False,
 ) -> None:
     """Score models on sketches they have not seen, and save the results with the collection."""
@@ -52,6 +59,7 @@ def evaluate(
             emit(as_json, _record(run), _line(run))
 
     with Collection(file) as collection, watching() as bar:
+        write_figure = figure_writer(collection, figure, figure_size)
         progress = replace(bar, on_partial=show)
         for field in predictions or []:
             evaluating.evaluate_predictions(
@@ -69,6 +77,9 @@ def evaluate(
             settings=shared_out,
             progress=progress,
         )
+        plot = plot or ("models" if len(runs) > 1 else "matrix")
+        best = max(runs, key=lambda run: run.evaluation.test_accuracy)
+        write_figure(plot, runs if plot == "models" else best)
     if len(runs) > 1:
         complain(_best_two(runs))
 

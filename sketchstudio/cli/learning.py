@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.output import (
     AsJson,
     CollectionFile,
@@ -17,11 +18,11 @@ from sketchstudio.cli.output import (
 )
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.features.catalogue import FEATURES, PAPER_FEATURES
+from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.formats import Unreadable
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.model_file import save_model
-from sketchstudio.tasks import auditing, classifying, similarity, styling, suggesting, training
+from sketchstudio.tasks import auditing, classifying, similarity, suggesting, training
 from sketchstudio.tasks.library import DEFAULT_MODEL, SHIPPED, recogniser_of_words
 from sketchstudio.wording import count
 
@@ -152,12 +153,18 @@ def map_(
     file: CollectionFile,
     features: BestFeatures = None,
     where: WhereOption = None,
+    figure: FigureFile = None,
+    colour: Annotated[str, Option(metavar="FIELD", help="What colours the figure.")] = "label",
+    figure_size: FigureSize = None,
     as_json: AsJson = False,
 ) -> None:
     """Lay the sketches out in two dimensions, with like near like."""
     with Collection(file) as collection, watching() as progress:
+        write_figure = figure_writer(collection, figure, figure_size)
+        colour = collection.fields().named(colour).name
         layout = similarity.make_map(collection, features, progress, where=where)
         names = collection.values("name", layout.ids)
+        write_figure("map", layout, collection, colour)
     complain(f"{layout.description}.")
     for name, (x, y) in zip(names, layout.positions.tolist(), strict=True):
         record = {"name": name, "x": round(x, 6), "y": round(y, 6)}

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -28,10 +29,17 @@ from sketchstudio.collection import (
 from sketchstudio.errors import StudioError
 from sketchstudio.features.bag_of_features import balanced
 from sketchstudio.features.base import unit
-from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
+from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.vectors import compact_vectors, transform, vectors_of
+from sketchstudio.tasks.own_vectors import is_own
+from sketchstudio.tasks.vectors import (
+    compact_vectors,
+    features_named,
+    has_vector,
+    transform,
+    vectors_of,
+)
 from sketchstudio.wording import count
 from sketchstudio.workers import in_workers
 
@@ -91,7 +99,7 @@ class CategoryStyles(Members):
     @property
     def by_process(self) -> bool:
         """Clustered by how the sketches were drawn, and not by how they look."""
-        return feature_set(self.features).needs_strokes
+        return features_named(self.features).needs_strokes
 
     @property
     def sampled(self) -> int | None:
@@ -174,7 +182,7 @@ def all_styles(
         vectors_of(collection, chunk, features, progress.part(0, 0.5).step(step, len(chunks)))
     points = (_points(collection, members, Progress(stop=progress.stop)) for members in missing)
     tracked = progress.part(0.5, 1).track(missing, "Clustering")
-    cluster = partial(find_styles, space=feature_set(features).for_styles)
+    cluster = partial(find_styles, space=features_named(features).for_styles)
     for members, styles in zip(tracked, in_workers(cluster, points, progress), strict=True):
         yield save_styles(collection, _fresh(collection, members, styles))
 
@@ -192,7 +200,7 @@ def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles
         "silhouette": found.silhouette,
         "stability": found.stability,
         "separate": found.separate,
-        "recipe": feature_set(found.features).recipe,
+        "recipe": _recipe(found.features),
         "members": _digest(found.ids),
     }
     saved, some = collection.results.load(_KIND, found.key), sample(len(ids), 500)
@@ -226,10 +234,11 @@ def style_summaries(
 ) -> dict[str, StyleSummary | None]:
     """For every category in the scope. None where it has not been clustered."""
     saved = collection.results.listed(_KIND)
-    sizes = collection.overview(_usable(collection, features, None)).categories
+    groups = _ids_by_category(collection, features, where)
+    whole = _ids_by_category(collection, features, None) if conditions(where) else groups
     summaries: dict[str, StyleSummary | None] = {}
-    for category, ids in _ids_by_category(collection, features, where).items():
-        is_part = len(ids) < sizes.get(category, 0)
+    for category, ids in groups.items():
+        is_part = len(ids) < len(whole.get(category, ()))
         result, digest = saved.get(_key(category, features, is_part)), _digest(ids)
         if result is None or (is_part and result.summary["members"] != digest):
             summaries[category] = None
@@ -301,19 +310,20 @@ def _usable(collection: Collection, features: str, where: Filter) -> tuple[Condi
     own = _field_name(collection)
     scope = (c for c in conditions(where) if not (isinstance(c, Where) and c.field == own))
     return conditions(
-        scope, INCLUDED, WITH_STROKES if feature_set(features).needs_strokes else None
+        scope, INCLUDED, WITH_STROKES if features_named(features).needs_strokes else None
     )
 
 
 def _needed(features: str, where: Filter) -> str:
-    sketches = "sketches with strokes" if feature_set(features).needs_strokes else "sketches"
+    sketches = "sketches with strokes" if features_named(features).needs_strokes else "sketches"
     return f"{sketches} in this scope" if conditions(where) else sketches
 
 
 def _ids_by_category(collection: Collection, features: str, where: Filter) -> dict[str, Ints]:
     ids, labels = collection.labelled(_usable(collection, features, where))
     groups: dict[str, list[int]] = {}
-    for sketch_id, label in zip(ids.tolist(), labels, strict=True):
+    described = has_vector(collection, ids, features)
+    for sketch_id, label in zip(ids[described].tolist(), labels[described], strict=True):
         groups.setdefault(label, []).append(sketch_id)
     return {name: np.array(groups[name]) for name in sorted(groups, key=str.casefold)}
 
@@ -325,12 +335,13 @@ def _members(collection: Collection, category: str, features: str, where: Filter
     )
     is_part = scope != whole and collection.count(scope) < collection.count(whole)
     basis = collection.results.basis(scope if is_part else whole)
-    return Members(category, features, np.sort(collection.ids(basis.where)), basis, is_part)
+    ids = np.sort(collection.ids(basis.where))
+    return Members(category, features, ids[has_vector(collection, ids, features)], basis, is_part)
 
 
 def _points(collection: Collection, members: Members, progress: Progress) -> Floats:
     ids, features = members.ids, members.features
-    if len(ids) > 5 * FITTED_ON and not feature_set(features).for_styles:
+    if len(ids) > 5 * FITTED_ON and not features_named(features).for_styles:
         return compact_vectors(collection, ids, features, 100, progress)
     return vectors_of(collection, ids, features, progress)
 
@@ -338,7 +349,7 @@ def _points(collection: Collection, members: Members, progress: Progress) -> Flo
 def _clustered(collection: Collection, members: Members, progress: Progress) -> CategoryStyles:
     points, space = (
         _points(collection, members, progress.part(0, 0.8)),
-        feature_set(members.features).for_styles,
+        features_named(members.features).for_styles,
     )
     return _fresh(collection, members, find_styles(points, space, progress=progress.part(0.8, 1)))
 
@@ -383,8 +394,17 @@ def _field_name(collection: Collection) -> str:
     return next((n for n in results if n.rstrip("_0123456789") == FIELD), fields.free_name(FIELD))
 
 
+def _recipe(features: str) -> str:
+    """A user's file of vectors may be written anew."""
+    return (
+        str(Path(features).stat().st_mtime_ns)
+        if is_own(features)
+        else features_named(features).recipe
+    )
+
+
 def _recipe_differs(summary: dict[str, object], features: str) -> bool:
-    return summary.get("recipe", _FIRST_RECIPE) != feature_set(features).recipe
+    return summary.get("recipe", _FIRST_RECIPE) != _recipe(features)
 
 
 def _key(category: str, features: str, is_part: bool) -> str:

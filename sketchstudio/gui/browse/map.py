@@ -99,11 +99,11 @@ class MapPanel(View):
         self._map_job.read(partial(_load, self.colour_by.value), self._show)
 
     def make(self) -> None:
-        features = self._features.value
+        features, where = self._features.value, self.session.scope.conditions
         self._set_busy(True)
         self.session.start(
             "Making the map",
-            lambda collection, progress: make_map(collection, features, progress),
+            lambda collection, progress: make_map(collection, features, progress, where=where),
             lambda _: self.session.refresh(),
             on_end=lambda: self._set_busy(False),
         )

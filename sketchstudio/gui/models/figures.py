@@ -1,6 +1,8 @@
 """The figures of evaluation runs, for the window and the command line alike."""
 
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from sketchstudio.gui.plots.charts import ModelsChart, Score
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
@@ -10,7 +12,28 @@ from sketchstudio.tasks.evaluating import Run
 
 
 def chart_of(runs: Sequence[Run]) -> ModelsChart:
-    return ModelsChart([Score(run.title, 0, 0, 0, 0, None) for run in runs])
+    scores = []
+    for run, title in zip(runs, short_titles(runs), strict=True):
+        result = run.evaluation
+        low, high = result.interval
+        baseline, paper = result.baseline_accuracy, run.paper_accuracy
+        scores.append(Score(title, result.test_accuracy, low, high, baseline, paper))
+    return ModelsChart(scores)
+
+
+def short_titles(runs: Sequence[Run]) -> list[str]:
+    """With the features where those differ, and a number where that is not enough."""
+    mixed = len({run.features for run in runs if run.from_catalogue}) > 1
+    titles, seen = [], Counter[str]()
+    for run in runs:
+        title = (
+            f"{run.title} · {Path(run.features).name}"
+            if mixed and run.from_catalogue
+            else run.title
+        )
+        seen[title] += 1
+        titles.append(title if seen[title] == 1 else f"{title} #{seen[title]}")
+    return titles
 
 
 def matrix_of(run: Run) -> ConfusionMatrix:

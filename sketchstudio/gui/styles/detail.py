@@ -130,6 +130,8 @@ class StyleDetail(QWidget):
             return
         category, model, session = self.found.category, self._session.model, self._session
 
+        where = session.scope.conditions
+
         def show(occlusion: CategoryOcclusion) -> None:
             title = f"What makes a {category}"
             view = FigureView[OcclusionFigure](session, title)
@@ -145,7 +147,7 @@ class StyleDetail(QWidget):
 
         session.start(
             "Averaging occlusion maps",
-            lambda c, p: category_occlusion(c, category, load_recogniser(model), p),
+            lambda c, p: category_occlusion(c, category, load_recogniser(model), p, where=where),
             show,
         )
 
