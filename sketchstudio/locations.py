@@ -2,10 +2,11 @@
 
 import os
 import re
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +14,7 @@ import platformdirs
 from sketchstudio.errors import StudioError
 
 _RESERVED = re.compile(r"(__MACOSX|con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_STAGING = re.compile(r"\.partial-(\d{1,9})-[0-9a-f]{8}")
 _PACKAGE = Path(__file__).parent
 _INSTALLED = _PACKAGE / "resources"
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
@@ -40,10 +42,14 @@ def atomically(path: Path) -> Iterator[Path]:
     """Yield a place to write a file or folder, which becomes `path` only if the block succeeds."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
+        _clear_leftovers(path.parent.absolute())
+        staging = path.parent / f".partial-{os.getpid()}-{secrets.token_hex(4)}"
+        staging.mkdir()  # not a private temporary folder, whose permissions Windows would pass on
         try:
             yield staging / path.name
+            _flush(staging / path.name)
             (staging / path.name).replace(path)
+            _flush_listing(path.parent)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
@@ -60,3 +66,33 @@ def safe_name(text: str) -> str:
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|[. ]$', "_", text)
     name = name.encode(errors="replace")[:150].decode(errors="ignore").rstrip(". ")
     return f"_{name}" if not name or _RESERVED.match(name) else name
+
+
+@cache
+def _clear_leftovers(folder: Path) -> None:
+    """What a killed process was writing here."""
+    for path in folder.glob(".partial-*-*"):
+        if match := _STAGING.fullmatch(path.name):
+            import psutil
+
+            if not psutil.pid_exists(int(match[1])):
+                shutil.rmtree(path, ignore_errors=True)
+
+
+def _flush(path: Path) -> None:
+    """Or a power cut could leave the new name on an empty file."""
+    if path.is_dir() and hasattr(os, "sync"):
+        os.sync()  # once, which for thousands of files is far quicker
+        return
+    for file in filter(Path.is_file, [path, *path.rglob("*")]):
+        with file.open("rb+") as opened:
+            os.fsync(opened.fileno())
+
+
+def _flush_listing(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,18 +1,25 @@
 """Using every core: processes for Python-heavy loops, and threads for the rest."""
 
 import os
+import signal
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from multiprocessing import resource_tracker
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 from threadpoolctl import threadpool_limits
 
-from sketchstudio.progress import SILENT, Progress
+from sketchstudio.errors import StudioError
+from sketchstudio.progress import SILENT, Cancelled, Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -50,7 +57,7 @@ def in_workers(
     remaining = iter(items)
     first = list(islice(remaining, local + 1))
     if len(first) > local:
-        yield from in_order(_pool(), work, chain(first, remaining), 2 * WORKERS, progress)
+        yield from in_order(_shared_workers, work, chain(first, remaining), 2 * WORKERS, progress)
         return
     for item in first:
         progress.check()
@@ -62,16 +69,22 @@ def in_order(
 ) -> Iterator[R]:
     """Map on any executor with `ahead` items in flight. Cancelling does not wait for them."""
     submitted = (executor.submit(work, item) for item in items)
-    pending: deque[Future[R]] = deque(islice(submitted, ahead))
+    pending: deque[Future[R]] = deque()
     try:
+        pending.extend(islice(submitted, ahead))
         while pending:
             progress.check()
             if wait([pending[0]], timeout=0.05).done:
                 pending.extend(islice(submitted, 1))
                 yield pending.popleft().result()
+    except BrokenExecutor as error:
+        progress.check()
+        raise StudioError("a worker process was ended, perhaps for lack of memory") from error
     finally:
-        for future in pending:
-            future.cancel()
+        # loky hangs when it is shut down with a cancelled future, so its few are left to finish.
+        if not isinstance(executor, _Processes):
+            for future in pending:
+                future.cancel()
 
 
 def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
@@ -83,24 +96,72 @@ def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -
 
 def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:
     """For one call that is too long to wait out: cancelling ends its process."""
-    process = ProcessPoolExecutor(1, initializer=_give_way, env={"OMP_WAIT_POLICY": "passive"})
+    env = {"OMP_WAIT_POLICY": "passive"}
+    process = _Processes(partial(ProcessPoolExecutor, 1, env=env))
     try:
         return next(in_order(process, work, [item], 1, progress))
     finally:
-        process.shutdown(kill_workers=True)
+        process.shutdown()
 
 
 def stop_workers() -> None:
-    """End the workers now, abandoning what cancelled work left them doing."""
-    _pool().shutdown(kill_workers=True)
+    """End the workers for good, abandoning what cancelled work left them doing."""
+    _shared_workers.shutdown()
 
 
-def _pool() -> ProcessPoolExecutor:
-    return get_reusable_executor(
-        WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH | _KEEP_MEMORY, initializer=_give_way
+class _Processes(Executor):
+    """Worker processes that start when first needed, leave Ctrl+C to us, and end with us."""
+
+    def __init__(self, start: Callable[..., ProcessPoolExecutor]) -> None:
+        self._start = start
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def submit(self, work: Callable[..., R], /, *arguments: Any, **keywords: Any) -> Future[R]:
+        with self._lock:
+            if self._stopped:
+                raise Cancelled
+            self._pool = self._start(initializer=_become_worker, initargs=(os.getpid(),))
+            with _interrupts_held():
+                future: Future[R] = self._pool.submit(work, *arguments, **keywords)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        with self._lock:
+            self._stopped = True
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+
+
+_shared_workers = _Processes(
+    partial(
+        get_reusable_executor, WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH | _KEEP_MEMORY
     )
+)
 
 
-def _give_way() -> None:
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes started meanwhile inherit this, so Ctrl+C cannot catch one as it loads."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would release them
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _become_worker(parent: int) -> None:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+        threading.Thread(target=end_with_parent, daemon=True).start()

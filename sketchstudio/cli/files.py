@@ -10,12 +10,13 @@ from sketchstudio.cli.output import (
     AsJson,
     CollectionFile,
     Sources,
+    WhereOption,
     complain,
     emit,
     fail_on,
     watching,
 )
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
 from sketchstudio.tasks import annotating, converting, downloads, exporting
@@ -50,18 +51,29 @@ def import_(
     _report_import(report, as_json)
 
 
-def info(file: CollectionFile, as_json: AsJson = False) -> None:
-    """Count what a collection holds."""
+def info(file: CollectionFile, where: WhereOption = None, as_json: AsJson = False) -> None:
+    """Count what a collection holds, and list its fields."""
     with Collection(file) as collection:
-        overview = collection.overview()
+        overview, fields = collection.overview(where), collection.fields().values()
         counts = {
             "sketches": overview.sketches,
             "categories": len(overview.categories),
-            "with_strokes": len(collection.ids(Query(states=("with strokes",)))),
+            "with_strokes": collection.count(conditions(where, WITH_STROKES)),
             "unlabelled": overview.unlabelled,
-            "excluded": len(collection.ids(Query(states=("excluded",)))),
+            "excluded": collection.count(conditions(where, "excluded=yes")),
         }
-    emit(as_json, counts, "\n".join(f"{k.replace('_', ' '):14}{n:>11,}" for k, n in counts.items()))
+        stale = collection.results.stale_fields()
+    described = [
+        {"name": f.name, "type": f.type, "kind": f.kind, "unit": f.unit, "stale": f.name in stale}
+        for f in fields
+    ]
+    lines = [f"{name.replace('_', ' '):14}{number:>11,}" for name, number in counts.items()]
+    width = max(len(field.name) for field in fields)
+    lines += ["", f"{'field':{width}}  type    kind"]
+    for field in fields:
+        remark = "stale" if field.name in stale else field.unit
+        lines.append(f"{field.name:{width}}  {field.type:8}{field.kind:12}{remark}".rstrip())
+    emit(as_json, counts | {"fields": described}, "\n".join(lines))
 
 
 def convert(
@@ -81,35 +93,56 @@ def convert(
 
 def annotate(
     file: CollectionFile,
-    table: Annotated[Path, Argument(metavar="TABLE.csv")],
+    table: Annotated[Path, Argument(metavar="TABLE")],
+    key: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN[=FIELD]", help="Match rows by this column, not by name."),
+    ] = None,
+    encoding: Annotated[str | None, Option(help="Of a table that is not Unicode.")] = None,
     clear_blank: Annotated[
         bool, Option("--clear-blank", help="Let a blank cell erase what is there.")
     ] = False,
+    where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Apply a table with the columns name and any of label, tags and note."""
-    with Collection(file) as collection:
-        report = annotating.annotate(collection, table, clear_blank=clear_blank)
-    record = {"matched": report.matched, "unknown": len(report.problems)}
-    emit(as_json, record, f"Annotated {count(report.matched, 'sketch')}")
+    """Join a table: its columns become labels, tags, notes and fields."""
+    with Collection(file) as collection, watching() as progress:
+        report = annotating.annotate(
+            collection,
+            table,
+            key=key,
+            where=where,
+            encoding=encoding,
+            clear_blank=clear_blank,
+            progress=progress,
+        )
+    for note in report.notes:
+        complain(note)
+    record = {"matched": report.matched, "changed": report.changed, "unknown": len(report.problems)}
+    emit(as_json, record, str(report))
     fail_on(report.problems)
 
 
 def export(
     file: CollectionFile,
     target: Annotated[Path, Argument(metavar="OUT")],
+    where: WhereOption = None,
     category: Annotated[str | None, Option(help="Only this category.")] = None,
     tag: Annotated[str | None, Option(help="Only sketches with this tag.")] = None,
     clean: Annotated[bool, Option("--clean", help="Leave out excluded sketches.")] = False,
     png: Annotated[bool, Option("--png", help="Fill folders with PNG, not SVG.")] = False,
+    features: Annotated[str | None, Option(help="Which vectors an .npz gets.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write .csv, .ndjson, or category folders, plain or as .zip."""
+    """Write the table (.csv, .xlsx, .parquet), vectors (.npz) or sketches (.ndjson, .zip, folder)."""
+    named = [Where(name, "=", value) for name, value in [("label", category), ("tags", tag)] if value]
+    scope = conditions(where, named, INCLUDED if clean else None)
     with Collection(file) as collection, watching() as progress:
-        ids = collection.ids(Query(label=category, tag=tag, states=("included",) * clean))
-        if (category or tag) and not len(ids):
-            raise StudioError(f"{file}: no sketch has that category or tag")
-        written = exporting.export(collection, target, ids, as_png=png, progress=progress)
+        if (where or named) and not collection.count(scope):
+            raise StudioError(f"{file}: no sketch has {' and '.join(map(str, scope))}")
+        written = exporting.export(
+            collection, target, scope, features=features, as_png=png, progress=progress
+        )
     emit(as_json, {"exported": written}, f"Wrote {count(written, 'sketch')} to {target}")
 
 

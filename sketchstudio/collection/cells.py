@@ -64,6 +64,11 @@ def fits(cell: Cell, kind: FieldType) -> bool:
     return text in _YES + _NO if kind == "yes/no" else milliseconds(text) is not None
 
 
+def is_value(text: str, kind: FieldType) -> bool:
+    """Whether it fits the type, and is not blank."""
+    return text.strip().lower() not in _NO_VALUE and fits(text, kind)
+
+
 def widened_type(kind: FieldType | None, cells: Iterable[Cell]) -> FieldType | None:
     """The type that a field of this `kind` needs once it also has these cells."""
     if kind == "text":

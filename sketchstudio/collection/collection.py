@@ -94,16 +94,24 @@ class Collection:
         """Grows whenever anyone writes. Raises `FileLostError` if the file is no longer there."""
         return self._database.revision()
 
+    def mark(self) -> str:
+        return self._database.mark()
+
+    def has_passed(self, mark: str) -> bool:
+        """Whether this file was once in the state that `mark` named."""
+        return self._database.has_passed(mark)
+
     def add(self, entries: Iterable[Entry]) -> int:
         """Copy entries in, in one transaction. Returns how many were new; removed ones are not."""
         batch = list(entries)
         with self._database.writing() as db:
             return sum(new for _, new in place(db, batch))
 
-    def add_source(self, path: Path) -> None:
+    def add_sources(self, paths: Iterable[Path]) -> None:
         """Remember where sketches came from, so that no export is ever written there."""
         with self._database.writing() as db:
-            source_id(db, str(path))
+            for path in paths:
+                source_id(db, str(path))
 
     def sources(self) -> list[Path]:
         return [Path(os.fsdecode(path)) for (path,) in self._rows("SELECT path FROM source")]

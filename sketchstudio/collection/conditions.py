@@ -171,7 +171,7 @@ def _span(target: Field, value: Any) -> tuple[Any, Any]:
     text = unicodedata.normalize("NFC", str(value))
     if target.type == "text":
         return (value, value) if isinstance(value, str) and target.is_users else (text, text)
-    if cells.widened_type(None, [text]) is None or not cells.fits(text, target.type):
+    if not cells.is_value(text, target.type):
         raise StudioError(f"{target.name} takes {cells.EXPECTED[target.type]}, not “{value}”")
     if target.type == "date":
         start = cells.milliseconds(text) or 0

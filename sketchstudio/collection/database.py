@@ -37,6 +37,10 @@ _LATEST = "SELECT id, token FROM revision ORDER BY id DESC LIMIT 1"
 _opened: "WeakSet[Database]" = WeakSet()
 
 
+class _DiskError(StudioError):
+    pass
+
+
 class Database:
     """Safe to use from any thread: each use has a connection to itself."""
 
@@ -51,21 +55,18 @@ class Database:
         self._stat = self.path.stat()
         if not any(os.path.samestat(self._stat, other._stat) for other in list(_opened)):
             discard_foreign_journal(self.path.resolve())
-        _opened.add(self)
         self._idle: list[Connection] = []
         self._writing, self._holding = threading.Lock(), threading.RLock()
         self._revision: tuple[int, int] | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._closed = False
-        with self._explained():
-            self._held = self._connect()  # reaches the file even after it is moved or deleted
         try:
-            if self._checked_format(create) < FORMAT:
-                self._upgrade(upgrade)
-            self.revision()
-        except BaseException:
-            self.close()
-            raise
+            self._open(upgrade, create)
+        except _DiskError:
+            if self.read_only or not self._stat.st_size:
+                raise
+            self.read_only = True  # there is no room to update its format, but it can be read
+            self._open(upgrade, create)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -117,9 +118,24 @@ class Database:
             self._revision = self._checked_revision(db)
             return self._revision[0]
 
+    def mark(self) -> str:
+        """Names the file's present state, so that `has_passed` knows it later."""
+        with self.reading() as db:
+            latest = self._opened_at if self._scratch else db.execute(_LATEST).fetchone()
+        return _mark(*latest or (0, 0))
+
+    def has_passed(self, mark: str) -> bool:
+        """Whether this file was once in that state. A copy that has gone its own way was not."""
+        with self.reading() as db:
+            sql = "SELECT id, token FROM revision WHERE id = ?"
+            rows = db.execute(sql, [mark.partition(".")[0]]).fetchall()
+        return any(_mark(*row) == mark for row in rows)
+
     def copy_to(self, path: Path) -> None:
         with self.reading() as db, closing(sqlite3.connect(path)) as copy:
             db.backup(copy)
+            if self._revision:
+                self._checked_revision(copy)  # another file may have been copied over this one
 
     def is_file(self, path: Path) -> bool:
         return path.exists() and os.path.samestat(self._stat, path.stat())
@@ -132,27 +148,40 @@ class Database:
             self._held.close()
         self._close_idle()
 
+    def _open(self, upgrade: Upgrade, create: bool) -> None:
+        with self._explained():
+            self._held = self._connect()  # reaches the file even after it is moved or deleted
+        try:
+            if self._checked_format(create) < FORMAT:
+                self._upgrade(upgrade)
+            self.revision()
+        except BaseException:
+            self._held.close()
+            self._close_idle()
+            raise
+        self._opened_at = self._revision
+        _opened.add(self)
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
             self._check_place()
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if cause is None:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in _CAUSES:
                 raise
-            raise StudioError(f"{self.path}: {cause}") from error
+            kind = _DiskError if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else StudioError
+            raise kind(f"{self.path}: {_CAUSES[code]}") from error
 
     def _connect(self) -> Connection:
-        options = "?mode=rw"
+        mode = "rw"
         if self.read_only and not self._scratch:
-            options = "?mode=ro"
             # Format 1 used a write-ahead log, and reading it so makes side files.
-            if not any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal")):
-                options += "&immutable=1"
+            in_use = any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal"))
+            mode = "ro" if in_use or self._revision else "ro&immutable=1"
         connection = sqlite3.connect(
-            # With no host in the address, SQLite takes a network path such as \\server\share too.
-            "file://" + self._file.as_uri().removeprefix("file:").replace("///", "/", 1) + options,
+            uri_of(self._file, mode),
             uri=True,
             timeout=_WAIT_SECONDS,
             isolation_level=None,
@@ -233,3 +262,12 @@ class Database:
         with self._holding:
             self._held.close()
             self._held = self._connect()
+
+
+def uri_of(path: Path, mode: str) -> str:
+    """With no host, which is how SQLite takes a network path such as \\\\server\\share."""
+    return f"file://{path.absolute().as_uri().removeprefix('file:').replace('///', '/', 1)}?mode={mode}"
+
+
+def _mark(number: int, token: int) -> str:
+    return f"{number}.{token % 2**32:x}"

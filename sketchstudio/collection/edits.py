@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
-from sketchstudio.collection.cells import to_cell
+from sketchstudio.collection.cells import is_yes, to_cell
 from sketchstudio.collection.field_edits import FieldEdits, check_fits, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
@@ -165,9 +165,9 @@ class Edits(FieldEdits):
                 edit.set_fact(CATEGORY, name, None)
         return edit.step
 
-    def annotate(self, title: str, columns: Mapping[str, Mapping[int, Any]]) -> Step | None:
+    def annotate(self, title: str, columns: Mapping[str, Mapping[int, Any]], *, extend: Step | None = None) -> Step | None:
         """Give each field's sketches their own values. Fields are added and widened as needed."""
-        with self._record(title) as edit:
+        with self._record(title, extend=extend) as edit:
             for name, values in columns.items():
                 _fill(edit, Fields(edit.db).get(name) or self._new_field(edit, name, None), values)
         return edit.step
@@ -210,7 +210,7 @@ def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
         "label": clean_name,
         "tags": lambda tags: pack_tags([tags or ""]),
         "note": lambda note: note or "",
-        "excluded": bool,
+        "excluded": lambda value: is_yes(str(value)),
         "label_source": str,
     }
     rows = [(pack[target.name](value), int(i)) for i, value in values.items()]

@@ -1,12 +1,14 @@
 """Which file each sketch was read from, so that it can be followed when the file changes."""
 
 import os
+import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import source_id
-from sketchstudio.collection.database import Database
+from sketchstudio.collection.database import Database, uri_of
 from sketchstudio.collection.rows import clean_name
 
 _SUPERSEDED = 0  # in place of a source's id
@@ -29,7 +31,7 @@ class Origins:
     def of_files(self) -> list[Origin]:
         """The sketches that may be named after a file, the removed ones too."""
         with self._database.reading() as db:
-            paths = {i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT * FROM source")}
+            paths = {i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT id, path FROM source")}
             sql = "SELECT id, name, digest, source FROM sketch WHERE instr(name, '.')"
             return [
                 Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)
@@ -50,3 +52,22 @@ class Origins:
                 " label = iif(label_source = 'import', ?2, label) WHERE id = ?1",
                 ((number, clean_name(label)) for number, label in labels),
             )
+
+
+def sources_of(path: Path) -> list[Path]:
+    """Of a collection that is not open, in any format. Like `holds_most_of`, it writes nothing."""
+    return [Path(os.fsdecode(source)) for (source,) in _peek(path, "SELECT path FROM source")]
+
+
+def holds_most_of(path: Path, digests: Sequence[bytes]) -> bool:
+    marks = ", ".join("?" * len(digests))
+    found = _peek(path, f"SELECT DISTINCT digest FROM sketch WHERE digest IN ({marks})", digests)
+    # Pupils who joined later may come first, so a small collection need only be mostly there.
+    sizes = [size for (size,) in _peek(path, "SELECT count(*) FROM sketch")]
+    return 2 * len(found) > min([len(set(digests)), *sizes])
+
+
+def _peek(path: Path, sql: str, values: Sequence[Any] = ()) -> list[Any]:
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri_of(path, "ro"), uri=True)) as db:
+        return db.execute(sql, values).fetchall()
+    return []

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -30,7 +30,7 @@ _NAME_IS_UTF8 = 0x800
 _ENCRYPTED = 0x1
 # What systems and this program leave beside a user's files is not worth a mention.
 _LITTER = re.compile(
-    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|.*\.sketches(-wal|-shm)?", re.DOTALL
+    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|.*\.sketches(-wal|-shm|-journal)?", re.DOTALL
 )
 _EXPORTED_TABLE = "annotations.csv"
 
@@ -58,6 +58,13 @@ def files_in(source: Path, progress: Progress = SILENT) -> Iterator[Found]:
             yield _in_order(lister.folder(source))
         else:
             yield lister.source(source.name, source.stat().st_size, partial(io.FileIO, source))
+
+
+def names_in(source: Path) -> set[str]:
+    """The paths of the files that a source has now: none, if it is gone."""
+    with suppress(*FILE_FAILURES), files_in(source) as found:
+        return {file.name for file in found}
+    return set()
 
 
 @contextmanager

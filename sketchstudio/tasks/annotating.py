@@ -1,59 +1,266 @@
-"""Applying a table of labels, tags and notes."""
+"""Joining a table to a collection: its columns become labels, tags, notes and fields."""
 
-import re
-import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Fields, Filter, cells
+from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.spreadsheet import LabelRow, read_label_table
-from sketchstudio.tasks.exporting import is_exported_table
+from sketchstudio.formats.tables import Row, Table, cell_text, read_table
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks import checksums
+from sketchstudio.tasks.matching import Matcher
+from sketchstudio.tasks.table_columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported, targets_of
+from sketchstudio.wording import count, some_of
 
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+MOST_BYTES = 1_000_000_000
+_PROBED_ROWS = 200
+_Columns = dict[str, dict[int, Any]]
 
 
 class AnnotateReport(NamedTuple):
     matched: int
+    changed: int
+    """Sketches, of those that were matched."""
+    notes: list[str]
+    """Which columns were taken as what, and anything that was guessed."""
     problems: list[str]
     """A line for each row that was not applied."""
 
+    def __str__(self) -> str:
+        return f"Matched {count(self.matched, 'sketch')}, and changed {self.changed:,}"
 
-def annotate(collection: Collection, table: Path, *, clear_blank: bool = False) -> AnnotateReport:
-    """One undo step. A blank cell leaves what is there, unless `clear_blank`."""
-    rows = [
-        row._replace(name=unicodedata.normalize("NFC", row.name)) for row in read_label_table(table)
+
+class Joined(NamedTuple):
+    """A table's rows, each with the sketches that it is about."""
+
+    table: Table
+    keys: list[int]
+    """The columns that tell which."""
+    rows: list[tuple[Row, Sequence[int]]]
+    notes: list[str]
+    problems: list[str]
+
+
+def annotate(
+    collection: Collection,
+    table: Path | str,
+    *,
+    key: str | Sequence[str] | None = None,
+    where: Filter = None,
+    encoding: str | None = None,
+    clear_blank: bool = False,
+    progress: Progress = SILENT,
+) -> AnnotateReport:
+    """One undo step. A blank cell leaves what is there, unless `clear_blank`.
+
+    A `key` is `COLUMN` or `COLUMN=FIELD`; without one, rows are matched by name.
+    """
+    path = Path(table)
+    try:
+        joined = join(collection, path, key, where, encoding, progress)
+        header, fields = joined.table.header, collection.fields()
+        targets = targets_of(header, fields, joined.keys)
+        wanted = _wanted(collection, joined, targets, clear_blank)
+        notes = [*joined.notes, *_leave_what_is_the_same(collection, wanted, is_exported(header))]
+        _check_types(wanted, fields)
+    except StudioError as error:
+        raise StudioError(f"{path}: {error}") from error
+    progress.check()
+    if not is_exported(header):  # the user's own may have columns that an export would drop
+        collection.add_sources([path])
+    step = collection.edit.annotate(f"Annotate from {path.name}", wanted)
+    return AnnotateReport(
+        len({sketch_id for _, ids in joined.rows for sketch_id in ids}),
+        len(collection.history.changed_by(step)) if step else 0,
+        [*notes, *_roles(joined, targets, fields, collection.fields())],
+        [f"{path}: {problem}" for problem in joined.problems],
+    )
+
+
+def join(
+    collection: Collection,
+    path: Path,
+    key: str | Sequence[str] | None = None,
+    where: Filter = None,
+    encoding: str | None = None,
+    progress: Progress = SILENT,
+) -> Joined:
+    """Rows about sketches outside `where` are left out in silence."""
+    table = read_table(path, encoding=encoding)
+    if path.stat().st_size > MOST_BYTES:
+        raise StudioError(f"larger than the limit of {MOST_BYTES // 10**6:,} MB")
+    rows = []
+    for row in table.rows():
+        if len(rows) % 10_000 == 0:
+            progress.report(None, f"Reading {path.name}")
+        rows.append(row)
+    if key:
+        columns, names = _given_keys(table.header, collection.fields(), key)
+        matcher = Matcher(collection, names)
+    else:
+        matcher, names = Matcher(collection), ["name"]
+        columns = [_name_column(table.header, rows[:_PROBED_ROWS], matcher)]
+    keys = [matcher.key([row.cells[column] for column in columns]) for row in rows]
+    matches, scope = matcher.match(keys), set(collection.ids(where).tolist())
+    by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
+    joined = Joined(table, columns, [], [*table.notes, f"Matched by {by}"], [])
+    for row, match in zip(rows, map(matches.__getitem__, keys), strict=True):
+        if match.ids:
+            joined.rows.append((row, [each for each in match.ids if each in scope]))
+        else:
+            joined.problems.append(f"{table.place(row.line)}: {match.problem}")
+    return joined
+
+
+def _given_keys(
+    header: list[str], fields: Fields, key: str | Sequence[str]
+) -> tuple[list[int], list[str]]:
+    folded = [heading.casefold() for heading in header]
+    given = [key] if isinstance(key, str) else key
+    parts = [part for each in given for part in ([each] if each in header else each.split(","))]
+    columns, names = [], []
+    for part in parts:
+        heading, _, name = (part, "", "") if part in header else part.partition("=")
+        if heading.strip().casefold() not in folded:
+            raise StudioError(f"no column is called {heading}; there are {some_of(header, 30)}")
+        columns.append(folded.index(heading.strip().casefold()))
+        field = fields.named(name.strip()) if name else fields.find(heading.strip())
+        names.append(field.name if field else "name")
+    if len(set(names)) < len(names):
+        raise StudioError("say which field each key column holds: --key COLUMN=FIELD")
+    return columns, names
+
+
+def _name_column(header: list[str], rows: list[Row], matcher: Matcher) -> int:
+    """Of the columns headed like names, the one that names most sketches; else any that does."""
+
+    def found(column: int) -> int:
+        keys = [matcher.key([row.cells[column]]) for row in rows]
+        matches = matcher.match(keys)
+        return sum(bool(matches[key].ids) for key in keys)
+
+    folded = [heading.casefold() for heading in header]
+    headings = (ORIGINAL_NAME, *NAME_HEADINGS) if is_exported(header) else NAME_HEADINGS
+    usual = [folded.index(heading) for heading in headings if heading in folded]
+    if usual and found(best := max(usual, key=found)):
+        return best
+    # Small numbers, such as an age or a row's number, would match 1.png by chance.
+    worded = [
+        column
+        for column, heading in enumerate(header)
+        if heading and cells.widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
     ]
-    ids = collection.ids_by_name([row.name for row in rows])
-    changes: dict[int, dict[str, Any]] = {}
-    problems = []
-    for row in rows:
-        if row.name not in ids:
-            problems.append(f"{table}: line {row.line}: {_why_unknown(row)}")
-            continue
-        wanted = changes.setdefault(ids[row.name], {})
-        for key, cell in row.fields.items():
-            value = [cell] if key == "tags" else cell
-            if (cell.strip() or clear_blank) and wanted.setdefault(key, value) != value:
+    if worded and 2 * found(best := max(worded, key=found)) > len(rows):
+        return best
+    if usual:
+        return usual[0]
+    raise StudioError(
+        f"no column holds the sketches' names; say which of {some_of(header, 30)} to match by,"
+        " with --key COLUMN or --key COLUMN=FIELD"
+    )
+
+
+def _wanted(
+    collection: Collection, joined: Joined, targets: dict[int, str], clear_blank: bool
+) -> _Columns:
+    """Each field's new values. In the collection's own export, only the cells edited since."""
+    header, has_passed = joined.table.header, cache(collection.has_passed)
+    wanted: _Columns = defaultdict(dict)
+    by_model = {}
+    for row, ids in joined.rows:
+        named = dict(zip(header, row.cells, strict=True))
+        sums = cell_text(named.get(CHECKSUMS, ""))
+        is_own = has_passed(checksums.mark_in(sums))
+        for column, name in targets.items():
+            cell = row.cells[column]
+            value = _value(name, cell)
+            for sketch_id in ids:
+                if is_own and checksums.is_unedited(sums, sketch_id, header[column], cell):
+                    continue
+                values = wanted[name]
+                if (value is not None or clear_blank) and values.setdefault(sketch_id, value) != value:
+                    raise StudioError(
+                        f"{joined.table.place(row.line)} gives {cell_text(row.cells[joined.keys[0]])}"
+                        f" a second, different {header[column]}; nothing was changed"
+                    )
+                if name == "label" and not is_own and named.get("label_source") == "model":
+                    by_model[sketch_id] = "model"
+    in_order = {name: wanted[name] for name in targets.values() if name in wanted}
+    return in_order | {"label_source": by_model} if by_model else in_order
+
+
+def _value(name: str, cell: Any) -> Any:
+    text = cell_text(cell)
+    if not text.strip():
+        return None
+    if name == "note":
+        return text
+    return text.strip() if isinstance(cell, str) or name in ("label", "tags", "excluded") else cell
+
+
+def _leave_what_is_the_same(collection: Collection, wanted: _Columns, exported: bool) -> list[str]:
+    """Drops the cells that only spell the stored value another way. Returns notes."""
+    notes = []
+    for field in collection.fields().users:
+        values = wanted.get(field.name, {})
+        ids = list(values)
+        stored = collection.columns([field.name], ids, as_given=True)[field.name]
+        mangled = []
+        for sketch_id, old in zip(ids, stored, strict=True):
+            new = values[sketch_id]
+            if cell_text(old) == cell_text(new) or (field.type != "text" and checksums.is_same(old, new)):
+                del values[sketch_id]
+            elif exported and _is_mangled(cell_text(old), cell_text(new)):
+                mangled.append(f"{old} into {values.pop(sketch_id)}")
+        if mangled:
+            notes.append(
+                f"{field.name}: a spreadsheet has turned {some_of(mangled, 1)}; left as they were"
+            )
+    if by_model := wanted.get("label_source"):
+        ids = list(by_model)
+        for sketch_id, label in zip(ids, collection.values("label", ids), strict=True):
+            if wanted["label"].get(sketch_id) in (label, None):
+                del by_model[sketch_id]
+    return notes
+
+
+def _is_mangled(old: str, new: str) -> bool:
+    """Whether a spreadsheet made `new` by taking the id `old` for a number."""
+    if not (old.isascii() and old.isdigit() and cells.is_value(new, "number")):
+        return False
+    tolerance = 1e-2 if "e" in new.lower() else 1e-14 * (len(old) > 15)
+    return abs(float(new) - float(old)) <= tolerance * float(old)
+
+
+def _check_types(wanted: _Columns, fields: Fields) -> None:
+    """Other fields become text to hold such a value, but a date would lose its meaning."""
+    for name, values in wanted.items():
+        if name == "excluded" or (name in fields and fields[name].type == "date"):
+            kind = fields[name].type
+            if misfits := [v for v in values.values() if not cells.fits(cells.to_cell(v), kind)]:
                 raise StudioError(
-                    f"{table}: line {row.line} gives {row.name} a second, different {key};"
-                    " nothing was changed"
+                    f"{name} takes {cells.EXPECTED[kind]}, not “{misfits[0]}”; nothing was changed"
                 )
-    if not is_exported_table(table):  # the user's own may have columns that an export would drop
-        collection.add_source(table)
-    columns = {
-        key: {
-            i: row[key][0] if key == "tags" else row[key]
-            for i, row in changes.items()
-            if key in row
-        }
-        for key in ("label", "tags", "note")
-    }
-    collection.edit.annotate(f"Annotate from {table.name}", columns)
-    return AnnotateReport(len(changes), problems)
 
 
-def _why_unknown(row: LabelRow) -> str:
-    if _ROUNDED_NUMBER.fullmatch(row.name):
-        return f"a spreadsheet has rounded the name to {row.name}; open that column as text"
-    return f"no sketch is called {row.name}" if row.name else "the name is empty"
+def _roles(joined: Joined, targets: dict[int, str], before: Fields, after: Fields) -> list[str]:
+    header, taken = joined.table.header, []
+    for column, name in targets.items():
+        role = name
+        if name in after and after[name].is_users:
+            role = f"the {'' if name in before else 'new '}{after[name].type} field {name}"
+            if name in before and before[name].type != after[name].type:
+                role += f" (it was {before[name].type})"
+        if name in after:
+            taken.append(f"{header[column]} as {role}")
+    unused = [
+        heading or "a column with no heading"
+        for column, heading in enumerate(header)
+        if column not in (*targets, *joined.keys) and heading != CHECKSUMS
+    ]
+    lines = [f"Took {', '.join(taken)}" if taken else "It has no other column to take"]
+    return [*lines, f"Passed over {some_of(unused, 5)}"] if unused else lines

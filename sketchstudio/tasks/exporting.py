@@ -1,57 +1,64 @@
 """Writing a collection, or part of it, for other programs."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable
+from pathlib import Path
 
-from sketchstudio.collection import Collection, Ids
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import SUFFIX, Collection, Filter
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import DRAWING_SUFFIXES
-from sketchstudio.formats.tables import table_bytes, write_table
-from sketchstudio.locations import atomically, safe_name
+from sketchstudio.formats import DRAWING_SUFFIXES, SUFFIXES
+from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_table
+from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.sketch import Entry
 from sketchstudio.tasks.converting import encoded
-from sketchstudio.workers import batched, in_workers
+from sketchstudio.tasks.folder_export import folder_files
+from sketchstudio.tasks.table_columns import is_exported
+from sketchstudio.tasks.table_export import ExportedTable
+from sketchstudio.tasks.vectors import default_features, vectors_of
 
-COLUMNS = ("name", "label", "tags", "note", "imported_label", "label_source", "excluded")
-TABLE_NAME = "annotations.csv"
+TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
 
 
 def export(
     collection: Collection,
-    target: Path,
-    ids: Ids | None = None,
+    target: Path | str,
+    where: Filter = None,
     *,
+    features: str | None = None,
     as_png: bool = False,
     progress: Progress = SILENT,
 ) -> int:
-    """To `.csv`, `.ndjson`, `.zip` or a new folder: all of it, or if anything fails, nothing.
+    """Write the scope whole or, if anything fails, not at all. Returns the number of sketches.
 
-    Folders hold SVG, or PNG for pictures and with `as_png`. Returns the number of sketches.
+    `.csv`, `.xlsx` and `.parquet` get the table, `.npz` the vectors of `features`, and `.ndjson`
+    the sketches. A `.zip` or a new folder gets SVG files, or PNG for pictures and with `as_png`.
     """
-    ids = collection.ids() if ids is None else ids
+    target, ids = Path(target), collection.ids(where)
+    suffix = target.suffix.lower()
     check_not_a_source(collection, target)
-    counted = zip(
-        progress.track(range(len(ids)), "Exporting"), collection.entries(ids), strict=True
-    )
-    entries = (entry for _, entry in counted)
-    match target.suffix.lower():
-        case ".csv":
-            write_table(target, COLUMNS, (_row(entry.name, entry) for entry in entries))
-        case ".ndjson":
-            with atomically(target) as staged, staged.open("wb") as file:
-                file.writelines(encoded(entry, ".ndjson") for entry in entries)
-        case ".zip":
-            with (
-                atomically(target) as staged,
-                zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,
-            ):
-                for name, data in _files(entries, as_png, progress):
-                    archive.writestr(name, data)
-        case _:
-            _write_folder(target, _files(entries, as_png, progress))
+    if suffix in WRITTEN_SUFFIXES:
+        table = ExportedTable(collection, typed=suffix != ".csv")
+        rows = table.rows(ids, progress, days=suffix == ".xlsx")
+        write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
+    elif suffix == ".npz":
+        _write_vectors(collection, target, ids, features or default_features(collection), progress)
+    elif suffix == ".ndjson":
+        counted = progress.track(range(len(ids)), "Exporting")
+        with atomically(target) as staged, staged.open("wb") as file:
+            for _, entry in zip(counted, collection.entries(ids), strict=True):
+                file.write(encoded(entry, ".ndjson"))
+    elif suffix == ".zip":
+        with (
+            atomically(target) as staged,
+            zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,
+        ):
+            for name, data in folder_files(collection, ids, as_png, progress):
+                archive.writestr(name, data)
+    else:
+        _write_folder(target, folder_files(collection, ids, as_png, progress))
     return len(ids)
 
 
@@ -59,29 +66,34 @@ def check_not_a_source(collection: Collection, target: Path) -> None:
     if not target.is_file():
         return
     place, sources = target.resolve(), collection.sources()
-    could_be_imported = target.name.lower().endswith(DRAWING_SUFFIXES)
-    if place in (collection.path.resolve(), *sources) or (
-        could_be_imported and not set(place.parents).isdisjoint(sources)
-    ):
+    in_a_source = not set(place.parents).isdisjoint(sources)
+    if place in (collection.path.resolve(), *sources) or (in_a_source and _may_be_read(target)):
         raise StudioError(f"{target}: that is a source of this collection; choose another name")
 
 
-def is_exported_table(path: Path) -> bool:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.readline().strip() == ",".join(COLUMNS)
+def _may_be_read(path: Path) -> bool:
+    """Whether importing its folder could take sketches from it. Our own tables hold none."""
+    name = path.name.lower()
+    if name.endswith(DRAWING_SUFFIXES) or not name.endswith(SUFFIXES):
+        return name.endswith(SUFFIXES)
+    try:
+        return not is_exported(read_table(path).header)
+    except StudioError:
+        return True
 
 
-def _row(name: str, entry: Entry) -> Sequence[object]:
-    source = entry.label_source if entry.label else ""
-    tags = ", ".join(entry.tags)
-    return name, entry.label, tags, entry.note, entry.imported_label, source, int(entry.excluded)
+def _write_vectors(
+    collection: Collection, target: Path, ids: Ints, features: str, progress: Progress
+) -> None:
+    names = np.array(collection.values("name", ids), str)
+    vectors = vectors_of(collection, ids, features, progress)
+    with atomically(target) as staged, staged.open("wb") as file:
+        np.savez(file, names=names, vectors=vectors, features=features)
 
 
 def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    if target.name.lower().endswith(
-        (*DRAWING_SUFFIXES, ".json", ".tsv", ".xlsx", ".txt", ".sketches")
-    ):
-        raise StudioError(f"{target}: export to .csv, .ndjson, .zip or a folder")
+    if target.name.lower().endswith((*SUFFIXES, ".txt", SUFFIX)):
+        raise StudioError(f"{target}: export to {', '.join(TARGETS)} or a folder")
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise StudioError(f"{target}: already exists; export to a new or empty folder")
     target = target.resolve()
@@ -91,45 +103,3 @@ def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
             (staged / name).write_bytes(data)
         if target.exists():
             target.rmdir()
-
-
-def _files(
-    entries: Iterable[Entry], as_png: bool, progress: Progress
-) -> Iterator[tuple[str, bytes]]:
-    """Category folders, then a table with what file names cannot say."""
-    names, rows = _FileNames(), []
-
-    def named() -> Iterator[tuple[str, Entry]]:
-        for entry in entries:
-            name = names.choose(entry, ".png" if as_png or entry.sketch.picture else ".svg")
-            rows.append([*_row(name, entry), entry.name])
-            yield name, entry
-
-    for files in in_workers(_encode, batched(named(), 100), progress):
-        yield from files
-    yield TABLE_NAME, table_bytes([*COLUMNS, "original_name"], rows)
-
-
-def _encode(batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:
-    return [(name, encoded(entry, PurePosixPath(name).suffix)) for name, entry in batch]
-
-
-class _FileNames:
-    """Paths that stay inside the export, and apart even where the disk ignores case."""
-
-    def __init__(self) -> None:
-        self._folders: dict[str | None, str] = {None: ""}
-        self._taken = {TABLE_NAME}
-
-    def choose(self, entry: Entry, suffix: str) -> str:
-        if entry.label not in self._folders:
-            self._folders[entry.label] = self._unique(safe_name(str(entry.label)), "") + "/"
-        path = PurePosixPath(entry.name)
-        stem = path.stem if path.suffix.lower() in DRAWING_SUFFIXES else path.name
-        return self._unique(self._folders[entry.label] + safe_name(stem), suffix)
-
-    def _unique(self, start: str, suffix: str) -> str:
-        names = (f"{start}-{n}{suffix}" if n > 1 else start + suffix for n in count(1))
-        name = next(name for name in names if name.casefold() not in self._taken)
-        self._taken.add(name.casefold())
-        return name

@@ -1,0 +1,121 @@
+"""Category folders of SVG and PNG files, with a table of what file names cannot say."""
+
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cache
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, cells
+from sketchstudio.collection.fields import BUILT_IN, MEASURES
+from sketchstudio.collection.rows import split_tags
+from sketchstudio.formats import DRAWING_SUFFIXES, Unreadable
+from sketchstudio.formats.tables import TableError, open_table, table_bytes
+from sketchstudio.locations import safe_name
+from sketchstudio.progress import Progress
+from sketchstudio.sketch import Entry
+from sketchstudio.tasks.converting import encoded
+from sketchstudio.tasks.table_columns import FIRST_COLUMNS, ORIGINAL_NAME
+from sketchstudio.tasks.table_export import ExportedTable
+from sketchstudio.workers import batched, in_workers
+
+TABLE_NAME = "annotations.csv"
+_FIRST = [*FIRST_COLUMNS, ORIGINAL_NAME]
+
+
+def folder_files(
+    collection: Collection, ids: Ints, as_png: bool, progress: Progress
+) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content."""
+    names, paths = _FileNames(), []
+
+    def named() -> Iterator[tuple[str, Entry]]:
+        counted = progress.part(0, 0.95).track(range(len(ids)), "Exporting")
+        for _, entry in zip(counted, collection.entries(ids), strict=True):
+            paths.append(names.choose(entry, _suffix_for(entry, as_png)))
+            yield paths[-1], entry
+
+    for files in in_workers(_encode, batched(named(), 100), progress):
+        yield from files
+    table, cut = ExportedTable(collection, typed=False), len(FIRST_COLUMNS)
+    rows = zip(paths, table.rows(ids, progress.part(0.95, 1)), strict=True)
+    yield TABLE_NAME, table_bytes(
+        [*_FIRST, *table.header[cut:]],
+        ([path, *row[1:cut], row[0], *row[cut:]] for path, row in rows),
+    )
+
+
+def as_exported(found: Iterable[Entry | Unreadable]) -> Iterator[Entry | Unreadable]:
+    """Give the sketches of an exported folder or zip their names, annotations and fields back."""
+    rows_of = cache(_exported_rows)
+    for item in found:
+        if isinstance(item, Entry) and item.source and item.name in rows_of(item.source):
+            yield _restored(item, *rows_of(item.source)[item.name])
+        else:
+            yield item
+
+
+def _exported_rows(source: str) -> dict[str, tuple[list[str], list[str]]]:
+    """Each file's header and cells. Any other source has none."""
+    with suppress(OSError, KeyError, TableError, zipfile.BadZipFile), ExitStack() as stack:
+        if Path(source).is_dir():
+            table = open_table(lambda: Path(source, TABLE_NAME).open("rb"), TABLE_NAME)
+        else:
+            archive = stack.enter_context(zipfile.ZipFile(source))
+            table = open_table(lambda: archive.open(TABLE_NAME), TABLE_NAME)
+        if table.header[: len(_FIRST)] == _FIRST:
+            return {row.cells[0]: (table.header, row.cells) for row in table.rows()}
+    return {}
+
+
+def _restored(entry: Entry, header: list[str], row: list[str]) -> Entry:
+    _, label, tags, note, imported_label, source, excluded, name = row[: len(_FIRST)]
+    end = header.index(MEASURES[0].name) if MEASURES[0].name in header else len(header)
+    built_in = {field.name for field in BUILT_IN}
+    own = zip(header[len(_FIRST) : end], row[len(_FIRST) : end], strict=True)
+    if source not in ("user", "model"):
+        source = "import" if label == imported_label else "user"
+    return replace(
+        entry,
+        name=name or entry.name,
+        label=label or None,
+        tags=tuple(split_tags([tags])),
+        note=note,
+        excluded=cells.is_yes(excluded),
+        label_source=source,
+        imported_label=imported_label or None,
+        fields={heading: cell or None for heading, cell in own if heading not in built_in},
+    )
+
+
+def _suffix_for(entry: Entry, as_png: bool) -> str:
+    """A drawing with filled shapes has a picture too, but only SVG can hold its parts."""
+    return ".png" if as_png or (entry.sketch.picture and not entry.parts) else ".svg"
+
+
+def _encode(batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:
+    return [(name, encoded(entry, PurePosixPath(name).suffix)) for name, entry in batch]
+
+
+class _FileNames:
+    """Paths that stay inside the export, and apart even where the disk ignores case."""
+
+    def __init__(self) -> None:
+        self._folders: dict[str | None, str] = {None: ""}
+        self._taken = {TABLE_NAME}
+
+    def choose(self, entry: Entry, suffix: str) -> str:
+        if entry.label not in self._folders:
+            self._folders[entry.label] = self._unique(safe_name(str(entry.label)), "") + "/"
+        path = PurePosixPath(entry.name)
+        stem = path.stem if path.suffix.lower() in DRAWING_SUFFIXES else path.name
+        return self._unique(self._folders[entry.label] + safe_name(stem), suffix)
+
+    def _unique(self, start: str, suffix: str) -> str:
+        names = (f"{start}-{n}{suffix}" if n > 1 else start + suffix for n in count(1))
+        name = next(name for name in names if name.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return name

@@ -1,0 +1,112 @@
+"""Which sketches a table's row means, however its author spelled their names."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sketchstudio.collection import Collection, cells
+from sketchstudio.formats.tables import cell_text
+from sketchstudio.wording import some_of
+
+Key = tuple[str, ...]
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,5}(\.gz)?$")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SPREADSHEET_DIGITS = 15
+
+
+class Match(NamedTuple):
+    ids: Sequence[int]
+    problem: str = ""
+    """Why there are none."""
+
+
+class _Path(NamedTuple):
+    folders: tuple[str, ...]
+    stem: str
+    suffix: str
+
+    @classmethod
+    def of(cls, text: str) -> "_Path":
+        *folders, leaf = re.split(r"[/\\]+", text.casefold())
+        stem = _SUFFIX.sub("", leaf)
+        return cls(tuple(each for each in folders if each != "."), stem, leaf[len(stem) :])
+
+    @property
+    def root(self) -> str:
+        """What survives a spreadsheet, which drops a number's first zeros and its last digits."""
+        return self.stem.lstrip("0")[:_SPREADSHEET_DIGITS] if self.stem.isdigit() else self.stem
+
+    def can_mean(self, known: "_Path") -> bool:
+        shared = min(len(self.folders), len(known.folders))
+        same_folders = not shared or self.folders[-shared:] == known.folders[-shared:]
+        same_suffix = self.suffix == known.suffix or not (self.suffix and known.suffix)
+        digits = known.stem.lstrip("0")
+        zeroed = digits[:_SPREADSHEET_DIGITS].ljust(len(digits), "0")
+        return same_folders and same_suffix and self.stem in (known.stem, digits, zeroed)
+
+
+class Matcher:
+    """Finds sketches by their values in some fields: by default, by name."""
+
+    def __init__(self, collection: Collection, fields: Sequence[str] = ("name",)) -> None:
+        known = collection.fields()
+        self._fields = [known.named(name) for name in fields]
+        ids = collection.ids()
+        columns = collection.columns([each.name for each in self._fields], ids, as_given=True)
+        self._ids: defaultdict[Key, list[int]] = defaultdict(list)
+        for sketch_id, *values in zip(ids.tolist(), *columns.values(), strict=True):
+            self._ids[self.key(values)].append(sketch_id)
+
+    def key(self, values: Sequence[Any]) -> Key:
+        texts = (unicodedata.normalize("NFC", cell_text(value).strip()) for value in values)
+        return tuple(
+            f"{float(text):.15g}"
+            if field.type == "number" and cells.is_value(text, "number")
+            else text
+            for field, text in zip(self._fields, texts, strict=True)
+        )
+
+    def match(self, keys: Iterable[Key]) -> dict[Key, Match]:
+        """A key that is not spelled exactly counts only where nothing else could be meant."""
+        meant = {key: self._candidates(key) for key in set(keys)}
+        claims = Counter(found[0] for found in meant.values() if len(found) == 1)
+        return {key: self._judge(key, found, claims) for key, found in meant.items()}
+
+    def _candidates(self, key: Key) -> list[Key]:
+        if not all(key):
+            return []
+        if key in self._ids:
+            return [key]
+        paths = [_Path.of(text) for text in key]
+        return [
+            known
+            for known in self._by_root.get(tuple(path.root for path in paths), ())
+            if all(path.can_mean(_Path.of(text)) for path, text in zip(paths, known, strict=True))
+        ]
+
+    def _judge(self, key: Key, found: list[Key], claims: Mapping[Key, int]) -> Match:
+        shown = ", ".join(key)
+        names = " and ".join(each.name for each in self._fields)
+        if found == [key] or (len(found) == 1 and claims[found[0]] == 1):
+            return Match(self._ids[found[0]])
+        if len(found) == 1:
+            return Match((), f"{shown} and another row could both be {', '.join(found[0])}")
+        if found:
+            return Match((), f"{shown} could be {some_of([', '.join(each) for each in found])}")
+        if not all(key):
+            return Match((), f"the {names} is empty")
+        if any(map(_ROUNDED.fullmatch, key)):
+            return Match(
+                (), f"a spreadsheet has rounded the {names} to {shown}; open that column as text"
+            )
+        return Match((), f"no sketch {'is called' if names == 'name' else f'has the {names}'} {shown}")
+
+    @cached_property
+    def _by_root(self) -> dict[Key, list[Key]]:
+        index = defaultdict(list)
+        for key in self._ids:
+            index[tuple(_Path.of(text).root for text in key)].append(key)
+        return index
