@@ -1,6 +1,7 @@
 """The entry point: a command goes to the command line, anything else opens the window."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
@@ -8,7 +9,15 @@ from sketchstudio.gui.system import why_no_window
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
+    # So that work is wound up, and half-written files are removed, as they are for Ctrl+C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _start(sys.argv[1:])
+    except KeyboardInterrupt:
+        return 130
+
+
+def _start(arguments: list[str]) -> int:
     if arguments and (arguments[0].isalpha() or arguments[0].startswith("-")):
         from sketchstudio import cli  # each side loads only what it needs
 

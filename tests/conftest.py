@@ -1,6 +1,6 @@
 import os
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -58,6 +58,23 @@ def collection(tmp_path, entries):
     with Collection(tmp_path / "things.sketches", create=True) as made:
         made.add(entries)
         yield made
+
+
+@pytest.fixture
+def full_disk():
+    """Inside `with full_disk(size)`, no file can be written past that size."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def full(size=0):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return full
 
 
 @pytest.fixture

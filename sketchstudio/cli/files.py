@@ -134,8 +134,10 @@ def export(
     features: Annotated[str | None, Option(help="Which vectors an .npz gets.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write the table (.csv, .xlsx, .parquet), vectors (.npz) or sketches (.ndjson, .zip, folder)."""
-    named = [Where(name, "=", value) for name, value in [("label", category), ("tags", tag)] if value]
+    """Write a table (.csv, .xlsx, .parquet), vectors (.npz), or .ndjson, .zip or a folder."""
+    named = [
+        Where(name, "=", value) for name, value in [("label", category), ("tags", tag)] if value
+    ]
     scope = conditions(where, named, INCLUDED if clean else None)
     with Collection(file) as collection, watching() as progress:
         if (where or named) and not collection.count(scope):

@@ -77,7 +77,8 @@ def widened_type(kind: FieldType | None, cells: Iterable[Cell]) -> FieldType | N
     if not texts:
         return kind
     candidates: list[FieldType] = [kind] if kind else ["number", "yes/no", "date"]
-    if any(map(_IDENTIFIER.fullmatch, texts)):
+    is_a_code = not kind and texts == {"no"}  # as likely as an answer, until there is a yes
+    if is_a_code or any(map(_IDENTIFIER.fullmatch, texts)):
         return "text"
     return next((each for each in candidates if all(fits(text, each) for text in texts)), "text")
 

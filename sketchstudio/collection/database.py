@@ -171,7 +171,9 @@ class Database:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code not in _CAUSES:
                 raise
-            kind = _DiskError if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else StudioError
+            kind = (
+                _DiskError if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else StudioError
+            )
             raise kind(f"{self.path}: {_CAUSES[code]}") from error
 
     def _connect(self) -> Connection:
@@ -266,7 +268,8 @@ class Database:
 
 def uri_of(path: Path, mode: str) -> str:
     """With no host, which is how SQLite takes a network path such as \\\\server\\share."""
-    return f"file://{path.absolute().as_uri().removeprefix('file:').replace('///', '/', 1)}?mode={mode}"
+    address = path.absolute().as_uri().removeprefix("file:").replace("///", "/", 1)
+    return f"file://{address}?mode={mode}"
 
 
 def _mark(number: int, token: int) -> str:

@@ -165,7 +165,9 @@ class Edits(FieldEdits):
                 edit.set_fact(CATEGORY, name, None)
         return edit.step
 
-    def annotate(self, title: str, columns: Mapping[str, Mapping[int, Any]], *, extend: Step | None = None) -> Step | None:
+    def annotate(
+        self, title: str, columns: Mapping[str, Mapping[int, Any]], *, extend: Step | None = None
+    ) -> Step | None:
         """Give each field's sketches their own values. Fields are added and widened as needed."""
         with self._record(title, extend=extend) as edit:
             for name, values in columns.items():

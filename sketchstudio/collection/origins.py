@@ -31,7 +31,9 @@ class Origins:
     def of_files(self) -> list[Origin]:
         """The sketches that may be named after a file, the removed ones too."""
         with self._database.reading() as db:
-            paths = {i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT id, path FROM source")}
+            paths = {
+                i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT id, path FROM source")
+            }
             sql = "SELECT id, name, digest, source FROM sketch WHERE instr(name, '.')"
             return [
                 Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)

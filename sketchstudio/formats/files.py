@@ -30,7 +30,8 @@ _NAME_IS_UTF8 = 0x800
 _ENCRYPTED = 0x1
 # What systems and this program leave beside a user's files is not worth a mention.
 _LITTER = re.compile(
-    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|.*\.sketches(-wal|-shm|-journal)?", re.DOTALL
+    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*|.*\.sketches(-wal|-shm|-journal)?",
+    re.DOTALL,
 )
 _EXPORTED_TABLE = "annotations.csv"
 

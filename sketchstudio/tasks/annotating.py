@@ -152,7 +152,8 @@ def _name_column(header: list[str], rows: list[Row], matcher: Matcher) -> int:
     worded = [
         column
         for column, heading in enumerate(header)
-        if heading and cells.widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
+        if heading
+        and cells.widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
     ]
     if worded and 2 * found(best := max(worded, key=found)) > len(rows):
         return best
@@ -182,9 +183,12 @@ def _wanted(
                 if is_own and checksums.is_unedited(sums, sketch_id, header[column], cell):
                     continue
                 values = wanted[name]
-                if (value is not None or clear_blank) and values.setdefault(sketch_id, value) != value:
+                if (value is not None or clear_blank) and values.setdefault(
+                    sketch_id, value
+                ) != value:
+                    key = cell_text(row.cells[joined.keys[0]])
                     raise StudioError(
-                        f"{joined.table.place(row.line)} gives {cell_text(row.cells[joined.keys[0]])}"
+                        f"{joined.table.place(row.line)} gives {key}"
                         f" a second, different {header[column]}; nothing was changed"
                     )
                 if name == "label" and not is_own and named.get("label_source") == "model":
@@ -212,7 +216,9 @@ def _leave_what_is_the_same(collection: Collection, wanted: _Columns, exported: 
         mangled = []
         for sketch_id, old in zip(ids, stored, strict=True):
             new = values[sketch_id]
-            if cell_text(old) == cell_text(new) or (field.type != "text" and checksums.is_same(old, new)):
+            if cell_text(old) == cell_text(new) or (
+                field.type != "text" and checksums.is_same(old, new)
+            ):
                 del values[sketch_id]
             elif exported and _is_mangled(cell_text(old), cell_text(new)):
                 mangled.append(f"{old} into {values.pop(sketch_id)}")

@@ -13,7 +13,7 @@ from sketchstudio.collection import Collection, cells
 from sketchstudio.collection.fields import BUILT_IN, MEASURES
 from sketchstudio.collection.rows import split_tags
 from sketchstudio.formats import DRAWING_SUFFIXES, Unreadable
-from sketchstudio.formats.tables import TableError, open_table, table_bytes
+from sketchstudio.formats.tables import TableError, open_table, read_table, table_bytes
 from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Entry
@@ -42,9 +42,12 @@ def folder_files(
         yield from files
     table, cut = ExportedTable(collection, typed=False), len(FIRST_COLUMNS)
     rows = zip(paths, table.rows(ids, progress.part(0.95, 1)), strict=True)
-    yield TABLE_NAME, table_bytes(
-        [*_FIRST, *table.header[cut:]],
-        ([path, *row[1:cut], row[0], *row[cut:]] for path, row in rows),
+    yield (
+        TABLE_NAME,
+        table_bytes(
+            [*_FIRST, *table.header[cut:]],
+            ([path, *row[1:cut], row[0], *row[cut:]] for path, row in rows),
+        ),
     )
 
 
@@ -62,7 +65,7 @@ def _exported_rows(source: str) -> dict[str, tuple[list[str], list[str]]]:
     """Each file's header and cells. Any other source has none."""
     with suppress(OSError, KeyError, TableError, zipfile.BadZipFile), ExitStack() as stack:
         if Path(source).is_dir():
-            table = open_table(lambda: Path(source, TABLE_NAME).open("rb"), TABLE_NAME)
+            table = read_table(Path(source, TABLE_NAME))
         else:
             archive = stack.enter_context(zipfile.ZipFile(source))
             table = open_table(lambda: archive.open(TABLE_NAME), TABLE_NAME)

@@ -55,7 +55,9 @@ class Follower:
                 self._update(namesake, namesake._replace(source=source))
             return True
         twins = [self._by_name[name] for name in self._by_digest.get(digest, ())]
-        if any(self._source_of(t) == source and _VERSION.sub("", t.name) == entry.name for t in twins):
+        if any(
+            self._source_of(t) == source and _VERSION.sub("", t.name) == entry.name for t in twins
+        ):
             return True  # it shares its name with another source's file
         is_whole_file = entry.name == _file_of(entry.name)
         redrawn = False

@@ -1,18 +1,14 @@
 """Copying sketches into a collection."""
 
-import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sketchstudio.collection import SUFFIX, Collection
-from sketchstudio.errors import StudioError
+from sketchstudio.collection import Collection
 from sketchstudio.formats import Unreadable, read_sources
-from sketchstudio.locations import atomically, data_folder, safe_name
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
-from sketchstudio.starter import starter_entries
 from sketchstudio.tasks.folder_export import as_exported
 from sketchstudio.tasks.following import Follower
 from sketchstudio.wording import count

@@ -102,7 +102,9 @@ class Matcher:
             return Match(
                 (), f"a spreadsheet has rounded the {names} to {shown}; open that column as text"
             )
-        return Match((), f"no sketch {'is called' if names == 'name' else f'has the {names}'} {shown}")
+        return Match(
+            (), f"no sketch {'is called' if names == 'name' else f'has the {names}'} {shown}"
+        )
 
     @cached_property
     def _by_root(self) -> dict[Key, list[Key]]:

@@ -47,7 +47,9 @@ def targets_of(header: Sequence[str], fields: Fields, keys: Sequence[int]) -> di
     for column in free:
         if column not in targets:
             name = fields.name_for(clean_name(header[column]) or "")
-            while name != header[column] and (name.casefold() in folded or name in targets.values()):
+            while name != header[column] and (
+                name.casefold() in folded or name in targets.values()
+            ):
                 name = fields.name_for(f"{name}_2")
             targets[column] = name
     return dict(sorted(targets.items()))

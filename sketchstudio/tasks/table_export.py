@@ -43,6 +43,7 @@ class ExportedTable:
             for sketch_id, *row in zip(some.tolist(), *columns, strict=True):
                 signed = ((self.header[place], row[place]) for place in editable)
                 yield [*row, checksums(self._mark, sketch_id, signed)]
+        progress.report(1)
 
     def _cells(self, field: Field, values: list[Any], days: bool) -> list[Any]:
         if field.many:

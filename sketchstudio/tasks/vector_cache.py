@@ -40,7 +40,7 @@ class VectorCache:
         self._run("REPLACE INTO vector VALUES (?, ?, ?)", rows)
 
     def _run(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
-        """A cache that is full or just cleared must not fail the work. A damaged one starts over."""
+        """A full or cleared cache must not fail the work, and a damaged one starts over."""
         try:
             with closing(sqlite3.connect(self._path, timeout=10)) as db, db:
                 db.text_factory = bytes

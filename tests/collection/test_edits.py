@@ -1,4 +1,5 @@
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sketchstudio.collection import Collection, Query
-from sketchstudio.collection.query import ORDERS, STATES
+from sketchstudio.collection import TYPES, Collection
+from sketchstudio.errors import ConflictError, StudioError
 from sketchstudio.sketch import Entry, Sketch
 
 ids = st.lists(st.integers(1, 8), min_size=1, max_size=5)
 words = st.sampled_from(["a", "b", "c", "<b>x</b>", "'; DROP TABLE sketch --", "=1+1", "猫"])
+values = st.sampled_from([None, "x", "007", 1, 2.5, True, "2024-03-01"])
 edits = st.one_of(
     st.tuples(st.just("label"), ids, st.none() | words),
     st.tuples(st.just("accept"), st.dictionaries(st.integers(1, 8), words)),
@@ -30,6 +32,16 @@ edits = st.one_of(
     st.tuples(st.just("rename_categories"), st.dictionaries(words, words)),
     st.tuples(st.just("delete_categories"), st.lists(words)),
     st.tuples(st.just("decide"), words, words, st.dictionaries(words, st.none() | words)),
+    st.tuples(st.just("add_field"), words, st.sampled_from(TYPES)),
+    st.tuples(st.just("rename_field"), words, words),
+    st.tuples(st.just("delete_field"), words),
+    st.tuples(st.just("change_type"), words, st.sampled_from(TYPES)),
+    st.tuples(st.just("set_value"), ids, words, values),
+    st.tuples(
+        st.just("annotate"),
+        words,
+        st.dictionaries(words, st.dictionaries(st.integers(1, 8), values)),
+    ),
     st.tuples(st.sampled_from(["undo", "redo"])),
 )
 
@@ -40,7 +52,8 @@ def dash(number, label):
 
 def state(collection):
     entries = [replace(e, sketch=e.sketch.digest()) for e in collection.entries(collection.ids())]
-    return entries, collection.overview(), [collection.facts(kind) for kind in ("a", "b", "猫")]
+    facts = [collection.facts(kind) for kind in ("a", "b", "猫")]
+    return entries, collection.overview(), facts, list(collection.fields().values())
 
 
 @given(st.lists(edits, max_size=12))
@@ -50,7 +63,8 @@ def test_undoing_any_edits_restores_the_start_and_redoing_the_end(script):
             collection.add(dash(n, "ab"[n % 2]) for n in range(1, 9))
             start = state(collection)
             for name, *arguments in script:
-                getattr(collection.edit if arguments else collection.history, name)(*arguments)
+                with suppress(StudioError):  # such as for a field that is not there
+                    getattr(collection.edit if arguments else collection.history, name)(*arguments)
             end = state(collection)
         with Collection(Path(folder) / "c") as reopened:
             steps = len(list(iter(reopened.history.undo, None)))
@@ -63,23 +77,23 @@ def test_undoing_any_edits_restores_the_start_and_redoing_the_end(script):
 def test_a_bulk_edit_is_one_step_and_an_empty_one_is_none(collection):
     collection.edit.label(collection.ids(), "thing")
     collection.edit.label(collection.ids(), " thing ")
-    assert collection.history.undo() == "Label 48 sketches “thing”"
+    assert collection.history.undo().title == "Label 48 sketches “thing”"
     assert collection.history.undo() is None
 
 
 def test_changes_can_be_listed_and_reverted(collection):
     collection.edit.label([1], "trike")
     collection.edit.label([2], "scooter", source="model")
-    assert collection.ids(Query(states=("changed",))).tolist() == [1, 2]
-    assert collection.ids(Query(states=("model-labelled",))).tolist() == [2]
+    assert collection.ids("relabelled=yes").tolist() == [1, 2]
+    assert collection.ids("label_source=model").tolist() == [2]
     collection.edit.revert_labels([1, 2])
-    assert collection.column("label", [1, 2]) == ["bicycle", "bicycle"]
+    assert collection.values("label", [1, 2]) == ["bicycle", "bicycle"]
 
 
 def test_categories_can_swap_names_and_merge(collection):
-    fish = collection.ids(Query("fish")).tolist()
+    fish = collection.ids("label=fish").tolist()
     collection.edit.rename_categories({"fish": "mug", "mug": "fish"})
-    assert collection.ids(Query("mug")).tolist() == fish
+    assert collection.ids("label=mug").tolist() == fish
     collection.edit.rename_categories({"mug": "house"})
     collection.edit.delete_categories(["bicycle"])
     collection.edit.add_category("new")
@@ -92,26 +106,54 @@ def test_names_and_content_decide_what_is_the_same_sketch(collection):
     clash, copy = replace(other, name="1"), replace(first, name="copy")
     assert collection.add([first, first, clash, copy]) == 3
     assert collection.add([first, clash, copy]) == 0
-    assert len(set(collection.column("name", collection.ids()))) == 51
+    assert len(set(collection.values("name", collection.ids()))) == 51
 
 
-def test_search_is_literal_and_ignores_case(collection):
-    collection.edit.note([3], "100% ÉTÉ")
-    collection.edit.tag([4], ["big, red"])
-    assert collection.ids(Query(text="% été")).tolist() == [3]
-    assert collection.ids(Query(text="_")).tolist() == []
-    assert collection.ids(Query(tag="red")).tolist() == [4]
+def test_importing_again_fills_only_what_was_never_said(collection):
+    collection.add([dash(1, None), replace(dash(2, "a"), fields={"age": "5", "who": "x"})])
+    collection.edit.set_value([50], "age", None)
+    collection.edit.rename_field("who", "child")
+    collection.add(replace(dash(n, "b"), fields={"age": "7", "who": "y"}) for n in (1, 2))
+    assert collection.columns(["label", "age", "child"], [49, 50]) == {
+        "label": ["b", "a"],
+        "age": [7, None],
+        "child": ["y", "x"],
+    }
 
 
-@pytest.mark.parametrize("order", ORDERS)
-def test_every_order_keeps_every_sketch(order, collection):
-    assert sorted(collection.ids(Query(order=order, descending=True))) == list(range(1, 49))
+def test_a_field_keeps_its_values_through_a_change_of_type(collection):
+    collection.edit.annotate("", {"child": {1: "007", 2: "12"}})
+    collection.edit.change_type("child", "number")
+    assert collection.values("child", [1, 2]) == [7, 12]
+    with pytest.raises(StudioError, match="child takes a number, not “six”"):
+        collection.edit.set_value([1], "child", "six")
+    with pytest.raises(StudioError, match="not a date"):
+        collection.edit.change_type("child", "date")
+    collection.edit.change_type("child", "text")
+    assert collection.values("child", [1, 2]) == ["007", "12"]
 
 
-def test_filters_on_guesses_and_strokes(collection):
-    collection.results.save_guesses([(1, "fish", 0.9), (2, "bicycle", 0.3)], "a model")
-    assert collection.ids(Query(states=("misclassified",))).tolist() == [1]
-    assert collection.ids(Query(max_confidence=0.5)).tolist() == [2]
-    assert collection.ids(Query(order="confidence"))[:2].tolist() == [2, 1]
-    assert min(collection.column("strokes", collection.ids(Query(min_strokes=12)))) >= 12
-    assert len(collection.ids(Query(states=tuple(STATES)))) == 0
+def test_an_edit_is_refused_if_its_target_is_not_as_the_user_saw_it(collection):
+    with Collection(collection.path) as elsewhere:
+        elsewhere.edit.note([1], "theirs")
+    with pytest.raises(ConflictError, match="theirs"):
+        collection.edit.note([1, 2], "mine", seen=[""])
+    assert collection.values("note", [1, 2]) == ["theirs", None]
+
+
+def test_undo_reverses_only_the_step_that_it_names(collection):
+    mine = collection.edit.label([1], "mine")
+    with Collection(collection.path) as elsewhere:
+        elsewhere.history.undo()
+        elsewhere.edit.label([2], "mine")
+    with pytest.raises(ConflictError):
+        collection.history.undo(mine)
+    assert collection.values("label", [1, 2]) == ["bicycle", "mine"]
+
+
+def test_a_note_saved_as_it_is_typed_is_one_step(collection):
+    step = None
+    for text in ("a", "a n", "a note"):
+        step = collection.edit.note([1], text, extend=step)
+    collection.history.undo(step)
+    assert (collection.entry(1).note, collection.history.next_undo()) == ("", None)

@@ -33,7 +33,7 @@ from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
 from sketchstudio.session import Scope, Session
 from sketchstudio.session.commands import restore_removed
 from sketchstudio.session.finder import Finder
-from sketchstudio.tasks.importing import starter_path
+from sketchstudio.tasks.homes import starter_path
 from sketchstudio.wording import count
 
 _ZOOM_STEP = 16

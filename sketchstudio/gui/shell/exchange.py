@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import Among, Collection, Query
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.forms import EXPORT_KINDS, ExportDialog
@@ -51,7 +51,7 @@ def export_sketches(window: QWidget, session: Session) -> None:
         if which != "all":
             subset = selection if which == "selected" else scope.ids(collection)
             ids = subset[np.isin(subset, ids)]
-        return export(collection, target, ids, as_png=as_png, progress=progress)
+        return export(collection, target, Among(ids), as_png=as_png, progress=progress)
 
     session.start(
         "Exporting",

@@ -20,7 +20,7 @@ from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job, Work
-from sketchstudio.tasks import downloads, importing
+from sketchstudio.tasks import downloads, homes, importing
 from sketchstudio.tasks.importing import ImportReport
 
 _RECOUNT_SECONDS = 0.7
@@ -56,7 +56,7 @@ class CollectionOpener:
             self.open_starter()
 
     def open_starter(self) -> None:
-        self._open(importing.starter_collection)
+        self._open(homes.starter_collection)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """A collection opens as it is. Anything else is imported into a collection of its own."""
@@ -67,7 +67,7 @@ class CollectionOpener:
         ):
             self._open(lambda: Collection(paths[0]), self._browse)
         else:
-            self._open(lambda: importing.collection_for(paths), lambda: self.import_paths(paths))
+            self._open(lambda: homes.collection_for(paths), lambda: self.import_paths(paths))
 
     def choose_collection(self) -> None:
         if path := dialogs.ask_file(self._window, "Open a collection", _COLLECTIONS):
@@ -95,7 +95,7 @@ class CollectionOpener:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
         if title := dialogs.ask_text(self._window, "New collection", prompt):
             self._open(
-                lambda: importing.new_collection(title),
+                lambda: homes.new_collection(title),
                 lambda: self._session.command_requested.emit("view-draw"),
             )
 
@@ -131,7 +131,7 @@ class CollectionOpener:
                     lambda c, p: downloads.get_quickdraw(c, categories, each, raw=raw, progress=p),
                 )
 
-            self._open(lambda: importing.named_collection("Quick, Draw!"), stream)
+            self._open(lambda: homes.named_collection("Quick, Draw!"), stream)
 
     def _open(
         self,
@@ -150,7 +150,7 @@ class CollectionOpener:
 
         def failed(error: StudioError) -> None:
             self._session.notify(str(error), alert=True)
-            if self._session.collection is None and opener is not importing.starter_collection:
+            if self._session.collection is None and opener is not homes.starter_collection:
                 self.open_starter()
 
         self._open_job.compute(lambda _: opener(), Job("Opening", opened, failed))
@@ -211,7 +211,7 @@ class CollectionOpener:
 
     def _import_tu_berlin(self, archive: Path) -> None:
         self._open(
-            lambda: importing.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
+            lambda: homes.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
         )
 
     def _offer_manual_download(self, error: StudioError) -> None:
