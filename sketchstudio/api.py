@@ -2,16 +2,26 @@
 
 from sketchstudio.collection import Among, Collection, Search, Where
 from sketchstudio.errors import StudioError
+from sketchstudio.models.model_file import save_model
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.classifying import classify
-from sketchstudio.tasks.evaluating import evaluate
+from sketchstudio.tasks.evaluating import (
+    compare_runs,
+    evaluate,
+    evaluate_model,
+    evaluate_predictions,
+    saved_runs,
+)
 from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.fields import table
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.library import load_recogniser
+from sketchstudio.tasks.similarity import make_map, similar
+from sketchstudio.tasks.suggesting import suggest
 from sketchstudio.tasks.training import train
+from sketchstudio.tasks.vectors import vectors
 
 __all__ = [
     "Among",
@@ -24,10 +34,19 @@ __all__ = [
     "annotate",
     "audit",
     "classify",
+    "compare_runs",
     "evaluate",
+    "evaluate_model",
+    "evaluate_predictions",
     "export",
     "import_sources",
     "load_recogniser",
+    "make_map",
+    "save_model",
+    "saved_runs",
+    "similar",
+    "suggest",
     "table",
     "train",
+    "vectors",
 ]

@@ -66,7 +66,7 @@ class Where:
             sql, values = self._equals(target)
             return (sql if self.operator == "=" else f"({sql}) IS NOT TRUE"), values
         if self.operator == "~":
-            return _contains([target.sql], str(self.values[0]))
+            return _contains([_as_text(target)], str(self.values[0]))
         first, last = _span(target, self.values[0]), _span(target, self.values[-1])
         if self.operator == "between":
             return f"{target.sql} BETWEEN ? AND ?", [first[0], last[1]]
@@ -100,7 +100,7 @@ class Search:
 
     def clause(self, fields: Fields) -> Clause:
         own = [each.column for each in fields.users if each.type == "text"]
-        return _contains(["name", "label", "nullif(tags, '[]')", "note", *own], self.text)
+        return _contains(["name", "label", _as_text(fields["tags"]), "note", *own], self.text)
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -178,6 +178,11 @@ def _span(target: Field, value: Any) -> tuple[Any, Any]:
         return start, start + (cells.MS_PER_DAY - 1 if ":" not in text else 0)
     number = float(text) if target.type == "number" else int(cells.is_yes(text))
     return number, number
+
+
+def _as_text(target: Field) -> str:
+    joined = f"(SELECT group_concat(value, char(10)) FROM json_each({target.sql}))"
+    return f"iif({target.sql} IS NULL, NULL, {joined})" if target.many else target.sql
 
 
 def _contains(columns: Sequence[str], text: str) -> Clause:

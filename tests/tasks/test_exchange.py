@@ -89,7 +89,7 @@ def test_a_selection_as_zipped_pngs(annotated, tmp_path):
 
 @pytest.mark.parametrize("name", ["out.csv", "out.ndjson", "out.zip", "out"])
 def test_a_cancelled_export_leaves_nothing(name, collection, tmp_path):
-    progress = Progress(lambda done, _: done > 0.5 and progress.stop.set())
+    progress = Progress(lambda *_: progress.stop.set())
     with pytest.raises(Cancelled):
         export(collection, tmp_path / "exports" / name, progress=progress)
     assert list(tmp_path.glob("exports/*")) == []
