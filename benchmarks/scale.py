@@ -1,11 +1,14 @@
 """Importing up to 1.3 million drawings, then browsing them. Needs a display and 1 GB of disk."""
 
+import random
 import subprocess
 import sys
 import tempfile
 import zipfile
+from datetime import datetime, timedelta
 from pathlib import Path
 
+import orjson
 from harness import peak_memory, public_data, seconds
 from PySide6.QtWidgets import QApplication
 from window_watch import scroll, start_up, until_idle
@@ -15,16 +18,29 @@ from sketchstudio.gui.browse.categories import EVERYTHING, Group
 
 
 def write_drawings(path: Path, times: float) -> int:
-    """The real drawings, thinned out or repeated under new ids."""
+    """The real drawings, thinned out or repeated under new ids, with five fields."""
     with zipfile.ZipFile(public_data.data_folder() / "quickdraw-simplified.zip") as archive:
         lines = [
             line for name in archive.namelist() for line in archive.read(name).splitlines(True)
         ]
-    text = b"".join(lines[:: max(round(1 / times), 1)])
+    lines, copies, rng = lines[:: max(round(1 / times), 1)], max(int(times), 1), random.Random(0)
     with path.open("wb") as file:
-        for copy in range(max(int(times), 1)):
-            file.write(text.replace(b'"key_id":"', b'"key_id":"%d' % (copy + 1)))
-    return text.count(b"\n") * max(int(times), 1)
+        for copy in range(1, copies + 1):
+            for line in lines:
+                renamed = line.replace(b'"key_id":"', b'"key_id":"%d' % copy)
+                file.write(orjson.dumps(made_up_fields(rng))[:-1] + b"," + renamed[1:])
+    return len(lines) * copies
+
+
+def made_up_fields(rng: random.Random) -> dict[str, object]:
+    moment = datetime(2017, 1, 1) + timedelta(seconds=rng.uniform(0, 7e6))
+    return {
+        "site": rng.choice(["north", "south", "east", "west"]),
+        "participant": f"{rng.randrange(50_000):06}",
+        "age": rng.randrange(3, 80),
+        "finished": rng.random() < 0.9,
+        "drawn": f"{moment} UTC",
+    }
 
 
 def time_import(source: Path, collection: Path) -> str:
