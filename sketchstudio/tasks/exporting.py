@@ -17,7 +17,7 @@ from sketchstudio.tasks.converting import encoded
 from sketchstudio.tasks.folder_export import folder_files
 from sketchstudio.tasks.table_columns import is_exported
 from sketchstudio.tasks.table_export import ExportedTable
-from sketchstudio.tasks.vectors import default_features, vectors_of
+from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of
 
 TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
 
@@ -44,7 +44,7 @@ def export(
         rows = table.rows(ids, progress, days=suffix == ".xlsx")
         write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
     elif suffix == ".npz":
-        _write_vectors(collection, target, ids, features or default_features(collection), progress)
+        _write_vectors(collection, target, ids, features or STRONGEST_SHIPPED, progress)
     elif suffix == ".ndjson":
         counted = progress.track(range(len(ids)), "Exporting")
         with atomically(target) as staged, staged.open("wb") as file:
