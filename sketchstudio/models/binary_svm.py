@@ -1,8 +1,10 @@
 """The soft-margin (hinge loss) SVM between two groups, solved on a shared kernel matrix."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn import config_context
 from sklearn.svm import SVC
 
@@ -12,6 +14,8 @@ from sketchstudio.progress import Progress
 _TOLERANCE = 1e-3  # libsvm's own
 _FEW = 1_000
 _FIRST_RIVALS = 400
+_NEW_RIVALS = 200
+_SHRINKING_ROUNDS = 20  # after these the working set only grows, so the loop must end
 
 
 class Boundary(NamedTuple):
@@ -47,25 +51,26 @@ def _by_working_set(
     likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
     rivals = np.flatnonzero(~working)
     working[rivals[np.argsort(-likeness[rivals])[:_FIRST_RIVALS]]] = True
-    while True:
+    for attempt in count():
         progress.check()
         svc = libsvm(matrix, rows[working], positive[working], C)
         found = Boundary(rows[working][svc.support_], svc.dual_coef_[0], svc.intercept_[0])
         margins = signs * (_weighted_rows(matrix, found.support, found.weights)[rows] + found.bias)
-        violators = np.flatnonzero(~working & (margins < 1 - _TOLERANCE))
-        if not len(violators):
-            return found
+        if not (~working & (margins < 1 - _TOLERANCE)).any():
+            break
         # Near misses come too: they are the next round's violators.
         near = np.flatnonzero(~working & (margins < 1.03))
-        working[near[np.argsort(margins[near])[: min(len(found.support), _FEW)]]] = True
+        if attempt < _SHRINKING_ROUNDS:
+            working &= margins < 1.1
+        most = np.clip(len(found.support), _NEW_RIVALS, _FEW)
+        working[near[np.argsort(margins[near])[:most]]] = True
+    return found
 
 
 def _weighted_rows(matrix: Floats, rows: Ints, weights: Floats) -> Floats:
-    total = np.zeros(len(matrix), np.float32)
-    for start in range(0, len(rows), 16):  # few enough rows to stay in the processor's cache
-        some = slice(start, start + 16)
-        total += weights[some].astype(np.float32) @ matrix[rows[some]]
-    return total
+    """A sparse product reads the rows in place."""
+    sparse = csr_array((weights.astype(np.float32), rows, [0, len(rows)]), (1, len(matrix)))
+    return np.ravel(sparse @ matrix)
 
 
 def _by_pairs(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress) -> Boundary:
