@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import orjson
@@ -24,6 +24,7 @@ from sketchstudio.collection.rows import (
 )
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.measures import UNITS, measure
+from sketchstudio.sketch.sketch import digest_of
 
 _COLUMNS = (
     *("id", "name", "digest", "label", "label_source", "imported_label", "tags", "note", "parts"),
@@ -41,10 +42,13 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     sources = {path: source_id(db, path) for path in {entry.source for entry in entries} if path}
     taken = _taken(db, [entry.name for entry in entries])
     (last,) = db.execute("SELECT coalesce(max(id), 0) FROM sketch").fetchone()
-    placed, rows, drawings, new, known = [], [], [], [], []
-    for entry, *cells in zip(entries, *own.values(), strict=True):
-        whole = replace(entry.sketch, crop=None) if entry.sketch.crop else entry.sketch
-        name, digest, label = entry.name, whole.digest(), clean_name(entry.label)
+    placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
+    labels = {text: clean_name(text) for text in {entry.label for entry in entries}}
+    own_rows = zip(*own.values(), strict=True) if own else repeat(())
+    for entry, cells in zip(entries, own_rows, strict=False):
+        sketch, name, label = entry.sketch, entry.name, labels[entry.label]
+        data = (replace(sketch, crop=None) if sketch.crop else sketch).to_bytes()
+        digest = digest_of(data)
         while name in taken and taken[name][1] != digest:
             name = versioned_name(name, digest)
             taken |= _taken(db, [name])
@@ -55,18 +59,27 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         last += 1
         taken[name] = last, digest
         placed.append((last, True))
-        new.append((last, entry))
-        drawings.append((last, whole.to_bytes()))
+        drawings.append((last, data))
+        if entry.measures:
+            measures.append((last, *entry.measures))
+        else:
+            unmeasured.append(last)
         imported = label if entry.label_source == "import" else clean_name(entry.imported_label)
         rows.append(
             (
-                *(last, name, digest, label, entry.label_source, imported),
-                *(pack_tags(entry.tags), entry.note, pack_parts(entry.parts), entry.excluded),
-                *(
-                    whole.stroke_count,
-                    pack_crop(entry.sketch.crop),
-                    sources.get(entry.source or ""),
-                ),
+                last,
+                name,
+                digest,
+                label,
+                entry.label_source,
+                imported,
+                pack_tags(entry.tags),
+                entry.note,
+                pack_parts(entry.parts),
+                int(entry.excluded),
+                sketch.stroke_count,
+                pack_crop(sketch.crop),
+                sources.get(entry.source or ""),
                 *cells,
             )
         )
@@ -74,8 +87,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     marks = ", ".join("?" * len(columns))
     db.executemany(f"INSERT INTO sketch ({', '.join(columns)}) VALUES ({marks})", rows)
     db.executemany("INSERT INTO drawing VALUES (?, ?)", drawings)
-    _store_measures(db, ((number, *entry.measures) for number, entry in new if entry.measures))
-    remeasure(db, [number for number, entry in new if not entry.measures])
+    _store_measures(db, measures)
+    remeasure(db, unmeasured)
     _fill_blanks(db, list(own), known)
     return placed
 

@@ -5,7 +5,7 @@ So `007` and `1.50` go out as they came in, and changing a field's type loses no
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 
@@ -26,13 +26,15 @@ _DATE = re.compile(
     r"\d{4}-\d\d-\d\d([ t]\d\d:\d\d(:\d\d(\.\d+)?)?( utc| ?z| ?[+-]\d\d:\d\d)?)?", re.ASCII
 )
 _JULIAN_1970 = 2440587.5
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MS_PER_DAY = 86_400_000
 
 
 def to_cell(value: Any) -> Cell:
     if type(value) is str or value is None:
         return value
+    if type(value) is bool:
+        return b"true" if value else b"false"
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):
@@ -57,11 +59,7 @@ def cell_text(cell: Cell) -> str:
 def fits(cell: Cell, kind: FieldType) -> bool:
     """Whether the cell can be read as this type. Outside text, `NA` and its like are blank."""
     text = cell_text(cell).strip().lower()
-    if kind == "text" or text in _NO_VALUE:
-        return True
-    if kind == "number":
-        return bool(_NUMBER.fullmatch(text)) and math.isfinite(float(text))
-    return text in _YES + _NO if kind == "yes/no" else milliseconds(text) is not None
+    return text in _NO_VALUE or bool(_READERS[kind](text))
 
 
 def is_value(text: str, kind: FieldType) -> bool:
@@ -78,9 +76,9 @@ def widened_type(kind: FieldType | None, cells: Iterable[Cell]) -> FieldType | N
         return kind
     candidates: list[FieldType] = [kind] if kind else ["number", "yes/no", "date"]
     is_a_code = not kind and texts == {"no"}  # as likely as an answer, until there is a yes
-    if is_a_code or any(map(_IDENTIFIER.fullmatch, texts)):
+    if is_a_code or (kind != "date" and any(map(_IDENTIFIER.fullmatch, texts))):
         return "text"
-    return next((each for each in candidates if all(fits(text, each) for text in texts)), "text")
+    return next((each for each in candidates if all(map(_READERS[each], texts))), "text")
 
 
 def reading(column: str, kind: FieldType) -> str:
@@ -102,17 +100,25 @@ def is_yes(text: str) -> bool:
 
 def milliseconds(text: str) -> int | None:
     """Of an ISO date since 1970, in UTC where it names a zone."""
-    text = text.strip().lower()
-    if not _DATE.fullmatch(text):
+    if (moment := _moment(text.strip().lower())) is None:
         return None
-    try:
-        moment = datetime.fromisoformat(text.removesuffix(" utc").upper())
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
-        return None
-    return round((moment - _EPOCH) / timedelta(milliseconds=1))
+    return round((moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH).total_seconds() * 1000)
 
 
 def moment_at(milliseconds: int) -> datetime:
-    return _EPOCH + timedelta(milliseconds=milliseconds)
+    return (_EPOCH + timedelta(milliseconds=milliseconds)).replace(tzinfo=None)
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        return _DATE.fullmatch(text) and datetime.fromisoformat(text.removesuffix(" utc").upper())
+    except ValueError:
+        return None
+
+
+_READERS: dict[FieldType, Callable[[str], object]] = {
+    "text": lambda _: True,
+    "number": lambda text: _NUMBER.fullmatch(text) and math.isfinite(float(text)),
+    "yes/no": {*_YES, *_NO}.__contains__,
+    "date": _moment,
+}

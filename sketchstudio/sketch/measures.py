@@ -24,7 +24,7 @@ UNITS = {
 """Each measure, in the order of `measure`'s columns."""
 
 _CELLS = 32
-_POINTS_AT_ONCE = 50_000
+_POINTS_AT_ONCE = 10_000  # so that the arrays stay in the processor's cache
 _AREA, _WIDTH, _HEIGHT = (list(UNITS).index(name) for name in ("ink_area", "width", "height"))
 
 
@@ -56,7 +56,7 @@ def _of_strokes(sketches: list[Sketch]) -> Floats:
 
     steps = np.diff(points, axis=0, prepend=points[:1])
     steps[begins_stroke] = 0
-    lengths = np.hypot(*steps.T)
+    lengths = np.sqrt(steps[:, 0] ** 2 + steps[:, 1] ** 2)
     low = np.minimum.reduceat(points, firsts)
     size = np.maximum.reduceat(points, firsts) - low
     start = np.divide(points[firsts] - low, size, out=np.full_like(size, 0.5), where=size > 0)
@@ -84,21 +84,25 @@ def _of_strokes(sketches: list[Sketch]) -> Floats:
 
 def _cells_touched(points: Floats, steps: Floats, owner: Ints) -> Ints:
     """How many cells of each sketch's grid the pen crossed. Points are in cells."""
-    samples = np.abs(steps).max(axis=1).astype(np.intp) + 1
-    behind = np.arange(samples.sum()) - np.repeat(np.cumsum(samples) - samples, samples)
-    x, y = (
-        np.repeat(position, samples) - np.repeat(step / samples, samples) * behind
-        for position, step in zip(points.T, steps.T, strict=True)
+    samples = np.maximum(*np.abs(steps.T)).astype(np.intp) + 1
+    behind = (np.arange(samples.sum()) - np.repeat(np.cumsum(samples) - samples, samples)).astype(
+        np.float32
     )
-    column, row = (axis.astype(np.intp).clip(0, _CELLS - 1) for axis in (x, y))
-    touched = np.zeros((owner[-1] + 1, _CELLS**2), bool)
-    touched[np.repeat(owner, samples), row * _CELLS + column] = True
-    return np.asarray(np.count_nonzero(touched, axis=1))
+    cell = np.repeat(owner, samples)
+    for position, step in zip(points.T, steps.T, strict=True):
+        end, stride = position.astype(np.float32), (step / samples).astype(np.float32)
+        along = np.repeat(end, samples) - np.repeat(stride, samples) * behind
+        cell = cell * _CELLS + np.minimum(along, _CELLS - 1).astype(np.int32)
+    touched = np.zeros((owner[-1] + 1) * _CELLS**2, bool)
+    touched[cell] = True
+    return np.asarray(
+        np.bitwise_count(np.packbits(touched)).reshape(-1, _CELLS**2 // 8).sum(axis=1)
+    )
 
 
 def _turns(steps: Floats, stroke: Ints, owner: Ints) -> Floats:
     """The net change of heading within strokes. With y down, a positive angle is clockwise."""
-    moving = steps.any(axis=1)
+    moving = np.logical_or(*steps.T)
     (x, y), stroke = steps[moving].T, stroke[moving]
     cross, dot = x[:-1] * y[1:] - y[:-1] * x[1:], x[:-1] * x[1:] + y[:-1] * y[1:]
     # Doubling straight back turns neither way.

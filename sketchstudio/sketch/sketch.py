@@ -148,7 +148,11 @@ class Sketch:
 
     def digest(self) -> bytes:
         """Sixteen bytes that identify the content, whatever it is called."""
-        return hashlib.blake2b(self.to_bytes(), digest_size=16).digest()
+        return digest_of(self.to_bytes())
+
+
+def digest_of(stored: bytes) -> bytes:
+    return hashlib.blake2b(stored, digest_size=16).digest()
 
 
 @dataclass(frozen=True)
