@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import sketchstudio
 from sketchstudio.cli import COMMANDS
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.starter import draw
@@ -14,8 +15,12 @@ def page(name):
 
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", page("command-line.md"), re.DOTALL)[1], {})
-    assert capsys.readouterr().out.split()[::2] == ["knn", "ova-svm", "house"]
+    exec(re.search(r"```python\n(.*?)```", page("python.md"), re.DOTALL)[1], {})
+    assert capsys.readouterr().out.splitlines()[2:] == ["house"]
+
+
+def test_every_public_name_is_in_the_reference():
+    assert [name for name in sketchstudio.__all__ if name not in page("python.md")] == []
 
 
 def test_every_command_is_listed():

@@ -6,7 +6,7 @@ So `007` and `1.50` go out as they came in, and changing a field's type loses no
 import math
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ Cell = str | int | float | bytes | None
 EXPECTED = {"number": "a number", "yes/no": "yes or no", "date": "a date such as 2024-03-31"}
 _YES, _NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 _NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
+_MISSING_IN_PANDAS = ("<NA>", "NaT")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _IDENTIFIER = re.compile(r"[+-]?(0\d+|\d{16,})|\+\d{7,}", re.ASCII)
 _DATE = re.compile(
@@ -41,9 +42,9 @@ def to_cell(value: Any) -> Cell:
         return value if math.isfinite(value) else None
     if type(value) is int:
         return value if abs(value) < 2**63 else str(value)
-    if isinstance(value, date):
-        return str(value)
-    return str(value) if isinstance(value, str) else orjson.dumps(value)
+    if isinstance(value, bool | list | tuple | dict):
+        return orjson.dumps(value)
+    return None if str(value) in _MISSING_IN_PANDAS else str(value)
 
 
 def from_cell(cell: Cell) -> Any:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
-from sketchstudio.collection.cells import is_yes, to_cell
+from sketchstudio.collection.cells import cell_text, is_yes, to_cell
 from sketchstudio.collection.field_edits import FieldEdits, check_fits, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
@@ -210,12 +210,15 @@ def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
         return
     pack: dict[str, Any] = {
         "label": clean_name,
-        "tags": lambda tags: pack_tags([tags or ""]),
-        "note": lambda note: note or "",
-        "excluded": lambda value: is_yes(str(value)),
+        "tags": lambda tags: pack_tags([tags]),
+        "note": str,
+        "excluded": is_yes,
         "label_source": str,
     }
-    rows = [(pack[target.name](value), int(i)) for i, value in values.items()]
+    if target.name not in pack:
+        raise StudioError(f"{target.name} cannot be edited")
+    texts = ((cell_text(to_cell(value)), int(i)) for i, value in values.items())
+    rows = [(pack[target.name](text), i) for text, i in texts]
     if target.name == "label":
         edit.set_each("label_source", "'user'", "label IS NOT ? AND id = ?", rows)
     edit.set_each(target.column, "?", "id = ?", rows)
