@@ -22,7 +22,7 @@ from sketchstudio.gui.widgets.controls import (
     text,
     tool,
 )
-from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
@@ -53,7 +53,7 @@ class MapPanel(View):
         self.names = tool("Names on their regions", "format-text", self._redraw, checkable=True)
         self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
-        self._features = FeatureChoice(session, self.make, automatic=True)
+        self._features = VectorChoice(session, self.make, automatic=True)
         self._features.setMaximumWidth(150)
         self.maker = button("Make the map", self.make, primary=True)
         self._remake = tool("Map the scope again", "refresh", self.make)

@@ -87,7 +87,7 @@ class TrainDialog(Dialog):
         self.features = FeatureChoice(session, automatic=True)
         self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
         self.model.setCurrentIndex(self.model.findData(model))
-        about = f"Learns from the labelled sketches, then appears in Draw. {_LIMIT}"
+        about = f"Learns from the labelled sketches in the scope, then appears in Draw. {_LIMIT}"
         expert = QCheckBox("Show the parameters")
         choices = row((self.model, 1), (self.features, 1))
         super().__init__(

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget, QWidget
 
 from sketchstudio.arrays import Ints
+from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
@@ -60,19 +61,12 @@ class Confusions(QWidget):
             Table("Precision and recall", _CATEGORIES),
         )
         self.order = Choice(
-            "Order of the matrix", {"tree": "By the tree", "name": "By name"}, self._plot
+            "Order of the matrix", {"tree": "By tree", "name": "By name"}, self._plot
         )
         self.run_choice = Choice("Which result", [])
         self.diagonal = QCheckBox("Diagonal")
         self.diagonal.setChecked(True)
-        self.sketches, self.title = (
-            SketchStrip(session, "Sketches behind the choice", 64),
-            ElidedLabel(),
-        )
-        self._all = button(
-            "Show all",
-            lambda: session.browse(self.sketches.all_ids, self.title.text()),
-        )
+        self.behind = MistakeStrip(session, "Sketches behind the choice", 76)
         exports = {
             "The matrix…": lambda: export_view(self.matrix, session),
             "The tree…": lambda: export_view(self.tree.plot, session),
@@ -81,9 +75,9 @@ class Confusions(QWidget):
         }
         whole = tool("Show the whole matrix", "fit-to-screen-outline", self.matrix.show_all)
         tools = row(
+            (self.run_choice, 1),
             self.order,
             self.diagonal,
-            STRETCH,
             whole,
             menu_tool("Export", "export-variant", exports),
             spacing=6,
@@ -96,13 +90,13 @@ class Confusions(QWidget):
         ):
             self.tabs.addTab(page, title)
         split = QSplitter(handleWidth=10)
-        split.addWidget(panel(column(self.run_choice, tools, (self.matrix, 1), spacing=4)))
+        split.addWidget(panel(column(tools, (self.matrix, 1), spacing=4)))
         split.addWidget(self.tabs)
         split.setSizes([5400, 4600])
-        self.stale = text("Out of date: labels have changed. Compare the models again.", "warning")
+        self.stale = text("Out of date: the sketches or labels have changed. Compare the models again.", "warning")
         self.setLayout(
             column(
-                self.stale, (split, 1), row((self.title, 1), self._all), self.sketches, spacing=4
+                self.stale, (split, 1), self.behind, spacing=4
             )
         )
 
@@ -113,14 +107,13 @@ class Confusions(QWidget):
         self.pairs.chosen.connect(self._pick_pair)
         self.categories.chosen.connect(self._pick_category)
 
-    def show_run(self, run: Run, *, stale: bool) -> None:
-        self.stale.setVisible(stale)
-        self.tree.allow_merging(not stale)
+    def show_run(self, run: Run) -> None:
+        self.stale.setVisible(run.stale)
+        self.tree.allow_merging(not run.stale)
         if run is self._run:
             return
         if self._run is None or run.key != self._run.key:
-            self.sketches.hint = "Click a cell, a branch or a row to see its sketches"
-            self._show_sketches(run.ids[:0], "")
+            self.behind.clear("Click a cell, a branch or a row to see its sketches")
         self._run, confusion = run, run.evaluation.confusion
         names = self._names = run.evaluation.categories.tolist()
         pairs = most_confused(confusion)
@@ -184,8 +177,5 @@ class Confusions(QWidget):
         return self._run.sketches_in(truth, guessed) if self._run else NO_IDS
 
     def _show_sketches(self, ids: Ints, title: str) -> None:
-        self.title.setText(f"{title}: {count(len(ids), 'sketch')}" if title else "")
-        if title:
-            self.sketches.hint = "No sketch falls in this cell"
-        self.sketches.show_ids(ids)
-        self._all.setEnabled(len(ids) > 0)
+        if self._run:
+            self.behind.show_sketches(self._run, ids, title, "No sketch falls in this cell")

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from sketchstudio.gui.plots.charts import ModelsChart, Score
+from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
+from sketchstudio.gui.plots.figure import Scale
+from sketchstudio.models.catalogue import editable_parameters, make_model
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.tree import Dendrogram
 from sketchstudio.tasks.confusions import hierarchy_of
@@ -34,6 +36,13 @@ def short_titles(runs: Sequence[Run]) -> list[str]:
         seen[title] += 1
         titles.append(title if seen[title] == 1 else f"{title} #{seen[title]}")
     return titles
+
+
+def accuracy_against_k(run: Run) -> CurveChart | None:
+    if (curve := run.evaluation.diagnostic("accuracy_by_k")) is None:
+        return None
+    k = run.settings.get("k", editable_parameters(make_model(run.model))["k"])
+    return CurveChart("Accuracy against K", "K", Scale("Test accuracy", format="{:.0%}"), curve, k)
 
 
 def matrix_of(run: Run) -> ConfusionMatrix:

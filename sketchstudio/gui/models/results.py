@@ -1,13 +1,15 @@
-"""The paper's Table 1, and what there is to say about the chosen row."""
+"""Every run's scores, as a table and a chart, and what there is to say about the chosen one."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchstudio.gui.plots.charts import CurveChart
+from sketchstudio.gui.models.figures import accuracy_against_k, chart_of
+from sketchstudio.gui.models.mistakes import CaptionedBrowsing
+from sketchstudio.gui.plots.charts import CurveChart, ModelsChart
 from sketchstudio.gui.plots.export import export_view
-from sketchstudio.gui.plots.figure import Scale
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
@@ -17,39 +19,41 @@ from sketchstudio.gui.widgets.controls import (
     menu_tool,
     panel,
     row,
+    scrolling,
     set_optional_text,
     text,
+    tool,
 )
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.models.knn import NearestNeighbours
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import duration
 
 _PERCENT = "{:.1f}".format
-_SPREAD = "± {:.1f}".format
+_PAPER = Column("Paper %", "{:.2f}".format)
 _COLUMNS = [
     Column("Model", wide=True),
     Column("Features"),
-    Column("Train %", _PERCENT),
-    Column("Train sd", _SPREAD),
     Column("Test %", _PERCENT),
-    Column("Test sd", _SPREAD),
+    Column("Macro F1 %", _PERCENT),
     Column("Top-5 %", _PERCENT),
-    Column("Paper %", "{:.2f}".format),
+    Column("Train %", _PERCENT),
+    _PAPER,
+    Column("Tested", "{:,}".format),
     Column("Time", duration),
     Column("Folds"),
 ]
-_PAPER = 7
 _FINDINGS = {
     "rejected": "{:.1%} of the test sketches are rejected by all the SVMs at once.",
     "non_normal": "{:.1%} of the features fail a normality test within their category.",
     "depth": "Its tree is {:.0f} levels deep, on average over the folds.",
 }
-_STALE = "Out of date: labels have changed since this was measured."
+_STALE = "Out of date: the sketches or fields that it read have changed."
+_ROW_HEIGHT = 26
 
 
 class Results(QWidget):
+    chosen = Signal(str)
     explore = Signal()
     train = Signal()
     forget = Signal()
@@ -57,91 +61,127 @@ class Results(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._run: Run | None = None
-        self._session = session
+        self._runs: Sequence[Run] = ()
+        self._browsing = CaptionedBrowsing(session, self)
         self.table = Table("Accuracy", _COLUMNS)
-        self.table.doubleClicked.connect(self.explore)
-        self.table.setMinimumHeight(130)
         self._title = ElidedLabel(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
         self.stale = text(role="warning", wrap=True)
-        self.chart = FigureView[CurveChart](session, "Accuracy against K")
+        self.chart = FigureView[ModelsChart](session, ModelsChart.name)
+        self.k_chart = FigureView[CurveChart](session, "Accuracy against K")
+        self.charts = QTabWidget()
+        self.charts.addTab(self.chart, "Models")
+        self.charts.addTab(self.k_chart, "Nearest neighbours against K")
+
+        def export_chart() -> None:
+            export_view(self.k_chart if self.charts.currentIndex() else self.chart, session)
+
+        self.charts.setCornerWidget(tool("Export the chart", "export-variant", export_chart))
         more = {
             "Export the table…": lambda: self.table.export(session),
-            "Export the plot…": lambda: export_view(self.chart, session),
             "Forget this result": self.forget.emit,
         }
-        menu = menu_tool("Export or forget", "dots-vertical", more)
-        self._export_plot = menu.menu().actions()[1]
+        self._train = button("Train for Draw…", self.train.emit)
         actions = row(
             button("Confusions", self.explore.emit),
             button("Its mistakes", self._browse_mistakes),
-            button("Train for Draw…", self.train.emit),
+            self._train,
             STRETCH,
+            spacing=6,
         )
         about = column(
-            row((self._title, 1), menu),
-            self.findings,
-            self.stale,
-            self.method,
-            STRETCH,
+            row((self._title, 1), menu_tool("Export or forget", "dots-vertical", more)),
+            (scrolling(column(self.stale, self.findings, self.method, STRETCH, spacing=6)), 1),
             actions,
             margin=12,
             spacing=6,
         )
-        self.setLayout(
-            column((self.table, 4), (row((panel(about, "card"), 1), (self.chart, 1)), 3))
-        )
+        self.setLayout(column(self.table, (row((panel(about, "card"), 4), (self.charts, 5)), 1)))
+
+        self.table.chosen.connect(self.chosen)
+        self.table.doubleClicked.connect(self.explore)
+        self.chart.clicked.connect(lambda _, y: self._choose_row(round(y)))
+        self.chart.stepped.connect(self._step)
 
     def list_runs(self, runs: Sequence[Run]) -> None:
-        self.table.fill([Row(run.key, _values(run)) for run in runs])
-        self.table.setColumnHidden(_PAPER, not any(run.paper_accuracy for run in runs))
+        if list(runs) != list(self._runs):
+            self._runs = runs
+            self.table.fill([Row(run.key, _values(run)) for run in runs])
+            self.table.setFixedHeight(_ROW_HEIGHT * min(max(len(runs), 3), 7) + 40)
+            has_paper = any(run.paper_accuracy for run in runs)
+            self.table.setColumnHidden(_COLUMNS.index(_PAPER), not has_paper)
+            self.chart.show_figure(chart_of(runs) if runs else None)
+            self._run = None
 
-    def describe(self, run: Run, runs: Sequence[Run]) -> None:
+    def describe(self, run: Run) -> None:
+        if run is self._run:
+            return
         self._run = run
         self.table.show_key(run.key)
         self._title.setText(run.title)
-        self.method.setText(f"{run.method} The sd is over folds.")
-        set_optional_text(self.stale, _STALE * run.stale)
-        found = ((words, run.evaluation.diagnostic(name)) for name, words in _FINDINGS.items())
-        sentences = [words.format(value[0]) for words, value in found if value is not None]
-        searched = {
-            (r.diagnostics["C"], r.diagnostics["c"])
-            for r in run.evaluation.reports
-            if "C" in r.diagnostics
-        }
-        if searched:
-            choices = (f"C = {C:g}, c = {c:g}" for C, c in sorted(searched))
-            sentences.append(f"The search chose {'; '.join(choices)}.")
-        set_optional_text(self.findings, " ".join(sentences))
-        knn = next(
-            (r for r in (run, *runs) if r.model == "knn" and r.features == run.features), None
-        )
-        curve = knn.evaluation.diagnostic("accuracy_by_k") if knn else None
-        self.chart.setVisible(curve is not None)
-        self._export_plot.setVisible(curve is not None)
-        if knn and curve is not None:
-            y, k = (
-                Scale("Test accuracy", format="{:.0%}"),
-                knn.settings.get("k", NearestNeighbours().k),
-            )
-            self.chart.show_figure(CurveChart("Accuracy against K", "K", y, curve, k))
+        self._train.setVisible(run.can_train)
+        self.method.setText(run.method)
+        set_optional_text(self.stale, _STALE if run.stale else "")
+        self.findings.setText(" ".join(_findings(run)))
+        if self.chart.figure:
+            self.chart.figure.marked = self._runs.index(run)
+            self.chart.redraw()
+        alike = (each for each in (run, *self._runs) if each.features == run.features)
+        curve = next(filter(None, map(accuracy_against_k, alike)), None)
+        self.k_chart.show_figure(curve)
+        self.charts.setTabVisible(1, curve is not None)
+
+    def _choose_row(self, row: int) -> None:
+        if 0 <= row < len(self._runs):
+            self.chosen.emit(self._runs[row].key)
+
+    def _step(self, step: int) -> None:
+        if self._run:
+            self._choose_row(self._runs.index(self._run) + step)
 
     def _browse_mistakes(self) -> None:
         if run := self._run:
-            self._session.browse(run.mistakes, f"Mistaken by {run.title}, most confident first")
+            self._browsing.open(run, run.mistakes, f"Mistaken by {run.title}, most confident first")
+
+
+def _findings(run: Run) -> list[str]:
+    result = run.evaluation
+    low, high = result.interval
+    sentences = [
+        f"{result.test_accuracy:.1%} right (95% interval {100 * low:.1f} to {100 * high:.1f}),"
+        f" against {result.baseline_accuracy:.1%} for always guessing the commonest label."
+    ]
+    if len(result.reports) > 1:
+        sentences.append(f"The sd over folds is {100 * result.test_spread:.1f} points.")
+    for name, words in _FINDINGS.items():
+        if (value := result.diagnostic(name)) is not None:
+            sentences.append(words.format(value[0]))
+    told = [report.diagnostics for report in result.reports]
+    if searched := sorted({(each["C"], each["c"]) for each in told if "C" in each}):
+        choices = (f"C = {C:g}, c = {c:g}" for C, c in searched)
+        sentences.append(f"The search chose {'; '.join(choices)}.")
+    return sentences
 
 
 def _values(run: Run) -> list[object]:
     result = run.evaluation
     shares = (
-        *(result.train_accuracy, result.train_spread, result.test_accuracy, result.test_spread),
-        *(result.top_accuracy(5), run.paper_accuracy),
+        result.test_accuracy,
+        result.macro_f1,
+        result.top_accuracy(5),
+        result.train_accuracy,
+        run.paper_accuracy,
     )
-    folds = str(result.folds) if result.is_complete else f"{len(result.reports)} of {result.folds}"
+    if not result.is_complete:
+        folds = f"{len(result.reports)} of {result.folds}"
+    else:
+        folds = str(result.folds) if result.folds > 1 else "none"
+    features = Path(run.features).name
     return [
         run.title,
-        run.features + ", in-sample" * run.in_sample,
+        f"{features}, in-sample" if run.in_sample else features,
         *(None if share is None else round(100 * share, 2) for share in shares),
+        int(result.tested.sum()),
         round(result.seconds, 1),
-        folds + ", stale" * run.stale,
+        f"{folds}, stale" if run.stale else folds,
     ]

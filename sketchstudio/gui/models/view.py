@@ -1,66 +1,86 @@
-"""Compare models on the collection, and train one to draw against."""
+"""Compare models on the scope, and train one to draw against."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Field
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
+from sketchstudio.gui.models.figures import short_titles
+from sketchstudio.gui.models.head_to_head import HeadToHead
+from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog, protocol_title
 from sketchstudio.gui.models.results import Results
-from sketchstudio.gui.widgets.controls import STRETCH, button, column, number, row
-from sketchstudio.gui.widgets.feature_choice import FeatureChoice
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
-from sketchstudio.models.catalogue import PAPER_MODELS
+from sketchstudio.gui.widgets.analysis_view import AnalysisView
+from sketchstudio.gui.widgets.controls import STRETCH, button, column, plain_tip, row
+from sketchstudio.gui.widgets.vector_choice import VectorChoice
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.tasks.evaluating import Run, evaluate, forget_run, saved_runs
+from sketchstudio.session.jobs import Work
+from sketchstudio.tasks import evaluating
+from sketchstudio.tasks.evaluating import PAPER_MODELS, Run
+from sketchstudio.tasks.experiments import Protocol
+from sketchstudio.tasks.library import Listed, available_models
 from sketchstudio.tasks.training import keep_in_library, train
 
 _INVITATION = (
     "No results yet",
-    "Cross-validate the paper's six classifiers on this collection to see their accuracy,"
+    "Test the paper's six classifiers on the sketches in the scope to see their accuracy,"
     " a confusion matrix and a tree of what is mistaken for what.",
 )
 _WAITING = "Comparing…", "Results appear here fold by fold. The status bar has the progress."
 
 
-class ModelsView(View):
+class ModelsView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._runs_job = session.job_slot(self)
+        self._runs_job, self._listing_job = session.job_slot(self), session.job_slot(self)
         self.runs: dict[str, Run] = {}
+        self.protocol = Protocol()
+        self._fields: list[Field] = []
         self._live: dict[str, Run] = {}
-        self._models: list[str] = list(PAPER_MODELS)
+        self._ticked: list[str] = list(PAPER_MODELS)
         self._settings: Settings = {}
-        self._comparing = False
+        self._busy = False
         self._follow_best = True
         """Until the user picks a result."""
-        self.features = FeatureChoice(session)
-        self.folds = number("Folds", 10, 2, 50, " folds")
+        self.features = VectorChoice(session)
         self.comparer = button("Compare models", self.compare, "play", primary=True)
-        self._configure = button("Choose models…", self.configure, "tune")
-        self.trainer = button("Train a model…", self.train, "school-outline")
+        self.comparer.setToolTip("The paper's six classifiers, with their default parameters")
+        self.protocol_button = button("", self.choose_protocol, "table-split-cell")
+        self.protocol_button.setAccessibleName("How models are tested")
+        self.protocol_button.setMaximumWidth(210)
+        self._configure = button("Choose models…", self.configure)
+        self._score = button("Score…", self.score)
+        self._score.setToolTip("Score a trained model, or a column of predictions")
+        self.trainer = button("Train a model…", self.train)
         self.results, self.confusions = Results(session), Confusions(session)
+        self.head_to_head = HeadToHead(session)
         self.run_choice = self.confusions.run_choice
-        self.run_choice.currentIndexChanged.connect(self._show_run)
-        self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.results, "Accuracy")
         self.tabs.addTab(self.confusions, "Confusions and tree")
+        self.tabs.addTab(self.head_to_head, "Head to head")
         self._start = button("Compare models", self.compare, primary=True)
         self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.tabs)
-        tools = row(
-            self.comparer, self.features, self.folds, self._configure, STRETCH, self.trainer
-        )
+        setup = (self.comparer, self.features, self.protocol_button)
+        tools = row(*setup, STRETCH, self._configure, self._score, self.trainer, spacing=6)
         self.setLayout(column(tools, (self._pages, 1), margin=MARGIN))
+        self._set_protocol(self.protocol)
 
+        self.run_choice.currentIndexChanged.connect(self._show_run)
+        self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
         self.tabs.currentChanged.connect(self._show_run)
-        self.results.table.chosen.connect(self._choose)
+        self.results.chosen.connect(self._choose)
         self.results.explore.connect(lambda: self.tabs.setCurrentWidget(self.confusions))
         self.results.train.connect(lambda: self.train(self.run))
         self.results.forget.connect(self._forget)
@@ -70,42 +90,43 @@ class ModelsView(View):
         return self.runs.get(self.run_choice.value)
 
     def commands(self) -> list[Command]:
+        score = "Score a model or its predictions…"
         return [
             Command("analyse", "compare", "Compare models", self.compare, view="models"),
+            Command("analyse", "score", score, self.score, view="models"),
             Command("analyse", "train", "Train a model…", self.train, "Ctrl+T"),
         ]
 
     def reset(self) -> None:
-        self._live, self._follow_best = {}, True
+        self._live, self._follow_best, self._fields = {}, True, []
+        self._set_protocol(Protocol())
         self._list([])
 
     def refresh(self) -> None:
-        self._runs_job.run(lambda collection, _: saved_runs(collection), self._list)
+        self._runs_job.read(
+            lambda c, _: (evaluating.saved_runs(c), list(c.fields().values())),
+            lambda loaded: self._loaded(*loaded),
+        )
 
     def compare(self) -> None:
-        if self._comparing:
-            return
-        models, settings, features, folds = (
-            self._models,
-            self._settings,
-            self.features.value,
-            self.folds.value(),
-        )
-        self._set_comparing(True)
-        self.session.start(
-            "Comparing models",
-            lambda c, p: list(
-                evaluate(c, models, features, folds=folds, settings=settings, progress=p)
-            ),
-            on_partial=self._show_fold,
-            on_end=lambda: self._set_comparing(False),
-        )
+        self._evaluate(PAPER_MODELS, {})
 
     def configure(self) -> None:
-        dialog = CompareDialog(self, self._models, self._settings)
+        dialog = CompareDialog(self, self._ticked, self._settings)
         if dialog.ask():
-            self._models, self._settings = dialog.models.ticked, dialog.parameters.settings
-            self.compare()
+            self._ticked, self._settings = dialog.models.ticked, dialog.parameters.settings
+            self._evaluate(self._ticked, self._settings)
+
+    def choose_protocol(self) -> None:
+        dialog = ProtocolDialog(self, self.protocol, self._fields)
+        if dialog.ask():
+            self._set_protocol(dialog.protocol)
+
+    def score(self) -> None:
+        self._listing_job.read(
+            lambda c, _: (available_models(), list(c.fields().values())),
+            lambda found: self._offer_scoring(*found),
+        )
 
     def train(self, like: Run | None = None) -> None:
         settings = self._settings | ({like.model: like.settings} if like else {})
@@ -114,13 +135,64 @@ class ModelsView(View):
         if not dialog.ask():
             return
         model, features = dialog.model.value, dialog.features.value
-        chosen = dialog.parameters.settings[model]
+        chosen, where = dialog.parameters.settings[model], self.session.scope.conditions
 
         def work(collection: Collection, progress: Progress) -> tuple[Path, str]:
-            trained = train(collection, model, features, settings=chosen, progress=progress)
-            return keep_in_library(trained), trained.description
+            made = train(collection, model, features, where=where, settings=chosen, progress=progress)
+            return keep_in_library(made), made.description
 
         self.session.start("Training", work, lambda result: self._trained(*result))
+
+    def _evaluate(self, models: Sequence[str], settings: Settings) -> None:
+        features, where, protocol = self.features.value, self.session.scope.conditions, self.protocol
+        self._begin(
+            "Comparing models",
+            lambda collection, progress: evaluating.evaluate(
+                collection,
+                models,
+                features,
+                where=where,
+                folds=protocol.folds,
+                seed=protocol.seed,
+                group=protocol.group,
+                split=protocol.split,
+                settings=settings,
+                progress=progress,
+            ),
+        )
+
+    def _offer_scoring(self, models: list[Listed], fields: list[Field]) -> None:
+        dialog = ScoreDialog(self, models, fields)
+        if not dialog.ask():
+            return
+        of_model = dialog.of_model.isChecked()
+        task = evaluating.evaluate_model if of_model else evaluating.evaluate_predictions
+        name = dialog.model.value if of_model else dialog.field.value
+        where, group, split = self.session.scope.conditions, self.protocol.group, self.protocol.split
+        self._begin(
+            "Scoring",
+            lambda c, progress: [task(c, name, where=where, group=group, split=split, progress=progress)],
+        )
+
+    def _begin(self, title: str, work: Work[list[Run]]) -> None:
+        def show_best(runs: list[Run]) -> None:
+            if self._follow_best and self.tabs.currentWidget() is self.results:
+                self._show_best(runs)
+
+        if self._busy:
+            self.session.status_message.emit("Models are still being tested")
+            return
+        self._follow_best = True
+        self._set_busy(True)
+        self.session.start(
+            title, work, show_best, on_partial=self._show_fold, on_end=lambda: self._set_busy(False)
+        )
+
+    def _set_protocol(self, protocol: Protocol) -> None:
+        self.protocol, title = protocol, protocol_title(protocol)
+        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 165)
+        self.protocol_button.setText(fitted.replace("&", "&&"))
+        self.protocol_button.setToolTip(plain_tip(f"How models are tested: {title}"))
 
     def _trained(self, path: Path, description: str) -> None:
         self.session.set_model(str(path))
@@ -129,41 +201,42 @@ class ModelsView(View):
             {"Try it": lambda: self.session.command_requested.emit("view-draw")},
         )
 
-    def _set_comparing(self, comparing: bool) -> None:
-        self._comparing, self._live = comparing, {}
-        for each in (self.comparer, self._configure):
-            each.setEnabled(not comparing)
-        self._start.setVisible(not comparing)
-        self._empty.explain(*(_WAITING if comparing else _INVITATION))
-        if not comparing:
+    def _set_busy(self, busy: bool) -> None:
+        self._busy, self._live = busy, {}
+        for each in (self.comparer, self._configure, self._score):
+            each.setEnabled(not busy)
+        self._start.setVisible(not busy)
+        self._empty.explain(*(_WAITING if busy else _INVITATION))
+        if not busy:
             self.session.refresh()
 
     def _show_fold(self, run: Run) -> None:
         self._live[run.key] = run
         self._list(list(self.runs.values()))
 
+    def _loaded(self, runs: list[Run], fields: list[Field]) -> None:
+        self._fields, names = fields, {each.name for each in fields}
+        group, split = (name if name in names else None for name in (self.protocol.group, self.protocol.split))
+        self._set_protocol(replace(self.protocol, group=group, split=split))
+        self._list(runs)
+
     def _list(self, runs: list[Run]) -> None:
         known = self.runs
         self.runs = {run.key: run for run in runs} | self._live
         for key, run in self.runs.items():  # an unchanged run keeps its place in the figures
-            if (
-                key in known
-                and known[key].evaluation.reports == run.evaluation.reports
-                and known[key].stale == run.stale
-            ):
+            if key in known and _is_same(known[key], run):
                 self.runs[key] = known[key]
-        self._pages.setCurrentIndex(int(bool(self.runs)))
-        self.results.list_runs(list(self.runs.values()))
-        self.run_choice.offer(
-            {key: f"{run.title} · {run.features}" for key, run in self.runs.items()}
-        )
-        exploring = self.tabs.currentWidget() is self.confusions
-        if self.runs and (
-            not known or (self._follow_best and not self._comparing and not exploring)
-        ):
-            self.run_choice.show_value(
-                max(self.runs, key=lambda key: self.runs[key].evaluation.test_accuracy)
-            )
+        listed = list(self.runs.values())
+        self._pages.setCurrentIndex(int(bool(listed)))
+        self.results.list_runs(listed)
+        self.run_choice.offer(dict(zip(self.runs, short_titles(listed), strict=True)))
+        self.tabs.setTabVisible(self.tabs.indexOf(self.head_to_head), len(listed) > 1)
+        if listed and not known:
+            self._show_best(listed)
+        self._show_run()
+
+    def _show_best(self, runs: list[Run]) -> None:
+        self.run_choice.show_value(max(runs, key=lambda run: run.evaluation.test_accuracy).key)
         self._show_run()
 
     def _choose(self, key: str) -> None:
@@ -173,10 +246,18 @@ class ModelsView(View):
 
     def _show_run(self) -> None:
         if run := self.run:
-            self.results.describe(run, list(self.runs.values()))
+            self.results.describe(run)
             if self.tabs.currentWidget() is self.confusions:
-                self.confusions.show_run(run, stale=run.stale)
+                self.confusions.show_run(run)
+            elif self.tabs.currentWidget() is self.head_to_head:
+                self.head_to_head.show_runs(self.runs, run)
 
     def _forget(self) -> None:
         if run := self.run:
-            self.session.store(lambda collection: forget_run(collection, run))
+            self.session.store(lambda collection: evaluating.forget_run(collection, run))
+
+
+def _is_same(first: Run, second: Run) -> bool:
+    a, b = first.evaluation, second.evaluation
+    alike = (first.stale, a.reports) == (second.stale, b.reports)
+    return alike and np.array_equal(first.ids, second.ids) and np.array_equal(a.guesses, b.guesses)

@@ -10,7 +10,7 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
-from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
@@ -36,7 +36,7 @@ class StylesView(AnalysisView):
         self.category: str | None = None
         self.summaries: dict[str, StyleSummary | None] = {}
         """For each category in the scope."""
-        self.features = FeatureChoice(session, self._change_features)
+        self.features = VectorChoice(session, self._change_features)
         self.all = button("Cluster all", self.cluster_all, "play", primary=True)
         self.search = TextField("Find a category", "magnify", "Categories")
         self.overview = Table("Styles by category", _COLUMNS)

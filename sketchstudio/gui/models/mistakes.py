@@ -1,0 +1,57 @@
+"""Sketches shown with what one run made of them, as in "cup → mug 71%"."""
+
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.arrays import Ints
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
+from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.session import NO_IDS, Session
+from sketchstudio.tasks.evaluating import Run
+from sketchstudio.wording import count
+
+_MOST_IN_A_STRIP = 120
+
+
+def captions_of(run: Run, ids: Ints) -> dict[int, str]:
+    return dict(zip(ids.tolist(), run.mistake_captions(ids), strict=True))
+
+
+class CaptionedBrowsing:
+    def __init__(self, session: Session, owner: QWidget) -> None:
+        self._session, self._job = session, session.job_slot(owner)
+
+    def open(self, run: Run, ids: Ints, title: str) -> None:
+        self._job.run(
+            lambda *_: captions_of(run, ids),
+            lambda captions: self._session.browse(ids, title, captions=captions),
+        )
+
+
+class MistakeStrip(QWidget):
+    def __init__(self, session: Session, name: str, tile: int, rows: int = 1) -> None:
+        super().__init__()
+        self._browsing = CaptionedBrowsing(session, self)
+        self._shown: tuple[Run, str] | None = None
+        self.title = ElidedLabel()
+        self.sketches = SketchStrip(session, name, tile, rows, captions=True)
+        self.all = button("Show all", self._browse)
+        self.setLayout(column(row((self.title, 1), self.all), self.sketches, spacing=4))
+
+    def show_sketches(self, run: Run, ids: Ints, title: str, if_none: str) -> None:
+        self._shown = run, title
+        self.title.setText(f"{title}: {count(len(ids), 'sketch')}")
+        self.sketches.hint = if_none
+        self.sketches.captions = captions_of(run, ids[:_MOST_IN_A_STRIP])
+        self.sketches.show_ids(ids)
+        self.all.setEnabled(len(ids) > 0)
+
+    def clear(self, hint: str) -> None:
+        self._shown, self.sketches.hint = None, hint
+        self.title.clear()
+        self.sketches.show_ids(NO_IDS)
+        self.all.setEnabled(False)
+
+    def _browse(self) -> None:
+        if self._shown:
+            run, title = self._shown
+            self._browsing.open(run, self.sketches.all_ids, title)

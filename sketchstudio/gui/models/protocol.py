@@ -1,0 +1,98 @@
+"""Choosing how models are tested, and what to score without training."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from sketchstudio.collection import Field
+from sketchstudio.gui.dialogs import Dialog, ask_file
+from sketchstudio.gui.widgets.controls import Choice, button, column, form, number, row, text
+from sketchstudio.tasks.experiments import Protocol
+from sketchstudio.tasks.library import SUFFIX, Listed
+
+_GROUPS = "Equal values, such as one participant's, share a fold and count once in the interval."
+_SPLIT = "Trains on the sketches whose value is train, and tests on those with test."
+_NO_FIELDS = "Grouping and splits need a field of your own: import a table, or add a field."
+_SCORING = "Nothing is trained. Sketches that the model learned from are left out."
+
+
+def protocol_title(protocol: Protocol) -> str:
+    parts = [f"Split by {protocol.split}" if protocol.split else f"{protocol.folds} folds"]
+    if protocol.group:
+        parts.append(f"grouped by {protocol.group}")
+    if protocol.seed and not protocol.split:
+        parts.append(f"seed {protocol.seed}")
+    return ", ".join(parts)
+
+
+class ProtocolDialog(Dialog):
+    def __init__(self, parent: QWidget, protocol: Protocol, fields: Sequence[Field]) -> None:
+        own = [each for each in fields if each.is_users]
+        splits = [each.name for each in own if each.type == "text"]
+        self.by_folds = QRadioButton("Cross-validation")
+        self.by_split = QRadioButton("A fixed split")
+        self.folds = number("Folds", protocol.folds, 2, 50)
+        self.seed = number("Seed", protocol.seed, 0, 999_999)
+        self.split = Choice("Field of the split", splits)
+        self.split.show_value(protocol.split or "split")
+        self.group = Choice("Group by", {None: "Nothing", **{each.name: each.name for each in own}})
+        self.group.show_value(protocol.group)
+        self.by_split.setEnabled(bool(splits))
+        self.group.setEnabled(bool(own))
+        content = column(
+            self.by_folds,
+            row(form({"Folds": self.folds}), form({"Seed": self.seed})),
+            self.by_split,
+            form({"Field": self.split}),
+            text(_SPLIT, "muted", wrap=True),
+            form({"Group by": self.group}),
+            text(_GROUPS if own else _NO_FIELDS, "muted", wrap=True),
+        )
+        super().__init__(parent, "How models are tested", content, action="OK")
+        self.by_split.toggled.connect(self._enable)
+        (self.by_split if protocol.split in splits else self.by_folds).setChecked(True)
+        self._enable()
+
+    @property
+    def protocol(self) -> Protocol:
+        split = self.split.value if self.by_split.isChecked() else None
+        return Protocol((), self.group.value, split, self.folds.value(), self.seed.value())
+
+    def _enable(self) -> None:
+        self.split.setEnabled(self.by_split.isChecked())
+        for each in (self.folds, self.seed):
+            each.setEnabled(not self.by_split.isChecked())
+
+
+class ScoreDialog(Dialog):
+    def __init__(self, parent: QWidget, models: Sequence[Listed], fields: Sequence[Field]) -> None:
+        columns = [each.name for each in fields if each.is_users and each.type == "text"]
+        self._titles = {each.name: each.title for each in models}
+        self.of_model = QRadioButton("A trained model", checked=True)
+        self.of_field = QRadioButton("A column of predictions")
+        self.model = Choice("Model to score", self._titles)
+        self.field = Choice("Field of predictions", columns)
+        self.field.show_value(next((name for name in columns if "pred" in name.lower()), None))
+        self.of_field.setEnabled(bool(columns))
+        self.field.setEnabled(False)
+        browse = button("A file…", self._browse)
+        about = "Import a table with a name and a prediction for each sketch to score its column."
+        content = column(
+            self.of_model,
+            row((self.model, 1), browse),
+            text(_SCORING, "muted", wrap=True),
+            self.of_field,
+            self.field,
+            text(about, "muted", wrap=True),
+        )
+        super().__init__(parent, "Score a model or its predictions", content, action="Score")
+        self.of_field.toggled.connect(self.field.setEnabled)
+        for each in (self.model, browse):
+            self.of_model.toggled.connect(each.setEnabled)
+
+    def _browse(self) -> None:
+        if path := ask_file(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):
+            self._titles[str(path)] = Path(path).name
+            self.model.offer(self._titles)
+            self.model.show_value(str(path))
