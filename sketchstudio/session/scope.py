@@ -1,9 +1,18 @@
 """The one filter that every view, analysis and export shares."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Among, Collection, Condition
+
+
+class Captioned(Among):
+    """Sketches that each come with a few words, such as what a model took them for."""
+
+    def __init__(self, ids: Ints, title: str, captions: Mapping[int, str]) -> None:
+        super().__init__(ids, title)
+        self.captions = captions
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,10 @@ class Scope:
     @property
     def picked(self) -> Among | None:
         return next((each for each in self.conditions if isinstance(each, Among)), None)
+
+    @property
+    def captions(self) -> Mapping[int, str]:
+        return next((each.captions for each in self.conditions if isinstance(each, Captioned)), {})
 
     def replacing(self, old: Condition | None, new: Condition | None) -> "Scope":
         """With no `old` this adds a condition, and with no `new` it removes one."""

@@ -1,6 +1,6 @@
 """What all views share: the collection, the scope, the selection, the drawing and the model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -23,7 +23,7 @@ from sketchstudio.session.jobs import (
     Work,
     only_if,
 )
-from sketchstudio.session.scope import Scope
+from sketchstudio.session.scope import Captioned, Scope
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL
@@ -161,9 +161,17 @@ class Session:
             self.scope = scope
             self.scope_changed.emit(scope)
 
-    def browse(self, ids: Ints, title: str, *, select: bool = False) -> None:
+    def browse(
+        self,
+        ids: Ints,
+        title: str,
+        *,
+        select: bool = False,
+        captions: Mapping[int, str] | None = None,
+    ) -> None:
         """Narrow the scope to these sketches, in place of any earlier such list, and show it."""
-        narrowed = self.scope.replacing(self.scope.picked, Among(ids, title))
+        picked = Captioned(ids, title, captions) if captions else Among(ids, title)
+        narrowed = self.scope.replacing(self.scope.picked, picked)
         self.set_scope(replace(narrowed, order=None, descending=False))
         self.browse_requested.emit(select)
 

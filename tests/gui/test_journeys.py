@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit
 from sketchstudio.collection import Query
 from sketchstudio.gui.styles.replay_grid import ReplayGrid
 from sketchstudio.starter import draw
+from sketchstudio.tasks.experiments import Protocol
 from sketchstudio.tasks.exporting import export
 
 
@@ -43,7 +44,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     user = launch(collection.path)
     view = user.window.models
     user.press("Models")
-    view.folds.setValue(2)
+    view.protocol = Protocol(folds=2)
     user.press("Compare models")
     assert len(view.results.table.rows) == 6
     user.click_row(view.results.table, "One-vs-all SVM")
@@ -54,14 +55,14 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     figure = matrix.figure
     row, column = (figure.order.tolist().index(figure.names.index(n)) for n in ("fish", "trout"))
     user.click(matrix, matrix.position(column, row))
-    behind = view.confusions.sketches.ids
+    behind = view.confusions.behind.sketches.ids
     assert set(user.collection.column("label", behind)) == {"fish"}
     assert {figure.names[leaf] for leaf in tree.plot.figure.marked} == {"fish", "trout"}
-    user.click_tile(view.confusions.sketches, 0)
+    user.click_tile(view.confusions.behind.sketches, 0)
     user.click(tree.tracer)
     assert "picks fish" in tree.outcome.text()
     user.click(tree.plot, tree.plot.position(*tree.plot.figure.places[5]))
-    assert len(view.confusions.sketches.all_ids) == 12
+    assert len(view.confusions.behind.sketches.all_ids) == 12
 
     for name, title in (("m.svg", "The matrix…"), ("t.png", "The tree…"), ("m.csv", "The matrix…")):
         pick_file(tmp_path / name)

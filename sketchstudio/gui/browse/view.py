@@ -213,6 +213,7 @@ class BrowseView(View):
         self.grid.hint = "There are no sketches here."
         if self.search.text() or self.filters.conditions or scope.picked:
             self.grid.hint = "No sketch matches. Clear the search or a filter to see more."
+        self.grid.captions = scope.captions
         self.grid.show_ids(ids, keep_place=scope == self._shown)
         if self._select_next and self.isVisible():
             self.grid.select_all()

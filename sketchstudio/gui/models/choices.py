@@ -24,9 +24,8 @@ from sketchstudio.gui.widgets.controls import (
 )
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.tick_list import TickList
-from sketchstudio.models.catalogue import MODELS, PARAMETERS, editable_parameters, make_model
-from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.session import Session
+from sketchstudio.tasks.model_choices import MAX_SKETCHES, MODELS, PARAMETERS, default_parameters
 
 Settings = dict[str, dict[str, Any]]
 _USED_ONLY_WITH = {
@@ -45,7 +44,7 @@ class ParameterPages(QStackedWidget):
         self.editors: dict[str, dict[str, QWidget]] = {}
         self._readers: dict[str, dict[str, Callable[[], Any]]] = {}
         for name in MODELS:
-            values = editable_parameters(make_model(name)) | settings.get(name, {})
+            values = default_parameters(name) | settings.get(name, {})
             made = {key: _editor(key, value) for key, value in values.items()}
             self.editors[name] = {key: editor for key, (editor, _) in made.items()}
             self._readers[name] = {key: read for key, (_, read) in made.items()}

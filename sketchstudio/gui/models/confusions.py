@@ -13,10 +13,7 @@ from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
-    STRETCH,
     Choice,
-    ElidedLabel,
-    button,
     column,
     menu_tool,
     panel,
@@ -24,12 +21,11 @@ from sketchstudio.gui.widgets.controls import (
     text,
     tool,
 )
-from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.confusions import most_confused, precision_and_recall
 from sketchstudio.tasks.evaluating import Run
-from sketchstudio.wording import count, some_of
+from sketchstudio.wording import some_of
 
 _PERCENT = "{:.1f}".format
 _CELLS_AROUND = 14
@@ -93,12 +89,10 @@ class Confusions(QWidget):
         split.addWidget(panel(column(tools, (self.matrix, 1), spacing=4)))
         split.addWidget(self.tabs)
         split.setSizes([5400, 4600])
-        self.stale = text("Out of date: the sketches or labels have changed. Compare the models again.", "warning")
-        self.setLayout(
-            column(
-                self.stale, (split, 1), self.behind, spacing=4
-            )
+        self.stale = text(
+            "Out of date: the sketches or labels have changed. Compare the models again.", "warning"
         )
+        self.setLayout(column(self.stale, (split, 1), self.behind, spacing=4))
 
         self.diagonal.toggled.connect(self._plot)
         self.tree.built.connect(self._plot)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
 from sketchstudio.gui.plots.figure import Scale
-from sketchstudio.models.catalogue import editable_parameters, make_model
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.tree import Dendrogram
 from sketchstudio.tasks.confusions import hierarchy_of
 from sketchstudio.tasks.evaluating import Run
+from sketchstudio.tasks.model_choices import default_parameters
 
 
 def chart_of(runs: Sequence[Run]) -> ModelsChart:
@@ -41,7 +41,7 @@ def short_titles(runs: Sequence[Run]) -> list[str]:
 def accuracy_against_k(run: Run) -> CurveChart | None:
     if (curve := run.evaluation.diagnostic("accuracy_by_k")) is None:
         return None
-    k = run.settings.get("k", editable_parameters(make_model(run.model))["k"])
+    k = run.settings.get("k", default_parameters(run.model)["k"])
     return CurveChart("Accuracy against K", "K", Scale("Test accuracy", format="{:.0%}"), curve, k)
 
 

@@ -9,7 +9,8 @@ from sketchstudio.collection import Field
 from sketchstudio.gui.dialogs import Dialog, ask_file
 from sketchstudio.gui.widgets.controls import Choice, button, column, form, number, row, text
 from sketchstudio.tasks.experiments import Protocol
-from sketchstudio.tasks.library import SUFFIX, Listed
+from sketchstudio.tasks.library import Listed
+from sketchstudio.tasks.model_choices import SUFFIX
 
 _GROUPS = "Equal values, such as one participant's, share a fold and count once in the interval."
 _SPLIT = "Trains on the sketches whose value is train, and tests on those with test."

@@ -53,7 +53,8 @@ _ROW_HEIGHT = 26
 
 
 class Results(QWidget):
-    chosen = Signal(str)
+    chosen = Signal(object)
+    """A run's key."""
     explore = Signal()
     train = Signal()
     forget = Signal()

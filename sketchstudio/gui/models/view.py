@@ -24,9 +24,10 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Work
 from sketchstudio.tasks import evaluating
-from sketchstudio.tasks.evaluating import PAPER_MODELS, Run
+from sketchstudio.tasks.evaluating import Run
 from sketchstudio.tasks.experiments import Protocol
 from sketchstudio.tasks.library import Listed, available_models
+from sketchstudio.tasks.model_choices import PAPER_MODELS
 from sketchstudio.tasks.training import keep_in_library, train
 
 _INVITATION = (
@@ -138,13 +139,19 @@ class ModelsView(AnalysisView):
         chosen, where = dialog.parameters.settings[model], self.session.scope.conditions
 
         def work(collection: Collection, progress: Progress) -> tuple[Path, str]:
-            made = train(collection, model, features, where=where, settings=chosen, progress=progress)
+            made = train(
+                collection, model, features, where=where, settings=chosen, progress=progress
+            )
             return keep_in_library(made), made.description
 
         self.session.start("Training", work, lambda result: self._trained(*result))
 
     def _evaluate(self, models: Sequence[str], settings: Settings) -> None:
-        features, where, protocol = self.features.value, self.session.scope.conditions, self.protocol
+        features, where, protocol = (
+            self.features.value,
+            self.session.scope.conditions,
+            self.protocol,
+        )
         self._begin(
             "Comparing models",
             lambda collection, progress: evaluating.evaluate(
@@ -168,10 +175,16 @@ class ModelsView(AnalysisView):
         of_model = dialog.of_model.isChecked()
         task = evaluating.evaluate_model if of_model else evaluating.evaluate_predictions
         name = dialog.model.value if of_model else dialog.field.value
-        where, group, split = self.session.scope.conditions, self.protocol.group, self.protocol.split
+        where, group, split = (
+            self.session.scope.conditions,
+            self.protocol.group,
+            self.protocol.split,
+        )
         self._begin(
             "Scoring",
-            lambda c, progress: [task(c, name, where=where, group=group, split=split, progress=progress)],
+            lambda c, progress: [
+                task(c, name, where=where, group=group, split=split, progress=progress)
+            ],
         )
 
     def _begin(self, title: str, work: Work[list[Run]]) -> None:
@@ -216,7 +229,9 @@ class ModelsView(AnalysisView):
 
     def _loaded(self, runs: list[Run], fields: list[Field]) -> None:
         self._fields, names = fields, {each.name for each in fields}
-        group, split = (name if name in names else None for name in (self.protocol.group, self.protocol.split))
+        group, split = (
+            name if name in names else None for name in (self.protocol.group, self.protocol.split)
+        )
         self._set_protocol(replace(self.protocol, group=group, split=split))
         self._list(runs)
 

@@ -10,8 +10,8 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
-from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session

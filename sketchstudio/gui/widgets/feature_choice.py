@@ -22,19 +22,19 @@ class FeatureChoice(Choice):
     ) -> None:
         super().__init__("Features", [], self._chosen)
         self._session, self._on_change, self._automatic = session, on_change, automatic
-        self._offer_usable()
+        self.offer(self._options())
         self._last = self.value
         session.data_changed.connect(self._follow_data)
 
     def _follow_data(self, change: Change) -> None:
-        self._offer_usable()
+        self.offer(self._options())
 
-    def _offer_usable(self) -> None:
+    def _options(self) -> dict[str | None, str]:
         strokes = self._session.overview.has_strokes
         usable: dict[str | None, str] = {
             name: kind.title for name, kind in FEATURES.items() if strokes or not kind.needs_strokes
         }
-        self.offer({None: "Automatic features", **usable} if self._automatic else usable)
+        return {None: "Automatic features", **usable} if self._automatic else usable
 
     def _chosen(self) -> None:
         retry = partial(self.setCurrentIndex, self.currentIndex())

@@ -34,6 +34,8 @@ from sketchstudio.session import NO_IDS, Session
 
 GAP = 6
 _CAPTION = 18
+_LINE = 13
+_MIDDLE = Qt.TextElideMode.ElideMiddle
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -203,7 +205,10 @@ class SketchGrid(QAbstractScrollArea):
         caption = self._thumbnails.caption(sketch_id)
         fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
         draw_card(painter, area, fill, edge)
-        side = self._tile - 8
+        own = self.captions.get(sketch_id, "")
+        fits = painter.fontMetrics().horizontalAdvance(own) <= area.width() - 8
+        lines = [own] if fits else own.replace(" → ", "\n→ ", 1).splitlines()
+        side = self._tile - 8 - _LINE * (len(lines) - 1)
         excluded = bool(caption and caption.excluded)
         painter.setOpacity(0.3 if excluded else 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
@@ -215,8 +220,11 @@ class SketchGrid(QAbstractScrollArea):
             )
         if caption and self._caption:
             strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
-            words = self.captions.get(sketch_id) or caption.label or "—"
-            draw_text(painter, strip, words, CENTRE, COLOURS.muted)
+            for rise, words in enumerate(reversed(lines if own else [caption.label or "—"])):
+                # Shortened in the middle, so that a probability at the end stays.
+                fitted = painter.fontMetrics().elidedText(words, _MIDDLE, int(strip.width()))
+                line = strip.translated(0, -_LINE * rise)
+                draw_text(painter, line, fitted if own else words, CENTRE, COLOURS.muted)
 
     def _index_at(self, point: QPointF) -> int | None:
         across, down = self._pitch

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from sketchstudio.collection import Where
+from sketchstudio.session import Scope
+from sketchstudio.tasks.evaluating import evaluate
+from sketchstudio.tasks.experiments import Protocol
+from sketchstudio.tasks.model_choices import PAPER_MODELS
+
+
+def add_field(collection, name, values):
+    collection.edit.add_field(name, "text")
+    ids, values = collection.ids(), np.array(values)
+    for value in set(values.tolist()):
+        collection.edit.set_value(ids[values == value], name, value)
+
+
+@pytest.fixture
+def study(launch, collection):
+    """Six children. `guess` is the label, but takes three mugs for fish."""
+    ids = collection.ids()
+    guesses = np.array(collection.values("label", ids))
+    guesses[np.flatnonzero(guesses == "mug")[:3]] = "fish"
+    add_field(collection, "guess", guesses)
+    add_field(collection, "child", [f"child {i // 8}" for i in range(len(ids))])
+    add_field(collection, "split", ["train"] * 32 + ["test"] * 16)
+    user = launch(collection.path)
+    user.press("Models")
+    return user
+
+
+def run_only_nearest_neighbours(user):
+    def untick_the_rest(dialog):
+        for row in range(1, len(PAPER_MODELS)):
+            if dialog.models.item(row).checkState().value:
+                area = dialog.models.visualItemRect(dialog.models.item(row))
+                user.click(dialog.models, QPointF(area.left() + 14, area.center().y()))
+
+    with user.answering("Compare", untick_the_rest):
+        user.press("Choose models…")
+
+
+def score_the_guesses(user):
+    def choose_column(dialog):
+        user.click(dialog.of_field, QPointF(8, 8))
+        user.choose(dialog.field, "guess")
+
+    with user.answering("Score", choose_column):
+        user.button("Score…").click()
+
+
+def test_compare_models_runs_the_papers_six_even_after_a_custom_choice(study):
+    view = study.window.models
+    view.protocol = Protocol(folds=2)
+    run_only_nearest_neighbours(study)
+    assert [run.model for run in view.runs.values()] == ["knn"]
+    study.press("Compare models")
+    assert sorted(run.model for run in view.runs.values()) == sorted(PAPER_MODELS)
+    scores = view.results.chart.figure.scores
+    assert [score.accuracy for score in scores] == [
+        r.evaluation.test_accuracy for r in view.runs.values()
+    ]
+    study.click(view.results.chart, view.results.chart.position(0.5, 2))
+    assert view.run.title == scores[2].model
+
+
+def test_folds_are_grouped_or_split_by_a_field_within_the_scope(study):
+    view = study.window.models
+
+    def group_by_child(dialog):
+        dialog.folds.setValue(3)
+        study.choose(dialog.group, "child")
+
+    study.session.set_scope(Scope((Where("label", "!=", "fish"),)))
+    with study.answering("OK", group_by_child):
+        study.press("How models are tested")
+    run_only_nearest_neighbours(study)
+    children = study.collection.values("child", view.run.ids)
+    assert len(set(zip(children, view.run.evaluation.fold_of, strict=True))) == 6
+    assert (len(view.run.ids), view.run.evaluation.folds) == (36, 3)
+
+    def use_the_split(dialog):
+        study.click(dialog.by_split, QPointF(8, 8))
+        study.choose(dialog.group, "Nothing")
+
+    with study.answering("OK", use_the_split):
+        study.press("How models are tested")
+    run_only_nearest_neighbours(study)
+    assert view.protocol_button.text() == "Split by split"
+    assert study.collection.values("split", view.run.ids) == ["test"] * 12
+
+
+def test_a_column_of_predictions_has_its_own_mistakes_and_a_paired_test(study):
+    view, browse = study.window.models, study.window.browse
+    evaluate(study.collection, ["ova-svm"], folds=3)
+    score_the_guesses(study)
+    assert view.run.evaluation.test_accuracy == 45 / 48
+    study.press("Its mistakes")
+    assert [browse.grid.captions[i] for i in browse.grid.ids] == ["mug → fish"] * 3
+
+    study.press("Models")
+    assert study.session.scope.conditions == ()
+    study.click_tab(view.tabs.tabBar(), 2)
+    versus = view.head_to_head
+    assert versus.verdict.text() == "The difference is no larger than chance could make it."
+    assert sorted(versus.only_second.sketches.ids) == sorted(view.run.mistakes)
+    assert set(versus.only_second.sketches.captions.values()) == {"mug → fish"}
+
+
+def test_a_shipped_model_is_scored_without_training(study):
+    view = study.window.models
+    with study.answering("Score", lambda dialog: dialog.model.show_value("ova-svm")):
+        study.button("Score…").click()
+    assert (view.run.model, view.run.evaluation.train_accuracy) == ("ova-svm", None)
+    study.press("Confusions")
+    assert "bicycle" in view.confusions.tree.plot.figure.names
+
+
+def test_own_vectors_serve_models_and_styles(study, pick_file, tmp_path):
+    ids, view = study.collection.ids(), study.window.models
+    labels = np.unique(study.collection.values("label", ids), return_inverse=True)[1]
+    vectors = np.eye(4)[labels] + np.random.default_rng(0).normal(0, 0.01, (len(ids), 4))
+    path = pick_file(tmp_path / "mine.npz")
+    np.savez(path, names=study.collection.values("name", ids), vectors=vectors)
+    view.features.setCurrentText("Your own vectors (.npz)…")
+    run_only_nearest_neighbours(study)
+    assert (view.run.features, view.run.evaluation.test_accuracy) == (str(path), 1)
+    study.press("Styles")
+    study.window.styles.features.setCurrentText("mine.npz")
+    study.wait()
+    assert study.window.styles.detail.found.features == str(path)
