@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -78,6 +78,7 @@ class Window(QMainWindow):
         self.opener = CollectionOpener(self, session)
         self.rail = {name: self._rail_button(name, symbol) for name, (_, symbol) in VIEWS.items()}
         self._stack = QStackedWidget()
+        self._has_opened = False
         self._lay_out()
         self._menus = Menus(self.menuBar(), self._all_commands(), self.show_view)
         self.commands = self._menus.actions
@@ -199,7 +200,7 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         session = self.session
         session.notified.connect(self.banner.show_notice)
-        session.closing.connect(self._drop_notice)
+        session.opened.connect(self._drop_notice)
         session.status_message.connect(self.status.show_message)
         session.browse_requested.connect(lambda _: self.show_view("browse"))
         session.styles_requested.connect(lambda _: self.show_view("styles"))
@@ -209,6 +210,9 @@ class Window(QMainWindow):
         session.selection_changed.connect(self._update_commands)
         session.drawing_changed.connect(self._update_commands)
         session.data_changed.connect(lambda _: self._summarise())
+        watch = QTimer(self, interval=1000)
+        watch.timeout.connect(session.watch_file)
+        watch.start()
         self.recent_menu.aboutToShow.connect(self._list_recent)
         cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(
             self._catch_up
@@ -227,8 +231,9 @@ class Window(QMainWindow):
 
     def _drop_notice(self) -> None:
         """The first collection to open keeps the news of why the last one did not."""
-        if self.session.collection:
+        if self._has_opened:
             self.banner.hide()
+        self._has_opened = True
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._theme)

@@ -34,8 +34,8 @@ class LiveBacklog(Backlog):
         self.refresh()
 
     def refresh(self) -> None:
-        skipped = len(self.skipped)
-        self._waiting_job.read(lambda c, _: unlabelled(c, skipped), self._show_waiting)
+        where, skipped = self._session.scope.conditions, len(self.skipped)
+        self._waiting_job.read(lambda c, _: unlabelled(c, where, skipped), self._show_waiting)
 
     def _start_over(self) -> None:
         self.waiting, self.skipped = [], {}

@@ -1,6 +1,6 @@
 """What the menus do to the selection. Each command takes its sketches when it is given."""
 
-from sketchstudio.collection import Ids
+from sketchstudio.collection import INCLUDED, Among, Ids
 from sketchstudio.session.jobs import Action
 from sketchstudio.session.session import Session
 from sketchstudio.tasks.labelling import set_label
@@ -12,17 +12,20 @@ def label_sketches(
     ids: Ids,
     label: str | None,
     *,
+    new: bool,
     source: str = "user",
+    seen: list[str | None] | None = None,
     on_error: Action | None = None,
 ) -> None:
-    """A label that the window does not list as a category makes one, and the user is told."""
-    new = label is not None and label not in session.overview.categories
+    """`new` if the label was shown as a new category. `seen` are the labels that were on show."""
 
-    def labelled(_: None) -> None:
+    def labelled(_: object) -> None:
         if new:
             session.status_message.emit(f"“{label}” is a new category")
 
-    session.edit(lambda c: set_label(c, ids, label, source=source, new=new), labelled, on_error)
+    session.edit(
+        lambda c: set_label(c, ids, label, source=source, new=new, seen=seen), labelled, on_error
+    )
 
 
 def remove_selected(session: Session) -> None:
@@ -44,4 +47,4 @@ def revert_selected(session: Session) -> None:
 def toggle_excluded(session: Session) -> None:
     """Excludes the selection, or includes it if all of it is excluded."""
     ids = session.selection
-    session.edit(lambda c: c.edit.exclude(ids, 0 in c.distinct("excluded", ids)))
+    session.edit(lambda c: c.edit.exclude(ids, c.count([Among(ids), INCLUDED]) > 0))

@@ -63,6 +63,7 @@ class Jobs:
         """A job with no `on_error` of its own has failed."""
         self.write_failed = Event[StudioError]()
         """A job that must finish has failed."""
+        self.edit_queued = Event[()]()
         self.running: dict[Job, Future[None]] = {}
         self.edits_made = 0
         self._deliver = deliver
@@ -107,6 +108,7 @@ class Jobs:
         """Edits run one at a time, in order, and are finished even when the window closes."""
         job.must_finish = True
         self.edits_made += 1
+        self.edit_queued.emit()
         if future := self._submit(self._editing, work, job, {}):
             self._edits[job] = future
 
@@ -229,7 +231,12 @@ class JobSlot:
             )
 
     def read(
-        self, work: Work[T], on_done: Callable[[T], object], *, on_end: Action | None = None
+        self,
+        work: Work[T],
+        on_done: Callable[[T], object],
+        *,
+        on_error: Failed | None = None,
+        on_end: Action | None = None,
     ) -> None:
         """For what the user can edit: the result includes every edit made before it arrives."""
         edits_made = self._jobs.edits_made
@@ -238,9 +245,9 @@ class JobSlot:
             if self._jobs.edits_made == edits_made:
                 on_done(result)
             else:
-                self.read(work, on_done, on_end=on_end)
+                self.read(work, on_done, on_error=on_error, on_end=on_end)
 
-        self.run(work, check, on_end=on_end, after_edits=True)
+        self.run(work, check, on_error=on_error, on_end=on_end, after_edits=True)
 
     def _start(self, work: Callable[[Progress], object], job: Job, *, after_edits: bool) -> None:
         self.cancel()

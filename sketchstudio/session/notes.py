@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Step
 from sketchstudio.session.session import Session
 from sketchstudio.tasks.notes import revise_notes, revised
 
@@ -14,6 +14,8 @@ class NoteDraft:
     text: str = ""
     stored: str = ""
     """What the sketches' notes end with, as far as the user has seen."""
+    step: Step | None = None
+    """Further typing joins this undo step."""
 
     @property
     def is_saved(self) -> bool:
@@ -43,13 +45,15 @@ class NoteDrafts:
         waiting = self._unsaved.get(ids.tobytes()) if self._unsaved else None
         return waiting or NoteDraft(ids)
 
-    def save(self, draft: NoteDraft) -> None:
+    def save(self, draft: NoteDraft, *, joined: bool = True) -> None:
         key, text, session = draft.ids.tobytes(), draft.text.rstrip(), self._session
 
         def write(collection: Collection) -> None:
             # `stored` is read and set here, so that each save follows on from the last that worked.
+            if not joined:
+                draft.step = None
             if text != draft.stored.rstrip():
-                revise_notes(collection, draft.ids, draft.stored, text)
+                draft.step = revise_notes(collection, draft.ids, draft.stored, text, draft.step)
                 draft.stored = text
 
         def saved(_: None) -> None:

@@ -1,7 +1,7 @@
 """What all views share: the collection, the scope, the selection, the drawing and the model."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Among, Collection, Ids, Overview
-from sketchstudio.errors import StudioError
+from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.progress import Progress
 from sketchstudio.session.events import Event, when_destroyed
+from sketchstudio.session.history import Edit, NamedSteps, Steps
 from sketchstudio.session.jobs import (
     Action,
     Deliver,
@@ -29,6 +30,7 @@ from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL
 
 T = TypeVar("T")
+_LOST_FILE = "lost file"
 NO_IDS: Ints = np.empty(0, np.int64)
 
 
@@ -45,24 +47,11 @@ class Change(NamedTuple):
         return self.before.categories.keys() - self.after.categories.keys()
 
 
-@dataclass(eq=False)
-class Edit:
-    """One change that was asked for, and once it is made, its place in the history."""
-
-    step: int | None = None
-    title: str | None = None
-    has_ended: bool = False
-
-    @property
-    def changed_nothing(self) -> bool:
-        return self.has_ended and self.step is None
-
-
 class Notice(NamedTuple):
     """News that stays on show, with buttons for what follows from it."""
 
     message: str
-    actions: dict[str, Action]
+    actions: Mapping[str, Action]
     alert: bool
 
 
@@ -74,7 +63,8 @@ class Session:
         self.data_changed = Event[Change]()
         """Sketches or annotations are different, or an edit failed: show what is really stored."""
         self.relocated = Event[()]()
-        """The same collection is now in another file."""
+        """The same collection is now in another file, or its file is back."""
+        self.file_lost = Event[FileLostError]()
         self.edit_started = Event[Edit]()
         self.scope_changed = Event[Scope]()
         self.selection_changed = Event[()]()
@@ -89,13 +79,12 @@ class Session:
         self.menu_requested = Event[()]()
 
         self.jobs = Jobs(deliver)
-        self.jobs.failed.connect(lambda error: self.notify(str(error), alert=True))
+        self.jobs.failed.connect(self._report)
         self.at_risk: dict[object, str] = {}
         """What closing would lose for good, in words, by whatever holds it."""
         self._document: Document | None = None
         self.overview = Overview()
-        self.undo_title: str | None = None
-        self.redo_title: str | None = None
+        self._history = NamedSteps()
         self.scope = Scope()
         self.selection = NO_IDS
         """Sorted."""
@@ -105,12 +94,24 @@ class Session:
         self.drawing: Sketch | None = None
         self.model = model
         self._shared: dict[object, Any] = {}
-        self._counting = self.job_slot()
+        self._counting, self._watching = self.job_slot(), self.job_slot()
         self._count_again = False
 
     @property
     def collection(self) -> Collection | None:
         return self._document.collection if self._document else None
+
+    @property
+    def file_is_lost(self) -> bool:
+        return _LOST_FILE in self.at_risk
+
+    @property
+    def undo_title(self) -> str | None:
+        return step.title if (step := self._history.steps.undo) else None
+
+    @property
+    def redo_title(self) -> str | None:
+        return step.title if (step := self._history.steps.redo) else None
 
     def open(self, collection: Collection) -> None:
         self.closing.emit()
@@ -119,6 +120,7 @@ class Session:
         if self.collection:
             self.collection.close()
         self._document, self.overview = Document(collection), Overview()
+        self._history = NamedSteps()
         self.at_risk.clear()
         self.set_scope(Scope())
         self.opened.emit()
@@ -129,7 +131,9 @@ class Session:
         if self.collection:
             self.collection.close()
 
-    def relocate(self, title: str, reopen: Callable[[Collection], Collection]) -> None:
+    def relocate(
+        self, title: str, reopen: Callable[[Collection], Collection], on_error: Failed
+    ) -> None:
         """Carry on in another file: after every edit and import so far, before any later edit."""
         if (document := self._document) is None:
             return
@@ -139,15 +143,35 @@ class Session:
             document.collection = reopen(old)
             old.close()
 
+        def moved(_: None) -> None:
+            if self._document is document:
+                self._watching.cancel()
+                self._recover()
+
         def start() -> None:
-            moved = (
-                self._while_open(lambda _: self.relocated.emit())
-                if self._document is document
-                else None
-            )
-            self.jobs.edit(move, Job(title, moved, on_end=self.refresh))
+            self.jobs.edit(move, Job(title, moved, on_error, on_end=self.refresh))
 
         self.jobs.after_long_jobs(title, start)
+
+    def watch_file(self) -> None:
+        """Notice if the file has gone or come back, or another program has edited it."""
+
+        def look(collection: Collection, _: Progress) -> Steps:
+            collection.revision()
+            return Steps.of(collection)
+
+        def found(steps: Steps) -> None:
+            if self.file_is_lost:
+                self._recover()
+            if steps != self._history.steps:
+                self.refresh()
+
+        def failed(error: StudioError) -> None:
+            if isinstance(error, FileLostError) and not self.file_is_lost:
+                self._report(error)
+
+        if not self._watching.is_busy:
+            self._watching.read(look, found, on_error=failed)
 
     def shared(self, kind: Callable[["Session"], T]) -> T:
         """The one `kind(session)` that all views use, such as the thumbnail cache."""
@@ -205,7 +229,7 @@ class Session:
         self.model_changed.emit()
 
     def notify(
-        self, message: str, actions: dict[str, Action] | None = None, *, alert: bool = False
+        self, message: str, actions: Mapping[str, Action] | None = None, *, alert: bool = False
     ) -> None:
         self.notified.emit(Notice(message, actions or {}, alert))
 
@@ -228,8 +252,8 @@ class Session:
     ) -> None:
         """A bulk job. If another collection is opened it still finishes, but out of sight."""
         if document := self._document:
-            done, partial = self._while_open(on_done), self._while_open(on_partial)
-            job = Job(title, done, on_error, partial, on_end, must_finish)
+            done, in_part = self._while_open(on_done), self._while_open(on_partial)
+            job = Job(title, done, on_error, in_part, on_end, must_finish)
             self.jobs.start(lambda progress: work(document.collection, progress), job)
 
     def edit(
@@ -242,30 +266,32 @@ class Session:
 
         `change` runs later, so it must hold its own ids and values and never read the session's.
         """
+        self.edit_with_progress(None, lambda collection, _: change(collection), on_done, on_error)
 
-        edit = Edit()
+    def edit_with_progress(
+        self,
+        title: str | None,
+        work: Work[T],
+        on_done: Callable[[T], object] | None = None,
+        on_error: Action | None = None,
+    ) -> None:
+        """An edit that takes a while to prepare. With a title, it can be cancelled until then."""
+        edit, history = Edit(), self._history
 
-        def work(collection: Collection) -> T:
-            before = collection.history.position()
-            try:
-                result = change(collection)
-                if (after := collection.history.position()) != before:
-                    edit.step, edit.title = after, collection.history.titles()[0]
-            finally:
-                edit.has_ended = True
-            return result
+        def make(collection: Collection, progress: Progress) -> T:
+            return history.make(collection, edit, lambda: work(collection, progress))
 
         def failed(error: StudioError) -> None:
             self.jobs.failed.emit(error)
             if on_error:
                 on_error()
 
-        self._change(work, Job(None, self._while_open(on_done), failed))
+        self._change(make, Job(title, self._while_open(on_done), failed))
         self.edit_started.emit(edit)
 
     def store(self, change: Callable[[Collection], object]) -> None:
         """Like an edit, but of saved results, which undo does not cover."""
-        self._change(change, Job(None, None))
+        self._change(lambda collection, _: change(collection), Job(None, None))
 
     def save_file(self, path: Path, write: Callable[[Progress], object]) -> None:
         """Write one small file. Like an edit, it is finished even if the window closes."""
@@ -279,10 +305,13 @@ class Session:
         self.jobs.edit(guarded, Job(None, lambda _: self.status_message.emit(f"Saved {path}")))
 
     def undo(self, edit: Edit | None = None) -> None:
-        self._travel("Undid", lambda collection: collection.history.undo())
+        """The step that `undo_title` names, or that of a given edit."""
+        history = self._history
+        self._change(lambda c, _: history.undo(c, edit), Job(None, self.status_message.emit))
 
     def redo(self, edit: Edit | None = None) -> None:
-        self._travel("Redid", lambda collection: collection.history.redo())
+        history = self._history
+        self._change(lambda c, _: history.redo(c, edit), Job(None, self.status_message.emit))
 
     def refresh(self) -> None:
         """Read the counts again, then tell every view to refresh."""
@@ -292,16 +321,14 @@ class Session:
         self._count_again = False
         selection = self.selection
         self._counting.read(
-            lambda c, _: (c.overview(), c.history.titles(), c.removed_among(selection)),
+            lambda c, _: (c.overview(), Steps.of(c), c.removed_among(selection)),
             lambda result: self._counted(*result),
             on_end=lambda: self.refresh() if self._count_again else None,
         )
 
-    def _counted(
-        self, overview: Overview, titles: tuple[str | None, str | None], removed: list[int]
-    ) -> None:
+    def _counted(self, overview: Overview, steps: Steps, removed: list[int]) -> None:
         change = Change(self.overview, overview)
-        self.overview, (self.undo_title, self.redo_title) = overview, titles
+        self.overview, self._history.steps = overview, steps
         if removed:
             self._keep_selected(self.selection[~np.isin(self.selection, removed)])
         self.data_changed.emit(change)
@@ -311,14 +338,25 @@ class Session:
             current = self.current if (ids == self.current).any() else None
             self.select(ids, current, source=self.selection_source)
 
-    def _travel(self, verb: str, move: Callable[[Collection], str | None]) -> None:
-        job = Job(None, lambda title: self.status_message.emit(f"{verb}: {title or 'nothing'}"))
-        self._change(move, job)
+    def _report(self, error: StudioError) -> None:
+        if (
+            isinstance(error, FileLostError)
+            and self.collection
+            and error.path == self.collection.path
+        ):
+            self.at_risk[_LOST_FILE] = f"{error}. Unless it is somewhere else, save a copy first."
+            self.file_lost.emit(error)
+        else:
+            self.notify(str(error), alert=True)
 
-    def _change(self, change: Callable[[Collection], object], job: Job) -> None:
+    def _recover(self) -> None:
+        self.at_risk.pop(_LOST_FILE, None)
+        self.relocated.emit()
+
+    def _change(self, work: Work[object], job: Job) -> None:
         if document := self._document:
             job.on_end = self.refresh
-            self.jobs.edit(lambda _: change(document.collection), job)
+            self.jobs.edit(lambda progress: work(document.collection, progress), job)
 
     def _while_open(self, callback: Callable[[T], object] | None) -> Callable[[T], object] | None:
         document = self._document

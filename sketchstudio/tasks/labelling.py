@@ -3,7 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sketchstudio.collection import Collection, Ids, Overview, Query
+from sketchstudio.collection import (
+    INCLUDED,
+    UNLABELLED,
+    Collection,
+    Filter,
+    Ids,
+    Overview,
+    Step,
+    Where,
+    conditions,
+)
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.tasks.suggesting import OWN_LABELS, Suggestions
@@ -63,23 +73,31 @@ class Backlog:
         return open_ids if self.guesses else open_ids[:_TO_START_WITH]
 
 
-def unlabelled(collection: Collection, skipped: int = 0) -> list[int]:
+def unlabelled(collection: Collection, where: Filter = None, skipped: int = 0) -> list[int]:
     """The next few thousand, and as many again as have been skipped."""
-    ids = collection.ids(Query(states=("unlabelled", "included")))
+    ids = collection.ids(conditions(where, UNLABELLED, INCLUDED))
     return [int(sketch_id) for sketch_id in ids[: _AT_A_TIME + skipped]]
 
 
 def set_label(
-    collection: Collection, ids: Ids, label: str | None, *, source: str = "user", new: bool = False
-) -> None:
+    collection: Collection,
+    ids: Ids,
+    label: str | None,
+    *,
+    source: str = "user",
+    new: bool = False,
+    seen: list[str | None] | None = None,
+) -> Step | None:
     """Only with `new` may this make a category: one that was just renamed must not come back."""
     if label and not new and not _is_category(collection, label):
         raise StudioError(f"“{label}” is no longer a category, so nothing was labelled")
-    collection.edit.label(ids, label, source=source)
+    return collection.edit.label(ids, label, source=source, seen=seen)
 
 
 def _is_category(collection: Collection, name: str) -> bool:
-    return len(collection.ids(Query(name))) > 0 or name in collection.overview().categories
+    return (
+        collection.count(Where("label", "=", name)) > 0 or name in collection.overview().categories
+    )
 
 
 def _has_outgrown(then: Overview, now: Overview) -> bool:

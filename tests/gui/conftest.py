@@ -4,12 +4,13 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from sketchstudio.gui.shell import quitting
 from sketchstudio.gui.window import Window
 from tests.gui.user import User
 
 
 @pytest.fixture
-def launch(qtbot):
+def launch(qtbot, monkeypatch):
     """Starts the application on some paths. Afterwards no thread or window may be left."""
     users = []
 
@@ -24,6 +25,7 @@ def launch(qtbot):
         return users[-1]
 
     yield launch
+    monkeypatch.setattr(quitting, "confirm_loss", lambda *_: True)  # nobody is left to answer
     for user in users:
         user.window.close()
         user.window.deleteLater()

@@ -99,7 +99,7 @@ class User:
         self.wait()
 
     @contextmanager
-    def answering(self, button, fill=lambda dialog: None):
+    def answering(self, button, fill=lambda dialog: None, wait=True):
         """The dialog that the block opens is filled in, and closed with this button."""
         outcome = []
 
@@ -124,7 +124,7 @@ class User:
         finally:
             timer.stop()  # or it would answer the next test's dialog
         self.window.activateWindow()
-        self.wait()
+        self.wait() if wait else QApplication.processEvents()
         assert "stuck" not in outcome
 
     def _leave_closed_popup(self):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 
 from sketchstudio.arrays import Pixels
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, read_bytes, read_sources
 from sketchstudio.gui.commands import Command
@@ -31,8 +31,8 @@ from sketchstudio.gui.widgets.controls import (
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
+from sketchstudio.session.history import Edit
 from sketchstudio.session.jobs import Job
-from sketchstudio.session.session import Edit
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.tasks.drafts import keep_drawing, kept_drawing
@@ -179,7 +179,8 @@ class DrawView(View):
             collection.edit.add(entry)
             if label is None:
                 return "Added, unlabelled"
-            return f"“{label}” now has {count(len(collection.ids(Query(label))), 'sketch')}"
+            total = collection.count(Where("label", "=", label))
+            return f"“{label}” now has {count(total, 'sketch')}"
 
         self.session.edit(add, self.session.status_message.emit, lambda: self._replace(sketch))
         self._show(None)  # ready for the next example; undo brings it back
@@ -241,7 +242,7 @@ class DrawView(View):
     def _travel(
         self, source: list[_Step], other: list[_Step], move_history: Callable[[Edit], None]
     ) -> None:
-        while source and (edit := source[-1].edit) and edit.changed_nothing:
+        while source and (edit := source[-1].edit) and edit.added_no_step:
             source.pop()
         if source:
             step = source.pop()
@@ -283,4 +284,5 @@ def _with_picture(sketch: Sketch | None) -> tuple[Sketch, Pixels | None] | None:
 
 
 def _title(steps: list[_Step]) -> str | None:
-    return steps[-1].edit.title if steps and steps[-1].edit else None
+    edit = steps[-1].edit if steps else None
+    return edit.step.title if edit and edit.step else None

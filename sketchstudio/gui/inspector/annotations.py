@@ -1,14 +1,13 @@
 """The selection's label, tags, note and exclusion, edited in place."""
 
-import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Among, Collection
 from sketchstudio.collection.rows import split_tags
 from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.widgets.category_field import CategoryField
@@ -25,19 +24,20 @@ from sketchstudio.gui.widgets.controls import (
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.commands import label_sketches, revert_selected
 
-_COLUMNS = ("label", "tags", "note", "excluded", "imported_label", "label_source")
 _MIXED = "Mixed"
 
 
 class Stored(NamedTuple):
-    """The distinct values that some sketches have."""
+    """The distinct values that some sketches have: two are enough to know that they differ."""
 
     labels: list[str | None]
-    tags: list[str]
-    notes: list[str]
-    excluded: list[int]
+    excluded: list[bool]
     imported: list[str | None]
-    sources: list[str]
+    sources: list[str | None]
+    relabelled: list[bool]
+    notes: list[str]
+    shared_tags: set[str]
+    tags_differ: bool
 
 
 class AnnotationEditor(QWidget):
@@ -50,6 +50,7 @@ class AnnotationEditor(QWidget):
         super().__init__()
         self._session, self._load_job = session, session.job_slot(self)
         self._ids = NO_IDS
+        self._shown_labels: list[str | None] | None = None
         self._shown_tags: set[str] = set()
         self._came_from: QWidget | None = None
         self.label = CategoryField("Label", lambda: session.overview.categories)
@@ -72,6 +73,7 @@ class AnnotationEditor(QWidget):
         session.selection_changed.connect(self._follow_selection)
         session.data_changed.connect(lambda _: self._load())
         session.closing.connect(self.commit)
+        session.jobs.edit_queued.connect(self._forget_labels)
 
     def focus(self, field: TextField | NoteField) -> None:
         """Ready to replace the label, or to add a tag or a line. Enter or Escape goes back."""
@@ -108,7 +110,8 @@ class AnnotationEditor(QWidget):
     def _save_label(self) -> None:
         if self.label.isModified() and len(self._ids):
             self.label.setModified(False)
-            label_sketches(self._session, self._ids, self.label.label)
+            label, new = self.label.label, self.label.makes_category
+            label_sketches(self._session, self._ids, label, new=new, seen=self._shown_labels)
 
     def _save_tags(self) -> None:
         if self.tags.isModified() and len(ids := self._ids):
@@ -116,6 +119,10 @@ class AnnotationEditor(QWidget):
             typed, shown = set(split_tags([self.tags.text()])), self._shown_tags
             self._shown_tags = typed
             self._session.edit(lambda c: c.edit.tag(ids, list(typed - shown), list(shown - typed)))
+
+    def _forget_labels(self) -> None:
+        """Also on an edit in this window, which is no surprise to the user."""
+        self._shown_labels = None
 
     def _exclude(self) -> None:
         ids, excluded = self._ids, self.excluded.checkState() != Qt.CheckState.Unchecked
@@ -138,6 +145,7 @@ class AnnotationEditor(QWidget):
         if self.isAncestorOf(self.window().focusWidget() or self.window()):
             self._leave()
         self._ids, self._shown_tags = self._session.selection, set()
+        self._forget_labels()
         for field in (self.label, self.tags):
             field.reset()
             field.setPlaceholderText("")
@@ -152,24 +160,28 @@ class AnnotationEditor(QWidget):
             self._load_job.read(lambda collection, _: _read(collection, ids), self._show)
 
     def _show(self, stored: Stored) -> None:
+        if not stored.labels:  # they have been removed
+            return
         if not self.label.isModified():
+            self._shown_labels = stored.labels if len(stored.labels) == 1 else None
             label = stored.labels[0] or "" if len(stored.labels) == 1 else ""
             if label != self.label.text():
                 self.label.setText(label)
                 if self.label.hasFocus():
                     self.label.selectAll()
             self.label.setPlaceholderText(_MIXED if len(stored.labels) > 1 else "Unlabelled")
-        shared = set.intersection(*(set(json.loads(each)) for each in stored.tags))
         if not self.tags.isModified():
-            self._shown_tags = shared
-            self._show_tags(", ".join(sorted(shared)))
-        self.tags.setPlaceholderText(_MIXED if len(stored.tags) > 1 else "With commas between")
+            self._shown_tags = stored.shared_tags
+            self._show_tags(", ".join(sorted(stored.shared_tags)))
+        self.tags.setPlaceholderText(_MIXED if stored.tags_differ else "With commas between")
         self.note.show_stored(stored.notes)
         states = Qt.CheckState
         agreed = states.Checked if stored.excluded[0] else states.Unchecked
         self.excluded.setCheckState(states.PartiallyChecked if len(stored.excluded) > 1 else agreed)
         self.excluded.setTristate(False)
-        self._history.setVisible(stored.sources != ["import"])
+        self._history.setVisible(
+            any(stored.relabelled) or bool({"user", "model"} & set(stored.sources))
+        )
         self._origin.setText(_origin(stored))
 
     def _show_tags(self, tags: str) -> None:
@@ -186,7 +198,22 @@ def _is_escape(event: QKeyEvent) -> bool:
 
 
 def _read(collection: Collection, ids: Ints) -> Stored:
-    return Stored(*(collection.distinct(name, ids) for name in _COLUMNS))
+    def distinct(field: str) -> list[Any]:
+        return list(collection.counts(field, among, most=2))
+
+    among = Among(ids)
+    notes, tags = collection.counts("note", among), collection.counts("tags", among)
+    everywhere = {tag for tag, sketches in tags.items() if sketches == sum(notes.values())}
+    return Stored(
+        distinct("label"),
+        distinct("excluded"),
+        distinct("imported_label"),
+        distinct("label_source"),
+        distinct("relabelled"),
+        [note or "" for note in notes],
+        everywhere - {None},
+        len(tags) > len(everywhere),
+    )
 
 
 def _origin(stored: Stored) -> str:

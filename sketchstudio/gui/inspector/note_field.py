@@ -20,6 +20,7 @@ class NoteField(QPlainTextEdit):
         self.setFixedHeight(54)
         self._drafts = session.shared(NoteDrafts)
         self._draft = NoteDraft(NO_IDS)
+        self._is_typing = False
         self._due = QTimer(self, singleShot=True, interval=_SAVE_EVERY_MS)
         self._due.timeout.connect(self._save)
         self.textChanged.connect(self._typed)
@@ -46,6 +47,7 @@ class NoteField(QPlainTextEdit):
         if self._due.isActive():
             self._due.stop()
             self._save()
+        self._is_typing = False
 
     def _typed(self) -> None:
         self._draft.text = self.toPlainText()
@@ -54,7 +56,8 @@ class NoteField(QPlainTextEdit):
 
     def _save(self) -> None:
         if len(self._draft.ids):
-            self._drafts.save(self._draft)
+            self._drafts.save(self._draft, joined=self._is_typing)
+        self._is_typing = True
 
     def _show(self, content: str) -> None:
         self._draft.text = content

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.explanation import guess_history
 from sketchstudio.collection import Collection
+from sketchstudio.gui.dialogs import confirm
 from sketchstudio.gui.plots.timeline import GuessTimeline
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.bars import GuessBars
@@ -100,4 +101,7 @@ class PredictionPanel(QWidget):
 
     def _accept(self, label: str) -> None:
         if self._shown and (sketch_id := self._shown[1]) is not None:
-            label_sketches(self._session, [sketch_id], label, source="model")
+            new = label not in self._session.overview.categories
+            question = f"“{label}” is not a category yet. Add it, with this sketch?"
+            if not new or confirm(self, "New category", question, "Add"):
+                label_sketches(self._session, [sketch_id], label, source="model", new=new)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import INCLUDED, Collection, Where
 from sketchstudio.gui.painting import RIGHT
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
@@ -185,7 +185,7 @@ class AuditPanel(View):
             others = (
                 np.array([finding.twin])
                 if finding.twin
-                else collection.ids(Query(like, states=("included",)))[:20]
+                else collection.ids([Where("label", "=", like), INCLUDED])[:20]
             )
             return np.array([finding.id, *others[others != finding.id]])
 

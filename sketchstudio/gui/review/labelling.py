@@ -8,7 +8,7 @@ from sketchstudio.gui.review.queue import Queue
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, column, row
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
 from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.session import Session
+from sketchstudio.session import Scope, Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.tasks.suggesting import OWN_LABELS
 from sketchstudio.wording import count
@@ -33,13 +33,17 @@ class Labelling(View):
         self._status = ElidedLabel(role="muted")
         self._again = button("Go through the skipped", self._unskip, primary=True)
         self._add = button("Add sketches…", lambda: session.command_requested.emit("add-folder"))
+        self._widen = button("Remove the filters", lambda: session.set_scope(Scope()), primary=True)
         self._back = button("Back", self.queue.back, "arrow-left")
-        self._done = EmptyState("tag-check-outline", "", "", self._back, self._again, self._add)
+        self._done = EmptyState(
+            "tag-check-outline", "", "", self._back, self._again, self._widen, self._add
+        )
         self._stack = QStackedWidget()
         for page in (self._done, self.queue, self.pages):
             self._stack.addWidget(page)
         self.setLayout(column(row(self.mode, self.source, (self._status, 1)), (self._stack, 1)))
         self.backlog.changed.connect(self._show)
+        session.scope_changed.connect(lambda _: self.invalidate())
 
     def refresh(self) -> None:
         self.backlog.refresh()
@@ -60,7 +64,9 @@ class Labelling(View):
         busy = not starting and (bool(self.backlog.next_up) or revisiting)
         self._stack.setCurrentWidget(page if busy else self._done)
         self._again.setVisible(skipped > 0)
-        self._add.setVisible(not (skipped or starting))
+        filtered_out = bool(left and self.session.scope.conditions)
+        self._widen.setVisible(filtered_out and not (skipped or starting))
+        self._add.setVisible(not (skipped or starting or filtered_out))
         self._back.setVisible(page is self.queue and bool(self.queue.visited))
         if starting:
             self._done.explain(
@@ -68,6 +74,11 @@ class Labelling(View):
             )
         elif skipped:
             self._done.explain("That was the last", f"You skipped {count(skipped, 'sketch')}.")
+        elif left and self.session.scope.conditions:
+            self._done.explain(
+                "Nothing to label within the filters",
+                f"The whole collection has {count(left, 'sketch')} without a label.",
+            )
         else:
             self._done.explain(
                 "Nothing left to label",

@@ -20,6 +20,7 @@ class Pages(QWidget):
         super().__init__()
         self._session, self._backlog = session, backlog
         self.label: str | None = None
+        self._is_new = False
         self.groups = Table(
             "Suggested labels", [Column("Suggested", wide=True), Column("", "{:,}".format)]
         )
@@ -52,7 +53,7 @@ class Pages(QWidget):
 
     def accept_page(self) -> None:
         ids, label = self._accepted, self.label
-        label_sketches(self._session, ids, label, source="model")
+        label_sketches(self._session, ids, label, source="model", new=self._is_new, seen=[None])
         self._finish(ids)
 
     @property
@@ -77,7 +78,8 @@ class Pages(QWidget):
 
     def _count(self) -> None:
         label = (self.label or "")[:24].replace("&", "&&")
-        new = "" if self.label in self._session.overview.categories else "new category "
+        self._is_new = self.label not in self._session.overview.categories
+        new = "new category " if self._is_new else ""
         title = f"Accept {len(self._accepted)} as {new}“{label}”"
         self.accept.setText(title if label else "Accept")
         self.accept.setEnabled(bool(self._accepted))

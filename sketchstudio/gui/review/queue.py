@@ -36,15 +36,19 @@ class Queue(QWidget):
         self._session, self._backlog = session, backlog
         self.current: int | None = None
         self.visited: list[int] = []
-        self._revisiting = False
+        self.is_revisiting = False
+        self.new_categories: list[str] = []
+        """Among the suggestions on show."""
         self.viewer, self.bars = SketchViewer(), GuessBars(numbered=True, height=34)
         self.viewer.setMinimumSize(240, 240)
         self._status = ElidedLabel(role="heading")
         self._new = text(role="muted", wrap=True)
         self.field = CategoryField("Another label", lambda: session.overview.categories)
         self.field.installEventFilter(self)
-        self.field.entered.connect(lambda: self.label(self.field.label, "user"))
-        self.bars.picked.connect(lambda label: self.label(label, "model"))
+        self.field.entered.connect(
+            lambda: self.label(self.field.label, "user", new=self.field.makes_category)
+        )
+        self.bars.picked.connect(self._accept)
         self._back = button("Back", self.back, "arrow-left")
         buttons = row(self._back, STRETCH, button("Skip", self.skip, "arrow-right"))
         side = panel(
@@ -65,7 +69,7 @@ class Queue(QWidget):
         backlog.withdrawn.connect(self._show_suggestions)
 
     def update_from_backlog(self) -> None:
-        revisiting = self._revisiting and self.current is not None
+        revisiting = self.is_revisiting and self.current is not None
         open_ids = set(self._backlog.next_up)
         if undone := [sketch_id for sketch_id in self.visited if sketch_id in open_ids]:
             self.visited = [sketch_id for sketch_id in self.visited if sketch_id not in open_ids]
@@ -75,7 +79,7 @@ class Queue(QWidget):
         elif not self.bars.guesses:
             self._show_suggestions()
 
-    def label(self, label: str | None, source: str) -> None:
+    def label(self, label: str | None, source: str, *, new: bool) -> None:
         sketch_id = self.current
         if sketch_id is not None and label and self.viewer.loaded:
             label_sketches(
@@ -83,6 +87,8 @@ class Queue(QWidget):
                 [sketch_id],
                 label,
                 source=source,
+                new=new,
+                seen=None if self.is_revisiting else [None],
                 on_error=lambda: self._go_to(sketch_id),
             )
             self._backlog.drop([sketch_id])
@@ -118,12 +124,15 @@ class Queue(QWidget):
             return False
         if event.text() and event.text() in "12345":
             for guess in self.bars.guesses[int(event.text()) - 1 :][:1]:
-                self.label(guess.label, "model")
+                self._accept(guess.label)
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.back() if event.key() == Qt.Key.Key_Left else self.skip()
         else:
             return False
         return True
+
+    def _accept(self, label: str) -> None:
+        self.label(label, "model", new=label in self.new_categories)
 
     def _reset(self) -> None:
         self.visited = []
@@ -139,7 +148,7 @@ class Queue(QWidget):
         self._go_to(next(iter(self._backlog.next_up), None))
 
     def _go_to(self, sketch_id: int | None, *, revisiting: bool = False) -> None:
-        self.current, self._revisiting = sketch_id, revisiting
+        self.current, self.is_revisiting = sketch_id, revisiting
         self._back.setEnabled(bool(self.visited))
         self._status.setText("Already labelled: choose again" if revisiting else "What is this?")
         self.field.reset()
@@ -158,4 +167,5 @@ class Queue(QWidget):
         self.bars.show_guesses(self._backlog.guesses.get(self.current or 0, []), hint)
         known = self._session.overview.categories
         new = [guess.label for guess in self.bars.guesses if guess.label not in known]
+        self.new_categories = new
         set_optional_text(self._new, f"Not yet categories: {some_of(new, 5)}" if new else "")

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import Among, Collection, Query
+from sketchstudio.collection import INCLUDED, Among, Collection
+from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.forms import EXPORT_KINDS, ExportDialog
 from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
-from sketchstudio.session import Session
+from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
 from sketchstudio.wording import count
@@ -19,7 +19,7 @@ from sketchstudio.wording import count
 
 def commands(window: QWidget, session: Session) -> list[Command]:
     return [
-        Command("add", "annotate", "Apply a label table…", lambda: apply_table(window, session)),
+        Command("add", "annotate", "Apply a table…", lambda: apply_table(window, session)),
         Command("save", "export", "Export…", lambda: export_sketches(window, session), "Ctrl+E"),
     ]
 
@@ -39,19 +39,17 @@ def export_sketches(window: QWidget, session: Session) -> None:
     if not dialog.ask():
         return
     which, suffix = dialog.scope.value, dialog.kind.value
-    query, as_png = (
-        Query(states=("included",) * dialog.clean.isChecked()),
-        dialog.images.value == "png",
-    )
+    as_png = dialog.images.value == "png"
+    chosen = {"all": Scope(), "scope": scope, "selected": Scope((Among(selection),))}[which]
+    if dialog.clean.isChecked():
+        chosen = chosen.replacing(None, INCLUDED)
     if (target := _ask_target(window, session.collection.path.stem, suffix)) is None:
         return
 
     def work(collection: Collection, progress: Progress) -> int:
-        ids = collection.ids(query)
-        if which != "all":
-            subset = selection if which == "selected" else scope.ids(collection)
-            ids = subset[np.isin(subset, ids)]
-        return export(collection, target, Among(ids), as_png=as_png, progress=progress)
+        is_sorted = chosen.order or chosen.descending
+        where = [Among(chosen.ids(collection))] if is_sorted else chosen.conditions
+        return export(collection, target, where, as_png=as_png, progress=progress)
 
     session.start(
         "Exporting",
@@ -62,26 +60,25 @@ def export_sketches(window: QWidget, session: Session) -> None:
 
 
 def apply_table(window: QWidget, session: Session, table: Path | None = None) -> None:
-    kinds = "Tables (*.csv *.tsv *.txt);;All files (*)"
-    if (
-        path := table or dialogs.ask_file(window, "A table of labels, tags and notes", kinds)
-    ) is None:
+    kinds = f"Tables (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
+    if (path := table or dialogs.ask_file(window, "A table to apply", kinds)) is None:
         return
 
     def report(result: AnnotateReport) -> None:
-        message = f"Annotated {count(result.matched, 'sketch')} from {path.name}."
-        if not result.problems:
-            session.notify(f"{message} Undo reverses it.")
-            return
-        message += f" {count(len(result.problems), 'row')} matched no sketch."
-        lines = "\n".join(result.problems)
+        message = f"{path.name}: {result}."
+        if result.changed:
+            message += " Undo reverses it."
+        if result.problems:
+            message += f" {count(len(result.problems), 'row')} could not be applied."
+        details = "\n".join([*result.notes, *result.problems])
+        actions = {"Details": lambda: dialogs.show_text(window, path.name, details)}
         session.notify(
-            message,
-            {"Show them": lambda: dialogs.show_text(window, "Unknown names", lines)},
-            alert=True,
+            "\n".join([message, *result.notes[:3]]), actions, alert=bool(result.problems)
         )
 
-    session.edit(lambda collection: annotate(collection, path), report)
+    session.edit_with_progress(
+        "Applying the table", lambda c, p: annotate(c, path, progress=p), report
+    )
 
 
 def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:

@@ -19,7 +19,10 @@ _LABELLING = {
     "one": "One label for all",
 }
 EXPORT_KINDS = {
-    ".csv": "A table of labels, tags and notes (CSV)",
+    ".csv": "A table of every field (CSV)",
+    ".xlsx": "A table of every field (Excel)",
+    ".parquet": "A table of every field (Parquet)",
+    ".npz": "Names and feature vectors (npz)",
     ".ndjson": "Everything, to import again (ndjson)",
     ".zip": "Category folders, zipped",
     "": "Category folders",

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import SUFFIX, Collection
-from sketchstudio.errors import StudioError
+from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import Dialog
@@ -19,9 +20,10 @@ from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.session.jobs import Job, Work
+from sketchstudio.session.jobs import Action, Job, Work
 from sketchstudio.tasks import downloads, homes, importing
 from sketchstudio.tasks.importing import ImportReport
+from sketchstudio.tasks.relocating import continue_in, open_collection, save_as
 
 _RECOUNT_SECONDS = 0.7
 _COLLECTIONS = f"Collections (*{SUFFIX});;All files (*)"
@@ -32,6 +34,7 @@ class CollectionOpener:
         self._window, self._session = window, session
         self._open_job = session.job_slot(window)
         session.relocated.connect(self._announce_place)
+        session.file_lost.connect(self._offer_rescue)
 
     def commands(self) -> list[Command]:
         return [
@@ -51,12 +54,12 @@ class CollectionOpener:
 
     def reopen_last(self) -> None:
         if last := recent_collections()[:1]:
-            self._open(lambda: Collection(last[0]))
+            self._open_file(last[0])
         else:
             self.open_starter()
 
     def open_starter(self) -> None:
-        self._open(homes.starter_collection)
+        self._open(_starter)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """A collection opens as it is. Anything else is imported into a collection of its own."""
@@ -65,13 +68,16 @@ class CollectionOpener:
         if paths[0].is_file() and (
             paths[0].suffix.lower() == SUFFIX or paths[0] in recent_collections()
         ):
-            self._open(lambda: Collection(paths[0]), self._browse)
+            self._open_file(paths[0], self._browse)
         else:
-            self._open(lambda: homes.collection_for(paths), lambda: self.import_paths(paths))
+            self._open(
+                lambda progress: homes.collection_for(paths, progress),
+                lambda: self.import_paths(paths),
+            )
 
     def choose_collection(self) -> None:
         if path := dialogs.ask_file(self._window, "Open a collection", _COLLECTIONS):
-            self._open(lambda: Collection(path), self._browse)
+            self._open_file(path, self._browse)
 
     def choose_folder(self) -> None:
         if folder := dialogs.ask_folder(self._window, "Open a folder of sketches"):
@@ -95,7 +101,7 @@ class CollectionOpener:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
         if title := dialogs.ask_text(self._window, "New collection", prompt):
             self._open(
-                lambda: homes.new_collection(title),
+                lambda _: homes.new_collection(title),
                 lambda: self._session.command_requested.emit("view-draw"),
             )
 
@@ -109,7 +115,13 @@ class CollectionOpener:
             self._session.closing.emit()
             if self._session.jobs.has_long_jobs:
                 self._session.notify(f"{path.name} will be saved when the running work has ended.")
-            self._session.relocate("Saving the collection", lambda old: _copy(old, path))
+            self._session.relocate(
+                "Saving the collection", lambda old: save_as(path, old), self._offer_again
+            )
+
+    def locate(self) -> None:
+        if path := dialogs.ask_file(self._window, "Where is the collection now?", _COLLECTIONS):
+            self._session.relocate("Opening", lambda old: continue_in(path, old), self._offer_again)
 
     def get_tu_berlin(self) -> None:
         job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
@@ -131,11 +143,11 @@ class CollectionOpener:
                     lambda c, p: downloads.get_quickdraw(c, categories, each, raw=raw, progress=p),
                 )
 
-            self._open(lambda: homes.named_collection("Quick, Draw!"), stream)
+            self._open(lambda _: homes.named_collection("Quick, Draw!"), stream)
 
     def _open(
         self,
-        opener: Callable[[], Collection],
+        opener: Callable[[Progress], Collection],
         then: Callable[[], object] | None = None,
     ) -> None:
         def opened(collection: Collection) -> None:
@@ -150,10 +162,25 @@ class CollectionOpener:
 
         def failed(error: StudioError) -> None:
             self._session.notify(str(error), alert=True)
-            if self._session.collection is None and opener is not homes.starter_collection:
+            if self._session.collection is None and opener is not _starter:
                 self.open_starter()
 
-        self._open_job.compute(lambda _: opener(), Job("Opening", opened, failed))
+        self._open_job.compute(opener, Job("Opening", opened, failed))
+
+    def _offer_rescue(self, error: StudioError) -> None:
+        actions: dict[str, Action] = {"Locate it…": self.locate, "Save a copy…": self.save_as}
+        if isinstance(error, FileLostError) and error.replaced:
+            actions["Open the new file"] = lambda: self._open_file(error.path)
+        self._session.notify(str(error), actions, alert=True)
+
+    def _offer_again(self, error: StudioError) -> None:
+        if self._session.file_is_lost:
+            self._offer_rescue(error)
+        else:
+            self._session.notify(str(error), alert=True)
+
+    def _open_file(self, path: Path, then: Action | None = None) -> None:
+        self._open(partial(open_collection, path), then)
 
     def _announce_place(self) -> None:
         if collection := self._session.collection:
@@ -211,7 +238,7 @@ class CollectionOpener:
 
     def _import_tu_berlin(self, archive: Path) -> None:
         self._open(
-            lambda: homes.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
+            lambda _: homes.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
         )
 
     def _offer_manual_download(self, error: StudioError) -> None:
@@ -233,6 +260,5 @@ class CollectionOpener:
             self._import_tu_berlin(archive)
 
 
-def _copy(collection: Collection, path: Path) -> Collection:
-    collection.save_copy(path)
-    return Collection(path)
+def _starter(_: Progress) -> Collection:
+    return homes.starter_collection()

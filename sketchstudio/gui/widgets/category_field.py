@@ -16,6 +16,7 @@ class CategoryField(TextField):
     ) -> None:
         super().__init__(name, placeholder=placeholder)
         self._categories = categories
+        self._listed_as_new: str | None = None
 
     @property
     def label(self) -> str | None:
@@ -25,6 +26,11 @@ class CategoryField(TextField):
     def is_new(self) -> bool:
         return self.label is not None and self.label not in self._categories()
 
+    @property
+    def makes_category(self) -> bool:
+        """The user took the “New category” line."""
+        return self.label is not None and self.label == self.chosen == self._listed_as_new
+
     def completions(self) -> dict[str, str]:
         if (label := self.label) is None:
             return {}
@@ -33,6 +39,7 @@ class CategoryField(TextField):
         found.sort(key=lambda name: (name != label, name.casefold().index(wanted), len(name)))
         # “ant” is more likely a new category than the end of “elephant”.
         likely = [name for name in found if _starts_a_word(wanted, name.casefold())]
+        self._listed_as_new = label if self.is_new else None
         new = {f"New category “{label}”": label} if self.is_new else {}
         return {name: name for name in likely} | new | {name: name for name in found}
 
