@@ -24,23 +24,19 @@ _SOFTNESS = 0.15
 
 class BagOfFeatures(InkFeatures):
     def describe(self, ink: Pixels) -> Floats:
-        patches, words = patches_of(ink), _vocabulary()
+        patches = patches_of(ink)
         if not len(patches):
             return np.zeros(WORDS, np.float32)
-        closeness = patches @ words.T - np.square(words).sum(axis=1) / 2
-        shares = soft_assignment(closeness / _SOFTNESS**2)
+        # A softmax over the words. Unit vectors keep each exponent within float32's range.
+        odds = np.column_stack([patches, np.ones(len(patches), np.float32)]) @ _log_odds()
+        np.exp(odds, out=odds)
+        shares = (1 / (odds @ np.ones(WORDS, np.float32))) @ odds / len(patches)
         # The square root stops a long straight line from drowning the rarer patterns.
-        return np.asarray(np.sqrt(shares.mean(axis=0)))
+        return np.asarray(np.sqrt(shares))
 
 
 def patches_of(ink: Pixels) -> Floats:
     return local_patches(orientation_planes(ink, _ORIENTATIONS), _PATCH_WIDTH, _GRID)[0]
-
-
-def soft_assignment(log_odds: Floats) -> Floats:
-    """A softmax by rows, floored because arithmetic on subnormal numbers is many times slower."""
-    odds = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -40))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def learn_vocabulary(inks: Iterable[Pixels], seed: int = 0) -> Floats:
@@ -75,5 +71,7 @@ def _balance() -> tuple[Floats, Floats]:
 
 
 @cache
-def _vocabulary() -> Floats:
-    return np.asarray(np.load(VOCABULARY_FILE))
+def _log_odds() -> Floats:
+    """(65, 500) from a patch and a final 1 to its closeness to each word, in softnesses."""
+    words = np.load(VOCABULARY_FILE)
+    return np.asarray(np.vstack([words.T, -np.square(words).sum(axis=1) / 2]) / _SOFTNESS**2)

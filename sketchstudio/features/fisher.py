@@ -9,7 +9,6 @@ from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.features.bag_of_features import soft_assignment
 from sketchstudio.features.base import InkFeatures, unit
 from sketchstudio.features.gradients import local_patches, mirrored, orientation_planes
 from sketchstudio.features.spatial import pyramid
@@ -67,7 +66,7 @@ def _encode(points: Floats, mixture: Mixture) -> Floats:
     _, _, weights, means, variances = mixture
     squares = np.square(points)
     constant = np.log(weights) - (np.log(variances) + means**2 / variances).sum(axis=1) / 2
-    shares = soft_assignment(
+    shares = _soft_assignment(
         points @ (means / variances).T - squares @ (0.5 / variances).T + constant
     )
     mass, first, second = shares.sum(axis=0)[:, None], shares.T @ points, shares.T @ squares
@@ -81,3 +80,9 @@ def _encode(points: Floats, mixture: Mixture) -> Floats:
 def _mixture() -> Mixture:
     with np.load(MIXTURE_FILE) as stored:
         return Mixture(**stored)
+
+
+def _soft_assignment(log_odds: Floats) -> Floats:
+    """A softmax by rows, floored because arithmetic on subnormal numbers is many times slower."""
+    odds = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), -40))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

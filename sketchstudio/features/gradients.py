@@ -16,12 +16,12 @@ CELLS = 4
 def orientation_planes(ink: Pixels, orientations: int) -> Floats:
     """(orientations, 128, 128) gradient strength, shared between the two nearest orientations."""
     small = shrink(ink, _SIZE).astype(np.float32) / 255
-    down = ndimage.gaussian_filter(small, 1, order=(1, 0), truncate=3)
-    across = ndimage.gaussian_filter(small, 1, order=(0, 1), truncate=3)
+    blur, slope = _gaussian(order=0), _gaussian(order=1)
+    down, across = slope @ small @ blur.T, blur @ small @ slope.T
     position = np.arctan2(down, across) * np.float32(orientations / np.pi)
     gap = position - np.arange(orientations, dtype=np.float32)[:, None, None]
     gap -= orientations * np.rint(gap / orientations)
-    return np.asarray(np.maximum(1 - np.abs(gap), 0) * np.hypot(down, across))
+    return np.asarray(np.maximum(1 - np.abs(gap), 0) * np.sqrt(down**2 + across**2))
 
 
 def mirrored(planes: Floats) -> Floats:
@@ -46,6 +46,13 @@ def local_patches(planes: Floats, width: int, grid: int) -> tuple[Floats, Floats
     inked = np.flatnonzero(patches.max(axis=1) > 0.5)
     positions = (np.column_stack([inked % grid, inked // grid]) + 0.5) / grid - 0.5
     return unit(np.sqrt(patches[inked])), positions.astype(np.float32)
+
+
+@cache
+def _gaussian(order: int) -> Floats:
+    """(128, 128) a filter as a matrix, as a product is several times quicker than filtering."""
+    identity = np.eye(_SIZE, dtype=np.float32)
+    return np.asarray(ndimage.gaussian_filter1d(identity, 1, axis=0, order=order, truncate=3))
 
 
 @cache

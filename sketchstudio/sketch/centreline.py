@@ -2,7 +2,6 @@
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats, Mask, Pixels
@@ -38,7 +37,7 @@ def through_coverage(coverage: Pixels) -> Floats:
         middle = inked & ~_shrunk(inked, 3)
     else:
         middle |= _shrunk(inked, 2 * round(pen_width / 2 + 1) + 1)
-    rows, columns = np.nonzero(middle)
+    rows, columns = np.divmod(np.flatnonzero(middle), middle.shape[1])  # quicker than nonzero
     return np.column_stack([columns, rows]).astype(np.float64)
 
 
@@ -56,4 +55,8 @@ def _at_trace_size(coverage: Pixels) -> Mask:
 
 
 def _shrunk(inked: Mask, width: int) -> Mask:
-    return np.asarray(ndimage.minimum_filter(inked, width, mode="constant"))
+    """Erode by a square of odd width. Shifts are several times quicker than a minimum filter."""
+    for _ in range(width // 2):
+        rows = inked[:-2] & inked[1:-1] & inked[2:]
+        inked = np.pad(rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:], 1)
+    return inked
