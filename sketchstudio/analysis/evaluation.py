@@ -85,9 +85,9 @@ class Evaluation:
 
     @property
     def macro_f1(self) -> float:
-        """The mean F1 of the categories, in which a rare one counts as much as a common one."""
-        either = self.confusion.sum(axis=0) + self.confusion.sum(axis=1)
-        return float(np.mean(2 * np.diag(self.confusion)[either > 0] / either[either > 0]))
+        """The mean F1 of the true categories: a rare one counts as much as a common one."""
+        guessed, true = self.confusion.sum(axis=0), self.confusion.sum(axis=1)
+        return float(np.mean(2 * np.diag(self.confusion)[true > 0] / (guessed + true)[true > 0]))
 
     @property
     def calibration_error(self) -> float | None:

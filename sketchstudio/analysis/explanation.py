@@ -114,6 +114,9 @@ def guess_history(
 
 
 def _drawn_by(timeline: Timeline, moment: float) -> Sketch:
+    finished = int(np.searchsorted(timeline.stroke_ends, moment, side="right"))
+    if timeline.sketch.picture is not None and finished:  # a fill appears with its outline
+        return timeline.sketch.keep(range(finished))
     strokes = timeline.drawn_at(moment)
     if not timeline.is_real:
         return Sketch.from_strokes(strokes)

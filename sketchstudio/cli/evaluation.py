@@ -48,7 +48,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score models on sketches they have not seen, and save the results with the collection."""
-    models = model or ([] if predictions else list(PAPER_MODELS))
+    models = list(dict.fromkeys(model or (() if predictions else PAPER_MODELS)))
     shared_out, runs = _settings_by_model(models, parsed_settings(settings)), list[Run]()
 
     def show(run: object) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sketchstudio.analysis.evaluation import Evaluation
-from sketchstudio.analysis.validation import cross_validate, validate_on_split
+from sketchstudio.analysis.validation import TRAINING_SAMPLE, cross_validate, validate_on_split
 from sketchstudio.collection import INCLUDED, LABELLED, Basis, Collection, Condition
 from sketchstudio.collection.conditions import to_record
 from sketchstudio.errors import StudioError
@@ -121,6 +121,8 @@ class Experiment:
         )
         if len(np.unique(train.labels)) < 2:
             raise train.error("the training side needs at least two categories")
+        if len(train) > TRAINING_SAMPLE:
+            train = train.noting(f"Training accuracy is on {TRAINING_SAMPLE:,} sketches.")
         test = replace(test, groups=both.groups[in_test], notes=train.notes)
         self.tested, self.copies = test.noting_unknown(train.labels), both.copies
         self._test_data = VectorPool.of(vectors[in_test], self.tested.groups)

@@ -3,7 +3,9 @@ import pytest
 
 from sketchstudio.analysis.explanation import guess_history, occlusion_map, stroke_importance
 from sketchstudio.collection import Collection
+from sketchstudio.formats.svg import from_svg
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.tasks.training import train
 
 FRAME = [(0, 0), (100, 0), (100, 100), (0, 100), (0, 0)]
@@ -40,3 +42,16 @@ def test_the_history_marks_the_stroke_that_gave_it_away(recogniser):
     history = guess_history(recogniser, framed("top left", 99))
     assert history.recognised_at == 1
     assert next(iter(history.curves)) == "top left"
+
+
+def test_the_history_of_a_filled_drawing_keeps_its_fills(recogniser):
+    bars = ("M0 0h4v90h-4z", "M20 0h60v4H20z", "M20 50h60v4H20z")
+    svg = "<svg>" + "".join(f'<path d="{bar}"/>' for bar in bars) + "</svg>"
+    sketch = from_svg(svg.encode(), "filled", None).sketch
+    history = guess_history(recogniser, sketch)
+    [guesses] = recogniser.guess([sketch.keep([0, 1])])
+    after_two = np.searchsorted(history.moments, Timeline(sketch).stroke_ends[1])
+    assert sketch.picture is not None
+    assert {name: curve[after_two] for name, curve in history.curves.items()} == pytest.approx(
+        dict(guesses)
+    )

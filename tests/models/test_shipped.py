@@ -30,9 +30,10 @@ def test_the_network_is_within_its_size():
     assert sum((RESOURCES / "models" / name).stat().st_size for name in files) < 15e6
 
 
-@pytest.mark.parametrize(("name", "least"), [("ova-svm", 0.52), ("network", 0.72)])
-def test_accuracy_on_one_sketch_a_category_of_the_test_tenth(name, least, pictures):
-    names = [n for n in pictures.namelist() if n.endswith("1.png")][::8]
+@pytest.mark.parametrize(("name", "least"), [("ova-svm", 0.585), ("network", 0.79)])
+def test_accuracy_on_a_quarter_of_the_test_tenth(name, least, pictures):
+    """The same 500 every time, so a floor can be within two points of what they score."""
+    names = [n for n in pictures.namelist() if n.endswith("1.png")][::4]
     guesses = load_recogniser(name).guess([Sketch(picture=pictures.read(n)) for n in names], 1)
     assert (
         np.mean([n.split("/")[1] == g[0].label for n, g in zip(names, guesses, strict=True)])
