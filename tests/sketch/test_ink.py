@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sketchstudio.analysis.audit import ink_likeness
+from sketchstudio.analysis.copies import ink_likeness
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Sketch
