@@ -21,6 +21,7 @@ _DIFFERENCES = {"!": 0, "'": 1, '"': 2}
 _LABELS = ("label", "truth", "category", "class")
 
 
+@np.errstate(all="ignore")  # what overflows is refused as not finite
 def _parse(data: bytes, origin: Origin, row: int) -> Entry | Noted:
     root = _document(data)
     traces = [trace for trace in _traces(root) if (trace.text or "").strip()]

@@ -45,6 +45,8 @@ STROKE_CONTENTS = (Content.PATH, Content.POINTS, Content.COORDINATES)
 
 def is_missing(cell: Cell) -> bool:
     """For a cell that should hold a drawing or a number, where R writes NA."""
+    if cell is None:
+        return True
     return isinstance(cell, str) and len(cell) < 40 and cell.strip().lower() in _MISSING
 
 

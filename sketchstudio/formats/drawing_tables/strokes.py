@@ -21,6 +21,7 @@ from sketchstudio.formats.svg import strokes_from_paths
 from sketchstudio.formats.tables import Cell
 from sketchstudio.sketch import Sketch
 
+_LATEST = 1e20  # beyond even nanoseconds since 1970
 _TIME_KEYS = ("t", "time", "timestamp")
 
 
@@ -104,7 +105,7 @@ def _spans(cells: dict[str, Sequence[Cell]], count: int) -> Floats | None:
     starts = known.get("start") or known["end"][:1] + known["end"][:-1]
     ends = known.get("end") or starts[1:] + starts[-1:]
     spans = np.column_stack([starts, ends])
-    return spans - spans.min() if np.isfinite(spans).all() else None
+    return spans - spans.min() if (np.abs(spans) < _LATEST).all() else None
 
 
 def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
@@ -116,6 +117,7 @@ def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
     travelled = np.cumsum(steps)
     before = travelled[np.searchsorted(owner, owner)]
     length = travelled[np.searchsorted(owner, owner, side="right") - 1] - before
-    share = np.divide(travelled - before, length, out=np.zeros(len(owner)), where=length > 0)
+    # A dot is put at the end of its span, unless it opens the drawing.
+    share = np.divide(travelled - before, length, out=(owner > 0).astype(float), where=length > 0)
     starts, ends = spans[owner].T
     return np.asarray(starts + share * (ends - starts).clip(0))

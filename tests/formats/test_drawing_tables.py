@@ -1,0 +1,416 @@
+import base64
+import gzip
+import json
+import random
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sketchstudio.errors import StudioError
+from sketchstudio.formats import ReadOptions, Skipped, Unreadable, png, read_sources, svg
+from sketchstudio.formats.drawing_tables import reader
+from sketchstudio.formats.tables import table_bytes, write_table
+from sketchstudio.progress import Cancelled, Progress
+from sketchstudio.sketch import Entry
+from tests.formats.support import HOUSE, as_lists, byte_strokes, read
+
+STROKES = [[(int(x), int(y)) for x, y in stroke] for stroke in as_lists(HOUSE)]
+SVG = svg.to_svg(Entry("house", HOUSE)).decode()
+PNG = png.to_png(HOUSE)
+PNG64 = base64.b64encode(PNG).decode()
+
+
+def path_of(stroke):
+    return "M" + "L".join(f"{x},{y}" for x, y in stroke)
+
+
+PATHS = [path_of(stroke) for stroke in STROKES]
+
+
+class Result:
+    def __init__(self, source, **options):
+        self.notices = []
+        found = list(
+            read_sources([source], options=ReadOptions(**options), notify=self.notices.append)
+        )
+        self.entries = [item for item in found if isinstance(item, Entry)]
+        self.problems = [item.reason for item in found if isinstance(item, Unreadable)]
+        self.notes = "\n".join(notice.reason for notice in self.notices)
+        self.counts = [(entry.name, entry.sketch.stroke_count) for entry in self.entries]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def imported(header, rows, file="t.csv", **columns):
+        header = header.split(",")
+        if file.endswith((".json", ".jsonl")):
+            records = [json.dumps(dict(zip(header, row, strict=True))) for row in rows]
+            text = f"[{','.join(records)}]" if file.endswith(".json") else "\n".join(records)
+            (tmp_path / file).write_text(text)
+        else:
+            write_table(tmp_path / file, header, rows)
+        return Result(tmp_path / file, columns=columns)
+
+    return imported
+
+
+SKETCHPAD = [
+    [{"x": x, "y": y, "action": "move", "t": 500 + 100 * i + j} for j, (x, y) in enumerate(stroke)]
+    + [{"action": "end", "t": 550 + 100 * i}]
+    for i, stroke in enumerate(STROKES)
+]
+WHOLE_DRAWINGS = {
+    "json paths": json.dumps(PATHS),
+    "python 2 paths": repr(PATHS).replace("'M", "u'M"),
+    "path elements": json.dumps([f'<path d="{path}"/>' for path in PATHS]),
+    "one path": " ".join(PATHS),
+    "svg": SVG,
+    "svg url": "data:image/svg+xml;utf8," + quote(SVG),
+    "svg base64": "data:image/svg+xml;base64," + base64.b64encode(SVG.encode()).decode(),
+    "kaggle": json.dumps([list(zip(*stroke, strict=True)) for stroke in STROKES]),
+    "pairs": repr(STROKES),
+    "sketchpad": json.dumps(SKETCHPAD),
+    "wrapped": json.dumps({"lines": [{"points": stroke} for stroke in SKETCHPAD]}),
+}
+
+
+@pytest.mark.parametrize("cell", WHOLE_DRAWINGS.values(), ids=WHOLE_DRAWINGS)
+def test_one_drawing_per_row_and_strokes_win_over_its_picture(cell, table):
+    (entry,) = table("png,answer,Category,child", [[PNG64, cell, "house", "007"]]).entries
+    assert as_lists(entry.sketch) == STROKES
+    assert (entry.name, entry.label, entry.fields) == ("t.csv#0", "house", {"child": "007"})
+
+
+@pytest.mark.parametrize("cell", [PNG64, f"data:image/png;base64,{PNG64}", f"b'{PNG64}'"])
+def test_a_picture_per_row(cell, table):
+    (entry,) = table("id,stimulus,response", [["a", PNG64[:-8], cell]]).entries
+    assert (entry.name, entry.sketch.picture) == ("a", PNG)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json", ".jsonl", ".parquet"])
+def test_every_kind_of_table_gives_the_same(suffix, table):
+    if suffix == ".parquet":
+        pytest.importorskip("pyarrow")
+    rows = [["007", t, n, PATHS[n], "NA"] for t in (1, 2) for n in range(3)]
+    result = table("participant,trial,stroke,d,label", rows, f"t{suffix}")
+    assert result.counts == [("007_1", 3), ("007_2", 3)]
+    assert (as_lists(result.entries[1].sketch), result.entries[1].label) == (STROKES, "NA")
+
+
+def test_parquet_with_real_lists_and_picture_bytes(tmp_path):
+    pytest.importorskip("pyarrow")
+    rows = [[PATHS, {"bytes": PNG, "path": "a"}], [None, {"bytes": PNG, "path": "b"}]]
+    write_table(tmp_path / "t.parquet", ["svg", "image"], rows)
+    drawn, scanned = Result(tmp_path / "t.parquet").entries
+    assert (as_lists(drawn.sketch), scanned.sketch.picture) == (STROKES, PNG)
+
+
+def test_other_trials_of_a_jspsych_file_are_counted(table):
+    rows = [["instructions", ""], ["sketchpad", SKETCHPAD], ["survey", None], ["sketchpad", []]]
+    result = table("trial_type,strokes", rows, "t.json")
+    assert result.entries[0].sketch.times[[0, -1]].tolist() == [500, 703]
+    assert result.problems == ["record 4: nothing is drawn"]
+    assert Skipped("t.json", "2 rows with no drawing (record 1, 3)") in result.notices
+
+
+def test_a_literal_is_never_run(table, tmp_path):
+    code = f"[open({str(tmp_path / 'ran')!r}, 'w')]"
+    result = table("svg", [[repr(PATHS)], [code], [repr(PATHS)[:-9]], [repr(PATHS)]])
+    assert len(result.entries) == 2
+    assert result.problems == [f"line {n}: a list is damaged or cut short" for n in (3, 4)]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_two_columns_of_drawings_need_a_choice(table):
+    rows = [[repr(PATHS), repr(PATHS[:1])]]
+    assert (
+        "--column strokes=first or --column strokes=second"
+        in table("first,second", rows).problems[0]
+    )
+    assert table("first,second", rows, strokes="Second").counts == [("t.csv#0", 1)]
+
+
+def test_interleaved_strokes_with_times(table):
+    rows = [
+        [
+            f"row{n}{game}",
+            game,
+            1,
+            n + 1,
+            PATHS[n],
+            1.6e12 + 2000 * n,
+            1.6e12 + 2000 * n + 500,
+            n,
+            age,
+        ]
+        for n in (2, 0, 1)
+        for game, age in [("a", 6), ("b", 7 if n else "")]
+    ]
+    result = table(
+        "_id,gameID,trialNum,currStrokeNum,svg,startStrokeTime,endStrokeTime,ink,age", rows
+    )
+    first, second = result.entries
+    assert (first.name, as_lists(first.sketch)) == ("a_1", STROKES)
+    assert second.fields == {"gameID": "b", "trialNum": "1", "age": "7"}
+    times = first.sketch.by_stroke(first.sketch.times)
+    assert [(t[0], t[-1]) for t in times] == [(0, 500), (2000, 2500), (4000, 4500)]
+    assert "differ within a drawing: _id, ink" in result.notes
+
+
+@pytest.mark.parametrize(
+    ("heading", "step", "last"),
+    [("start", 1.5, 3000), ("start", 800, 1600), ("start_ms", 2, 4), ("onset", "10:00:0{}", 2000)],
+)
+def test_the_unit_of_time(heading, step, last, table):
+    times = [
+        f"2024-01-01T{step.format(n)}" if isinstance(step, str) else n * step for n in range(3)
+    ]
+    (entry,) = table(
+        f"sketch_id,path,{heading}", [["a", *pair] for pair in zip(PATHS, times, strict=True)]
+    ).entries
+    assert entry.sketch.times[-1] == last
+
+
+def test_a_key_with_unusual_headings_is_proved_by_the_stroke_numbers(table):
+    rows = [[who, what, n, PATHS[n], n % 2] for who in "ab" for what in "xy" for n in range(3)]
+    result = table("kind,thing,stroke_no,d,colour", rows)
+    assert result.counts == [(f"t.csv#{who}_{what}", 3) for who in "ab" for what in "xy"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "advice"),
+    [
+        ("kid,d", lambda k, n: [k, PATHS[n]], "name=kid"),
+        ("kid,d,stroke_id", lambda k, n: [k, PATHS[n], 3 * k + n], "name=kid"),
+        ("kid,d,participant", lambda k, n: [k, PATHS[n], "p"], "name="),
+        ("id,d", lambda k, n: [3 * k + n, PATHS[n]], "name=A,B"),
+        ("d,stroke", lambda k, n: [path_of([(k, n), (9, 9)]), n], "name=A,B"),
+    ],
+)
+def test_never_a_sketch_per_stroke_nor_one_of_all_in_silence(header, row, advice, table):
+    rows = [row(kid, n) for kid in range(3) for n in range(3)]
+    result = table(header, rows)
+    assert result.entries == []
+    assert f"--column {advice}" in result.problems[0]
+    if "kid" in header:
+        assert table(header, rows, name="kid").counts == [("0", 3), ("1", 3), ("2", 3)]
+    assert table(header, rows, name="").counts == [("t.csv", 9)]
+
+
+def test_a_key_that_changes_only_beyond_the_first_rows(table, monkeypatch):
+    monkeypatch.setattr(reader, "_SAMPLE_ROWS", 6)
+    rows = [
+        ["p", day, trial, n, path_of([(day, n), (9, 9)])]
+        for day in (1, 2)
+        for trial in (1, 2)
+        for n in range(3)
+    ]
+    assert len(table("subject,repetition,trial,stroke,d", rows).entries) == 4
+    result = table("subject,day,trial,stroke,d", rows)
+    assert result.entries == []
+    assert "two first strokes" in result.problems[0]
+
+
+def test_a_stroke_saved_twice_and_a_row_with_no_key(table):
+    rows = [["a", n, PATHS[n]] for n in (0, 1, 1, 2)] + [["", 0, PATHS[0]]]
+    result = table("sketch,order,d", rows, name="sketch")
+    assert (result.counts, result.problems) == ([("a", 3)], ["line 6: 1 row with no sketch"])
+    assert "saved twice" in result.notes
+
+
+def test_part_labels_are_not_the_drawings_label(table):
+    rows = [
+        [k, n, PATHS[n], part, "house"]
+        for k in "ab"
+        for n, part in enumerate(["wall", "roof", "door"])
+    ]
+    assert [e.label for e in table("sketch_id,stroke,d,label,category", rows).entries] == [
+        "house"
+    ] * 2
+    assert (
+        "differs within"
+        in table("sketch_id,stroke,d,label,category", rows, label="label").problems[0]
+    )
+
+
+def points(mark):
+    return [
+        [x, y, mark(i, j, len(stroke))]
+        for i, stroke in enumerate(STROKES)
+        for j, (x, y) in enumerate(stroke)
+    ]
+
+
+def with_gaps(mark, gap):
+    return [row for stroke in STROKES for row in [*([x, y, mark] for x, y in stroke), gap]]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("X,Y,Line Number", points(lambda i, j, n: i)),
+        ("x,y,stroke_id", points(lambda i, j, n: "cab"[i])),
+        ("x,y,pen_up", points(lambda i, j, n: int(j == n - 1))),
+        (
+            "x,y,event",
+            points(
+                lambda i, j, n: "mousemove" if 0 < j < n - 1 else "mouseup" if j else "mousedown"
+            ),
+        ),
+        ("x,y,pen_down", with_gaps(True, [0, 0, False])),
+        ("x,y,t", with_gaps(0, ["NA", "NA", 0])),
+    ],
+)
+def test_one_point_per_row(header, rows, table):
+    (entry,) = table(header, rows).entries
+    assert (entry.name, as_lists(entry.sketch)) == ("t.csv", STROKES)
+
+
+def test_points_of_several_drawings_with_decimal_commas(tmp_path):
+    lines = [
+        f"{who};{x},5;{y};{n};0,0{t}"
+        for who in "ab"
+        for t, (x, y, n) in enumerate(points(lambda i, j, n: i)[:9])
+    ]
+    (tmp_path / "t.csv.gz").write_bytes(
+        gzip.compress("\n".join(["kid;x;y;stroke;t", *lines]).encode())
+    )
+    result = Result(tmp_path / "t.csv.gz")
+    assert result.counts == [("t.csv.gz#a", 3), ("t.csv.gz#b", 3)]
+    assert result.entries[1].sketch.points[0].tolist() == [10.5, 50]
+    assert result.entries[1].sketch.times[-1] == 80
+
+
+def test_points_that_start_again_with_no_key_are_not_one_drawing(table):
+    assert "--column name=" in table("x,y,stroke", points(lambda i, j, n: i) * 2).problems[0]
+
+
+def test_a_bad_point_is_named(table):
+    assert table("x,y", [[1, 2], ["#REF!", 3], [4, 5]]).problems == [
+        'line 2: "#REF!" is not a number'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("name,label,x,y", ["a", "cat", 1, 2]), ("code,box", ["M1-2", "[[1, 2], [3, 4]]"])],
+)
+def test_a_table_of_something_else(header, row, table, tmp_path):
+    assert "use annotate" in table(header, [row, row]).problems[0]
+    (tmp_path / "a.svg").write_text(SVG)
+    result = Result(tmp_path)
+    assert (result.problems, result.notices) == ([], [Skipped("t.csv", "no column holds drawings")])
+
+
+def test_options_that_make_no_sense(table):
+    with pytest.raises(StudioError, match="no role called colour"):
+        table("svg", [[SVG]], colour="a")
+    assert table("svg,age", [[SVG, 4]], label="kind").problems == [
+        "no column is called kind; there are svg, age"
+    ]
+    assert table("svg,age", [[SVG, 4]], strokes="age").problems == [
+        "the column age holds no strokes"
+    ]
+
+
+def test_a_long_table_reports_and_stops_before_its_first_drawing(tmp_path):
+    write_table(
+        tmp_path / "t.csv",
+        ["sketch_id", "stroke", "d"],
+        ([n // 3, n % 3, PATHS[n % 3]] for n in range(30_000)),
+    )
+    progress = Progress(lambda done, message: 0.1 < done < 0.3 and progress.stop.set())
+    with pytest.raises(Cancelled):
+        next(read_sources([tmp_path / "t.csv"], progress=progress))
+
+
+@given(
+    st.lists(byte_strokes, min_size=2, max_size=4), st.randoms(use_true_random=False), st.booleans()
+)
+def test_rows_in_any_order_give_the_same_drawings(drawings, chance, per_point):
+    if per_point:
+        header = ["drawing_id", "stroke", "order", "x", "y"]
+        rows = [
+            [k, n, i, *point]
+            for k, d in enumerate(drawings)
+            for n, s in enumerate(d)
+            for i, point in enumerate(s)
+        ]
+    else:
+        header = ["drawing_id", "stroke", "points"]
+        rows = [
+            [k, n, json.dumps([{"x": x, "y": y} for x, y in s])]
+            for k, d in enumerate(drawings)
+            for n, s in enumerate(d)
+        ]
+    chance.shuffle(rows)
+    found = {
+        entry.name: as_lists(entry.sketch) for entry in read(table_bytes(header, rows), "t.csv")
+    }
+    assert found == {str(k): drawing for k, drawing in enumerate(drawings)}
+
+
+ODD = [
+    "",
+    "NA",
+    "-1",
+    "1e999",
+    "1e308",
+    "x",
+    "[]",
+    "[[]]",
+    "[1]",
+    "{}",
+    '[{"x":[]}]',
+    '[[{"x":1,"y":"a"}]]',
+    "M",
+    "M1,2",
+    "[null]",
+    "<svg",
+    "data:image/png,",
+    "2024-01-01",
+    None,
+    True,
+    1.5,
+    [],
+    [[1]],
+    {"x": [1]},
+    ["M1,2", 3],
+]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        *(
+            (["name", "svg", "times", "png"], [[n, cell, "[1, 2, 3]", PNG64] for n in range(3)])
+            for cell in WHOLE_DRAWINGS.values()
+        ),
+        (
+            ["trial", "stroke", "d", "start", "end"],
+            [[k, n, PATHS[n], n, n + 1] for k in "ab" for n in range(3)],
+        ),
+        (
+            ["x", "y", "stroke", "t", "order"],
+            [[*row, t, t] for t, row in enumerate(points(lambda i, j, n: i))],
+        ),
+    ],
+    ids=[*WHOLE_DRAWINGS, "strokes", "points"],
+)
+def test_odd_cells_give_sketches_or_reasons(header, rows):
+    chance = random.Random(0)
+    for _ in range(30):
+        changed = [
+            [chance.choice(ODD) if chance.random() < 0.15 else c for c in row] for row in rows
+        ]
+        text = json.dumps([dict(zip(header, row, strict=True)) for row in changed])
+        for result in read(text, "t.json"):
+            if isinstance(result, Entry):
+                assert np.isfinite(result.sketch.points).all()
+                assert result.sketch.times is None or np.isfinite(result.sketch.times).all()
+            else:
+                assert "damaged or wrongly named" not in result.reason
