@@ -49,9 +49,7 @@ def timed_import(path: Path, count: int) -> float:
     with scratch_collection() as collection, peak_memory() as megabytes:
         taken = seconds(lambda: import_sources(collection, [path]))
         drawings, held = collection.count(), megabytes()
-    print(
-        f"import {count:>10,} rows  {taken:6.1f} s  {held:5.0f} MB with workers  {drawings:,} drawings"
-    )
+    print(f"import {count:>10,} rows  {taken:6.1f} s  {held:5.0f} MB in all  {drawings:,} drawings")
     return taken
 
 

@@ -200,6 +200,28 @@ def test_never_a_sketch_per_stroke_nor_one_of_all_in_silence(header, row, advice
     assert table(header, rows, name="").counts == [("t.csv", 9)]
 
 
+@pytest.mark.parametrize("heading", ["id", "filename", "image_id"])
+def test_a_column_that_sounds_like_a_key_but_cuts_drawings_up(heading, table):
+    rows = [[f"s{n}", game, n, PATHS[n]] for game in "abc" for n in range(3)]
+    assert table(f"{heading},game,stroke,d", rows).counts == [("a", 3), ("b", 3), ("c", 3)]
+
+
+@pytest.mark.parametrize("people", ["a", "ab"])
+def test_stroke_numbers_that_run_on_through_a_persons_drawings(people, table):
+    rows = [[who, n // 3, n, PATHS[n % 3]] for who in people for n in range(9)]
+    assert [n for _, n in table("subject,trial,stroke,d", rows).counts] == [3] * 3 * len(people)
+    assert "--column name=" in table("subject,label,stroke,d", rows).problems[0]
+    rows = [[*row[:3], x, x] for row in rows for x in range(4)]
+    assert [n for _, n in table("subject,trial,stroke,x,y", rows).counts] == [3] * 3 * len(people)
+
+
+def test_the_first_rows_of_a_shuffled_table_are_enough(table, monkeypatch):
+    monkeypatch.setattr(reader, "_SAMPLE_ROWS", 100)
+    rows = [[k, n, PATHS[n % 3]] for k in range(60) for n in range(9)]
+    random.Random(0).shuffle(rows)
+    assert [count for _, count in table("sketch_id,stroke,d", rows).counts] == [9] * 60
+
+
 def test_a_key_that_changes_only_beyond_the_first_rows(table, monkeypatch):
     monkeypatch.setattr(reader, "_SAMPLE_ROWS", 6)
     rows = [

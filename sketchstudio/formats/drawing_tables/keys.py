@@ -55,17 +55,12 @@ def find_key(layout: Layout, rows: _Rows, given: list[int] | None, labels: list[
         layout.name = next((key for key in options if _count(rows, key) == len(rows)), [])
         return
 
-    # A column that differs in every row numbers the rows, whatever it is called.
-    drawing, perhaps, trial = (
-        [i for i in columns if _count(rows, [i]) < len(rows) or len(rows) == 1 or i in drawing]
-        for columns in (drawing, perhaps, trial)
-    )
-    layout.key = _tested_key(layout, rows, drawing + perhaps + trial, person, labels)
+    layout.key = key = _tested_key(layout, rows, person, drawing + trial, perhaps, labels)
     # The shortest name that tells the drawings apart, and that other files will not repeat.
     wanted = _count(rows, layout.key)
-    layout.name = next(([i] for i in drawing if _count(rows, [i]) == wanted), [])
+    layout.name = next(([i] for i in drawing if i in key and _count(rows, [i]) == wanted), [])
     if not layout.name:
-        name = list(dict.fromkeys(person[:1] + trial[:1]))
+        name = [i for i in person[:1] + trial[:1] if i in key]
         for column in layout.key:
             if _count(rows, [*name, column]) > _count(rows, name):
                 name.append(column)
@@ -73,16 +68,28 @@ def find_key(layout: Layout, rows: _Rows, given: list[int] | None, labels: list[
 
 
 def _tested_key(
-    layout: Layout, rows: _Rows, telling: list[int], person: list[int], labels: list[int]
+    layout: Layout,
+    rows: _Rows,
+    person: list[int],
+    telling: list[int],
+    perhaps: list[int],
+    labels: list[int],
 ) -> list[int]:
-    key = person + telling
-    strokes, numbers = _numbered_strokes(layout, rows, key + labels)
+    perhaps = [i for i in perhaps if _count(rows, [i]) < len(rows)]  # or it numbers the rows
+    strokes, numbers = _numbered_strokes(layout, rows, person + telling + perhaps + labels)
     firsts = numbers.count(min(numbers, default=0))
-    if layout.per_row == "stroke" and firsts < 2 and (not numbers or _count(rows, key) > 1):
-        # Without numbers that start again, only the headings speak.
+    others = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
+    others = list(dict.fromkeys(perhaps + labels + others))[:_MOST_COLUMNS_TRIED]
+    if firsts < 2:
+        # The numbers do not start again, so only the headings speak.
+        key = person + (telling or perhaps)
         drawings = grouped(rows, key)
-        splits_rows = len(drawings) == len(rows) > 1
-        if not telling or splits_rows or steady(drawings, labels[:1]) != labels[:1]:
+        is_per_row = len(drawings) == len(rows) > 1
+        if numbers and len(drawings) == 1:
+            is_clear = layout.per_row == "point" or not _changes_in_blocks(rows, others)
+        else:
+            is_clear = (key != person or layout.per_row == "point") and not is_per_row
+        if not is_clear or steady(drawings, labels[:1]) != labels[:1]:
             raise _unsure(layout, rows, key + labels[:1])
         return key
 
@@ -90,20 +97,28 @@ def _tested_key(
         pairs = zip((key_of(row, columns) for row in strokes), numbers, strict=True)
         return len(numbers) - len(set(pairs))
 
-    others = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
-    others = [i for i in dict.fromkeys(labels + others) if _is_identifier(strokes, i)]
-    if firsts < 2 and layout.per_row == "stroke" and (_changes_in_blocks(rows, others)):
-        raise _unsure(layout, rows, key)  # the numbers may run on from drawing to drawing
+    def fits(columns: list[int]) -> bool:
+        """Each drawing has one first stroke, so a key that makes more groups cuts drawings up."""
+        return _count(strokes, columns) <= 1.05 * firsts
+
+    # Numbers may run on through a person's drawings, so a telling heading counts without fitting.
+    key = []
+    for column in person + telling + perhaps:
+        is_per_stroke = _count(strokes, [*key, column]) > 0.95 * len(strokes)
+        if fits([*key, column]) or not (is_per_stroke or (telling and column in perhaps)):
+            key.append(column)
     while (before := repeats(key)) > 0:
-        # Each drawing has one first stroke, so a column that makes more groups cuts drawings up.
-        most = max(firsts * 1.05, _count(strokes, key))
-        fitting = [i for i in others[:_MOST_COLUMNS_TRIED] if _count(strokes, [*key, i]) <= most]
+        fitting = [i for i in others if _is_identifier(strokes, i) and fits([*key, i])]
         best = min(fitting, key=lambda column: repeats([*key, column]), default=None)
         if best is None or repeats([*key, best]) == before:
             break
-        key = [*key, best]
-    if repeats(key) > max(_REPEATS_TOLERATED * len(numbers), 1 if firsts == 1 else 0):
-        raise _unsure(layout, rows, key)
+        key.append(best)
+    tolerated = _REPEATS_TOLERATED * len(numbers)
+    if repeats(key) > tolerated and telling and _count(strokes, person + telling) < len(strokes):
+        key = person + telling  # a shuffled table's first rows hold few strokes of each drawing
+    drawings = grouped(rows, key)
+    if repeats(key) > tolerated or (key == person and steady(drawings, labels[:1]) != labels[:1]):
+        raise _unsure(layout, rows, key + labels[:1])
     return key
 
 
@@ -131,14 +146,17 @@ def _numbered_strokes(layout: Layout, rows: _Rows, key: list[int]) -> tuple[_Row
         elif "order" not in roles or not current:  # an order lets the rows come in any order
             under_way[owner] = (stroke, time, time)
             strokes.append(row)
-            numbers.append(positions.setdefault(stroke, len(positions)))
+            number = number_or_nan(stroke)
+            numbers.append(
+                positions.setdefault(stroke, len(positions)) if isnan(number) else number
+            )
     return strokes, numbers
 
 
 def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
     """The columns that look like a key: few values, each in one unbroken run of rows."""
     found = []
-    for column in columns[:_MOST_COLUMNS_TRIED]:
+    for column in columns:
         values = [key_of(row, [column]) for row in rows]
         runs = 1 + sum(a != b for a, b in pairwise(values))
         if 1 < runs == len(set(values)) <= len(rows) / 2:
