@@ -75,15 +75,15 @@ class Content:
     """A file's bytes, unzipped if its suffix allows and browsers have not done so already."""
 
     def __init__(self, file: File) -> None:
-        self._file = file
+        self.file = file
         self._raw: IO[bytes] | None = None
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
-        suffix = self._file.suffix
-        if not self._file.size:
+        suffix = self.file.suffix
+        if not self.file.size:
             raise BadSketchError("the file is empty")
-        with self._file.open() as self._raw:
+        with self.file.open() as self._raw:
             stream = io.BufferedReader(cast(Any, self._raw), 1 << 16)
             if suffix.endswith(GZIPPED) and stream.peek().startswith(_GZIP_MAGIC):
                 stream = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=stream)), 1 << 16)
@@ -95,19 +95,21 @@ class Content:
     def share_read(self) -> float:
         if self._raw is None or self._raw.closed:
             return 1
-        return min(self._raw.tell() / self._file.size, 1)
+        return min(self._raw.tell() / self.file.size, 1)
 
-    def table(self, options: ReadOptions) -> Table | None:
-        """None for a file that one of `FORMATS` reads."""
-        form = FORMATS.get(self._file.suffix)
-        if form is ndjson.FORMAT and not options.columns:
-            with self.open() as stream:
-                if ndjson.has_drawings(stream.peek()):
-                    return None
-        elif form and form is not ndjson.FORMAT:
-            return None
-        check_size(self._file.size, MAX_FILE_BYTES)
-        return open_table(self.open, self._file.name, encoding=options.encoding)
+    def is_table(self, options: ReadOptions) -> bool:
+        """As against a file that one of `FORMATS` reads. JSON lines may be either."""
+        form = FORMATS.get(self.file.suffix)
+        if form is not ndjson.FORMAT:
+            return form is None
+        if options.columns:
+            return True
+        with self.open() as stream:
+            return not ndjson.has_drawings(stream.peek())
+
+    def table(self, options: ReadOptions) -> Table:
+        check_size(self.file.size, MAX_FILE_BYTES)
+        return open_table(self.open, self.file.name, encoding=options.encoding)
 
 
 class Cutter:
@@ -159,9 +161,10 @@ class Cutter:
 
     def _cut_file(self, file: File, origin: Origin) -> Iterator[Piece | Notice]:
         content, form = Content(file), FORMATS.get(file.suffix)
+        drawings = None
         try:
-            table = content.table(self._options)
-            drawings = table and DrawingTable(table, self._options.columns)
+            if content.is_table(self._options):
+                drawings = DrawingTable(content.table(self._options), self._options.columns)
         except (TableError, BadSketchError) as error:
             if isinstance(error, UnclearError) or (form and self._options.columns):
                 raise
@@ -171,7 +174,7 @@ class Cutter:
             if form is None:
                 advice = f". {_NO_DRAWINGS_ADVICE}" if isinstance(error, NoDrawingsError) else ""
                 raise TableError(f"{error}{advice}") from error
-            drawings = None  # the file's own format has the better account of what is wrong
+            # For JSON lines, the Quick, Draw! reader goes on to say what is wrong.
         self._is_fruitless = False
         if not origin.fits_pattern:
             yield Note(file.name, "does not fit the pattern")

@@ -22,5 +22,12 @@ class ReadOptions:
         if self.encoding:
             checked_encoding(self.encoding)
 
+    def headings(self) -> dict[str, list[str]]:
+        """Each role's columns as a list."""
+        return {
+            role: [*filter(None, names.split(","))] if isinstance(names, str) else list(names)
+            for role, names in self.columns.items()
+        }
+
 
 AUTOMATIC = ReadOptions()

@@ -1,12 +1,15 @@
 """Copying sketches into a collection."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sketchstudio.collection import Collection
-from sketchstudio.formats import Unreadable, read_sources
+from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
+from sketchstudio.formats.drawing_tables import Columns
+from sketchstudio.errors import StudioError
+from sketchstudio.tasks.import_choices import remember_options, remembered_options
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.folder_export import as_exported
@@ -27,7 +30,22 @@ class ImportReport:
     """Of those already there: followed to their files' new names."""
     redrawn: int = 0
     """Files that hold another drawing now. The earlier drawings are kept, under other names."""
+    skipped: int = 0
+    """Files that were passed over, and tables some of whose rows were."""
+    noted: int = 0
     problems: list[Unreadable] = field(default_factory=list)
+    skipped_files: list[Notice] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
+    """What was mended, guessed or left out. Each list stops at `MOST_PROBLEMS_KEPT`."""
+
+    def take_notice(self, notice: Notice) -> None:
+        if isinstance(notice, Skipped):
+            self.skipped += 1
+        else:
+            self.noted += 1
+        kept = self.skipped_files if isinstance(notice, Skipped) else self.notes
+        if len(kept) < MOST_PROBLEMS_KEPT:
+            kept.append(notice)
 
     def __str__(self) -> str:
         others = {
@@ -35,6 +53,7 @@ class ImportReport:
             "followed to a new name": self.moved,
             "changed in the source (the earlier drawing is kept)": self.redrawn,
             "unreadable": self.unreadable,
+            "skipped": self.skipped,
         }
         parts = [f"{number:,} {what}" for what, number in others.items() if number > 0]
         return ", ".join([f"Added {count(self.added, 'sketch')}", *parts])
@@ -44,27 +63,70 @@ def import_sources(
     collection: Collection,
     sources: Sequence[Path | str] | Path | str,
     *,
+    columns: Columns | Sequence[str] | None = None,
+    pattern: str | None = None,
+    encoding: str | None = None,
     label: str | None = None,
     per_category: int | None = None,
     progress: Progress = SILENT,
 ) -> ImportReport:
-    """`label` overrides the sources' categories, and an empty one leaves sketches unlabelled."""
+    """`columns` gives a table's roles, as {"name": ["game", "trial"]} or ["name=game,trial"].
+
+    Without `columns`, `pattern` and `encoding`, a source is read into a collection as it was the
+    last time. `label` overrides the sources' categories, and an empty one gives no label.
+    """
     paths = [Path(sources)] if isinstance(sources, Path | str) else list(map(Path, sources))
+    given = read_options(columns, pattern, encoding)
+    options = {p: given or remembered_options(p, collection) or ReadOptions() for p in paths}
     collection.add_sources(paths)
-    found = as_exported(read_sources(paths, per_category=per_category, progress=progress))
+    report = ImportReport()
+    read = read_sources(
+        paths,
+        options=options,
+        per_category=per_category,
+        notify=report.take_notice,
+        progress=progress,
+    )
+    found = as_exported(read)
     if label is not None:
         found = (
             replace(item, label=label, label_source="import") if isinstance(item, Entry) else item
             for item in found
         )
-    return import_entries(collection, found, progress)
+    try:
+        return import_entries(collection, found, progress, report)
+    finally:  # also when cancelled, so that going on later gives the same sketches
+        if given and (report.added or report.already_there):
+            for path in paths:
+                remember_options(path, given, collection)
+
+
+def read_options(
+    columns: Columns | Sequence[str] | None, pattern: str | None, encoding: str | None
+) -> ReadOptions | None:
+    """None if nothing is given. Raises `StudioError` for what makes no sense."""
+    if columns is None and pattern is None and encoding is None:
+        return None
+    if isinstance(columns, Mapping):
+        return ReadOptions(columns, pattern, encoding)
+    roles: dict[str, str] = {}
+    for text in [columns] if isinstance(columns, str) else columns or []:
+        role, equals, headings = text.partition("=")
+        if not equals:
+            raise StudioError(f"{text} is not ROLE=NAME, as in label=category")
+        role = role.strip().lower()
+        roles[role] = f"{roles[role]},{headings}" if role in roles else headings
+    return ReadOptions(roles, pattern, encoding)
 
 
 def import_entries(
-    collection: Collection, found: Iterator[Entry | Unreadable], progress: Progress
+    collection: Collection,
+    found: Iterator[Entry | Unreadable],
+    progress: Progress,
+    report: ImportReport | None = None,
 ) -> ImportReport:
     """Publishes the report after each transaction. Cancelling keeps what has arrived."""
-    report, follower = ImportReport(), Follower(collection)
+    report, follower = report or ImportReport(), Follower(collection)
 
     def add(entries: list[Entry]) -> None:
         added = collection.add(entries)

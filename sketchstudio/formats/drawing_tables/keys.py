@@ -3,13 +3,14 @@
 Headings propose a key, and the strokes' numbers test it: within one drawing none comes twice.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from math import isnan
 
 from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
 from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, UnclearError, column_option
+from sketchstudio.formats.drawing_tables.points import ranks
 from sketchstudio.formats.tables import Cell, cell_text
 
 _Rows = list[list[Cell]]
@@ -131,26 +132,32 @@ def _numbered_strokes(layout: Layout, rows: _Rows, key: list[int]) -> tuple[_Row
         return [row for row, _ in pairs], [number for _, number in pairs]
 
     is_numbered = "stroke" in roles and layout.pen_marks is PenMarks.NUMBER
-    strokes, numbers = [], []
-    # For each key, the stroke under way: its number, first time and latest time.
-    under_way: dict[tuple[str, ...], tuple[str, float, float]] = {}
-    positions: dict[str, int] = {}
+    stroke_key = [roles["stroke"]] if is_numbered else []
+    rows = [row for row in rows if all(key_of(row, stroke_key))]
+    if "order" in roles:  # the rows may come in any order
+        firsts = [_lowest(points, roles["order"]) for points in grouped(rows, key + stroke_key)]
+        strokes = list(chain.from_iterable(firsts))
+    else:
+        strokes = [row for points in grouped(rows, key) for row in _starts(layout, points, stroke_key)]
+    marks = ["".join(key_of(row, stroke_key)) for row in strokes]
+    return strokes, ranks(marks)
+
+
+def _lowest(rows: _Rows, column: int) -> _Rows:
+    numbers = [number_or_nan(row[column]) for row in rows]
+    lowest = min(numbers)
+    return [row for row, number in zip(rows, numbers, strict=True) if number == lowest]
+
+
+def _starts(layout: Layout, rows: _Rows, stroke_key: list[int]) -> Iterator[list[Cell]]:
+    """The points at which the stroke's number changes, or the clock is set back."""
+    stroke, first, latest = None, 0.0, 0.0
     for row in rows:
-        stroke = cell_text(row[roles["stroke"]]).strip() if is_numbered else ""
-        time = number_or_nan(row[roles["time"]]) if "time" in roles else 0
-        current = under_way.get(owner := key_of(row, key))
-        if is_numbered and not stroke:
-            continue
-        if current and stroke == current[0] and not time <= current[1] < current[2]:
-            under_way[owner] = (stroke, current[1], time)
-        elif "order" not in roles or not current:  # an order lets the rows come in any order
-            under_way[owner] = (stroke, time, time)
-            strokes.append(row)
-            number = number_or_nan(stroke)
-            numbers.append(
-                positions.setdefault(stroke, len(positions)) if isnan(number) else number
-            )
-    return strokes, numbers
+        time = number_or_nan(row[layout.roles["time"]]) if "time" in layout.roles else 0
+        if key_of(row, stroke_key) != stroke or time <= first < latest:
+            stroke, first = key_of(row, stroke_key), time
+            yield row
+        latest = time
 
 
 def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
@@ -171,7 +178,8 @@ def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> UnclearError:
     return UnclearError(
         f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing:"
         f" name the columns that they share, as in {example}, or give --column name= if the"
-        " whole table is one drawing"
+        " whole table is one drawing",
+        layout,
     )
 
 

@@ -21,6 +21,11 @@ class NoDrawingsError(TableError):
 class UnclearError(TableError):
     """A table of drawings that needs `--column` options, which the message gives."""
 
+    def __init__(self, message: str, layout: "Layout") -> None:
+        super().__init__(message)
+        self.layout = layout
+        """As far as it was found."""
+
 
 class PenMarks(Enum):
     """How the `stroke` column of a table of points tells where strokes break."""

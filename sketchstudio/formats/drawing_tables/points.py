@@ -28,8 +28,7 @@ def from_points(cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[st
     if "order" in cells:
         order = np.argsort(_numbers(cells["order"]), kind="stable")
         if layout.pen_marks is PenMarks.NUMBER:
-            ranks = _ranks([marks[i] for i in order])
-            order = order[np.argsort(ranks, kind="stable")]
+            order = order[np.argsort(ranks([marks[i] for i in order]), kind="stable")]
     starts, is_down = _pen(np.array(marks)[order], layout.pen_marks)
     is_down &= ~np.isnan(xy[order, 0])
     starts[1:] |= ~is_down[:-1]
@@ -44,10 +43,13 @@ def from_points(cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[st
 
 
 def _numbers(cells: Sequence[Cell]) -> Floats:
-    return np.array([number_in(cell) for cell in cells], np.float64)
+    try:
+        return np.array(list(map(float, cells)))
+    except (ValueError, TypeError, OverflowError):
+        return np.array([number_in(cell) for cell in cells])
 
 
-def _ranks(marks: list[str]) -> list[float]:
+def ranks(marks: list[str]) -> list[float]:
     """Strokes go by their numbers, or where they have names, as they first appear."""
     try:
         return [float(mark) for mark in marks]

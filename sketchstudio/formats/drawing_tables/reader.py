@@ -17,7 +17,7 @@ from sketchstudio.formats.limits import MEGABYTE
 from sketchstudio.formats.tables import Cell, Row, Table, TableError, cell_text
 from sketchstudio.wording import count, some_of
 
-_SAMPLE_ROWS = 10_000
+_SAMPLE_ROWS = 5000
 _SAMPLE_SIZE = 8 * MEGABYTE
 _MOST_FAULTS = 1000
 _ROWS_BETWEEN_REPORTS = 5000
@@ -30,7 +30,7 @@ class DrawingTable:
     def __init__(self, table: Table, columns: Columns) -> None:
         self._table = table
         header = unique_headings(table.header)
-        self.layout = layout = find_layout(header, first_rows(table), columns)
+        self.layout = layout = find_layout(header, first_rows(table, _SAMPLE_ROWS), columns)
         self.parser = DrawingParser(layout)
         self._kept = {role: column for role, column in layout.roles.items() if role != "label"}
         self._drawn = [layout.roles[role] for role in ("strokes", "picture") if role in self._kept]
@@ -173,12 +173,12 @@ def unique_headings(header: list[str]) -> list[str]:
     return list(names)
 
 
-def first_rows(table: Table) -> list[list[Cell]]:
+def first_rows(table: Table, most: int) -> list[list[Cell]]:
     """Enough to tell the layout by. Faults are left for the reading proper to report."""
     rows: list[list[Cell]] = []
     size, fault = 0, TableError("the table has no rows")
     try:
-        for row in islice(table.scan(), _SAMPLE_ROWS):
+        for row in islice(table.scan(), most):
             if isinstance(row, TableError):
                 fault = row
                 continue

@@ -105,7 +105,7 @@ class _Finder:
         named = [i for i in likely if i in headings.matching(self._header, headings.DRAWN)]
         if len(named or likely) > 1:
             options = " or ".join(column_option(role, [self._header[i]]) for i in likely)
-            raise UnclearError(f"several columns hold drawings: give {options}")
+            raise UnclearError(f"several columns hold drawings: give {options}", self._layout)
         self._take(role, named or likely)
 
     def _find_points(self) -> None:

@@ -43,30 +43,33 @@ def write_table(
                 case ".parquet":
                     _write_parquet(staged, header, rows, types)
                 case _:
-                    with staged.open("wb") as file:
-                        _write_csv(file, header, rows)
+                    _write_csv(staged, header, rows)
     except TableError as error:
         raise StudioError(f"{path}: {error}") from error
 
 
 def table_bytes(header: Sequence[str], rows: _Rows) -> bytes:
     """A small table as CSV."""
-    file = io.BytesIO()
-    _write_csv(file, header, rows)
-    return file.getvalue()
+    body = io.BytesIO()
+    _write_rows(body, header, rows)
+    return body.getvalue() if body.getvalue().isascii() else codecs.BOM_UTF8 + body.getvalue()
 
 
-def _write_csv(file: IO[bytes], header: Sequence[str], rows: _Rows) -> None:
-    with tempfile.TemporaryFile() as body:
-        csv.writer(codecs.getwriter("utf-8")(body)).writerows(
-            [guarded(cell) if isinstance(cell, str) else plain(cell) for cell in row]
-            for row in chain([header], rows)
-        )
+def _write_csv(path: Path, header: Sequence[str], rows: _Rows) -> None:
+    with tempfile.TemporaryFile(dir=path.parent) as body, path.open("wb") as file:
+        _write_rows(body, header, rows)
         body.seek(0)
         if not all(block.isascii() for block in iter(lambda: body.read(MEGABYTE), b"")):
             file.write(codecs.BOM_UTF8)  # Excel needs the mark
         body.seek(0)
         shutil.copyfileobj(body, file)
+
+
+def _write_rows(file: IO[bytes], header: Sequence[str], rows: _Rows) -> None:
+    csv.writer(codecs.getwriter("utf-8")(file)).writerows(
+        [guarded(cell) if isinstance(cell, str) else plain(cell) for cell in row]
+        for row in chain([header], rows)
+    )
 
 
 def _write_sheet(path: Path, header: Sequence[str], rows: _Rows) -> None:

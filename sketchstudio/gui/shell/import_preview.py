@@ -1,0 +1,285 @@
+"""The first drawings of a table or a flat folder as they will come in, with the choices."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QIcon, QPixmap, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.painting import ink_image
+from sketchstudio.gui.theme import COLOURS
+from sketchstudio.gui.widgets.controls import (
+    Choice,
+    TextField,
+    button,
+    column,
+    form,
+    panel,
+    plain_tip,
+    row,
+    set_optional_text,
+    text,
+)
+from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.session.jobs import Job
+from sketchstudio.tasks import import_preview
+from sketchstudio.tasks.import_preview import ImportPreview, Question, ReadOptions, TableOutline
+from sketchstudio.wording import count, some_of
+
+ROLES = {
+    "": "No role",
+    "name": "Name",
+    "label": "Label",
+    "strokes": "Strokes",
+    "picture": "Picture",
+    "order": "Order",
+    "start": "Start time",
+    "end": "End time",
+    "x": "Point x",
+    "y": "Point y",
+    "time": "Point time",
+    "stroke": "Point's stroke",
+}
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows)",
+    "mac-roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5hkscs": "Chinese, traditional",
+    "cp949": "Korean",
+}
+_THUMBNAIL = 84
+_TYPING_PAUSE_MS = 150
+_MOST_COLUMNS = 300
+_MOST_NOTES = 4
+
+
+class ImportPreviewDialog(Dialog):
+    """`options` always gives what is shown, once the button allows importing."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, sources: Sequence[Path], question: Question
+    ) -> None:
+        self._sources, self.options = sources, question.options
+        self.roles = RoleTable(self._set_role)
+        self.drawings = DrawingList()
+        self.pattern = TextField("Pattern", placeholder="Fields in file names: {label}_age{age}")
+        self.pattern.setText(question.options.pattern or "")
+        self.pattern.setToolTip(
+            plain_tip("Braces name a field, {label} is the label, {} is passed over, / is a folder.")
+        )
+        self.encoding = Choice("Text encoding", {"": "Automatic"} | ENCODINGS, self._set_encoding)
+        self._choose_encoding(question.options.encoding)
+        self.summary = text("Reading…", "heading")
+        self.problem = text(role="warning", wrap=True)
+        self.notes = text(role="muted", wrap=True)
+        self._columns = panel(
+            column(text("Columns", "heading"), (self.roles, 1), form({"Encoding": self.encoding}))
+        )
+        self._columns.setFixedWidth(400)
+        self._columns.hide()
+        naming = form({"Pattern": self.pattern, "A name": text(question.example_name)})
+        shown = column(self.summary, (self.drawings, 1), self.problem, self.notes, naming)
+        super().__init__(
+            parent,
+            f"Import {some_of([source.name for source in sources])}",
+            (row(self._columns, (shown, 1), spacing=20), 1),
+            action="Import",
+        )
+        self.add_button(button("Start again", self._reset))
+        self.resize(QSize(1120, 680).boundedTo(self.screen().availableSize()))
+        self._job = session.job_slot(self)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._refresh)
+        self.pattern.textChanged.connect(self._wait_for_typing)
+        self._refresh()
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._job.cancel()
+        super().done(result)
+
+    def _choose_encoding(self, encoding: str | None) -> None:
+        if encoding and encoding not in ENCODINGS:  # named on the command line
+            self.encoding.addItem(encoding, encoding)
+        self.encoding.show_value(encoding or "")
+
+    def _set_encoding(self) -> None:
+        self.options = replace(self.options, encoding=self.encoding.value or None)
+        self._refresh()
+
+    def _set_role(self, heading: str, role: str) -> None:
+        self.options = import_preview.with_role(self.options, self.roles.by_role, heading, role)
+        self.roles.show_roles(self.roles.by_role | self.options.headings())
+        self._refresh()
+
+    def _reset(self) -> None:
+        self.options = ReadOptions()
+        self.encoding.show_value("")
+        self.pattern.clear()
+        self._refresh()
+
+    def _wait_for_typing(self) -> None:
+        self.allow(False)
+        self._job.cancel()
+        self._pause.start()
+
+    def _refresh(self) -> None:
+        self._pause.stop()
+        self.allow(False)
+        try:
+            self.options = replace(self.options, pattern=self.pattern.text().strip() or None)
+        except StudioError as error:
+            self._job.cancel()
+            self._show_failure(error)
+            return
+        options, size = self.options, round(_THUMBNAIL * self.devicePixelRatioF())
+
+        def work(progress: Progress) -> ImportPreview:
+            return import_preview.preview_import(self._sources, options, size, progress)
+
+        self._job.compute(work, Job(None, self._show, self._show_failure))
+
+    def _show_failure(self, error: StudioError) -> None:
+        set_optional_text(self.problem, str(error))
+
+    def _show(self, preview: ImportPreview) -> None:
+        table, shown = preview.table, len(preview.entries)
+        self._columns.setVisible(table is not None)
+        if table:
+            self.roles.show_table(table)
+            self.encoding.setEnabled(table.encoding is not None)
+            if table.encoding and not self.options.encoding:
+                taken = ENCODINGS.get(table.encoding, table.encoding)
+                self.encoding.setItemText(0, f"Automatic: {taken}")
+        self.drawings.show_preview(preview)
+        summary = f"The first {count(shown, 'drawing')}" if shown else "No drawings yet"
+        if 0 < shown < import_preview.DRAWINGS_SHOWN:
+            summary = count(shown, "drawing")
+        if table and table.per_row:
+            summary += f", from one {table.per_row} per row"
+        self.summary.setText(summary)
+        set_optional_text(self.problem, "\n".join(map(str, preview.problems[:2])))
+        set_optional_text(self.notes, "\n".join(map(str, preview.notes[:_MOST_NOTES])))
+        self.allow(shown > 0)
+
+
+class _RoleChoice(Choice):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the list scrolls, and no role changes on the way
+
+
+class _PlainTable(QTableWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def put(self, line: int, place: int, content: str) -> QTableWidgetItem:
+        item = QTableWidgetItem(" ".join(content[:300].split()))
+        item.setToolTip(plain_tip(content[:300]))
+        self.setItem(line, place, item)
+        return item
+
+
+class RoleTable(_PlainTable):
+    """Each column with an example of its values, and its role."""
+
+    def __init__(self, on_change: Callable[[str, str], None]) -> None:
+        super().__init__("Columns")
+        self._on_change = on_change
+        self.choices: dict[str, Choice] = {}
+        self.by_role: dict[str, list[str]] = {}
+        self.setColumnCount(3)
+        self.setHorizontalHeaderLabels(["Column", "Example", "Role"])
+        self.verticalHeader().setDefaultSectionSize(34)
+        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(0, 130)
+        self.setColumnWidth(2, 140)
+
+    def show_table(self, table: TableOutline) -> None:
+        with_role = [heading for headings in table.columns.values() for heading in headings]
+        if not self.choices or not self.choices.keys() <= table.examples.keys():
+            # Those with a role come first, and stay where they are as roles change.
+            headings = [h for h in dict.fromkeys([*with_role, *table.examples]) if h in table.examples]
+            self.choices = {}
+            self.setRowCount(0)
+            self.setRowCount(min(len(headings), _MOST_COLUMNS))
+            for line, heading in enumerate(headings[:_MOST_COLUMNS]):
+                choice = _RoleChoice("Role", ROLES, partial(self._changed, heading))
+                choice.setAccessibleName(f"Role of {heading}")
+                self.choices[heading] = choice
+                self.put(line, 0, heading)
+                self.setCellWidget(line, 2, choice)
+        for line, heading in enumerate(self.choices):
+            self.put(line, 1, table.examples[heading]).setForeground(COLOURS.muted)
+        self.show_roles(table.columns)
+
+    def show_roles(self, by_role: dict[str, list[str]]) -> None:
+        self.by_role = by_role
+        roles = {heading: role for role, headings in by_role.items() for heading in headings}
+        for heading, choice in self.choices.items():
+            choice.show_value(roles.get(heading, ""))
+
+    def _changed(self, heading: str) -> None:
+        self._on_change(heading, self.choices[heading].value)
+
+
+class DrawingList(_PlainTable):
+    """One row per drawing, with its label and fields."""
+
+    def __init__(self) -> None:
+        super().__init__("The first drawings")
+        self.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
+        self.verticalHeader().setDefaultSectionSize(_THUMBNAIL + 6)
+
+    def show_preview(self, preview: ImportPreview) -> None:
+        fields = list(dict.fromkeys(name for entry in preview.entries for name in entry.fields))
+        fields = fields[:_MOST_COLUMNS]
+        self.setRowCount(0)
+        self.setColumnCount(4 + len(fields))
+        self.setHorizontalHeaderLabels(["Drawing", "Label", "Strokes", *fields, "Name"])
+        self.setRowCount(len(preview.entries))
+        for line, entry in enumerate(preview.entries):
+            pixmap = QPixmap.fromImage(ink_image(preview.thumbnails[line], COLOURS.ink.rgb()))
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+            self.put(line, 0, "").setIcon(QIcon(pixmap))
+            label = self.put(line, 1, entry.label or "unlabelled")
+            label.setForeground(COLOURS.ink if entry.label else COLOURS.muted)
+            values = [entry.sketch.stroke_count or "", *(entry.fields.get(f, "") for f in fields)]
+            for place, value in enumerate([*values, entry.name], 2):
+                self.put(line, place, str(value))
+        self.resizeColumnsToContents()
+        for place in range(1, self.columnCount() - 1):
+            self.setColumnWidth(place, min(self.columnWidth(place) + 8, 180))
+        self.horizontalHeader().setStretchLastSection(True)

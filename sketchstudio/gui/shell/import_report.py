@@ -1,0 +1,41 @@
+"""Telling the user how an import went."""
+
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.controls import button
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.session import Session
+from sketchstudio.tasks.importing import ImportReport
+
+_TITLE = "Import details"
+
+
+def announce_import(window: QWidget, session: Session, report: ImportReport) -> None:
+    notices = {
+        "Unreadable": report.problems,
+        "Skipped": report.skipped_files,
+        "Note": report.notes,
+    }
+    rows = [
+        Row(notice, (notice.name, outcome, notice.reason))
+        for outcome, alike in notices.items()
+        for notice in alike
+    ]
+    is_alert = bool(report.unreadable)
+    if not rows or not (report.added or is_alert):  # opening it again says nothing new
+        session.status_message.emit(str(report))
+    elif len(rows) == 1:
+        session.notify(f"{report}. {rows[0].key}", alert=is_alert)
+    else:
+        actions = {"Show details": lambda: _list(window, session, rows)}
+        session.notify(f"{report}.", actions, alert=is_alert)
+
+
+def _list(window: QWidget, session: Session, rows: list[Row]) -> None:
+    table = Table(_TITLE, [Column("File"), Column("Outcome"), Column("Reason", wide=True)])
+    table.fill(rows)
+    table.setMinimumSize(900, 320)
+    dialog = Dialog(window, _TITLE, (table, 1))
+    dialog.add_button(button("Export…", lambda: table.export(session)))
+    dialog.present()

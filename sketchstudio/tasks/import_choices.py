@@ -1,0 +1,44 @@
+"""The roles, pattern and encoding that the user chose for a source, kept in their data folder."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
+from sketchstudio.formats import ReadOptions
+from sketchstudio.locations import data_folder, write_file
+
+
+def remembered_options(source: Path, collection: Collection | None = None) -> ReadOptions | None:
+    """Those that it was last read with, or last read into this collection with."""
+    with suppress(LookupError, TypeError, StudioError):
+        by_collection = _load(source)
+        record = by_collection[collection.identity if collection else list(by_collection)[-1]]
+        return ReadOptions(dict(record["columns"]), record["pattern"], record["encoding"])
+    return None
+
+
+def remember_options(source: Path, options: ReadOptions, collection: Collection) -> None:
+    by_collection = _load(source)
+    by_collection.pop(collection.identity, None)
+    by_collection[collection.identity] = {
+        "columns": dict(options.columns),
+        "pattern": options.pattern,
+        "encoding": options.encoding,
+    }
+    with suppress(StudioError, OSError):  # the import itself has succeeded
+        write_file(_place(source), json.dumps(by_collection).encode())
+
+
+def _load(source: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(_place(source).read_bytes()))
+    return {}
+
+
+def _place(source: Path) -> Path:
+    key = hashlib.sha256(bytes(source.resolve())).hexdigest()[:16]
+    return data_folder("import-choices") / f"{key}.json"
