@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import evaluation, files, learning, styles
+from sketchstudio.cli import evaluation, files, importing, learning, styles
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
 
 COMMANDS: dict[str, Callable[..., None]] = {
-    "import": files.import_,
+    "import": importing.import_,
     "info": files.info,
     "convert": files.convert,
     "annotate": files.annotate,

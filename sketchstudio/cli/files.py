@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sketchstudio.cli.importing import INTO, report_import
 from sketchstudio.cli.output import (
     AsJson,
     CollectionFile,
-    Sources,
     WhereOption,
     complain,
     emit,
@@ -20,35 +20,14 @@ from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Where, c
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
 from sketchstudio.tasks import annotating, converting, downloads, exporting
-from sketchstudio.tasks.importing import ImportReport, import_sources
+from sketchstudio.tasks.importing import import_sources
 from sketchstudio.wording import count
-
-_INTO = Option("--into", metavar="X.sketches", help="The collection, made if it is not there.")
 
 
 class Download(StrEnum):
     TU_BERLIN = "tu-berlin"
     QUICKDRAW = "quickdraw"
     SIGLIP = "siglip"
-
-
-def import_(
-    sources: Sources,
-    into: Annotated[Path, _INTO],
-    label: Annotated[str | None, Option(help='One label for all; "" for none.')] = None,
-    first: Annotated[int | None, Option(min=1, help="Only this many of each category.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Copy sketches into a collection."""
-    if not any(source.exists() for source in sources):
-        fail_on([f"{source}: no such file" for source in sources])
-    with Collection(into, create=True) as collection, watching() as progress:
-        report = import_sources(
-            collection, sources, label=label, per_category=first, progress=progress
-        )
-        if report.added and label is None and not collection.overview().categories:
-            complain("They are unlabelled: categories come from the folders inside a source.")
-    _report_import(report, as_json)
 
 
 def info(file: CollectionFile, where: WhereOption = None, as_json: AsJson = False) -> None:
@@ -150,7 +129,7 @@ def export(
 
 def get(
     what: Download,
-    into: Annotated[Path | None, _INTO] = None,
+    into: Annotated[Path | None, INTO] = None,
     category: Annotated[list[str] | None, Option(help="quickdraw: repeat for more.")] = None,
     first: Annotated[int, Option(min=1, help="quickdraw: how many of each.")] = 200,
     raw: Annotated[bool, Option("--raw", help="quickdraw: with pen timing.")] = False,
@@ -178,9 +157,4 @@ def get(
         else:
             archive = downloads.download_tu_berlin(progress)
             report = import_sources(collection, [archive], progress=progress)
-    _report_import(report, as_json)
-
-
-def _report_import(report: ImportReport, as_json: bool) -> None:
-    emit(as_json, {key: n for key, n in vars(report).items() if key != "problems"}, str(report))
-    fail_on(report.problems)
+    report_import(report, as_json)

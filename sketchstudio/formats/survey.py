@@ -71,7 +71,9 @@ def survey(sources: Sequence[Path], progress: Progress) -> Survey:
     return Survey(bool(stems) and not other_stems, stems[:_MOST_NAMES], pattern)
 
 
-def outline(sources: Sequence[Path], options: ReadOptions, progress: Progress) -> TableOutline | None:
+def outline(
+    sources: Sequence[Path], options: ReadOptions, progress: Progress
+) -> TableOutline | None:
     """Of the first table that holds drawings, or else of the first table."""
     outlines: list[TableOutline] = []
     for source in sources[:_MOST_TABLES_TRIED]:
@@ -139,7 +141,7 @@ def _are_words(values: set[str]) -> bool:
 
 
 def _piece(values: set[str], number: int) -> str:
-    if len(values) == 1:
+    if len(values) == 1 and not min(values).isdigit():
         return min(values)
     starts = {value.rstrip("0123456789") for value in values}
     if len(starts) == 1 and (start := min(starts)).isalpha() and start not in values:

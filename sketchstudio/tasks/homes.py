@@ -16,7 +16,7 @@ from typing import Any
 from sketchstudio.collection import SUFFIX, Collection
 from sketchstudio.collection.origins import holds_most_of, sources_of
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import read_sources
+from sketchstudio.formats import ReadOptions, read_sources
 from sketchstudio.locations import atomically, data_folder, safe_name, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
@@ -26,7 +26,9 @@ _POINTER = "saved-as.json"
 _COMPARED = 40
 
 
-def collection_for(sources: Sequence[Path], progress: Progress = SILENT) -> Collection:
+def collection_for(
+    sources: Sequence[Path], progress: Progress = SILENT, options: ReadOptions | None = None
+) -> Collection:
     """The collection that holds the user's work on these sources, or else a new one."""
     paths = sorted(source.resolve() for source in sources)
     key = hashlib.sha256(b"\0".join(map(bytes, paths))).hexdigest()[:12]
@@ -34,7 +36,7 @@ def collection_for(sources: Sequence[Path], progress: Progress = SILENT) -> Coll
     _tell_if_missing(home)
     if found := _collection_in(home):
         return Collection(found, progress=progress)
-    if found := _of_renamed(paths):
+    if found := _of_renamed(paths, options or ReadOptions()):
         collection = Collection(found, progress=progress)
         _point(home, collection)
         return collection
@@ -119,13 +121,14 @@ def _tell_if_missing(home: Path) -> None:
         )
 
 
-def _of_renamed(paths: Sequence[Path]) -> Path | None:
+def _of_renamed(paths: Sequence[Path], options: ReadOptions) -> Path | None:
     """The latest collection that has lost a source, and has the drawings that these start with."""
     known = {path for home in _homes() if (path := _collection_in(home))}
     bereft = [path for path in known if not all(each.exists() for each in sources_of(path))]
     if not bereft:
         return None
-    first = [item for item in islice(read_sources(paths), _COMPARED) if isinstance(item, Entry)]
+    found = read_sources(paths, options=options)
+    first = [item for item in islice(found, _COMPARED) if isinstance(item, Entry)]
     digests = [entry.sketch.digest() for entry in first]
     bereft.sort(key=lambda path: path.stat().st_mtime, reverse=True)
     return next((path for path in bereft if holds_most_of(path, digests)), None)

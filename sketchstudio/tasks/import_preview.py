@@ -14,7 +14,15 @@ from sketchstudio.sketch import Entry
 from sketchstudio.tasks.import_choices import remembered_options
 from sketchstudio.tasks.previews import preview
 
-__all__ = ["ImportPreview", "Question", "ReadOptions", "TableOutline", "preview_import", "question_for", "with_role"]
+__all__ = [
+    "ImportPreview",
+    "Question",
+    "ReadOptions",
+    "TableOutline",
+    "preview_import",
+    "question_for",
+    "with_role",
+]
 
 DRAWINGS_SHOWN = 12
 _MOST_ROWS = 50_000
@@ -57,7 +65,9 @@ def preview_import(
 ) -> ImportPreview:
     """With thumbnails of `size` pixels."""
     shown = ImportPreview(table=outline(sources, options, progress))
-    for item in (i for source in sources for i in read_start(source, options, _MOST_ROWS, progress)):
+    for item in (
+        i for source in sources for i in read_start(source, options, _MOST_ROWS, progress)
+    ):
         if isinstance(item, Entry):
             shown.entries.append(item)
             shown.thumbnails.append(preview(item.sketch, size))

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
 from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
 from sketchstudio.formats.drawing_tables import Columns
-from sketchstudio.errors import StudioError
-from sketchstudio.tasks.import_choices import remember_options, remembered_options
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.folder_export import as_exported
 from sketchstudio.tasks.following import Follower
+from sketchstudio.tasks.import_choices import remember_options, remembered_options
 from sketchstudio.wording import count
 
 MOST_PROBLEMS_KEPT = 10_000

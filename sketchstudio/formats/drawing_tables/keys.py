@@ -138,7 +138,9 @@ def _numbered_strokes(layout: Layout, rows: _Rows, key: list[int]) -> tuple[_Row
         firsts = [_lowest(points, roles["order"]) for points in grouped(rows, key + stroke_key)]
         strokes = list(chain.from_iterable(firsts))
     else:
-        strokes = [row for points in grouped(rows, key) for row in _starts(layout, points, stroke_key)]
+        strokes = [
+            row for points in grouped(rows, key) for row in _starts(layout, points, stroke_key)
+        ]
     marks = ["".join(key_of(row, stroke_key)) for row in strokes]
     return strokes, ranks(marks)
 

@@ -89,7 +89,9 @@ class ImportPreviewDialog(Dialog):
         self.pattern = TextField("Pattern", placeholder="Fields in file names: {label}_age{age}")
         self.pattern.setText(question.options.pattern or "")
         self.pattern.setToolTip(
-            plain_tip("Braces name a field, {label} is the label, {} is passed over, / is a folder.")
+            plain_tip(
+                "Braces name a field, {label} is the label, {} is passed over, / is a folder."
+            )
         )
         self.encoding = Choice("Text encoding", {"": "Automatic"} | ENCODINGS, self._set_encoding)
         self._choose_encoding(question.options.encoding)
@@ -231,7 +233,9 @@ class RoleTable(_PlainTable):
         with_role = [heading for headings in table.columns.values() for heading in headings]
         if not self.choices or not self.choices.keys() <= table.examples.keys():
             # Those with a role come first, and stay where they are as roles change.
-            headings = [h for h in dict.fromkeys([*with_role, *table.examples]) if h in table.examples]
+            headings = [
+                h for h in dict.fromkeys([*with_role, *table.examples]) if h in table.examples
+            ]
             self.choices = {}
             self.setRowCount(0)
             self.setRowCount(min(len(headings), _MOST_COLUMNS))

@@ -8,8 +8,6 @@ from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.tasks.importing import ImportReport
 
-_TITLE = "Import details"
-
 
 def announce_import(window: QWidget, session: Session, report: ImportReport) -> None:
     notices = {
@@ -28,14 +26,16 @@ def announce_import(window: QWidget, session: Session, report: ImportReport) -> 
     elif len(rows) == 1:
         session.notify(f"{report}. {rows[0].key}", alert=is_alert)
     else:
-        actions = {"Show details": lambda: _list(window, session, rows)}
+        title = "Unreadable files" if len(rows) == len(report.problems) else "Import details"
+        offer = "Show them" if report.unreadable or report.skipped else "Show notes"
+        actions = {offer: lambda: _list(window, session, title, rows)}
         session.notify(f"{report}.", actions, alert=is_alert)
 
 
-def _list(window: QWidget, session: Session, rows: list[Row]) -> None:
-    table = Table(_TITLE, [Column("File"), Column("Outcome"), Column("Reason", wide=True)])
+def _list(window: QWidget, session: Session, title: str, rows: list[Row]) -> None:
+    table = Table(title, [Column("File"), Column("Outcome"), Column("Reason", wide=True)])
     table.fill(rows)
     table.setMinimumSize(900, 320)
-    dialog = Dialog(window, _TITLE, (table, 1))
+    dialog = Dialog(window, title, (table, 1))
     dialog.add_button(button("Export…", lambda: table.export(session)))
     dialog.present()

@@ -15,13 +15,15 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.settings import add_recent_collection, recent_collections
 from sketchstudio.gui.shell.forms import AddDialog, QuickDrawDialog
+from sketchstudio.gui.shell.import_preview import ImportPreviewDialog
+from sketchstudio.gui.shell.import_report import announce_import
 from sketchstudio.gui.shell.quitting import confirm_loss
-from sketchstudio.gui.widgets.controls import button, text
-from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.controls import text
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Action, Job, Work
 from sketchstudio.tasks import downloads, homes, importing
+from sketchstudio.tasks.import_preview import Question, ReadOptions, question_for
 from sketchstudio.tasks.importing import ImportReport
 from sketchstudio.tasks.relocating import continue_in, open_collection, save_as
 
@@ -69,11 +71,15 @@ class CollectionOpener:
             paths[0].suffix.lower() == SUFFIX or paths[0] in recent_collections()
         ):
             self._open_file(paths[0], self._browse)
-        else:
+            return
+
+        def open_with(options: ReadOptions | None) -> None:
             self._open(
-                lambda progress: homes.collection_for(paths, progress),
-                lambda: self.import_paths(paths),
+                lambda progress: homes.collection_for(paths, progress, options),
+                lambda: self.import_paths(paths, options=options),
             )
+
+        self._ask_how_to_read(paths, open_with, asks_again=False)
 
     def choose_collection(self) -> None:
         if path := dialogs.ask_file(self._window, "Open a collection", _COLLECTIONS):
@@ -95,7 +101,8 @@ class CollectionOpener:
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths and (dialog := AddDialog(self._window, paths, self._session.overview)).ask():
-            self.import_paths(paths, dialog.label, dialog.per_category)
+            add_with = partial(self.import_paths, paths, dialog.label, dialog.per_category)
+            self._ask_how_to_read(paths, add_with, asks_again=True)
 
     def new_collection(self) -> None:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
@@ -145,6 +152,23 @@ class CollectionOpener:
 
             self._open(lambda _: homes.named_collection("Quick, Draw!"), stream)
 
+    def _ask_how_to_read(
+        self, paths: Sequence[Path], then: Callable[[ReadOptions | None], object], asks_again: bool
+    ) -> None:
+        """Tables and structured names get a preview. Nothing is opened until it is accepted."""
+
+        def ask(question: Question | None) -> None:
+            if question is None or (question.is_answered and not asks_again):
+                then(question.options if question else None)
+            elif (
+                dialog := ImportPreviewDialog(self._window, self._session, paths, question)
+            ).ask():
+                then(dialog.options)
+            elif self._session.collection is None:
+                self.reopen_last()
+
+        self._open_job.compute(partial(question_for, paths), Job("Opening", ask))
+
     def _open(
         self,
         opener: Callable[[Progress], Collection],
@@ -191,11 +215,22 @@ class CollectionOpener:
         self._session.command_requested.emit("view-browse")
 
     def import_paths(
-        self, paths: Sequence[Path], label: str | None = None, per_category: int | None = None
+        self,
+        paths: Sequence[Path],
+        label: str | None = None,
+        per_category: int | None = None,
+        options: ReadOptions | None = None,
     ) -> None:
+        chosen = vars(options) if options else {}
+
         def work(collection: Collection, progress: Progress) -> ImportReport:
             return importing.import_sources(
-                collection, paths, label=label, per_category=per_category, progress=progress
+                collection,
+                paths,
+                **chosen,
+                label=label,
+                per_category=per_category,
+                progress=progress,
             )
 
         self._fill("Importing", work)
@@ -215,26 +250,12 @@ class CollectionOpener:
 
         self._browse()
         self._session.start(
-            title, work, self._report, on_partial=arrived, on_end=self._session.refresh
+            title,
+            work,
+            partial(announce_import, self._window, self._session),
+            on_partial=arrived,
+            on_end=self._session.refresh,
         )
-
-    def _report(self, report: ImportReport) -> None:
-        if report.unreadable == 1:
-            self._session.notify(f"{report}. {report.problems[0]}", alert=True)
-        elif report.unreadable:
-            self._session.notify(
-                f"{report}.", {"Show them": lambda: self._list_problems(report)}, alert=True
-            )
-        else:
-            self._session.status_message.emit(str(report))
-
-    def _list_problems(self, report: ImportReport) -> None:
-        table = Table("Unreadable files", [Column("File", wide=True), Column("Reason", wide=True)])
-        table.fill([Row(each, (each.name, each.reason)) for each in report.problems])
-        table.setMinimumSize(760, 320)
-        dialog = Dialog(self._window, "Unreadable files", (table, 1))
-        dialog.add_button(button("Export…", lambda: table.export(self._session)))
-        dialog.present()
 
     def _import_tu_berlin(self, archive: Path) -> None:
         self._open(
