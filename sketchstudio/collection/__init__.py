@@ -18,7 +18,7 @@ from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
 from sketchstudio.collection.query import Query
 from sketchstudio.collection.results import Basis, Columns
-from sketchstudio.collection.rows import Ids
+from sketchstudio.collection.rows import Ids, clean_name, split_tags
 
 __all__ = [
     "INCLUDED",
@@ -42,5 +42,7 @@ __all__ = [
     "Search",
     "Step",
     "Where",
+    "clean_name",
     "conditions",
+    "split_tags",
 ]

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchstudio.formats import SUFFIXES
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import Item, TextField, button, column, text
 from sketchstudio.locations import safe_name
+from sketchstudio.tasks.files import SUFFIXES
 
 SKETCH_FILES = f"Sketches ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
 

@@ -1,19 +1,37 @@
-"""Where a whole category's identity lies."""
+"""What a model makes of a sketch and why, and where a whole category's identity lies."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from sketchstudio.analysis.explanation import occlusion_map
+from sketchstudio.analysis.explanation import GuessHistory as GuessHistory
+from sketchstudio.analysis.explanation import guess_history, occlusion_map, stroke_importance
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.traits import portraits
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
-from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.models.recogniser import Guess, Recogniser
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.library import load_recogniser
 
 _AVERAGED_OVER = 24
+
+
+class Prediction(NamedTuple):
+    model: str
+    guesses: list[Guess]
+    in_sample: bool
+
+
+class Explanation(NamedTuple):
+    """How much probability the top guess loses without each patch, or each stroke."""
+
+    label: str
+    in_sample: bool
+    loss: Floats
 
 
 class CategoryOcclusion(NamedTuple):
@@ -21,6 +39,23 @@ class CategoryOcclusion(NamedTuple):
     loss: Floats
     sketches: int
     in_sample: int
+
+
+def predict(model: str, sketch: Sketch) -> Prediction:
+    recogniser = load_recogniser(model)
+    return Prediction(recogniser.title, recogniser.guess([sketch])[0], recogniser.has_seen(sketch))
+
+
+def guesses_along(model: str, sketch: Sketch, progress: Progress = SILENT) -> GuessHistory:
+    return guess_history(load_recogniser(model), sketch, progress)
+
+
+def explain_patches(model: str, sketch: Sketch, progress: Progress = SILENT) -> Explanation:
+    return _explained(occlusion_map, load_recogniser(model), sketch, progress)
+
+
+def explain_strokes(model: str, sketch: Sketch, progress: Progress = SILENT) -> Explanation:
+    return _explained(stroke_importance, load_recogniser(model), sketch, progress)
 
 
 def category_occlusion(
@@ -45,3 +80,14 @@ def category_occlusion(
     seen = sum(map(recogniser.has_seen, sketches))
     average_ink = portraits([sketches])[0].average_ink
     return CategoryOcclusion(average_ink, np.mean(maps, axis=0), len(sketches), seen)
+
+
+def _explained(
+    method: Callable[[Recogniser, Sketch, str, Progress], Floats],
+    recogniser: Recogniser,
+    sketch: Sketch,
+    progress: Progress,
+) -> Explanation:
+    label = recogniser.guess([sketch])[0][0].label
+    loss = method(recogniser, sketch, label, progress)
+    return Explanation(label, recogniser.has_seen(sketch), loss)

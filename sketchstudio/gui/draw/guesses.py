@@ -18,11 +18,11 @@ from sketchstudio.gui.widgets.controls import (
     tool,
 )
 from sketchstudio.locations import write_file
-from sketchstudio.models.model_file import SUFFIX, load_model
 from sketchstudio.models.recogniser import SURE, Guess
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.files import MODEL_SUFFIX, add_to_library
 from sketchstudio.tasks.library import (
     DEFAULT_MODEL,
     Listed,
@@ -30,7 +30,6 @@ from sketchstudio.tasks.library import (
     load_recogniser,
     model_path,
 )
-from sketchstudio.tasks.training import keep_in_library
 
 _MOST_COMPARED = 3
 
@@ -94,7 +93,7 @@ class GuessPanel(QWidget):
 
     def add_model(self, path: Path) -> None:
         job = Job("Adding the model", lambda kept: self._session.set_model(str(kept)))
-        self._session.jobs.start(lambda _: keep_in_library(load_model(path)), job)
+        self._session.jobs.start(lambda _: add_to_library(path), job)
 
     def _guess(self) -> None:
         sketch, self._behind = self._sketch, False
@@ -164,12 +163,14 @@ class GuessPanel(QWidget):
         self.follow(self._sketch)
 
     def _open_model(self) -> None:
-        if path := ask_file(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):
+        if path := ask_file(self, "Open a model", f"Models (*{MODEL_SUFFIX});;All files (*)"):
             self.add_model(path)
 
     def _save_model(self) -> None:
         name, session = self._session.model, self._session
-        if path := ask_save(self, "Save the model", self.model.currentText(), {SUFFIX: "Model"}):
+        if path := ask_save(
+            self, "Save the model", self.model.currentText(), {MODEL_SUFFIX: "Model"}
+        ):
             session.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
 
 

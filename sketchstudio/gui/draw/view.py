@@ -1,7 +1,7 @@
 """Draw, and be guessed at."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 from sketchstudio.arrays import Pixels
 from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import Unreadable, read_bytes, read_sources
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
@@ -36,6 +35,7 @@ from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.tasks.drafts import keep_drawing, kept_drawing
+from sketchstudio.tasks.files import sketch_from_bytes, sketch_from_file
 from sketchstudio.tasks.previews import cleaned_picture
 from sketchstudio.wording import count
 
@@ -141,7 +141,7 @@ class DrawView(View):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        self._load(lambda progress: read_sources([path], progress=progress))
+        self._load(lambda progress: sketch_from_file(path, progress))
 
     def paste(self) -> None:
         if data := QGuiApplication.clipboard().mimeData():
@@ -156,10 +156,10 @@ class DrawView(View):
         if files:
             self.open_file(Path(files[0]))
         elif svg:
-            self._load(lambda _: read_bytes(svg, "clipboard.svg"))
+            self._load(lambda _: sketch_from_bytes(svg, "clipboard.svg"))
         elif data.hasImage():
             image = QImage(data.imageData())
-            self._load(lambda _: read_bytes(png_bytes(image), "clipboard.png"))
+            self._load(lambda _: sketch_from_bytes(png_bytes(image), "clipboard.png"))
         else:
             self.session.status_message.emit("The clipboard holds no picture, SVG or file")
 
@@ -205,15 +205,9 @@ class DrawView(View):
             self.session.jobs.edit(lambda _: keep_drawing(sketch), Job(None, None, failed))
         at_risk.pop(self, None)
 
-    def _load(self, read: Callable[[Progress], Iterator[Entry | Unreadable]]) -> None:
-        def first(progress: Progress) -> tuple[Sketch, Pixels | None] | None:
-            item = next(read(progress))
-            if isinstance(item, Unreadable):
-                raise StudioError(str(item))
-            return _with_picture(item.sketch)
-
+    def _load(self, read: Callable[[Progress], Sketch]) -> None:
         job = Job(None, lambda loaded: self._replace(self.canvas.placed(*loaded)))
-        self._open_job.compute(first, job)
+        self._open_job.compute(lambda progress: _with_picture(read(progress)), job)
 
     def _replace(self, sketch: Sketch | None) -> None:
         if (before := self.canvas.sketch) is not sketch:

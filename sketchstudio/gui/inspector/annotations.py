@@ -7,8 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Among, Collection
-from sketchstudio.collection.rows import split_tags
+from sketchstudio.collection import Among, Collection, split_tags
 from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import (

@@ -1,15 +1,13 @@
 """Ways of looking at the inspected sketch."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.analysis.explanation import occlusion_map, stroke_importance
-from sketchstudio.arrays import Floats
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
 from sketchstudio.gui.painting import SMALLEST_LOSS, heat_image
 from sketchstudio.gui.plots.colours import (
@@ -27,11 +25,18 @@ from sketchstudio.gui.widgets.controls import (
     set_optional_text,
     text,
 )
-from sketchstudio.models.recogniser import Recogniser
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.library import load_recogniser
+from sketchstudio.tasks.explaining import (
+    Explanation,
+    Prediction,
+    explain_patches,
+    explain_strokes,
+    predict,
+)
+
+T = TypeVar("T")
 
 
 class Lens(QWidget):
@@ -67,12 +72,10 @@ class Lens(QWidget):
         set_optional_text(self.note, note)
         self.appearance_changed.emit(appearance)
 
-    def ask_model(
-        self, work: Callable[[Recogniser, Progress], Any], on_done: Callable[[Any], None]
-    ) -> None:
+    def ask_model(self, work: Callable[[str, Progress], T], on_done: Callable[[T], None]) -> None:
         name = self.session.model
         self._job.run(
-            lambda _, progress: work(load_recogniser(name), progress),
+            lambda _, progress: work(name, progress),
             on_done,
             title="Explaining",
             on_error=lambda error: self.present(Appearance(), str(error)),
@@ -113,11 +116,11 @@ class OcclusionLens(Lens):
     title = "Occlusion map"
 
     def begin(self, sketch: Sketch) -> None:
-        work = _explaining(sketch, occlusion_map)
         self.present(Appearance(model_view=True), "Covering each part in turn…")
-        self.ask_model(work, lambda result: self._show(*result))
+        self.ask_model(lambda model, progress: explain_patches(model, sketch, progress), self._show)
 
-    def _show(self, label: str, loss: Floats) -> None:
+    def _show(self, found: Explanation) -> None:
+        label, loss = _mention(found), found.loss
         note = f"Covering the orange parts costs {label} most: up to {100 * loss.max():.0f} points."
         if loss.max() < 0.005:
             note = f"No one part matters: it stays {label} whichever is covered."
@@ -130,10 +133,11 @@ class ImportanceLens(Lens):
     needs_strokes = True
 
     def begin(self, sketch: Sketch) -> None:
-        work = _explaining(sketch, stroke_importance)
         self.off: set[int] = set()
         self.present(Appearance(), "Removing each stroke in turn…")
-        self.ask_model(work, lambda result: self._weigh(*result))
+        self.ask_model(
+            lambda model, progress: explain_strokes(model, sketch, progress), self._weigh
+        )
 
     def pick(self, strokes: list[int], extend: bool) -> None:
         sketch = self.loaded.entry.sketch
@@ -144,14 +148,15 @@ class ImportanceLens(Lens):
             self._job.cancel()
             return
 
-        def tell(guesses: list[Any]) -> None:
+        def show_guesses(found: Prediction) -> None:
+            guesses = found.guesses[:2]
             best = ", ".join(f"{each.label} {percent(each.probability)}" for each in guesses)
             self._show(f"With {len(self.off)} off: {best}.")
 
-        self.ask_model(lambda recogniser, _: recogniser.guess([sketch.keep(kept)], 2)[0], tell)
+        self.ask_model(lambda model, _: predict(model, sketch.keep(kept)), show_guesses)
 
-    def _weigh(self, label: str, importance: Floats) -> None:
-        self._label, self._importance = label, importance
+    def _weigh(self, found: Explanation) -> None:
+        self._label, self._importance = _mention(found), found.loss
         self._show("")
 
     def _show(self, note: str) -> None:
@@ -169,14 +174,5 @@ def _weighted(share: float) -> QColor:
     return blend(COLOURS.muted, order_colour(1), share**0.6)
 
 
-def _explaining(
-    sketch: Sketch, explain: Callable[[Recogniser, Sketch, str, Progress], Floats]
-) -> Callable[[Recogniser, Progress], tuple[str, Floats]]:
-    """Work that explains the top guess, and says how to refer to it."""
-
-    def work(recogniser: Recogniser, progress: Progress) -> tuple[str, Floats]:
-        label = recogniser.guess([sketch])[0][0].label
-        mention = f"“{label}”" + " (in-sample)" * recogniser.has_seen(sketch)
-        return mention, explain(recogniser, sketch, label, progress)
-
-    return work
+def _mention(found: Explanation) -> str:
+    return f"“{found.label}” (in-sample)" if found.in_sample else f"“{found.label}”"

@@ -1,33 +1,21 @@
 """What the chosen model makes of the inspected sketch, finished and along the way."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.analysis.explanation import guess_history
-from sketchstudio.collection import Collection
 from sketchstudio.gui.dialogs import confirm
 from sketchstudio.gui.plots.timeline import GuessTimeline
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.controls import ElidedLabel, column, set_optional_text, text
-from sketchstudio.models.recogniser import Guess
-from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.timeline import Timeline
-from sketchstudio.tasks.library import load_recogniser
+from sketchstudio.tasks.explaining import Prediction, guesses_along, predict
 
 _IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
-
-
-class Prediction(NamedTuple):
-    model: str
-    guesses: list[Guess]
-    in_sample: bool
 
 
 class PredictionPanel(QWidget):
@@ -73,13 +61,11 @@ class PredictionPanel(QWidget):
             return
         (sketch, _), name = self._shown, self._session.model
 
-        def predict(_: Collection, __: Progress) -> Prediction:
-            model = load_recogniser(name)
-            return Prediction(model.title, model.guess([sketch])[0], model.has_seen(sketch))
-
         self.bars.show_guesses([])
         self._guess_job.run(
-            predict, self._show, on_error=lambda e: self.bars.show_guesses([], str(e))
+            lambda *_: predict(name, sketch),
+            self._show,
+            on_error=lambda e: self.bars.show_guesses([], str(e)),
         )
         self._history_job.cancel()
         self.timeline.setVisible(sketch.has_strokes)
@@ -87,7 +73,7 @@ class PredictionPanel(QWidget):
         if sketch.has_strokes:
             self._history_job.run(
                 lambda _, progress: (
-                    guess_history(load_recogniser(name), sketch, progress),
+                    guesses_along(name, sketch, progress),
                     Timeline(sketch),
                 ),
                 lambda result: self.timeline.show_figure(GuessTimeline(*result, self._moment)),

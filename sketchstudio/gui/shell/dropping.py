@@ -1,5 +1,6 @@
 """What dropping something on the window means."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QTimer
@@ -8,7 +9,9 @@ from sketchstudio.collection import SUFFIX
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.shell.exchange import apply_table
 from sketchstudio.gui.shell.opening import CollectionOpener
-from sketchstudio.models import model_file
+from sketchstudio.tasks.files import MODEL_SUFFIX, TABLE_SUFFIXES, holds_sketches
+
+_OF_MANY = (".zip", SUFFIX, ".csv", ".tsv", ".xlsx", ".parquet")
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:
@@ -26,14 +29,24 @@ def handle_drop(data: QMimeData, draw: DrawView, opener: CollectionOpener) -> No
 
 def _use(paths: list[Path], draw: DrawView, opener: CollectionOpener) -> None:
     first, suffix = paths[0], paths[0].suffix.lower()
-    collection = draw.session.collection
-    if suffix == model_file.SUFFIX:
+    use_drawings = partial(_use_drawings, paths, draw, opener)
+    if suffix == MODEL_SUFFIX:
         draw.guesses.add_model(first)
-    elif suffix in (".csv", ".tsv"):
-        apply_table(draw.window(), draw.session, first)
-    elif (
-        draw.isVisible() and len(paths) == 1 and first.is_file() and suffix not in (".zip", SUFFIX)
-    ):
+    elif suffix in TABLE_SUFFIXES and len(paths) == 1:
+        draw.session.job_slot(draw).run(
+            lambda _, progress: holds_sketches(first, progress),
+            lambda drawings: (
+                use_drawings() if drawings else apply_table(draw.window(), draw.session, first)
+            ),
+        )
+    else:
+        use_drawings()
+
+
+def _use_drawings(paths: list[Path], draw: DrawView, opener: CollectionOpener) -> None:
+    first, suffix = paths[0], paths[0].suffix.lower()
+    collection = draw.session.collection
+    if draw.isVisible() and len(paths) == 1 and first.is_file() and suffix not in _OF_MANY:
         draw.open_file(first)
     elif suffix == SUFFIX or first.is_dir() or suffix == ".zip" or collection is None:
         opener.open_paths(paths)

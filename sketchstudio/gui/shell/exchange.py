@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import INCLUDED, Among, Collection
-from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.forms import EXPORT_KINDS, ExportDialog
@@ -14,6 +13,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
+from sketchstudio.tasks.files import TABLE_SUFFIXES
 from sketchstudio.wording import count
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from sketchstudio.collection.rows import clean_name
+from sketchstudio.collection import clean_name
 from sketchstudio.gui.widgets.controls import TextField
 
 

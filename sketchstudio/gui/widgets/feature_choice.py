@@ -5,12 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.features import semantic
-from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.gui.dialogs import Dialog, ask_folder
 from sketchstudio.gui.widgets.controls import Action, Choice, button, text
 from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Job
+from sketchstudio.tasks import feature_sets
 from sketchstudio.tasks.downloads import download_siglip
 
 
@@ -30,11 +29,10 @@ class FeatureChoice(Choice):
         self.offer(self._options())
 
     def _options(self) -> dict[str | None, str]:
-        strokes = self._session.overview.has_strokes
-        usable: dict[str | None, str] = {
-            name: kind.title for name, kind in FEATURES.items() if strokes or not kind.needs_strokes
-        }
-        return {None: "Automatic features", **usable} if self._automatic else usable
+        options: dict[str | None, str] = {None: "Automatic features"} if self._automatic else {}
+        usable = feature_sets.usable_features(has_strokes=self._session.overview.has_strokes)
+        options.update(usable.items())
+        return options
 
     def _chosen(self) -> None:
         retry = partial(self.setCurrentIndex, self.currentIndex())
@@ -48,8 +46,8 @@ class FeatureChoice(Choice):
 
 def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
     """If it is not, offer to get it. `retry` follows the choice of a copy, which takes no wait."""
-    missing = semantic.what_is_missing()
-    if missing == semantic.HOW_TO_INSTALL:
+    missing = feature_sets.what_is_missing()
+    if missing == feature_sets.HOW_TO_INSTALL:
         Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()
     elif missing:
         _offer_download(parent, session, retry)
@@ -61,15 +59,15 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
 
     def choose_copy() -> None:
         nonlocal copy
-        if copy := ask_folder(dialog, f"A copy of {semantic.REPOSITORY}"):
+        if copy := ask_folder(dialog, f"A copy of {feature_sets.REPOSITORY}"):
             dialog.reject()
 
     about = (
         "SigLIP 2 understands both sketches and words. It is downloaded once, from huggingface.co:"
-        f" {semantic.REPOSITORY}, {semantic.DOWNLOAD_SIZE}."
+        f" {feature_sets.REPOSITORY}, {feature_sets.DOWNLOAD_SIZE}."
     )
     dialog = Dialog(
-        parent, "SigLIP 2", text(about, wrap=True), action=f"Download {semantic.DOWNLOAD_SIZE}"
+        parent, "SigLIP 2", text(about, wrap=True), action=f"Download {feature_sets.DOWNLOAD_SIZE}"
     )
     dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
@@ -79,5 +77,5 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
         session.jobs.start(download_siglip, ready)
     elif folder := copy:
         session.jobs.start(
-            lambda _: semantic.use_folder(folder), Job("Checking the folder", lambda _: retry())
+            lambda _: feature_sets.use_folder(folder), Job("Checking the folder", lambda _: retry())
         )
