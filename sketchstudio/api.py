@@ -7,6 +7,7 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.classifying import classify
+from sketchstudio.tasks.cropping import crop
 from sketchstudio.tasks.evaluating import (
     compare_runs,
     evaluate,
@@ -35,6 +36,7 @@ __all__ = [
     "audit",
     "classify",
     "compare_runs",
+    "crop",
     "evaluate",
     "evaluate_model",
     "evaluate_predictions",

@@ -55,6 +55,8 @@ class Overview:
     """Counts, in alphabetical order."""
     unlabelled: int = 0
     has_strokes: bool = False
+    last_crop: int | None = None
+    """Differs whenever pictures have been cropped, or that has been undone."""
 
     @property
     def sketches(self) -> int:
@@ -133,7 +135,12 @@ class Collection:
         unlabelled = counts.pop(None, 0)
         drawn = self._rows(f"SELECT 1 FROM sketch WHERE {test} AND strokes > 0 LIMIT 1", values)
         categories = {name: counts[name] for name in sorted(counts, key=str.casefold)}
-        return Overview(categories, unlabelled, bool(drawn))
+        crops = self._rows(
+            "SELECT token FROM step WHERE NOT undone AND EXISTS"
+            " (SELECT 1 FROM change WHERE step = step.id AND field = 'crop')"
+            " ORDER BY id DESC LIMIT 1"
+        )
+        return Overview(categories, unlabelled, bool(drawn), crops[0][0] if crops else None)
 
     def ids(
         self, where: Filter = None, *, order: str | None = None, descending: bool = False

@@ -42,6 +42,7 @@ class Thumbnails(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._load)
         session.opened.connect(self._forget)
+        session.data_changed.connect(lambda change: self._forget() if change.recropped else None)
         session.data_changed.connect(lambda _: self._forget_captions())
 
     def _forget(self) -> None:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, Q
 from sketchstudio.gui.bridge import Bridge
 from sketchstudio.gui.browse.view import BrowseView
 from sketchstudio.gui.commands import Command, Menus
+from sketchstudio.gui.cropping import command as cropping
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.inspector.panel import Inspector
 from sketchstudio.gui.models.view import ModelsView
@@ -155,6 +156,7 @@ class Window(QMainWindow):
             *exchange.commands(self, session),
             *(command for view in self.views.values() for command in view.commands()),
             *self.inspector.commands(),
+            *cropping.commands(self, session),
             Command("quit", "quit", "Quit", self.close, "Ctrl+Q"),
             Command("history", "undo", "Undo", lambda: self.history.undo(), "Ctrl+Z"),
             Command("history", "redo", "Redo", lambda: self.history.redo(), "Ctrl+Shift+Z Ctrl+Y"),

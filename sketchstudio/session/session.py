@@ -43,6 +43,11 @@ class Change(NamedTuple):
         return self.before.sketches != self.after.sketches
 
     @property
+    def recropped(self) -> bool:
+        """Some pictures look different now."""
+        return self.before.last_crop != self.after.last_crop
+
+    @property
     def lost_categories(self) -> set[str]:
         return self.before.categories.keys() - self.after.categories.keys()
 

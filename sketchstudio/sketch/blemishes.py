@@ -43,6 +43,13 @@ def has_lone_pixels(cover: Pixels) -> bool:
     return len(inked) > 0
 
 
+def is_dotted(cover: Pixels) -> bool:
+    """Whether rows of marks run along the top and the bottom, as on dotted paper."""
+    depth = len(cover) // 10 + 1
+    rows = (strip.max(axis=0) > 0 for strip in (cover[:depth], cover[-depth:]))
+    return all(np.count_nonzero(row[1:] > row[:-1]) >= 10 for row in rows)
+
+
 def without_specks(cover: Pixels, *, photographed: bool = False) -> Pixels:
     """Drop grains of dust, and small marks away from the drawing that would set its size."""
     pieces, count = ndimage.label(cover >= INK_LEVEL, np.ones((3, 3)))

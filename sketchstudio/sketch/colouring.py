@@ -1,4 +1,4 @@
-"""Colouring-in with crayon, pencil or felt tip: one hue, scribbled over an area."""
+"""Colouring-in with crayon, pencil or felt tip: one hue or a pale grey, scribbled over an area."""
 
 import numpy as np
 from PIL import Image
@@ -13,6 +13,7 @@ _COARSE_SIZE = 160
 _MARKED = 24
 _LEAST_CHROMA = 20
 _HUES = 12
+_PALE = 0.55  # of the pen's darkness: the most for shading in grey
 _DARKER = 40  # than the colouring, in some channel, for a line on it
 
 
@@ -38,21 +39,32 @@ def without_colouring(darkness: Pixels, absorbed: Pixels, paper: Ints) -> Pixels
     coarse = np.where(darkness[::step, ::step] > _MARKED, absorbed[:, ::step, ::step], 0)
     tint = coarse * (paper.max() / paper.clip(1)).astype(np.float32)[:, None, None]  # as on white
     is_coloured = np.ptp(tint, axis=0) > np.maximum(_LEAST_CHROMA, 0.3 * tint.max(axis=0))
-    if is_coloured.sum() < 0.5 * (_BROAD * size / step) ** 2:
-        return darkness
-    hues = _hues(tint)
-    patches = []
+    strengths = coarse.max(axis=0)
+    is_grey = ~is_coloured & (strengths > 0) & (strengths < _PALE * darkness.max())
+    hues = _hues(tint) if len(tint) == 3 else np.zeros(strengths.shape)
+    paints = [is_grey] if is_grey.sum() > 0.6 * np.count_nonzero(strengths) else []
     counts = np.bincount((hues[is_coloured] * _HUES).round().astype(int) % _HUES)
     for hue in np.argsort(-counts)[: np.count_nonzero(counts)] / _HUES:
-        painted = is_coloured & (np.abs((hues - hue + 0.5) % 1 - 0.5) < 1 / _HUES)
-        area = broad_areas(painted, size / step)
+        paints.append(is_coloured & (np.abs((hues - hue + 0.5) % 1 - 0.5) < 1 / _HUES))
+        is_coloured &= ~paints[-1]
+    patches: list[tuple[Mask, Mask, Floats]] = []
+    for painted in paints:
+        # In a picture that is coloured in, smaller areas count too.
+        scale = size / step / (2 if patches else 1)
+        if painted.sum() < 0.3 * (_BROAD * scale) ** 2:
+            continue
+        area = broad_areas(painted, scale)
         # A pen's lines run together here and there, but most of them lie outside such areas.
-        inside = np.count_nonzero(painted & area)
-        if inside > max(0.3 * area.sum(), 0.4 * painted.sum()):
-            colour = np.percentile(coarse[:, area & painted], 75, axis=1)
-            patches.append((area, painted, colour))
-            is_coloured &= ~painted
+        if np.count_nonzero(painted & area) > max(0.3 * area.sum(), 0.4 * painted.sum()):
+            patches.append((area, painted, np.percentile(coarse[:, area & painted], 75, axis=1)))
     return _lines_among(darkness, absorbed, patches, size, step) if patches else darkness
+
+
+def is_mostly_pale(darkness: Pixels) -> bool:
+    """A quick look at whether a grey picture could be shaded in."""
+    sample = darkness[::5, ::5]
+    marks = sample[sample > _MARKED]
+    return bool(len(marks) and np.mean(marks < _PALE * marks.max()) > 0.6)
 
 
 def _lines_among(
@@ -65,12 +77,8 @@ def _lines_among(
     def enlarged(coarse: Mask) -> Mask:
         return coarse.repeat(step, 0).repeat(step, 1)[: len(darkness), : darkness.shape[1]]
 
-    smooth = ndimage.uniform_filter(absorbed, (1, 2, 2))
-    beyond = [
-        np.maximum(smooth, level := colour.astype(np.uint8)[:, None, None]) - level
-        for _, _, colour in patches
-    ]
-    is_darker = [excess.max(axis=0) > _DARKER for excess in beyond]
+    smooth = ndimage.uniform_filter(absorbed, (1, 2, 2)).astype(np.float32)
+    is_darker = [_excess(smooth, colour) > _DARKER for _, _, colour in patches]
     is_other = darkness > max(_MARKED, darkness.max() // 3)
     for (_, painted, _), darker in zip(patches, is_darker, strict=True):
         is_other &= darker | ~enlarged(ndimage.maximum_filter(painted, 3))
@@ -80,7 +88,7 @@ def _lines_among(
 
     clean, outlines = darkness.copy(), np.zeros(darkness.shape, bool)
     for (area, painted, _), darker in zip(patches, is_darker, strict=True):
-        edge = area & ~ndimage.minimum_filter(area, 3)
+        edge = area & ~ndimage.minimum_filter(area, 3, mode="constant")
         areas, count = ndimage.label(area)
         is_outlined = ndimage.mean(by_a_line, areas * edge, np.arange(1, count + 1)) > 0.5
         outlined = np.append(False, is_outlined)[areas]
@@ -97,6 +105,13 @@ def _lines_among(
             outlines |= round_ & ~ndimage.minimum_filter(round_, 5)
     clean[outlines] = darkness.max()
     return clean
+
+
+def _excess(absorbed: Floats, colour: Floats) -> Floats:
+    """(height, width) how much darker some channel is than any thickness of this colour."""
+    paint = colour.astype(np.float32)
+    thickness = (np.tensordot(paint, absorbed, 1) / (paint @ paint)).clip(0, 1)
+    return np.asarray((absorbed - thickness * paint[:, None, None]).max(axis=0))
 
 
 def _hues(absorbed: Floats) -> Floats:

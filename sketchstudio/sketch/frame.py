@@ -12,6 +12,8 @@ _MOST_OBLONG = 2
 _STRAY = 0.0016  # of a side's length: how far from straight a printed line is scanned
 _THICKEST = 0.03  # of a side's length
 _SMALLEST_DRAWING = 0.12  # of the frame; a smaller mark is a knob on a drawn box
+_CORNER = 0.07  # of the frame: as far as a rounded corner reaches
+_TURNS = (1, -1, -1, 1)  # the sign of each side's slope when the frame is turned clockwise
 _BLOCK = 8
 _TOUCHING = np.ones((3, 3))
 
@@ -45,10 +47,12 @@ def without_frame(darkness: Pixels, *, scanned: bool) -> Pixels:
     blur = 2 + 2 * _STRAY * size.max()
     outer = np.min(depths, axis=0)
     inner = np.min([d - side.thickness for d, side in zip(depths, sides, strict=True)], axis=0)
-    is_inside, is_outside = inner > blur, outer < -blur
+    is_attached = pieces[rows, columns] == largest
+    in_corner = np.maximum(np.minimum(*depths[:2]), np.minimum(*depths[2:])) < _CORNER * size.min()
+    is_inside, is_outside = (inner > blur) & ~(in_corner & is_attached), outer < -blur
     strong = inked[rows, columns] | (darkness[rows, columns] > 32)
     places = np.column_stack([rows, columns])
-    drawing = places[is_inside & strong]
+    drawing = places[is_inside & strong & (inner > _THICKEST * size.max())]
     if not len(drawing) or np.ptp(drawing, axis=0).max() < _SMALLEST_DRAWING * size.max():
         return darkness
 
@@ -64,14 +68,13 @@ def without_frame(darkness: Pixels, *, scanned: bool) -> Pixels:
         return darkness
     fills_a_scan = scanned and size.prod() > 0.5 * darkness.size
     if not fills_a_scan:
-        is_attached = pieces[rows, columns] == largest
         juts_out = is_attached & (outer < -0.04 * size.max()) & ~is_drawing[owners]
         if juts_out.any() or _is_part_of_drawing(drawing, places[is_attached & is_inside], size):
             return darkness
     dropped = ~(is_inside | (is_outside & is_drawing[owners]))
     clean = darkness.copy()
     clean[*places[dropped].T] = 0
-    return clean
+    return without_frame(clean, scanned=False)  # it may be a double line
 
 
 def _may_be_framed(inked: Mask) -> bool:
@@ -87,11 +90,10 @@ def _may_be_framed(inked: Mask) -> bool:
             return False
     pieces, largest, box = _largest_piece(blocks)
     shape = pieces[box] == largest
-    level_sides = 0
-    for view in (shape, shape[::-1], shape.T, shape.T[::-1]):
-        edge = view.argmax(axis=0)
-        level_sides += bool(np.count_nonzero(edge[1:] == edge[:-1]) >= 0.8 * len(edge) - 2)
-    return level_sides >= 3  # a caption may run into the fourth at this size
+    edges = (view.argmax(axis=0) for view in (shape, shape[::-1], shape.T, shape.T[::-1]))
+    levelness = sorted((np.count_nonzero(x[1:] == x[:-1]) + 2) / len(x) for x in edges)
+    # A caption may run into one side, and the drawing over two.
+    return bool(levelness[1] >= 0.8 or levelness[2] >= 0.95)
 
 
 def _largest_piece(inked: Mask) -> tuple[Ints, int, tuple[slice, slice]]:
@@ -104,17 +106,34 @@ def _largest_piece(inked: Mask) -> tuple[Ints, int, tuple[slice, slice]]:
 
 def _sides(shape: Mask, *, scanned: bool) -> list[_Side] | None:
     """Top, bottom, left and right, if all four are straight."""
-    sides = []
-    for view in (shape, shape[::-1], shape.T, shape.T[::-1]):
-        side = _top_side(view)
-        # One side may be cut by the scanner, or have the drawing run over it.
-        if side.straightness < 0.7 or side.thickness > _THICKEST * view.shape[1]:
+    views = [shape, shape[::-1], shape.T, shape.T[::-1]]
+    sides = [_top_side(view) for view in views]
+    surest = max(range(4), key=lambda index: sides[index].straightness)
+    if sides[surest].straightness < 0.9:
+        return None
+    for index, view in enumerate(views):
+        if sides[index].straightness < 0.9:  # the drawing may run over it
+            slope = sides[surest].slope * _TURNS[surest] * _TURNS[index]
+            below = _top_side(_from_longest_line(view, slope))
+            sides[index] = max(sides[index], below, key=lambda side: side.straightness)
+        if sides[index].straightness < 0.7 or sides[index].thickness > _THICKEST * view.shape[1]:
             return None
-        sides.append(side)
-    top, bottom, left, right = (side.slope for side in sides)
+    turns = [side.slope * turn for side, turn in zip(sides, _TURNS, strict=True)]
     # A camera tilts the sides against each other. So, slightly, does a steady hand on a mouse.
-    is_square = np.ptp([top, -bottom, -left, right]) < (0.06 if scanned else 0.003)
-    return sides if is_square and np.mean([s.straightness for s in sides]) > 0.9 else None
+    is_square = np.ptp(turns) < (0.06 if scanned else 0.003)
+    return sides if is_square and np.mean([s.straightness for s in sides]) > 0.85 else None
+
+
+def _from_longest_line(shape: Mask, slope: float) -> Mask:
+    """Without what lies above the longest line of the upper half."""
+    rows, columns = np.nonzero(shape)
+    depths = np.rint(rows - slope * columns).astype(np.intp)
+    depths -= depths.min()
+    lengths = np.bincount(depths)[: len(shape) // 2]
+    above = depths < np.argmax(lengths > 0.8 * lengths.max())
+    below = shape.copy()
+    below[rows[above], columns[above]] = False
+    return below
 
 
 def _top_side(shape: Mask) -> _Side:
@@ -137,7 +156,7 @@ def _top_side(shape: Mask) -> _Side:
 
 def _is_part_of_drawing(drawing: Ints, attached: Ints, size: Ints) -> bool:
     """Whether the box was drawn with a ruler or a shape tool, as what is in it was."""
-    if len(attached) and (np.ptp(attached, axis=0) > 0.9 * size).any():  # from wall to wall
+    if len(attached) and (np.ptp(attached, axis=0) > 0.8 * size).any():  # from wall to wall
         return True
     on_long_line = np.zeros(len(drawing), bool)
     for places, length in zip(drawing.T, size[::-1], strict=True):

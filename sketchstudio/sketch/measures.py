@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.sketch.picture import INK_LEVEL, coverage, decode
+from sketchstudio.sketch.image_files import decode
+from sketchstudio.sketch.picture import INK_LEVEL, coverage
 from sketchstudio.sketch.sketch import Sketch
 
 UNITS = {

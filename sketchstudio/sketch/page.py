@@ -24,7 +24,10 @@ def just_the_page(channels: Pixels) -> Pixels:
     if min(grey.shape) < 100 or np.mean(grey[::4, ::4] > least_light) < _SMALLEST_PAGE:
         return channels
     light = grey > (surround + np.percentile(grey[::4, ::4], 90)) / 2
-    page = convex_hull_image(ndimage.minimum_filter(light, 5))
+    broad = ndimage.minimum_filter(light, 5)
+    if not broad.any():
+        return channels
+    page = convex_hull_image(broad)
     page = ndimage.minimum_filter(page, 2 * round(_MARGIN * max(grey.shape)) + 1, mode="constant")
     if not page.any() or not _is_four_sided(page) or not 0.6 < light[page].mean() < 1:
         return channels

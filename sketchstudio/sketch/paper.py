@@ -11,11 +11,12 @@ from scipy import ndimage
 from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.sketch.blemishes import (
     has_lone_pixels,
+    is_dotted,
     without_pinholes,
     without_specks,
     without_washes,
 )
-from sketchstudio.sketch.colouring import without_colouring
+from sketchstudio.sketch.colouring import is_mostly_pale, without_colouring
 from sketchstudio.sketch.frame import without_frame
 from sketchstudio.sketch.page import just_the_page
 from sketchstudio.sketch.picture import INK_LEVEL
@@ -68,7 +69,7 @@ def _from_plain_paper(channels: Pixels, paper: Ints) -> Pixels:
     lines = _lines(darkness, absorbed, np.maximum(paper, 255 - paper), scanned=scanned)
     cover = without_washes(_stretched(lines))
     is_rough = scanned or lines is not darkness
-    if is_rough or has_lone_pixels(cover):
+    if is_rough or has_lone_pixels(cover) or is_dotted(cover):
         cover = without_specks(cover)
     if len(channels) > 1:
         cover = _evened(cover)
@@ -86,14 +87,19 @@ def _has_grain(darkness: Pixels) -> bool:
 def _lines(darkness: Pixels, absorbed: Pixels, paper: Ints, *, scanned: bool) -> Pixels:
     """Without what was printed on the paper, or coloured in. The same array if nothing was."""
     lines = without_frame(without_ruling(darkness), scanned=scanned)
-    return without_colouring(lines, absorbed, paper) if len(absorbed) > 1 else lines
+    if len(absorbed) == 1 and not is_mostly_pale(lines):
+        return lines
+    return without_colouring(lines, absorbed, paper)
 
 
 def _stretched(darkness: Pixels) -> Pixels:
     """With the pen's usual full strength, however faint, brought up to 255."""
-    marks = darkness[darkness > _FAINTEST]
-    strength = int(np.sort(marks, kind="stable")[-1 - len(marks) // 20]) if len(marks) else 255
-    return darkness if strength == 255 else _levels(darkness * np.float32(255 / strength))
+    is_mark = darkness > _FAINTEST
+    count = np.count_nonzero(is_mark)
+    if not count or np.count_nonzero(darkness == 255) > count // 20:
+        return darkness
+    strength = int(np.sort(darkness[is_mark], kind="stable")[-1 - count // 20])
+    return _levels(darkness * np.float32(255 / strength))
 
 
 def _evened(cover: Pixels) -> Pixels:

@@ -35,9 +35,14 @@ def is_blank(picture: bytes, crop: Crop | None = None) -> bool:
     return _coverage(picture, crop) is None
 
 
+def as_seen(picture: bytes, crop: Crop | None = None, at_least: int | None = None) -> Image.Image:
+    """Upright, opaque, and in mode L or RGB."""
+    return _opaque(eight_bit(decode(picture, crop, at_least)))
+
+
 @lru_cache(maxsize=1)  # an import first checks a picture, then measures it
 def _coverage(picture: bytes, crop: Crop | None) -> Pixels | None:
-    image = _opaque(eight_bit(decode(picture, crop, at_least=2 * _WORKING_SIZE)))
+    image = as_seen(picture, crop, at_least=2 * _WORKING_SIZE)
     cover = _lifted(image)
     if cover.max() < INK_LEVEL:
         return None

@@ -6,6 +6,7 @@ Those in `drawings/` are made from the starter collection.
 import base64
 import io
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -270,6 +271,33 @@ def ruled_page(level, turn=0.0, tilt=0.0, first=20):
 )
 def test_ruling_is_paper(page):
     assert agreement(Sketch(picture=page), HOUSE, reach=6) > 0.95
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        lambda pen: pen.rounded_rectangle((30, 30, 770, 770), 40, outline=0, width=3),
+        lambda pen: [pen.rectangle((a, a, 800 - a, 800 - a), outline=0, width=2) for a in (30, 42)],
+        lambda pen: pen.rectangle((30, 30, 770, 590), outline=0, width=2),
+        lambda pen: [
+            pen.circle((x, y), 1.5, 170) for x, y in product(range(20, 800, 30), repeat=2)
+        ],
+        lambda pen: pen.line([(385 + y % 2 * 195, 410 + y) for y in range(0, 220, 3)], 170, 4),
+    ],
+    ids=["round corners", "double frame", "overrun frame", "dotted paper", "grey shading"],
+)
+def test_only_the_house_is_left_of_a_page(printed):
+    page = Image.new("L", (800, 800), 255)
+    printed(ImageDraw.Draw(page))
+    page.paste(0, (144, 144), ImageOps.invert(PAGE))
+    assert agreement(Sketch(picture=saved(page)), HOUSE) > 0.95
+
+
+def test_a_blank_ruled_page_is_refused_but_still_has_ink_if_it_was_stored():
+    page = np.ones((600, 500))
+    page[20::28] = 0.6
+    assert "blank" in refusal(saved(image_of(page)), "a.png")
+    assert ink(Sketch(picture=saved(image_of(page)))).any()
 
 
 def test_a_small_drawing_by_the_frame_of_a_large_scan():

@@ -65,5 +65,5 @@ def _if_scribbled(group: list[Mark], everything: Line) -> list[Mark]:
     for mark in strokes:
         canvas.stroke(mark, 1)
     painted = np.asarray(canvas.image)
-    pen_width = max(mark.pen.width for mark in strokes) * canvas.scale
+    pen_width = min(max(mark.pen.width for mark in strokes) * canvas.scale, _SIZE)
     return strokes if broad_areas(painted, _SIZE, pen_width)[painted].mean() > 0.7 else []

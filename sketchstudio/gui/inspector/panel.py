@@ -110,6 +110,7 @@ class Inspector(QFrame):
         session.selection_changed.connect(self._follow)
         session.drawing_changed.connect(session.clear_selection)
         session.data_changed.connect(lambda _: self._reload_annotations())
+        session.data_changed.connect(lambda change: self._follow() if change.recropped else None)
         session.model_changed.connect(self._apply_lens)
 
     @property

@@ -1,0 +1,1 @@
+"""Choosing the part of a picture that is the drawing."""

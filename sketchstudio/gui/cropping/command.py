@@ -1,0 +1,78 @@
+"""Sketch ▸ Crop: one box for all the selected pictures."""
+
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.arrays import Ints
+from sketchstudio.gui.commands import Command
+from sketchstudio.gui.cropping.box import CropBox
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.session import Session
+from sketchstudio.sketch import Crop
+from sketchstudio.tasks.cropping import Pages, drawn_in, pages_of
+from sketchstudio.wording import count
+
+_HINT = (
+    "Drag a box around the drawing. The arrow keys move its top left corner,"
+    " and with Shift its bottom right. The original is kept."
+)
+_MOST_NAMED = 3
+
+
+def commands(parent: QWidget, session: Session) -> list[Command]:
+    loading = session.job_slot(parent)
+    session.selection_changed.connect(loading.cancel)
+
+    def start() -> None:
+        ids = session.selection
+        loading.run(
+            lambda collection, progress: pages_of(collection, ids, progress),
+            lambda pages: _ask(parent, session, pages),
+            title="Opening pictures",
+            after_edits=True,
+        )
+
+    return [
+        Command(
+            "annotate",
+            "crop",
+            "Crop…",
+            start,
+            "Shift+C",
+            enabled=lambda: len(session.selection) > 0,
+        )
+    ]
+
+
+def _ask(parent: QWidget, session: Session, pages: Pages) -> None:
+    box, collection = CropBox(pages.image, pages.crop), session.collection
+    hint = _HINT
+    if pages.overlaid > 1:
+        hint = f"{count(pages.overlaid, 'picture')} are shown on top of each other. {hint}"
+    title = f"Crop {count(len(pages.ids), 'picture')}"
+    dialog = Dialog(parent, title, text(hint, role="muted", wrap=True), (box, 1), action="Apply")
+    dialog.add_button(button("Whole picture", box.reset))
+    dialog.resize(640, 660)
+    box.setFocus()
+    if dialog.ask() and session.collection is collection:
+        _apply(session, pages.ids, box.crop)
+
+
+def _apply(session: Session, ids: Ints, box: Crop | None) -> None:
+    def store(found: tuple[Ints, list[str]]) -> None:
+        kept, blank = found
+        if len(kept):
+            message = f"{'Cropped' if box else 'Uncropped'} {count(len(kept), 'picture')}"
+            session.edit(
+                lambda collection: collection.edit.crop(kept, box),
+                lambda _: session.status_message.emit(message),
+            )
+        if blank:
+            names = ", ".join(blank[:_MOST_NAMED]) + ("…" if len(blank) > _MOST_NAMED else "")
+            left = count(len(blank), "picture")
+            session.notify(f"Did not crop {left} with nothing drawn in the box: {names}")
+
+    if box is None:
+        store((ids, []))
+    else:
+        session.start("Cropping", lambda c, progress: drawn_in(c, ids, box, progress), store)

@@ -1,0 +1,90 @@
+"""Cutting off what no rule can tell from the drawing, such as a name in the corner."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from sketchstudio.arrays import Ints, Pixels
+from sketchstudio.collection import Among, Collection, Filter, Ids, Step, Where, conditions
+from sketchstudio.errors import StudioError
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Crop, Sketch
+from sketchstudio.sketch.picture import as_seen, is_blank
+from sketchstudio.workers import batched, in_workers
+
+_PICTURES = Where("strokes", "=", None)
+_BATCH = 4
+_MOST_OVERLAID = 12
+_PAGE_SIZE = 900
+
+
+class CropReport(NamedTuple):
+    cropped: int
+    blank: list[str]
+    """The names of the pictures that were left alone, as nothing of them lies in the box."""
+    step: Step | None
+
+
+class Pages(NamedTuple):
+    """What a box is chosen on."""
+
+    ids: Ints
+    image: Pixels
+    """(height, width, 3) the first picture whole, with the next few showing through it."""
+    overlaid: int
+    crop: Crop | None
+    """The first picture's."""
+
+
+def crop(
+    collection: Collection, box: Crop | None, *, where: Filter = None, progress: Progress = SILENT
+) -> CropReport:
+    """Keep `box` of each picture: its left, top, right and bottom, from 0 to 1.
+
+    This is one undo step. The originals stay in the collection, and None gives them back.
+    """
+    ids = collection.ids(conditions(where, _PICTURES))
+    kept, blank = drawn_in(collection, ids, box, progress) if box else (ids, [])
+    return CropReport(len(kept), blank, collection.edit.crop(kept, box))
+
+
+def drawn_in(
+    collection: Collection, ids: Ints, box: Crop, progress: Progress = SILENT
+) -> tuple[Ints, list[str]]:
+    """The pictures that have ink in the box, and the names of those that have none."""
+    if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
+        raise StudioError("a crop is left, top, right and bottom, each from 0 to 1")
+    batches = list(batched(ids.tolist(), _BATCH))
+    left, top, right, bottom = box
+    check = partial(_are_blank, (left, top, right, bottom))
+    results = in_workers(check, map(collection.sketches, batches), progress)
+    checked = zip(progress.track(batches, "Checking the box"), results, strict=True)
+    blank = np.array([each for _, batch in checked for each in batch], bool)
+    return ids[~blank], collection.values("name", ids[blank])
+
+
+def pages_of(collection: Collection, ids: Ids, progress: Progress = SILENT) -> Pages:
+    """Of these sketches, the pictures."""
+    pictures = collection.ids([Among(np.asarray(ids), "selected"), _PICTURES])
+    if not len(pictures):
+        raise StudioError("Only pictures can be cropped, and these sketches are strokes")
+    shown = pictures[:: -(-len(pictures) // _MOST_OVERLAID)]
+    (first,) = collection.sketches(shown[:1])
+    page = _page(first)
+    page.thumbnail((_PAGE_SIZE, _PAGE_SIZE))
+    image = np.asarray(page)
+    for sketch_id in progress.track(shown[1:].tolist()):
+        other = np.asarray(_page(*collection.sketches([sketch_id])).resize(page.size))
+        image = np.minimum(image, 128 + other // 2)
+    return Pages(pictures, image, len(shown), first.crop)
+
+
+def _page(sketch: Sketch) -> Image.Image:
+    assert sketch.picture is not None
+    return as_seen(sketch.picture, at_least=_PAGE_SIZE).convert("RGB")
+
+
+def _are_blank(box: Crop, sketches: list[Sketch]) -> list[bool]:
+    return [sketch.picture is None or is_blank(sketch.picture, box) for sketch in sketches]
