@@ -26,7 +26,7 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
         numbers[members] = fold
         np.add.at(shares[:, fold], own, 1 / totals[own])
         sizes[fold] += len(members)
-    order = _shuffled_by_category(targets, seed)
+    order = _by_category(targets, _shuffled(len(labels), seed))
     order = order[numbers[order] < 0]
     numbers[order] = np.resize(np.argsort(sizes, kind="stable"), len(order))
     return numbers
@@ -41,7 +41,7 @@ def training_rows(tested: Mask, *kinships: Ints) -> Ints:
 def hold_out(labels: Labels, seed: int = 0, groups: Ints | None = None) -> tuple[Ints, Ints]:
     """Indices to train on and to check with: about a fifth of each category, but never all."""
     if groups is None or len(np.unique(groups)) == len(groups):
-        held = _places_in_category(labels, seed) % _HELD_OUT_ONE_IN == 1
+        held = _places_in_category(labels, _shuffled(len(labels), seed)) % _HELD_OUT_ONE_IN == 1
     else:
         held = fold_numbers(labels, _HELD_OUT_ONE_IN, seed, groups) == 1
         unlearned = ~np.isin(labels, labels[~held])
@@ -49,13 +49,14 @@ def hold_out(labels: Labels, seed: int = 0, groups: Ints | None = None) -> tuple
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 
-def stratified_sample(labels: Labels, size: int, seed: int = 0) -> Ints:
+def stratified_sample(labels: Labels, size: int, order: Ints | None = None) -> Ints:
     """Sorted indices of at most `size` sketches in the categories' proportions.
 
-    Every category's first two come before any third, so that small ones are not lost.
+    Every category's first two come before any third, so that small ones are not lost. Within a
+    category they are taken in `order`, which by default is a seeded shuffle.
     """
     _, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    places = _places_in_category(targets, seed)
+    places = _places_in_category(targets, _shuffled(len(labels), 0) if order is None else order)
     priority = np.where(places < 2, places - 2, places / counts[targets])
     return np.sort(np.argsort(priority, kind="stable")[:size])
 
@@ -71,13 +72,16 @@ def _largest_first(groups: Ints | None, seed: int) -> list[Ints]:
     return [members[ends[group] - sizes[group] : ends[group]] for group in order]
 
 
-def _shuffled_by_category(labels: Labels, seed: int) -> Ints:
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    return shuffled[np.argsort(labels[shuffled], kind="stable")]
+def _shuffled(count: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(count)
 
 
-def _places_in_category(labels: Labels, seed: int) -> Ints:
-    order = _shuffled_by_category(labels, seed)
+def _by_category(labels: Labels, order: Ints) -> Ints:
+    return order[np.argsort(labels[order], kind="stable")]
+
+
+def _places_in_category(labels: Labels, order: Ints) -> Ints:
+    order = _by_category(labels, order)
     places = np.empty(len(labels), np.intp)
     places[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
     return places

@@ -89,7 +89,7 @@ class Experiment:
 
     def _prepare_folds(self, study: Study, progress: Progress) -> str:
         group, seed = self.protocol.group, self.protocol.seed
-        study = study.sampled(MAX_SKETCHES, seed).grouped_by(group).learnable(group)
+        study = study.sampled(MAX_SKETCHES).grouped_by(group).learnable(group)
         vectors = vectors_of(study.collection, study.ids, self.features, progress.part(0, 0.9))
         tested = study.with_copies_grouped(vectors, progress.part(0.9, 1)).learnable(group)
         tested = tested.noting(tested.copies_note)
@@ -106,9 +106,9 @@ class Experiment:
         return ", ".join(words)
 
     def _prepare_split(self, study: Study, split: str, progress: Progress) -> str:
-        group, seed = self.protocol.group, self.protocol.seed
-        train = study.on_side(split, "train").sampled(MAX_SKETCHES, seed)
-        test = study.on_side(split, "test").sampled(MOST_TESTED, seed)
+        group = self.protocol.group
+        train = study.on_side(split, "train").sampled(MAX_SKETCHES)
+        test = study.on_side(split, "test").sampled(MOST_TESTED)
         both = study.take(np.isin(study.ids, np.r_[train.ids, test.ids])).grouped_by(group)
         vectors = vectors_of(both.collection, both.ids, self.features, progress.part(0, 0.9))
         both = both.with_copies_grouped(vectors, progress.part(0.9, 1))

@@ -9,7 +9,7 @@ from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.pool import VectorPool
-from sketchstudio.models.splits import fold_numbers, stratified_sample, training_rows
+from sketchstudio.models.splits import fold_numbers, training_rows
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.study import Study
 from sketchstudio.tasks.vectors import vector_batches, vectors_of
@@ -33,7 +33,8 @@ def judge(study: Study, model: Classifier, features: str, progress: Progress) ->
     collection, ids = study.collection, study.ids
     categories, truth = np.unique(study.labels, return_inverse=True)
     fold_of = fold_numbers(truth, 10 if len(study) <= _MANY else 5, groups=study.groups)
-    folds, pooled = int(fold_of.max()) + 1, stratified_sample(truth, MAX_SKETCHES)
+    folds = int(fold_of.max()) + 1
+    pooled = np.flatnonzero(np.isin(ids, study.sampled(MAX_SKETCHES).ids))
     vectors = vectors_of(collection, ids[pooled], features, progress.part(0, 0))
     data = VectorPool.of(vectors, study.groups[pooled])
     scores = np.empty((len(study), len(categories)), np.float32)

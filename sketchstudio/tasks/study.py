@@ -10,6 +10,7 @@ from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Floats, Ints, Labels, Mask
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
+from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.copies import copy_groups, identical_groups
@@ -97,8 +98,12 @@ class Study:
     def described_by(self, features: str) -> Self:
         return self.without(~has_vector(self.collection, self.ids, features), "with no vector")
 
-    def sampled(self, most: int, seed: int = 0) -> Self:
-        some = self.take(stratified_sample(self.labels, most, seed))
+    def sampled(self, most: int) -> Self:
+        """Chosen by content, so that adding sketches keeps most of the sample and its vectors."""
+        if len(self) <= most:
+            return self
+        order = np.argsort(short_digests(self.collection.digests(self.ids)), kind="stable")
+        some = self.take(stratified_sample(self.labels, most, order))
         return replace(some, unsampled=self.unsampled + len(self) - len(some))
 
     def texts(self, field: str) -> Labels:

@@ -101,6 +101,8 @@ def test_past_the_limit_a_stratified_sample_is_stated(collection):
     trained = train(collection, "knn", "layout", limit=20)
     assert "a stratified sample of 20 of 48 sketches in 4 categories" in trained.description
     assert np.bincount(trained.classifier.targets_).tolist() == [5] * 4
+    collection.edit.exclude([1])
+    assert np.isin(train(collection, "knn", "layout", limit=20).seen, trained.seen).sum() >= 19
 
 
 def test_merging_two_halves_of_a_category_recovers_the_accuracy(collection):
