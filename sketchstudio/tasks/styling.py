@@ -1,24 +1,19 @@
 """Finding, keeping and naming the styles of a collection's categories."""
 
-import hashlib
-import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchstudio.analysis.neighbours import sample
-from sketchstudio.analysis.styles import FITTED_ON, Styles, find_styles
+from sketchstudio.analysis.styles import FITTED_ON, find_styles
 from sketchstudio.analysis.traits import Portrait, portraits
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import (
     INCLUDED,
     WITH_STROKES,
     Among,
-    Basis,
     Collection,
     Columns,
     Condition,
@@ -32,7 +27,18 @@ from sketchstudio.features.base import unit
 from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.own_vectors import is_own
+from sketchstudio.tasks.style_results import (
+    KIND,
+    CategoryStyles,
+    Members,
+    StyleSummary,
+    is_stored,
+    key_of,
+    load,
+    store,
+    summary_of,
+    with_chosen_k,
+)
 from sketchstudio.tasks.vectors import (
     compact_vectors,
     features_named,
@@ -40,90 +46,15 @@ from sketchstudio.tasks.vectors import (
     transform,
     vectors_of,
 )
-from sketchstudio.wording import count
 from sketchstudio.workers import in_workers
 
-__all__ = ["Portrait"]
+__all__ = ["CategoryStyles", "Portrait", "StyleSummary"]
 
 FIELD = "style"
 """Holds, for each category, the clustering that was last asked for."""
-_KIND = "styles"
 _NAME = "style name"
 _PORTRAYED_FROM = 60
-_FIRST_RECIPE = "v1-ink1"
-
-
-@dataclass(frozen=True, eq=False)
-class Members:
-    """The sketches of one category that are clustered."""
-
-    category: str
-    features: str
-    ids: Ints = field(repr=False)
-    basis: Basis = field(repr=False)
-    is_part: bool
-    """A scope leaves some of the category out."""
-
-    @property
-    def key(self) -> str:
-        return _key(self.category, self.features, self.is_part)
-
-
-@dataclass(frozen=True, eq=False)
-class CategoryStyles(Members):
-    k: int
-    """The best k, unless the user chose another."""
-    styles: Styles = field(repr=False)
-
-    @cached_property
-    def clusters(self) -> list[Ints]:
-        """Each style's ids, from typical to odd."""
-        return [self.ids[members] for members in self.styles.clusters(self.k)]
-
-    @property
-    def outliers(self) -> Ints:
-        return self.ids[self.styles.outliers]
-
-    @property
-    def silhouette(self) -> float | None:
-        return self.styles.silhouette(self.k)
-
-    @property
-    def stability(self) -> float | None:
-        return self.styles.stability(self.k)
-
-    @property
-    def separate(self) -> bool:
-        return self.styles.are_separate(self.k)
-
-    @property
-    def by_process(self) -> bool:
-        """Clustered by how the sketches were drawn, and not by how they look."""
-        return features_named(self.features).needs_strokes
-
-    @property
-    def sampled(self) -> int | None:
-        """How many sketches the styles were found on, if that was a sample."""
-        return FITTED_ON if len(self.ids) - len(self.outliers) > FITTED_ON else None
-
-    @property
-    def headline(self) -> str:
-        if self.k == 1 or self.separate:
-            return count(self.k, "separate style" if self.separate else "style")
-        return "2 ends of one range" if self.k == 2 else f"{self.k} parts of one range"
-
-    @property
-    def summary(self) -> "StyleSummary":
-        return StyleSummary(self.k, self.silhouette, self.stability, self.separate, stale=False)
-
-
-class StyleSummary(NamedTuple):
-    k: int
-    silhouette: float | None
-    stability: float | None
-    separate: bool | None
-    """None in a result from before this was tested."""
-    stale: bool
+_CHECKED = 500  # values of the field, to see whether it holds another clustering
 
 
 class NamedStyle(NamedTuple):
@@ -148,7 +79,7 @@ def category_styles(
     members = _members(collection, category, features, where)
     if not len(members.ids):
         raise StudioError(f"{collection.path.name}: {category} has no {_needed(features, where)}")
-    found = _saved(collection, members) or _clustered(collection, members, progress)
+    found = load(collection, members) or _clustered(collection, members, progress)
     return save_styles(collection, found)
 
 
@@ -170,7 +101,7 @@ def all_styles(
         # A long list of ids is narrowed first, or every category would have to read all of it.
         scope = [Among(ids, c.title) if isinstance(c, Among) else c for c in conditions(where)]
         members = _members(collection, category, features, scope)
-        if saved := _saved(collection, members):
+        if saved := load(collection, members):
             yield save_styles(collection, saved)
         else:
             missing.append(members)
@@ -184,7 +115,7 @@ def all_styles(
     tracked = progress.part(0.5, 1).track(missing, "Clustering")
     cluster = partial(find_styles, space=features_named(features).for_styles)
     for members, styles in zip(tracked, in_workers(cluster, points, progress), strict=True):
-        yield save_styles(collection, _fresh(collection, members, styles))
+        yield save_styles(collection, with_chosen_k(collection, members, styles))
 
 
 def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles:
@@ -195,37 +126,10 @@ def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles
     known = np.isin(found.ids, ids)
     style_of = found.styles.style_of[found.k - 1, known]
     values[np.searchsorted(ids, found.ids[known])] = np.array([*titles, "outlier"])[style_of]
-    summary = {
-        "k": found.k,
-        "silhouette": found.silhouette,
-        "stability": found.stability,
-        "separate": found.separate,
-        "recipe": _recipe(found.features),
-        "members": _digest(found.ids),
-    }
-    saved, some = collection.results.load(_KIND, found.key), sample(len(ids), 500)
-    is_current = saved and (saved.summary, saved.basis.stamp) == (summary, found.basis.stamp)
-    name = _field_name(collection)
-    if (
-        is_current
-        and name in collection.fields()
-        and collection.values(name, ids[some]) == values[some].tolist()
-    ):
-        return found
-    styles = found.styles
-    arrays = {
-        "ids": found.ids,
-        "best_k": styles.best_k,
-        "style_of": styles.style_of,
-        "oddness": styles.oddness,
-        "silhouettes": styles.silhouettes,
-        "reference": styles.reference,
-        "positions": styles.positions,
-        "valleys": styles.valleys,
-        "stabilities": styles.stabilities,
-    }
-    columns = Columns(ids, {FIELD: values})
-    collection.results.save(_KIND, found.key, summary, arrays, found.basis, columns=columns)
+    name, some = _field_name(collection), sample(len(ids), _CHECKED)
+    shown = collection.values(name, ids[some]) if name in collection.fields() else None
+    if shown != values[some].tolist() or not is_stored(collection, found):
+        store(collection, found, Columns(ids, {FIELD: values}))
     return found
 
 
@@ -233,23 +137,21 @@ def style_summaries(
     collection: Collection, features: str, where: Filter = None
 ) -> dict[str, StyleSummary | None]:
     """For every category in the scope. None where it has not been clustered."""
-    saved = collection.results.listed(_KIND)
-    groups = _ids_by_category(collection, features, where)
-    whole = _ids_by_category(collection, features, None) if conditions(where) else groups
-    summaries: dict[str, StyleSummary | None] = {}
-    for category, ids in groups.items():
-        is_part = len(ids) < len(whole.get(category, ()))
-        result, digest = saved.get(_key(category, features, is_part)), _digest(ids)
-        if result is None or (is_part and result.summary["members"] != digest):
-            summaries[category] = None
-            continue
-        stale = collection.results.is_stale(result.basis) or _recipe_differs(
-            result.summary, features
-        )
-        told = result.summary
-        summaries[category] = StyleSummary(
-            told["k"], told["silhouette"], told.get("stability"), told.get("separate"), stale
-        )
+    saved, scope = collection.results.listed(KIND), _usable(collection, features, where)
+    sizes = collection.overview(scope).categories
+    whole = collection.overview(_usable(collection, features, None)).categories if where else sizes
+    summaries: dict[str, StyleSummary | None] = dict.fromkeys(sizes)
+    for category, size in sizes.items():
+        is_part = size < whole.get(category, 0)
+        if result := saved.get(key_of(category, features, is_part)):
+            # Each category keeps one result for a part of it, which may be another scope's.
+            if (
+                is_part
+                and result.basis.stamp
+                != _members(collection, category, features, where).basis.stamp
+            ):
+                continue
+            summaries[category] = summary_of(collection, result, features)
     return summaries
 
 
@@ -289,7 +191,7 @@ def nearest_style(
 ) -> NamedStyle | None:
     """By appearance. None where the category is absent, or too large to cluster unasked."""
     members = _members(collection, category, PAPER_FEATURES, None)
-    found = _saved(collection, members)
+    found = load(collection, members)
     if found is None:
         if not 0 < len(members.ids) <= FITTED_ON:
             return None
@@ -351,40 +253,9 @@ def _clustered(collection: Collection, members: Members, progress: Progress) -> 
         _points(collection, members, progress.part(0, 0.8)),
         features_named(members.features).for_styles,
     )
-    return _fresh(collection, members, find_styles(points, space, progress=progress.part(0.8, 1)))
-
-
-def _fresh(collection: Collection, members: Members, styles: Styles) -> CategoryStyles:
-    """A k that the user chose for these very sketches stands."""
-    k, saved = styles.best_k, collection.results.load(_KIND, members.key)
-    if (
-        saved
-        and np.array_equal(saved.arrays["ids"], members.ids)
-        and saved.summary["k"] != saved.arrays["best_k"]
-    ):
-        k = min(saved.summary["k"], styles.max_k)
-    return CategoryStyles(**vars(members), k=k, styles=styles)
-
-
-def _saved(collection: Collection, members: Members) -> CategoryStyles | None:
-    """A result from before styles were tested for valleys is computed again."""
-    saved = collection.results.load(_KIND, members.key)
-    if saved is None or saved.basis.stamp != members.basis.stamp or "valleys" not in saved.arrays:
-        return None
-    if _recipe_differs(saved.summary, members.features):
-        return None
-    arrays = saved.arrays
-    styles = Styles(
-        best_k=int(arrays["best_k"]),
-        style_of=arrays["style_of"],
-        oddness=arrays["oddness"],
-        silhouettes=arrays["silhouettes"],
-        reference=arrays["reference"],
-        positions=arrays["positions"],
-        valleys=arrays["valleys"],
-        stabilities=arrays["stabilities"],
+    return with_chosen_k(
+        collection, members, find_styles(points, space, progress=progress.part(0.8, 1))
     )
-    return CategoryStyles(**vars(members), k=saved.summary["k"], styles=styles)
 
 
 def _field_name(collection: Collection) -> str:
@@ -392,27 +263,6 @@ def _field_name(collection: Collection) -> str:
     fields = collection.fields()
     results = (name for name, each in fields.items() if each.kind == "result")
     return next((n for n in results if n.rstrip("_0123456789") == FIELD), fields.free_name(FIELD))
-
-
-def _recipe(features: str) -> str:
-    """A user's file of vectors may be written anew."""
-    return (
-        str(Path(features).stat().st_mtime_ns)
-        if is_own(features)
-        else features_named(features).recipe
-    )
-
-
-def _recipe_differs(summary: dict[str, object], features: str) -> bool:
-    return summary.get("recipe", _FIRST_RECIPE) != _recipe(features)
-
-
-def _key(category: str, features: str, is_part: bool) -> str:
-    return json.dumps([category, features, "part"] if is_part else [category, features])
-
-
-def _digest(ids: Ints) -> str:
-    return hashlib.sha256(ids.astype(np.int64).tobytes()).hexdigest()
 
 
 def _pins(found: CategoryStyles, ids: Ints) -> Iterator[str]:

@@ -50,7 +50,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     user.click_row(view.results.table, "One-vs-all SVM")
     assert "rejected" in view.results.findings.text()
 
-    user.press("Confusions")
+    user.click_tab(view.tabs.tabBar(), 1)
     matrix, tree = view.confusions.matrix, view.confusions.tree
     figure = matrix.figure
     row, column = (figure.order.tolist().index(figure.names.index(n)) for n in ("fish", "trout"))

@@ -113,7 +113,7 @@ def test_a_shipped_model_is_scored_without_training(study):
     with study.answering("Score", lambda dialog: dialog.model.show_value("ova-svm")):
         study.button("Score…").click()
     assert (view.run.model, view.run.evaluation.train_accuracy) == ("ova-svm", None)
-    study.press("Confusions")
+    study.click_tab(view.tabs.tabBar(), 1)
     assert "bicycle" in view.confusions.tree.plot.figure.names
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.models.figures import short_titles
 from sketchstudio.gui.models.mistakes import MistakeStrip
-from sketchstudio.gui.widgets.controls import STRETCH, Choice, column, row, text
+from sketchstudio.gui.widgets.controls import STRETCH, Choice, column, row, scrolling, text
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import PairedTest, Run, compare_runs
 from sketchstudio.wording import count
@@ -26,11 +27,11 @@ class HeadToHead(QWidget):
         self.first = Choice("First result", [], self._compare)
         self.second = Choice("Second result", [], self._compare)
         self.verdict, self.detail = text(role="heading", wrap=True), text(role="muted", wrap=True)
-        self.only_first = MistakeStrip(session, "Right only in the first", 104)
-        self.only_second = MistakeStrip(session, "Right only in the second", 104)
+        self.only_first = MistakeStrip(session, "Right only in the first", 84, rows=2)
+        self.only_second = MistakeStrip(session, "Right only in the second", 84, rows=2)
         choices = row((self.first, 1), text("against", "muted"), (self.second, 1))
         parts = (choices, self.verdict, self.detail, self.only_first, self.only_second)
-        self.setLayout(column(*parts, STRETCH))
+        self.setLayout(column(scrolling(column(*parts, STRETCH, spacing=6))))
 
     def show_runs(self, runs: Mapping[str, Run], chosen: Run) -> None:
         """A newly chosen run is set against the best of the others."""
@@ -76,8 +77,12 @@ class HeadToHead(QWidget):
             notes.append("A result is out of date.")
         self.detail.setText(" ".join(notes))
         title = "Right by {}, wrong by {}"
-        self.only_first.show_sketches(second, test.only_first, title.format(*names), "None")
-        self.only_second.show_sketches(first, test.only_second, title.format(*names[::-1]), "None")
+        for strip, wrong, ids, order in (
+            (self.only_first, second, test.only_first, names),
+            (self.only_second, first, test.only_second, names[::-1]),
+        ):
+            surest_first = wrong.mistakes[np.isin(wrong.mistakes, ids)]
+            strip.show_sketches(wrong, surest_first, title.format(*order), "There are none")
 
     def _fail(self, error: StudioError) -> None:
         self._say(f"{error}.")

@@ -12,25 +12,14 @@ from sketchstudio.wording import count
 _MOST_IN_A_STRIP = 120
 
 
-def captions_of(run: Run, ids: Ints) -> dict[int, str]:
+def _captions(run: Run, ids: Ints) -> dict[int, str]:
     return dict(zip(ids.tolist(), run.mistake_captions(ids), strict=True))
-
-
-class CaptionedBrowsing:
-    def __init__(self, session: Session, owner: QWidget) -> None:
-        self._session, self._job = session, session.job_slot(owner)
-
-    def open(self, run: Run, ids: Ints, title: str) -> None:
-        self._job.run(
-            lambda *_: captions_of(run, ids),
-            lambda captions: self._session.browse(ids, title, captions=captions),
-        )
 
 
 class MistakeStrip(QWidget):
     def __init__(self, session: Session, name: str, tile: int, rows: int = 1) -> None:
         super().__init__()
-        self._browsing = CaptionedBrowsing(session, self)
+        self._session, self._job = session, session.job_slot(self)
         self._shown: tuple[Run, str] | None = None
         self.title = ElidedLabel()
         self.sketches = SketchStrip(session, name, tile, rows, captions=True)
@@ -41,7 +30,7 @@ class MistakeStrip(QWidget):
         self._shown = run, title
         self.title.setText(f"{title}: {count(len(ids), 'sketch')}")
         self.sketches.hint = if_none
-        self.sketches.captions = captions_of(run, ids[:_MOST_IN_A_STRIP])
+        self.sketches.captions = _captions(run, ids[:_MOST_IN_A_STRIP])
         self.sketches.show_ids(ids)
         self.all.setEnabled(len(ids) > 0)
 
@@ -53,5 +42,8 @@ class MistakeStrip(QWidget):
 
     def _browse(self) -> None:
         if self._shown:
-            run, title = self._shown
-            self._browsing.open(run, self.sketches.all_ids, title)
+            (run, title), ids = self._shown, self.sketches.all_ids
+            self._job.run(
+                lambda *_: _captions(run, ids),
+                lambda captions: self._session.browse(ids, title, captions=captions),
+            )

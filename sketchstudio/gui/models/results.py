@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sketchstudio.gui.models.figures import accuracy_against_k, chart_of
-from sketchstudio.gui.models.mistakes import CaptionedBrowsing
+from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.plots.charts import CurveChart, ModelsChart
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
@@ -17,7 +17,6 @@ from sketchstudio.gui.widgets.controls import (
     button,
     column,
     menu_tool,
-    panel,
     row,
     scrolling,
     set_optional_text,
@@ -63,7 +62,6 @@ class Results(QWidget):
         super().__init__()
         self._run: Run | None = None
         self._runs: Sequence[Run] = ()
-        self._browsing = CaptionedBrowsing(session, self)
         self.table = Table("Accuracy", _COLUMNS)
         self._title = ElidedLabel(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
@@ -83,21 +81,18 @@ class Results(QWidget):
             "Forget this result": self.forget.emit,
         }
         self._train = button("Train for Draw…", self.train.emit)
-        actions = row(
-            button("Confusions", self.explore.emit),
-            button("Its mistakes", self._browse_mistakes),
-            self._train,
-            STRETCH,
-            spacing=6,
-        )
+        words = scrolling(column(self.stale, self.findings, self.method, STRETCH, spacing=6))
+        self.mistakes = MistakeStrip(session, "Its mistakes", 76)
+        self.mistakes.all.setText("Its mistakes")
         about = column(
-            row((self._title, 1), menu_tool("Export or forget", "dots-vertical", more)),
-            (scrolling(column(self.stale, self.findings, self.method, STRETCH, spacing=6)), 1),
-            actions,
-            margin=12,
+            row(
+                (self._title, 1), self._train, menu_tool("Export or forget", "dots-vertical", more)
+            ),
+            (words, 1),
+            self.mistakes,
             spacing=6,
         )
-        self.setLayout(column(self.table, (row((panel(about, "card"), 4), (self.charts, 5)), 1)))
+        self.setLayout(column(self.table, (row((about, 4), (self.charts, 5), spacing=16), 1)))
 
         self.table.chosen.connect(self.chosen)
         self.table.doubleClicked.connect(self.explore)
@@ -124,6 +119,7 @@ class Results(QWidget):
         self.method.setText(run.method)
         set_optional_text(self.stale, _STALE if run.stale else "")
         self.findings.setText(" ".join(_findings(run)))
+        self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")
         if self.chart.figure:
             self.chart.figure.marked = self._runs.index(run)
             self.chart.redraw()
@@ -139,10 +135,6 @@ class Results(QWidget):
     def _step(self, step: int) -> None:
         if self._run:
             self._choose_row(self._runs.index(self._run) + step)
-
-    def _browse_mistakes(self) -> None:
-        if run := self._run:
-            self._browsing.open(run, run.mistakes, f"Mistaken by {run.title}, most confident first")
 
 
 def _findings(run: Run) -> list[str]:

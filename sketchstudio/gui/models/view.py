@@ -43,7 +43,6 @@ class ModelsView(AnalysisView):
         super().__init__(session)
         self._runs_job, self._listing_job = session.job_slot(self), session.job_slot(self)
         self.runs: dict[str, Run] = {}
-        self.protocol = Protocol()
         self._fields: list[Field] = []
         self._live: dict[str, Run] = {}
         self._ticked: list[str] = list(PAPER_MODELS)
@@ -76,7 +75,7 @@ class ModelsView(AnalysisView):
         setup = (self.comparer, self.features, self.protocol_button)
         tools = row(*setup, STRETCH, self._configure, self._score, self.trainer, spacing=6)
         self.setLayout(column(tools, (self._pages, 1), margin=MARGIN))
-        self._set_protocol(self.protocol)
+        self.protocol = Protocol()
 
         self.run_choice.currentIndexChanged.connect(self._show_run)
         self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
@@ -90,6 +89,17 @@ class ModelsView(AnalysisView):
     def run(self) -> Run | None:
         return self.runs.get(self.run_choice.value)
 
+    @property
+    def protocol(self) -> Protocol:
+        return self._protocol
+
+    @protocol.setter
+    def protocol(self, protocol: Protocol) -> None:
+        self._protocol, title = protocol, protocol_title(protocol)
+        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 165)
+        self.protocol_button.setText(fitted.replace("&", "&&"))
+        self.protocol_button.setToolTip(plain_tip(f"How models are tested: {title}"))
+
     def commands(self) -> list[Command]:
         score = "Score a model or its predictions…"
         return [
@@ -100,7 +110,7 @@ class ModelsView(AnalysisView):
 
     def reset(self) -> None:
         self._live, self._follow_best, self._fields = {}, True, []
-        self._set_protocol(Protocol())
+        self.protocol = Protocol()
         self._list([])
 
     def refresh(self) -> None:
@@ -121,7 +131,7 @@ class ModelsView(AnalysisView):
     def choose_protocol(self) -> None:
         dialog = ProtocolDialog(self, self.protocol, self._fields)
         if dialog.ask():
-            self._set_protocol(dialog.protocol)
+            self.protocol = dialog.protocol
 
     def score(self) -> None:
         self._listing_job.read(
@@ -201,12 +211,6 @@ class ModelsView(AnalysisView):
             title, work, show_best, on_partial=self._show_fold, on_end=lambda: self._set_busy(False)
         )
 
-    def _set_protocol(self, protocol: Protocol) -> None:
-        self.protocol, title = protocol, protocol_title(protocol)
-        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 165)
-        self.protocol_button.setText(fitted.replace("&", "&&"))
-        self.protocol_button.setToolTip(plain_tip(f"How models are tested: {title}"))
-
     def _trained(self, path: Path, description: str) -> None:
         self.session.set_model(str(path))
         self.session.notify(
@@ -232,7 +236,7 @@ class ModelsView(AnalysisView):
         group, split = (
             name if name in names else None for name in (self.protocol.group, self.protocol.split)
         )
-        self._set_protocol(replace(self.protocol, group=group, split=split))
+        self.protocol = replace(self.protocol, group=group, split=split)
         self._list(runs)
 
     def _list(self, runs: list[Run]) -> None:

@@ -58,10 +58,11 @@ class Legend(pg.LegendItem):
     def __init__(self, entries: Sequence[LegendEntry]) -> None:
         super().__init__(frame=False, horSpacing=2, verSpacing=0)
         self.layout.setContentsMargins(0, 0, 0, 0)
-        metrics, self._widest = QFontMetricsF(figure_font()), 0.0
+        metrics = QFontMetricsF(figure_font())
+        self._widths: list[float] = []
         for entry in entries:
             name = metrics.elidedText(entry.name, Qt.TextElideMode.ElideRight, _LONGEST_ENTRY)
-            self._widest = max(self._widest, metrics.horizontalAdvance(name) + _SAMPLE + 16)
+            self._widths.append(metrics.horizontalAdvance(name) + _SAMPLE + 14)
             label = pg.LabelItem(justify="left", color=COLOURS.text)
             label.item.document().setDocumentMargin(1)
             label.item.setFont(figure_font())
@@ -71,8 +72,11 @@ class Legend(pg.LegendItem):
 
     def fit(self, width: float) -> float:
         """Returns the height that it takes."""
-        rows = -(-len(self.items) // max(int(width // self._widest), 1))
-        self.setColumnCount(-(-len(self.items) // rows))
+        for rows in range(1, len(self.items) + 1):
+            columns = -(-len(self.items) // rows)
+            if sum(max(self._widths[i::columns]) for i in range(columns)) <= width:
+                break
+        self.setColumnCount(columns)
         self.layout.activate()
         self.resize(self.layout.minimumSize())
         return float(self.height())

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _MOST_IN_LEGEND = 20
 _MOST_SURVEYED = 20_000
 _THUMBNAIL = 44
-_THUMBNAILS_APART = 125
+_THUMBNAILS_APART = 110
 _AROUND_NAMES = QMarginsF(12, 9, 12, 9)
 
 
@@ -78,7 +78,8 @@ class SketchScatter(Figure):
 
     def draw(self, canvas: "Canvas") -> None:
         x, y = map(Scale, self._axes, self._limits)
-        canvas.axes(x._replace(ticks=()), y._replace(ticks=()))
+        shown = "xy" if canvas.on_paper else ""  # the coordinates themselves say nothing
+        canvas.axes(x._replace(ticks=()), y._replace(ticks=()), shown=shown)
         colours, lit = self._colours(), self.shown
         size = 6 if len(self.ids) < 3_000 else 5
         if self.selected is not None and not canvas.on_paper:
@@ -89,8 +90,8 @@ class SketchScatter(Figure):
             shades = np.where(self.in_scope, self._shades % len(colours), -1)
             canvas.cloud(self.points[~lit], shades[~lit], pale, size - 1)
         solid = [faded(colour, 0.8) for colour in colours]
-        shown = slice(None) if lit.all() else lit
-        canvas.cloud(self.points[shown], self._shades[shown], solid, size)
+        rows = slice(None) if lit.all() else lit
+        canvas.cloud(self.points[rows], self._shades[rows], solid, size)
         self._add_key(canvas, colours)
         canvas.when_settled(lambda: self._place_landmarks(canvas))
         canvas.overlay(lambda painter: self._paint_landmarks(painter, canvas), clipped=True)
@@ -171,8 +172,9 @@ class SketchScatter(Figure):
             for shift in (-12, 0, 12):
                 area = QRectF(-half, shift - 7, 2 * half, 14)
                 placed = area.translated(*centre)
-                if frame.contains(placed) and not any(map(placed.intersects, taken)):
-                    taken.append(placed.marginsAdded(_AROUND_NAMES))
+                around = placed.marginsAdded(_AROUND_NAMES)
+                if frame.contains(placed) and not any(map(around.intersects, taken)):
+                    taken.append(placed)
                     self._names.append((name, canvas.to_data(QPointF(*centre)), area))
                     break
 

@@ -33,11 +33,12 @@ class GuessTimeline(Figure):
     def draw(self, canvas: "Canvas") -> None:
         moments, curves, stroke = self.history
         end = self._along(moments[-1]) or 1
+        titles = (self._x_title, "Probability") if canvas.on_paper else ("", "")  # no room
         x = Scale(
-            self._x_title, (0, end * 1.03), format="{:g}" if self.timeline.is_real else "{:.0%}"
+            titles[0], (0, end * 1.03), format="{:g} s" if self.timeline.is_real else "{:.0%}"
         )
         ticks = [(share, f"{share:.0%}") for share in (0, 0.5, 1)]
-        canvas.axes(x, Scale("Probability", (-0.04, 1.05), grid=True, ticks=ticks))
+        canvas.axes(x, Scale(titles[1], (-0.04, 1.05), grid=True, ticks=ticks))
         if stroke is not None:
             state = "Recognisable" if next(iter(curves.values()))[-1] >= SURE else "Ahead"
             canvas.title(f"{state} after stroke {stroke + 1}")
@@ -63,7 +64,7 @@ class GuessTimeline(Figure):
 
     @property
     def _x_title(self) -> str:
-        return "Seconds" if self.timeline.is_real else "Share drawn"
+        return "Time (seconds)" if self.timeline.is_real else "Share drawn"
 
     def _along(self, moment: float) -> float:
         return float(moment / (1000 if self.timeline.is_real else self.timeline.duration or 1))

@@ -126,11 +126,20 @@ class StylesView(AnalysisView):
             if self._message.detail == "Clustering…" and not self._styles_job.is_busy:
                 self._say(category, "Clustering was cancelled.", self._retry)
 
+        def work(collection: Collection, progress: Progress) -> tuple[CategoryStyles, bool]:
+            before = collection.revision()
+            found = styling.category_styles(collection, category, features, progress, where=where)
+            return found, collection.revision() != before
+
+        def show(outcome: tuple[CategoryStyles, bool]) -> None:
+            found, field_changed = outcome
+            self._show(found)
+            if field_changed:
+                self.session.refresh()
+
         self._styles_job.run(
-            lambda collection, progress: styling.category_styles(
-                collection, category, features, progress, where=where
-            ),
-            self._show,
+            work,
+            show,
             title="Clustering",
             on_error=lambda error: self._say(category, str(error)),
             on_end=ended,

@@ -1,0 +1,150 @@
+import subprocess
+import sys
+from datetime import datetime
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPointF, Qt
+
+from sketchstudio.collection import Among, Where
+from sketchstudio.gui.plots.colouring import Colouring, colouring_by
+from sketchstudio.gui.plots.matrix import ConfusionMatrix
+from sketchstudio.gui.plots.scatter import SketchScatter
+from sketchstudio.gui.plots.view import FigureView
+from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.session import Scope
+from sketchstudio.tasks.similarity import make_map
+
+
+def colour_at(widget, point):
+    return widget.grab().toImage().pixelColor(QPointF(point).toPoint())
+
+
+def lasso_all(user, view):
+    right, bottom = view.width() - 1, view.height() - 1
+    user.drag(view, [(1, 1), (right, 1), (right, bottom), (1, bottom)])
+    user.wait()
+
+
+@pytest.fixture
+def mapped(launch, collection):
+    make_map(collection, "layout")
+    user = launch(collection.path)
+    user.keys("Ctrl+M")
+    return user
+
+
+def test_the_window_starts_without_pyqtgraph():
+    code = (
+        "import sys; from PySide6.QtWidgets import QApplication; app = QApplication([]);"
+        "from sketchstudio.gui.window import Window; window = Window(); window.show();"
+        "app.processEvents(); window.close(); print('pyqtgraph' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == "False"
+
+
+def test_a_figure_follows_the_theme_and_exports_on_white(mapped, pick_file, tmp_path):
+    view = mapped.window.browse.map.scatter
+    mapped.session.command_requested.emit("theme-dark")
+    mapped.wait()
+    dark = colour_at(view, QPointF(6, view.height() / 2))
+    assert dark.lightness() < 60
+    pick_file(tmp_path / "map.png")
+    with mapped.answering("Export…", lambda dialog: mapped.choose(dialog.preset, "One column")):
+        mapped.press("Export the map")
+    with Image.open(tmp_path / "map.png") as image:
+        assert image.width == pytest.approx(85 / 25.4 * 300, abs=2)
+        assert np.median(image.convert("L")) == 255
+    assert COLOURS.surface == dark
+    mapped.session.command_requested.emit("theme-light")
+    mapped.wait()
+    assert colour_at(view, QPointF(6, view.height() / 2)).name() == "#ffffff"
+
+
+def test_the_keyboard_zooms_and_pans(mapped):
+    view = mapped.window.browse.map.scatter
+    whole = view.canvas.view
+    view.setFocus()
+    mapped.keys("=", "=", "Right")
+    assert view.canvas.view.width() == pytest.approx(whole.width() / 2.25)
+    assert view.canvas.view.center().x() > whole.center().x()
+    mapped.keys("0")
+    assert view.zoomed_view is None
+
+
+def test_a_lasso_narrows_the_scope_and_the_next_replaces_it(mapped):
+    session, view = mapped.session, mapped.window.browse.map.scatter
+    not_fish = Where("label", "!=", "fish")
+    session.set_scope(Scope((not_fish,)))
+    mapped.wait()
+    x, y = view.position(*view.figure.points[view.figure.in_scope][0]).toTuple()
+    mapped.drag(view, [(x - 5, y - 5), (x + 5, y - 5), (x + 5, y + 5), (x - 5, y + 5)])
+    mapped.wait()
+    assert 0 < len(session.selection) < 12
+    lasso_all(mapped, view)
+    kept, lasso = session.scope.conditions
+    assert (kept, type(lasso)) == (not_fish, Among)
+    assert session.selection.tolist() == mapped.collection.ids(not_fish).tolist()
+
+    view.figure.with_thumbnails = False
+    view.redraw()
+    mapped.click(view, view.position(*view.figure.points[~view.figure.in_scope][0]))
+    assert "fish" not in mapped.collection.values("label", session.selection)
+
+
+def test_the_map_fills_the_view_and_hides_its_thumbnails(mapped):
+    browse = mapped.window.browse
+    view, narrow = browse.map.scatter, browse.map.width()
+    assert view.figure.thumbnails
+    mapped.press("Fill the view")
+    mapped.press("Typical sketches")
+    assert browse.map.width() > narrow
+    assert not browse.grid.isVisible()
+    assert not view.figure.thumbnails
+    mapped.keys("Ctrl+M")
+    assert browse.grid.isVisible()
+
+
+def test_a_dense_map_is_an_image_whose_colours_lie_where_its_points_do(mapped):
+    view, groups = mapped.window.browse.map.scatter, np.arange(200_000) % 2
+    points = np.random.default_rng(0).uniform(size=(len(groups), 2)) + 2 * groups[:, None]
+    colouring = Colouring("half", groups, ["low", "high"])
+    figure = SketchScatter("Map", np.arange(len(groups)), points, colouring, ("x", "y"))
+    figure.with_thumbnails = figure.with_names = False
+    view.show_figure(figure)
+    for group in (0, 1):
+        shown = colour_at(view, view.position(2 * group + 0.5, 2 * group + 0.5))
+        assert shown.hue() == pytest.approx(series(group).hue(), abs=8)
+    assert colour_at(view, view.position(0.5, 2.5)) == COLOURS.surface
+    before = view.position(0.5, 0.5)
+    view.zoom_by(2, before)
+    mapped.drag(view, [(200, 200), (180, 200)], Qt.MouseButton.RightButton)
+    assert (view.position(0.5, 0.5) - before).toTuple() == pytest.approx((-20, 0), abs=0.01)
+
+
+def test_any_field_colours_the_map(collection):
+    ids = collection.ids()
+    collection.edit.add_field("day", "date")
+    collection.edit.set_value(ids[:2], "day", datetime(2020, 1, 1))
+    collection.edit.set_value(ids[2:4], "day", datetime(2021, 1, 1))
+    days = colouring_by(collection, "day", ids)
+    assert days.codes[:5].tolist() == [0, 0, 63, 63, -1]
+    assert days.scale.ticks[-1][1] == "2021-01-01"
+    collection.edit.exclude(ids[:1])
+    excluded = colouring_by(collection, "excluded", ids)
+    assert [excluded.names[code] for code in excluded.codes[:2]] == ["yes", "no"]
+    for name in collection.fields():
+        assert len(colouring_by(collection, name, ids).codes) == len(ids)
+
+
+def test_a_large_matrix_shows_its_blocks(user):
+    block_of = np.arange(250) // 10
+    counts = 3 * (block_of[:, None] == block_of) + 50 * np.eye(250, dtype=int)
+    view = FigureView(user.session, "Matrix")
+    user.qtbot.addWidget(view)
+    view.resize(500, 420)
+    view.show_figure(ConfusionMatrix(counts, [f"{i:03}" for i in range(250)]))
+    inside, outside = (colour_at(view, view.position(x, 102)) for x in (107, 150))
+    assert abs(inside.lightness() - outside.lightness()) > 100
