@@ -56,9 +56,7 @@ def main() -> None:
     for zoom in (1.5, 4, 10):
         view.zoom_by(zoom)
         step = max(pause(lambda: view.pan_by(QPointF(3, 2))) for _ in range(20))
-        print(
-            f"zoomed by a further {zoom}: a step of a pan {step:.0f} ms, settling {settling():.0f} ms"
-        )
+        print(f"zoomed {zoom}× more: a step of a pan {step:.0f} ms, settling {settling():.0f} ms")
     half = np.arange(0, POINTS, 2)
     print(f"selecting half: {pause(lambda: view.show_selection(half, None)):.0f} ms")
 
