@@ -10,7 +10,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sketchstudio.collection import Query
 from sketchstudio.gui.application import open_window
 from sketchstudio.gui.window import Window
 from sketchstudio.sketch.ink import fit
@@ -53,7 +52,7 @@ def tour(window: Window) -> None:
     window.show_view("styles")
     window.styles.cluster_all()
     window.styles.choose("tree")
-    window.session.select(window.session.collection.ids(Query("tree"))[:1], source=window)
+    window.session.select(window.session.collection.ids("label=tree")[:1], source=window)
     settle(window)
     window.inspector.lens_choice.setCurrentText("Starts and direction")
     shoot(window, "styles")

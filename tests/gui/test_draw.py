@@ -91,7 +91,7 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
     assert compared.model.value == "ova-svm"
     assert "house" in dict(compared.bars.guesses)
     assert compared.bars.guesses != view.guesses.bars.guesses[:3]
-    assert set(user.collection.column("label", view.similar_panel.similar.ids)) == {"house"}
+    assert set(user.collection.values("label", view.similar_panel.similar.ids)) == {"house"}
     styles = {
         e.fields["variant"] for e in user.collection.entries(view.similar_panel.style_members.ids)
     }

@@ -59,6 +59,7 @@ class DrawView(View):
         self.guesses = GuessPanel(session)
         self.similar_panel = SimilarPanel(session)
         self.label = CategoryField("Label for this drawing", lambda: session.overview.categories)
+        self.label.always_lists = False
         self.add = button("Add to collection", self.add_to_collection, primary=True)
         self.eraser = tool(
             "Erase strokes (E, or the right button)", "eraser", self._switch_tool, checkable=True

@@ -10,6 +10,8 @@ class CategoryField(TextField):
     """Enter takes the highlighted line of the list: a category, or else “New category”."""
 
     highlights_first = True
+    always_lists = True
+    """False where a button beside it says that the category is new: a list swallows a click."""
 
     def __init__(
         self, name: str, categories: Callable[[], Collection[str]], placeholder: str | None = None
@@ -36,6 +38,8 @@ class CategoryField(TextField):
             return {}
         wanted = label.casefold()
         found = [name for name in self._categories() if wanted in name.casefold()]
+        if not (found or self.always_lists):
+            return {}
         found.sort(key=lambda name: (name != label, name.casefold().index(wanted), len(name)))
         # “ant” is more likely a new category than the end of “elephant”.
         likely = [name for name in found if _starts_a_word(wanted, name.casefold())]
@@ -44,7 +48,7 @@ class CategoryField(TextField):
         return {name: name for name in likely} | new | {name: name for name in found}
 
     def needs_choosing(self) -> bool:
-        return self.is_new and self.text() != self.chosen
+        return self.is_new and self.text() != self.chosen and bool(self.completions())
 
 
 def _starts_a_word(part: str, name: str) -> bool:
