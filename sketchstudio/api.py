@@ -7,6 +7,7 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.classifying import classify
+from sketchstudio.tasks.comparing import compare
 from sketchstudio.tasks.cropping import crop
 from sketchstudio.tasks.evaluating import (
     compare_runs,
@@ -35,6 +36,7 @@ __all__ = [
     "annotate",
     "audit",
     "classify",
+    "compare",
     "compare_runs",
     "crop",
     "evaluate",

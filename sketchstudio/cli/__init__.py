@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import evaluation, files, importing, learning, styles
+from sketchstudio.cli import comparing, evaluation, files, importing, learning, styles
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
@@ -21,6 +21,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "classify": learning.classify,
     "train": learning.train,
     "evaluate": evaluation.evaluate,
+    "compare": comparing.compare,
     "styles": styles.styles,
     "audit": learning.audit,
     "search": learning.search,

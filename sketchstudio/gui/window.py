@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, Q
 from sketchstudio.gui.bridge import Bridge
 from sketchstudio.gui.browse.view import BrowseView
 from sketchstudio.gui.commands import Command, Menus
+from sketchstudio.gui.compare.view import CompareView
 from sketchstudio.gui.cropping import command as cropping
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.inspector.panel import Inspector
@@ -43,6 +44,7 @@ from sketchstudio.wording import count
 VIEWS: dict[str, tuple[type[View], str]] = {
     "draw": (DrawView, "draw"),
     "browse": (BrowseView, "view-grid-outline"),
+    "compare": (CompareView, "chart-line"),
     "models": (ModelsView, "chart-box-outline"),
     "styles": (StylesView, "shape-outline"),
     "review": (ReviewView, "tag-check-outline"),
@@ -54,6 +56,7 @@ class Window(QMainWindow):
     session: Session
     draw: DrawView
     browse: BrowseView
+    compare: CompareView
     models: ModelsView
     styles: StylesView
     review: ReviewView
@@ -71,6 +74,7 @@ class Window(QMainWindow):
         self.views = {name: kind(session) for name, (kind, _) in VIEWS.items()}
         self.draw = cast(DrawView, self.views["draw"])
         self.browse = cast(BrowseView, self.views["browse"])
+        self.compare = cast(CompareView, self.views["compare"])
         self.models = cast(ModelsView, self.views["models"])
         self.styles = cast(StylesView, self.views["styles"])
         self.review = cast(ReviewView, self.views["review"])

@@ -137,7 +137,7 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
     export(collection, tmp_path / "in.ndjson")
     user, truth = launch(tmp_path / "in.ndjson"), {n: e.label for n, e in enumerate(entries, 1)}
     labelling, audit = user.window.review.labelling, user.window.review.audit
-    user.keys("Ctrl+5")
+    user.keys("Ctrl+6")
     first = labelling.queue.current
     assert first == min(
         labelling.backlog.guesses, key=lambda i: labelling.backlog.guesses[i][0].probability
@@ -178,7 +178,7 @@ def test_a_curator_who_changes_the_source_sees_only_its_suggestions(launch, coll
     collection.edit.label(range(33, 49), None)
     user = launch(collection.path)
     labelling = user.window.review.labelling
-    user.keys("Ctrl+5")
+    user.keys("Ctrl+6")
     assert labelling.queue.bars.guesses[0].label in names.values()
     user.choose(labelling.source, "Use Draw's model")
     assert labelling.queue.bars.guesses[0].label not in names.values()

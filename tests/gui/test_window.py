@@ -54,7 +54,7 @@ def test_a_newer_job_replaces_the_older_and_neither_waits_for_bulk_work(user):
 
 def test_closing_mid_run_ends_jobs_and_finishes_edits(user, collection):
     user.session.jobs.start(endless, Job("Bulk", None))
-    user.keys("Ctrl+4", wait=False)
+    user.keys("Ctrl+5", wait=False)
     user.window.styles.cluster_all()
     for number in range(20):
         user.session.edit(lambda c, number=number: c.edit.tag([1], [str(number)]))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from sketchstudio.collection import Collection
+from sketchstudio.gui.compare.figure import ComparisonFigure
 from sketchstudio.gui.models import figures as models
 from sketchstudio.gui.plots.figure import Figure, Millimetres
 from sketchstudio.gui.plots.page import Page, load_inks, write_figure_table, write_page
@@ -20,6 +21,7 @@ FIGURES: dict[str, Callable[..., Figure]] = {
     "tree": models.tree_of,
     "styles": ContactSheet,
     "map": map_figure,
+    "comparison": ComparisonFigure,
 }
 
 

@@ -1,0 +1,103 @@
+"""Groups' means with 95% intervals that resample a unit, such as the participant.
+
+The resampling is the jackknife: each unit is left out in turn. A percentile bootstrap is far too
+narrow for a group of five participants, and takes a thousand times the work.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+
+from sketchstudio.arrays import Floats, Ints
+
+_LEVEL = 0.975
+_LARGEST_SKEWED_MULTIPLE = 3
+
+
+class Estimates(NamedTuple):
+    """Each is (groups, columns). A group with one unit has NaN for its interval."""
+
+    n: Ints
+    units: Ints
+    mean: Floats
+    low: Floats
+    high: Floats
+
+
+def means(values: Floats, group_of: Ints, unit_of: Ints, groups: int) -> Estimates:
+    """One column. The interval is longer on the side to which the units are skewed."""
+    tally = _Tally(group_of, unit_of, groups)
+    mean = tally.per_sketch(np.bincount(group_of, values, groups))
+    shifts = np.bincount(tally.cell_of, values - mean[group_of]) * tally.leverage
+    squares, cubes = tally.by_group @ shifts**2, tally.by_group @ shifts**3
+    skew = np.divide(cubes, squares**1.5, out=np.zeros(groups), where=squares**1.5 > 0)
+    multiple, error = tally.multiple(), np.sqrt(tally.variance_factor * squares)
+    # The first term of the Edgeworth expansion of Student's t.
+    lean = skew * (2 * np.minimum(multiple, _LARGEST_SKEWED_MULTIPLE) ** 2 + 1) / 6
+    low = mean - (multiple - lean.clip(None, 0)) * error
+    high = mean + (multiple + lean.clip(0, None)) * error
+    return Estimates(*(each[:, None] for each in (tally.n, tally.units, mean, low, high)))
+
+
+def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) -> Estimates:
+    """`has` is (sketches, columns) of 0 and 1.
+
+    The interval is Wilson's, for the number of independent sketches that the group is worth.
+    """
+    tally = _Tally(group_of, unit_of, groups)
+    totals = _summing(tally.cell_of, len(tally.sizes)) @ has
+    share = tally.per_sketch((tally.by_group @ totals).toarray().T).T
+    # The sum of (leverage * (total - size * share))², multiplied out to stay sparse.
+    weighted = tally.by_group @ sparse.diags_array(tally.leverage**2)
+    squares = (
+        (weighted @ totals.power(2)).toarray()
+        - 2 * share * (weighted @ sparse.diags_array(tally.sizes) @ totals).toarray()
+        + share**2 * (weighted @ tally.sizes**2)[:, None]
+    )
+    n, units = (np.broadcast_to(each[:, None], share.shape) for each in (tally.n, tally.units))
+    variance, spread = tally.variance_factor[:, None] * squares, share * (1 - share)
+    worth = np.where(spread > 0, spread / variance.clip(1e-30), units).clip(1, n.clip(1))
+    # Where each sketch is its own unit, nothing about the spread has to be estimated.
+    independent = (n == units) & (n > 1)
+    multiple = np.where(independent, special.ndtri(_LEVEL), tally.multiple()[:, None])
+    pull = multiple**2 / np.where(independent, n, worth)
+    half = np.sqrt(pull * spread + pull**2 / 4)
+    low, high = ((share + pull / 2 + side * half) / (1 + pull) for side in (-1, 1))
+    return Estimates(n, units, share, low.clip(0, share), high.clip(share, 1))
+
+
+def sizes(group_of: Ints, unit_of: Ints, groups: int) -> tuple[Ints, Ints]:
+    """How many sketches, and how many units, each group has."""
+    tally = _Tally(group_of, unit_of, groups)
+    return tally.n, tally.units
+
+
+class _Tally:
+    """A cell is one unit's sketches in one group."""
+
+    def __init__(self, group_of: Ints, unit_of: Ints, groups: int) -> None:
+        span = int(unit_of.max()) + 1
+        cells, self.cell_of = np.unique(group_of * np.int64(span) + unit_of, return_inverse=True)
+        owner = cells // span
+        self.by_group = _summing(owner, groups)
+        self.sizes = np.bincount(self.cell_of).astype(float)
+        self.n, self.units = (np.bincount(each, minlength=groups) for each in (group_of, owner))
+        self.leverage = 1 / (self.n[owner] - self.sizes).clip(1)
+        """Times a cell's summed residuals, how far the mean moves when it is left out."""
+        self.variance_factor = (self.units - 1).clip(0) / self.units.clip(1)
+
+    def per_sketch(self, totals: Floats) -> Floats:
+        return np.where(self.n > 0, totals / self.n.clip(1), np.nan)
+
+    def multiple(self) -> Floats:
+        """Student's, with fewer degrees of freedom where a few units drew most of the sketches."""
+        effective_units = self.n**2 / (self.by_group @ self.sizes**2).clip(1)
+        freedom = (self.variance_factor * effective_units).clip(1)
+        return np.where(self.units > 1, special.stdtrit(freedom, _LEVEL), np.nan)
+
+
+def _summing(codes: Ints, size: int) -> sparse.csc_array:
+    """(size, len(codes)): multiplying by it adds up the rows that share a code."""
+    starts = np.arange(len(codes) + 1)
+    return sparse.csc_array((np.ones(len(codes)), codes, starts), (size, len(codes)))

@@ -1,0 +1,221 @@
+"""A comparison as a figure: means or shares with their intervals, over each group's portrait."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
+
+from sketchstudio.arrays import Floats
+from sketchstudio.gui.compare.strip import Strip
+from sketchstudio.gui.plots.figure import (
+    Figure,
+    FigureTable,
+    LegendEntry,
+    Millimetres,
+    Scale,
+    limits_of,
+)
+from sketchstudio.gui.theme import COLOURS, faded, series
+from sketchstudio.tasks.comparison import MOST_COLOURS, Comparison
+from sketchstudio.tasks.portraits import Portrait
+from sketchstudio.tasks.questions import RECOGNISABILITY
+from sketchstudio.wording import count
+
+if TYPE_CHECKING:
+    from sketchstudio.gui.plots.canvas import Canvas
+
+_MOST_GROUPS = 2_000
+_SPREAD = 0.8
+_FAR_TAIL = 0.01
+_REACH = 6  # pixels
+_UNZOOMED_GROUPS = 12
+_MOST_FRAMED_DOTS = 20_000
+
+
+class Target(NamedTuple):
+    """What is under the pointer: one sketch, one series of a group, or the whole group."""
+
+    group: int
+    series: int | None = None
+    sketch: int | None = None
+
+
+class ComparisonFigure(Figure):
+    def __init__(self, found: Comparison, portraits: Sequence[Portrait] | None = None) -> None:
+        """With None, room is kept for portraits that are still to come."""
+        self.found, self.portraits = found, portraits
+        self.with_sketches = True
+        self.marked: int | None = None
+        question, self._groups = found.question, len(found.groups.values)
+        self.name = f"{question.measure} by {question.by}" if question.by else question.measure
+        self.zoomed_axes = (self._groups > _UNZOOMED_GROUPS, False)
+        self.most_zoom = self._groups / 4
+        commonest = np.argsort(-found.counts.sum(axis=0), kind="stable")[:MOST_COLOURS]
+        self._series = np.sort(commonest)
+        self._slot = _SPREAD / max(len(self._series), 1 if found.is_shares else 1.4)
+        self._offsets = (np.arange(len(self._series)) - (len(self._series) - 1) / 2) * self._slot
+        self._lay_out_dots()
+
+    @property
+    def size(self) -> Millimetres:
+        columns = self._groups * max(1, len(self._series) / 3)
+        width = float(np.clip(45 + 16 * columns, 110, 175))
+        return width, 125 if self._has_portraits and self._groups <= 30 else 85
+
+    @property
+    def full_size(self) -> Millimetres | None:
+        return (min(35 + 12 * self._groups, 2000), 135) if self.zoomed_axes[0] else None
+
+    def draw(self, canvas: "Canvas") -> None:
+        if self._groups > _MOST_GROUPS:
+            canvas.message(f"{self._groups:,} groups are too many to draw. The table has them all.")
+            return
+        found, y = self.found, self._y_scale()
+        canvas.axes(Scale(self._x_title, names=found.groups.names), y)
+        self.strip(canvas).attach()
+        if self.marked is not None and not canvas.on_paper:
+            canvas.bars(self.marked - 0.5, self.marked + 0.5, *y.range, faded(COLOURS.accent, 0.08))
+        colours = self._colours()
+        if len(self._dots):
+            opacity = float(np.interp(len(self._dots) / self._groups, (20, 400), (0.45, 0.25)))
+            shades = colours if found.series_field else [COLOURS.muted]
+            canvas.cloud(self._dots, self._dot_colours, [faded(c, opacity) for c in shades], 4.5)
+        for column, offset, colour in zip(self._series, self._offsets, colours, strict=True):
+            x = np.arange(self._groups) + offset
+            mean, low, high = (each[:, column] for each in found.estimates[2:])
+            if found.is_shares:
+                canvas.bars(x - 0.46 * self._slot, x + 0.46 * self._slot, 0, mean, colour)
+            elif found.groups.is_ordered:
+                canvas.line(x, mean, faded(colour, 0.6), 1.3)
+            canvas.error_bars(x, low, high, COLOURS.text if found.is_shares else colour)
+            if not found.is_shares:
+                canvas.dots(x, mean, colour, 8 if self._groups <= 60 else 4)
+        canvas.legend(self._legend(colours))
+        canvas.title(self._title(y))
+
+    def strip(self, canvas: "Canvas") -> Strip:
+        portraits = self.portraits if self._has_portraits else []
+        return Strip(canvas, self.found, portraits)
+
+    def table(self) -> FigureTable:
+        return FigureTable(self.found.header, self.found.rows())
+
+    def target_at(self, canvas: "Canvas", point: QPointF) -> Target | None:
+        x, _ = canvas.to_data(point)
+        group, frame = round(x), canvas.frame
+        inside = frame.left() <= point.x() <= frame.right() and point.y() >= frame.top()
+        if not inside or not 0 <= group < self._groups <= _MOST_GROUPS:
+            return None
+        if point.y() > frame.bottom():
+            return Target(group, sketch=self.strip(canvas).sketch_at(group, point))
+        place = int(np.abs(x - group - self._offsets).argmin())
+        column = int(self._series[place])
+        mean = canvas.position(
+            group + self._offsets[place], self.found.estimates.mean[group, column]
+        )
+        is_on_mean = (mean - point).manhattanLength() <= 2 * _REACH
+        rows = np.flatnonzero(np.abs(self._dots[:, 0] - x) < 0.5)
+        if 0 < len(rows) <= _MOST_FRAMED_DOTS and not is_on_mean:
+            distances = np.hypot(*(canvas.to_pixels(self._dots[rows]) - point.toTuple()).T)
+            if distances.min() <= _REACH / 2:
+                return Target(group, sketch=int(self._dot_ids[rows[distances.argmin()]]))
+        has_any = self.found.series_field and self.found.estimates.n[group, column]
+        return Target(group, column if has_any else None)
+
+    def describe(self, target: Target) -> str:
+        if target.sketch is not None:
+            return "Click to inspect this sketch"
+        return "\n".join([*self.estimates_of(target), "Click to browse these sketches"])
+
+    def estimates_of(self, target: Target) -> list[str]:
+        columns = self._series.tolist() if target.series is None else [target.series]
+        filled = (each for each in columns if self.found.estimates.n[target.group, each])
+        return [self.found.describe(target.group, each) for each in filled]
+
+    @property
+    def portrait_notes(self) -> list[str]:
+        if not (self.with_sketches and self.portraits):
+            return []
+        notes, most = [], max(each.sketches for each in self.portraits)
+        if any(len(each.first_starts) for each in self.portraits):
+            notes.append("Starts are orange for a first stroke and grey for the rest.")
+        if most < self.found.sizes.max():
+            notes.append(f"The pictures come from a random {most:,} sketches of each larger group.")
+        return notes
+
+    @property
+    def _has_portraits(self) -> bool:
+        return self.with_sketches and (self.portraits is None or len(self.portraits) > 0)
+
+    @property
+    def _x_title(self) -> str:
+        by = self.found.by
+        return "" if by is None else f"{by.name} ({by.unit})" if by.unit else by.name
+
+    def _lay_out_dots(self) -> None:
+        """One for each sketch, scattered sideways the same way every time."""
+        found = self.found
+        place = np.full(len(found.series.values), -1)
+        place[self._series] = np.arange(len(self._series))
+        has_dots = found.values is not None and found.measure.type == "number"
+        rows = np.flatnonzero((place[found.series_of] >= 0) & has_dots)
+        self._dot_ids, self._dot_colours = found.ids[rows], place[found.series_of[rows]]
+        jitter = np.random.default_rng(0).uniform(-0.38, 0.38, len(rows)) * self._slot
+        x = found.group_of[rows] + self._offsets[self._dot_colours] + jitter
+        self._dots: Floats = np.column_stack([x, x if found.values is None else found.values[rows]])
+        self._range = self._value_range()
+
+    def _value_range(self) -> tuple[float, float]:
+        """A few far sketches, or the interval of two participants, must not flatten the rest."""
+        mean, low, high = (each[:, self._series] for each in self.found.estimates[2:])
+        values = self._dots[:, 1]
+        if not len(values):
+            return 0, min(limits_of(0, mean, high)[1], 1.03)
+        if self.found.measure.name == RECOGNISABILITY and self.found.measure.kind == "result":
+            return -0.03, 1.03
+        bottom, top = np.quantile(values, [_FAR_TAIL, 1 - _FAR_TAIL], method="nearest")
+        reach = (top - bottom) / 2 or np.ptp(values)
+        near = values[(values >= bottom - reach) & (values <= top + reach)]
+        bounds = np.clip([low, high], bottom - reach, top + reach)
+        return limits_of(near.min(), near.max(), mean, bounds, padding=0.04)
+
+    def _y_scale(self) -> Scale:
+        measure = self.found.measure
+        if self.found.is_shares:
+            return Scale("Share of sketches", self._range, format="{:.0%}", grid=True)
+        if measure.type == "yes/no":
+            return Scale(f"{measure.name}: share of yes", self._range, format="{:.0%}", grid=True)
+        title = f"{measure.name} ({measure.unit})" if measure.unit else measure.name
+        return Scale(title, self._range, grid=True)
+
+    def _colours(self) -> list[QColor]:
+        if not self.found.series_field:
+            return [COLOURS.accent]
+        return [series(place) for place in range(len(self._series))]
+
+    def _legend(self, colours: list[QColor]) -> list[LegendEntry]:
+        found, field = self.found, self.found.series_field
+        if not field:
+            dots = [LegendEntry("One sketch", faded(COLOURS.muted, 0.5))] if len(self._dots) else []
+            return [LegendEntry("Mean" if dots else "Share", colours[0]), *dots]
+        names = [found.series.name(each) for each in self._series]
+        if not found.is_shares:
+            names[0] = f"{field}: {names[0]}"
+        return [
+            LegendEntry(name, colour, "square" if found.is_shares else "dot")
+            for name, colour in zip(names, colours, strict=True)
+        ]
+
+    def _title(self, y: Scale) -> str:
+        found = self.found
+        parts = [f"{self.name}, with 95% intervals by {found.question.unit or 'sketch'}"]
+        if len(self._series) < len(found.series.values):
+            parts.append(
+                f"the {len(self._series)} commonest of {len(found.series.values):,} values"
+            )
+        values = self._dots[:, 1]
+        if beyond := int(np.count_nonzero((values < y.range[0]) | (values > y.range[1]))):
+            parts.append(f"{count(beyond, 'sketch')} beyond the axis")
+        return "; ".join(parts)

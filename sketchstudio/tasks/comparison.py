@@ -1,0 +1,116 @@
+"""What comparing groups gives: the estimates, the sketches behind each, and both in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from sketchstudio.analysis.grouping import Grouping
+from sketchstudio.analysis.intervals import Estimates
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.collection import Field
+from sketchstudio.tasks.questions import Question
+from sketchstudio.wording import count
+
+MOST_COLOURS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A series is one colour's sketches, or for a text measure one of its values."""
+
+    question: Question
+    measure: Field
+    by: Field | None
+    groups: Grouping
+    series: Grouping
+    estimates: Estimates
+    """(groups, series)."""
+    sizes: Ints
+    """(groups,) how many sketches each has, in all its series."""
+    unit_counts: Ints
+    ids: Ints
+    """A sketch comes once for each group and series that it is in."""
+    group_of: Ints
+    series_of: Ints
+    values: Floats | None
+    """None for a text measure."""
+    notes: list[str] = field(default_factory=list)
+    stored_a_field: bool = False
+    """Recognisability was measured for it, so the collection's fields have changed."""
+
+    @property
+    def is_shares(self) -> bool:
+        return self.values is None
+
+    @property
+    def series_field(self) -> str | None:
+        return self.measure.name if self.is_shares else self.question.colour
+
+    @property
+    def counts(self) -> Ints:
+        """(groups, series) how many sketches each estimate leads to."""
+        n, _, mean, *_ = self.estimates
+        return np.rint(n * mean).astype(np.int64) if self.is_shares else n
+
+    @property
+    def header(self) -> list[str]:
+        series = ["value", "count"] if self.is_shares else ["colour"] if self.series_field else []
+        return ["group", *series, *Estimates._fields]
+
+    @property
+    def cells(self) -> list[list[int]]:
+        """The group and series of each of `rows`."""
+        found: list[list[int]] = np.argwhere(self.estimates.n).tolist()
+        return found
+
+    def rows(self) -> Iterator[list[Any]]:
+        """Under `header`. A missing interval is None."""
+        filled = self.estimates.n > 0
+        columns = [self.counts, *self.estimates] if self.is_shares else self.estimates
+        numbers = zip(*(each[filled].tolist() for each in columns), strict=True)
+        for (group, series), row in zip(self.cells, numbers, strict=True):
+            named = [self.series.values[series]] if self.series_field else []
+            yield [self.groups.values[group], *named, *(None if x != x else x for x in row)]
+
+    def ranked(self) -> "Comparison":
+        """With the groups from the highest mean to the lowest."""
+        means = np.bincount(self.group_of, self.values) / np.bincount(self.group_of)
+        order = np.argsort(-means, kind="stable")
+        return replace(
+            self,
+            groups=self.groups.taking(order),
+            estimates=Estimates(*(each[order] for each in self.estimates)),
+            sizes=self.sizes[order],
+            unit_counts=self.unit_counts[order],
+            group_of=np.argsort(order)[self.group_of],
+        )
+
+    def members(self, group: int, series: int | None = None) -> Ints:
+        chosen = self.group_of == group
+        return np.unique(
+            self.ids[chosen if series is None else chosen & (self.series_of == series)]
+        )
+
+    def title(self, group: int, series: int | None = None) -> str:
+        named = [(self.question.by, self.groups, group), (self.series_field, self.series, series)]
+        parts = [
+            f"{name}{' ' if grouping.is_binned else ' = '}{grouping.name(place)}"
+            for name, grouping, place in named
+            if name and place is not None
+        ]
+        return ", ".join(parts) or self.groups.name(group)
+
+    def shown(self, number: float) -> str:
+        if self.is_shares or self.measure.type == "yes/no":
+            return f"{number:.1%}"
+        return f"{number:,.1f}" if abs(number) >= 100 else f"{number:#.3g}"
+
+    def describe(self, group: int, series: int) -> str:
+        n, units, mean, low, high = (each[group, series] for each in self.estimates)
+        interval = "no interval" if np.isnan(low) else f"{self.shown(low)} to {self.shown(high)}"
+        size = f"{self.counts[group, series]:,} of {n:,}" if self.is_shares else f"n = {n:,}"
+        if self.question.unit:
+            size += f" from {count(int(units), 'unit')}"
+        return f"{self.title(group, series)}: {self.shown(mean)} ({interval}), {size}"

@@ -1,0 +1,91 @@
+"""What a comparison can be asked, and what to ask first."""
+
+import re
+from typing import NamedTuple
+
+from sketchstudio.collection import Collection, Field, Fields
+
+RECOGNISABILITY = "recognisability"
+_PROBES = 2_000
+_FEW_GROUPS = 20
+_QUICK_TO_RECOGNISE = 3_000
+_PEOPLE = (
+    *("participant", "subject", "subj", "pid", "prolific", "child", "kid", "student", "pupil"),
+    *("patient", "person", "drawer", "sketcher", "artist", "author", "writer", "worker", "player"),
+    *("user", "session", "game"),
+)
+_PERSON = re.compile(rf"({'|'.join(_PEOPLE)})[\W_]*(p?id|code|name|number|num|no)?", re.IGNORECASE)
+_CONDITION = re.compile("^age|condition|group|grade|cohort|diagnosis", re.IGNORECASE)
+_NOT_COMPARED = ("name", "note", "excluded")
+
+
+class Question(NamedTuple):
+    """Each is a field's name."""
+
+    measure: str
+    by: str | None = None
+    unit: str | None = None
+    colour: str | None = None
+    binned: bool = True
+    """Whether a number or date with many values is cut into ranges."""
+
+
+class Choices(NamedTuple):
+    measures: list[str]
+    groups: list[str]
+    units: list[str]
+    categorical: set[str]
+    """The measures whose values take the colours."""
+    suggested: Question
+
+
+def choices(collection: Collection) -> Choices:
+    """The fields for each part of a question, the user's own first."""
+    fields = collection.fields()
+    usable = [each for each in fields.values() if each.name not in _NOT_COMPARED]
+    usable.sort(key=lambda each: (each.name != "label", not each.is_users))
+    numbers_first = sorted(usable, key=lambda each: each.type not in ("number", "yes/no"))
+    measures = [RECOGNISABILITY, *(each.name for each in numbers_first if each.type != "date")]
+    units = [each.name for each in usable if each.is_users or each.name == "label"]
+    groups = [each.name for each in usable]
+    categorical = {each.name for each in usable if is_categorical(each)}
+    suggested = _suggested(collection, fields)
+    return Choices(list(dict.fromkeys(measures)), groups, units, categorical, suggested)
+
+
+def is_categorical(measure: Field) -> bool:
+    """As a measure it has a share for each value, in place of a mean."""
+    return measure.type in ("text", "date")
+
+
+def names_a_person(field: Field) -> bool:
+    return field.is_users and _PERSON.fullmatch(field.name) is not None
+
+
+def likely_unit(collection: Collection) -> str | None:
+    """A field that is named like a participant and has several, some with several sketches."""
+    people = [each.name for each in collection.fields().values() if names_a_person(each)]
+    people.sort(key=lambda name: [name.lower().startswith(word) for word in _PEOPLE].index(True))
+    for name in people:
+        counts = collection.counts(name, most=3)
+        counts.pop(None, None)
+        if len(counts) > 1 and max(counts.values()) > 1:
+            return name
+    return None
+
+
+def _suggested(collection: Collection, fields: Fields) -> Question:
+    overview, ids = collection.overview(), collection.ids()
+    own = [each.name for each in fields.users if not names_a_person(each)]
+    probed = collection.columns(own, ids[:: max(len(ids) // _PROBES, 1)])
+    levels = {name: len(set(values) - {None}) for name, values in probed.items()}
+    candidates = [name for name in own if _CONDITION.search(name) and levels[name] > 1]
+    if len(overview.categories) > 1:
+        candidates.append("label")
+    candidates += [name for name in own if 1 < levels[name] <= _FEW_GROUPS]
+    learnable = sum(size > 1 for size in overview.categories.values()) > 1
+    if learnable and overview.sketches <= _QUICK_TO_RECOGNISE:
+        measure = RECOGNISABILITY
+    else:
+        measure = "strokes" if overview.has_strokes else "ink_area"
+    return Question(measure, next(iter(candidates), None), likely_unit(collection))

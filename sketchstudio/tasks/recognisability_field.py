@@ -1,0 +1,91 @@
+"""Recognisability as a field of the collection: measured when first needed, and kept."""
+
+from typing import Any, NamedTuple
+
+from sketchstudio.collection import (
+    INCLUDED,
+    LABELLED,
+    Collection,
+    Columns,
+    Condition,
+    Where,
+    conditions,
+)
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.own_vectors import is_own
+from sketchstudio.tasks.questions import RECOGNISABILITY, Question
+from sketchstudio.tasks.recognisability import recognisability
+from sketchstudio.tasks.seen import default_features
+from sketchstudio.tasks.vectors import features_named
+
+_MEASURED_WHOLE = 25_000
+_SPELLINGS = (RECOGNISABILITY, "recognizability")
+
+
+class Ensured(NamedTuple):
+    question: Question
+    """In the field's own spelling."""
+    method: str = ""
+    is_new: bool = False
+
+
+def ensure_recognisability(
+    collection: Collection,
+    question: Question,
+    scope: tuple[Condition, ...],
+    features: str | None,
+    progress: Progress,
+) -> Ensured:
+    """Measures it if the question needs it. A field of the user's by that name is used as it is."""
+    fields = collection.fields()
+    own = {each.name.casefold() for each in fields.users}
+
+    def is_ours(name: str | None) -> bool:
+        return name is not None and name.casefold() in set(_SPELLINGS) - own
+
+    parts = [part for part in ("measure", "by", "colour") if is_ours(getattr(question, part))]
+    if not parts:
+        return Ensured(question)
+    for name in question[:4]:
+        if name and not is_ours(name):
+            fields.named(name)  # a misspelling should not wait for the long work
+    scope = tuple(c for c in scope if not (isinstance(c, Where) and is_ours(c.field)))
+    unit = fields.named(question.unit).name if question.unit else None
+    respelt: dict[str, Any] = dict.fromkeys(parts, RECOGNISABILITY)
+    return Ensured(
+        question._replace(**respelt), *_measured(collection, scope, unit, features, progress)
+    )
+
+
+def _measured(
+    collection: Collection,
+    scope: tuple[Condition, ...],
+    unit: str | None,
+    features: str | None,
+    progress: Progress,
+) -> tuple[str, bool]:
+    """On the whole collection unless that is large, so that no filter changes a sketch's value."""
+    results, wanted = collection.results, conditions(scope, LABELLED, INCLUDED)
+    in_scope = collection.count(wanted)
+    saved = results.load(RECOGNISABILITY, "")
+    if (
+        saved
+        and not is_own(features or "")  # a file of vectors can change unseen
+        and (saved.summary["unit"], saved.summary["asked"]) == (unit, features)
+        and saved.summary["recipe"] == features_named(saved.summary["features"]).recipe
+        and not results.is_stale(saved.basis)
+        and collection.count(conditions(wanted, saved.basis.where)) == in_scope
+    ):
+        return str(saved.summary["method"]), False
+
+    study = () if collection.count([LABELLED, INCLUDED]) <= _MEASURED_WHOLE else scope
+    where = conditions(study, LABELLED, INCLUDED)
+    basis = results.basis(where, ["label", "label_source", *([unit] if unit else [])])
+    used = features or default_features(collection, collection.ids(where))
+    found = recognisability(collection, where=study, unit=unit, features=used, progress=progress)
+    summary = {"unit": unit, "asked": features, "features": used, "method": found.method}
+    summary["recipe"] = features_named(used).recipe
+    columns = Columns(found.ids, {RECOGNISABILITY: found.probability.astype(float).round(6)})
+    progress.check()
+    results.save(RECOGNISABILITY, "", summary, {}, basis, columns=columns)
+    return found.method, True
