@@ -46,12 +46,12 @@ def crop(
     This is one undo step. The originals stay in the collection, and None gives them back.
     """
     ids = collection.ids(conditions(where, _PICTURES))
-    kept, blank = drawn_in(collection, ids, box, progress) if box else (ids, [])
+    kept, blank = _drawn_in(collection, ids, box, progress) if box else (ids, [])
     return CropReport(len(kept), blank, collection.edit.crop(kept, box))
 
 
-def drawn_in(
-    collection: Collection, ids: Ints, box: Crop, progress: Progress = SILENT
+def _drawn_in(
+    collection: Collection, ids: Ints, box: Crop, progress: Progress
 ) -> tuple[Ints, list[str]]:
     """The pictures that have ink in the box, and the names of those that have none."""
     if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
@@ -67,7 +67,7 @@ def drawn_in(
 
 def pages_of(collection: Collection, ids: Ids, progress: Progress = SILENT) -> Pages:
     """Of these sketches, the pictures."""
-    pictures = collection.ids([Among(np.asarray(ids), "selected"), _PICTURES])
+    pictures = collection.ids([Among(ids), _PICTURES])
     if not len(pictures):
         raise StudioError("Only pictures can be cropped, and these sketches are strokes")
     shown = pictures[:: -(-len(pictures) // _MOST_OVERLAID)]

@@ -3,13 +3,14 @@
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
+from sketchstudio.collection import Among
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.cropping.box import CropBox
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.session import Session
 from sketchstudio.sketch import Crop
-from sketchstudio.tasks.cropping import Pages, drawn_in, pages_of
+from sketchstudio.tasks.cropping import CropReport, Pages, crop, pages_of
 from sketchstudio.wording import count
 
 _HINT = (
@@ -59,20 +60,14 @@ def _ask(parent: QWidget, session: Session, pages: Pages) -> None:
 
 
 def _apply(session: Session, ids: Ints, box: Crop | None) -> None:
-    def store(found: tuple[Ints, list[str]]) -> None:
-        kept, blank = found
-        if len(kept):
-            message = f"{'Cropped' if box else 'Uncropped'} {count(len(kept), 'picture')}"
-            session.edit(
-                lambda collection: collection.edit.crop(kept, box),
-                lambda _: session.status_message.emit(message),
-            )
-        if blank:
+    def tell(report: CropReport) -> None:
+        verb = "Cropped" if box else "Uncropped"
+        session.status_message.emit(f"{verb} {count(report.cropped, 'picture')}")
+        if blank := report.blank:
             names = ", ".join(blank[:_MOST_NAMED]) + ("…" if len(blank) > _MOST_NAMED else "")
             left = count(len(blank), "picture")
             session.notify(f"Did not crop {left} with nothing drawn in the box: {names}")
 
-    if box is None:
-        store((ids, []))
-    else:
-        session.start("Cropping", lambda c, progress: drawn_in(c, ids, box, progress), store)
+    session.edit_with_progress(
+        "Cropping", lambda c, progress: crop(c, box, where=Among(ids), progress=progress), tell
+    )
