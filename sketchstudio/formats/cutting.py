@@ -34,7 +34,7 @@ from sketchstudio.progress import Progress
 _GZIP_MAGIC = b"\x1f\x8b"
 _WEB_PAGE_STARTS = (b"<!doctype html", b"<html")
 _NO_DRAWINGS_ADVICE = (
-    "To add its columns to sketches that are there already, use annotate; if it does hold"
+    "To add its columns to sketches that are there already, use annotate. If it does hold"
     " drawings, name their column with --column strokes=NAME"
 )
 

@@ -78,7 +78,7 @@ def by_file_name(record: Any, origin: Origin) -> str | None:
     return origin.named_category
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Format(Generic[Record]):
     """Reading in two steps, so that the costly one can go to worker processes.
 
@@ -95,6 +95,9 @@ class Format(Generic[Record]):
     """The work of parsing any record, counted in bytes, on top of its length."""
     max_bytes: int = MAX_FILE_BYTES
 
+    def prepare(self, records: Sequence[Record]) -> None:
+        """Files are parsed one record at a time."""
+
 
 class Parser(Protocol):
     """The part of a `Format` that goes to the workers with each record."""
@@ -105,6 +108,8 @@ class Parser(Protocol):
     def category(self) -> Callable[[Any, Origin], str | None]: ...
     @property
     def cost(self) -> int: ...
+    def prepare(self, records: Sequence[Any]) -> None:
+        """Do ahead of `parse` whatever is quicker for many records at once."""
 
 
 def tidy(text: str) -> str:

@@ -6,6 +6,7 @@ The calling process only cuts files into pieces. Workers parse them, a batch at 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +120,8 @@ def _parse_batch(batch: _Batch) -> list[_Result]:
     """Each result. A notice comes with its piece, as it goes unreported if the quota is full."""
     results: list[_Result] = []
     drawn: list[tuple[_Packed, Sketch]] = []
+    for parser, pieces in groupby((p for p in batch if isinstance(p, Piece)), lambda p: p.parser):
+        parser.prepare([piece.record for piece in pieces])
     for piece in batch:
         for result in _parse(piece):
             if isinstance(result, Notice):

@@ -1,5 +1,6 @@
 """The first drawings of a source as they will come in, before anything is imported."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ __all__ = [
 ]
 
 DRAWINGS_SHOWN = 12
+_OPTION_ADVICE = re.compile(r"\. (?:(?!\. ).)* --(column|encoding)\b.*")  # the preview has controls
 _MOST_ROWS = 50_000
 _MOST_PROBLEMS = 20
 
@@ -72,7 +74,8 @@ def preview_import(
             shown.entries.append(item)
             shown.thumbnails.append(preview(item.sketch, size))
         else:
-            (shown.problems if isinstance(item, Unreadable) else shown.notes).append(item)
+            kept = shown.problems if isinstance(item, Unreadable) else shown.notes
+            kept.append(replace(item, reason=_OPTION_ADVICE.sub("", item.reason)))
         if len(shown.entries) == DRAWINGS_SHOWN or len(shown.problems) == _MOST_PROBLEMS:
             break
     return shown

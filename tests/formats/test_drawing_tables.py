@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import ReadOptions, Skipped, Unreadable, png, read_sources, svg
-from sketchstudio.formats.drawing_tables import reader
+from sketchstudio.formats.drawing_tables import grouping, reader
 from sketchstudio.formats.tables import table_bytes, write_table
 from sketchstudio.progress import Cancelled, Progress
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Entry, Sketch
 from tests.formats.support import HOUSE, as_lists, byte_strokes, read
 
 STROKES = [[(int(x), int(y)) for x, y in stroke] for stroke in as_lists(HOUSE)]
@@ -373,6 +373,38 @@ def test_rows_in_any_order_give_the_same_drawings(drawings, chance, per_point):
         entry.name: as_lists(entry.sketch) for entry in read(table_bytes(header, rows), "t.csv")
     }
     assert found == {str(k): drawing for k, drawing in enumerate(drawings)}
+
+
+relative_commands = st.lists(
+    st.sampled_from(["c1,2 3.5,-4 5,6", "l-7,0.25", "h9", "v-3.", "c0,0 0,0 40,1"]),
+    min_size=1,
+    max_size=4,
+)
+plain_paths = (
+    relative_commands
+    | st.lists(st.sampled_from(["C1 2 3 4 5 60", "L7,-8"]), min_size=1, max_size=3)
+).map(lambda commands: "M0.1,20" + "".join(commands))
+
+
+@given(
+    st.lists(st.lists(plain_paths | st.just("M1,1q2,9 4,4"), min_size=1, max_size=3), max_size=5)
+)
+def test_paths_traced_together_are_as_traced_alone(drawings):
+    for paths, together in zip(drawings, svg.pen_strokes(drawings), strict=True):
+        assert (together is None) == any("q" in path for path in paths)
+        if together:
+            alone = Sketch.from_strokes(svg.strokes_from_paths(paths)[0])
+            assert together[1].tolist() == alone.ends.tolist()
+            assert np.allclose(together[0], alone.points, atol=1e-5)
+            assert together[0].tobytes() == svg.pen_strokes([paths])[0][0].tobytes()
+
+
+def test_rows_further_apart_than_memory_holds(table, monkeypatch):
+    monkeypatch.setattr(grouping, "_ROWS_HELD", 2)
+    rows = [[k, n, PATHS[n], n // 2, 7 if n == 2 else ""] for n in range(3) for k in "ab"]
+    result = table("sketch_id,stroke,d,colour,age", rows)
+    assert [as_lists(entry.sketch) for entry in result.entries] == [STROKES] * 2
+    assert result.entries[1].fields == {"sketch_id": "b", "age": "7"}
 
 
 ODD = [

@@ -4,6 +4,7 @@ import ast
 import base64
 import math
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Any
@@ -14,6 +15,9 @@ import orjson
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import MAX_LITERAL_BYTES, check_size
 from sketchstudio.formats.tables import Cell
+
+Cells = dict[str, Sequence[Cell]]
+"""One drawing: for each role, the cell of each of its rows."""
 
 _MISSING = frozenset(["", "na", "n/a", "nan", "null", "none", "undefined"])
 _PATH = re.compile(r"\s*[Mm]\s*[-+]?[\d.]+[\s,-][-+\d\s.,eEMmZzLlHhVvCcSsQqTtAa]+")
@@ -40,6 +44,7 @@ class Content(Enum):
     PICTURE = auto()
 
 
+PATH_CONTENTS = (Content.PATH, Content.PATH_LIST)
 STROKE_CONTENTS = (Content.PATH, Content.POINTS, Content.COORDINATES)
 
 
@@ -182,6 +187,13 @@ def number_in(cell: Cell) -> float:
     except ValueError as error:
         raise BadSketchError(f"{shown(cell)} is not a number") from error
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000
+
+
+def numbers_in(cells: Sequence[Cell]) -> list[float]:
+    try:
+        return list(map(float, cells))
+    except (ValueError, TypeError, OverflowError):
+        return list(map(number_in, cells))
 
 
 def number_or_nan(cell: Cell) -> float:

@@ -1,15 +1,19 @@
 """One drawing's cells to its entry: the costly step, which runs in the workers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import png, svg
 from sketchstudio.formats.drawing_tables.cells import (
+    PATH_CONTENTS,
     STROKE_CONTENTS,
+    Cells,
     Content,
     file_in,
     is_missing,
@@ -17,31 +21,35 @@ from sketchstudio.formats.drawing_tables.cells import (
 )
 from sketchstudio.formats.drawing_tables.layout import Layout
 from sketchstudio.formats.drawing_tables.points import from_points
-from sketchstudio.formats.drawing_tables.strokes import from_strokes
-from sketchstudio.formats.format import Noted, Origin, located
+from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
+from sketchstudio.formats.format import Noted, Origin, located, tidy
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, MAX_SVG_BYTES, check_size
-from sketchstudio.formats.tables import Cell
-from sketchstudio.sketch import Entry
+from sketchstudio.formats.tables import Cell, cell_text
+from sketchstudio.sketch import Entry, Sketch
 
 _SPREADSHEET_CELL = 32_767
 
 
-@dataclass(frozen=True)
+@dataclass
 class Drawing:
     place: str
     """Its first line or row."""
     name: str
     label: str | None
-    fields: dict[str, Any]
-    cells: dict[str, Sequence[Cell]]
-    """For each role, the cell of each of its rows."""
+    values: dict[str, Cell]
+    """What makes its fields."""
+    cells: Cells
+    notes: list[str] = field(default_factory=list)
+    is_arranged: bool = False
+    """Its cells are in order, with one item per stroke."""
+    traced: tuple[Floats, Ints] | None = None
 
     def __len__(self) -> int:
         """About its size in bytes."""
         return sum(len(column) * len(str(column[0])) for column in self.cells.values())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DrawingParser:
     layout: Layout
     cost: int = 1500
@@ -49,37 +57,88 @@ class DrawingParser:
     def category(self, drawing: Drawing, origin: Origin) -> str | None:
         return drawing.label
 
-    def parse(self, drawing: Drawing, origin: Origin, row: int) -> Entry | Noted:
-        notes: list[str] = []
-        with located(drawing.place), np.errstate(all="ignore"):
-            entry = self._entry(drawing.cells, origin, notes)
-        entry = replace(entry, name=drawing.name, label=drawing.label, fields=drawing.fields)
-        return Noted(entry, [f"{drawing.place}: {note}" for note in notes]) if notes else entry
+    def prepare(self, drawings: Sequence[Drawing]) -> None:
+        """Trace the paths of many drawings at once, which is several times as fast."""
+        if self.layout.content not in PATH_CONTENTS:
+            return
+        for drawing in drawings:
+            with suppress(BadSketchError):  # `parse` meets it again, and reports it
+                self._arrange(drawing)
+        ready = [
+            drawing
+            for drawing in drawings
+            if drawing.is_arranged and set(map(type, drawing.cells["strokes"])) == {str}
+        ]
+        traced = svg.pen_strokes([drawing.cells["strokes"] for drawing in ready])
+        for drawing, strokes in zip(ready, traced, strict=True):
+            drawing.traced = strokes
 
-    def _entry(self, cells: dict[str, Sequence[Cell]], origin: Origin, notes: list[str]) -> Entry:
-        layout = self.layout
+    def parse(self, drawing: Drawing, origin: Origin, row: int) -> Entry | Noted:
+        with located(drawing.place), np.errstate(all="ignore"):
+            sketch, parts = self._drawn(drawing, origin)
+        fields = {name: v for name, cell in drawing.values.items() if (v := _value(cell)) != ""}
+        entry = Entry(drawing.name, sketch, drawing.label, parts=parts, fields=fields)
+        notes = [f"{drawing.place}: {note}" for note in drawing.notes]
+        return Noted(entry, notes) if notes else entry
+
+    def _drawn(
+        self, drawing: Drawing, origin: Origin
+    ) -> tuple[Sketch, Mapping[str, tuple[int, ...]]]:
+        layout, cells = self.layout, drawing.cells
         if layout.per_row == "point":
-            return Entry("", from_points(cells, layout, notes))
-        strokes = cells.get("strokes", [""])
-        if any(isinstance(cell, str) and len(cell) == _SPREADSHEET_CELL for cell in strokes):
-            raise BadSketchError(f"a spreadsheet has cut it off at {_SPREADSHEET_CELL:,} letters")
-        if "picture" in cells and (is_missing(strokes[0]) or strokes[0] in ("[]", [])):
-            if is_missing(cells["picture"][0]):
+            return from_points(cells, layout, drawing.notes), {}
+        if (
+            layout.per_row == "drawing"
+            and not drawing.is_arranged
+            and _is_empty(cells.get("strokes", [""])[0])
+        ):
+            if is_missing(picture := cells.get("picture", [""])[0]):
                 raise BadSketchError("nothing is drawn")
-            data = file_in(cells["picture"][0])
-            check_size(len(data), MAX_PICTURE_BYTES)
-            return Entry("", png.picture_sketch(data))
+            return png.picture_sketch(_file(picture, MAX_PICTURE_BYTES)), {}
         if layout.content is Content.SVG:
-            data = file_in(strokes[0])
-            check_size(len(data), MAX_SVG_BYTES)
-            found = svg.FORMAT.parse(data, origin, 0)
-            if isinstance(found, Noted):
-                notes += found.notes
-                return found.entry
+            _check_whole(cells["strokes"])
+            found = svg.FORMAT.parse(_file(cells["strokes"][0], MAX_SVG_BYTES), origin, 0)
             assert found is not None
-            return found
-        if layout.content not in STROKE_CONTENTS:
+            entry, notes = found if isinstance(found, Noted) else (found, [])
+            drawing.notes += notes
+            return entry.sketch, entry.parts
+        self._arrange(drawing)
+        return from_strokes(drawing.cells, layout, drawing.notes, drawing.traced)
+
+    def _arrange(self, drawing: Drawing) -> None:
+        cells = drawing.cells
+        if drawing.is_arranged or (
+            self.layout.per_row == "drawing" and _is_empty(cells["strokes"][0])
+        ):
+            return
+        _check_whole(cells["strokes"])
+        if self.layout.content in STROKE_CONTENTS:
+            drawing.cells = in_order(cells, self.layout, drawing.notes)
+        else:
             lists = {role: cells[role][0] for role in ("strokes", "start", "end") if role in cells}
-            cells = {role: list_in(cell) for role, cell in lists.items() if not is_missing(cell)}
-        sketch, parts = from_strokes(cells, layout, notes)
-        return Entry("", sketch, parts=parts)
+            drawing.cells = {r: list_in(cell) for r, cell in lists.items() if not is_missing(cell)}
+        drawing.is_arranged = True
+
+
+def _is_empty(cell: Cell) -> bool:
+    return is_missing(cell) or cell in ("[]", [])
+
+
+def _check_whole(cells: Sequence[Cell]) -> None:
+    if _SPREADSHEET_CELL in [len(cell) for cell in cells if type(cell) is str]:
+        raise BadSketchError(f"a spreadsheet has cut it off at {_SPREADSHEET_CELL:,} letters")
+
+
+def _file(cell: Cell, limit: int) -> bytes:
+    data = file_in(cell)
+    check_size(len(data), limit)
+    return data
+
+
+def _value(cell: Cell) -> Any:
+    """A field's value: lists and objects are kept as their JSON."""
+    if isinstance(cell, str):
+        return tidy(cell.strip())
+    if isinstance(cell, bool | int | float):
+        return cell
+    return "" if isinstance(cell, bytes) else tidy(cell_text(cell))

@@ -3,6 +3,7 @@
 import marshal
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -11,111 +12,128 @@ from sketchstudio.formats.drawing_tables.keys import key_of
 from sketchstudio.formats.limits import MAX_POINTS
 from sketchstudio.formats.tables import Cell, Row, Table, TableError, cell_text
 
+_ROWS_HELD = 5000
+_Picked = tuple[Cell, ...]
+
 
 class Group(NamedTuple):
     line: int
     shared: list[Cell]
-    """Each column's first value that is not empty."""
-    rows: list[tuple[Cell, ...]]
-    """The kept columns of each row."""
+    """Each steady column's value."""
+    columns: list[list[Cell]]
+    """The cells of each kept column."""
+
+
+@dataclass(slots=True)
+class _Run:
+    line: int
+    latest: _Picked
+    """The steady columns of its last row."""
+    shared: list[Cell]
+    rows: list[_Picked]
 
 
 class Groups:
-    """Runs of rows with one key wait in a temporary database until all have been seen."""
+    """Rows wait in a temporary database, gathered into runs with one key, until all are seen."""
 
     def __init__(self, table: Table, key: Sequence[int], kept: Sequence[int]) -> None:
         self._table, self._key, self._kept = table, key, kept
-        self._steady = [i for i in range(len(table.header)) if i not in kept or i in key]
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("CREATE TABLE run (key TEXT, line INTEGER, shared BLOB, rows BLOB)")
-        self.count = 0
-
-    @property
-    def steady(self) -> list[int]:
+        self._database.execute("PRAGMA journal_mode = OFF")
+        self._database.execute("CREATE TABLE run (key TEXT, line INTEGER, shared BLOB, cells BLOB)")
+        self.steady = [i for i in range(len(table.header)) if i not in kept or i in key]
         """The columns that have at most one value in every drawing."""
-        return self._steady
+        self.count = 0
 
     def close(self) -> None:
         self._database.close()
 
     def fill(self, rows: Iterable[Row], check: Callable[[], None]) -> None:
+        run = self._database.execute
         try:
-            self._database.executemany("INSERT INTO run VALUES (?, ?, ?, ?)", self._runs(rows))
-            self._database.execute("CREATE INDEX by_key ON run (key)")
+            self._database.executemany(
+                "INSERT INTO run VALUES (?, ?, ?, ?)", map(self._packed, self._runs(rows))
+            )
+            run("CREATE INDEX by_key ON run (key, line)")
+            run(
+                "CREATE TABLE drawing AS SELECT key, min(line) AS first, count(*) AS runs"
+                " FROM run GROUP BY key ORDER BY first"
+            )
         except sqlite3.Error as error:
             raise TableError(
                 f"its rows cannot be sorted in the temporary folder: {error}"
             ) from error
-        for (key,) in self._keys():
+        (self.count,) = run("SELECT count(*) FROM drawing").fetchone()
+        for _ in self._groups("runs > 1"):  # for the columns that differ between runs
             check()
-            self.count += 1
-            self._shared(key)
 
     def __iter__(self) -> Iterator[Group]:
-        for (key,) in self._keys():
-            rows: list[tuple[Cell, ...]] = []
-            runs = self._database.execute(
-                "SELECT line, rows FROM run WHERE key = ? ORDER BY rowid", [key]
-            )
-            first = 0
-            for line, packed in runs:
-                first = first or line
-                rows += marshal.loads(packed)
-                _check_length(rows)
-            yield Group(first, self._shared(key), rows)
+        return self._groups("runs > 0")
 
-    def _keys(self) -> sqlite3.Cursor:
-        return self._database.execute("SELECT key FROM run GROUP BY key ORDER BY min(rowid)")
+    def _groups(self, condition: str) -> Iterator[Group]:
+        runs = self._database.execute(
+            "SELECT first, shared, cells FROM drawing CROSS JOIN run USING (key)"
+            f" WHERE {condition} ORDER BY drawing.rowid, line"
+        )
+        for line, parts in groupby(runs, itemgetter(0)):
+            group = None
+            for _, shared, columns in parts:
+                part = Group(line, marshal.loads(shared), marshal.loads(columns))
+                if group is None:
+                    group = part
+                    continue
+                self._merge(group.shared, part.shared)
+                for column, more in zip(group.columns, part.columns, strict=True):
+                    column += more
+                if len(group.columns[0]) > MAX_POINTS:
+                    raise TableError(f"a drawing has more than the limit of {MAX_POINTS:,} rows")
+            if group:
+                yield group
 
-    def _runs(self, rows: Iterable[Row]) -> Iterator[tuple[str, int, bytes, bytes]]:
-        raw_key, kept = _picker(self._key), _picker(self._kept)
-        steady, watched = _picker(self._steady), len(self._steady)
-        for run in map(itemgetter(1), groupby(rows, lambda row: raw_key(row.cells))):
-            line, cells = next(run)
-            shared, usual, parts = self._table.clean(cells), steady(cells), [kept(cells)]
-            for _, cells in run:
-                parts.append(kept(cells))
-                if steady(cells) != usual:
-                    self._merge(shared, self._table.clean(cells))
-                    if len(self._steady) != watched:
-                        steady, watched = _picker(self._steady), len(self._steady)
-                    usual = steady(cells)
-                _check_length(parts)
-            needed = set(self._steady)
-            shared = [cell if i in needed else "" for i, cell in enumerate(shared)]
-            yield ascii(key_of(shared, self._key)), line, _packed(shared), _packed(parts)
+    def _runs(self, rows: Iterable[Row]) -> Iterator[_Run]:
+        raw_key, kept, steady = _picker(self._key), _picker(self._kept), _picker(self.steady)
+        held: dict[_Picked, _Run] = {}
+        for count, (line, cells) in enumerate(rows, 1):
+            key = raw_key(cells)
+            try:
+                run = held.get(key)
+            except TypeError:  # a cell of the key holds a list
+                run = held.get(key := key_of(cells, self._key))
+            if run is None:
+                run = held[key] = _Run(line, steady(cells), self._table.clean(cells), [])
+            elif steady(cells) != run.latest:
+                self._merge(run.shared, self._table.clean(cells))
+                steady = _picker(self.steady)
+                run.latest = steady(cells)
+            run.rows.append(kept(cells))
+            if not count % _ROWS_HELD:
+                yield from held.values()
+                held = {}
+        yield from held.values()
 
-    def _shared(self, key: str) -> list[Cell]:
-        runs = self._database.execute("SELECT shared FROM run WHERE key = ? ORDER BY rowid", [key])
-        shared: list[Cell] = marshal.loads(next(runs)[0])
-        for (packed,) in runs:
-            if (cells := marshal.loads(packed)) != shared:
-                self._merge(shared, cells)
-        return shared
+    def _packed(self, run: _Run) -> tuple[str, int, bytes, bytes]:
+        shared = [""] * len(run.shared)
+        for column in self.steady:
+            shared[column] = run.shared[column]
+        columns = zip(self._kept, zip(*run.rows, strict=True), strict=True)
+        cells = [list(self._table.clean_column(*column)) for column in columns]
+        try:
+            packed = marshal.dumps(shared, 2), marshal.dumps(cells, 2)
+        except ValueError as error:
+            raise TableError("a cell holds a list of dates, or is nested too deeply") from error
+        return ascii(key_of(run.shared, self._key)), run.line, *packed
 
     def _merge(self, shared: list[Cell], cells: list[Cell]) -> None:
-        for column in [i for i in self._steady if cells[i] != shared[i]]:
+        for column in [i for i in self.steady if cells[i] != shared[i]]:
             known, new = (cell_text(row[column]).strip() for row in (shared, cells))
             if not known:
                 shared[column] = cells[column]
             elif new and new != known:
-                self._steady.remove(column)
+                self.steady.remove(column)
 
 
-def _picker(columns: Sequence[int]) -> Callable[[list[Cell]], tuple[Cell, ...]]:
+def _picker(columns: Sequence[int]) -> Callable[[list[Cell]], Any]:
     if len(columns) > 1:
         return itemgetter(*columns)
     fixed = tuple(columns)
     return lambda cells: tuple([cells[i] for i in fixed])
-
-
-def _packed(values: Any) -> bytes:
-    try:
-        return marshal.dumps(values)
-    except ValueError as error:
-        raise TableError("a cell holds a list of dates, or is nested too deeply") from error
-
-
-def _check_length(rows: list[tuple[Cell, ...]]) -> None:
-    if len(rows) > MAX_POINTS:
-        raise TableError(f"a drawing has more than the limit of {MAX_POINTS:,} rows")

@@ -178,8 +178,8 @@ def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> UnclearError:
     columns = [i for i in likely if _count(rows, [i]) < len(rows)] or _changes_in_blocks(rows, free)
     example = column_option("name", [layout.header[i] for i in columns[:3]] or ["A", "B"])
     return UnclearError(
-        f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing:"
-        f" name the columns that they share, as in {example}, or give --column name= if the"
+        f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing."
+        f" Name the columns that they share, as in {example}, or give --column name= if the"
         " whole table is one drawing",
         layout,
     )

@@ -1,15 +1,13 @@
 """A drawing from rows that each hold one point."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
-from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.drawing_tables.cells import number_in
+from sketchstudio.formats.drawing_tables.cells import Cells, numbers_in
 from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks
-from sketchstudio.formats.tables import Cell, cell_text
+from sketchstudio.formats.tables import cell_text
 from sketchstudio.sketch import Sketch
 
 PEN_STATES = dict.fromkeys(["1", "1.0", "true", "yes", "down"], True)
@@ -17,16 +15,16 @@ PEN_STATES |= dict.fromkeys(["0", "0.0", "false", "no", "up"], False)
 EVENTS = re.compile(r"(?:mouse|touch|pointer|pen)?[_ -]?(start|down|move|drag|end|up)")
 
 
-def from_points(cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[str]) -> Sketch:
+def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
     """`cells` has each role's column. A row with neither x nor y lifts the pen."""
-    xy = np.column_stack([_numbers(cells[axis]) for axis in "xy"])
+    xy = np.column_stack([numbers_in(cells[axis]) for axis in "xy"])
     if (np.isnan(xy).sum(axis=1) == 1).any():
         raise BadSketchError("a point has only one of x and y")
-    times = _numbers(cells["time"]) * layout.milliseconds if "time" in cells else None
+    times = np.array(numbers_in(cells["time"])) * layout.milliseconds if "time" in cells else None
     marks = [cell_text(cell).strip().lower() for cell in cells.get("stroke", [""] * len(xy))]
     order = np.arange(len(xy))
     if "order" in cells:
-        order = np.argsort(_numbers(cells["order"]), kind="stable")
+        order = np.argsort(numbers_in(cells["order"]), kind="stable")
         if layout.pen_marks is PenMarks.NUMBER:
             order = order[np.argsort(ranks([marks[i] for i in order]), kind="stable")]
     starts, is_down = _pen(np.array(marks)[order], layout.pen_marks)
@@ -40,13 +38,6 @@ def from_points(cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[st
         return Sketch.from_strokes(np.split(xy[drawn], breaks))
     clock = times[drawn] - times[drawn].min()
     return Sketch.from_strokes(np.split(xy[drawn], breaks), np.split(clock, breaks))
-
-
-def _numbers(cells: Sequence[Cell]) -> Floats:
-    try:
-        return np.array(list(map(float, cells)))
-    except (ValueError, TypeError, OverflowError):
-        return np.array([number_in(cell) for cell in cells])
 
 
 def ranks(marks: list[str]) -> list[float]:

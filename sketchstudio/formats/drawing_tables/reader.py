@@ -1,12 +1,11 @@
 """Cutting a table into its drawings."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
-from typing import Any
 
 from sketchstudio.formats.drawing_tables import headings
-from sketchstudio.formats.drawing_tables.cells import is_missing
+from sketchstudio.formats.drawing_tables.cells import Cells, is_missing
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.grouping import Groups
 from sketchstudio.formats.drawing_tables.keys import key_of
@@ -70,7 +69,7 @@ class DrawingTable:
                 empty.append(row.line)
             else:
                 cells = self._table.clean(row.cells)
-                kept = {role: [cells[i]] for role, i in self._kept.items()}
+                kept: Cells = {role: [cells[i]] for role, i in self._kept.items()}
                 yield self._drawing(row.line, cells, fields, kept, origin, origin.row_name(number))
 
     def _gathered(
@@ -104,25 +103,22 @@ class DrawingTable:
             if layout.roles.get("label") not in (None, *groups.steady):
                 label = layout.header[layout.roles["label"]]
                 raise TableError(
-                    f"the label column {label} differs within a drawing: give another with"
+                    f"the label column {label} differs within a drawing. Give another with"
                     " --column label=NAME, or none with --column label="
                 )
             yield from self._summary(origin, [i for i in self._left_out if i not in varying])
             if varying:
                 names = ", ".join(layout.header[i] for i in varying)
                 yield Note(origin.name, f"left out, as they differ within a drawing: {names}")
-            for done, (line, shared, parts) in enumerate(groups):
+            for done, (line, shared, columns) in enumerate(groups):
                 report(done / groups.count)
                 if layout.key and not any(key_of(shared, layout.key)):
-                    cause = f"{count(len(parts), 'row')} with no {layout.header[layout.key[0]]}"
+                    cause = (
+                        f"{count(len(columns[0]), 'row')} with no {layout.header[layout.key[0]]}"
+                    )
                     yield Unreadable(origin.name, f"{self._table.place(line)}: {cause}")
                     continue
-                cells: dict[str, Sequence[Cell]] = {
-                    role: self._table.clean_column(column, values)
-                    for (role, column), values in zip(
-                        self._kept.items(), zip(*parts, strict=True), strict=True
-                    )
-                }
+                cells: Cells = dict(zip(self._kept, columns, strict=True))
                 yield self._drawing(line, shared, fields, cells, origin, origin.name)
 
     def _drawing(
@@ -130,7 +126,7 @@ class DrawingTable:
         line: int,
         row: list[Cell],
         fields: list[int],
-        cells: Any,
+        cells: Cells,
         origin: Origin,
         unnamed: str,
     ) -> Drawing:
@@ -142,25 +138,18 @@ class DrawingTable:
         label = origin.folder
         if "label" in layout.roles:
             label = tidy(cell_text(row[layout.roles["label"]]).strip()) or None
-        values = {layout.header[i]: value for i in fields if (value := _value(row[i])) != ""}
+        values = {layout.header[i]: row[i] for i in fields}
         return Drawing(self._table.place(line), tidy(name), label, values, cells)
 
     def _summary(self, origin: Origin, left_out: list[int]) -> Iterator[Note]:
         layout = self.layout
-        summary = f"one {layout.per_row} per row, read as {layout.options()}"
+        summary = f"one {layout.per_row} per row"
         if layout.roles.keys() & {"time", "start", "end"}:
             summary += f", with times in {_UNITS[layout.milliseconds]}"
-        yield Note(origin.name, summary)
+        yield Note(origin.name, f"{summary}. It was read as {layout.options()}")
         if left_out:
             names = ", ".join(layout.header[i] for i in left_out)
             yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")
-
-
-def _value(cell: Cell) -> Any:
-    """A field's value: lists and objects are kept as their JSON."""
-    if isinstance(cell, bool | int | float):
-        return cell
-    return "" if isinstance(cell, bytes) else tidy(cell_text(cell).strip())
 
 
 def unique_headings(header: list[str]) -> list[str]:

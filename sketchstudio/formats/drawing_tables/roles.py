@@ -105,7 +105,7 @@ class _Finder:
         named = [i for i in likely if i in headings.matching(self._header, headings.DRAWN)]
         if len(named or likely) > 1:
             options = " or ".join(column_option(role, [self._header[i]]) for i in likely)
-            raise UnclearError(f"several columns hold drawings: give {options}", self._layout)
+            raise UnclearError(f"several columns hold drawings. Give {options}", self._layout)
         self._take(role, named or likely)
 
     def _find_points(self) -> None:
@@ -124,7 +124,9 @@ class _Finder:
         is_trace = bool(self._given) or roles.keys() & {"time", "stroke"} or len(self._header) == 2
         if not is_trace or not roles.keys() >= {"x", "y"}:
             if before.keys() & {"x", "y"}:
-                raise TableError("points need both --column x=NAME and --column y=NAME")
+                raise TableError(
+                    "points need both x and y. Give --column x=NAME and --column y=NAME"
+                )
             raise NoDrawingsError("no column holds drawings")
 
     def _pen_marks(self, column: int) -> PenMarks:

@@ -1,49 +1,50 @@
 """A drawing from cells that hold strokes: paths, lists of points or lists of coordinates."""
 
-from collections.abc import Sequence
+from itertools import pairwise
+from math import isnan
+from operator import lt
 from typing import Any
 
 import numpy as np
 
-from sketchstudio.arrays import Floats
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables.cells import (
+    PATH_CONTENTS,
+    Cells,
     Content,
     inner_list,
     list_in,
-    number_in,
+    numbers_in,
     paths_in,
 )
 from sketchstudio.formats.drawing_tables.layout import Layout
-from sketchstudio.formats.limits import check_points
 from sketchstudio.formats.quickdraw import Parts, from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
-from sketchstudio.formats.tables import Cell
 from sketchstudio.sketch import Sketch
 
-_LATEST = 1e20  # beyond even nanoseconds since 1970
+_LATEST = 1e30  # far beyond even nanoseconds since 1970
 _TIME_KEYS = ("t", "time", "timestamp")
 
 
 def from_strokes(
-    cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[str]
+    cells: Cells, layout: Layout, notes: list[str], traced: tuple[Floats, Ints] | None
 ) -> tuple[Sketch, Parts]:
-    """`cells` has each role's column, with one item per stroke."""
-    cells = _in_order(cells, layout, notes)
-    items = cells["strokes"]
-    if layout.content in (Content.PATH, Content.PATH_LIST):
+    """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
+    items, parts = cells["strokes"], Parts()
+    if traced:
+        sketch, owners = Sketch(*traced), list(range(len(items)))
+    elif layout.content in PATH_CONTENTS:
         paths = [(i, path) for i, item in enumerate(items) if item for path in paths_in(item)]
         strokes, sources = strokes_from_paths([path for _, path in paths])
-        owners = [paths[source][0] for source in sources]
-        check_points(sum(map(len, strokes)))
-        sketch, parts = Sketch.from_strokes(strokes), Parts()
+        sketch, owners = Sketch.from_strokes(strokes), [paths[source][0] for source in sources]
     else:
         lists = [list_in(item) if isinstance(item, str) else inner_list(item) for item in items]
         if layout.content in (Content.POINTS, Content.POINT_LISTS):
             lists = [_coordinates(points) for points in lists]
         sketch, parts = from_drawing(lists)
         owners = [i for i, axes in enumerate(lists) if any(axes)]
-    if sketch.times is None and cells.keys() & {"start", "end"}:
+    if sketch.times is None and ("start" in cells or "end" in cells):
         if (spans := _spans(cells, len(items))) is None:
             notes.append("its times are left out, as not every stroke has one")
         else:
@@ -52,14 +53,15 @@ def from_strokes(
     return sketch, parts
 
 
-def _in_order(
-    cells: dict[str, Sequence[Cell]], layout: Layout, notes: list[str]
-) -> dict[str, Sequence[Cell]]:
+def in_order(cells: Cells, layout: Layout, notes: list[str]) -> Cells:
+    """The rows of a table of strokes, by their numbers or else their times."""
     by = next((role for role in ("order", "start", "end") if role in cells), None)
-    if by is None or layout.per_row == "drawing":
+    if by is None:
         return cells
-    numbers = [number_in(cell) for cell in cells[by]]
-    if np.isnan(numbers).any():
+    numbers = numbers_in(cells[by])
+    if all(map(lt, numbers, numbers[1:])):
+        return cells
+    if any(map(isnan, numbers)):
         notes.append("its strokes are in the table's order, as not every one has its place")
         return cells
     order = sorted(range(len(numbers)), key=numbers.__getitem__)
@@ -68,7 +70,7 @@ def _in_order(
         kept = [numbers[i] for i in order]
         if kept.count(kept[0]) > 1 and not layout.key_is_given:
             raise BadSketchError(
-                "it has two first strokes: name the columns that one drawing's rows share with"
+                "it has two first strokes. Name the columns that one drawing's rows share with"
                 " --column name=A,B"
             )
         if len(kept) < len(numbers):
@@ -97,27 +99,27 @@ def _coordinates(points: Any) -> list[Any]:
         raise BadSketchError("a stroke is not a list of points") from error
 
 
-def _spans(cells: dict[str, Sequence[Cell]], count: int) -> Floats | None:
+def _spans(cells: Cells, count: int) -> Floats | None:
     """Each stroke's start and end. With only one of them, it meets its neighbour's."""
-    known = {role: [*map(number_in, cells[role])] for role in ("start", "end") if role in cells}
+    known = {role: numbers_in(cells[role]) for role in ("start", "end") if role in cells}
     if any(len(times) != count for times in known.values()):
         return None
     starts = known.get("start") or known["end"][:1] + known["end"][:-1]
     ends = known.get("end") or starts[1:] + starts[-1:]
-    spans = np.column_stack([starts, ends])
-    return spans - spans.min() if (np.abs(spans) < _LATEST).all() else None
+    if not sum(map(abs, starts + ends)) < _LATEST:
+        return None
+    return np.array([starts, list(map(max, starts, ends))]).T - min(starts)
 
 
 def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
     """Each point's time, for a pen that keeps one speed through each span."""
-    owner = np.repeat(owners, np.diff(sketch.ends, prepend=0))
-    points = sketch.points.astype(np.float64)
-    steps = np.hypot(*np.diff(points, axis=0, prepend=points[:1]).T)
-    steps[sketch.ends[:-1]] = 0
-    travelled = np.cumsum(steps)
-    before = travelled[np.searchsorted(owner, owner)]
-    length = travelled[np.searchsorted(owner, owner, side="right") - 1] - before
-    # A dot is put at the end of its span, unless it opens the drawing.
-    share = np.divide(travelled - before, length, out=(owner > 0).astype(float), where=length > 0)
-    starts, ends = spans[owner].T
-    return np.asarray(starts + share * (ends - starts).clip(0))
+    places = np.ascontiguousarray(sketch.points).view(np.complex64).ravel()
+    steps = np.zeros(len(places))
+    steps[1:] = np.abs(places[1:] - places[:-1])
+    steps[sketch.ends[:-1]] = steps.mean() or 1  # any gap keeps the spans apart
+    travelled = steps.cumsum()
+    bounds = dict(zip(owners, sketch.ends.tolist(), strict=True))  # a path's last subpath counts
+    knots = [knot for start, end in pairwise([0, *bounds.values()]) for knot in (start, end - 1)]
+    times = np.interp(travelled, travelled[knots], spans[list(bounds)].ravel())
+    times[0] = spans[owners[0], 0]  # a dot comes at the end of its span, unless it is the first
+    return times

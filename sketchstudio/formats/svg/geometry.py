@@ -30,6 +30,17 @@ def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
     is_shared = matrices.count(matrices[0]) == len(matrices)
     a, b, c, d, e, f = matrices[0] if is_shared else np.repeat(matrices, counts, axis=0).T
     points = a * local.real + c * local.imag + e + 1j * (b * local.real + d * local.imag + f)
+    flat, ends = flatten_controls(points, counts, min(extent(points), page_size))
+    return [flat[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+
+def flatten_controls(
+    points: Line, counts: NDArray[np.intp], sizes: float | Floats
+) -> tuple[Line, NDArray[np.intp]]:
+    """The polylines of chains laid end to end, and where each ends.
+
+    `counts` has each chain's number of control points, and `sizes` that of its drawing.
+    """
     if not np.abs(points).max() < _MAX_COORDINATE:
         raise BadSketchError("a coordinate is not a finite number")
 
@@ -39,18 +50,17 @@ def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
     last = np.repeat(np.cumsum(counts) - counts, curve_counts) + 3 * place
     p0, p1, p2, p3 = (points[last - back * (place > 0)] for back in (3, 2, 1, 0))
 
-    size = min(extent(points), page_size) or 1
+    size = np.repeat(sizes, curve_counts) if np.ndim(sizes) else sizes
     bend = np.maximum(np.abs(p0 - 2 * p1 + p2), np.abs(p1 - 2 * p2 + p3))
     bend[(p1 == p3) & (p2 == p3)] = 0  # a straight line
-    wanted = np.sqrt(0.75 * bend / size / _TOLERANCE)  # Wang's bound
+    wanted = np.sqrt(0.75 * bend / np.where(size, size, 1) / _TOLERANCE)  # Wang's bound
     steps = np.ceil(wanted.clip(1, _MAX_STEPS)).astype(np.intp)
     check_points(int(steps.sum()))
     curve = np.repeat(np.arange(len(steps)), steps)
     t = (_numbered(steps) + 1) / steps[curve]
     s = 1 - t
     flat = s * s * (s * p0[curve] + 3 * t * p1[curve]) + t * t * (3 * s * p2[curve] + t * p3[curve])
-    ends = np.cumsum(steps)[np.cumsum(curve_counts) - 1]
-    return [flat[start:end] for start, end in pairwise([0, *ends.tolist()])]
+    return flat, np.cumsum(steps)[np.cumsum(curve_counts) - 1]
 
 
 def _numbered(counts: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -27,7 +27,7 @@ _ARC = re.compile("".join(rf"[\s,]*+((?>{x}))" for x in [NUMBER] * 3 + ["[01]"] 
 # How drawing programs write one pen stroke: plain numbers, all absolute or all relative.
 _PLAIN = r"-?[0-9]++\.?+[0-9]*+(?:[ ,]|(?![^CLclhv]))"
 _PAIR = _PLAIN * 2
-_PEN_STROKE = re.compile(
+PEN_STROKE = re.compile(
     rf"M{_PAIR}(?:(?:C{_PAIR * 3}|L{_PAIR})++|(c{_PAIR * 3}|l{_PAIR}|[hv]{_PLAIN})++)"
 )
 _STRAIGHT = re.compile(r"([Llhv])([^CLclhv]+)")
@@ -95,7 +95,7 @@ def outline(tag: str, attributes: Mapping[str, str], view: Box) -> list[Chain]:
 
 def path(data: str) -> list[Chain]:
     """Follow path data up to its first error, as viewers do."""
-    if plain := _PEN_STROKE.fullmatch(data):
+    if plain := PEN_STROKE.fullmatch(data):
         return [_pen_stroke(data, is_relative=plain[1] is not None)]
     chains: list[Chain] = []
     chain = Chain([0j])

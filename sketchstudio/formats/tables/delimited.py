@@ -63,7 +63,9 @@ class DelimitedTable(TextTable):
             try:
                 for cells in reader:
                     # Files joined end to end repeat their header.
-                    if line > self._header_line and cells != headings and not _is_blank(cells):
+                    if len(cells) == width > 1 and cells[0].strip() and cells[0] != headings[0]:
+                        yield Row(line, cells)  # nearly every row, told quickly
+                    elif line > self._header_line and cells != headings and not _is_blank(cells):
                         yield (
                             Row(line, cells) if len(cells) == width else _fitted(line, cells, width)
                         )

@@ -27,7 +27,7 @@ class TextTable(Table):
         self.encoding = found
         if not encoding and not found.startswith("utf"):
             self.notes.append(
-                f"not Unicode, so it was read as {found}; if letters look wrong, name another"
+                f"not Unicode, so it was read as {found}. If letters look wrong, name another"
                 " encoding with --encoding, such as mac-roman or cp1250"
             )
 
@@ -39,7 +39,7 @@ class TextTable(Table):
                 yield text
             except UnicodeError as error:
                 raise TableError(
-                    f"not all of it is in {self.encoding}: name its encoding with --encoding"
+                    f"not all of it is in {self.encoding}. Name its encoding with --encoding"
                 ) from error
 
     def _sample(self) -> bytes:

@@ -71,6 +71,8 @@ ENCODINGS = {
     "big5hkscs": "Chinese, traditional",
     "cp949": "Korean",
 }
+_ROLE_HINT = "Give the column that holds the drawings its role."
+_NAME_HINT = "Give the role Name to the columns that the rows of one drawing share."
 _THUMBNAIL = 84
 _TYPING_PAUSE_MS = 150
 _MOST_COLUMNS = 300
@@ -103,7 +105,7 @@ class ImportPreviewDialog(Dialog):
         )
         self._columns.setFixedWidth(400)
         self._columns.hide()
-        naming = form({"Pattern": self.pattern, "A name": text(question.example_name)})
+        naming = form({"Pattern": self.pattern, "File name": text(question.example_name)})
         shown = column(self.summary, (self.drawings, 1), self.problem, self.notes, naming)
         super().__init__(
             parent,
@@ -178,13 +180,17 @@ class ImportPreviewDialog(Dialog):
                 taken = ENCODINGS.get(table.encoding, table.encoding)
                 self.encoding.setItemText(0, f"Automatic: {taken}")
         self.drawings.show_preview(preview)
+        self.roles.show_fields({name for entry in preview.entries for name in entry.fields})
         summary = f"The first {count(shown, 'drawing')}" if shown else "No drawings yet"
         if 0 < shown < import_preview.DRAWINGS_SHOWN:
             summary = count(shown, "drawing")
         if table and table.per_row:
             summary += f", from one {table.per_row} per row"
         self.summary.setText(summary)
-        set_optional_text(self.problem, "\n".join(map(str, preview.problems[:2])))
+        problems = [f"{problem}." for problem in preview.problems[:2]]
+        if table and table.examples and not shown:
+            problems.append(_NAME_HINT if table.per_row in ("stroke", "point") else _ROLE_HINT)
+        set_optional_text(self.problem, "\n".join(problems))
         set_optional_text(self.notes, "\n".join(map(str, preview.notes[:_MOST_NOTES])))
         self.allow(shown > 0)
 
@@ -203,6 +209,7 @@ class _PlainTable(QTableWidget):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
+        self.setCornerWidget(QWidget())
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -254,6 +261,10 @@ class RoleTable(_PlainTable):
         roles = {heading: role for role, headings in by_role.items() for heading in headings}
         for heading, choice in self.choices.items():
             choice.show_value(roles.get(heading, ""))
+
+    def show_fields(self, fields: set[str]) -> None:
+        for heading, choice in self.choices.items():
+            choice.setItemText(0, "Field" if heading in fields else ROLES[""])
 
     def _changed(self, heading: str) -> None:
         self._on_change(heading, self.choices[heading].value)
