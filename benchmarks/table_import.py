@@ -10,15 +10,21 @@ import argparse
 import csv
 import itertools
 import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 from harness import peak_memory, public_data, scratch_collection, seconds
 from svgpathtools import parse_path
 
 from sketchstudio.tasks.importing import import_sources
+from sketchstudio.workers import stop_workers
 
-POINTS_A_CURVE = 6
+KEY = ["gameID", "trialNum"]
+POINTS_PER_CURVE = 7  # about as many as our own reader gives
 
 
 def write_log(path: Path, count: int) -> None:
@@ -35,21 +41,35 @@ def write_log(path: Path, count: int) -> None:
 
 
 def plain_loop(path: Path, count: int) -> None:
-    """Makes the points of the first rows' drawings. It has no times, and stores nothing."""
+    """The same job on the first rows: each drawing's points, times and fields, saved to a file.
+
+    It samples curve by curve, which is the library's quickest way, and takes no measures.
+    """
     import pandas as pd
 
-    along = np.linspace(0, 1, POINTS_A_CURVE + 1)[1:].tolist()
+    along = np.linspace(0, 1, POINTS_PER_CURVE + 1)[1:].tolist()
     table = pd.read_csv(path, nrows=count).sort_values("currStrokeNum")
-    for _, paths in table.groupby(["gameID", "trialNum"])["svg"]:
-        for data in paths:
-            np.array([curve.point(t) for curve in parse_path(data) for t in along])
+    drawings = defaultdict(list)
+    columns = table[[*KEY, "svg", "startStrokeTime", "endStrokeTime"]]
+    for game, trial, data, start, end in columns.itertuples(index=False):
+        points = np.array([curve.point(t) for curve in parse_path(data) for t in along])
+        drawings[game, trial].append((points, np.linspace(start, end, len(points))))
+    joined = {key: [np.concatenate(c) for c in zip(*d, strict=True)] for key, d in drawings.items()}
+    pd.to_pickle((joined, table.drop_duplicates(KEY)), path.with_suffix(".pickle"))
 
 
-def timed_import(path: Path, count: int) -> float:
-    with scratch_collection() as collection, peak_memory() as megabytes:
-        taken = seconds(lambda: import_sources(collection, [path]))
-        drawings, held = collection.count(), megabytes()
-    print(f"import {count:>10,} rows  {taken:6.1f} s  {held:5.0f} MB in all  {drawings:,} drawings")
+def processor_seconds() -> float:
+    """Of this process and its workers: unlike the clock's, nearly the same on a busy machine."""
+    this = psutil.Process()
+    return sum(sum(process.cpu_times()[:4]) for process in [this, *this.children()])
+
+
+def timed(title: str, work: Callable[[], object], scale: float = 1) -> float:
+    before = processor_seconds()
+    with peak_memory() as megabytes:
+        taken = seconds(work) * scale
+    used = (processor_seconds() - before) * scale
+    print(f"{title:44}{taken:6.1f} s, {used:5.1f} s of processor, {megabytes():5.0f} MB")
     return taken
 
 
@@ -64,9 +84,12 @@ def main() -> None:
         log = Path(folder) / "strokes.csv"
         for count in (options.count // 10, options.count):
             write_log(log, count)
-            ours = timed_import(log, count)
-        plain = seconds(lambda: plain_loop(log, sampled)) * options.count / sampled
-    print(f"pandas and svgpathtools {plain:6.1f} s  from {sampled:,} rows")
+            with scratch_collection() as collection:
+                ours = timed(f"import, {count:,} rows", partial(import_sources, collection, [log]))
+                print(f"    {collection.count():,} drawings")
+        stop_workers()
+        title = f"pandas and svgpathtools, from {sampled:,} rows"
+        plain = timed(title, partial(plain_loop, log, sampled), options.count / sampled)
     print(f"{plain / ours:.1f} times as fast")
 
 
