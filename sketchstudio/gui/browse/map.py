@@ -50,7 +50,9 @@ class MapPanel(View):
         self.scatter = ScatterView(session, "Map")
         self.colour_by = Choice("Colour the map by", ["label"], self.refresh)
         self.thumbnails = tool("Typical sketches", "image-outline", self._redraw, checkable=True)
-        self.names = tool("Names on their regions", "format-text", self._redraw, checkable=True)
+        self.names = tool(
+            "Category names on their regions", "format-text", self._redraw, checkable=True
+        )
         self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
         self._features = VectorChoice(session, self.make, automatic=True)

@@ -62,7 +62,7 @@ class Confusions(QWidget):
         self.run_choice = Choice("Which result", [])
         self.diagonal = QCheckBox("Diagonal")
         self.diagonal.setChecked(True)
-        self.behind = MistakeStrip(session, "Sketches behind the choice", 76)
+        self.behind = MistakeStrip(session, "Sketches behind the choice", 84)
         exports = {
             "The matrix…": lambda: export_view(self.matrix, session),
             "The tree…": lambda: export_view(self.tree.plot, session),

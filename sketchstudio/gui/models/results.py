@@ -82,7 +82,7 @@ class Results(QWidget):
         }
         self._train = button("Train for Draw…", self.train.emit)
         words = scrolling(column(self.stale, self.findings, self.method, STRETCH, spacing=6))
-        self.mistakes = MistakeStrip(session, "Its mistakes", 76)
+        self.mistakes = MistakeStrip(session, "Its mistakes", 100)
         self.mistakes.all.setText("Its mistakes")
         about = column(
             row(

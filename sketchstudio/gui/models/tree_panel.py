@@ -186,7 +186,12 @@ class TreePanel(QWidget):
         if self.hierarchy is None:
             return
         cut = self.hierarchy.tree.cut(len(self._names) - self.cut.value())
-        groups = [sorted(self._names[leaf] for leaf in group) for group in cut if len(group) > 1]
+        labels = self._session.overview.categories  # a trained model also guesses other names
+        named = (sorted(labels.keys() & {self._names[leaf] for leaf in group}) for group in cut)
+        groups = [group for group in named if len(group) > 1]
+        if not groups:
+            self.outcome.setText("This cut joins no two categories of the collection.")
+            return
         titles = [" + ".join(group) if len(group) <= 3 else some_of(group, 2) for group in groups]
         renames = {
             name: title for group, title in zip(groups, titles, strict=True) for name in group

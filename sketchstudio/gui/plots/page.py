@@ -104,6 +104,7 @@ class Page:
         size = min(round(square.width() * _DOTS_PER_INCH / 96), _LARGEST_THUMBNAIL)
         self.wanted.add(key := (int(sketch_id), size, directions))
         if key in self._inks:
+            painter.setBrush(COLOURS.ink)  # in a PDF, an image takes on the brush's opacity
             painter.drawImage(square, self._inks[key])
 
 

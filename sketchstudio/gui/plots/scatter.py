@@ -43,13 +43,22 @@ class SketchScatter(Figure):
     most_zoom = 400.0
 
     def __init__(
-        self, name: str, ids: Ints, points: Floats, colouring: Colouring, axes: tuple[str, str]
+        self,
+        name: str,
+        ids: Ints,
+        points: Floats,
+        colouring: Colouring,
+        axes: tuple[str, str],
+        regions: Colouring | None = None,
     ) -> None:
+        """`regions` are the groups that are named on the map, if not those that colour it."""
         self.name, self.colouring, self._axes = name, colouring, axes
         # Shuffled, so that no group lies on top throughout and any start is a fair sample.
         self._order = np.random.default_rng(0).permutation(len(ids))
         self.ids, self.points = ids[self._order], points[self._order].astype(np.float32)
         self._codes = colouring.codes[self._order]
+        regions = regions or colouring
+        self._region_names, self._region_of = regions.names, regions.codes[self._order]
         cycled = np.where(self._codes < 0, -1, self._codes % SERIES_LENGTH)
         self._shades = self._codes if colouring.scale else cycled
         self._limits = [limits_of(axis, padding=0.07) for axis in self.points.T]
@@ -147,13 +156,12 @@ class SketchScatter(Figure):
         (xs, ys), frame = self.points.T, canvas.frame
         inside = self.shown & (xs > left) & (xs < right) & (ys > top) & (ys < bottom)
         seen = np.flatnonzero(inside)[:_MOST_SURVEYED]
-        pixels, codes = canvas.to_pixels(self.points[seen]), self._codes[seen]
+        pixels, codes = canvas.to_pixels(self.points[seen]), self._region_of[seen]
         taken: list[QRectF] = []
         self._names, self.thumbnails = [], []
-        regions = region_centres(pixels, codes) if self.with_names and self.colouring.names else []
+        regions = region_centres(pixels, codes) if self.with_names else []
         self._place_names(canvas, regions[:_MOST_IN_LEGEND], taken)
-        groups = codes // 8 if self.colouring.scale else codes
-        typical = typical_points(pixels, groups, _THUMBNAILS_APART) if self.with_thumbnails else []
+        typical = typical_points(pixels, codes, _THUMBNAILS_APART) if self.with_thumbnails else []
         for member in typical:
             if square := free_square(pixels, pixels[member], _THUMBNAIL, frame, taken):
                 taken.append(square)
@@ -167,7 +175,7 @@ class SketchScatter(Figure):
         """Each on or just beside its region, if it clears what is `taken`."""
         metrics, frame = QFontMetricsF(figure_font()), canvas.frame
         for code, centre in regions:
-            name = metrics.elidedText(self.colouring.names[code], Qt.TextElideMode.ElideRight, 130)
+            name = metrics.elidedText(self._region_names[code], Qt.TextElideMode.ElideRight, 130)
             half = metrics.horizontalAdvance(name) / 2 + 3
             for shift in (-12, 0, 12):
                 area = QRectF(-half, shift - 7, 2 * half, 14)
@@ -208,4 +216,7 @@ class SketchScatter(Figure):
 
 def map_figure(layout: SketchMap, collection: Collection, field: str) -> SketchScatter:
     colouring = colouring_by(collection, field, layout.ids)
-    return SketchScatter("Map", layout.ids, layout.positions, colouring, ("Map x", "Map y"))
+    labels = (
+        colouring if colouring.title == "label" else colouring_by(collection, "label", layout.ids)
+    )
+    return SketchScatter("Map", layout.ids, layout.positions, colouring, ("Map x", "Map y"), labels)

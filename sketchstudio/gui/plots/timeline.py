@@ -53,7 +53,7 @@ class GuessTimeline(Figure):
         moments, curves, _ = self.history
         columns = [chances.tolist() for chances in curves.values()]
         rows = zip(map(self._along, moments), *columns, strict=True)
-        return FigureTable([self._x_title, *curves], rows)
+        return FigureTable(["seconds" if self.timeline.is_real else "share drawn", *curves], rows)
 
     def tip(self, x: float, y: float) -> str:
         moments, curves, _ = self.history
@@ -64,7 +64,7 @@ class GuessTimeline(Figure):
 
     @property
     def _x_title(self) -> str:
-        return "Time (seconds)" if self.timeline.is_real else "Share drawn"
+        return "Time" if self.timeline.is_real else "Share drawn"
 
     def _along(self, moment: float) -> float:
         return float(moment / (1000 if self.timeline.is_real else self.timeline.duration or 1))
