@@ -74,8 +74,10 @@ def test_a_deleted_or_replaced_file_can_be_saved_again(user, pick_file, tmp_path
     user.keys("Right", "X")
     backup.replace(path) if replaced else path.unlink()
     notices_the_loss(user)
-    with user.answering("Cancel"):
+    defaults = []
+    with user.answering("Cancel", lambda d: defaults.append(user.button("Cancel", d).isDefault())):
         user.keys("Ctrl+Q")
+    assert defaults == [True]
     rescued = pick_file(tmp_path / "rescued.sketches")
     user.press("Save a copy…")
     user.click_tile(user.window.browse.grid, 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from sketchstudio.errors import StudioError
+from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.shell.status import JobRow
 from sketchstudio.gui.widgets.controls import text
@@ -18,7 +18,8 @@ def may_quit(window: QWidget, session: Session) -> bool:
     jobs, failures = session.jobs, list[str]()
 
     def note_failure(error: StudioError) -> None:
-        failures.append(str(error))
+        if not (isinstance(error, FileLostError) and session.file_is_lost):  # already at risk
+            failures.append(str(error))
 
     def agreed() -> bool:
         losses = dict.fromkeys([*failures, *session.at_risk.values()])
@@ -48,7 +49,9 @@ def confirm_loss(window: QWidget, losses: list[str], action: str) -> bool:
     message = text("\n\n".join(loss[:600] for loss in losses[:5]), wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     dialog = Dialog(window, "Not everything is saved", message, action=action)
-    dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel).setDefault(True)
+    stay = dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+    stay.setDefault(True)
+    stay.setFocus()
     return dialog.ask()
 
 
