@@ -1,0 +1,72 @@
+"""Adding, renaming, retyping and deleting the user's fields. Undo reverses each."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from sketchstudio.collection import TYPES, Field, FieldType
+from sketchstudio.gui.dialogs import Dialog, ask_text
+from sketchstudio.gui.widgets.controls import Choice, TextField, form
+from sketchstudio.session import Session
+
+_TYPE_TITLES = {kind: kind.capitalize() for kind in TYPES}
+
+
+class AddFieldDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        self.name = TextField("Name", placeholder="Such as age, participant or split")
+        self.type = Choice("Type", _TYPE_TITLES)
+        rows = form({"Name": self.name, "Type": self.type})
+        super().__init__(parent, "Add a field", rows, action="Add")
+        self.name.textChanged.connect(lambda typed: self.allow(bool(typed.strip())))
+        self.allow(False)
+
+
+def add_field(parent: QWidget, session: Session) -> None:
+    dialog = AddFieldDialog(parent.window())
+    if dialog.ask():
+        name, kind = dialog.name.text().strip(), dialog.type.value
+        session.edit(
+            lambda collection: collection.edit.add_field(name, kind),
+            lambda _: session.status_message.emit(f"Added “{name}”. Fill it in the inspector."),
+        )
+
+
+def field_menu(parent: QWidget, session: Session, field: Field) -> QMenu:
+    """What can be done with any field, and with the user's own."""
+    menu, name = QMenu(parent), field.name
+    menu.addAction("Filter by it…", partial(session.filter_requested.emit, name))
+    menu.addAction("Sort by it", partial(_sort_by, session, name))
+    if field.is_users:
+        menu.addSeparator()
+        menu.addAction("Rename…", partial(_rename, parent.window(), session, name))
+        types = menu.addMenu("Type")
+        for kind, title in _TYPE_TITLES.items():
+            action = types.addAction(title, partial(_change_type, session, name, kind))
+            action.setCheckable(True)
+            action.setChecked(kind == field.type)
+        menu.addAction("Delete the field", partial(_delete, session, name))
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
+def _sort_by(session: Session, name: str) -> None:
+    session.set_scope(replace(session.scope, order=name, descending=False))
+    session.command_requested.emit("view-browse")
+
+
+def _rename(window: QWidget, session: Session, name: str) -> None:
+    if new := ask_text(window, "Rename the field", f"New name for “{name}”", name):
+        session.edit(lambda collection: collection.edit.rename_field(name, new))
+
+
+def _change_type(session: Session, name: str, kind: FieldType) -> None:
+    session.edit(lambda collection: collection.edit.change_type(name, kind))
+
+
+def _delete(session: Session, name: str) -> None:
+    session.edit(
+        lambda collection: collection.edit.delete_field(name),
+        lambda _: session.status_message.emit(f"Deleted “{name}”. Undo brings it back."),
+    )
