@@ -1,20 +1,21 @@
-"""Annotations in from a table, and sketches out to other programs."""
+"""Fields in from a table, and sketches out to other programs."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import INCLUDED, Among, Collection
+from sketchstudio.collection import INCLUDED, Among, Condition
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.shell.forms import EXPORT_KINDS, ExportDialog
+from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, ExportDialog, TableDialog
 from sketchstudio.locations import safe_name
-from sketchstudio.progress import Progress
-from sketchstudio.session import Scope, Session
+from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.files import TABLE_SUFFIXES
-from sketchstudio.wording import count
+from sketchstudio.tasks.table_preview import TABLE_SUFFIXES
+from sketchstudio.wording import count, some_of
+
+_TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
 
 
 def commands(window: QWidget, session: Session) -> list[Command]:
@@ -27,65 +28,58 @@ def commands(window: QWidget, session: Session) -> list[Command]:
 def export_sketches(window: QWidget, session: Session) -> None:
     if session.collection is None:
         return
-    selection, scope = session.selection, session.scope
-    scopes = {"all": f"All {count(session.overview.sketches, 'sketch')}"}
-    if scope.conditions:
-        scopes = {"scope": "Those that pass the filters"} | scopes
+    selection, scope = session.selection, session.scope.conditions
+    choices: dict[str, tuple[Condition, ...]] = {}
+    if scope:
+        choices[f"The scope: {some_of([str(each) for each in scope])}"] = scope
+    choices[f"All {count(session.overview.sketches, 'sketch')}"] = ()
     if 0 < len(selection) < session.overview.sketches:
-        scopes["selected"] = f"The {len(selection):,} selected"
-    dialog = ExportDialog(window, scopes)
-    if len(session.selection) > 1:
-        dialog.scope.show_value("selected")
+        selected = {f"The {len(selection):,} selected": (Among(selection),)}
+        choices = selected | choices if len(selection) > 1 else choices | selected
+    dialog = ExportDialog(window, session, list(choices))
     if not dialog.ask():
         return
-    which, suffix = dialog.scope.value, dialog.kind.value
-    as_png = dialog.images.value == "png"
-    chosen = {"all": Scope(), "scope": scope, "selected": Scope((Among(selection),))}[which]
+    where, suffix = choices[dialog.which.value], dialog.kind.value
     if dialog.clean.isChecked():
-        chosen = chosen.replacing(None, INCLUDED)
-    if (target := _ask_target(window, session.collection.path.stem, suffix)) is None:
-        return
-
-    def work(collection: Collection, progress: Progress) -> int:
-        is_sorted = chosen.order or chosen.descending
-        where = [Among(chosen.ids(collection))] if is_sorted else chosen.conditions
-        return export(collection, target, where, as_png=as_png, progress=progress)
-
-    session.start(
-        "Exporting",
-        work,
-        lambda n: session.notify(f"Wrote {count(n, 'sketch')} to {target}"),
-        must_finish=True,
-    )
+        where = (*where, INCLUDED)
+    features, as_png = dialog.features.value, dialog.images.value == "png"
+    if target := _ask_target(window, session.collection.path.stem, suffix):
+        session.start(
+            "Exporting",
+            lambda c, progress: export(
+                c, target, where, features=features, as_png=as_png, progress=progress
+            ),
+            lambda n: session.notify(f"Wrote {count(n, 'sketch')} to {target}"),
+            must_finish=True,
+        )
 
 
 def apply_table(window: QWidget, session: Session, table: Path | None = None) -> None:
-    kinds = f"Tables (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
-    if (path := table or dialogs.ask_file(window, "A table to apply", kinds)) is None:
+    path = table or dialogs.ask_file(window, "A table with a row for each sketch", _TABLES)
+    if path is None or not (dialog := TableDialog(window, session, path)).ask():
         return
+    key, encoding, clear = dialog.key, dialog.encoding.value, dialog.clear_blank.isChecked()
 
     def report(result: AnnotateReport) -> None:
-        message = f"{path.name}: {result}."
-        if result.changed:
-            message += " Undo reverses it."
+        message = f"{path.name}: {result}." + (" Undo reverses it." if result.changed else "")
+        taken = [note for note in result.notes if note.startswith("Took")]
+        message += "".join(f" {note[:240]}{'…' if len(note) > 240 else '.'}" for note in taken)
         if result.problems:
             message += f" {count(len(result.problems), 'row')} could not be applied."
-        details = "\n".join([*result.notes, *result.problems])
-        actions = {"Details": lambda: dialogs.show_text(window, path.name, details)}
+        details = "\n".join([*result.notes, "", *result.problems]).strip()
         session.notify(
-            "\n".join([message, *result.notes[:3]]), actions, alert=bool(result.problems)
+            message,
+            {"Details": lambda: dialogs.show_text(window, path.name, details, str(result))},
+            alert=bool(result.problems),
         )
 
-    session.edit_with_progress(
-        "Applying the table", lambda c, p: annotate(c, path, progress=p), report
-    )
+    session.status_message.emit(f"Applying {path.name}…")
+    session.edit(lambda c: annotate(c, path, key=key, encoding=encoding, clear_blank=clear), report)
 
 
 def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:
     if suffix:
-        return dialogs.ask_save(
-            window, "Export", stem, {suffix: EXPORT_KINDS[suffix].split(" (")[0]}
-        )
+        return dialogs.ask_save(window, "Export", stem, {suffix: EXPORT_KINDS[suffix]})
     folder = dialogs.ask_folder(window, "Where to put the export")
     if folder is None or not any(folder.iterdir()):
         return folder

@@ -1,4 +1,4 @@
-"""The questions that importing and exporting ask."""
+"""The questions that importing asks."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,15 +17,6 @@ _LABELLING = {
     "keep": "As in the files and folders",
     "none": "Leave unlabelled",
     "one": "One label for all",
-}
-EXPORT_KINDS = {
-    ".csv": "A table of every field (CSV)",
-    ".xlsx": "A table of every field (Excel)",
-    ".parquet": "A table of every field (Parquet)",
-    ".npz": "Names and feature vectors (npz)",
-    ".ndjson": "Everything, to import again (ndjson)",
-    ".zip": "Category folders, zipped",
-    "": "Category folders",
 }
 
 
@@ -81,19 +72,3 @@ class QuickDrawDialog(Dialog):
         drawings = count(len(chosen) * self.each.value(), "drawing")
         total = f"{drawings} of {some_of(chosen)}, from Google (CC BY 4.0)."
         self._total.setText(total if chosen else "Tick the categories you want.")
-
-
-class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, scopes: dict[str, str]) -> None:
-        self.scope = Choice("What to export", scopes)
-        self.kind = Choice("Format", EXPORT_KINDS, self._enable)
-        self.images = Choice(
-            "Files", {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
-        )
-        self.clean = QCheckBox("Leave out excluded sketches")
-        rows = form({"Sketches": self.scope, "As": self.kind, "Files": self.images})
-        super().__init__(parent, "Export", rows, self.clean, action="Choose where…")
-        self._enable()
-
-    def _enable(self) -> None:
-        self.images.setEnabled(self.kind.value in ("", ".zip"))

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from sketchstudio.arrays import Ints
+from sketchstudio.gui.cell_texts import CellTexts
 from sketchstudio.gui.painting import (
     CENTRE,
     draw_card,
@@ -33,9 +34,7 @@ from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.session import NO_IDS, Session
 
 GAP = 6
-_CAPTION = 18
-_LINE = 13
-_MIDDLE = Qt.TextElideMode.ElideMiddle
+_CAPTION, _TWO_LINES = 18, 30
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -56,13 +55,15 @@ class SketchGrid(QAbstractScrollArea):
         self.captions: Mapping[int, str] = {}
         """By id, in place of the usual caption."""
         self._session = session
-        self._thumbnails = session.shared(Thumbnails)
+        self._thumbnails, self._texts = session.shared(Thumbnails), session.shared(CellTexts)
+        self._caption_field = "label"
         self._tile = tile
         self._last_selected: tuple[Ints, int | None] = NO_IDS, None
-        self._caption = _CAPTION * captions
+        self._caption = _CAPTION if captions else 0
         self._cursor = self._anchor = -1
         self.viewport().setAutoFillBackground(False)
         self._thumbnails.ready.connect(self._repaint)
+        self._texts.ready.connect(self._repaint)
         session.selection_changed.connect(self._follow_selection)
         session.opened.connect(self.clear)
 
@@ -85,9 +86,33 @@ class SketchGrid(QAbstractScrollArea):
     def select_all(self) -> None:
         self._session.select(self.ids, source=self)
 
+    def caption_with(self, field: str, captions: Mapping[int, str]) -> None:
+        """Sketches that have no caption of their own show this field."""
+        self._caption_field, self.captions = field, captions
+        self._caption = _TWO_LINES if captions else _CAPTION
+        self._lay_out()
+
+    def reveal(self, index: int) -> None:
+        area, bar = self.tile_area(index), self.verticalScrollBar()
+        bar.setValue(int(bar.value() + min(area.top(), 0) + max(area.bottom() - self._height, 0)))
+
+    def take_over(self, other: "SketchGrid") -> None:
+        """Come on screen in its place, with its selection and at about its position."""
+        session = self._session
+        ids, current = session.selection, session.current
+        is_its_own = session.selection_source is other
+        self._last_selected = NO_IDS, None
+        other.hide()
+        self.show()
+        self.verticalScrollBar().setValue(int(other._first // self.columns * self._pitch[1]))
+        if is_its_own:
+            session.select(ids, current, source=self)
+            for index in np.flatnonzero(self.ids == current):
+                self._cursor = self._anchor = int(index)
+                self.reveal(self._cursor)
+
     def set_tile(self, size: int) -> None:
-        first = int(self.verticalScrollBar().value() // self._pitch[1]) * self.columns
-        self._tile = size
+        first, self._tile = self._first, size
         self._lay_out()
         self.verticalScrollBar().setValue(int(first // self.columns * self._pitch[1]))
 
@@ -102,9 +127,8 @@ class SketchGrid(QAbstractScrollArea):
             if not len(self.ids):
                 draw_hint(painter, QRectF(self.viewport().rect()), self.hint)
             use_small_font(painter)
-            down = self._pitch[1]
-            first = int(self.verticalScrollBar().value() // down) * self.columns
-            visible = self.ids[first : first + (int(self.height() // down) + 2) * self.columns]
+            first, down = self._first, self._pitch[1]
+            visible = self.ids[first : first + (int(self._height // down) + 2) * self.columns]
             for offset, selected in enumerate(self._session.is_selected(visible)):
                 self._paint_tile(painter, first + offset, bool(selected))
 
@@ -120,9 +144,8 @@ class SketchGrid(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())
         if index is None:
-            if not event.modifiers() & (
-                _SHIFT | _CONTROL
-            ):  # a near miss while adding keeps the rest
+            # A near miss while adding keeps the rest.
+            if not event.modifiers() & (_SHIFT | _CONTROL):
                 self._session.clear_selection()
         elif event.button() == Qt.MouseButton.LeftButton:
             self._go_to(index, event.modifiers())
@@ -143,7 +166,7 @@ class SketchGrid(QAbstractScrollArea):
             super().wheelEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        page = self.columns * max(int(self.height() // self._pitch[1]), 1)
+        page = self.columns * max(int(self._height // self._pitch[1]), 1)
         key = Qt.Key
         steps: dict[int, int] = {
             **{key.Key_Left: -1, key.Key_Up: -self.columns, key.Key_PageUp: -page},
@@ -167,8 +190,7 @@ class SketchGrid(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             index = self._index_at(QPointF(event.pos()))
-            found = None if index is None else self._thumbnails.caption(int(self.ids[index]))
-            tip = f"{found.name}\n{found.label or 'unlabelled'}" if found else ""
+            tip = "" if index is None else self._tip(index)
             QToolTip.showText(event.globalPos(), plain_tip(tip), self)
             return True
         return super().viewportEvent(event)
@@ -177,6 +199,15 @@ class SketchGrid(QAbstractScrollArea):
     def _bar_width(self) -> int:
         hidden = self.verticalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         return 0 if hidden else 12
+
+    @property
+    def _height(self) -> int:
+        return self.height()
+
+    @property
+    def _first(self) -> int:
+        """The index of the first sketch in view."""
+        return int(self.verticalScrollBar().value() // self._pitch[1]) * self.columns
 
     @property
     def _pitch(self) -> tuple[float, int]:
@@ -195,36 +226,44 @@ class SketchGrid(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         down, bar = self._pitch[1], self.verticalScrollBar()
-        bar.setRange(0, max(-(-len(self.ids) // self.columns) * down - GAP - self.height(), 0))
-        bar.setPageStep(self.height())
+        bar.setRange(0, max(-(-len(self.ids) // self.columns) * down - GAP - self._height, 0))
+        bar.setPageStep(self._height)
         bar.setSingleStep(down // 3)
         self._repaint()
 
     def _paint_tile(self, painter: QPainter, index: int, selected: bool) -> None:
         area, sketch_id = self.tile_area(index), int(self.ids[index])
-        caption = self._thumbnails.caption(sketch_id)
         fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
         draw_card(painter, area, fill, edge)
-        own = self.captions.get(sketch_id, "")
-        fits = painter.fontMetrics().horizontalAdvance(own) <= area.width() - 8
-        lines = [own] if fits else own.replace(" → ", "\n→ ", 1).splitlines()
-        side = self._tile - 8 - _LINE * (len(lines) - 1)
-        excluded = bool(caption and caption.excluded)
-        painter.setOpacity(0.3 if excluded else 1)
+        side = self._tile - 8
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
+        self._paint_sketch(painter, sketch_id, square)
+        if self._caption and (words := self._caption_of(sketch_id)) is not None:
+            strip = area.adjusted(4, self._tile - 3, -4, -3)
+            if self._caption > _CAPTION:
+                painter.setPen(COLOURS.muted)
+                painter.drawText(strip, CENTRE | Qt.TextFlag.TextWordWrap, words)
+            else:
+                draw_text(painter, strip, words or "—", CENTRE, COLOURS.muted)
+
+    def _paint_sketch(self, painter: QPainter, sketch_id: int, square: QRectF) -> None:
+        self._texts.text("name", sketch_id)  # so that its tooltip is ready
+        excluded = self._texts.text("excluded", sketch_id) == "yes"
+        painter.setOpacity(0.3 if excluded else 1)
         self._thumbnails.paint(painter, sketch_id, square, directions=self.directions)
         painter.setOpacity(1)
         if excluded:
             icon("cancel", COLOURS.warm).paint(
-                painter, int(area.right()) - 19, int(area.y()) + 3, 16, 16
+                painter, int(square.right()) - 15, int(square.y()), 16, 16
             )
-        if caption and self._caption:
-            strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
-            for rise, words in enumerate(reversed(lines if own else [caption.label or "—"])):
-                # Shortened in the middle, so that a probability at the end stays.
-                fitted = painter.fontMetrics().elidedText(words, _MIDDLE, int(strip.width()))
-                line = strip.translated(0, -_LINE * rise)
-                draw_text(painter, line, fitted if own else words, CENTRE, COLOURS.muted)
+
+    def _caption_of(self, sketch_id: int) -> str | None:
+        return self.captions.get(sketch_id) or self._texts.text(self._caption_field, sketch_id)
+
+    def _tip(self, index: int) -> str:
+        sketch_id = int(self.ids[index])
+        lines = (self._texts.text(name, sketch_id) for name in ("name", "label"))
+        return "\n".join(dict.fromkeys(filter(None, [*lines, self._caption_of(sketch_id)])))
 
     def _index_at(self, point: QPointF) -> int | None:
         across, down = self._pitch
@@ -253,8 +292,7 @@ class SketchGrid(QAbstractScrollArea):
         self._cursor = index
         current = self.ids[index] if self.ids[index] in chosen else None
         self._session.select(chosen, current, source=self)
-        area, bar = self.tile_area(index), self.verticalScrollBar()
-        bar.setValue(int(bar.value() + min(area.top(), 0) + max(area.bottom() - self.height(), 0)))
+        self.reveal(index)
 
 
 class SketchStrip(SketchGrid):

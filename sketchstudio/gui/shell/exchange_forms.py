@@ -1,0 +1,145 @@
+"""The questions that exporting and applying a table ask."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QComboBox, QTableView, QWidget
+
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.dialogs import Dialog
+from sketchstudio.gui.widgets.controls import Choice, form, row, set_optional_text, text
+from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.session import Session
+from sketchstudio.tasks.table_preview import TablePreview, preview_table
+
+EXPORT_KINDS = {
+    ".csv": "A table of every field, as CSV",
+    ".xlsx": "A table of every field, for Excel",
+    ".parquet": "A table of every field, as Parquet",
+    ".ndjson": "Sketches and their fields, as ndjson",
+    "": "A folder for each category",
+    ".zip": "A folder for each category, zipped",
+    ".npz": "Feature vectors, for NumPy",
+}
+_IMAGES = {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
+_ENCODINGS = {
+    None: "Automatic",
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, choices: Sequence[str]) -> None:
+        self.which = _narrow(Choice("What to export", choices))
+        self.kind = Choice("Format", EXPORT_KINDS, self._show_options)
+        self.images = Choice("Files", _IMAGES)
+        self.features = FeatureChoice(session, lambda: None, automatic=True)
+        self.clean = QCheckBox("Leave out excluded sketches")
+        self._rows = form(
+            {
+                "Sketches": self.which,
+                "As": self.kind,
+                "Files": self.images,
+                "Features": self.features,
+            }
+        )
+        super().__init__(parent, "Export", self._rows, self.clean, action="Choose where…")
+        self.setMinimumWidth(460)
+        self._show_options()
+
+    def _show_options(self) -> None:
+        self._rows.setRowVisible(self.images, self.kind.value in ("", ".zip"))
+        self._rows.setRowVisible(self.features, self.kind.value == ".npz")
+
+
+class TableDialog(Dialog):
+    """Shows the table's first rows, so that a wrong encoding or key is seen before it is used."""
+
+    def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
+        self._session, self._path = session, path
+        self.encoding = Choice("Encoding", _ENCODINGS, self._read)
+        self.column = _narrow(Choice("Key column", {}, self._pair))
+        keys = [name for name, each in session.fields.items() if each.is_users]
+        self.field = _narrow(Choice("Field that it holds", ["name", "label", *keys]))
+        self.clear_blank = QCheckBox("A blank cell erases the value")
+        self.cells = QStandardItemModel()
+        grid = QTableView(showGrid=False, wordWrap=False)
+        grid.setAccessibleName("The first rows")
+        grid.setModel(self.cells)
+        grid.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        grid.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        grid.setTabKeyNavigation(False)
+        grid.verticalHeader().hide()
+        grid.verticalHeader().setDefaultSectionSize(24)
+        grid.horizontalHeader().setDefaultSectionSize(130)
+        grid.setFixedHeight(172)
+        self._notes, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
+        about = "Each row is matched to its sketches, and its other columns become their fields."
+        match = row((self.column, 1), text("with the field", "muted"), (self.field, 1))
+        super().__init__(
+            parent,
+            f"Apply {path.name}",
+            text(about, wrap=True),
+            grid,
+            self._notes,
+            self._problem,
+            form({"Match the column": match, "Encoding": self.encoding}),
+            self.clear_blank,
+            action="Apply",
+        )
+        self.setMinimumWidth(640)
+        self.cells.setParent(self)
+        self._job = session.job_slot(self)
+        self._show(TablePreview([], [], []))
+        self._read()
+
+    @property
+    def key(self) -> str | None:
+        return f"{self.column.value}={self.field.value}" if self.column.value else None
+
+    def _read(self) -> None:
+        path, encoding = self._path, self.encoding.value
+        self._job.run(lambda *_: preview_table(path, encoding), self._show, on_error=self._fail)
+
+    def _show(self, preview: TablePreview) -> None:
+        self.cells.clear()
+        self.cells.setHorizontalHeaderLabels(preview.header)
+        for cells in preview.rows:
+            self.cells.appendRow([QStandardItem(cell) for cell in cells])
+        headings = {heading: heading for heading in preview.header if heading}
+        self.column.offer({None: "Whichever holds the names", **headings})
+        self.field.setEnabled(self.column.value is not None)
+        set_optional_text(self._notes, "\n".join(preview.notes))
+        set_optional_text(self._problem, "")
+        self.allow(True)
+
+    def _fail(self, error: StudioError) -> None:
+        self._show(TablePreview([], [], []))
+        set_optional_text(self._problem, f"{self._path.name}: {error}")
+        self.allow(False)
+
+    def _pair(self) -> None:
+        """With the field of the same name, or else with the sketches' names."""
+        heading = (self.column.value or "").casefold()
+        self.field.setEnabled(bool(heading))
+        self.field.show_value(next((n for n in self._session.fields if n.casefold() == heading), ""))
+
+
+def _narrow(choice: Choice) -> Choice:
+    """Long entries must not widen the dialog."""
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return choice
