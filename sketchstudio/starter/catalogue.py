@@ -43,7 +43,7 @@ def starter_entries(per_style: int = 8) -> list[Entry]:
             draw(category, style, seed),
             label=category,
             tags=("synthetic",),
-            fields={"synthetic": True, "variant": style},
+            fields={"synthetic": True, "drawn_as": style},
         )
         # A round at a time, so that a grid in this order opens on a variety of objects.
         for seed in range(1, per_style + 1)

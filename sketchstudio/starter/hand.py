@@ -15,14 +15,17 @@ _STEP = 1.1  # between points, on the page of 100
 _FEWEST_POINTS = 14  # so that an eye is still round
 
 
-def by_hand(strokes: Iterable[Stroke], dice: Dice) -> Sketch:
-    shakiness = dice.between(0.8, 1.4)
+def by_hand(
+    strokes: Iterable[Stroke], dice: Dice, *, wobble: float = 1, slowness: float = 1
+) -> Sketch:
+    shakiness = wobble * dice.between(0.8, 1.4)
     traced = [_trace(stroke, shakiness, dice) for stroke in strokes]
     ends = np.cumsum([len(stroke) for stroke in traced], dtype=np.int32)
     page = _warp(np.concatenate(traced), dice)
     placed = _place(page, dice)
     points = np.column_stack([placed.real, placed.imag]).round(1)
-    return Sketch(points.astype(np.float32), ends, _clock(page, ends, dice).astype(np.float32))
+    times = (slowness * _clock(page, ends, dice)).round()
+    return Sketch(points.astype(np.float32), ends, times.astype(np.float32))
 
 
 def _trace(stroke: Stroke, shakiness: float, dice: Dice) -> Stroke:

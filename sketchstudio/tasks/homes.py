@@ -20,7 +20,7 @@ from sketchstudio.formats import ReadOptions, read_sources
 from sketchstudio.locations import atomically, data_folder, safe_name, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
-from sketchstudio.starter import starter_entries
+from sketchstudio.starter import starter_study
 
 _POINTER = "saved-as.json"
 _COMPARED = 40
@@ -84,7 +84,7 @@ def starter_collection() -> Collection:
     path = starter_path()
     if not path.exists():
         with atomically(path) as staged, Collection(staged, create=True) as collection:
-            collection.add(starter_entries())
+            collection.add(starter_study())
     return Collection(path)
 
 

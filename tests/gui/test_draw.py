@@ -93,6 +93,6 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
     assert compared.bars.guesses != view.guesses.bars.guesses[:3]
     assert set(user.collection.values("label", view.similar_panel.similar.ids)) == {"house"}
     styles = {
-        e.fields["variant"] for e in user.collection.entries(view.similar_panel.style_members.ids)
+        e.fields["drawn_as"] for e in user.collection.entries(view.similar_panel.style_members.ids)
     }
     assert styles == {"perspective"}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sketchstudio.sketch.ink import ink, shrink
-from sketchstudio.starter import OBJECTS, draw, starter_entries
+from sketchstudio.starter import OBJECTS, draw, starter_entries, starter_study
 from sketchstudio.starter.hand import CANVAS_SIZE
 
 
@@ -18,9 +18,19 @@ def test_entries_are_named_labelled_and_marked_synthetic(entries):
     by_name = {entry.name: entry for entry in entries}
     assert len(by_name) == len(entries) == 8 * sum(map(len, OBJECTS.values()))
     house = by_name["house/front-3"]
-    assert (house.label, house.fields["variant"]) == ("house", "front")
+    assert (house.label, house.fields["drawn_as"]) == ("house", "front")
     assert house.sketch.digest() == draw("house", "front", 3).digest()
     assert all(entry.tags == ("synthetic",) and entry.fields["synthetic"] for entry in entries)
+
+
+def test_the_made_up_ages_show_in_the_drawings():
+    study = starter_study()
+    ages = [entry.fields["age"] for entry in study]
+    assert np.corrcoef(ages, [entry.sketch.times[-1] for entry in study])[0, 1] < -0.2
+    assert np.corrcoef(ages, [len(entry.sketch.ends) for entry in study])[0, 1] > 0.15
+    people = {(entry.fields["participant"], entry.fields["age"]) for entry in study}
+    assert len(people) == len(dict(people)) == 32
+    assert all(name.startswith("synthetic") for name, _ in people)
 
 
 def test_another_process_draws_the_same():

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Condition, Field, Where
-from sketchstudio.collection.cells import EXPECTED, milliseconds, moment_at, widened_type
+from sketchstudio.collection.cells import EXPECTED, is_value, milliseconds, moment_at
 from sketchstudio.gui.painting import LEFT, RIGHT, draw_hint, draw_text, painting, use_small_font
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, TextField, column, row, text
@@ -183,7 +183,7 @@ class RangeEditor(QWidget):
         if self._field.type == "date":
             moment = milliseconds(typed)
             return None if moment is None else moment_at(moment)
-        return float(typed) if widened_type(None, [typed]) == "number" else None
+        return float(typed) if is_value(typed, "number") else None
 
 
 def _start_text(field: Field, value: Any) -> str:

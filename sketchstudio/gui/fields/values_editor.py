@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from sketchstudio.collection import Condition, Field, Where
 from sketchstudio.collection.cells import is_yes
 from sketchstudio.gui.painting import CENTRE, LEFT, RIGHT, draw_card, draw_text
-from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.theme import COLOURS, faded, icon
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, TextField, button, column, row
 from sketchstudio.gui.widgets.table import Index, Role
 from sketchstudio.session import Session
@@ -71,7 +71,7 @@ class _ValuePainter(QStyledItemDelegate):
         bar = QRectF(words.x(), words.y(), words.width() * share, words.height())
         painter.fillRect(bar, COLOURS.tint if ticked else COLOURS.window)
         if option.state & QStyle.StateFlag.State_HasFocus:
-            draw_card(painter, area, Qt.GlobalColor.transparent, COLOURS.faint)  # type: ignore[arg-type]
+            draw_card(painter, area, faded(COLOURS.surface, 0), COLOURS.faint)
         box = icon("checkbox-marked", COLOURS.accent) if ticked else icon("checkbox-blank-outline")
         box.paint(painter, int(area.x()) + 4, int(area.y()) + 3, 18, 18, CENTRE)
         colour = COLOURS.muted if value is None else COLOURS.text

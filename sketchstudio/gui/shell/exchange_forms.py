@@ -47,7 +47,7 @@ class ExportDialog(Dialog):
         self.which = _narrow(Choice("What to export", choices))
         self.kind = Choice("Format", EXPORT_KINDS, self._show_options)
         self.images = Choice("Files", _IMAGES)
-        self.features = FeatureChoice(session, lambda: None, automatic=True)
+        self.features = FeatureChoice(session, automatic=True)
         self.clean = QCheckBox("Leave out excluded sketches")
         self._rows = form(
             {

@@ -1,0 +1,27 @@
+"""The starter collection as a made-up study, so that there are fields to filter and compare by."""
+
+from dataclasses import replace
+
+from sketchstudio.sketch import Entry
+from sketchstudio.starter.catalogue import OBJECTS, starter_entries
+from sketchstudio.starter.dice import Dice
+from sketchstudio.starter.hand import by_hand
+
+_YOUNGEST, _OLDEST, _OF_EACH_AGE = 4, 11, 4
+
+
+def starter_study() -> list[Entry]:
+    """The younger a participant, the shakier and slower the hand, and the sooner it stops."""
+    people = (_OLDEST - _YOUNGEST + 1) * _OF_EACH_AGE
+    # A stride that shares no factor with their number gives everyone a turn.
+    return [_drawn_by(13 * n % people, entry) for n, entry in enumerate(starter_entries())]
+
+
+def _drawn_by(person: int, entry: Entry) -> Entry:
+    age, dice = _YOUNGEST + person // _OF_EACH_AGE, Dice(f"{entry.name}/{person}")
+    youth = (_OLDEST - age) / (_OLDEST - _YOUNGEST)
+    strokes = list(OBJECTS[str(entry.label)][entry.fields["drawn_as"]](dice))
+    finished = max(round(len(strokes) * (1 - youth * dice.between(0.1, 0.5))), 3)
+    sketch = by_hand(strokes[:finished], dice, wobble=1 + 3 * youth**2, slowness=1 + youth)
+    fields = {"age": age, "participant": f"synthetic-{person + 1:02}", **entry.fields}
+    return replace(entry, sketch=sketch, fields=fields)
