@@ -133,9 +133,8 @@ class SketchList(QWidget):
 
     def _show_captions(self) -> None:
         """A list's own captions, such as a model's mistakes, say more than the label."""
-        field, picked = self.caption.value or "label", self._session.scope.picked
-        own = self._session.captions.get(picked) if picked and field == "label" else None
-        self.grid.caption_with(field, own or {})
+        field = self.caption.value or "label"
+        self.grid.caption_with(field, self._session.scope.captions if field == "label" else {})
 
     def _show_columns(self) -> None:
         fields = self._session.fields

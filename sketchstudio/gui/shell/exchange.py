@@ -73,8 +73,13 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
             alert=bool(result.problems),
         )
 
-    session.status_message.emit(f"Applying {path.name}…")
-    session.edit(lambda c: annotate(c, path, key=key, encoding=encoding, clear_blank=clear), report)
+    session.edit_with_progress(
+        "Applying the table",
+        lambda c, progress: annotate(
+            c, path, key=key, encoding=encoding, clear_blank=clear, progress=progress
+        ),
+        report,
+    )
 
 
 def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:

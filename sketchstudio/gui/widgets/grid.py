@@ -34,7 +34,8 @@ from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.session import NO_IDS, Session
 
 GAP = 6
-_CAPTION, _TWO_LINES = 18, 30
+_CAPTION, _LINE = 18, 13
+_MIDDLE = Qt.TextElideMode.ElideMiddle
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -89,8 +90,7 @@ class SketchGrid(QAbstractScrollArea):
     def caption_with(self, field: str, captions: Mapping[int, str]) -> None:
         """Sketches that have no caption of their own show this field."""
         self._caption_field, self.captions = field, captions
-        self._caption = _TWO_LINES if captions else _CAPTION
-        self._lay_out()
+        self._repaint()
 
     def reveal(self, index: int) -> None:
         area, bar = self.tile_area(index), self.verticalScrollBar()
@@ -235,16 +235,19 @@ class SketchGrid(QAbstractScrollArea):
         area, sketch_id = self.tile_area(index), int(self.ids[index])
         fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
         draw_card(painter, area, fill, edge)
-        side = self._tile - 8
+        own = self.captions.get(sketch_id, "")
+        fits = painter.fontMetrics().horizontalAdvance(own) <= area.width() - 8
+        lines = [own] if fits else own.replace(" → ", "\n→ ", 1).splitlines()
+        side = self._tile - 8 - _LINE * (len(lines) - 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
         self._paint_sketch(painter, sketch_id, square)
-        if self._caption and (words := self._caption_of(sketch_id)) is not None:
-            strip = area.adjusted(4, self._tile - 3, -4, -3)
-            if self._caption > _CAPTION:
-                painter.setPen(COLOURS.muted)
-                painter.drawText(strip, CENTRE | Qt.TextFlag.TextWordWrap, words)
-            else:
-                draw_text(painter, strip, words or "—", CENTRE, COLOURS.muted)
+        if self._caption and (caption := self._caption_of(sketch_id)) is not None:
+            strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
+            for rise, words in enumerate(reversed(lines if own else [caption or "—"])):
+                # Shortened in the middle, so that a probability at the end stays.
+                fitted = painter.fontMetrics().elidedText(words, _MIDDLE, int(strip.width()))
+                line = strip.translated(0, -_LINE * rise)
+                draw_text(painter, line, fitted if own else words, CENTRE, COLOURS.muted)
 
     def _paint_sketch(self, painter: QPainter, sketch_id: int, square: QRectF) -> None:
         self._texts.text("name", sketch_id)  # so that its tooltip is ready
