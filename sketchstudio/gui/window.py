@@ -23,6 +23,7 @@ from sketchstudio.gui.commands import Command, Menus
 from sketchstudio.gui.compare.view import CompareView
 from sketchstudio.gui.cropping import command as cropping
 from sketchstudio.gui.draw.view import DrawView
+from sketchstudio.gui.fields.scope_bar import ScopeBar
 from sketchstudio.gui.inspector.panel import Inspector
 from sketchstudio.gui.models.view import ModelsView
 from sketchstudio.gui.review.view import ReviewView
@@ -78,7 +79,7 @@ class Window(QMainWindow):
         self.models = cast(ModelsView, self.views["models"])
         self.styles = cast(StylesView, self.views["styles"])
         self.review = cast(ReviewView, self.views["review"])
-        self.inspector = Inspector(session)
+        self.inspector, self.scope_bar = Inspector(session), ScopeBar(session)
         self.banner, self.status = Banner(), StatusBar(session.jobs)
         self.opener = CollectionOpener(self, session)
         self.rail = {name: self._rail_button(name, symbol) for name, (_, symbol) in VIEWS.items()}
@@ -100,6 +101,7 @@ class Window(QMainWindow):
         return self.draw if self._stack.currentWidget() is self.draw else self.session
 
     def show_view(self, name: str) -> None:
+        self.scope_bar.setVisible(name != "draw")
         self._stack.setCurrentWidget(self.views[name])
         self.rail[name].setChecked(True)
         self.views[name].take_focus()
@@ -145,7 +147,7 @@ class Window(QMainWindow):
             self._stack.addWidget(view)
         rail = panel(column(*self.rail.values(), STRETCH, margin=6, spacing=2))
         rail.setObjectName("rail")
-        middle = column(self.banner, (self._stack, 1), spacing=0)
+        middle = column(self.banner, self.scope_bar, (self._stack, 1), spacing=0)
         self.setCentralWidget(panel(row(rail, (middle, 1), self.inspector, spacing=0)))
         self.setStatusBar(self.status)
 
@@ -161,6 +163,7 @@ class Window(QMainWindow):
             *(command for view in self.views.values() for command in view.commands()),
             *self.inspector.commands(),
             *cropping.commands(self, session),
+            *self.scope_bar.commands(),
             Command("quit", "quit", "Quit", self.close, "Ctrl+Q"),
             Command("history", "undo", "Undo", lambda: self.history.undo(), "Ctrl+Z"),
             Command("history", "redo", "Redo", lambda: self.history.redo(), "Ctrl+Shift+Z Ctrl+Y"),

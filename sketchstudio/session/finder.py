@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, Query
+from sketchstudio.collection import Collection
 from sketchstudio.session.session import Change, Session
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.similarity import Index, build_index, index_if_quick
@@ -59,11 +59,13 @@ class Finder:
 
         self.when_indexed(search)
 
-    def browse_words(self, words: str, category: str | None) -> None:
+    def browse_words(self, words: str) -> None:
+        scope = self._session.scope
+        where = scope.replacing(scope.picked, None).conditions
+
         def matches(index: Index, collection: Collection) -> tuple[Ints, str]:
-            some = index.within(collection.ids(Query(category))) if category else index
-            where = f"{some.scope} of {category}" if category else some.scope
-            return some.matching(words, _RESULTS), f"Best matches for “{words}”, among {where}"
+            some = index.within(collection.ids(where)) if where else index
+            return some.matching(words, _RESULTS), f"Best matches for “{words}”, among {some.scope}"
 
         def search(index: Index) -> None:
             self._word_index = index

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from sketchstudio.arrays import Ints, Mask
-from sketchstudio.collection import Among, Collection, Ids, Overview
+from sketchstudio.collection import Among, Collection, Field, Ids, Overview
 from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.progress import Progress
 from sketchstudio.session.events import Event, when_destroyed
@@ -24,7 +24,7 @@ from sketchstudio.session.jobs import (
     Work,
     only_if,
 )
-from sketchstudio.session.scope import Captioned, Scope
+from sketchstudio.session.scope import Captioned, Scope, renames
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL
@@ -71,6 +71,8 @@ class Session:
         """The same collection is now in another file, or its file is back."""
         self.file_lost = Event[FileLostError]()
         self.edit_started = Event[Edit]()
+        self.fields_changed = Event[Mapping[str, str]]()
+        """With the new names of those that were renamed. The scope follows straight after."""
         self.scope_changed = Event[Scope]()
         self.selection_changed = Event[()]()
         self.drawing_changed = Event[()]()
@@ -79,6 +81,7 @@ class Session:
         self.notified = Event[Notice]()
         self.browse_requested = Event[bool]()
         """Show the scope in Browse, and if true select all of it."""
+        self.filter_requested = Event[str]()
         self.styles_requested = Event[str]()
         self.command_requested = Event[str]()
         self.menu_requested = Event[()]()
@@ -89,6 +92,7 @@ class Session:
         """What closing would lose for good, in words, by whatever holds it."""
         self._document: Document | None = None
         self.overview = Overview()
+        self.fields: Mapping[str, Field] = {}
         self._history = NamedSteps()
         self.scope = Scope()
         self.selection = NO_IDS
@@ -128,6 +132,7 @@ class Session:
         self._history = NamedSteps()
         self.at_risk.clear()
         self.set_scope(Scope())
+        self._take_fields({})
         self.opened.emit()
         self.refresh()
 
@@ -326,17 +331,29 @@ class Session:
         self._count_again = False
         selection = self.selection
         self._counting.read(
-            lambda c, _: (c.overview(), Steps.of(c), c.removed_among(selection)),
+            lambda c, _: (c.overview(), Steps.of(c), c.removed_among(selection), c.fields()),
             lambda result: self._counted(*result),
             on_end=lambda: self.refresh() if self._count_again else None,
         )
 
-    def _counted(self, overview: Overview, steps: Steps, removed: list[int]) -> None:
+    def _counted(
+        self, overview: Overview, steps: Steps, removed: list[int], fields: Mapping[str, Field]
+    ) -> None:
         change = Change(self.overview, overview)
         self.overview, self._history.steps = overview, steps
         if removed:
             self._keep_selected(self.selection[~np.isin(self.selection, removed)])
+        self._take_fields(fields)
         self.data_changed.emit(change)
+
+    def _take_fields(self, fields: Mapping[str, Field]) -> None:
+        before, self.fields = self.fields, fields
+        if fields != before:
+            self.fields_changed.emit(renames(before, fields))
+            scope = self.scope.following(before, fields)
+            if len(scope.conditions) < len(self.scope.conditions):
+                self.status_message.emit("A filter was removed, because its field has changed")
+            self.set_scope(scope)
 
     def _keep_selected(self, ids: Ints) -> None:
         if len(ids) < len(self.selection):

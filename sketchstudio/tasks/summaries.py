@@ -143,7 +143,9 @@ def _counts_where(collection: Collection, condition: Where, where: Filter) -> di
     return collection.counts(condition.field, conditions(where, condition), most=MOST_LISTED + 1)
 
 
-def _batches(collection: Collection, name: str, ids: Ids, progress: Progress) -> Iterator[list[Any]]:
+def _batches(
+    collection: Collection, name: str, ids: Ids, progress: Progress
+) -> Iterator[list[Any]]:
     for start in range(0, len(ids), _AT_ONCE):
         progress.check()
         yield collection.values(name, ids[start : start + _AT_ONCE])

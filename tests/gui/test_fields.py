@@ -153,7 +153,11 @@ def test_a_chip_follows_a_rename_and_leaves_with_its_field(user):
     with user.answering("OK", lambda dialog: dialog.findChild(QLineEdit).setText("years")):
         from_menu(user, "age", "Rename…")
     assert chips(user) == ["years ≥ 9"]
-    assert (sketches.order.value, sketches.caption.value, len(shown(user))) == ("years", "years", 12)
+    assert (sketches.order.value, sketches.caption.value, len(shown(user))) == (
+        "years",
+        "years",
+        12,
+    )
     from_menu(user, "years", "Type", "Text")
     assert (chips(user), len(shown(user))) == ([], 48)
     from_menu(user, "years", "Delete the field")
@@ -304,7 +308,9 @@ def test_export_runs_on_the_scope(user, pick_file, tmp_path, suffix):
     if suffix == ".npz":
         names = np.load(target)["names"]
     else:
-        names = (pd.read_csv(target) if suffix == ".csv" else pd.read_excel(target, engine="calamine"))["name"]
+        names = (
+            pd.read_csv(target) if suffix == ".csv" else pd.read_excel(target, engine="calamine")
+        )["name"]
     assert list(names) == user.collection.values("name", shown(user))
 
 

@@ -156,7 +156,9 @@ class RangeEditor(QWidget):
         elif any(bound and self._read(bound) is None for bound in typed):
             self._problem.setText(f"Type {EXPECTED[self._field.type]}")
         elif low and high:
-            self.changed.emit(Where(name, "=", low) if low == high else Where(name, "between", *typed))
+            self.changed.emit(
+                Where(name, "=", low) if low == high else Where(name, "between", *typed)
+            )
         elif low or high:
             self.changed.emit(Where(name, ">=" if low else "<=", low or high))
         else:

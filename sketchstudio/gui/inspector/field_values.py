@@ -31,7 +31,12 @@ from sketchstudio.tasks.summaries import Summary, summarise
 from sketchstudio.wording import count
 
 MOST_SUMMARISED_UNASKED = 20_000
-_SECTIONS = {"annotation": "Your own", "rating": "Ratings", "result": "Results", "measure": "Measures"}
+_SECTIONS = {
+    "annotation": "Your own",
+    "rating": "Ratings",
+    "result": "Results",
+    "measure": "Measures",
+}
 _NAME_WIDTH = 92
 
 

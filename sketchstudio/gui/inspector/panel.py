@@ -10,6 +10,7 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_save
 from sketchstudio.gui.inspector import lenses
 from sketchstudio.gui.inspector.annotations import AnnotationEditor
+from sketchstudio.gui.inspector.field_values import FieldValues
 from sketchstudio.gui.inspector.figure import SketchFigure
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.parts import PartsLens
@@ -70,9 +71,10 @@ class Inspector(QFrame):
         self.lenses = {kind.title: kind(session) for kind in LENSES}
         self.lens_choice = Choice("How to show the sketch", self.lenses.keys(), self._apply_lens)
         self.annotations, self.prediction = AnnotationEditor(session), PredictionPanel(session)
+        self.fields = FieldValues(session)
         self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName("Details or guesses")
-        for name in ("Details", "Guesses"):
+        self.tabs.setAccessibleName("Details, guesses or fields")
+        for name in ("Details", "Guesses", "Fields"):
             self.tabs.addTab(name)
         similar = tool("Find similar", "image-search-outline", self.find_similar)
         exports = {
@@ -90,6 +92,7 @@ class Inspector(QFrame):
             self.tabs,
             self.annotations,
             self.prediction,
+            self.fields,
             STRETCH,
             margin=12,
             spacing=6,
@@ -129,6 +132,7 @@ class Inspector(QFrame):
             annotate("label", "Label", partial(edit, "label"), "L"),
             annotate("tags", "Tags", partial(edit, "tags"), "T"),
             annotate("note", "Note", partial(edit, "note"), "N"),
+            annotate("fields", "Fields", self.edit_values, "F"),
             annotate("exclude", "Exclude or include", partial(toggle_excluded, session), "X"),
             annotate("revert", "Revert to the imported label", partial(revert_selected, session)),
             annotate(
@@ -164,6 +168,13 @@ class Inspector(QFrame):
         self.tabs.setCurrentIndex(0)
         self.annotations.show()
         self.annotations.focus(getattr(self.annotations, name))
+
+    def edit_values(self) -> None:
+        self.show()
+        self._pages.setCurrentIndex(1)
+        self.tabs.setCurrentIndex(2)
+        self.fields.show()
+        self.fields.take_focus()
 
     def find_similar(self) -> None:
         if loaded := self.viewer.loaded:
@@ -249,10 +260,11 @@ class Inspector(QFrame):
 
     def _show_tab(self) -> None:
         stored = self.sketch_id is not None
-        details = stored and self.tabs.currentIndex() == 0
+        tab = self.tabs.currentIndex() if stored else 1
         self.tabs.setVisible(stored)
-        self.annotations.setVisible(details)
-        self.prediction.setVisible(not details)
+        self.annotations.setVisible(tab == 0)
+        self.prediction.setVisible(tab == 1)
+        self.fields.setVisible(tab == 2)
         self.prediction.bars.setVisible(stored)  # Draw already shows the drawing's
 
     def _reload_annotations(self) -> None:
@@ -269,7 +281,7 @@ class Inspector(QFrame):
 
 
 def _about(loaded: LoadedSketch) -> str:
-    meta, facts = loaded.entry.fields, ["A picture: it has no stroke order to replay"]
+    facts = ["A picture: it has no stroke order to replay"]
     if loaded.tracing:
         timeline = loaded.tracing.timeline
         pace = f"{duration(timeline.duration / 1000)} as drawn"
@@ -277,7 +289,6 @@ def _about(loaded: LoadedSketch) -> str:
             count(len(loaded.tracing.lines), "stroke"),
             pace if timeline.is_real else "no timing, so constant speed",
         ]
-    facts += [str(meta["countrycode"])] if meta.get("countrycode") else []
-    facts += [str(meta["timestamp"])[:10]] if meta.get("timestamp") else []
-    facts += ["not recognised by the game"] * (meta.get("recognized") is False)
-    return " · ".join(facts + ["synthetic"] * bool(meta.get("synthetic")))
+    if loaded.entry.fields.get("synthetic"):
+        facts.append("synthetic")
+    return " · ".join(facts)

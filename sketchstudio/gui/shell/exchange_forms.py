@@ -136,7 +136,9 @@ class TableDialog(Dialog):
         """With the field of the same name, or else with the sketches' names."""
         heading = (self.column.value or "").casefold()
         self.field.setEnabled(bool(heading))
-        self.field.show_value(next((n for n in self._session.fields if n.casefold() == heading), ""))
+        self.field.show_value(
+            next((n for n in self._session.fields if n.casefold() == heading), "")
+        )
 
 
 def _narrow(choice: Choice) -> Choice:
