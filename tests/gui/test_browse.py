@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from sketchstudio.collection import Query
+from sketchstudio.collection import Among
 from sketchstudio.gui.widgets.table import Table
 from sketchstudio.tasks import downloads
 from sketchstudio.tasks.exporting import export
@@ -14,7 +14,8 @@ def test_the_first_launch_opens_on_draw_with_the_starter(launch):
     user = launch()
     assert user.window.draw.isVisible()
     assert len(user.session.overview.categories) >= 12
-    assert user.collection.tags() == ["synthetic"]
+    assert user.collection.counts("synthetic") == {True: user.session.overview.sketches}
+    assert user.session.fields["age"].type == "number"
 
 
 def test_a_folder_opens_lists_its_bad_files_and_reopens(launch, collection, tmp_path):
@@ -45,7 +46,7 @@ def test_the_keyboard_moves_selects_and_labels(user):
     assert user.session.current == 48
     assert grid.tile_area(47).bottom() <= grid.height()
     user.keys("Ctrl+Z", "Ctrl+Z")
-    assert not len(user.collection.ids(Query(states=("changed",))))
+    assert not len(user.collection.ids("relabelled=yes"))
 
 
 def test_search_filter_sort_and_zoom(user):
@@ -54,11 +55,13 @@ def test_search_filter_sort_and_zoom(user):
     user.keys("Ctrl+F")
     user.type("TROP")
     user.wait()
-    assert view.total.text() == "6 sketches"
+    assert user.window.scope_bar.total.text() == "6 of 48"
     user.click_tile(view.grid, 0)
     user.click_tile(view.grid, 2, Qt.KeyboardModifier.ControlModifier)
     user.keys("X")
-    user.choose(view.filters.states["Training"], "Excluded")
+    user.press("Filter")
+    user.type("excl")
+    user.keys("Return", "End", "Space", "Escape")
     assert view.grid.ids.tolist() == user.session.selection.tolist()
     user.press("Reverse the order")
     assert view.grid.ids.tolist() == user.session.selection.tolist()[::-1]
@@ -107,7 +110,7 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
     user.click_tile(view.grid, 1)
     chosen = user.collection.entry(user.session.current)
     user.keys("S")
-    assert user.collection.column("label", view.grid.ids[:6]) == [chosen.label] * 6
+    assert user.collection.values("label", view.grid.ids[:6]) == [chosen.label] * 6
 
 
 def test_the_category_list_is_the_legend_of_the_map(user):
@@ -118,7 +121,7 @@ def test_the_category_list_is_the_legend_of_the_map(user):
     user.press("Make the map")
     scatter, table = view.map.scatter.figure, view.categories.table
     legend = {row.key.label: row.swatch for row in table.rows}
-    labels = user.collection.column("label", scatter.ids)
+    labels = user.collection.values("label", scatter.ids)
     assert [scatter.colour_of(i) for i in range(len(labels))] == [legend[each] for each in labels]
     user.keys("Ctrl+M")
     assert all(row.swatch is None for row in table.rows)
@@ -129,7 +132,7 @@ def test_get_tu_berlin_downloads_or_lets_the_user_pick_the_file(
 ):
     (home / "cache").unlink()
     monkeypatch.setattr(downloads, "TU_BERLIN_ADDRESSES", [f"{server.address}/sketches_svg.zip"])
-    export(collection, pick_file(server.folder / "by hand.zip"), [1, 2])
+    export(collection, pick_file(server.folder / "by hand.zip"), Among([1, 2]))
     user = launch()
     user.press("Browse")
     with user.answering("Choose the file…"):
@@ -148,7 +151,7 @@ def test_get_quickdraw_takes_the_ticked_categories(user, server, monkeypatch):
     export(
         user.collection,
         server.folder / "simplified" / "fish.ndjson",
-        user.collection.ids(Query("fish")),
+        "label=fish",
     )
 
     def tick(dialog):

@@ -1,18 +1,17 @@
 """Chips, the filter editor, the table, and fields in the inspector."""
 
-import threading
-from contextlib import contextmanager
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from sketchstudio.collection import Columns, Where
+from sketchstudio.formats.tables import read_table
 from sketchstudio.gui.cell_texts import CellTexts
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.session import Scope
+from tests.gui.delays import edits_held
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
@@ -47,26 +46,12 @@ def click_value(user, editor, value, modifiers=Qt.KeyboardModifier.NoModifier):
     user.click(editor.list, editor.list.visualRect(editor.values.index(row)).center(), modifiers)
 
 
-def from_menu(user, field, *titles):
+def from_menu(user, field, title):
     user.press(f"The field {field}")
     menu = QApplication.activePopupWidget()
-    for title in titles:
-        action = next(each for each in menu.actions() if each.text() == title)
-        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        menu = QApplication.activePopupWidget() if isinstance(action.menu(), QMenu) else None
+    action = next(each for each in menu.actions() if each.text() == title)
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
     user.window.activateWindow()
-    user.wait()
-
-
-@contextmanager
-def slow_edit(user):
-    """Edits, and the reads that wait for them, are held up until the block ends."""
-    gate = threading.Event()
-    user.session.edit(lambda _: gate.wait(30))
-    try:
-        yield
-    finally:
-        gate.set()
     user.wait()
 
 
@@ -158,7 +143,7 @@ def test_a_chip_follows_a_rename_and_leaves_with_its_field(user):
         "years",
         12,
     )
-    from_menu(user, "years", "Type", "Text")
+    from_menu(user, "years", "Make it text")
     assert (chips(user), len(shown(user))) == ([], 48)
     from_menu(user, "years", "Delete the field")
     assert (sketches.order.currentText(), sketches.caption.value) == ("As imported", "label")
@@ -243,7 +228,7 @@ def test_editing_one_and_many_in_the_inspector(user):
     assert user.window.banner.isVisible()
     assert age.text() == "4"
     user.keys("Shift+Right", "Shift+Right")
-    assert (age.text(), age.placeholderText()) == ("", "4 to 6, mean 5")
+    assert (age.text(), fields.row_of("age").spread.text()) == ("", "4 to 6, mean 5")
     user.click(age)
     user.type("12")
     user.keys("Return")
@@ -257,7 +242,7 @@ def test_an_edit_keeps_its_target_while_another_is_saving(user):
     user.keys("Right", "F")
     age = user.window.inspector.fields.row_of("age").value
     age.setFocus()
-    with slow_edit(user):
+    with edits_held(user.session):
         age.selectAll()
         user.type("20")
         quick_click(user, 1)
@@ -265,6 +250,7 @@ def test_an_edit_keeps_its_target_while_another_is_saving(user):
         age.setFocus()
         user.type("30")
         quick_click(user, 2)
+    user.wait()
     assert user.collection.values("age", [1, 2, 3]) == [20, 30, 6]
     assert age.text() == "6"
 
@@ -285,7 +271,7 @@ def test_a_value_that_changed_while_typing_is_not_overwritten(user):
 
 def test_adding_a_field(user):
     def fill(dialog):
-        user.type("checked")
+        QTest.keyClicks(dialog.name, "checked")
         QTest.keyClick(dialog.type, Qt.Key.Key_Y)
 
     user.keys("Ctrl+A", "F")
@@ -299,8 +285,6 @@ def test_adding_a_field(user):
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".npz"])
 def test_export_runs_on_the_scope(user, pick_file, tmp_path, suffix):
-    import pandas as pd
-
     user.click_row(user.window.browse.categories.table, "mug")
     target = pick_file(tmp_path / f"out{suffix}")
     with user.answering("Choose where…", lambda d: d.kind.setCurrentIndex(d.kind.findData(suffix))):
@@ -308,9 +292,8 @@ def test_export_runs_on_the_scope(user, pick_file, tmp_path, suffix):
     if suffix == ".npz":
         names = np.load(target)["names"]
     else:
-        names = (
-            pd.read_csv(target) if suffix == ".csv" else pd.read_excel(target, engine="calamine")
-        )["name"]
+        table = read_table(target)
+        names = [row.cells[table.header.index("name")] for row in table.rows()]
     assert list(names) == user.collection.values("name", shown(user))
 
 

@@ -134,4 +134,6 @@ class User:
             QApplication.processEvents()
 
     def _focused(self):
-        return QApplication.activePopupWidget() or QApplication.focusWidget() or self.window
+        if popup := QApplication.activePopupWidget():
+            return popup.focusWidget() or popup
+        return QApplication.focusWidget() or self.window

@@ -1,6 +1,6 @@
 """What opens under the Filter button or a chip. Every change shows at once."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QWidget
 
@@ -101,6 +101,7 @@ class FilterPopup(ConditionPopup):
         self.search = TextField("Find a field", "magnify")
         self.fields = QListWidget(uniformItemSizes=True)
         self.fields.setAccessibleName("Fields")
+        self.fields.setIconSize(QSize(16, 16))
         self.fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._items = {each.name: self._item(each) for each in _in_order_of_use(session)}
         self._title, self._about = ElidedLabel(role="heading"), ElidedLabel(role="muted")
@@ -134,6 +135,7 @@ class FilterPopup(ConditionPopup):
 
     def _item(self, field: Field) -> QListWidgetItem:
         item = QListWidgetItem(self.fields)
+        item.setSizeHint(QSize(0, 25))
         item.setData(_NAME, field.name)
         return item
 
@@ -160,9 +162,11 @@ class FilterPopup(ConditionPopup):
         self.editor.changed.connect(self._replace)
         self._right.addWidget(self.editor, 1)
         self._title.setText(self._stale.title(name))
-        facts = ["your own field" if field.is_users else field.kind, field.unit or field.type]
+        facts = ["your own field" if field.is_users else field.kind, field.type]
+        if field.unit:
+            facts[-1] = f"unit: {field.unit}"
         if others:
-            facts.append("counted within the other filters")
+            facts.append("within the other filters")
         self._about.setText(" · ".join(facts).capitalize())
 
     def _narrow(self, typed: str) -> None:

@@ -11,6 +11,12 @@ from sketchstudio.gui.widgets.controls import Choice, TextField, form
 from sketchstudio.session import Session
 
 _TYPE_TITLES = {kind: kind.capitalize() for kind in TYPES}
+_CHANGES: dict[FieldType, str] = {
+    "text": "Make it text",
+    "number": "Make it a number",
+    "yes/no": "Make it yes/no",
+    "date": "Make it a date",
+}
 
 
 class AddFieldDialog(Dialog):
@@ -41,11 +47,10 @@ def field_menu(parent: QWidget, session: Session, field: Field) -> QMenu:
     if field.is_users:
         menu.addSeparator()
         menu.addAction("Rename…", partial(_rename, parent.window(), session, name))
-        types = menu.addMenu("Type")
-        for kind, title in _TYPE_TITLES.items():
-            action = types.addAction(title, partial(_change_type, session, name, kind))
-            action.setCheckable(True)
-            action.setChecked(kind == field.type)
+        for kind, title in _CHANGES.items():
+            if kind != field.type:
+                menu.addAction(title, partial(_change_type, session, name, kind))
+        menu.addSeparator()
         menu.addAction("Delete the field", partial(_delete, session, name))
     menu.aboutToHide.connect(menu.deleteLater)
     return menu

@@ -51,8 +51,8 @@ class HistogramView(QWidget):
                 painter.fillRect(bar, COLOURS.accent if self.lit[index] else COLOURS.border)
             use_small_font(painter)
             axis = QRectF(0, self.height() - _AXIS, self.width(), _AXIS)
-            for value, side in ((found.least, LEFT), (found.greatest, RIGHT)):
-                draw_text(painter, axis, value_text(self._field, value), side, COLOURS.muted)
+            for words, side in zip(self._axis_ends(found), (LEFT, RIGHT), strict=True):
+                draw_text(painter, axis, words, side, COLOURS.muted)
             above = QRectF(0, 0, self.width(), _AXIS - 4)
             draw_text(painter, above, self._readout(found), LEFT, COLOURS.muted)
 
@@ -80,12 +80,22 @@ class HistogramView(QWidget):
         bars = len(self.lit)
         return min(max(int(point.x() / self.width() * bars), 0), bars - 1) if bars else None
 
+    def _axis_ends(self, found: Histogram) -> tuple[str, str]:
+        start, end = (
+            _start_text(self._field, found.starts[0]),
+            _end_text(self._field, found.ends[-1]),
+        )
+        return (
+            f"{start} and below" if found.least < found.starts[0] else start,
+            f"{end} and beyond" if found.greatest > found.ends[-1] else end,
+        )
+
     def _readout(self, found: Histogram) -> str:
         if (bar := self._hovered) is None:
             return "Drag over the bars to keep a range"
         start = found.least if bar == 0 else found.starts[bar]
         end = found.greatest if bar == len(found.counts) - 1 else found.ends[bar]
-        ends = dict.fromkeys([value_text(self._field, start), _end_text(self._field, end)])
+        ends = dict.fromkeys([_start_text(self._field, start), _end_text(self._field, end)])
         return f"{' to '.join(ends)}: {count(found.counts[bar], 'sketch')}"
 
 
@@ -127,6 +137,7 @@ class RangeEditor(QWidget):
             self.low.setText(value_text(self._field, condition.values[0]))
         if condition.operator not in (">", ">="):
             self.high.setText(value_text(self._field, condition.values[-1]))
+        self.low.selectAll()
 
     def _show(self, found: Histogram) -> None:
         self.plot.histogram = found

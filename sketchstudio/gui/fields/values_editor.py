@@ -69,7 +69,7 @@ class _ValuePainter(QStyledItemDelegate):
         words = area.adjusted(26, 2, -2, -2)
         share = sketches / self._values.largest
         bar = QRectF(words.x(), words.y(), words.width() * share, words.height())
-        painter.fillRect(bar, COLOURS.tint if ticked else COLOURS.window)
+        painter.fillRect(bar, COLOURS.tint if ticked else faded(COLOURS.raised, 0.7))
         if option.state & QStyle.StateFlag.State_HasFocus:
             draw_card(painter, area, faded(COLOURS.surface, 0), COLOURS.faint)
         box = icon("checkbox-marked", COLOURS.accent) if ticked else icon("checkbox-blank-outline")
@@ -166,6 +166,7 @@ class ValuesEditor(QWidget):
         if not self.search.text().strip():  # what is ticked comes first, so that it can be unticked
             counts = dict.fromkeys(self.values.ticked, 0) | counts
         self.values.fill(counts)
+        self.list.setCurrentIndex(self.values.index(0))
         listed = count(len(found.counts), "value")
         self._about.setText(listed if found.is_complete else f"The commonest {listed}")
         if self._tick_when_listed:

@@ -15,13 +15,13 @@ from sketchstudio.gui.painting import LEFT, draw_text, painting
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import (
     STRETCH,
-    ElidedLabel,
     TextField,
     button,
     column,
     is_leaving,
     plain_tip,
     row,
+    set_optional_text,
     text,
     tool,
 )
@@ -37,7 +37,7 @@ _SECTIONS = {
     "result": "Results",
     "measure": "Measures",
 }
-_NAME_WIDTH = 92
+_NAME_WIDTH, _LONGEST = 92, 120
 
 
 class FieldName(QAbstractButton):
@@ -73,11 +73,15 @@ class FieldName(QAbstractButton):
 class ReadOnlyRow(QWidget):
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__()
-        self._field, self.value = field, ElidedLabel()
-        self.setLayout(row(FieldName(session, field), (self.value, 1), spacing=6))
+        self._field, self.value = field, text(wrap=True)
+        self.value.setContentsMargins(0, 2, 0, 2)
+        name, layout = FieldName(session, field), row(spacing=6)
+        layout.addWidget(name, alignment=Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(self.value, 1)
+        self.setLayout(layout)
 
     def point_at(self, ids: Ints) -> None:
-        self.value.clear()
+        self.value.setText(" ")  # keeps its line, so that the rows do not jump
 
     def show_summary(self, summary: Summary) -> None:
         words, unit = summary.text or "—", self._field.unit
@@ -102,7 +106,11 @@ class EditableRow(QWidget):
         self._erase.setToolTip("Erase for all that are selected")
         self._erase.setIconSize(self._erase.iconSize() * 0.75)
         self._erase.hide()
-        self.setLayout(row(FieldName(session, field), (self.value, 1), self._erase, spacing=6))
+        self.spread = text(role="muted", wrap=True)
+        self.spread.setContentsMargins(_NAME_WIDTH + 10, 0, 0, 2)
+        self.spread.hide()
+        editor = row(FieldName(session, field), (self.value, 1), self._erase, spacing=6)
+        self.setLayout(column(editor, self.spread, spacing=1))
         self.value.entered.connect(self._leave)
         self.value.installEventFilter(self)
 
@@ -148,8 +156,8 @@ class EditableRow(QWidget):
         words = summary.text if summary else ""
         self.value.reset()
         self.value.setText("" if mixed else words)
-        self.value.setPlaceholderText(words if mixed else "")
-        self.value.setToolTip(plain_tip(words))
+        self.value.setPlaceholderText("Mixed" if mixed else "")
+        set_optional_text(self.spread, words[:_LONGEST] if mixed else "")
         self.value.setCursorPosition(0)
         self._erase.setVisible(mixed)
         if self.value.hasFocus():
