@@ -6,6 +6,7 @@ import sys
 import tempfile
 import zipfile
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -13,8 +14,10 @@ from harness import peak_memory, public_data, seconds
 from PySide6.QtWidgets import QApplication
 from window_watch import scroll, start_up, until_idle
 
+from sketchstudio.collection import Search, Where
 from sketchstudio.gui.application import open_window
 from sketchstudio.gui.browse.categories import EVERYTHING, Group
+from sketchstudio.session import Scope
 
 
 def write_drawings(path: Path, times: float) -> int:
@@ -57,15 +60,28 @@ def browse(path: Path) -> None:
     with peak_memory() as megabytes:
         window = open_window([path])
         until_idle(window)
-        view = window.browse
-        print(f"scrolling: {scroll(window)}")
+        view, session = window.browse, window.session
+        print(f"scrolling the grid: {scroll(window)}")
+        view.sketches.as_table.setChecked(True)
+        print(f"scrolling the table: {scroll(window)}")
+        view.sketches.as_table.setChecked(False)
+
+        def open_filter(name: str) -> None:
+            if popup := QApplication.activePopupWidget():
+                popup.close()
+            window.scope_bar.filter_by(name)
+
+        own = [name for name, field in session.fields.items() if field.is_users]
         actions = {
             "one category": lambda: view.categories.choose(Group("cat")),
             "all again": lambda: view.categories.choose(EVERYTHING),
             "select all": view.grid.select_all,
-            "filter by strokes": lambda: view.filters.bounds["min_strokes"].setValue(12),
-            "sort by name": lambda: view.order.setCurrentIndex(1),
-            "search": lambda: (view.search.setText("house"), view.refresh()),
+            "select none": session.clear_selection,
+            "filter by age": lambda: session.set_scope(Scope((Where("age", ">=", 6),))),
+            "search": lambda: session.set_scope(Scope((Search("house"),))),
+            **{f"sort by {n}": partial(session.set_scope, Scope(order=n)) for n in own},
+            "as imported": lambda: session.set_scope(Scope()),
+            **{f"the filter editor of {n}": partial(open_filter, n) for n in own},
         }
         for name, action in actions.items():
             blocked = seconds(action)

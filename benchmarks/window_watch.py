@@ -67,7 +67,7 @@ def until_idle(window: Window) -> str:
 def scroll(window: Window, seconds: float = 8) -> str:
     """Smoothly, with a leap to somewhere else twice a second."""
     bar, end, frames = (
-        window.browse.grid.verticalScrollBar(),
+        window.browse.sketches.shown.verticalScrollBar(),
         time.perf_counter() + seconds,
         count(),
     )

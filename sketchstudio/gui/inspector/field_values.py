@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from sketchstudio.arrays import Ints
@@ -38,6 +38,7 @@ _SECTIONS = {
     "measure": "Measures",
 }
 _NAME_WIDTH, _LONGEST = 92, 120
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class FieldName(QAbstractButton):
@@ -140,14 +141,14 @@ class EditableRow(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent) and is_leaving(event):
             self.commit()
-        elif (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() == Qt.Key.Key_Escape
-        ):
-            self._show(self._summary)
-            self._leave()
-            return True
+        elif isinstance(event, QKeyEvent):
+            if event.type() == QEvent.Type.ShortcutOverride:
+                # With nothing typed, Undo and Redo are the collection's.
+                return any(map(event.matches, _HISTORY_KEYS)) and not self.value.isModified()
+            if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
+                self._show(self._summary)
+                self._leave()
+                return True
         return False
 
     def _show(self, summary: Summary | None) -> None:
