@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from sketchstudio.collection import Collection
 from sketchstudio.gui.painting import direction_image, ink_image
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.session import Session
+from sketchstudio.session import Change, Session
 from sketchstudio.sketch.ink import INK_SIZE
 from sketchstudio.tasks.previews import preview
 
@@ -32,7 +32,12 @@ class Thumbnails(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._load)
         session.opened.connect(self._forget)
-        session.data_changed.connect(lambda change: self._forget() if change.recropped else None)
+        session.data_changed.connect(self._follow_crops)
+
+    def _follow_crops(self, change: Change) -> None:
+        if change.recropped:
+            self._forget()
+            self.ready.emit()
 
     def _forget(self) -> None:
         self._job.cancel()

@@ -4,9 +4,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from sketchstudio.formats.tables import TABLE_SUFFIXES, cell_text, read_table
-
-__all__ = ["TABLE_SUFFIXES", "TablePreview", "preview_table"]
+from sketchstudio.formats.tables import cell_text, read_table
 
 
 class TablePreview(NamedTuple):

@@ -12,7 +12,7 @@ from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.table_preview import TABLE_SUFFIXES
+from sketchstudio.tasks.files import TABLE_SUFFIXES
 from sketchstudio.wording import count, some_of
 
 _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
