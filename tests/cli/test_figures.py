@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -13,6 +14,29 @@ from sketchstudio.cli import run
 
 def words_in(svg):
     return {text.strip() for text in ElementTree.parse(svg).getroot().itertext()}
+
+
+def hidden_by_clips(svg):
+    """Lines and images whose first point lies outside the clip of their group."""
+    root, name = ElementTree.parse(svg).getroot(), "{http://www.w3.org/2000/svg}"
+
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", text), float).reshape(-1, 2)
+
+    clips = {f"url(#{c.get('id')})": numbers(c[0].get("d")) for c in root.iter(f"{name}clipPath")}
+    hidden = []
+    for clipped in root.iterfind(f".//{name}g[@clip-path]"):
+        corners = clips[clipped.get("clip-path")]
+        for group in clipped:
+            matrix = numbers(group.get("transform"))
+            for shape in (*group.iter(f"{name}polyline"), *group.iter(f"{name}image")):
+                first = numbers(shape.get("points") or f"{shape.get('x')} {shape.get('y')}")[0]
+                point = first @ matrix[:2] + matrix[2]
+                if (point < corners.min(axis=0) - 2).any() or (
+                    point > corners.max(axis=0) + 2
+                ).any():
+                    hidden.append(shape.tag)
+    return hidden
 
 
 def test_a_figure_needs_no_display(collection, tmp_path):
@@ -40,6 +64,7 @@ def test_evaluate_draws_the_models_the_matrix_or_the_tree(collection, tmp_path):
 
     collection.edit.rename_categories({"mug": "<b>mug & co"})
     assert {"True category", "<b>mug & co", "100%"} <= words_in(draw("matrix.svg"))
+    assert hidden_by_clips(tmp_path / "matrix.svg") == []
     assert {"Test accuracy", "Baseline"} <= words_in(draw("chart.svg", "--model", "gda"))
     assert draw("tree.svg", "--plot", "tree").read_text().count("<image") == 4
     assert draw("tree.pdf", "--plot", "tree").read_bytes().count(b"/Type /Page\n") == 1

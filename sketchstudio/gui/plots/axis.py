@@ -116,7 +116,6 @@ class Axis(pg.AxisItem):
         start = _TICK + _GAP
         if self._turned:
             painter.rotate(-90)
-        painter.setClipping(False)
         for tick in ticks:
             name, along = self._spec.names[round(tick)], (tick - low) / (high - low) * length
             if self._turned:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QTimer
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.gui.painting import draw_hint, draw_text
@@ -227,6 +228,22 @@ class Canvas(pg.GraphicsView):
         else:
             self._box.setRange(view, padding=0)
         self._arrange()
+
+    def print_on(self, painter: QPainter) -> None:
+        """Item by item, each with a clip of its own: Qt's SVG writer does not restore one."""
+        self.scene().prepareForPaint()
+        painter.fillRect(self.rect(), COLOURS.surface)
+        option = QStyleOptionGraphicsItem()
+        for item in self.scene().items(Qt.SortOrder.AscendingOrder):
+            if item.isVisible():
+                painter.save()
+                painter.setClipRect(
+                    self.frame if self._box.isAncestorOf(item) else QRectF(self.rect())
+                )
+                painter.setTransform(item.sceneTransform())
+                option.exposedRect = item.boundingRect()
+                item.paint(painter, option, None)
+                painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -1,19 +1,21 @@
 """A figure on white paper of a given size, as PDF, SVG or PNG."""
 
+import html
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import grey_dilation
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.painting import direction_image, ink_image, painting
-from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres
+from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres, figure_font
 from sketchstudio.gui.theme import COLOURS, set_colours
 from sketchstudio.locations import write_file
 from sketchstudio.tasks.files import write_table
@@ -80,7 +82,9 @@ class Page:
         writer.setTitle(self._name)
         writer.setDescription(f"Made with {_MAKER}")
         self._paint(writer)
-        return bytes(buffer.data().data())
+        # Qt writes the name that it asked for, such as Sans Serif, which no viewer knows.
+        family = f'font-family="{html.escape(QFontInfo(figure_font()).family())}, sans-serif"'
+        return re.sub(rb'font-family="[^"]*"', lambda _: family.encode(), buffer.data().data())
 
     def _image(self) -> QImage:
         image = QImage(self._pixels * self._density, QImage.Format.Format_RGB32)
@@ -94,9 +98,8 @@ class Page:
 
     def _paint(self, device: QPaintDevice) -> None:
         with _paper_colours(), painting(device) as painter:
-            whole = self._canvas.rect()
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            self._canvas.render(painter, QRectF(whole), whole)
+            self._canvas.print_on(painter)
 
     def _paint_sketch(
         self, painter: QPainter, sketch_id: int, square: QRectF, *, directions: bool = False

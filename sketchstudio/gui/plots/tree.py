@@ -122,8 +122,8 @@ class Dendrogram(Figure):
             if leaf in self.marked and not canvas.on_paper:
                 painter.fillRect(area, COLOURS.tint if pitch >= _NAMED_FROM else COLOURS.accent)
             if pitch >= _NAMED_FROM:
-                name, side = self.names[leaf], pitch // 4 * 4 - 2
-                if name in self._exemplars and side >= 14:
+                name, side = self.names[leaf], max(pitch // 4 * 4 - 2, 10)
+                if name in self._exemplars and side >= (10 if canvas.on_paper else 14):
                     square = QRectF(area.x() + 2, round(y - side / 2), side, side)
                     canvas.paint_sketch(painter, self._exemplars[name], square)
                 colour = COLOURS.warm if leaf in self.path else COLOURS.text
