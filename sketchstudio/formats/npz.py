@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_file_name, located
+from sketchstudio.formats.format import Format, Origin, by_file_name, located, tidy
 from sketchstudio.formats.limits import MAX_NPZ_BYTES, check_points, check_size, read_at_most
 from sketchstudio.formats.npy import read_header
 from sketchstudio.sketch import Entry, Sketch
@@ -41,7 +41,7 @@ class _ArrayUnpickler(pickle._Unpickler):
         raise BadSketchError(f"holds something other than arrays: {module}.{name}")
 
 
-def _drawings(stream: io.BufferedReader) -> Iterator[NDArray[Any]]:
+def _drawings(stream: io.BufferedReader) -> Iterator[tuple[NDArray[Any], str]]:
     with ZipFile(io.BytesIO(read_at_most(stream, MAX_NPZ_BYTES))) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), MAX_NPZ_BYTES)
         names = [name for name in archive.namelist() if name.endswith(".npy")]
@@ -50,7 +50,7 @@ def _drawings(stream: io.BufferedReader) -> Iterator[NDArray[Any]]:
                 if archive.getinfo(name).flag_bits & 1:
                     raise BadSketchError("protected by a password")
                 drawings = _split(io.BytesIO(archive.read(name)))
-            yield from drawings
+            yield from ((steps, name.removesuffix(".npy")) for steps in drawings)
 
 
 def _split(stream: io.BytesIO) -> list[NDArray[Any]]:
@@ -88,7 +88,8 @@ def _array(item: _Described | list[list[float]]) -> NDArray[Any]:
     return np.atleast_1d(values.reshape(shape, order="F" if fortran_order else "C"))
 
 
-def _parse(steps: NDArray[Any], origin: Origin, row: int) -> Entry:
+def _parse(record: tuple[NDArray[Any], str], origin: Origin, row: int) -> Entry:
+    steps, split = record
     with located(f"row {row}"):
         if steps.ndim != 2 or steps.shape[1] != 3:
             raise BadSketchError(f"has shape {steps.shape}, not (points, 3)")
@@ -96,7 +97,7 @@ def _parse(steps: NDArray[Any], origin: Origin, row: int) -> Entry:
         with np.errstate(all="ignore"):
             points = np.cumsum(steps[:, :2], axis=0, dtype=np.float64)
         sketch = Sketch.from_strokes(np.split(points, np.flatnonzero(steps[:, 2]) + 1))
-    return Entry(origin.row_name(row), sketch, origin.named_category)
+    return Entry(origin.row_name(row), sketch, origin.named_category, fields={"split": tidy(split)})
 
 
 FORMAT = Format(_drawings, _parse, by_file_name, cost=600, max_bytes=MAX_NPZ_BYTES)
