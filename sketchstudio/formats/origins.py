@@ -1,5 +1,6 @@
 """Each file's name, category and fields, from where it lies in its source."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,9 +13,11 @@ from sketchstudio.formats.paths import Folders, FolderTree, Pattern
 class Origins:
     def __init__(self, source: Path, files: Sequence[File], pattern: str | None) -> None:
         self._pattern = Pattern(pattern) if pattern else None
-        # A pattern may reach up into the source's own path.
-        above = source.absolute().parent if files and files[0].is_source else source.absolute()
-        self._above = _folders(tidy(above.as_posix()).strip("/") + "/")
+        self._above: Folders = ()
+        if pattern:  # it may reach up into the source's own path
+            above = Path(os.path.normpath(source.absolute()))
+            above = above.parent if files and files[0].is_source else above
+            self._above = _folders(tidy(above.as_posix()).strip("/") + "/")
         self._tree = FolderTree(self._unmatched(_folders(file.name)) for file in files)
 
     def of(self, file: File) -> Origin:

@@ -86,7 +86,7 @@ def test_one_drawing_per_row_and_strokes_win_over_its_picture(cell, table):
 
 @pytest.mark.parametrize("cell", [PNG64, f"data:image/png;base64,{PNG64}", f"b'{PNG64}'"])
 def test_a_picture_per_row(cell, table):
-    (entry,) = table("id,stimulus,response", [["a", PNG64[:-8], cell]]).entries
+    (entry,) = table("id,stimulus,response", [["a", SVG, cell]]).entries
     assert (entry.name, entry.sketch.picture) == ("a", PNG)
 
 
@@ -308,6 +308,12 @@ def test_points_of_several_drawings_with_decimal_commas(tmp_path):
 
 def test_points_that_start_again_with_no_key_are_not_one_drawing(table):
     assert "--column name=" in table("x,y,stroke", points(lambda i, j, n: i) * 2).problems[0]
+
+
+def test_points_in_no_stroke_are_named(table):
+    result = table("x,y,stroke", [[0, 0, 1], [1, 1, 1], [2, 2, ""], [3, 3, 2]])
+    assert result.counts == [("t.csv", 2)]
+    assert "in no stroke are left out" in result.notes
 
 
 def test_a_bad_point_is_named(table):

@@ -55,7 +55,8 @@ def shown(view):
 def test_from_an_empty_profile_to_a_pdf_of_recognisability_by_age(launch, pick_file, tmp_path):
     user = launch()
     pick_file(write_study(tmp_path / "drawings.csv"))
-    user.keys("Ctrl+Shift+O")
+    with user.answering("Import", lambda dialog: user.wait()):
+        user.keys("Ctrl+Shift+O")
     user.press("Compare")
     figure = pick_file(tmp_path / "figure.pdf")
     with user.answering("Export…"):
@@ -143,7 +144,8 @@ def test_an_empty_collection_offers_to_open_a_table(launch, pick_file, tmp_path)
     user = launch(tmp_path / "empty.sketches")
     user.press("Compare")
     pick_file(write_study(tmp_path / "drawings.csv"))
-    user.press("Open a table or files…")
+    with user.answering("Import", lambda dialog: user.wait()):
+        user.press("Open a table or files…")
     user.press("Compare")
     assert len(shown(user.window.compare)) == 3
 

@@ -28,7 +28,10 @@ def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
         if layout.pen_marks is PenMarks.NUMBER:
             order = order[np.argsort(ranks([marks[i] for i in order]), kind="stable")]
     starts, is_down = _pen(np.array(marks)[order], layout.pen_marks)
-    is_down &= ~np.isnan(xy[order, 0])
+    has_place = ~np.isnan(xy[order, 0])
+    if layout.pen_marks is PenMarks.NUMBER and (has_place & ~is_down).any():
+        notes.append("points that are in no stroke are left out")
+    is_down &= has_place
     starts[1:] |= ~is_down[:-1]
     drawn, breaks = order[is_down], np.flatnonzero(starts[is_down])
     if times is not None and np.isnan(times[drawn]).any():

@@ -85,6 +85,7 @@ class _Finder:
         vague = (Content.POINTS, Content.COORDINATES)
         found = [i for i, kind in contents.items() if kind and (kind not in vague or i in named)]
         self._layout.unused += found
+        found = self._without(found, headings.NOT_DRAWN) or found  # such as what was to be copied
         if "picture" not in self._roles:  # one that the user names is the drawing
             self._choose("strokes", [i for i in found if contents[i] is not Content.PICTURE])
         pictures = [i for i in found if contents[i] is Content.PICTURE]
@@ -96,12 +97,11 @@ class _Finder:
             if contents[column] in (None, Content.PICTURE):
                 raise TableError(f"the column {self._header[column]} holds no strokes")
             if contents[column] not in STROKE_CONTENTS and len(pictures) == 1:
-                self._take("picture", self._without(pictures, headings.NOT_DRAWN))
+                self._take("picture", pictures)
 
-    def _choose(self, role: str, candidates: list[int]) -> None:
+    def _choose(self, role: str, likely: list[int]) -> None:
         if role in self._given:
             return
-        likely = self._without(candidates, headings.NOT_DRAWN) or candidates
         named = [i for i in likely if i in headings.matching(self._header, headings.DRAWN)]
         if len(named or likely) > 1:
             options = " or ".join(column_option(role, [self._header[i]]) for i in likely)
