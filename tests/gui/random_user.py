@@ -130,7 +130,7 @@ class RandomUser:
         wrong = {
             i: (row, self.model.rows[i]) for i, row in stored.items() if row != self.model.rows[i]
         }
-        assert not wrong, self.log[-30:]
+        assert not wrong, f"{wrong} after {self.log[-30:]}"
         if len(ids := self.highlighted()) == 1:
             row = self.model.rows[ids[0]]
             assert self.window.inspector.sketch_id == ids[0]

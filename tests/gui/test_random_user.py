@@ -1,4 +1,4 @@
-"""For a long run: SKETCHSTUDIO_ACTIONS=2000 SKETCHSTUDIO_SEEDS=5 pytest -s on this file."""
+"""For a long run: SKETCHSTUDIO_ACTIONS=2000 SKETCHSTUDIO_SEEDS=5 pytest on this file."""
 
 import os
 from dataclasses import replace
@@ -21,5 +21,4 @@ def test_a_random_user_changes_what_they_meant_to_and_no_more(seed, launch, entr
         collection.add([*wrong, *entries[2:32], *unlabelled, *copies])
     user = RandomUser(launch(collection.path), seed)
     user.run(ACTIONS)
-    print(dict(user.made))
     assert len(user.made) > 15
