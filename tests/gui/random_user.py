@@ -211,7 +211,7 @@ class RandomUser:
         if not (ids := self._open_field("L")):
             return False
         word = self.dice.choice([*LABELS, "", "", ""])
-        if not word:
+        if not word and self._is_in(self.editor.label):
             self._press("Space", "Backspace")
         if self._type(word, self.editor.label) == word and self._is_in(self.editor.label):
             label, new = self._highlighted_line()
@@ -225,7 +225,7 @@ class RandomUser:
         typed = self._type(self._fresh_word(), self.editor.tags)
         if self._is_in(self.editor.tags):
             self._press("Return")
-        self.model.change(ids, lambda row: row._replace(tags=row.tags | {typed}))
+        self.model.change(ids, lambda row: row._replace(tags=row.tags | set(typed.split())))
         return True
 
     def note(self):
@@ -408,17 +408,22 @@ class RandomUser:
         return ids and self._shortcut(key) and ids
 
     def _is_in(self, field):
-        return self.window.focusWidget() is field
+        return self.window.focusWidget() is field and not self.editor.is_interrupted
 
     def _type(self, word, field):
-        """Jobs report between the keys. The user stops if the field is taken away."""
-        for place, letter in enumerate(word, 1):
+        """Jobs report between the keys. Returns what was typed before any took the field away."""
+        typed = ""
+        for letter in word:
+            if self._is_in(field):
+                typed += letter
+            elif not self.editor.is_interrupted:
+                break
             self.user.type(letter)
             if self.dice.random() < 0.3:
                 self.pause()
-            if not self._is_in(field):
-                return word[:place]
-        return word
+        if self.editor.is_interrupted:
+            self._press("Escape")
+        return typed
 
     def _highlighted_line(self):
         """The label that Enter would give, and whether the list calls it new."""

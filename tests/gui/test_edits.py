@@ -145,6 +145,20 @@ def test_sketches_that_leave_the_list_leave_the_selection(user, grid):
     assert values(user, "label", *listed) == ["fish", "mug", "bicycle"]
 
 
+def test_the_rest_of_a_word_goes_nowhere_when_the_selection_shrinks_under_it(user, grid):
+    user.click_row(user.window.browse.categories.table, "bicycle")
+    first, second = grid.ids[:2]
+    user.click_tile(grid, 0)
+    user.keys("Shift+Right", "N")
+    user.type("bo")
+    user.session.edit(lambda collection: collection.edit.label([first], "fish"))
+    user.wait()
+    user.type("x")
+    user.keys("Escape")
+    assert values(user, "note", first, second) == ["bo", "bo"]
+    assert values(user, "excluded", first, second) == [False, False]
+
+
 def test_the_selection_is_out_of_reach_from_another_view_and_back_on_return(user):
     user.keys("Right")
     user.press("Draw")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Among, Collection, split_tags
@@ -49,6 +49,8 @@ class AnnotationEditor(QWidget):
         super().__init__()
         self._session, self._load_job = session, session.job_slot(self)
         self._ids = NO_IDS
+        self.is_interrupted = False
+        """The selection changed in mid-word, so the rest of the word must go nowhere."""
         self._shown_labels: list[str | None] | None = None
         self._shown_tags: set[str] = set()
         self._came_from: QWidget | None = None
@@ -76,7 +78,7 @@ class AnnotationEditor(QWidget):
 
     def focus(self, field: TextField | NoteField) -> None:
         """Ready to replace the label, or to add a tag or a line. Enter or Escape goes back."""
-        self._came_from = self.window().focusWidget()
+        self._came_from, self.is_interrupted = self.window().focusWidget(), False
         field.setFocus()
         if field is self.label:
             self.label.selectAll()
@@ -97,12 +99,21 @@ class AnnotationEditor(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent) and is_leaving(event):
+            self.is_interrupted = False
             self.commit()
         elif isinstance(event, QKeyEvent) and _is_escape(event):
             self.label.setModified(False)
             self.tags.setModified(False)
             self._leave()
             self._load()
+            return True
+        elif (
+            isinstance(event, QKeyEvent)
+            and self.is_interrupted
+            and event.text().isprintable()
+            and event.text()
+        ):
+            event.accept()  # or it would be a shortcut
             return True
         return False
 
@@ -131,6 +142,7 @@ class AnnotationEditor(QWidget):
 
     def _leave(self) -> None:
         self.commit()
+        self.is_interrupted = False
         if self._came_from:
             self._came_from.setFocus()
             self._came_from = None
@@ -141,8 +153,8 @@ class AnnotationEditor(QWidget):
         if self.label.hasFocus():  # the sketches left the screen in mid-word
             self.label.setModified(False)
         self.commit()
-        if self.isAncestorOf(self.window().focusWidget() or self.window()):
-            self._leave()
+        if self.window().focusWidget() in (self.label, self.tags, self.note):
+            self._interrupt()
         self._ids, self._shown_tags = self._session.selection, set()
         self._forget_labels()
         for field in (self.label, self.tags):
@@ -152,6 +164,13 @@ class AnnotationEditor(QWidget):
         self.excluded.setChecked(False)
         self._history.hide()
         self._load()
+
+    def _interrupt(self) -> None:
+        if len(self._session.selection) and not QApplication.mouseButtons().value:
+            self.is_interrupted = True
+            self._session.status_message.emit("The selection changed as you typed. Press Escape.")
+        else:
+            self._leave()
 
     def _load(self) -> None:
         self._load_job.cancel()
