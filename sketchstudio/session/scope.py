@@ -49,7 +49,7 @@ class Scope:
             elif (field := successor(each.field)) and field.type == before[each.field].type:
                 kept.append(Where(field.name, each.operator, *each.values))
         order = self.order
-        if order in before:
+        if order and order in before:
             order = field.name if (field := successor(order)) else None
         return Scope(tuple(kept), order, self.descending and (order is not None or not self.order))
 

@@ -298,13 +298,16 @@ def test_export_runs_on_the_scope(user, pick_file, tmp_path, suffix):
 
 
 def test_a_table_is_applied_by_the_chosen_key_and_encoding(user, pick_file, tmp_path):
-    pick_file(tmp_path / "ages.csv").write_text("years;stage\n3;младший\n99;x\n", "cp1251")
+    pick_file(tmp_path / "ages.csv").write_text(
+        "years;stage;label\n3;младший;mug\n3;x;fish\n", "cp1251"
+    )
 
     def fill(dialog):
         user.choose(dialog.encoding, "Cyrillic")
         assert dialog.cells.item(0, 1).text() == "младший"
-        user.choose(dialog.column, "years")
-        user.choose(dialog.field, "age")
+        user.choose(dialog.key.column, "years")
+        user.choose(dialog.key.field, "age")
+        user.choose(dialog.second_key.column, "label")
 
     notices = []
     user.session.notified.connect(notices.append)

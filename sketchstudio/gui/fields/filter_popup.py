@@ -99,7 +99,7 @@ class FilterPopup(ConditionPopup):
         self._stale = session.shared(StaleFields)
         self.editor: RangeEditor | ValuesEditor | None = None
         self.search = TextField("Find a field", "magnify")
-        self.fields = QListWidget(uniformItemSizes=True)
+        self.fields = QListWidget()
         self.fields.setAccessibleName("Fields")
         self.fields.setIconSize(QSize(16, 16))
         self.fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

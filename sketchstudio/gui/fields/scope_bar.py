@@ -66,11 +66,13 @@ class ScopeBar(View):
         self._count_job, self._stale = session.job_slot(self), session.shared(StaleFields)
         self.chips: list[Chip] = []
         self._filter = button("Filter", self.add_filter, "filter-variant")
+        self._filter.setFixedHeight(30)  # so that the view does not move when a chip comes
         self._clear = tool("Remove all filters", "filter-remove-outline", self.clear)
+        self._clear.setFixedHeight(30)
         self.total = text(role="muted")
         self._chip_row = row(spacing=4)
         layout = row(self._filter, self._chip_row, self._clear, STRETCH, self.total, spacing=6)
-        layout.setContentsMargins(MARGIN, 10, MARGIN, 0)
+        layout.setContentsMargins(MARGIN, 8, MARGIN, 0)
         self.setLayout(layout)
         self._show_chips()
         self._stale.changed.connect(self._show_chips)
@@ -89,6 +91,7 @@ class ScopeBar(View):
     def refresh(self) -> None:
         where = self.session.scope.conditions
         self._count_job.cancel()
+        self.total.setToolTip("")
         if where:
             self._count_job.read(lambda c, _: c.count(where), self._show, on_error=self._fail)
         else:

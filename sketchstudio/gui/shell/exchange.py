@@ -13,7 +13,7 @@ from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.files import TABLE_SUFFIXES
-from sketchstudio.wording import count, some_of
+from sketchstudio.wording import count
 
 _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
 
@@ -31,7 +31,7 @@ def export_sketches(window: QWidget, session: Session) -> None:
     selection, scope = session.selection, session.scope.conditions
     choices: dict[str, tuple[Condition, ...]] = {}
     if scope:
-        choices[f"The scope: {some_of([str(each) for each in scope])}"] = scope
+        choices["Those that pass the filters"] = scope
     choices[f"All {count(session.overview.sketches, 'sketch')}"] = ()
     if 0 < len(selection) < session.overview.sketches:
         selected = {f"The {len(selection):,} selected": (Among(selection),)}
@@ -58,7 +58,7 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
     path = table or dialogs.ask_file(window, "A table with a row for each sketch", _TABLES)
     if path is None or not (dialog := TableDialog(window, session, path)).ask():
         return
-    key, encoding, clear = dialog.key, dialog.encoding.value, dialog.clear_blank.isChecked()
+    key, encoding, clear = dialog.keys, dialog.encoding.value, dialog.clear_blank.isChecked()
 
     def report(result: AnnotateReport) -> None:
         message = f"{path.name}: {result}." + (" Undo reverses it." if result.changed else "")

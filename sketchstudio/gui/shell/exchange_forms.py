@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QTableView, QWidget
 
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.widgets.controls import Choice, form, row, set_optional_text, text
+from sketchstudio.gui.painting import LEFT
+from sketchstudio.gui.widgets.controls import Action, Choice, form, row, set_optional_text, text
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.session import Session
 from sketchstudio.tasks.table_preview import TablePreview, preview_table
@@ -44,7 +45,7 @@ _ENCODINGS = {
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, choices: Sequence[str]) -> None:
-        self.which = _narrow(Choice("What to export", choices))
+        self.which = Choice("What to export", choices)
         self.kind = Choice("Format", EXPORT_KINDS, self._show_options)
         self.images = Choice("Files", _IMAGES)
         self.features = FeatureChoice(session, automatic=True)
@@ -66,15 +67,42 @@ class ExportDialog(Dialog):
         self._rows.setRowVisible(self.features, self.kind.value == ".npz")
 
 
+class KeyChoice(QWidget):
+    """A table's column, and the field whose values it holds."""
+
+    def __init__(self, session: Session, no_column: str, on_change: Action) -> None:
+        super().__init__()
+        self._no_column, self._on_change = no_column, on_change
+        self._names = ["name", "label", *(n for n, each in session.fields.items() if each.is_users)]
+        self.column = _narrow(Choice("Key column", {}, self._follow_column))
+        self.field = _narrow(Choice("Field that it holds", self._names))
+        self.setLayout(row((self.column, 1), text("with the field", "muted"), (self.field, 1)))
+
+    @property
+    def pair(self) -> str | None:
+        return f"{self.column.value}={self.field.value}" if self.column.value else None
+
+    def offer(self, header: list[str]) -> None:
+        headings: dict[str | None, str] = {None: self._no_column}
+        self.column.offer(headings | {each: each for each in header if each})
+        self.field.setEnabled(self.pair is not None)
+
+    def _follow_column(self) -> None:
+        """The field of the same name, or else the sketches' names."""
+        heading = (self.column.value or "").casefold()
+        self.field.setEnabled(bool(heading))
+        self.field.show_value(next((n for n in self._names if n.casefold() == heading), "name"))
+        self._on_change()
+
+
 class TableDialog(Dialog):
     """Shows the table's first rows, so that a wrong encoding or key is seen before it is used."""
 
     def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
         self._session, self._path = session, path
         self.encoding = Choice("Encoding", _ENCODINGS, self._read)
-        self.column = _narrow(Choice("Key column", {}, self._pair))
-        keys = [name for name, each in session.fields.items() if each.is_users]
-        self.field = _narrow(Choice("Field that it holds", ["name", "label", *keys]))
+        self.key = KeyChoice(session, "Automatic", self._show_keys)
+        self.second_key = KeyChoice(session, "No other", self._show_keys)
         self.clear_blank = QCheckBox("A blank cell erases the value")
         self.cells = QStandardItemModel()
         grid = QTableView(showGrid=False, wordWrap=False)
@@ -86,10 +114,13 @@ class TableDialog(Dialog):
         grid.verticalHeader().hide()
         grid.verticalHeader().setDefaultSectionSize(24)
         grid.horizontalHeader().setDefaultSectionSize(130)
+        grid.horizontalHeader().setDefaultAlignment(LEFT)
         grid.setFixedHeight(172)
         self._notes, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
         about = "Each row is matched to its sketches, and its other columns become their fields."
-        match = row((self.column, 1), text("with the field", "muted"), (self.field, 1))
+        self._rows = form(
+            {"Match the column": self.key, "And": self.second_key, "Encoding": self.encoding}
+        )
         super().__init__(
             parent,
             f"Apply {path.name}",
@@ -97,7 +128,7 @@ class TableDialog(Dialog):
             grid,
             self._notes,
             self._problem,
-            form({"Match the column": match, "Encoding": self.encoding}),
+            self._rows,
             self.clear_blank,
             action="Apply",
         )
@@ -108,8 +139,13 @@ class TableDialog(Dialog):
         self._read()
 
     @property
-    def key(self) -> str | None:
-        return f"{self.column.value}={self.field.value}" if self.column.value else None
+    def keys(self) -> list[str]:
+        """Empty if the column of names is to be found."""
+        pairs = [self.key.pair, self.second_key.pair] if self.key.pair else []
+        return [pair for pair in pairs if pair]
+
+    def _show_keys(self) -> None:
+        self._rows.setRowVisible(self.second_key, self.key.pair is not None)
 
     def _read(self) -> None:
         path, encoding = self._path, self.encoding.value
@@ -120,9 +156,9 @@ class TableDialog(Dialog):
         self.cells.setHorizontalHeaderLabels(preview.header)
         for cells in preview.rows:
             self.cells.appendRow([QStandardItem(cell) for cell in cells])
-        headings = {heading: heading for heading in preview.header if heading}
-        self.column.offer({None: "Whichever holds the names", **headings})
-        self.field.setEnabled(self.column.value is not None)
+        for each in (self.key, self.second_key):
+            each.offer(preview.header)
+        self._show_keys()
         set_optional_text(self._notes, "\n".join(preview.notes))
         set_optional_text(self._problem, "")
         self.allow(True)
@@ -131,14 +167,6 @@ class TableDialog(Dialog):
         self._show(TablePreview([], [], []))
         set_optional_text(self._problem, f"{self._path.name}: {error}")
         self.allow(False)
-
-    def _pair(self) -> None:
-        """With the field of the same name, or else with the sketches' names."""
-        heading = (self.column.value or "").casefold()
-        self.field.setEnabled(bool(heading))
-        self.field.show_value(
-            next((n for n in self._session.fields if n.casefold() == heading), "")
-        )
 
 
 def _narrow(choice: Choice) -> Choice:
