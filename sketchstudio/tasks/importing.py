@@ -16,6 +16,8 @@ from sketchstudio.tasks.following import Follower
 from sketchstudio.tasks.import_choices import remember_options, remembered_options
 from sketchstudio.wording import count
 
+__all__ = ["ImportReport", "Notice", "import_entries", "import_sources", "read_options"]
+
 MOST_PROBLEMS_KEPT = 10_000
 _MOST_AT_ONCE = 2_000
 _MOST_SECONDS = 0.25

@@ -108,7 +108,7 @@ def _spans(cells: Cells, count: int) -> Floats | None:
     ends = known.get("end") or starts[1:] + starts[-1:]
     if not sum(map(abs, starts + ends)) < _LATEST:
         return None
-    return np.array([starts, list(map(max, starts, ends))]).T - min(starts)
+    return np.asarray(np.transpose([starts, list(map(max, starts, ends))]) - min(starts))
 
 
 def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
@@ -120,6 +120,6 @@ def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
     travelled = steps.cumsum()
     bounds = dict(zip(owners, sketch.ends.tolist(), strict=True))  # a path's last subpath counts
     knots = [knot for start, end in pairwise([0, *bounds.values()]) for knot in (start, end - 1)]
-    times = np.interp(travelled, travelled[knots], spans[list(bounds)].ravel())
+    times: Floats = np.interp(travelled, travelled[knots], spans[list(bounds)].ravel())
     times[0] = spans[owners[0], 0]  # a dot comes at the end of its span, unless it is the first
     return times

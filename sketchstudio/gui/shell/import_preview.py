@@ -202,7 +202,9 @@ class _RoleChoice(Choice):
 
 class _PlainTable(QTableWidget):
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__()
+        self.setShowGrid(False)
+        self.setWordWrap(False)
         self.setAccessibleName(name)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)

@@ -1,16 +1,18 @@
 """Telling the user how an import went."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import button
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.importing import ImportReport
+from sketchstudio.tasks.importing import ImportReport, Notice
 
 
 def announce_import(window: QWidget, session: Session, report: ImportReport) -> None:
-    notices = {
+    notices: dict[str, Sequence[Notice]] = {
         "Unreadable": report.problems,
         "Skipped": report.skipped_files,
         "Note": report.notes,
