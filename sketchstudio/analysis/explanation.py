@@ -29,7 +29,7 @@ class GuessHistory(NamedTuple):
     curves: dict[str, Floats]
     """The probability at each moment of the finished sketch's best guesses, best first."""
     recognised_at: int | None
-    """The stroke, from 0, after which the final guess always led."""
+    """The stroke, from 0, after which the final guess always led, of "nothing I know" too."""
 
 
 class Descent(NamedTuple):
@@ -103,11 +103,12 @@ def guess_history(
     ends = timeline.stroke_ends[:: sketch.stroke_count // _MOST_REMOVALS + 1]
     moments = np.union1d(ends, np.linspace(0, timeline.duration, _MOMENTS + 1)[1:])
     stages = [_drawn_by(timeline, moment) for moment in moments[:-1]] + [sketch]
-    probabilities = np.vstack(
-        [_probabilities(recogniser, [stage]) for stage in progress.track(stages)]
-    )
-    best = np.argsort(-probabilities[-1])[:_CURVES]
-    last_behind = moments[probabilities.argmax(axis=1) != best[0]].max(initial=-1)
+    vectors = [recogniser.transformer.transform([stage]) for stage in progress.track(stages)]
+    if_known, unknown = recogniser.assess(np.vstack(vectors))
+    probabilities = if_known * (1 - unknown[:, None])
+    best = np.argsort(-if_known[-1])[:_CURVES]
+    is_behind = (if_known.argmax(axis=1) != best[0]) | (unknown > probabilities[:, best[0]])
+    last_behind = moments[is_behind].max(initial=-1)
     stroke = int(np.searchsorted(timeline.stroke_ends, last_behind, side="right"))
     curves = {recogniser.categories[column]: probabilities[:, column] for column in best}
     return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import comparing, evaluation, files, importing, learning, styles
+from sketchstudio.cli import classifying, comparing, evaluation, files, importing, learning, styles
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
@@ -18,7 +18,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "annotate": files.annotate,
     "export": files.export,
     "get": files.get,
-    "classify": learning.classify,
+    "classify": classifying.classify,
     "train": learning.train,
     "evaluate": evaluation.evaluate,
     "compare": comparing.compare,

@@ -4,13 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.output import (
     AsJson,
     CollectionFile,
-    Sources,
     WhereOption,
     complain,
     emit,
@@ -19,11 +18,9 @@ from sketchstudio.cli.output import (
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES
-from sketchstudio.formats import Unreadable
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.model_file import save_model
-from sketchstudio.tasks import auditing, classifying, similarity, suggesting, training
-from sketchstudio.tasks.library import DEFAULT_MODEL, SHIPPED, recogniser_of_words
+from sketchstudio.tasks import auditing, similarity, suggesting, training
 from sketchstudio.wording import count
 
 _FEATURES_HELP = f"One of {', '.join(FEATURES)}, or an .npz file of names and vectors."
@@ -36,40 +33,6 @@ BestFeatures = Annotated[
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter, such as C=3.")
 ]
-
-
-def classify(
-    sources: Sources,
-    model: Annotated[str, Option(help=f"{' or '.join(SHIPPED)}, or a file.")] = DEFAULT_MODEL,
-    top: Annotated[int, Option(min=1, help="How many guesses.")] = 5,
-    labels: Annotated[
-        str | None, Option(metavar="A,B,C", help="Choose among these, with SigLIP 2.")
-    ] = None,
-    dask: Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Guess what each sketch shows."""
-    if labels and model != DEFAULT_MODEL:
-        raise StudioError("give --labels or --model, not both: SigLIP 2 chooses among --labels")
-    recogniser = recogniser_of_words(labels.split(",")) if labels else model
-    failed = False
-    with watching() as progress:
-        for item in classifying.classify(
-            sources, recogniser, top=top, dask=dask, progress=progress
-        ):
-            if isinstance(item, Unreadable):
-                failed = True
-                complain(item)
-                continue
-            guesses = [
-                {"label": g.label, "probability": round(g.probability, 6)} for g in item.guesses
-            ]
-            text = ", ".join(f"{guess.label} {guess.probability:.0%}" for guess in item.guesses)
-            record = {"name": item.name, "predictions": guesses, "in_sample": item.in_sample}
-            if item.in_sample:
-                text += " (in-sample)"
-            emit(as_json, record, f"{item.name}: {text}")
-    raise Exit(int(failed))
 
 
 def train(

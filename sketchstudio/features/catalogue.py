@@ -25,6 +25,8 @@ class FeatureSet:
     trained_on: tuple[str, ...] = ()
     """Data sets whose labels shaped it. Scores on their training sketches are inflated."""
     too_large_for_workers: bool = False
+    batch: int = 32
+    """How many sketches to describe at a time."""
     for_styles: Callable[[Floats], Floats] | None = None
     """Maps vectors to a space where styles differ by their angle."""
 

@@ -14,6 +14,8 @@ from sketchstudio.sketch.ink import shrink
 _BITS = 256
 _BAND = 24
 _SAME_WITHIN_BITS = 36
+_MOST_COPIES = 2
+_SHORTLIST_BITS = 20  # of the first 64
 
 
 def fingerprint(ink: Pixels) -> Ints:
@@ -29,11 +31,13 @@ def fingerprint_file(data_set: str) -> Path:
 def belongs_to(ink: Pixels, data_sets: Iterable[str]) -> bool:
     """Whether the ink is one of the training sketches of any of these data sets."""
     bits = fingerprint(ink)[:, None]
-    return any(
-        np.bitwise_count(_known(name) ^ bits).sum(axis=0, dtype=np.uint16).min()
-        <= _SAME_WITHIN_BITS
-        for name in data_sets
-    )
+    near: list[int] = []
+    for known in map(_known, data_sets):
+        shortlist = np.flatnonzero(np.bitwise_count(known[0] ^ bits[0]) <= _SHORTLIST_BITS)
+        distances = np.bitwise_count(known[:, shortlist] ^ bits).sum(axis=0)
+        near += distances[distances <= _SAME_WITHIN_BITS].tolist()
+    # A shape as plain as a line is near to many, and then only an exact match identifies it.
+    return 0 in near or 1 <= len(near) <= _MOST_COPIES
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sketchstudio.errors import StudioError
-from sketchstudio.features.catalogue import FEATURES
+from sketchstudio.features.catalogue import FEATURES, feature_set
 from sketchstudio.locations import atomically
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.recogniser import Recogniser
@@ -40,17 +40,20 @@ def save_model(recogniser: Recogniser, path: Path | str) -> None:
         "title": recogniser.title,
         "description": recogniser.description,
         "features": recogniser.features,
-        "recipe": FEATURES[recogniser.features].recipe,
+        "recipe": feature_set(recogniser.features).recipe,
         "estimator": kind,
         "parameters": {name: getattr(classifier, name) for name in RECORDS[kind].parameters},
         "sharpness": classifier.inverse_temperature_,
         "trained_on": recogniser.trained_on,
+        "aliases": dict(recogniser.aliases),
     }
     arrays: dict[str, Any] = {
         "header": json.dumps(header),
         "seen": recogniser.seen,
         "classes_": classifier.classes_.astype(str),
     }
+    if recogniser.unknown_weights is not None:
+        arrays["unknown_weights"] = recogniser.unknown_weights
     for name, attribute in RECORDS[kind].arrays.items():
         value = getattr(classifier, attribute, None)
         if isinstance(value, list):
@@ -63,17 +66,25 @@ def save_model(recogniser: Recogniser, path: Path | str) -> None:
 
 def load_model(path: Path | str) -> Recogniser:
     header = read_header(path)
-    needed = FEATURES.get(header["features"])
-    if needed is None or needed.recipe != header["recipe"] or header["estimator"] not in RECORDS:
+    features = header["features"]
+    known = features in FEATURES and FEATURES[features].recipe == header["recipe"]
+    if not known or header["estimator"] not in RECORDS:
         raise StudioError(f"{path}: needs a model or features that this version does not have")
     with _reading(path, "the model file is damaged"), np.load(path, allow_pickle=False) as stored:
+        classifier = _restore(RECORDS[header["estimator"]], header, stored)
+        unknown_weights = None
+        if "unknown_weights" in stored:
+            unknown_weights = _numbers(stored["unknown_weights"])
+            unknown_weights = unknown_weights.reshape(classifier.n_features_in_ + 1)
         return Recogniser(
             header["title"],
-            header["features"],
-            _restore(RECORDS[header["estimator"]], header, stored),
+            features,
+            classifier,
             header["description"],
             tuple(map(str, header["trained_on"])),
             stored["seen"].astype(np.int64, casting="safe"),
+            unknown_weights,
+            {str(alias): str(name) for alias, name in header.get("aliases", {}).items()},
         )
 
 

@@ -1,43 +1,50 @@
-"""Guessing what is in files, as a stream: here, in worker processes or on a Dask cluster."""
+"""Guessing what is in files and collections, as a stream: here, in workers or on a Dask cluster."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, tee
 from pathlib import Path
 from typing import NamedTuple
 
+from sketchstudio.collection import SUFFIX, Collection, Filter
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import feature_set
-from sketchstudio.formats import Unreadable, read_sources
-from sketchstudio.models.recogniser import Guess, Recogniser
+from sketchstudio.formats import Notice, Unreadable, read_sources
+from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.library import DEFAULT_MODEL, load_recogniser
 from sketchstudio.workers import batched, in_order, in_workers
 
 _BATCH = 32
-_Answers = list[tuple[list[Guess], bool]]
-_Work = tuple[Recogniser | str, int, list[bytes]]
+_Answers = list[tuple[Recognition, bool]]
+_Work = tuple[Recogniser | str, Sequence[str] | None, int, list[bytes]]
 
 
 class Classified(NamedTuple):
     name: str
-    guesses: list[Guess]
+    recognition: Recognition
     in_sample: bool
     """The model learned from this very sketch."""
 
 
 def classify(
-    sources: Sequence[Path],
+    sources: Sequence[Path | str],
     model: str | Recogniser = DEFAULT_MODEL,
     *,
     top: int = 5,
+    among: Sequence[str] | None = None,
+    where: Filter = None,
     dask: str | None = None,
+    notify: Callable[[Notice], None] = lambda notice: None,
     progress: Progress = SILENT,
 ) -> Iterator[Classified | Unreadable]:
-    """One result for each sketch, in input order, holding only a few batches at a time."""
-    recogniser = load_recogniser(model) if isinstance(model, str) else model
+    """One result for each sketch, in input order, holding only a few batches at a time.
+
+    `among` limits the guesses to these categories. `where` chooses the sketches of collections.
+    """
+    recogniser = _recogniser(model, among)
     features = feature_set(recogniser.features)
-    found = read_sources(sources, progress=progress)
+    found = _read(list(map(Path, sources)), where, notify, progress)
     if features.needs_strokes:
         found = map(_refuse_picture, found)
     batches, to_send = tee(batched(found, _BATCH))
@@ -46,12 +53,46 @@ def classify(
     if dask:
         results = _on_dask(dask, recogniser, top, packed, progress)
     elif isinstance(model, str) and not features.too_large_for_workers:
-        results = in_workers(_guess, ((model, top, batch) for batch in packed), progress)
+        results = in_workers(_guess, ((model, among, top, batch) for batch in packed), progress)
     else:
-        results = (_guess((recogniser, top, batch)) for batch in packed)
+        results = (_guess((recogniser, None, top, batch)) for batch in packed)
     for guesses, batch in zip(map(iter, results), batches, strict=True):
         for item in batch:
             yield Classified(item.name, *next(guesses)) if isinstance(item, Entry) else item
+
+
+def _recogniser(model: str | Recogniser, among: Sequence[str] | None) -> Recogniser:
+    recogniser = load_recogniser(model) if isinstance(model, str) else model
+    return recogniser if among is None else recogniser.among(among)
+
+
+def _read(
+    sources: list[Path], where: Filter, notify: Callable[[Notice], None], progress: Progress
+) -> Iterator[Entry | Unreadable]:
+    if where and (files := [source for source in sources if not _is_collection(source)]):
+        raise StudioError(f"{files[0]}: only a collection can be filtered, so import it first")
+    done = 0
+    for are_collections, run in groupby(sources, _is_collection):
+        paths = list(run)
+        part = progress.part(done / len(sources), (done + len(paths)) / len(sources))
+        done += len(paths)
+        if are_collections:
+            for index, path in enumerate(paths):
+                yield from _read_collection(path, where, part.step(index, len(paths)))
+        else:
+            yield from read_sources(paths, notify=notify, progress=part)
+
+
+def _is_collection(source: Path) -> bool:
+    return source.suffix.lower() == SUFFIX and not source.is_dir()
+
+
+def _read_collection(path: Path, where: Filter, progress: Progress) -> Iterator[Entry]:
+    with Collection(path) as collection:
+        ids = collection.ids(where)
+        for start in progress.track(range(0, len(ids), _BATCH), "Guessing"):
+            some = ids[start : start + _BATCH]
+            yield from map(Entry, collection.values("name", some), collection.sketches(some))
 
 
 def _refuse_picture(item: Entry | Unreadable) -> Entry | Unreadable:
@@ -61,11 +102,11 @@ def _refuse_picture(item: Entry | Unreadable) -> Entry | Unreadable:
 
 
 def _guess(work: _Work) -> _Answers:
-    model, top, packed = work
-    recogniser = load_recogniser(model) if isinstance(model, str) else model
+    model, among, top, packed = work
+    recogniser = _recogniser(model, among)
     sketches = list(map(Sketch.from_bytes, packed))
-    guesses = recogniser.guess(sketches, top) if sketches else []
-    return list(zip(guesses, map(recogniser.has_seen, sketches), strict=True))
+    found = recogniser.recognise(sketches, top) if sketches else []
+    return list(zip(found, map(recogniser.has_seen, sketches), strict=True))
 
 
 def _on_dask(
@@ -88,5 +129,5 @@ def _on_dask(
             raise StudioError(f"{address}: the cluster has no workers")
         # Sent once, so workers need this package but none of the user's files.
         (shared,) = client.scatter([recogniser], broadcast=True, hash=False)
-        work = ((shared, top, batch) for batch in packed)
+        work = ((shared, None, top, batch) for batch in packed)
         yield from in_order(client.get_executor(pure=False), _guess, work, 4 * threads, progress)

@@ -114,7 +114,7 @@ def evaluate_model(
     if not seen.all():
         study = study.without(seen, "that the model or its features learned from")
     study = study.with_copies_grouped(None, progress)
-    categories = _spelled_like(study.labels, np.array(recogniser.categories))
+    categories = np.array(recogniser.spelled_like(set(study.labels.tolist())).categories)
     started, parts = time.perf_counter(), []
     batches = vector_batches(collection, study.ids, recogniser.features, progress.part(0.2, 1))
     for rows, vectors in batches:

@@ -12,7 +12,7 @@ from sketchstudio.analysis.traits import portraits
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
-from sketchstudio.models.recogniser import Guess, Recogniser
+from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.library import load_recogniser
@@ -22,7 +22,7 @@ _AVERAGED_OVER = 24
 
 class Prediction(NamedTuple):
     model: str
-    guesses: list[Guess]
+    recognition: Recognition
     in_sample: bool
 
 
@@ -43,7 +43,9 @@ class CategoryOcclusion(NamedTuple):
 
 def predict(model: str, sketch: Sketch) -> Prediction:
     recogniser = load_recogniser(model)
-    return Prediction(recogniser.title, recogniser.guess([sketch])[0], recogniser.has_seen(sketch))
+    return Prediction(
+        recogniser.title, recogniser.recognise([sketch])[0], recogniser.has_seen(sketch)
+    )
 
 
 def guesses_along(model: str, sketch: Sketch, progress: Progress = SILENT) -> GuessHistory:

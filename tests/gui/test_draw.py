@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
@@ -96,3 +96,24 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
         e.fields["drawn_as"] for e in user.collection.entries(view.similar_panel.style_members.ids)
     }
     assert styles == {"perspective"}
+
+
+def test_guesses_can_be_limited_to_the_collections_categories(user, view):
+    user.draw(BICYCLE)
+    user.click(view.guesses.only_own, QPoint(8, 10))
+    own = set(user.session.overview.categories)
+    assert set(dict(view.guesses.bars.guesses)) == own
+    assert view.prompt.lister.text() == f"{len(own)} categories"
+    user.press("Suggest one")
+    assert view.prompt.category in own
+    user.click(view.guesses.only_own, QPoint(8, 10))
+    assert view.guesses.verdict.text() == "My guess: bicycle"
+
+
+def test_a_category_is_picked_from_the_list_and_recognised(user, view):
+    user.press("250 categories")
+    assert view.prompt.categories.list.model().rowCount() == 250
+    user.qtbot.keyClicks(view.prompt.categories.focusWidget(), "bicy\r")
+    assert view.prompt.message.text() == "Try drawing: bicycle"
+    user.draw(BICYCLE)
+    assert view.prompt.message.text() == "Recognised: bicycle"

@@ -1,9 +1,10 @@
 """The guesses beside the canvas: one model's, or several side by side."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.dialogs import ask_file, ask_save
@@ -18,7 +19,6 @@ from sketchstudio.gui.widgets.controls import (
     tool,
 )
 from sketchstudio.locations import write_file
-from sketchstudio.models.recogniser import SURE, Guess
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
@@ -27,11 +27,12 @@ from sketchstudio.tasks.library import (
     DEFAULT_MODEL,
     Listed,
     available_models,
-    load_recogniser,
     model_path,
 )
+from sketchstudio.tasks.recognising import Recognition, Vocabulary, known_categories, recognise
 
 _MOST_COMPARED = 3
+_WAITING = "Guesses appear as you draw"
 
 
 class ComparedModel(QWidget):
@@ -50,17 +51,24 @@ class ComparedModel(QWidget):
 
 class GuessPanel(QWidget):
     guessed = Signal()
+    categories_changed = Signal(list)
+    """What the chosen model can now answer."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._guess_job = session.job_slot(self)
         self._list_job = session.job_slot(self)
         self._warm_up_job = session.job_slot(self)
+        self._categories_job = session.job_slot(self)
         self._session = session
         self._sketch: Sketch | None = None
         self._behind = False
         self._listed: list[Listed] = []
         self.compared_models: list[ComparedModel] = []
+        self._vocabulary = Vocabulary()
+        self.recognition: Recognition | None = None
+        self.only_own = QCheckBox("Only this collection's categories")
+        self.only_own.toggled.connect(self.follow_collection)
         self.verdict = ElidedLabel(role="title")
         self.bars = GuessBars()
         self.model = Choice("Model", [], lambda: session.set_model(self.model.value))
@@ -72,7 +80,7 @@ class GuessPanel(QWidget):
             menu_tool("Model files", "dots-vertical", files),
             spacing=2,
         )
-        self._layout = column(self.verdict, picker, self.bars)
+        self._layout = column(self.verdict, picker, self.bars, self.only_own)
         self.setLayout(self._layout)
         session.model_changed.connect(self._list_models)
         self._list_models()
@@ -87,8 +95,17 @@ class GuessPanel(QWidget):
         self._sketch, self._behind = sketch, sketch is not None
         if sketch is None:
             self._guess_job.cancel()
-            self._show([[]] * (1 + len(self.compared_models)))
+            self._show([_WAITING] * (1 + len(self.compared_models)))
         elif not self.is_guessing:
+            self._guess()
+
+    def follow_collection(self) -> None:
+        labels = tuple(self._session.overview.categories)
+        self.only_own.setEnabled(len(labels) > 1)
+        vocabulary = Vocabulary(labels, len(labels) > 1 and self.only_own.isChecked())
+        if vocabulary != self._vocabulary:
+            self._vocabulary = vocabulary
+            self._list_categories()
             self._guess()
 
     def add_model(self, path: Path) -> None:
@@ -96,7 +113,7 @@ class GuessPanel(QWidget):
         self._session.jobs.start(lambda _: add_to_library(path), job)
 
     def _guess(self) -> None:
-        sketch, self._behind = self._sketch, False
+        sketch, vocabulary, self._behind = self._sketch, self._vocabulary, False
         if sketch is not None:
             names = [
                 self._session.model,
@@ -105,20 +122,26 @@ class GuessPanel(QWidget):
             job = Job(
                 None, self._show, on_end=lambda: self.follow(self._sketch) if self._behind else None
             )
-            self._guess_job.compute(lambda _: [_guesses(n, sketch) for n in names], job)
+            self._guess_job.compute(
+                lambda _: [_recognition(n, sketch, vocabulary) for n in names], job
+            )
 
-    def _show(self, results: list[list[Guess] | str]) -> None:
+    def _show(self, results: Sequence[Recognition | str]) -> None:
         for bars, result in zip(
             [self.bars, *(r.bars for r in self.compared_models)], results, strict=False
         ):
             if isinstance(result, str):
                 bars.show_guesses([], result)
             else:
-                bars.show_guesses(result, "Guesses appear as you draw")
-        self.verdict.setText(
-            _verdict(self.bars.guesses[0]) if self.bars.guesses else "What will it be?"
-        )
+                bars.show_guesses(result.overall)
+        self.recognition = None if isinstance(results[0], str) else results[0]
+        self.verdict.setText(_verdict(self.recognition))
         self.guessed.emit()
+
+    def _list_categories(self) -> None:
+        model, vocabulary = self._session.model, self._vocabulary
+        job = Job(None, self.categories_changed.emit, lambda _: self.categories_changed.emit([]))
+        self._categories_job.compute(lambda _: known_categories(model, vocabulary), job)
 
     def _list_models(self) -> None:
         self._list_job.compute(lambda _: available_models(), Job(None, self._offer))
@@ -136,7 +159,10 @@ class GuessPanel(QWidget):
         self.model.setToolTip(plain_tip(about))
         # A first guess loads the model, so that the pen does not have to wait for that.
         dot = Sketch.from_strokes([[(0, 0)]])
-        self._warm_up_job.compute(lambda _: _guesses(chosen, dot), Job(None, None))
+        self._warm_up_job.compute(
+            lambda _: _recognition(chosen, dot, Vocabulary()), Job(None, None)
+        )
+        self._list_categories()
         self._guess()
 
     def _add_compared(self) -> None:
@@ -174,13 +200,18 @@ class GuessPanel(QWidget):
             session.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
 
 
-def _guesses(model: str, sketch: Sketch) -> list[Guess] | str:
+def _recognition(model: str, sketch: Sketch, vocabulary: Vocabulary) -> Recognition | str:
     """Or the reason why this model has none."""
     try:
-        return load_recogniser(model).guess([sketch])[0]
+        return recognise(model, sketch, vocabulary)
     except StudioError as error:
         return str(error)
 
 
-def _verdict(best: Guess) -> str:
-    return f"My guess: {best.label}" if best.probability >= SURE else f"Not sure: {best.label}?"
+def _verdict(found: Recognition | None) -> str:
+    if found is None:
+        return "What will it be?"
+    if found.is_unknown:
+        return "Nothing I know"
+    best = found.guesses[0].label
+    return f"My guess: {best}" if found.is_sure else f"Not sure: {best}?"

@@ -18,6 +18,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.recognising import Recognition
 from sketchstudio.tasks.styling import NamedStyle, nearest_style
 from sketchstudio.wording import count
 
@@ -32,14 +33,13 @@ class SimilarPanel(QWidget):
         self._session = session
         self._sketch: Sketch | None = None
         self._category: str | None = None
+        self._is_far_fetched = False
         self.similar = SketchStrip(session, "Similar sketches", 72, rows=2, captions=True)
         self.sampled = text(role="muted", wrap=True)
         self.sampled.hide()
         self.style_title = ElidedLabel(role="heading")
         self.style_members = SketchStrip(session, "Sketches in the nearest style", 52)
-        self._index = button(
-            "", lambda: session.shared(Finder).when_indexed(self._search), "magnify"
-        )
+        self._index = button("", self._insist, "magnify")
         show_styles = tool("Open in Styles", "arrow-right", self._open_styles)
         self._style = panel(
             column(row((self.style_title, 1), show_styles), self.style_members, spacing=2)
@@ -51,8 +51,10 @@ class SimilarPanel(QWidget):
         )
         self.follow(None, None)
 
-    def follow(self, sketch: Sketch | None, category: str | None) -> None:
+    def follow(self, sketch: Sketch | None, found: Recognition | None) -> None:
+        category = found.guesses[0].label if found and found.is_sure else None
         self._sketch, self._category = sketch, category
+        self._is_far_fetched = found is not None and found.is_unknown
         self._similar_job.cancel()
         self._style_job.cancel()
         self._more.setEnabled(sketch is not None)
@@ -69,12 +71,24 @@ class SimilarPanel(QWidget):
             self.sampled.hide()
             self.similar.hint = "The collection's closest matches appear here"
             self.similar.clear()
+        elif self._is_far_fetched:
+            self._index.setText("Search anyway")
+            self._index.show()
+            self.sampled.hide()
+            self.similar.hint = "Matches for this would be far-fetched"
+            self.similar.clear()
         else:
             self.similar.hint = "Looking…"
             self.similar.viewport().update()
             self._session.shared(Finder).if_indexed(self._search, self._offer_index)
 
+    def _insist(self) -> None:
+        self._is_far_fetched = False
+        self._session.shared(Finder).when_indexed(self._search)
+
     def _search(self) -> None:
+        if self._is_far_fetched:  # the drawing changed while the index was being built
+            return
         sketch, index = self._sketch, self._session.shared(Finder).index
         self._index.hide()
         if sketch and index:

@@ -15,6 +15,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
+from sketchstudio.gui.draw.categories import DrawingPrompt
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
 from sketchstudio.gui.plots.page import png_bytes
@@ -57,6 +58,7 @@ class DrawView(View):
         self._undone: list[_Step] = []
         self.canvas = Canvas()
         self.guesses = GuessPanel(session)
+        self.prompt = DrawingPrompt()
         self.similar_panel = SimilarPanel(session)
         self.label = CategoryField("Label for this drawing", lambda: session.overview.categories)
         self.label.always_lists = False
@@ -69,9 +71,8 @@ class DrawView(View):
         self._clear = tool("Clear", "delete-outline", self.clear)
         self._save = tool("Save as SVG or PNG", "content-save-outline", self.save)
         opener = tool("Open a file to guess at", "folder-open-outline", self.choose_file)
-        tools = row(
-            self.eraser, self._undo, self._redo, self._clear, STRETCH, opener, self._save, spacing=2
-        )
+        editing = (self.eraser, self._undo, self._redo, self._clear)
+        tools = row(row(*editing, spacing=2), (self.prompt, 1), row(opener, self._save, spacing=2))
         side = scrolling(column(self.guesses, self.similar_panel, STRETCH, spacing=12))
         side.setFixedWidth(250)
         drawing = column(tools, (self.canvas, 1), row((self.label, 1), self.add))
@@ -80,6 +81,8 @@ class DrawView(View):
         self._pause = QTimer(self, singleShot=True, interval=200)
         self._pause.timeout.connect(self._find_similar)
         self.guesses.guessed.connect(self._pause.start)
+        self.guesses.guessed.connect(self._check_prompt)
+        self.guesses.categories_changed.connect(self.prompt.offer)
         self.guesses.bars.picked.connect(self.label.setText)
         self.canvas.moved.connect(lambda: self.guesses.follow(self.canvas.sketch))
         self.canvas.finished.connect(lambda before: self._record(_Step(before)))
@@ -122,6 +125,7 @@ class DrawView(View):
 
     def refresh(self) -> None:
         self._enable_tools()
+        self.guesses.follow_collection()
         self._find_similar()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -269,9 +273,12 @@ class DrawView(View):
             shapes.PointingHandCursor if self.canvas.erasing else shapes.CrossCursor
         )
 
+    def _check_prompt(self) -> None:
+        found = self.guesses.recognition
+        self.prompt.show_recognised(found.guesses[0].label if found and found.is_sure else None)
+
     def _find_similar(self) -> None:
-        guesses = self.guesses.bars.guesses
-        self.similar_panel.follow(self.canvas.sketch, guesses[0].label if guesses else None)
+        self.similar_panel.follow(self.canvas.sketch, self.guesses.recognition)
 
 
 def _with_picture(sketch: Sketch | None) -> tuple[Sketch, Pixels | None] | None:

@@ -81,8 +81,9 @@ class PredictionPanel(QWidget):
             )
 
     def _show(self, prediction: Prediction) -> None:
-        self._model.setText(prediction.model)
-        self.bars.show_guesses(prediction.guesses)
+        title, found = prediction.model, prediction.recognition
+        self._model.setText(f"{title}: nothing I know" if found.is_unknown else title)
+        self.bars.show_guesses(found.overall)
         set_optional_text(self.warning, _IN_SAMPLE if prediction.in_sample else "")
 
     def _accept(self, label: str) -> None:
