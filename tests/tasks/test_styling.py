@@ -57,6 +57,17 @@ def test_a_scope_is_clustered_apart_from_its_whole_category(collection):
         styling.category_styles(collection, "mug", where=scope)
 
 
+def test_a_field_of_the_users_called_style_is_left_alone(collection):
+    collection.edit.add_field("style", "text")
+    mine = collection.ids("label=house")[:8]
+    collection.edit.set_value(mine, "style", "mine")
+    found = styling.category_styles(collection, "house", where="style=mine")
+    assert found.ids.tolist() == collection.ids("style=mine").tolist() == mine.tolist()
+    revision = collection.revision()
+    styling.category_styles(collection, "house", where="style=mine")
+    assert collection.revision() == revision
+
+
 def test_the_nearest_style(collection):
     collection.add(
         Entry(f"{style} {n}", draw("cat", style, n), "cat")

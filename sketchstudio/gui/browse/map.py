@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Among, Collection, Condition
+from sketchstudio.gui.fields.choice import FieldChoice
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.scatter import SketchScatter, map_figure
 from sketchstudio.gui.plots.scatter_view import ScatterView
 from sketchstudio.gui.widgets.controls import (
-    Choice,
     ElidedLabel,
     button,
     column,
@@ -30,13 +30,11 @@ from sketchstudio.tasks.similarity import SketchMap, make_map, saved_map
 
 _HELP = "Drag to lasso, scroll to zoom, right-drag to pan."
 _ABOUT = "Lays the sketches in the scope out so that similar ones lie together."
-_UNIQUE = ("name", "note", "map_x", "map_y")
 
 
 class _Loaded(NamedTuple):
     layout: SketchMap
     figure: SketchScatter
-    fields: list[str]
 
 
 class MapPanel(View):
@@ -48,7 +46,7 @@ class MapPanel(View):
         self._lasso: Among | None = None
         self._neighbour: QWidget | None = None
         self.scatter = ScatterView(session, "Map")
-        self.colour_by = Choice("Colour the map by", ["label"], self.refresh)
+        self.colour_by = FieldChoice(session, "Colour the map by", "label", self.invalidate)
         self.thumbnails = tool("Typical sketches", "image-outline", self._redraw, checkable=True)
         self.names = tool(
             "Category names on their regions", "format-text", self._redraw, checkable=True
@@ -98,7 +96,7 @@ class MapPanel(View):
 
     def refresh(self) -> None:
         self._scope_job.cancel()
-        self._map_job.read(partial(_load, self.colour_by.value), self._show)
+        self._map_job.read(partial(_load, self.colour_by.value or "label"), self._show)
 
     def make(self) -> None:
         features, where = self._features.value, self.session.scope.conditions
@@ -131,8 +129,7 @@ class MapPanel(View):
         if loaded is None:
             self.reset()
             return
-        layout, figure, fields = loaded
-        self.colour_by.offer(fields)
+        layout, figure = loaded
         self._about.setText(("Out of date. " if layout.stale else "") + layout.description)
         self._mask(figure)
 
@@ -192,8 +189,7 @@ class MapPanel(View):
 def _load(field: str, collection: Collection, _: Progress) -> _Loaded | None:
     if (layout := saved_map(collection)) is None:
         return None
-    fields = [name for name in collection.fields() if name not in _UNIQUE]
-    return _Loaded(layout, map_figure(layout, collection, field), fields)
+    return _Loaded(layout, map_figure(layout, collection, field))
 
 
 def _masks(

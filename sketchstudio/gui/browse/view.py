@@ -37,6 +37,7 @@ class BrowseView(View):
         self.map = MapPanel(session)
         self.search = TextField("Search", "magnify")
         self.search.setToolTip("Search names, labels, tags, notes and your own text fields")
+        self.map.colour_by.currentIndexChanged.connect(lambda: self._toggle_map())
         self.show_map = tool(
             "Show the map", "scatter-plot-outline", self._toggle_map, checkable=True
         )
@@ -173,4 +174,5 @@ class BrowseView(View):
 
     def _toggle_map(self) -> None:
         self.map.setVisible(self.show_map.isChecked())
-        self.categories.show_colours(self.show_map.isChecked())
+        by_label = self.map.colour_by.value == "label"
+        self.categories.show_colours(self.show_map.isChecked() and by_label)

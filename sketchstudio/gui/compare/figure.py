@@ -9,14 +9,8 @@ from PySide6.QtGui import QColor
 
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.compare.strip import Strip
-from sketchstudio.gui.plots.figure import (
-    Figure,
-    FigureTable,
-    LegendEntry,
-    Millimetres,
-    Scale,
-    limits_of,
-)
+from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.tasks.comparison import MOST_COLOURS, Comparison
 from sketchstudio.tasks.portraits import Portrait

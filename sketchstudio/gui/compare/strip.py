@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from sketchstudio.gui.painting import CENTRE, draw_dot, draw_hint, draw_picture, draw_text
-from sketchstudio.gui.plots.figure import LINE_HEIGHT
+from sketchstudio.gui.plots.elements import LINE_HEIGHT
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.tasks.comparison import Comparison
 from sketchstudio.tasks.portraits import Portrait

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, paint_sketch
-from sketchstudio.gui.plots.figure import ColourBar, Figure, FigureTable, Millimetres, Scale
+from sketchstudio.gui.plots.elements import ColourBar, Scale
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

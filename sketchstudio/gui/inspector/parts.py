@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
-from sketchstudio.gui.plots.figure import LegendEntry
+from sketchstudio.gui.plots.elements import LegendEntry
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import (
     TextField,

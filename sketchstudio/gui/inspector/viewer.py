@@ -22,7 +22,8 @@ from sketchstudio.gui.painting import (
     ink_square,
     painting,
 )
-from sketchstudio.gui.plots.figure import ColourBar, FigureTable, LegendEntry
+from sketchstudio.gui.plots.elements import ColourBar, LegendEntry
+from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.ink import ink

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
-from sketchstudio.gui.plots.figure import Scale
+from sketchstudio.gui.plots.elements import Scale
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.tree import Dendrogram
 from sketchstudio.tasks.confusions import hierarchy_of

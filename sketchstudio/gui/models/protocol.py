@@ -37,7 +37,8 @@ class ProtocolDialog(Dialog):
         self.seed = number("Seed", protocol.seed, 0, 999_999)
         self.split = Choice("Field of the split", splits)
         self.split.show_value(protocol.split or "split")
-        self.group = Choice("Group by", {None: "Nothing", **{each.name: each.name for each in own}})
+        groups: dict[str | None, str] = {each.name: each.name for each in own}
+        self.group = Choice("Group by", {None: "Nothing"} | groups)
         self.group.show_value(protocol.group)
         self.by_split.setEnabled(bool(splits))
         self.group.setEnabled(bool(own))
@@ -70,7 +71,8 @@ class ScoreDialog(Dialog):
     def __init__(self, parent: QWidget, models: Sequence[Listed], fields: Sequence[Field]) -> None:
         columns = [each.name for each in fields if each.is_users and each.type == "text"]
         self._titles = {each.name: each.title for each in models}
-        self.of_model = QRadioButton("A trained model", checked=True)
+        self.of_model = QRadioButton("A trained model")
+        self.of_model.setChecked(True)
         self.of_field = QRadioButton("A column of predictions")
         self.model = Choice("Model to score", self._titles)
         self.field = Choice("Field of predictions", columns)

@@ -1,6 +1,6 @@
 """Compare models on the scope, and train one to draw against."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from sketchstudio.collection import Collection, Field
+from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
@@ -43,7 +43,6 @@ class ModelsView(AnalysisView):
         super().__init__(session)
         self._runs_job, self._listing_job = session.job_slot(self), session.job_slot(self)
         self.runs: dict[str, Run] = {}
-        self._fields: list[Field] = []
         self._live: dict[str, Run] = {}
         self._ticked: list[str] = list(PAPER_MODELS)
         self._settings: Settings = {}
@@ -84,6 +83,7 @@ class ModelsView(AnalysisView):
         self.results.explore.connect(lambda: self.tabs.setCurrentWidget(self.confusions))
         self.results.train.connect(lambda: self.train(self.run))
         self.results.forget.connect(self._forget)
+        session.fields_changed.connect(self._follow_fields)
 
     @property
     def run(self) -> Run | None:
@@ -109,15 +109,12 @@ class ModelsView(AnalysisView):
         ]
 
     def reset(self) -> None:
-        self._live, self._follow_best, self._fields = {}, True, []
+        self._live, self._follow_best = {}, True
         self.protocol = Protocol()
         self._list([])
 
     def refresh(self) -> None:
-        self._runs_job.read(
-            lambda c, _: (evaluating.saved_runs(c), list(c.fields().values())),
-            lambda loaded: self._loaded(*loaded),
-        )
+        self._runs_job.read(lambda c, _: evaluating.saved_runs(c), self._list)
 
     def compare(self) -> None:
         self._evaluate(PAPER_MODELS, {})
@@ -129,15 +126,12 @@ class ModelsView(AnalysisView):
             self._evaluate(self._ticked, self._settings)
 
     def choose_protocol(self) -> None:
-        dialog = ProtocolDialog(self, self.protocol, self._fields)
+        dialog = ProtocolDialog(self, self.protocol, list(self.session.fields.values()))
         if dialog.ask():
             self.protocol = dialog.protocol
 
     def score(self) -> None:
-        self._listing_job.read(
-            lambda c, _: (available_models(), list(c.fields().values())),
-            lambda found: self._offer_scoring(*found),
-        )
+        self._listing_job.read(lambda *_: available_models(), self._offer_scoring)
 
     def train(self, like: Run | None = None) -> None:
         settings = self._settings | ({like.model: like.settings} if like else {})
@@ -178,8 +172,8 @@ class ModelsView(AnalysisView):
             ),
         )
 
-    def _offer_scoring(self, models: list[Listed], fields: list[Field]) -> None:
-        dialog = ScoreDialog(self, models, fields)
+    def _offer_scoring(self, models: list[Listed]) -> None:
+        dialog = ScoreDialog(self, models, list(self.session.fields.values()))
         if not dialog.ask():
             return
         of_model = dialog.of_model.isChecked()
@@ -231,13 +225,13 @@ class ModelsView(AnalysisView):
         self._live[run.key] = run
         self._list(list(self.runs.values()))
 
-    def _loaded(self, runs: list[Run], fields: list[Field]) -> None:
-        self._fields, names = fields, {each.name for each in fields}
-        group, split = (
-            name if name in names else None for name in (self.protocol.group, self.protocol.split)
+    def _follow_fields(self, renamed: Mapping[str, str]) -> None:
+        """The protocol follows a renamed field, and lets go of a deleted one."""
+        names = (
+            name and renamed.get(name, name) for name in (self.protocol.group, self.protocol.split)
         )
+        group, split = (name if name in self.session.fields else None for name in names)
         self.protocol = replace(self.protocol, group=group, split=split)
-        self._list(runs)
 
     def _list(self, runs: list[Run]) -> None:
         known = self.runs

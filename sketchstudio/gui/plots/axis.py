@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from sketchstudio.gui.painting import CENTRE, RIGHT, draw_text
-from sketchstudio.gui.plots.figure import LINE_HEIGHT, Scale, figure_font
+from sketchstudio.gui.plots.elements import LINE_HEIGHT, Scale, figure_font
 from sketchstudio.gui.plots.items import pen
 from sketchstudio.gui.theme import COLOURS, blend
 

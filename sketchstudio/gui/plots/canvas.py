@@ -14,10 +14,9 @@ from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.gui.painting import draw_hint, draw_text
 from sketchstudio.gui.plots.axis import Axis
 from sketchstudio.gui.plots.cloud import Cloud
-from sketchstudio.gui.plots.figure import (
+from sketchstudio.gui.plots.elements import (
     LINE_HEIGHT,
     ColourBar,
-    Figure,
     LegendEntry,
     Scale,
     SketchPainter,
@@ -211,11 +210,13 @@ class Canvas(pg.GraphicsView):
 
     # What a view or an export calls.
 
-    def show_figure(self, figure: Figure, view: QRectF | None = None) -> None:
+    def show_figure(
+        self, draw: Callable[["Canvas"], None], zooms: tuple[float, float], view: QRectF | None
+    ) -> None:
+        """`zooms` are the most that each axis can be magnified."""
         self._clear()
-        figure.draw(self)
+        draw(self)
         (left, right), (bottom, top) = self._limits
-        zooms = np.where(figure.zoomed_axes, max(figure.most_zoom, 1), 1)
         narrowest = {"minXRange": (right - left) / zooms[0], "minYRange": (top - bottom) / zooms[1]}
         self._box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, **narrowest)
         self.look_at(view)

@@ -7,14 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.plots.figure import (
-    Figure,
-    FigureTable,
-    LegendEntry,
-    Millimetres,
-    Scale,
-    limits_of,
-)
+from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import numpy as np
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field
 from sketchstudio.gui.plots.colours import LEVELS
-from sketchstudio.gui.plots.figure import Scale
+from sketchstudio.gui.plots.elements import Scale
 from sketchstudio.gui.theme import SERIES_LENGTH
 
 _EPOCH = datetime(1970, 1, 1)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor
 
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.painting import HEAT, SMALLEST_LOSS
-from sketchstudio.gui.plots.figure import ColourBar, FigureTable, Scale
+from sketchstudio.gui.plots.elements import ColourBar, Scale
+from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, faded, order_colour
 
 LEVELS = 64

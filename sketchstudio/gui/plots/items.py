@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from sketchstudio.gui.plots.figure import LegendEntry, figure_font
+from sketchstudio.gui.plots.elements import LegendEntry, figure_font
 from sketchstudio.gui.theme import COLOURS
 
 _ROW = 16

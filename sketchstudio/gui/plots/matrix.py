@@ -12,16 +12,8 @@ from scipy.ndimage import maximum_filter
 from sketchstudio.arrays import Ints, Pixels
 from sketchstudio.gui.painting import CENTRE
 from sketchstudio.gui.plots.colours import LEVELS, heat_colours
-from sketchstudio.gui.plots.figure import (
-    PIXELS_PER_MM,
-    ColourBar,
-    Figure,
-    FigureTable,
-    LegendEntry,
-    Millimetres,
-    Scale,
-    edges,
-)
+from sketchstudio.gui.plots.elements import ColourBar, LegendEntry, Scale, edges
+from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.tasks.confusions import CategoryTree
 from sketchstudio.wording import count

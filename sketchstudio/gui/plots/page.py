@@ -15,7 +15,8 @@ from scipy.ndimage import grey_dilation
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.painting import direction_image, ink_image, painting
-from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres, figure_font
+from sketchstudio.gui.plots.elements import figure_font
+from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres
 from sketchstudio.gui.theme import COLOURS, set_colours
 from sketchstudio.locations import write_file
 from sketchstudio.tasks.files import write_table
@@ -48,7 +49,7 @@ class Page:
             self._canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             self._canvas.resize(self._pixels)
             self._canvas.show()
-            self._canvas.show_figure(copy(figure), view)  # the one on screen may change
+            copy(figure).show_on(self._canvas, view)  # the one on screen may change
             self._canvas.hide()
         self._paint(QImage(1, 1, QImage.Format.Format_RGB32))  # a rehearsal, to fill `wanted`
 

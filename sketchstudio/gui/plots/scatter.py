@@ -11,17 +11,15 @@ from sketchstudio.collection import Collection
 from sketchstudio.gui.painting import CENTRE, draw_text
 from sketchstudio.gui.plots.colouring import Colouring, colouring_by
 from sketchstudio.gui.plots.colours import LEVELS, number_colours
-from sketchstudio.gui.plots.figure import (
+from sketchstudio.gui.plots.elements import (
     ColourBar,
-    Figure,
-    FigureTable,
     LegendEntry,
-    Millimetres,
     Scale,
     edges,
     figure_font,
     limits_of,
 )
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.plots.landmarks import free_square, region_centres, typical_points
 from sketchstudio.gui.theme import COLOURS, SERIES_LENGTH, blend, faded, series
 from sketchstudio.tasks.similarity import SketchMap

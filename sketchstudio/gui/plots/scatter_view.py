@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from sketchstudio.arrays import Ints
 from sketchstudio.gui.painting import draw_lasso
-from sketchstudio.gui.plots.figure import edges
+from sketchstudio.gui.plots.elements import edges
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
 
@@ -27,7 +27,7 @@ class ScatterView(FigureView[SketchScatter]):
         """Several stand out from the rest, and the current one has a ring."""
         if (figure := self.figure) is None:
             return
-        found = np.flatnonzero(figure.ids == current) if current is not None else []
+        found = np.flatnonzero(figure.ids == (-1 if current is None else current))
         figure.current = int(found[0]) if len(found) else None
         if len(ids) > 1 or figure.selected is not None:
             figure.selected = np.isin(figure.ids, ids) if len(ids) > 1 else None

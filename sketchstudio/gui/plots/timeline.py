@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from sketchstudio.gui.painting import draw_dot
-from sketchstudio.gui.plots.figure import Figure, FigureTable, LegendEntry, Millimetres, Scale
+from sketchstudio.gui.plots.elements import LegendEntry, Scale
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.models.recogniser import SURE
 from sketchstudio.sketch.timeline import Timeline

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.painting import draw_text
-from sketchstudio.gui.plots.figure import Figure, FigureTable, LegendEntry, Millimetres, Scale
+from sketchstudio.gui.plots.elements import LegendEntry, Scale
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.tasks.confusions import CategoryTree
 from sketchstudio.wording import some_of

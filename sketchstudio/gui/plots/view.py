@@ -195,7 +195,7 @@ class FigureView(QWidget, Generic[F]):
             canvas = self._made_canvas()
             self._drawn = self.figure, COLOURS.surface.rgb()
             kept = self._keep_view and canvas.is_zoomed
-            canvas.show_figure(self.figure, canvas.view if kept else None)
+            self.figure.show_on(canvas, canvas.view if kept else None)
             canvas.overlay(self.paint_over)
         if self._canvas:
             self._canvas.setVisible(self.figure is not None)

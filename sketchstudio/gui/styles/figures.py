@@ -12,14 +12,8 @@ from sketchstudio.gui.painting import draw_dot, draw_picture, draw_text, heat_im
 from sketchstudio.gui.plots.charts import CurveChart
 from sketchstudio.gui.plots.colouring import Colouring
 from sketchstudio.gui.plots.colours import occlusion_bar, occlusion_table
-from sketchstudio.gui.plots.figure import (
-    Figure,
-    FigureTable,
-    LegendEntry,
-    Millimetres,
-    Scale,
-    limits_of,
-)
+from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.tasks.explaining import CategoryOcclusion

@@ -22,7 +22,7 @@ class VectorChoice(FeatureChoice):
         self.setMaximumWidth(250)
 
     def _options(self) -> dict[str | None, str]:
-        files = {path: Path(path).name for path in self._files}
+        files: dict[str | None, str] = {path: Path(path).name for path in self._files}
         return {**super()._options(), **files, _ASK: "Your own vectors (.npz)…"}
 
     def _chosen(self) -> None:
