@@ -310,6 +310,20 @@ def test_points_that_start_again_with_no_key_are_not_one_drawing(table):
     assert "--column name=" in table("x,y,stroke", points(lambda i, j, n: i) * 2).problems[0]
 
 
+def test_spellings_of_one_key(table):
+    keys = [("Zoé", 1), ("Zoe\u0301", "1.0"), ("ZOÉ", 1)]
+    result = table("child,trial,stroke,d", [[*key, n, PATHS[n]] for n, key in enumerate(keys)])
+    assert result.counts == [("Zoé_1", 2), ("ZOÉ_1", 1)]
+    assert result.entries[0].fields == {"child": "Zoé", "trial": "1"}
+    assert "child: Zoé and ZOÉ are kept apart" in result.notes
+
+
+def test_a_row_of_totals_is_no_point(table):
+    result = table("stroke,x,y", [[1, 0, 0], [1, 5, 5], ["Total", 5, 5]])
+    assert result.counts == [("t.csv", 1)]
+    assert "1 row with no drawing (line 4)" in result.notes
+
+
 def test_points_in_no_stroke_are_named(table):
     result = table("x,y,stroke", [[0, 0, 1], [1, 1, 1], [2, 2, ""], [3, 3, 2]])
     assert result.counts == [("t.csv", 2)]

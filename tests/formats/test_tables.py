@@ -142,6 +142,15 @@ def test_a_sheet_below_a_title_and_behind_notes(tmp_path):
     assert table.notes == ["of 2 sheets, only Data was read"]
 
 
+def test_a_stray_cell_in_a_sheets_far_corner(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["name", "age"])
+        sheet.write("XFD1048576", "oops")
+    with pytest.raises(TableError, match="column XFD and row 1,048,576"):
+        read_table(tmp_path / "t.xlsx")
+
+
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
 def test_typed_tables_come_back(suffix, tmp_path):
     if suffix == ".parquet":

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.formats.drawing_tables.keys import key_of
 from sketchstudio.formats.limits import MAX_POINTS
-from sketchstudio.formats.tables import Cell, Row, Table, TableError, cell_text
+from sketchstudio.formats.tables import Cell, Row, Table, TableError
 
 _ROWS_HELD = 5000
 _Picked = tuple[Cell, ...]
@@ -125,7 +125,7 @@ class Groups:
 
     def _merge(self, shared: list[Cell], cells: list[Cell]) -> None:
         for column in [i for i in self.steady if cells[i] != shared[i]]:
-            known, new = (cell_text(row[column]).strip() for row in (shared, cells))
+            known, new = (key_of(row, [column])[0] for row in (shared, cells))
             if not known:
                 shared[column] = cells[column]
             elif new and new != known:

@@ -3,6 +3,7 @@
 Headings propose a key, and the strokes' numbers test it: within one drawing none comes twice.
 """
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from math import isnan
@@ -11,6 +12,7 @@ from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
 from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, UnclearError, column_option
 from sketchstudio.formats.drawing_tables.points import ranks
+from sketchstudio.formats.format import tidy
 from sketchstudio.formats.tables import Cell, cell_text
 
 _Rows = list[list[Cell]]
@@ -19,7 +21,21 @@ _MOST_COLUMNS_TRIED = 200
 
 
 def key_of(row: Sequence[Cell], key: Iterable[int]) -> tuple[str, ...]:
-    return tuple([cell_text(row[i]).strip() for i in key])
+    return tuple([_spelling(cell_text(row[i]).strip()) for i in key])
+
+
+def _spelling(text: str) -> str:
+    """pandas writes the whole numbers of a column with blanks as 7.0."""
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else tidy(text)
+
+
+def look_alikes(rows: _Rows, column: int) -> list[str]:
+    """The first values that differ only in case, width or a full stop, as typing leaves them."""
+    spellings: dict[str, list[str]] = {}
+    for (value,) in dict.fromkeys(key_of(row, [column]) for row in rows):
+        bare = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+        spellings.setdefault(bare, []).append(value)
+    return next((alike for alike in spellings.values() if len(alike) > 1), [])
 
 
 def grouped(rows: _Rows, key: Sequence[int]) -> list[_Rows]:

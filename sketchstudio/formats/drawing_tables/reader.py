@@ -8,12 +8,12 @@ from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import Cells, is_missing
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.grouping import Groups
-from sketchstudio.formats.drawing_tables.keys import key_of
+from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
 from sketchstudio.formats.drawing_tables.layout import Columns
 from sketchstudio.formats.drawing_tables.roles import find_layout
 from sketchstudio.formats.format import Note, Notice, Origin, Skipped, Unreadable, tidy
 from sketchstudio.formats.limits import MEGABYTE
-from sketchstudio.formats.tables import Cell, Row, Table, TableError, cell_text
+from sketchstudio.formats.tables import Cell, Row, Table, TableError
 from sketchstudio.wording import count, some_of
 
 _SAMPLE_ROWS = 5000
@@ -29,7 +29,12 @@ class DrawingTable:
     def __init__(self, table: Table, columns: Columns) -> None:
         self._table = table
         header = unique_headings(table.header)
-        self.layout = layout = find_layout(header, first_rows(table, _SAMPLE_ROWS), columns)
+        sample = first_rows(table, _SAMPLE_ROWS)
+        self.layout = layout = find_layout(header, sample, columns)
+        self._notes = list(table.notes)
+        for column in [*layout.key, layout.roles.get("label")]:
+            if column is not None and (alike := look_alikes(sample, column)):
+                self._notes.append(f"{header[column]}: {' and '.join(alike[:2])} are kept apart")
         self.parser = DrawingParser(layout)
         self._kept = {role: column for role, column in layout.roles.items() if role != "label"}
         self._drawn = [layout.roles[role] for role in ("strokes", "picture") if role in self._kept]
@@ -45,7 +50,7 @@ class DrawingTable:
         self, origin: Origin, report: Callable[[float | None], None], most_rows: int | None = None
     ) -> Iterator[Drawing | Notice]:
         """`report` is told the share done, or None while that is the share of the file read."""
-        yield from (Note(origin.name, note) for note in self._table.notes)
+        yield from (Note(origin.name, note) for note in self._notes)
         scanned = islice(self._table.scan(), most_rows)
         empty: list[int] = []
         if self.layout.per_row == "drawing":
@@ -90,7 +95,7 @@ class DrawingTable:
                     faults.append(str(row))
                     if len(faults) > _MOST_FAULTS:
                         raise row
-                elif strokes is not None and is_missing(row.cells[strokes]):
+                elif _is_total(row.cells) if strokes is None else is_missing(row.cells[strokes]):
                     empty.append(row.line)
                 else:
                     yield row
@@ -137,7 +142,7 @@ class DrawingTable:
             name = f"{origin.name}#{name}"
         label = origin.folder
         if "label" in layout.roles:
-            label = tidy(cell_text(row[layout.roles["label"]]).strip()) or None
+            label = key_of(row, [layout.roles["label"]])[0] or None
         values = {layout.header[i]: row[i] for i in fields}
         return Drawing(self._table.place(line), tidy(name), label, values, cells)
 
@@ -150,6 +155,11 @@ class DrawingTable:
         if left_out:
             names = ", ".join(layout.header[i] for i in left_out)
             yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")
+
+
+def _is_total(cells: list[Cell]) -> bool:
+    """A spreadsheet's sums would pass for a point."""
+    return cells[0] in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
 
 
 def unique_headings(header: list[str]) -> list[str]:
@@ -171,7 +181,8 @@ def first_rows(table: Table, most: int) -> list[list[Cell]]:
             if isinstance(row, TableError):
                 fault = row
                 continue
-            rows.append(table.clean(row.cells))
+            if not _is_total(row.cells):
+                rows.append(table.clean(row.cells))
             size += sum(len(cell) for cell in row.cells if isinstance(cell, str | bytes | list))
             if size > _SAMPLE_SIZE:
                 break

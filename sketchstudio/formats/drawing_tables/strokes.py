@@ -90,7 +90,7 @@ def _coordinates(points: Any) -> list[Any]:
             for point in points
             if not isinstance(point, dict) or point.get("x") is not None
         ]
-        axes = [list(axis) for axis in zip(*rows, strict=False)]
+        axes = [numbers_in(axis) for axis in zip(*rows, strict=False)]
         if len(axes) == 3 and set(axes[2]) == {0, 1} and not isinstance(points[0], dict):
             raise BadSketchError("its points' third number looks like a pen state, not a time")
         # Pressure, the other usual third number, goes down as well as up.

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from sketchstudio.formats.limits import MAX_LINE_BYTES, MEGABYTE
+from sketchstudio.formats.tables.decimals import decimal_comma_columns, with_point
 from sketchstudio.formats.tables.table import (
     SAMPLE_ROWS,
     Cell,
@@ -17,7 +18,6 @@ from sketchstudio.formats.tables.table import (
     header_row,
 )
 from sketchstudio.formats.tables.text import TextTable, lines_of
-from sketchstudio.wording import some_of
 
 _SEPARATORS = ",;\t|"
 _RARE_SEPARATORS = " :^~"
@@ -26,9 +26,6 @@ _SAMPLE_LINES = 20_000  # a cell may hold a whole SVG of many lines
 _SAMPLE_SIZE = 4 * MEGABYTE
 # A leading apostrophe makes a spreadsheet show text that it would otherwise run as a formula.
 _GUARDED = re.compile(r"'*[=+\-@\s]")
-_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
-_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
-_WHOLE_OR_MISSING = re.compile(r"\s*([-+]?\d+|NA|N/A|NaN|null|-)?\s*", re.IGNORECASE)
 
 csv.field_size_limit(MAX_LINE_BYTES)
 
@@ -49,7 +46,9 @@ class DelimitedTable(TextTable):
         self._header_line, self._headings = header_row(sample, self.unit)
         body = [row.cells for row in sample if row.line > self._header_line]
         self._set_header([_unguarded(cell) for cell in _without_blank_end(self._headings, body)])
-        self._decimal_commas = self._columns_with_decimal_commas(body)
+        self._decimal_commas = decimal_comma_columns(
+            self.header, body, self.notes, is_likely=self._separator != ","
+        )
 
     def scan(self) -> Iterator[Row | TableError]:
         width, headings = len(self.header), self._headings
@@ -76,11 +75,11 @@ class DelimitedTable(TextTable):
     def clean(self, cells: list[Cell]) -> list[Cell]:
         cleaned = [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
         for column in self._decimal_commas:
-            cleaned[column] = _with_point(cleaned[column])
+            cleaned[column] = with_point(cleaned[column])
         return cleaned
 
     def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
-        return [_with_point(cell) for cell in cells] if column in self._decimal_commas else cells
+        return [with_point(cell) for cell in cells] if column in self._decimal_commas else cells
 
     def _first_lines(self) -> list[str]:
         lines, size = [], 0
@@ -94,34 +93,9 @@ class DelimitedTable(TextTable):
             raise TableError(f"not a text table in {self.encoding}: save it as CSV in UTF-8")
         return lines
 
-    def _columns_with_decimal_commas(self, body: list[list[str]]) -> list[int]:
-        """The columns of numbers, if the file shows that its commas are decimal marks."""
-        with_commas = {}
-        for column in range(len(self.header)):
-            cells = [row[column] for row in body if column < len(row)]
-            others = [cell for cell in cells if not _WHOLE_OR_MISSING.fullmatch(cell)]
-            if all(map(_DECIMAL_COMMA.fullmatch, others)) and any(map(str.strip, cells)):
-                with_commas[column] = others
-        examples = [cell for cells in with_commas.values() for cell in cells]
-        if not examples:
-            return []
-        names = some_of([self.header[column] for column, cells in with_commas.items() if cells])
-        if self._separator == "," or all(map(_THOUSANDS.fullmatch, examples)):
-            self.notes.append(
-                f"{names}: values such as {examples[0].strip()} stay text, as the comma may not be"
-                " a decimal mark; save numbers with a decimal point and no thousands separator"
-            )
-            return []
-        self.notes.append(f"{names}: commas were read as decimal marks")
-        return list(with_commas)
-
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell, 1) else cell
-
-
-def _with_point(cell: str) -> str:
-    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
 
 
 def _is_blank(cells: list[str]) -> bool:

@@ -11,7 +11,7 @@ from sketchstudio.formats.tables.table import Opener, Row, TableError
 from sketchstudio.formats.tables.text import TextTable, lines_of
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-_OBJECT_PER_LINE = re.compile(r"\s*\{.*\}[ \t,]*\n\s*\{")
+_OBJECT_PER_LINE = re.compile(r"(?:[#/`].*\n)*\s*\{.*\}[ \t,]*\n\s*\{")
 _DECODER = json.JSONDecoder()  # unlike orjson, it reads the NaN that Python writes, and long ids
 _Numbered = Iterator[tuple[int, Any]]
 

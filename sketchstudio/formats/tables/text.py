@@ -47,10 +47,13 @@ class TextTable(Table):
         with self._opener() as stream:
             blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
             first = next(blocks, b"")
-            if b"\0" in first:  # UTF-16, or no text at all: bytes do not make words
+            header = first.partition(b"\n")[0]
+            if (
+                b"\0" in first[: len(header) + 2]
+            ):  # UTF-16, or no text at all: bytes do not make words
                 return first
             block = next((block for block in chain([first], blocks) if not block.isascii()), b"")
-        headings = _WORD.findall(first.partition(b"\n")[0][:200].lower())
+        headings = _WORD.findall(header[:200].lower())
         words = [word for word in _WORD.findall(block) if not word.isascii()]
         return b" ".join([*filter(bytes.isascii, headings), *words, b""]) if words else b""
 
