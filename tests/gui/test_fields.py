@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from sketchstudio.collection import Columns, Where
 from sketchstudio.formats.tables import read_table
 from sketchstudio.gui.cell_texts import CellTexts
+from sketchstudio.gui.inspector import field_values
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.session import Scope
 from tests.gui.delays import edits_held
@@ -128,6 +129,32 @@ def test_values_are_ticked_pasted_and_negated(user):
     user.choose(editor.operator, "is not")
     user.keys("Escape")
     assert set(user.collection.values("label", shown(user))) == {"bicycle", "house"}
+
+
+def test_a_search_and_a_list_are_edited_from_their_chips(user):
+    bar = user.window.scope_bar
+    user.keys("Ctrl+F")
+    user.type("mug")
+    user.keys("Return")
+    user.click(bar.chips[0], QPoint(12, 12))
+    user.type("fish")
+    user.keys("Return")
+    assert user.window.browse.search.text() == "fish"
+    user.session.browse(np.arange(1, 9), "The first eight")
+    user.wait()
+    assert (chips(user), shown(user)) == (["“fish”", "The first eight"], [3, 4])
+    user.click(bar.chips[1], QPoint(12, 12))
+    user.click(user.button("Remove", QApplication.activePopupWidget()))
+    assert len(shown(user)) == 12
+
+
+def test_a_large_selection_is_summarised_on_request(user, monkeypatch):
+    monkeypatch.setattr(field_values, "MOST_SUMMARISED_UNASKED", 10)
+    user.keys("Ctrl+A", "F")
+    spread = user.window.inspector.fields.row_of("age").spread
+    assert not spread.isVisible()
+    user.press("Summarise 48 sketches")
+    assert spread.text() == "3 to 10, mean 6.574, 1 blank"
 
 
 def test_a_chip_follows_a_rename_and_leaves_with_its_field(user):
