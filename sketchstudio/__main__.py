@@ -15,6 +15,9 @@ def main() -> int:
         return _start(sys.argv[1:])
     except KeyboardInterrupt:
         return 130
+    finally:
+        if workers := sys.modules.get("sketchstudio.workers"):
+            workers.stop_workers()
 
 
 def _start(arguments: list[str]) -> int:

@@ -8,7 +8,6 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from multiprocessing import resource_tracker
@@ -109,29 +108,38 @@ def stop_workers() -> None:
     _shared_workers.shutdown()
 
 
+def _hold_interrupts() -> None:
+    """Processes that this thread starts inherit it, so Ctrl+C cannot catch one as it loads."""
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # starting it later would release them
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
 class _Processes(Executor):
     """Worker processes that start when first needed, leave Ctrl+C to us, and end with us."""
 
     def __init__(self, start: Callable[..., ProcessPoolExecutor]) -> None:
         self._start = start
         self._pool: ProcessPoolExecutor | None = None
-        self._lock = threading.Lock()
-        self._stopped = False
+        self._submitter = ThreadPoolExecutor(1, initializer=_hold_interrupts)
 
     def submit(self, work: Callable[..., R], /, *arguments: Any, **keywords: Any) -> Future[R]:
-        with self._lock:
-            if self._stopped:
-                raise Cancelled
-            self._pool = self._start(initializer=_become_worker, initargs=(os.getpid(),))
-            with _interrupts_held():
-                future: Future[R] = self._pool.submit(work, *arguments, **keywords)
-        return future
+        # On a thread of its own: Ctrl+C inside loky's submit would leave it waiting for ever.
+        try:
+            submitting = self._submitter.submit(self._submit, partial(work, *arguments, **keywords))
+        except RuntimeError as error:  # it has been shut down
+            raise Cancelled from error
+        return submitting.result()
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        with self._lock:
-            self._stopped = True
+        self._submitter.shutdown()
         if self._pool:
             self._pool.shutdown(kill_workers=True)
+
+    def _submit(self, work: Callable[[], R]) -> Future[R]:
+        self._pool = self._start(initializer=_become_worker, initargs=(os.getpid(),))
+        future: Future[R] = self._pool.submit(work)
+        return future
 
 
 _shared_workers = _Processes(
@@ -139,20 +147,6 @@ _shared_workers = _Processes(
         get_reusable_executor, WORKERS, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH | _KEEP_MEMORY
     )
 )
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Processes started meanwhile inherit this, so Ctrl+C cannot catch one as it loads."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it would release them
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _become_worker(parent: int) -> None:

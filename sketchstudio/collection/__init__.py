@@ -16,7 +16,6 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
-from sketchstudio.collection.query import Query
 from sketchstudio.collection.results import Basis, Columns
 from sketchstudio.collection.rows import Ids, clean_name, split_tags
 
@@ -38,7 +37,6 @@ __all__ = [
     "Filter",
     "Ids",
     "Overview",
-    "Query",
     "Search",
     "Step",
     "Where",

@@ -27,7 +27,8 @@ _DATE = re.compile(
     r"\d{4}-\d\d-\d\d([ t]\d\d:\d\d(:\d\d(\.\d+)?)?( utc| ?z| ?[+-]\d\d:\d\d)?)?", re.ASCII
 )
 _JULIAN_1970 = 2440587.5
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1)
+_MILLISECOND = timedelta(milliseconds=1)
 MS_PER_DAY = 86_400_000
 
 
@@ -103,11 +104,11 @@ def milliseconds(text: str) -> int | None:
     """Of an ISO date since 1970, in UTC where it names a zone."""
     if (moment := _moment(text.strip().lower())) is None:
         return None
-    return round((moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH).total_seconds() * 1000)
+    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
 
 
 def moment_at(milliseconds: int) -> datetime:
-    return (_EPOCH + timedelta(milliseconds=milliseconds)).replace(tzinfo=None)
+    return _EPOCH + milliseconds * _MILLISECOND
 
 
 def _moment(text: str) -> datetime | None:

@@ -150,9 +150,9 @@ class Collection:
         test, values = where_clause(scope, fields)
         if order:
             key = fields.named(order)
-            collation = " COLLATE NOCASE" if key.type == "text" else ""
-            direction = " DESC" if descending else ""
-            by = f"{key.sql}{collation}{direction} NULLS LAST, id"
+            by = f"lower({key.sql})" if key.type == "text" else key.sql
+            # A blob sorts after any value. NULLS LAST and NOCASE would take twice as long.
+            by = f"{by} DESC, id" if descending else f"coalesce({by}, x''), id"
             return self._ids(f"SELECT id FROM sketch WHERE {test} ORDER BY {by}", values)
         ids = self._ids(f"SELECT id FROM sketch WHERE {test} ORDER BY id", values)
         if ranked := [each.ids for each in scope if isinstance(each, Among)]:

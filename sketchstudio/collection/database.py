@@ -191,7 +191,7 @@ class Database:
         )
         connection.execute("PRAGMA trusted_schema = OFF")
         connection.execute("PRAGMA synchronous = EXTRA")
-        connection.execute("PRAGMA temp_store = MEMORY")  # so that sorting needs no free disk
+        connection.execute("PRAGMA threads = 2")  # for sorting
         return connection
 
     def _close_idle(self) -> None:
@@ -251,7 +251,6 @@ class Database:
                     db.execute(f"PRAGMA user_version = {FORMAT}")
             if version:
                 with suppress(sqlite3.OperationalError):  # it only frees the old tables' space
-                    db.execute("PRAGMA temp_store = FILE")
                     db.execute("VACUUM")
 
     def _work_on_a_copy(self) -> None:

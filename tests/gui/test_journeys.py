@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
-from sketchstudio.collection import Query
 from sketchstudio.gui.styles.replay_grid import ReplayGrid
 from sketchstudio.starter import draw
 from sketchstudio.tasks.experiments import Protocol
@@ -40,7 +39,7 @@ def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(launch):
 def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     launch, collection, pick_file, tmp_path
 ):
-    collection.edit.label(collection.ids(Query("fish"))[:6], "trout")
+    collection.edit.label(collection.ids("label=fish")[:6], "trout")
     user = launch(collection.path)
     view = user.window.models
     user.press("Models")
@@ -56,7 +55,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     row, column = (figure.order.tolist().index(figure.names.index(n)) for n in ("fish", "trout"))
     user.click(matrix, matrix.position(column, row))
     behind = view.confusions.behind.sketches.ids
-    assert set(user.collection.column("label", behind)) == {"fish"}
+    assert set(user.collection.values("label", behind)) == {"fish"}
     assert {figure.names[leaf] for leaf in tree.plot.figure.marked} == {"fish", "trout"}
     user.click_tile(view.confusions.behind.sketches, 0)
     user.click(tree.tracer)
@@ -115,7 +114,7 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     user.type("cottage")
     user.keys("Return")
     trigger(user, "Tag sketches with their style's name")
-    assert set(user.collection.ids(Query(tag="cottage"))) == set(detail.rows[0].ids)
+    assert set(user.collection.ids("tags=cottage")) == set(detail.rows[0].ids)
     pick_file(tmp_path / "sheet.svg")
     with user.answering("Export…"):
         trigger(user, "Export a contact sheet…")
@@ -156,7 +155,7 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
     user.choose(labelling.mode, "Grouped by suggestion")
     while labelling.pages.isVisible():
         user.click(labelling.pages.accept)
-    assert user.collection.column("label", range(33, 49)) == [truth[i] for i in range(33, 49)]
+    assert user.collection.values("label", range(33, 49)) == [truth[i] for i in range(33, 49)]
 
     user.click_tab(user.window.review.tabs.tabBar(), 1)
     user.press("Run the audit")

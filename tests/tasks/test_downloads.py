@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from sketchstudio.collection import Query
 from sketchstudio.features import semantic
 from sketchstudio.formats.ndjson import to_line
 from sketchstudio.progress import Cancelled, Progress
@@ -62,7 +61,7 @@ def test_quickdraw_streams_only_what_was_asked_for(server, monkeypatch, collecti
     file.parent.mkdir()
     file.write_text(lines * (60_000_000 // len(lines)))
     report = downloads.get_quickdraw(collection, ["hot dog", "cat"], 5)
-    assert len(collection.ids(Query("hot dog"))) == report.added == 5
+    assert len(collection.ids("label=hot dog")) == report.added == 5
     assert "cat.ndjson" in str(report.problems[0])
     assert QuietHandler.sent < 30_000_000
 
