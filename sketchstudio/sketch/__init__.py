@@ -1,5 +1,6 @@
 """What a sketch is, and the one way it becomes ink."""
 
-from sketchstudio.sketch.sketch import Crop, Entry, Sketch
+from sketchstudio.sketch.sketch import Entry, Sketch
+from sketchstudio.sketch.terms import Crop
 
 __all__ = ["Crop", "Entry", "Sketch"]

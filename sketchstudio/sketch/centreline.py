@@ -6,8 +6,8 @@ from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.errors import BadSketchError
-from sketchstudio.sketch.picture import INK_LEVEL
 from sketchstudio.sketch.sketch import Sketch
+from sketchstudio.sketch.terms import INK_LEVEL
 
 TRACE_SIZE = 448
 """Pixels along a drawing's longer side when it is traced, and so points along that length."""

@@ -8,8 +8,9 @@ from PIL import Image
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.sketch.image_files import decode
-from sketchstudio.sketch.picture import INK_LEVEL, coverage
+from sketchstudio.sketch.picture import coverage
 from sketchstudio.sketch.sketch import Sketch
+from sketchstudio.sketch.terms import INK_LEVEL
 
 UNITS = {
     "duration": "s",

@@ -19,8 +19,8 @@ from sketchstudio.sketch.blemishes import (
 from sketchstudio.sketch.colouring import is_mostly_pale, without_colouring
 from sketchstudio.sketch.frame import without_frame
 from sketchstudio.sketch.page import just_the_page
-from sketchstudio.sketch.picture import INK_LEVEL
 from sketchstudio.sketch.ruling import without_ruling
+from sketchstudio.sketch.terms import INK_LEVEL
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour

@@ -8,10 +8,7 @@ from PIL import Image, ImageFilter
 
 from sketchstudio.arrays import Mask, Pixels
 from sketchstudio.sketch.image_files import decode, eight_bit
-from sketchstudio.sketch.sketch import Crop
-
-INK_LEVEL = 64
-"""The least coverage that counts as ink."""
+from sketchstudio.sketch.terms import INK_LEVEL, Crop
 
 _WORKING_SIZE = 1400  # larger pictures are reduced to this, which bounds the time they take
 _ENOUGH_DETAIL = 450
@@ -120,7 +117,7 @@ def _reduction(image: Image.Image) -> int:
 
 
 def _lifted(image: Image.Image) -> Pixels:
-    from sketchstudio.sketch.paper import lift_ink  # here, as it imports this module
+    from sketchstudio.sketch.paper import lift_ink  # scipy is slow to load
 
     if _reduction(image) > 1:
         image = image.reduce(_reduction(image))

@@ -12,9 +12,7 @@ from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
-
-Crop = tuple[float, float, float, float]
-"""Left, top, right and bottom, as shares of the upright picture's width and height."""
+from sketchstudio.sketch.terms import Crop
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
 _TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
@@ -93,22 +91,20 @@ class Sketch:
 
     def keep(self, indices: Sequence[int]) -> "Sketch":
         """The drawing made of these strokes alone, with their share of its picture."""
-        kept = self._strokes_at(indices)
-        if self.picture is None:
-            return kept
-        from sketchstudio.sketch.excerpt import picture_without  # here, as it imports this module
-
-        dropped = sorted(set(range(self.stroke_count)).difference(indices))
-        if not dropped:
-            return replace(kept, picture=self.picture)
-        return replace(kept, picture=picture_without(self, self._strokes_at(dropped), kept))
-
-    def _strokes_at(self, indices: Sequence[int]) -> "Sketch":
         strokes = self.strokes
         clocks = None if self.times is None else self.by_stroke(self.times)
-        return Sketch.from_strokes(
+        kept = Sketch.from_strokes(
             [strokes[i] for i in indices], clocks and [clocks[i] for i in indices]
         )
+        if self.picture is None:
+            return kept
+        from sketchstudio.sketch.excerpt import picture_without  # scipy is slow to load
+
+        chosen = set(indices)
+        dropped = [stroke for index, stroke in enumerate(strokes) if index not in chosen]
+        if not dropped:
+            return replace(kept, picture=self.picture)
+        return replace(kept, picture=picture_without(self.picture, dropped, kept.strokes))
 
     def to_bytes(self) -> bytes:
         """The form that collections store. Changing it needs a collection migration."""
