@@ -1,7 +1,7 @@
 """A collection's columns. Whatever its kind, a field is a typed expression of a sketch's row."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import count
 from typing import Any, Literal
@@ -88,7 +88,7 @@ class Fields(Mapping[str, Field]):
         for each in (*BUILT_IN, *own, *MEASURES, *derived):
             # Undo can bring back a field whose name an import or a result has taken meanwhile.
             name = self.free_name(each.name) if each.name in self._fields else each.name
-            self._fields[name] = each if name == each.name else Field(**vars(each) | {"name": name})
+            self._fields[name] = each if name == each.name else replace(each, name=name)
 
     def __getitem__(self, name: str) -> Field:
         return self._fields[name]

@@ -38,7 +38,7 @@ def measure(sketches: Sequence[Sketch]) -> Floats:
     cuts = np.flatnonzero(np.diff(points_so_far // _POINTS_AT_ONCE)) + 1
     for rows in np.split(drawn, cuts):
         if len(rows):
-            table[rows] = _of_strokes([sketches[row] for row in rows])
+            table[rows] = _of_strokes([sketches[row] for row in rows.tolist()])
     for row, sketch in enumerate(sketches):
         if not sketch.has_strokes:
             table[row, [_AREA, _WIDTH, _HEIGHT]] = _of_picture(sketch)

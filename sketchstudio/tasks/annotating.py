@@ -93,7 +93,7 @@ def join(
     table = read_table(path, encoding=encoding)
     if path.stat().st_size > MOST_BYTES:
         raise StudioError(f"larger than the limit of {MOST_BYTES // 10**6:,} MB")
-    rows = []
+    rows: list[Row] = []
     for row in table.rows():
         if len(rows) % 10_000 == 0:
             progress.report(None, f"Reading {path.name}")

@@ -30,7 +30,7 @@ def table_of(
     chosen = [known.named(name) for name in (known if fields is None else fields)]
     columns = collection.columns([each.name for each in chosen], ids)
     arrays = {each.name: _typed(each, columns[each.name]) for each in chosen}
-    return pd.DataFrame(arrays, pd.Index(ids, np.int64, name="id"), copy=False)
+    return pd.DataFrame(arrays, pd.Index(np.asarray(ids, np.int64), name="id"), copy=False)
 
 
 def _typed(field: Field, values: list[Any]) -> Any:
