@@ -24,6 +24,7 @@ from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.commands import label_sketches, revert_selected
 
 _MIXED = "Mixed"
+_MANY = 10_000  # past this, listing the ids costs more than reading their rows
 
 
 class Stored(NamedTuple):
@@ -219,7 +220,8 @@ def _read(collection: Collection, ids: Ints) -> Stored:
     def distinct(field: str) -> list[Any]:
         return list(collection.counts(field, among, most=2))
 
-    among = Among(ids)
+    everything = len(ids) > _MANY and len(ids) == collection.count()
+    among = None if everything else Among(ids)
     notes, tags = collection.counts("note", among), collection.counts("tags", among)
     everywhere = {tag for tag, sketches in tags.items() if sketches == sum(notes.values())}
     return Stored(
