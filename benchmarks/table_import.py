@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 from harness import peak_memory, public_data, scratch_collection, seconds
 from svgpathtools import parse_path
@@ -45,8 +46,6 @@ def plain_loop(path: Path, count: int) -> None:
 
     It samples curve by curve, which is the library's quickest way, and takes no measures.
     """
-    import pandas as pd
-
     along = np.linspace(0, 1, POINTS_PER_CURVE + 1)[1:].tolist()
     table = pd.read_csv(path, nrows=count).sort_values("currStrokeNum")
     drawings = defaultdict(list)
