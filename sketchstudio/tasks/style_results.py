@@ -20,7 +20,6 @@ from sketchstudio.tasks.own_vectors import is_own
 from sketchstudio.tasks.vectors import (
     features_named,
 )
-from sketchstudio.wording import count
 
 KIND = "styles"
 _FIRST_RECIPE = "v1-ink1"
@@ -81,9 +80,9 @@ class CategoryStyles(Members):
 
     @property
     def headline(self) -> str:
-        if self.k == 1 or self.separate:
-            return count(self.k, "separate style" if self.separate else "style")
-        return "2 ends of one range" if self.k == 2 else f"{self.k} parts of one range"
+        if self.k == 1:
+            return "1 style"
+        return f"{self.k} {'separate' if self.separate else 'overlapping'} styles"
 
     @property
     def summary(self) -> "StyleSummary":

@@ -1,8 +1,10 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from sketchstudio.collection import Among, Where
+from sketchstudio.collection import Among, Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Entry
 from sketchstudio.starter import draw
@@ -66,6 +68,16 @@ def test_a_field_of_the_users_called_style_is_left_alone(collection):
     revision = collection.revision()
     styling.category_styles(collection, "house", where="style=mine")
     assert collection.revision() == revision
+
+
+def test_styles_saved_in_format_1_are_listed_and_keep_their_names(tmp_path):
+    [released] = (Path(__file__).parents[1] / "released").glob("*1*/*.sketches")
+    with Collection(shutil.copy(released, tmp_path)) as collection:
+        summary = styling.style_summaries(collection, "hog-bof")["house"]
+        assert (summary.k, summary.separate, summary.stale) == (1, None, False)
+        found = styling.category_styles(collection, "house")
+        # The file's own metadata has taken the name `style`.
+        assert set(collection.values("style_2", found.ids)) == {"cottage"}
 
 
 def test_the_nearest_style(collection):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Among, Collection, Condition
@@ -54,7 +54,7 @@ class MapPanel(View):
         self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
         self._features = VectorChoice(session, self.make, automatic=True)
-        self._features.setMaximumWidth(150)
+        self._features.setMaximumWidth(185)
         self.maker = button("Make the map", self.make, primary=True)
         self._remake = tool("Map the scope again", "refresh", self.make)
         header = row(
@@ -68,11 +68,12 @@ class MapPanel(View):
             spacing=2,
         )
         footer = row((self._about, 1), self._features, self._remake, spacing=2)
-        self._pages = QStackedLayout(self)
+        self._pages = QStackedWidget()
         self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
         self._pages.addWidget(
-            panel(column(header, (self.scatter, 1), ElidedLabel(_HELP, "muted"), footer, spacing=4))
+            panel(column(header, (self.scatter, 1), ElidedLabel(_HELP, "muted"), spacing=4))
         )
+        self.setLayout(column((self._pages, 1), footer, spacing=4))
         self.thumbnails.setChecked(True)
         self.names.setChecked(True)
 
@@ -92,6 +93,8 @@ class MapPanel(View):
 
     def reset(self) -> None:
         self.scatter.show_figure(None)
+        self._about.clear()
+        self.fill.setChecked(False)
         self._pages.setCurrentIndex(0)
 
     def refresh(self) -> None:

@@ -49,6 +49,7 @@ class Confusions(QWidget):
         self._session = session
         self._run: Run | None = None
         self._names: list[str] = []
+        self._has_picked = False
         self.matrix = FigureView[ConfusionMatrix](session, ConfusionMatrix.name)
         self.matrix.setMinimumSize(260, 240)
         self.tree = TreePanel(session)
@@ -106,8 +107,9 @@ class Confusions(QWidget):
         self.tree.allow_merging(not run.stale)
         if run is self._run:
             return
-        if self._run is None or run.key != self._run.key:
-            self.behind.clear("Click a cell, a branch or a row to see its sketches")
+        if self._run is None or run.key != self._run.key or not self._has_picked:
+            self._has_picked = False
+            self.behind.show_sketches(run, run.mistakes, "All mistakes", "It made none")
         self._run, confusion = run, run.evaluation.confusion
         names = self._names = run.evaluation.categories.tolist()
         pairs = most_confused(confusion)
@@ -172,4 +174,5 @@ class Confusions(QWidget):
 
     def _show_sketches(self, ids: Ints, title: str) -> None:
         if self._run:
+            self._has_picked = True
             self.behind.show_sketches(self._run, ids, title, "No sketch falls in this cell")

@@ -101,7 +101,8 @@ class ConfusionMatrix(Figure):
         truth, guess = (self.names[category] for category in cell)
         outcome = "recognised" if truth == guess else f"taken for {guess}"
         counts = self._counts[round(y)]
-        return f"{truth} {outcome}: {counts[round(x)]:,} of {count(counts.sum(), 'sketch')}"
+        share = f"{counts[round(x)]:,} of {count(counts.sum(), 'sketch')}"
+        return f"{truth} {outcome}: {share}\nClick to see them; scroll to zoom"
 
     def categories_at(self, x: float, y: float) -> tuple[int, int] | None:
         """The true and the guessed category."""

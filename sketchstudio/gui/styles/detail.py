@@ -237,7 +237,8 @@ def _notes(found: CategoryStyles) -> list[str]:
     if found.k == found.styles.best_k == 1 and found.styles.max_k > 1:
         notes.append("No split stands out. Choose k = 2 below to see the two ends of its range.")
     elif found.k > 1 and not found.separate:
-        notes.append("No clear gap lies between these: they shade into each other.")
+        stretches = "two ends" if found.k == 2 else "parts"
+        notes.append(f"No clear gap lies between these, so they may be {stretches} of one range.")
     if found.stability is not None and found.stability < _UNSTABLE:
         notes.append("The split is unstable: leaving some sketches out changes it.")
     if found.sampled:

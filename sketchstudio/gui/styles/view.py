@@ -23,9 +23,7 @@ _COLUMNS = [
     Column("Styles"),
     Column("Silh.", "{:.2f}".format),
 ]
-_ABOUT = (
-    "The most distinct first. A range has no clear gap between its styles. Silh. is the silhouette."
-)
+_ABOUT = "By silhouette, the most distinct first. Styles that overlap may be ends of one range."
 
 
 class StylesView(AnalysisView):
@@ -209,4 +207,4 @@ def _cells(summary: StyleSummary | None) -> tuple[str | None, float | None]:
     if summary is None or summary.stale:
         return ("stale" if summary else None), None
     is_range = summary.k > 1 and summary.separate is False
-    return (f"{summary.k}, range" if is_range else str(summary.k)), summary.silhouette
+    return (f"{summary.k} overlap" if is_range else str(summary.k)), summary.silhouette
