@@ -13,7 +13,15 @@ from sketchstudio.arrays import Floats, Ints
 
 _TAIL = 0.02
 _MOST_BINS = 10
-_PERIODS = ("s", "m", "h", "D", "W", "M", "Y")
+_PERIODS = {
+    "s": "%Y-%m-%d %H:%M:%S",
+    "m": "%Y-%m-%d %H:%M",
+    "h": "%Y-%m-%d %H:00",
+    "D": "%Y-%m-%d",
+    "W": "%G-W%V",
+    "M": "%Y-%m",
+    "Y": "%Y",
+}
 _THURSDAY = np.timedelta64(3, "D")  # numpy's weeks start on the weekday of 1 January 1970
 
 
@@ -93,9 +101,7 @@ def by_date(values: Sequence[Any], most: int) -> Grouping:
         used, places = np.unique(starts, return_inverse=True)
         if len(used) <= most:
             break
-    names = np.datetime_as_string(used, "auto" if period in "smh" else None).tolist()
-    prefix = "week of " if period == "W" else ""
-    names = [prefix + name.replace("T", " ") for name in names]
+    names = [f"{start:{_PERIODS[period]}}" for start in used.astype("datetime64[s]").tolist()]
     return Grouping(names, _members(places[codes]), True, len(used) < len(distinct))
 
 

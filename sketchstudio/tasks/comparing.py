@@ -183,7 +183,7 @@ def _about_intervals(collection: Collection, found: Comparison, blank_units: int
         named = [found.title(group, None if found.is_shares else each) for group, each in lone[:3]]
         rest = f" and {len(lone) - 3:,} more" if len(lone) > 3 else ""
         notes.append(f"No interval, with one {unit or 'sketch'} ({'; '.join(named)}{rest}).")
-    if not unit and (person := likely_unit(collection)):
+    if not unit and (person := likely_unit(collection, found.ids)):
         notes.append(
             f"The intervals take every sketch as independent, though some share a {person}:"
             " choose it as the unit."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,7 @@ class Comparison:
     def series_field(self) -> str | None:
         return self.measure.name if self.is_shares else self.question.colour
 
-    @property
+    @cached_property
     def counts(self) -> Ints:
         """(groups, series) how many sketches each estimate leads to."""
         n, _, mean, *_ = self.estimates

@@ -77,17 +77,22 @@ def _portrait(
 def _typical(inks: list[Pixels], oddness: Floats, labels: list[str | None]) -> Ints:
     """Of the third nearest the group's middle in the measure, those most like its average ink.
 
-    Looks alone would pick the roundest scribble of every group that mixes categories, and for the
-    same reason a category is repeated only when there is no other.
+    A category is repeated only when there is no other, or round things would stand for every group.
     """
     shapes = gaussian_filter(np.array([shrink(each, _COARSE) for each in inks], float), (0, 1, 1))
     shapes = shapes.reshape(len(inks), -1)
+    amount = np.log1p(shapes.sum(axis=1))
     shapes -= shapes.mean(axis=1, keepdims=True)
     shapes /= np.linalg.norm(shapes, axis=1, keepdims=True).clip(1e-9)
-    likeness = shapes @ shapes.mean(axis=0)
+    # A filled scribble resembles any average, so the amount of ink has to be usual too.
+    unlikeness = _ranks(-shapes @ shapes.mean(axis=0)) + _ranks(abs(amount - np.median(amount)))
     limit = np.sort(oddness)[min(max(len(inks) // 3, _TYPICAL), len(inks)) - 1]
     middling = np.flatnonzero(oddness <= limit)
-    ranked = middling[np.argsort(-likeness[middling], kind="stable")]
+    ranked = middling[np.argsort(unlikeness[middling], kind="stable")]
     named = [labels[row] for row in ranked]
     repeats = [named[:place].count(label) for place, label in enumerate(named)]
     return ranked[np.argsort(repeats, kind="stable")[:_TYPICAL]]
+
+
+def _ranks(values: Floats) -> Ints:
+    return np.argsort(np.argsort(values, kind="stable"))

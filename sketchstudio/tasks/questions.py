@@ -1,12 +1,15 @@
 """What a comparison can be asked, and what to ask first."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sketchstudio.collection import Collection, Field, Fields
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, Field, Fields, Overview
 
 RECOGNISABILITY = "recognisability"
-_PROBES = 2_000
+_PROBES = 1_000
 _FEW_GROUPS = 20
 _QUICK_TO_RECOGNISE = 3_000
 _PEOPLE = (
@@ -15,7 +18,7 @@ _PEOPLE = (
     *("user", "session", "game"),
 )
 _PERSON = re.compile(rf"({'|'.join(_PEOPLE)})[\W_]*(p?id|code|name|number|num|no)?", re.IGNORECASE)
-_CONDITION = re.compile("^age|condition|group|grade|cohort|diagnosis", re.IGNORECASE)
+_CONDITION = re.compile(r"(\b|_)age(\b|_)|condition|group|grade|cohort|diagnosis", re.IGNORECASE)
 _NOT_COMPARED = ("name", "note", "excluded")
 
 
@@ -39,7 +42,7 @@ class Choices(NamedTuple):
     suggested: Question
 
 
-def choices(collection: Collection) -> Choices:
+def choices(collection: Collection, overview: Overview) -> Choices:
     """The fields for each part of a question, the user's own first."""
     fields = collection.fields()
     usable = [each for each in fields.values() if each.name not in _NOT_COMPARED]
@@ -49,7 +52,7 @@ def choices(collection: Collection) -> Choices:
     units = [each.name for each in usable if each.is_users or each.name == "label"]
     groups = [each.name for each in usable]
     categorical = {each.name for each in usable if is_categorical(each)}
-    suggested = _suggested(collection, fields)
+    suggested = _suggested(collection, fields, overview)
     return Choices(list(dict.fromkeys(measures)), groups, units, categorical, suggested)
 
 
@@ -62,23 +65,27 @@ def names_a_person(field: Field) -> bool:
     return field.is_users and _PERSON.fullmatch(field.name) is not None
 
 
-def likely_unit(collection: Collection) -> str | None:
+def likely_unit(collection: Collection, ids: Ints) -> str | None:
     """A field that is named like a participant and has several, some with several sketches."""
     people = [each.name for each in collection.fields().values() if names_a_person(each)]
-    people.sort(key=lambda name: [name.lower().startswith(word) for word in _PEOPLE].index(True))
-    for name in people:
-        counts = collection.counts(name, most=3)
-        counts.pop(None, None)
-        if len(counts) > 1 and max(counts.values()) > 1:
-            return name
-    return None
+    people.sort(
+        key=lambda name: [name.casefold().startswith(word) for word in _PEOPLE], reverse=True
+    )
+    probed = _probe(collection, people, ids)
+    return next((name for name in people if 1 < len(set(probed[name])) < len(probed[name])), None)
 
 
-def _suggested(collection: Collection, fields: Fields) -> Question:
-    overview, ids = collection.overview(), collection.ids()
+def _probe(collection: Collection, names: list[str], ids: Ints) -> dict[str, list[Any]]:
+    """The values, without blanks, of the first sketches and of an even spread of the rest."""
+    some = np.union1d(ids[:_PROBES], ids[:: len(ids) // _PROBES + 1])
+    columns = collection.columns(names, some)
+    return {name: [v for v in values if v is not None] for name, values in columns.items()}
+
+
+def _suggested(collection: Collection, fields: Fields, overview: Overview) -> Question:
+    ids = collection.ids()
     own = [each.name for each in fields.users if not names_a_person(each)]
-    probed = collection.columns(own, ids[:: max(len(ids) // _PROBES, 1)])
-    levels = {name: len(set(values) - {None}) for name, values in probed.items()}
+    levels = {name: len(set(values)) for name, values in _probe(collection, own, ids).items()}
     candidates = [name for name in own if _CONDITION.search(name) and levels[name] > 1]
     if len(overview.categories) > 1:
         candidates.append("label")
@@ -88,4 +95,4 @@ def _suggested(collection: Collection, fields: Fields) -> Question:
         measure = RECOGNISABILITY
     else:
         measure = "strokes" if overview.has_strokes else "ink_area"
-    return Question(measure, next(iter(candidates), None), likely_unit(collection))
+    return Question(measure, next(iter(candidates), None), likely_unit(collection, ids))

@@ -47,7 +47,7 @@ def test_a_range_says_truly_what_is_in_it(wholes, parts):
 
 @pytest.mark.parametrize(
     ("hours", "first"),
-    [(0.1, "2024-03-06 09:00"), (3, "2024-03-06"), (24, "week of 2024-03-04"), (99, "2024-03")],
+    [(0.1, "2024-03-06 09:00"), (3, "2024-03-06"), (24, "2024-W10"), (99, "2024-03")],
 )
 def test_dates_fall_in_the_shortest_period_that_makes_few_groups(hours, first):
     moments = [datetime(2024, 3, 6, 9, 5) + timedelta(hours=hours * n) for n in range(100)]

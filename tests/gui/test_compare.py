@@ -69,7 +69,7 @@ def test_from_an_empty_profile_to_a_pdf_of_recognisability_by_age(launch, pick_f
     young, _, old = shown(view)
     assert young["mean"] + 0.2 < old["mean"]
     assert (young["n"], young["units"]) == (16, 4)
-    assert "recognisability" in user.collection.fields()
+    assert "recognisability" in user.session.fields
 
     numbers = pick_file(tmp_path / "figure.csv")
     with user.answering("Export…"):
@@ -137,6 +137,28 @@ def test_it_follows_the_scope_and_an_empty_one_has_a_way_out(researcher, view):
     assert "none matches" in view.message.detail
     researcher.press("Remove the filters")
     assert len(shown(view)) == 3
+
+
+def test_the_question_follows_a_renamed_field_and_outlives_a_deleted_one(researcher, view):
+    researcher.session.edit(lambda collection: collection.edit.rename_field("session_id", "who"))
+    researcher.wait()
+    assert view.answer.found.question == Question("recognisability", "age", "who")
+    researcher.session.edit(lambda collection: collection.edit.delete_field("age"))
+    researcher.wait()
+    assert view.answer.found.question == Question("recognisability", "label", "who")
+
+
+def test_zooming_in_on_many_groups_brings_their_sketches(researcher, view):
+    researcher.choose(view.question.by, "ink_length")
+    researcher.click(view.question.ranges, QPointF(8, view.question.ranges.height() / 2))
+    plot = view.answer.plot
+    tall = plot.canvas.frame.height()
+    plot.setFocus()
+    researcher.keys(*"++++")
+    assert plot.canvas.frame.height() < tall - 100
+    [square, *_], _ = plot.figure.strip(plot.canvas).squares(24)
+    researcher.click(plot, square.center())
+    assert researcher.session.current == view.answer.found.members(24)[0]
 
 
 def test_an_empty_collection_offers_to_open_a_table(launch, pick_file, tmp_path):

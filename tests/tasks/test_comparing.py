@@ -153,8 +153,12 @@ def test_the_users_own_recognisability_is_not_replaced(with_fields, measurings):
 
 
 def test_the_first_question_suits_the_study(study, collection):
-    assert choices(study).suggested == Question("recognisability", "age", "session_id")
-    assert choices(collection).suggested == Question("recognisability", "label")
+    assert choices(study, study.overview()).suggested == Question(
+        "recognisability", "age", "session_id"
+    )
+    assert choices(collection, collection.overview()).suggested == Question(
+        "recognisability", "label"
+    )
 
 
 def test_a_portrait_shows_middling_members_of_its_group(study):

@@ -56,11 +56,11 @@ class AnswerPanel(QWidget):
     def clear(self) -> None:
         self.plot.show_figure(None)
 
-    def show_comparison(self, found: Comparison) -> None:
+    def show_figure(self, figure: ComparisonFigure) -> None:
         """Where the groups are the same, their old portraits stay until the new ones come."""
-        old = self.plot.figure
+        old, found = self.plot.figure, figure.found
         is_alike = old is not None and old.found.groups.values == found.groups.values
-        figure = ComparisonFigure(found, old.portraits if old and is_alike else None)
+        figure.portraits = old.portraits if old and is_alike else None
         figure.with_sketches = self.with_sketches.isChecked()
         self.plot.show_figure(figure, keep_view=is_alike)
         self._session.restrict_selection(found.ids, source=self.plot)
@@ -91,14 +91,12 @@ class AnswerPanel(QWidget):
         if self.plot.figure:
             self.plot.figure.with_sketches = self.with_sketches.isChecked()
             self.plot.redraw()
-            self._show_notes()
 
     def _show_notes(self) -> None:
         if figure := self.plot.figure:
             notes = list(figure.found.notes)
-            if self.tabs.currentIndex() == 0:
-                notes += figure.portrait_notes
-            elif np.count_nonzero(figure.found.estimates.n) > _MOST_TABLE_ROWS:
+            is_cut = np.count_nonzero(figure.found.estimates.n) > _MOST_TABLE_ROWS
+            if is_cut and self.tabs.currentIndex() == 1:
                 notes.append(f"These are the first {_MOST_TABLE_ROWS:,} rows. Export has them all.")
             set_optional_text(self.notes, " ".join(notes))
 
@@ -113,9 +111,9 @@ class AnswerPanel(QWidget):
         """A new one each time, as the columns depend on the question."""
         question, whole = found.question, "{:,}".format
         columns = {
-            "group": Column(question.by or "Group", wide=True),
-            "colour": Column(question.colour or "", wide=True),
-            "value": Column(question.measure, wide=True),
+            "group": Column(question.by or "Group"),
+            "colour": Column(question.colour or ""),
+            "value": Column(question.measure),
             "count": Column("Count", whole),
             "n": Column("n", whole),
             "units": Column("Units", whole),
@@ -128,7 +126,8 @@ class AnswerPanel(QWidget):
         for (group, series), values in listed:
             names = [found.groups.name(group), found.series.name(series)][:named]
             rows.append(Row(Target(group, series if named == 2 else None), names + values[named:]))
-        old, self.table = self.table, Table("Comparison", [columns[name] for name in found.header])
+        headed = [columns[name]._replace(wide=True) for name in found.header]
+        old, self.table = self.table, Table("Comparison", headed)
         self.table.setToolTip("Double-click a row, or press Enter, for its sketches")
         self.table.fill(rows)
         self.table.activated.connect(self._follow_row)

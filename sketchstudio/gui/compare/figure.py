@@ -1,16 +1,26 @@
 """A comparison as a figure: means or shares with their intervals, over each group's portrait."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.compare.strip import Strip
-from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
+from sketchstudio.gui.painting import CENTRE, draw_text
+from sketchstudio.gui.plots.colours import number_colours
+from sketchstudio.gui.plots.figure import (
+    LINE_HEIGHT,
+    Figure,
+    FigureTable,
+    LegendEntry,
+    Millimetres,
+    Scale,
+    limits_of,
+)
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.tasks.comparison import MOST_COLOURS, Comparison
 from sketchstudio.tasks.portraits import Portrait
@@ -25,7 +35,8 @@ _SPREAD = 0.8
 _FAR_TAIL = 0.01
 _REACH = 6  # pixels
 _UNZOOMED_GROUPS = 12
-_MOST_FRAMED_DOTS = 20_000
+_MOST_CAPPED = 40
+_MOST_CLICKABLE_DOTS = 500  # in a group: past that, a click could not miss them
 
 
 class Target(NamedTuple):
@@ -55,12 +66,12 @@ class ComparisonFigure(Figure):
     @property
     def size(self) -> Millimetres:
         columns = self._groups * max(1, len(self._series) / 3)
-        width = float(np.clip(45 + 16 * columns, 110, 175))
-        return width, 125 if self._has_portraits and self._groups <= 30 else 85
+        width = float(np.clip(45 + 16 * columns, 120, 175))
+        return width, 135 if self._has_portraits and self._groups <= 30 else 85
 
     @property
     def full_size(self) -> Millimetres | None:
-        return (min(35 + 12 * self._groups, 2000), 135) if self.zoomed_axes[0] else None
+        return (min(35 + 12 * self._groups, 2000), 150) if self.zoomed_axes[0] else None
 
     def draw(self, canvas: "Canvas") -> None:
         if self._groups > _MOST_GROUPS:
@@ -78,20 +89,15 @@ class ComparisonFigure(Figure):
             canvas.cloud(self._dots, self._dot_colours, [faded(c, opacity) for c in shades], 4.5)
         for column, offset, colour in zip(self._series, self._offsets, colours, strict=True):
             x = np.arange(self._groups) + offset
-            mean, low, high = (each[:, column] for each in found.estimates[2:])
-            if found.is_shares:
-                canvas.bars(x - 0.46 * self._slot, x + 0.46 * self._slot, 0, mean, colour)
-            elif found.groups.is_ordered:
-                canvas.line(x, mean, faded(colour, 0.6), 1.3)
-            canvas.error_bars(x, low, high, COLOURS.text if found.is_shares else colour)
-            if not found.is_shares:
-                canvas.dots(x, mean, colour, 8 if self._groups <= 60 else 4)
+            self._draw_estimates(canvas, x, column, colour)
+        if found.is_shares:
+            canvas.overlay(lambda painter: self._paint_counts(painter, canvas), clipped=True)
         canvas.legend(self._legend(colours))
-        canvas.title(self._title(y))
+        canvas.title(self.name)
 
     def strip(self, canvas: "Canvas") -> Strip:
         portraits = self.portraits if self._has_portraits else []
-        return Strip(canvas, self.found, portraits)
+        return Strip(canvas, self.found, portraits, self._caption, zooms=self.zoomed_axes[0])
 
     def table(self) -> FigureTable:
         return FigureTable(self.found.header, self.found.rows())
@@ -111,7 +117,7 @@ class ComparisonFigure(Figure):
         )
         is_on_mean = (mean - point).manhattanLength() <= 2 * _REACH
         rows = np.flatnonzero(np.abs(self._dots[:, 0] - x) < 0.5)
-        if 0 < len(rows) <= _MOST_FRAMED_DOTS and not is_on_mean:
+        if 0 < len(rows) <= _MOST_CLICKABLE_DOTS and not is_on_mean:
             distances = np.hypot(*(canvas.to_pixels(self._dots[rows]) - point.toTuple()).T)
             if distances.min() <= _REACH / 2:
                 return Target(group, sketch=int(self._dot_ids[rows[distances.argmin()]]))
@@ -129,17 +135,6 @@ class ComparisonFigure(Figure):
         return [self.found.describe(target.group, each) for each in filled]
 
     @property
-    def portrait_notes(self) -> list[str]:
-        if not (self.with_sketches and self.portraits):
-            return []
-        notes, most = [], max(each.sketches for each in self.portraits)
-        if any(len(each.first_starts) for each in self.portraits):
-            notes.append("Starts are orange for a first stroke and grey for the rest.")
-        if most < self.found.sizes.max():
-            notes.append(f"The pictures come from a random {most:,} sketches of each larger group.")
-        return notes
-
-    @property
     def _has_portraits(self) -> bool:
         return self.with_sketches and (self.portraits is None or len(self.portraits) > 0)
 
@@ -147,6 +142,37 @@ class ComparisonFigure(Figure):
     def _x_title(self) -> str:
         by = self.found.by
         return "" if by is None else f"{by.name} ({by.unit})" if by.unit else by.name
+
+    def _draw_estimates(self, canvas: "Canvas", x: Floats, column: int, colour: QColor) -> None:
+        found = self.found
+        mean, low, high = (each[:, column] for each in found.estimates[2:])
+        if found.is_shares:
+            canvas.bars(x - 0.46 * self._slot, x + 0.46 * self._slot, 0, mean, colour)
+        elif found.groups.is_ordered:
+            canvas.line(x, mean, faded(colour, 0.6), 1.3)
+        ink = COLOURS.text if found.is_shares else colour
+        if self._groups * len(self._series) <= _MOST_CAPPED:
+            canvas.error_bars(x, low, high, ink)
+        else:
+            ends = np.column_stack([low, high, np.full(len(x), np.nan)])
+            canvas.line(x.repeat(3), ends.ravel(), ink, 1.1)
+        if not found.is_shares:
+            canvas.dots(
+                x, mean, colour, float(np.interp(len(x) * len(self._series), (30, 200), (8, 4)))
+            )
+
+    def _paint_counts(self, painter: QPainter, canvas: "Canvas") -> None:
+        """Over each bar, where there is room."""
+        counts, (_, _, mean, _, high) = self.found.counts, self.found.estimates
+        tops = np.fmax(mean, high)
+        width = self._slot * canvas.frame.width() / canvas.view.width()
+        if painter.fontMetrics().horizontalAdvance(f"{counts.max():,}") + 2 > width:
+            return
+        for group in range(max(int(canvas.view.left()), 0), round(canvas.view.right() - 0.01) + 1):
+            for column, offset in zip(self._series, self._offsets, strict=True):
+                top = canvas.position(group + offset, tops[group, column])
+                area = QRectF(top.x() - width / 2, top.y() - LINE_HEIGHT, width, LINE_HEIGHT)
+                draw_text(painter, area, f"{counts[group, column]:,}", CENTRE, COLOURS.muted)
 
     def _lay_out_dots(self) -> None:
         """One for each sketch, scattered sideways the same way every time."""
@@ -166,7 +192,7 @@ class ComparisonFigure(Figure):
         mean, low, high = (each[:, self._series] for each in self.found.estimates[2:])
         values = self._dots[:, 1]
         if not len(values):
-            return 0, min(limits_of(0, mean, high)[1], 1.03)
+            return 0, min(limits_of(0, mean, high, padding=0.1)[1], 1.1)
         if self.found.measure.name == RECOGNISABILITY and self.found.measure.kind == "result":
             return -0.03, 1.03
         bottom, top = np.quantile(values, [_FAR_TAIL, 1 - _FAR_TAIL], method="nearest")
@@ -187,6 +213,9 @@ class ComparisonFigure(Figure):
     def _colours(self) -> list[QColor]:
         if not self.found.series_field:
             return [COLOURS.accent]
+        if self.found.series.is_ordered and len(self._series) > 2:
+            ramp = number_colours()
+            return [ramp[round(at)] for at in np.linspace(0, len(ramp) - 1, len(self._series))]
         return [series(place) for place in range(len(self._series))]
 
     def _legend(self, colours: list[QColor]) -> list[LegendEntry]:
@@ -202,14 +231,12 @@ class ComparisonFigure(Figure):
             for name, colour in zip(names, colours, strict=True)
         ]
 
-    def _title(self, y: Scale) -> str:
-        found = self.found
-        parts = [f"{self.name}, with 95% intervals by {found.question.unit or 'sketch'}"]
-        if len(self._series) < len(found.series.values):
-            parts.append(
-                f"the {len(self._series)} commonest of {len(found.series.values):,} values"
-            )
-        values = self._dots[:, 1]
-        if beyond := int(np.count_nonzero((values < y.range[0]) | (values > y.range[1]))):
-            parts.append(f"{count(beyond, 'sketch')} beyond the axis")
-        return "; ".join(parts)
+    @cached_property
+    def _caption(self) -> str:
+        found, (bottom, top), values = self.found, self._range, self._dots[:, 1]
+        parts = [f"95% intervals by {found.question.unit or 'sketch'}."]
+        if len(self._series) < (every := len(found.series.values)):
+            parts.append(f"Only the {len(self._series)} commonest of {every:,} values are drawn.")
+        if beyond := int(np.count_nonzero((values < bottom) | (values > top))):
+            parts.append(f"Beyond the axis: {count(beyond, 'sketch')}.")
+        return " ".join(parts)

@@ -1,11 +1,14 @@
 """The controls that ask a comparison's question."""
 
+from collections.abc import Mapping
+
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from sketchstudio.gui.widgets.controls import STRETCH, Action, Choice, column, row, text
 from sketchstudio.tasks.questions import Choices, Question
 
 _LETTERS = 11
+_TITLE_HEIGHT = 20  # as tall as the tick box that comes and goes beside one title
 
 
 class QuestionBar(QWidget):
@@ -14,7 +17,7 @@ class QuestionBar(QWidget):
     def __init__(self, on_change: Action) -> None:
         super().__init__()
         self._on_change = on_change
-        self._chosen: set[Choice] = set()
+        self._chosen: dict[Choice, str | None] = {}
         self._categorical: set[str] = set()
         self.measure = self._choice("Measure", "A number gives means, and text gives shares")
         self.by = self._choice("Group by", "Numbers and dates with many values are cut into ranges")
@@ -26,11 +29,13 @@ class QuestionBar(QWidget):
         self.ranges = QCheckBox("In ranges", checked=True)
         self.ranges.setToolTip("Untick it for one group for each value")
         self.ranges.clicked.connect(lambda: on_change())
-        titled = (
-            (column(text(each.accessibleName(), "muted"), each, spacing=3), 4)
-            for each in (self.measure, self.by, self.colour, self.unit)
-        )
-        self.setLayout(row(*titled, column(STRETCH, self.ranges), spacing=10))
+        layout = row(spacing=10)
+        for choice in (self.measure, self.by, self.colour, self.unit):
+            title = text(choice.accessibleName(), "muted")
+            title.setMinimumHeight(_TITLE_HEIGHT)
+            heading = row(title, STRETCH, self.ranges) if choice is self.by else title
+            layout.addLayout(column(heading, choice, spacing=2), 1)
+        self.setLayout(layout)
 
     @property
     def value(self) -> Question:
@@ -55,12 +60,16 @@ class QuestionBar(QWidget):
         for choice, listed, suggested in zip(
             self._choices, options, offered.suggested, strict=False
         ):
-            is_kept = choice in self._chosen and choice.value in listed
+            wanted = self._chosen.get(choice, suggested)
             choice.offer(listed)
-            if not is_kept:
-                choice.show_value(suggested)
+            choice.show_value(wanted if wanted in listed else suggested)
         self._categorical = offered.categorical
         self._allow_colour()
+
+    def follow_renames(self, renames: Mapping[str, str]) -> None:
+        for choice in self._choices:
+            if choice.value in renames:
+                self._chosen[choice] = renames[choice.value]
 
     def offer_ranges(self, is_binned: bool) -> None:
         self.ranges.setVisible(is_binned or not self.ranges.isChecked())
@@ -68,12 +77,12 @@ class QuestionBar(QWidget):
     def show_question(self, question: Question) -> None:
         for choice, name in zip(self._choices, question, strict=False):
             choice.show_value(name)
-        self._chosen.update(self._choices)
+            self._chosen[choice] = name
         self._allow_colour()
 
     def _choice(self, name: str, tip: str) -> Choice:
         def changed() -> None:
-            self._chosen.add(made)
+            self._chosen[made] = made.value
             self._allow_colour()
             self._on_change()
 

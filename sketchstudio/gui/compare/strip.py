@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from sketchstudio.gui.painting import CENTRE, draw_dot, draw_hint, draw_picture, draw_text
-from sketchstudio.gui.plots.elements import LINE_HEIGHT
+from sketchstudio.gui.painting import CENTRE, draw_dot, draw_picture, draw_text
+from sketchstudio.gui.plots.figure import LINE_HEIGHT, figure_font
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.tasks.comparison import Comparison
 from sketchstudio.tasks.portraits import Portrait
@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas
 
 _GAP = 4
-_SMALLEST, _LARGEST = 14, 88
-_SHARE_OF_HEIGHT = 0.45
-_TITLES = 48  # pixels, left of the first group
+_SMALLEST, _LEGIBLE, _LARGEST = 14, 32, 88
+_EDGE = 6
+_SHARE_OF_HEIGHT = 0.42
+_TITLES = 42  # pixels, left of the first group
 _BESIDE_PLOT = 80
+_FOR_THE_PLOT = 250
+_WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap)
 _MOST_LATER_STARTS = 300
-_HINT = "Zoom in, with the wheel or +, to see each group's sketches"
 
 
 class _Layout(NamedTuple):
@@ -37,10 +39,19 @@ class Strip:
     """Laid out afresh from the canvas, so that it follows a zoom or a resize."""
 
     def __init__(
-        self, canvas: "Canvas", found: Comparison, portraits: Sequence[Portrait] | None
+        self,
+        canvas: "Canvas",
+        found: Comparison,
+        portraits: Sequence[Portrait] | None,
+        caption: str,
+        *,
+        zooms: bool,
     ) -> None:
         """None stands for portraits that are still to come."""
         self._canvas, self._found, self._portraits = canvas, found, portraits
+        self._caption, self._zooms = caption, zooms
+        longest = max(found.groups.names, key=len)
+        self._widest_name = min(QFontMetricsF(figure_font()).horizontalAdvance(longest), 100)
         self._lines = 2 if found.question.unit else 1
         self._has_starts = portraits is None or any(len(p.first_starts) for p in portraits)
 
@@ -71,10 +82,15 @@ class Strip:
 
     def _layout(self) -> _Layout:
         """Two pictures side by side, unless that makes them much smaller."""
-        room = self._canvas.height() * _SHARE_OF_HEIGHT - self._lines * LINE_HEIGHT
+        height = self._canvas.height()
+        for_plot = _FOR_THE_PLOT + (self._widest_name if self._widest_name > self._column else 0)
+        room = min(height * _SHARE_OF_HEIGHT, height - for_plot) - self._lines * LINE_HEIGHT
         single, paired = (
             _Layout(
-                int(min(room / rows, (self._column - _GAP) / across, _LARGEST)) - _GAP, across, rows
+                int(min(room / rows, (self._column - _GAP * (across - 1) * 2) / across, _LARGEST))
+                - _GAP,
+                across,
+                rows,
             )
             for across, rows in ((1, 4 if self._has_starts else 3), (2, 3))
         )
@@ -82,13 +98,29 @@ class Strip:
         return best if best.side >= _SMALLEST and self._portraits != [] else _Layout(0, 0, 0)
 
     @property
-    def _has_hint(self) -> bool:
-        return not (self._layout().side or self._portraits == [] or self._canvas.on_paper)
+    def _key(self) -> str:
+        """Part of the figure, so that an export explains itself."""
+        side, parts = self._layout().side, [self._caption]
+        if side:
+            parts.append("Ink: the average.")
+        if side and self._has_starts:
+            parts.append("Starts: first strokes orange, the rest grey.")
+        most = max((each.sketches for each in self._portraits or ()), default=0)
+        if side and 0 < most < self._found.sizes.max():
+            parts.append(f"From up to {most:,} random sketches each.")
+        if side < _LEGIBLE and self._zooms and self._portraits != [] and not self._canvas.on_paper:
+            parts.append("Zoom in with the wheel or + to see the sketches.")
+        return " ".join(parts)
 
     def _height(self) -> float:
         side, _, rows = self._layout()
-        lines = self._lines + 1 if self._has_hint else self._lines
-        return 2 * _GAP + lines * LINE_HEIGHT + rows * (side + _GAP)
+        return _GAP + self._lines * LINE_HEIGHT + rows * (side + _GAP) + self._key_area().height()
+
+    def _key_area(self) -> QRectF:
+        whole = QRectF(self._canvas.rect()).adjusted(_EDGE, 0, -_EDGE, -_GAP)
+        needed = QFontMetricsF(figure_font()).boundingRect(whole, _WRAPPED, self._key)
+        whole.setTop(whole.bottom() - math.ceil(needed.height()))
+        return whole
 
     @property
     def _top(self) -> float:
@@ -107,22 +139,25 @@ class Strip:
         return squares[: 2 * across], rest if self._has_starts else [_centred(rest)]
 
     def _paint(self, painter: QPainter) -> None:
-        view, frame = self._canvas.view, self._canvas.frame
+        view = self._canvas.view
         groups = range(math.ceil(view.left() + 0.45), math.floor(view.right() - 0.45) + 1)
         self._paint_sizes(painter, groups)
-        if self._has_hint:
-            top = self._top + self._lines * LINE_HEIGHT + _GAP
-            draw_hint(painter, QRectF(frame.x(), top, frame.width(), LINE_HEIGHT), _HINT)
+        painter.setPen(COLOURS.muted)
+        painter.drawText(self._key_area(), _WRAPPED, self._key)
         if not self._layout().side:
             return
         typical, (average, *starts) = self.squares(0)
         self._paint_title(painter, (typical[0].top() + typical[-1].bottom()) / 2, "Typical")
         apart = LINE_HEIGHT / 2 if starts and starts[0].y() == average.y() else 0
-        self._paint_title(painter, average.center().y() - apart, "Average")
+        self._paint_title(painter, average.center().y() - apart, "Ink")
         for square in starts:
             self._paint_title(painter, square.center().y() + apart, "Starts")
         for group in groups if self._portraits else ():
             self._paint_portrait(painter, group)
+        painter.setPen(QPen(COLOURS.border, 1))
+        for group in groups[1:] if self._layout().across > 1 else ():
+            x = self._canvas.position(group - 0.5, 0).x()
+            painter.drawLine(QLineF(x, self._top, x, average.bottom()))
 
     def _paint_sizes(self, painter: QPainter, groups: range) -> None:
         sizes = {"n": self._found.sizes}
@@ -139,7 +174,7 @@ class Strip:
                 draw_text(painter, area, f"{numbers[group]:,}", CENTRE, COLOURS.muted)
 
     def _paint_title(self, painter: QPainter, y: float, title: str) -> None:
-        area = QRectF(6, y - LINE_HEIGHT / 2, _TITLES, LINE_HEIGHT)
+        area = QRectF(_EDGE, y - LINE_HEIGHT / 2, _TITLES, LINE_HEIGHT)
         draw_text(painter, area, title, colour=COLOURS.muted)
 
     def _paint_portrait(self, painter: QPainter, group: int) -> None:

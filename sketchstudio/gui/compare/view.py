@@ -6,6 +6,7 @@ from sketchstudio.collection import Collection, Condition
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.compare.answer import AnswerPanel
+from sketchstudio.gui.compare.figure import ComparisonFigure
 from sketchstudio.gui.compare.question import QuestionBar
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button, column
@@ -13,7 +14,6 @@ from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.comparing import answer
-from sketchstudio.tasks.comparison import Comparison
 from sketchstudio.tasks.portraits import Portrait, portraits
 from sketchstudio.tasks.questions import RECOGNISABILITY, Choices, Question, choices
 
@@ -43,6 +43,7 @@ class CompareView(AnalysisView):
         self._pages.addWidget(self.message)
         self._pages.addWidget(self.answer)
         self.setLayout(column(self.question, (self._pages, 1), margin=MARGIN, spacing=10))
+        session.fields_changed.connect(self.question.follow_renames)
         self.reset()
 
     def commands(self) -> list[Command]:
@@ -56,7 +57,8 @@ class CompareView(AnalysisView):
         self._say("", "")
 
     def refresh(self) -> None:
-        self._choices_job.read(lambda c, _: choices(c), self._offer)
+        overview = self.session.overview
+        self._choices_job.read(lambda c, _: choices(c, overview), self._offer)
 
     def take_focus(self) -> None:
         self.question.measure.setFocus()
@@ -96,7 +98,7 @@ class CompareView(AnalysisView):
 
         def work(collection: Collection, progress: Progress) -> list[Portrait]:
             found = answer(collection, question, scope, progress=progress.part(0, 0.9))
-            progress.publish(found)
+            progress.publish(ComparisonFigure(found))  # placing a million dots takes a while
             return portraits(collection, found, progress.part(0.9, 1))
 
         if is_new:
@@ -119,10 +121,10 @@ class CompareView(AnalysisView):
         if self._ask_again:
             self.invalidate()
 
-    def _show(self, found: Comparison) -> None:
-        self._has_outcome = True
+    def _show(self, figure: ComparisonFigure) -> None:
+        self._has_outcome, found = True, figure.found
         self.question.offer_ranges(found.groups.is_binned or found.series.is_binned)
-        self.answer.show_comparison(found)
+        self.answer.show_figure(figure)
         self._pages.setCurrentWidget(self.answer)
         if found.stored_a_field:
             self.session.refresh()
