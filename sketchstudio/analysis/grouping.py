@@ -12,7 +12,6 @@ from scipy import sparse
 from sketchstudio.arrays import Floats, Ints
 
 _TAIL = 0.02
-_MOST_BINS = 10
 _PERIODS = {
     "s": "%Y-%m-%d %H:%M:%S",
     "m": "%Y-%m-%d %H:%M",
@@ -70,7 +69,7 @@ def by_each(lists: Sequence[Sequence[str] | None]) -> Grouping:
 
 
 def by_number(values: Sequence[float], most: int) -> Grouping:
-    """Past `most` different values: equal ranges, with the far tails joined to the outer ones."""
+    """Past `most` values: up to about half as many equal ranges. The outer ones take the tails."""
     if len(set(values)) <= most:
         return by_value(values, is_ordered=True)
     numbers = np.array(values, float)
@@ -78,7 +77,7 @@ def by_number(values: Sequence[float], most: int) -> Grouping:
     low, high = np.quantile(numbers, [_TAIL, 1 - _TAIL], method="nearest")
     if low == high:
         low, high = numbers.min(), numbers.max()
-    step = _round_step(max((high - low) / (min(most, _MOST_BINS) - 1), 1 if is_whole else 0))
+    step = _round_step(max((high - low) / (most // 2 - 1), 1 if is_whole else 0))
     # Rounded, so that 0.3 is not just under three tenths.
     steps: Floats = np.floor(np.round(numbers / step, 9))
     first, last = (np.floor(np.round(end / step, 9)) for end in (low, high))

@@ -4,7 +4,8 @@ The resampling is the jackknife: each unit is left out in turn. A percentile boo
 narrow for a group of five participants, and takes a thousand times the work.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse, special
@@ -24,6 +25,9 @@ class Estimates(NamedTuple):
     low: Floats
     high: Floats
 
+    def map(self, change: Callable[[Any], Any]) -> "Estimates":
+        return Estimates(*map(change, self))
+
 
 def means(values: Floats, group_of: Ints, unit_of: Ints, groups: int) -> Estimates:
     """One column. The interval is longer on the side to which the units are skewed."""
@@ -37,7 +41,7 @@ def means(values: Floats, group_of: Ints, unit_of: Ints, groups: int) -> Estimat
     lean = skew * (2 * np.minimum(multiple, _LARGEST_SKEWED_MULTIPLE) ** 2 + 1) / 6
     low = mean - (multiple - lean.clip(None, 0)) * error
     high = mean + (multiple + lean.clip(0, None)) * error
-    return Estimates(*(each[:, None] for each in (tally.n, tally.units, mean, low, high)))
+    return Estimates(tally.n, tally.units, mean, low, high).map(lambda each: each[:, None])
 
 
 def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) -> Estimates:
@@ -87,7 +91,7 @@ class _Tally:
         """Times a cell's summed residuals, how far the mean moves when it is left out."""
         self.variance_factor = (self.units - 1).clip(0) / self.units.clip(1)
 
-    def per_sketch(self, totals: Floats) -> Floats:
+    def per_sketch(self, totals: Floats | Ints) -> Floats:
         return np.where(self.n > 0, totals / self.n.clip(1), np.nan)
 
     def multiple(self) -> Floats:

@@ -28,6 +28,10 @@ _MOST_ROWS = 500_000
 _ENOUGH_FOR_BOUNDS = 10
 
 
+class NoSketchesError(StudioError):
+    """The scope has no included sketch, so no other question would do better."""
+
+
 def compare(
     collection: Collection,
     measure: str,
@@ -126,7 +130,7 @@ def _read(
     excluded = collection.count(scope) - len(ids)
     if not len(ids):
         reason = f"all {excluded:,} are excluded" if excluded else "none matches"
-        raise StudioError(f"no sketches to compare: {reason}")
+        raise NoSketchesError(f"no sketches to compare: {reason}")
     columns = collection.columns(list({each.name: 0 for each in wanted if each}), ids)
     for name, column in columns.items():
         if all(value is None for value in column):
@@ -169,9 +173,9 @@ def _means(
         # A duration has no negative mean, and a probability none above 1.
         is_telling = not measure.is_users or found.units.sum() >= _ENOUGH_FOR_BOUNDS
         if is_telling and values.min() >= 0:
-            top = 1 if values.max() <= 1 and not measure.unit else None
+            top = 1 if values.max() <= 1 and not measure.unit else np.inf
             found = found._replace(low=found.low.clip(0), high=found.high.clip(None, top))
-    return Estimates(*(each.reshape(shape) for each in found))
+    return found.map(lambda each: each.reshape(shape))
 
 
 def _about_intervals(collection: Collection, found: Comparison, blank_units: int) -> list[str]:

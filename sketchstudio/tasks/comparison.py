@@ -82,7 +82,7 @@ class Comparison:
         return replace(
             self,
             groups=self.groups.taking(order),
-            estimates=Estimates(*(each[order] for each in self.estimates)),
+            estimates=self.estimates.map(lambda each: each[order]),
             sizes=self.sizes[order],
             unit_counts=self.unit_counts[order],
             group_of=np.argsort(order)[self.group_of],

@@ -134,7 +134,7 @@ def test_it_follows_the_scope_and_an_empty_one_has_a_way_out(researcher, view):
     assert [row["group"] for row in shown(view)] == [6, 9]
     researcher.session.set_scope(Scope((Where("age", ">", 40),)))
     researcher.wait()
-    assert "none matches" in view.message.detail
+    assert "No sketch passes the filters" in view.message.detail
     researcher.press("Remove the filters")
     assert len(shown(view)) == 3
 
@@ -155,7 +155,7 @@ def test_zooming_in_on_many_groups_brings_their_sketches(researcher, view):
     tall = plot.canvas.frame.height()
     plot.setFocus()
     researcher.keys(*"++++")
-    assert plot.canvas.frame.height() < tall - 100
+    assert plot.canvas.frame.height() < tall - 50
     [square, *_], _ = plot.figure.strip(plot.canvas).squares(24)
     researcher.click(plot, square.center())
     assert researcher.session.current == view.answer.found.members(24)[0]

@@ -37,7 +37,8 @@ class AnswerPanel(QWidget):
         for title, page in (("Figure", self.plot), ("Table", self.table)):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
-        self.with_sketches = QCheckBox("Sketches under the groups", checked=True)
+        self.with_sketches = QCheckBox("Sketches under the groups")
+        self.with_sketches.setChecked(True)
         self.notes = text("", "muted", wrap=True)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         export = button("Export…", self.export, "export-variant", primary=True)

@@ -12,15 +12,8 @@ from sketchstudio.arrays import Floats
 from sketchstudio.gui.compare.strip import Strip
 from sketchstudio.gui.painting import CENTRE, draw_text
 from sketchstudio.gui.plots.colours import number_colours
-from sketchstudio.gui.plots.figure import (
-    LINE_HEIGHT,
-    Figure,
-    FigureTable,
-    LegendEntry,
-    Millimetres,
-    Scale,
-    limits_of,
-)
+from sketchstudio.gui.plots.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
+from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.tasks.comparison import MOST_COLOURS, Comparison
 from sketchstudio.tasks.portraits import Portrait
@@ -96,7 +89,8 @@ class ComparisonFigure(Figure):
         canvas.title(self.name)
 
     def strip(self, canvas: "Canvas") -> Strip:
-        portraits = self.portraits if self._has_portraits else []
+        is_too_early = canvas.on_paper and self.portraits is None
+        portraits = self.portraits if self._has_portraits and not is_too_early else []
         return Strip(canvas, self.found, portraits, self._caption, zooms=self.zoomed_axes[0])
 
     def table(self) -> FigureTable:

@@ -1,6 +1,7 @@
 """The controls that ask a comparison's question."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
@@ -26,7 +27,7 @@ class QuestionBar(QWidget):
             "Intervals by", "What the intervals resample: ten drawings by one child are one child"
         )
         self._choices = (self.measure, self.by, self.unit, self.colour)
-        self.ranges = QCheckBox("In ranges", checked=True)
+        self.ranges = QCheckBox("In ranges")
         self.ranges.setToolTip("Untick it for one group for each value")
         self.ranges.clicked.connect(lambda: on_change())
         layout = row(spacing=10)
@@ -51,7 +52,7 @@ class QuestionBar(QWidget):
 
     def offer(self, offered: Choices) -> None:
         groups = {name: name for name in offered.groups}
-        options = (
+        options: tuple[dict[Any, str], ...] = (
             {name: name for name in offered.measures},
             {None: "Nothing"} | groups,
             {None: "Each sketch"} | {name: name for name in offered.units},
@@ -75,7 +76,7 @@ class QuestionBar(QWidget):
         self.ranges.setVisible(is_binned or not self.ranges.isChecked())
 
     def show_question(self, question: Question) -> None:
-        for choice, name in zip(self._choices, question, strict=False):
+        for choice, name in zip(self._choices, question[:4], strict=True):
             choice.show_value(name)
             self._chosen[choice] = name
         self._allow_colour()

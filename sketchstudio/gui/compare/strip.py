@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from sketchstudio.gui.painting import CENTRE, draw_dot, draw_picture, draw_text
-from sketchstudio.gui.plots.figure import LINE_HEIGHT, figure_font
+from sketchstudio.gui.plots.elements import LINE_HEIGHT, figure_font
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.tasks.comparison import Comparison
 from sketchstudio.tasks.portraits import Portrait

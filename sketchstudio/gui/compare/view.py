@@ -13,7 +13,7 @@ from sketchstudio.gui.widgets.controls import button, column
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.tasks.comparing import answer
+from sketchstudio.tasks.comparing import NoSketchesError, answer
 from sketchstudio.tasks.portraits import Portrait, portraits
 from sketchstudio.tasks.questions import RECOGNISABILITY, Choices, Question, choices
 
@@ -37,7 +37,15 @@ class CompareView(AnalysisView):
         self._widen = button("Remove the filters", lambda: session.set_scope(Scope()), primary=True)
         self._retry = button("Try again", self._start, primary=True)
         self._simplify = button("Compare ink area", self._ask_simply)
-        self._offers = (self._open, self._label, self._widen, self._retry, self._simplify)
+        self._browse = self._command_button("Browse the sketches", "view-browse")
+        self._offers = (
+            self._open,
+            self._label,
+            self._browse,
+            self._widen,
+            self._retry,
+            self._simplify,
+        )
         self.message = EmptyState("chart-line", "", "", *self._offers)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
@@ -130,14 +138,17 @@ class CompareView(AnalysisView):
             self.session.refresh()
 
     def _explain(self, error: StudioError) -> None:
-        self._has_outcome, problem = True, str(error)
-        if self.session.scope.conditions:
-            offer = self._widen
-        elif RECOGNISABILITY in self.question.value and self.session.overview.unlabelled:
-            offer = self._label
+        self._has_outcome, is_filtered = True, bool(self.session.scope.conditions)
+        if not isinstance(error, NoSketchesError):
+            offers = [self._widen] if is_filtered else []
+            if RECOGNISABILITY in self.question.value and self.session.overview.unlabelled:
+                offers = [self._label]
+            self._say("This cannot be compared", str(error), *offers, self._simplify)
+        elif is_filtered:
+            detail = "No sketch passes the filters, apart from any that are excluded."
+            self._say("Nothing to compare", detail, self._widen)
         else:
-            offer = self._retry
-        self._say("Nothing to show", problem, offer, self._simplify)
+            self._say("Nothing to compare", "Every sketch is excluded.", self._browse)
 
     def _say(self, title: str, detail: str, *offers: QPushButton) -> None:
         self.answer.clear()
