@@ -73,7 +73,9 @@ def report_speed(sketches: int) -> None:
         table(study, "score>9")  # loads pandas
         ours = seconds(lambda: compare(study, "score", by="age", unit="child"))
         theirs = seconds(bootstrap)
+        reading = seconds(lambda: study.columns(["score", "age", "child"], study.ids()))
     print(f"{sketches:,} sketches: {ours:.1f} s; pandas with a bootstrap by child: {theirs:.1f} s")
+    print(f"Of each, {reading:.1f} s is reading the fields")
 
 
 if __name__ == "__main__":
