@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import INCLUDED, Collection, Where
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.painting import RIGHT
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, panel, row, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
@@ -89,6 +90,12 @@ class AuditPanel(View):
         self.table.chosen.connect(lambda _: self._inspect())
         self.table.clicked.connect(lambda _: self._inspect())
         session.selection_changed.connect(self._enable_verdicts)
+
+    def commands(self) -> list[Command]:
+        return [Command("analyse", "audit", "Run the audit", self.runner.click, view="review")]
+
+    def take_focus(self) -> None:
+        self.table.setFocus()
 
     def reset(self) -> None:
         self._show(None)

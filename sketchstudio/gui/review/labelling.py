@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.review.pages import Pages
 from sketchstudio.gui.review.queue import Queue
@@ -44,6 +45,12 @@ class Labelling(View):
         self.setLayout(column(row(self.mode, self.source, (self._status, 1)), (self._stack, 1)))
         self.backlog.changed.connect(self._show)
         session.scope_changed.connect(lambda _: self.invalidate())
+
+    def commands(self) -> list[Command]:
+        return [Command("analyse", "queue", "Label the unlabelled", self.take_focus, view="review")]
+
+    def take_focus(self) -> None:
+        self.queue.setFocus()
 
     def refresh(self) -> None:
         self.backlog.refresh()

@@ -1,4 +1,6 @@
-"""Label and audit."""
+"""The tabs in which sketches are annotated and checked."""
+
+from typing import cast
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -9,29 +11,35 @@ from sketchstudio.gui.widgets.controls import column
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.session import Session
 
+TABS: dict[str, type[View]] = {
+    "Label": Labelling,
+    "Audit": AuditPanel,
+}
+
 
 class ReviewView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.labelling, self.audit = Labelling(session), AuditPanel(session)
+        self.pages = {title: kind(session) for title, kind in TABS.items()}
+        self.labelling = cast(Labelling, self.pages["Label"])
+        self.audit = cast(AuditPanel, self.pages["Audit"])
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.labelling, "Label")
-        self.tabs.addTab(self.audit, "Audit")
+        for title, page in self.pages.items():
+            self.tabs.addTab(page, title)
+        self.tabs.currentChanged.connect(lambda _: self.take_focus())
         self.setLayout(column(self.tabs, margin=MARGIN))
 
     def commands(self) -> list[Command]:
-        return [
-            Command("analyse", "queue", "Label the unlabelled", self.show_labelling, view="review"),
-            Command("analyse", "audit", "Run the audit", self.run_audit, view="review"),
-        ]
+        """A tab's commands show their tab first, if they name this view."""
 
-    def show_labelling(self) -> None:
-        self.tabs.setCurrentWidget(self.labelling)
+        def in_tab(command: Command, page: View) -> Command:
+            def run() -> None:
+                self.tabs.setCurrentWidget(page)
+                command.run()
+
+            return command._replace(run=run) if command.view == "review" else command
+
+        return [in_tab(each, page) for page in self.pages.values() for each in page.commands()]
 
     def take_focus(self) -> None:
-        labelling = self.tabs.currentWidget() is self.labelling
-        (self.labelling.queue if labelling else self.audit.table).setFocus()
-
-    def run_audit(self) -> None:
-        self.tabs.setCurrentWidget(self.audit)
-        self.audit.runner.click()
+        cast(View, self.tabs.currentWidget()).take_focus()

@@ -1,7 +1,7 @@
 """What every view has in common, and what one shows when it has nothing else."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.painting import CENTRE
@@ -53,7 +53,7 @@ class View(QWidget):
 class EmptyState(QWidget):
     """Says what to do next, and has the buttons that do it."""
 
-    def __init__(self, symbol: str, title: str, detail: str, *buttons: QPushButton) -> None:
+    def __init__(self, symbol: str, title: str, detail: str, *buttons: QWidget) -> None:
         super().__init__()
         self._picture = text()
         self._picture.setPixmap(icon(symbol).pixmap(48))

@@ -1,0 +1,127 @@
+"""What Review's tabs share: a queue, one set of keys, and what shows when nothing is left."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from sketchstudio.gui.widgets.controls import ElidedLabel, Item, button, column, panel, row
+from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.session import Scope, Session
+from sketchstudio.session.queue import Queue
+from sketchstudio.wording import count
+
+NUMBER_KEYS = "1234567890"
+_Key = Qt.Key
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+
+
+class QueueView(View):
+    """A number chooses, Enter accepts, → or Page Down skips, and ← or Page Up goes back.
+
+    A subclass offers the queue its ids in `refresh`, shows `queue.turn` in `show_turn`, and calls
+    `queue.finish` as it saves an answer.
+    """
+
+    def __init__(self, session: Session, queue: Queue | None = None) -> None:
+        super().__init__(session)
+        self.queue = queue or Queue()
+        self.hint = ElidedLabel(role="muted")
+        self.accept_button = button("Accept", self.accept, "keyboard-return", primary=True)
+        self.accept_button.setToolTip("Enter")
+        self._back = button("Back", self.back, "arrow-left")
+        self._back.setToolTip("← or Page Up")
+        self._skip = button("Skip", self.skip, "arrow-right")
+        self._skip.setToolTip("→ or Page Down")
+        for each in (self.accept_button, self._back, self._skip):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys where they are
+        self._return = button("Back", self.back, "arrow-left")
+        self._again = button("Go through the skipped", self.queue.unskip, primary=True)
+        self._widen = button("Remove the filters", lambda: session.set_scope(Scope()))
+        self._stack = QStackedWidget()
+        self.setLayout(column(self._stack))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def lay_out(self, body: Item, *buttons: QWidget, when_empty: tuple[QWidget, ...] = ()) -> None:
+        """Call it once. `buttons` stand beside Accept, and `when_empty` under `nothing_left`."""
+        self.empty = EmptyState(
+            "tag-check-outline", "", "", self._return, self._again, self._widen, *when_empty
+        )
+        footer = row(self._back, self._skip, (self.hint, 1), *buttons, self.accept_button)
+        self._work = panel(column(body, footer))
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._work)
+        self.queue.moved.connect(self.show_turn)
+        self.queue.changed.connect(self.show_state)
+        self.session.opened.connect(self.queue.clear)
+        self.session.scope_changed.connect(lambda _: self.invalidate())
+
+    def listen_to(self, *widgets: QWidget) -> None:
+        """The keys work in these too: in a field while it is empty, in a grid but for arrows."""
+        for widget in widgets:
+            widget.installEventFilter(self)
+
+    def show_turn(self) -> None:
+        """The queue has moved."""
+
+    def nothing_left(self) -> tuple[str, str]:
+        """A title and a sentence for when there is no turn."""
+        return "Nothing is left", ""
+
+    def choose(self, index: int) -> None:
+        """A number key: 1 gives 0, and 0 gives 9."""
+
+    def accept(self) -> None:
+        """Enter, while `accept_button` is enabled and not hidden."""
+
+    def skip(self) -> None:
+        self.queue.skip()
+
+    def back(self) -> None:
+        self.queue.back()
+
+    def show_state(self) -> None:
+        queue, focus = self.queue, self.window().focusWidget()
+        had_focus = focus is not None and (focus is self or self.isAncestorOf(focus))
+        skipped = len(queue.skipped.intersection(queue.waiting))
+        last = ("That was the last", f"You skipped {count(skipped, 'sketch')}.")
+        if not queue.turn.ids:
+            self.empty.explain(*(last if skipped else self.nothing_left()))
+        self._again.setVisible(skipped > 0)
+        self._widen.setVisible(bool(self.session.scope.conditions) and not skipped)
+        self._return.setVisible(queue.can_go_back)
+        self._back.setEnabled(queue.can_go_back)
+        page = self._work if queue.turn.ids else self.empty
+        if page is not self._stack.currentWidget():
+            self._stack.setCurrentWidget(page)
+            if had_focus:
+                self.take_focus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._obey(event, arrows=True))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or (isinstance(watched, QLineEdit) and watched.text()):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:  # undo is the collection's
+            return any(map(event.matches, _HISTORY_KEYS))
+        pressed = event.type() == QEvent.Type.KeyPress
+        return pressed and self._obey(event, arrows=not isinstance(watched, SketchGrid))
+
+    def _obey(self, event: QKeyEvent, *, arrows: bool) -> bool:
+        key, digit = event.key(), event.text()
+        # A key that is held down would answer for sketches that nobody has looked at.
+        may_answer = bool(self.queue.turn.ids) and not event.isAutoRepeat()
+        if digit and digit in NUMBER_KEYS:
+            if may_answer:
+                self.choose(NUMBER_KEYS.index(digit))
+        elif key in (_Key.Key_Return, _Key.Key_Enter):
+            if may_answer and not self.accept_button.isHidden():
+                self.accept_button.click()
+        elif key == _Key.Key_PageDown or (arrows and key == _Key.Key_Right):
+            self.skip()
+        elif key == _Key.Key_PageUp or (arrows and key == _Key.Key_Left):
+            self.back()
+        else:
+            return False
+        return True
