@@ -97,7 +97,7 @@ class RandomUser:
         self.user, self.window, self.dice = user, user.window, random.Random(seed)
         self.ids = user.collection.ids().tolist()
         self.model = PlainModel(stored_rows(user.collection, self.ids))
-        self.log, self.made = [], Counter()
+        self.log, self.made, self.typing_on = [], Counter(), []
         self.editor = self.window.inspector.annotations
         self.labelling, self.audit = self.window.review.labelling, self.window.review.audit
         self.weights = {
@@ -113,6 +113,7 @@ class RandomUser:
     def run(self, actions):
         while len(self.log) < actions:
             [action] = self.dice.choices(list(self.weights), list(self.weights.values()))
+            self.user.leave_closed_popup()
             if action():
                 self.log.append(action.__name__)
                 self.made[action.__name__] += 1
@@ -404,11 +405,11 @@ class RandomUser:
         return self._shortcut(key)
 
     def _open_field(self, key):
-        ids = self.highlighted()
+        self.typing_on = ids = self.highlighted()
         return ids and self._shortcut(key) and ids
 
     def _is_in(self, field):
-        return self.window.focusWidget() is field and not self.editor.is_interrupted
+        return self.window.focusWidget() is field and self.highlighted() == self.typing_on
 
     def _type(self, word, field):
         """Jobs report between the keys. Returns what was typed before any took the field away."""
@@ -421,7 +422,8 @@ class RandomUser:
             self.user.type(letter)
             if self.dice.random() < 0.3:
                 self.pause()
-        if self.editor.is_interrupted:
+        self.user.leave_closed_popup()
+        if self.window.focusWidget() is field and not self._is_in(field):
             self._press("Escape")
         return typed
 

@@ -59,7 +59,7 @@ class User:
         for sequence in sequences:
             QTest.keySequence(self._focused(), QKeySequence(sequence))
             QApplication.processEvents()
-            self._leave_closed_popup()
+            self.leave_closed_popup()
             if wait:
                 self.wait()
 
@@ -127,7 +127,7 @@ class User:
         self.wait() if wait else QApplication.processEvents()
         assert "stuck" not in outcome
 
-    def _leave_closed_popup(self):
+    def leave_closed_popup(self):
         """The offscreen platform activates a popup, and does not hand back as a desktop would."""
         if (active := QApplication.activeWindow()) and not active.isVisible():
             self.window.activateWindow()

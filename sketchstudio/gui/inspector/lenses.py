@@ -149,7 +149,7 @@ class ImportanceLens(Lens):
             return
 
         def show_guesses(found: Prediction) -> None:
-            guesses = found.guesses[:2]
+            guesses = found.recognition.guesses[:2]
             best = ", ".join(f"{each.label} {percent(each.probability)}" for each in guesses)
             self._show(f"With {len(self.off)} off: {best}.")
 
