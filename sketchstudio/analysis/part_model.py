@@ -75,7 +75,9 @@ class PartModel:
             points, wiggle = resampled(pieces)
             targets = np.array([column.get(name or "", -1) for name in names])
             drawn += [
-                _Variant(describe(_varied(points, variant, dice), wiggle), targets, drawing, variant)
+                _Variant(
+                    describe(_varied(points, variant, dice), wiggle), targets, drawing, variant
+                )
                 for variant in range(variants)
             ]
         return drawn

@@ -16,6 +16,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
+from sketchstudio.collection.part_table import PartList
 from sketchstudio.collection.results import Basis, Columns
 from sketchstudio.collection.rows import Ids, clean_name, split_tags
 
@@ -37,6 +38,7 @@ __all__ = [
     "Filter",
     "Ids",
     "Overview",
+    "PartList",
     "Search",
     "Step",
     "Where",

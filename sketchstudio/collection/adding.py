@@ -11,6 +11,7 @@ import orjson
 from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import Fields, add_field
+from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.rows import (
     AMONG,
     SKETCH_COLUMNS,
@@ -28,7 +29,7 @@ from sketchstudio.sketch.sketch import digest_of
 
 _COLUMNS = (
     *("id", "name", "digest", "label", "label_source", "imported_label", "tags", "note", "parts"),
-    *("excluded", "strokes", "crop", "source"),
+    *("excluded", "strokes", "crop", "source", "parts_source"),
 )
 _MEASURED_AT_ONCE = 500
 
@@ -43,6 +44,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     taken = _taken(db, [entry.name for entry in entries])
     (last,) = db.execute("SELECT coalesce(max(id), 0) FROM sketch").fetchone()
     placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
+    with_parts = []
     labels = {text: clean_name(text) for text in {entry.label for entry in entries}}
     own_rows = zip(*own.values(), strict=True) if own else repeat(())
     for entry, cells in zip(entries, own_rows, strict=False):
@@ -60,6 +62,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         taken[name] = last, digest
         placed.append((last, True))
         drawings.append((last, data))
+        if entry.parts:
+            with_parts.append((last, sketch, entry.parts))
         if entry.measures:
             measures.append((last, *entry.measures))
         else:
@@ -80,6 +84,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
                 sketch.stroke_count,
                 pack_crop(sketch.crop),
                 sources.get(entry.source or ""),
+                entry.parts_source,
                 *cells,
             )
         )
@@ -89,6 +94,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     db.executemany("INSERT INTO drawing VALUES (?, ?)", drawings)
     _store_measures(db, measures)
     remeasure(db, unmeasured)
+    store_parts(db, with_parts)
     _fill_blanks(db, list(own), known)
     return placed
 

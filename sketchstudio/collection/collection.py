@@ -28,6 +28,7 @@ from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
 from sketchstudio.collection.migration import upgrade
 from sketchstudio.collection.origins import Origins
+from sketchstudio.collection.part_table import PartList, part_lists
 from sketchstudio.collection.results import Results
 from sketchstudio.collection.rows import (
     AMONG,
@@ -251,6 +252,11 @@ class Collection:
     def facts(self, kind: str) -> dict[str, str]:
         sql = "SELECT key, value FROM fact WHERE kind = ? AND value IS NOT NULL"
         return dict(self._rows(sql, [kind]))
+
+    def part_lists(self) -> dict[str, PartList]:
+        """By category, with "" for the unlabelled."""
+        with self._database.reading() as db:
+            return part_lists(db)
 
     def save_copy(self, path: Path | str) -> None:
         """It works even after the collection's own file has been moved or deleted."""

@@ -5,7 +5,7 @@ shown; if a sketch has another by now, the edit is refused with `ConflictError`.
 """
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
@@ -13,13 +13,13 @@ from sketchstudio.collection.cells import cell_text, is_yes, to_cell
 from sketchstudio.collection.field_edits import FieldEdits, check_fits, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
+from sketchstudio.collection.part_edits import PartEdits, carry_part_lists
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
     clean_name,
     id_list,
     pack_crop,
-    pack_parts,
     pack_tags,
     split_tags,
 )
@@ -39,7 +39,7 @@ class Added(NamedTuple):
     step: Step | None
 
 
-class Edits(FieldEdits):
+class Edits(PartEdits, FieldEdits):
     def label(
         self, ids: Ids, label: str | None, *, source: str = "user", seen: Seen = None
     ) -> Step | None:
@@ -123,18 +123,6 @@ class Edits(FieldEdits):
             edit.set("removed", "0", "id = ?", sketch_id)
         return Added(sketch_id, edit.step)
 
-    def name_part(self, sketch_id: int, strokes: Iterable[int], name: str | None) -> Step | None:
-        """Move strokes into a part, or with no name out of any."""
-        name, moved = clean_name(name), set(strokes)
-        with self._record(f"Name the part “{name}”" if name else "Unname a part") as edit:
-            [(stored,)] = edit.db.execute("SELECT parts FROM sketch WHERE id = ?", [sketch_id])
-            parts = {part: set(members) - moved for part, members in json.loads(stored).items()}
-            if name:
-                parts[name] = parts.get(name, set()) | moved
-            kept = {part: members for part, members in parts.items() if members}
-            edit.set("parts", "?", "id = ?", pack_parts(kept), sketch_id)
-        return edit.step
-
     def add_category(self, name: str) -> Step | None:
         name = _category_name(name)
         return self.decide(f"Add the category “{name}”", CATEGORY, {name: "added"})
@@ -147,6 +135,7 @@ class Edits(FieldEdits):
             # Members are found first, so that a name can be both given up and taken.
             members = {old: _members(edit, old) for old in renames}
             emptied = [old for old in renames if not members[old]]
+            carry_part_lists(edit, renames)
             for old, new in renames.items():
                 edit.set_fact(CATEGORY, old, None)
                 if old != new:

@@ -10,6 +10,7 @@ import orjson
 
 from sketchstudio.collection.cells import FieldType, moment_at, reading
 from sketchstudio.collection.database import Connection
+from sketchstudio.collection.part_table import MEASURED_PART, part_names
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.measures import UNITS
 from sketchstudio.wording import some_of
@@ -55,7 +56,9 @@ class Field:
         return values
 
 
-_PART_NAMES = "iif(parts = '{}', NULL, (SELECT json_group_array(key) FROM json_each(parts)))"
+_PARTS = "FROM part WHERE id = sketch.id AND part.name != ''"
+_PART_NAMES = f"iif(parts = '{{}}', NULL, (SELECT nullif(json_group_array(name), '[]') {_PARTS}))"
+_PARTS_DONE = "(SELECT min(name) != '' FROM part WHERE id = sketch.id)"
 BUILT_IN = (
     Field("name", "text", "annotation", "name"),
     Field("label", "text", "annotation", "label", editable=True),
@@ -75,23 +78,48 @@ MEASURES = (
     ),
 )
 
+PART_FIELDS = (
+    Field("parts_source", "text", "annotation", f"(SELECT parts_source {_PARTS})"),
+    Field("parts_done", "yes/no", "annotation", f"iif(strokes, {_PARTS_DONE} IS 1, NULL)"),
+    Field("part_count", "number", "measure", f"(SELECT nullif(count(*), 0) {_PARTS})"),
+)
+# Each measure of a part: its column, its unit, and its value in a finished sketch without it.
+_PART_MEASURES = {
+    "count": ("pieces", "strokes", 0),
+    "ink_share": ("100 * ink_share", "% of the ink", 0),
+    "order": ("begun", "1 is first", "NULL"),
+}
+
 
 class Fields(Mapping[str, Field]):
-    """By name, in a table's order: annotations, the user's own, measures, results."""
+    """By name, in a table's order: annotations, the user's own, measures, results.
+
+    The fields about parts are found by name at any time, but listed only once they are of use.
+    """
 
     def __init__(self, db: Connection) -> None:
         sql = "SELECT id, name, type, kind, source_key FROM field WHERE NOT deleted ORDER BY id"
         stored = [_stored(*row) for row in db.execute(sql).fetchall()]
         own = [each for each in stored if each.is_users]
         derived = [each for each in stored if not each.is_users]
+        self._parts = part_names(db)
+        sql = "SELECT key FROM fact WHERE kind = ? AND value IS NOT NULL ORDER BY key"
+        measured = [name for (name,) in db.execute(sql, [MEASURED_PART]) if name in self._parts]
+        of_parts = [*PART_FIELDS] if self._parts else []
+        of_parts += [_part_measure(name, what) for name in measured for what in _PART_MEASURES]
         self._fields: dict[str, Field] = {}
-        for each in (*BUILT_IN, *own, *MEASURES, *derived):
+        for each in (*BUILT_IN, *own, *MEASURES, *of_parts, *derived):
             # Undo can bring back a field whose name an import or a result has taken meanwhile.
             name = self.free_name(each.name) if each.name in self._fields else each.name
             self._fields[name] = each if name == each.name else replace(each, name=name)
 
     def __getitem__(self, name: str) -> Field:
-        return self._fields[name]
+        if name in self._fields:
+            return self._fields[name]
+        part, _, what = name.rpartition(".")
+        if what in _PART_MEASURES and part in self._parts:
+            return _part_measure(part, what)
+        return {each.name: each for each in PART_FIELDS}[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
@@ -162,6 +190,14 @@ def _stored(number: int, name: str, told: FieldType | None, kind: Kind, key: str
         return Field(name, read_as, kind, sql, editable=True, id=number, source_key=key)
     sql = f"(SELECT value FROM result_cell WHERE field = {number:d} AND id = sketch.id)"
     return Field(name, read_as, kind, sql, id=number)
+
+
+def _part_measure(part: str, what: str) -> Field:
+    column, unit, absent = _PART_MEASURES[what]
+    name = f"CAST(x'{part.encode().hex()}' AS TEXT)"  # so that no name can be taken for SQL
+    own = f"SELECT {column} FROM part WHERE id = sketch.id AND name = {name}"
+    sql = f"coalesce(({own}), iif({_PARTS_DONE}, {absent}, NULL))"
+    return Field(f"{part}.{what}", "number", "measure", sql, unit)
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.database import Connection, Database
+from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.errors import ConflictError
 
 # Column names come back from the file and go into SQL, so only these are ever used.
@@ -14,6 +15,7 @@ _TABLES = {
     **dict.fromkeys(
         ["label", "label_source", "tags", "note", "parts", "crop", "excluded", "removed"], "sketch"
     ),
+    "parts_source": "sketch",
     **dict.fromkeys(["name", "type", "deleted"], "field"),
     "value": "fact",
 }
@@ -81,7 +83,7 @@ class History:
                 recording.step = _next(db, back=True)
             else:
                 db.execute("DELETE FROM step WHERE id = ?", [number])
-            _remeasure_cropped(db, number)
+            _remeasure(db, number)
 
     def undo(self, step: Step | None = None) -> Step | None:
         """Undo the latest step, and return it. Given a `step`, refuse to undo any other."""
@@ -125,7 +127,7 @@ class History:
                     [step.id, column],
                 )
             db.execute("UPDATE step SET undone = ? WHERE id = ?", [back, step.id])
-            _remeasure_cropped(db, step.id)
+            _remeasure(db, step.id)
             return step
 
 
@@ -139,6 +141,7 @@ def _next(db: Connection, *, back: bool) -> Step | None:
     return row and Step(*row)
 
 
-def _remeasure_cropped(db: Connection, step: int) -> None:
-    rows = db.execute("SELECT id FROM change WHERE step = ? AND field = 'crop'", [step])
-    remeasure(db, [number for (number,) in rows])
+def _remeasure(db: Connection, step: int) -> None:
+    for column, measure in (("crop", remeasure), ("parts", remeasure_parts)):
+        rows = db.execute("SELECT id FROM change WHERE step = ? AND field = ?", [step, column])
+        measure(db, [number for (number,) in rows])

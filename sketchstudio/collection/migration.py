@@ -19,6 +19,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import MOST_FIELDS, Fields
+from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.results import Columns, basis_of, store
 from sketchstudio.collection.schema import TABLES
 from sketchstudio.progress import Progress
@@ -70,6 +71,9 @@ def _carry_over(db: Connection, progress: Progress) -> None:
             filled = zip(cells, ids, strict=True)
             db.executemany(f"UPDATE sketch SET {column} = ? WHERE id = ?", filled)
         remeasure(db, ids)
+        remeasure_parts(db, ids)
+    named = "SELECT id FROM change WHERE field = 'parts'"
+    db.execute(f"UPDATE sketch SET parts_source = 'user' WHERE id IN ({named})")
     for kind, key, summary, arrays in db.execute("SELECT * FROM old_result").fetchall():
         _carry_result(db, kind, key, json.loads(summary), arrays)
     _carry_guesses(db)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,8 @@ import orjson
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
-from sketchstudio.sketch import Crop, Entry, Sketch
+from sketchstudio.sketch import Crop, Entry, Parts, Sketch
+from sketchstudio.sketch.parts import Piece, parts_from
 
 Ids = Sequence[int] | Ints
 
@@ -20,7 +21,8 @@ AMONG = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes `id_list`: any number of ids as one parameter."""
 SKETCH_COLUMNS = "(SELECT data FROM drawing WHERE id = sketch.id), crop"
 ENTRY_COLUMNS = (
-    f"{SKETCH_COLUMNS}, name, label, tags, note, parts, excluded, label_source, imported_label"
+    f"{SKETCH_COLUMNS}, name, label, tags, note, parts, excluded, label_source, imported_label,"
+    " parts_source"
 )
 
 
@@ -45,8 +47,10 @@ def pack_tags(tags: Sequence[str]) -> str:
     return json.dumps(split_tags(tags), ensure_ascii=False) if tags else "[]"
 
 
-def pack_parts(parts: Mapping[str, Iterable[int]]) -> str:
-    return json.dumps({name: sorted(set(parts[name])) for name in sorted(parts)}) if parts else "{}"
+def pack_parts(parts: Parts) -> str:
+    if not parts:
+        return "{}"
+    return json.dumps({name: sorted(set(parts[name]), key=Piece.of) for name in sorted(parts)})
 
 
 def pack_crop(crop: Crop | None) -> str | None:
@@ -60,14 +64,15 @@ def sketch_from(data: bytes, crop: str | None) -> Sketch:
 
 def entry_from(row: Sequence[Any], field_names: Sequence[str]) -> Entry:
     """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
-    data, crop, name, label, tags, note, parts, excluded, label_source, imported_label, *own = row
+    data, crop, name, label, tags, note, parts, excluded, label_source, imported_label = row[:10]
+    parts_source, *own = row[10:]
     return Entry(
         name,
         sketch_from(data, crop),
         label,
         tuple(json.loads(tags)),
         note,
-        {part: tuple(strokes) for part, strokes in json.loads(parts).items()},
+        parts_from(json.loads(parts)),
         bool(excluded),
         label_source,
         imported_label,
@@ -76,4 +81,5 @@ def entry_from(row: Sequence[Any], field_names: Sequence[str]) -> Entry:
             for key, cell in zip(field_names, own, strict=True)
             if cell not in (None, "")
         },
+        parts_source,
     )

@@ -26,6 +26,7 @@ CREATE TABLE sketch (
     tags TEXT NOT NULL,
     note TEXT NOT NULL,
     parts TEXT NOT NULL,
+    parts_source TEXT NOT NULL DEFAULT 'import',
     crop TEXT,
     digest BLOB NOT NULL,
     source INTEGER
@@ -38,6 +39,13 @@ CREATE TABLE measure (
     id INTEGER PRIMARY KEY, duration REAL, pen_time REAL, ink_length REAL, ink_area REAL,
     width REAL, height REAL, start_x REAL, start_y REAL, turning REAL
 );
+
+-- Derived from `sketch.parts`. The empty name stands for the strokes that are in no part.
+CREATE TABLE part (
+    id INTEGER NOT NULL, name TEXT NOT NULL, pieces INTEGER, ink_share REAL, begun INTEGER,
+    PRIMARY KEY (id, name)
+) WITHOUT ROWID;
+CREATE INDEX part_by_name ON part (name);
 
 -- `type` is null until a value tells it. `source_key` is what the imported files call the field.
 CREATE TABLE field (

@@ -14,7 +14,7 @@ from sketchstudio.formats import ndjson
 from sketchstudio.formats.catalogue import FORMATS, GZIPPED
 from sketchstudio.formats.drawing_tables import DrawingTable, NoDrawingsError, UnclearError
 from sketchstudio.formats.failures import FILE_FAILURES, reason_for
-from sketchstudio.formats.files import File, Found
+from sketchstudio.formats.files import File, Found, Text
 from sketchstudio.formats.format import (
     Note,
     Notice,
@@ -28,6 +28,7 @@ from sketchstudio.formats.format import (
 from sketchstudio.formats.limits import MAX_FILE_BYTES, check_size
 from sketchstudio.formats.options import ReadOptions
 from sketchstudio.formats.origins import Origins
+from sketchstudio.formats.part_lists import PartLists
 from sketchstudio.formats.tables import Table, TableError, open_table
 from sketchstudio.progress import Progress
 
@@ -146,7 +147,12 @@ class Cutter:
         files = [file for file in found if isinstance(file, File)]
         origins = Origins(self._source, files, self._options.pattern)
         total = sum(file.size for file in files) or 1
+        part_lists = PartLists(found)
         for file in found:
+            if isinstance(file, Text):  # its opener cannot go to a worker
+                if file.name not in part_lists.names:
+                    yield Skipped(file.name, file.reason)
+                continue
             if isinstance(file, Notice):
                 self._is_fruitless &= not isinstance(file, Unreadable)
                 yield file
@@ -154,7 +160,7 @@ class Cutter:
             self._before, self._file_done = self._before + self._weight, 0
             self._weight = file.size / total
             try:
-                yield from self._cut_file(file, origins.of(file))
+                yield from self._cut_file(file, part_lists.applied(origins.of(file)))
             except FILE_FAILURES as error:
                 self._is_fruitless = False
                 yield Unreadable(file.name, tidy(reason_for(error)))

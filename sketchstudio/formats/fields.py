@@ -8,7 +8,9 @@ import numpy as np
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import picture_sketch
-from sketchstudio.sketch import Sketch
+from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch.parts import parts_from
+from sketchstudio.sketch.terms import LABEL_SOURCES, PARTS_SOURCES
 
 
 def compact(values: Floats) -> Any:
@@ -19,16 +21,30 @@ def compact(values: Floats) -> Any:
     return whole if whole.astype(exact.dtype).tobytes() == exact.tobytes() else exact
 
 
-def checked_parts(parts: Any, sketch: Sketch) -> dict[str, tuple[int, ...]]:
+def checked_parts(parts: Any, sketch: Sketch) -> Parts:
     if parts is None:
         return {}
     if not isinstance(parts, dict) or not all(
-        isinstance(indices, list)
-        and all(type(index) is int and 0 <= index < sketch.stroke_count for index in indices)
-        for indices in parts.values()
+        isinstance(members, list) and all(_is_piece(each, sketch) for each in members)
+        for members in parts.values()
     ):
         raise BadSketchError("`parts` does not give each name a list of the drawing's strokes")
-    return {name: tuple(indices) for name, indices in parts.items()}
+    return parts_from(parts)
+
+
+def checked_source(key: str, source: str | None) -> str:
+    """`key` is `label_source`, or where the parts' source is kept."""
+    known = LABEL_SOURCES if key == "label_source" else PARTS_SOURCES
+    if source and source not in known:
+        raise BadSketchError(f"`{key}` is not one of {', '.join(known)}")
+    return source or "import"
+
+
+def _is_piece(member: Any, sketch: Sketch) -> bool:
+    match member:
+        case [stroke, float() | int() as start, float() | int() as end]:
+            return 0 <= start < end <= 1 and type(stroke) is int and _is_piece(stroke, sketch)
+    return type(member) is int and 0 <= member < sketch.stroke_count
 
 
 def decoded_picture(encoded: str) -> bytes:

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -46,6 +47,13 @@ class File(NamedTuple):
     open: Opener
     is_source: bool = False
     """Whether the user has named this very file."""
+
+
+@dataclass(frozen=True)
+class Text(Skipped):
+    """A `.txt` file, which may say something about the drawings beside it."""
+
+    open: Opener
 
 
 Found = list[File | Notice]
@@ -117,7 +125,9 @@ class _Lister:
                 elif child.is_dir():
                     yield from self.folder(Path(child.path), f"{name}/", (*ancestors, real))
                 elif not suffix_of(name) and not name.lower().endswith(ZIP):
-                    yield _unknown(name)
+                    yield _unknown(
+                        name, partial(io.FileIO, child.path) if child.is_file() else None
+                    )
                 elif (size := child.stat().st_size) or child.is_file():
                     yield from self._file(name, size, partial(io.FileIO, child.path), 0)
                 else:
@@ -131,7 +141,7 @@ class _Lister:
         if suffix := suffix_of(name):
             return [File(tidy(name), suffix, size, opener)]
         if not name.lower().endswith(ZIP):
-            return [_unknown(name)]
+            return [_unknown(name, opener)]
         try:
             if depth:
                 self._count_inner_zip(size, depth)
@@ -193,8 +203,11 @@ class _Lister:
         return archive
 
 
-def _unknown(name: str) -> Skipped:
-    return Skipped(tidy(name), "not a kind of file that holds sketches")
+def _unknown(name: str, opener: Opener | None) -> Skipped:
+    reason = "not a kind of file that holds sketches"
+    if opener and name.endswith(".txt"):
+        return Text(tidy(name), reason, opener)
+    return Skipped(tidy(name), reason)
 
 
 def _raw_name(member: ZipInfo) -> bytes:

@@ -61,6 +61,8 @@ class Origin(NamedTuple):
     label: str | None = None
     """From a pattern. It overrides any other."""
     fits_pattern: bool = True
+    part_names: Sequence[str] = ()
+    """For the numbers of its parts."""
 
     @property
     def named_category(self) -> str | None:

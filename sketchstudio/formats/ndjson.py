@@ -12,17 +12,16 @@ from typing import Any, TypeVar
 import orjson
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.fields import checked_parts, compact, decoded_picture
+from sketchstudio.formats.fields import checked_parts, checked_source, compact, decoded_picture
 from sketchstudio.formats.format import Format, Origin, located, tidy
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
-from sketchstudio.formats.quickdraw import Parts, are_part_numbers, from_drawing
-from sketchstudio.sketch import Crop, Entry, Sketch
+from sketchstudio.formats.quickdraw import are_part_numbers, from_drawing
+from sketchstudio.sketch import Crop, Entry, Parts, Sketch
 
 T = TypeVar("T")
 
 _OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop"}
-_OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label"}
-_LABEL_SOURCES = ("import", "user", "model")
+_OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label", "parts_source"}
 # `word`, after nothing but other plain values: so it cannot be the key of a nested object.
 _WORD = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\w+)\s*,)*?\s*"word"\s*:\s*"([^"\\]+)"')
 _OBJECT_START = re.compile(r'^[ \t]*\{[ \t]*"', re.MULTILINE)
@@ -42,6 +41,8 @@ def to_line(entry: Entry) -> str:
         "picture": sketch.picture and base64.b64encode(sketch.picture).decode(),
         "picture_crop": sketch.crop,
     }
+    if entry.parts and entry.parts_source != "import":
+        extras["parts_source"] = entry.parts_source
     if entry.label_source != "import":
         extras |= {"label_source": entry.label_source, "imported_label": entry.imported_label}
     fields = {
@@ -61,9 +62,6 @@ def to_line(entry: Entry) -> str:
 def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
     """The entry on a line. `name` and `label` stand in for a missing `key_id` and `word`."""
     fields = _load(line)
-    label_source = _field(fields, "label_source", str) or "import"
-    if label_source not in _LABEL_SOURCES:
-        raise BadSketchError(f"`label_source` is not one of {', '.join(_LABEL_SOURCES)}")
     tags = _field(fields, "tags", list) or []
     if not all(isinstance(tag, str) for tag in tags):
         raise BadSketchError("`tags` is not a list of text")
@@ -76,9 +74,10 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
         note=_field(fields, "note", str) or "",
         parts=parts,
         excluded=_field(fields, "excluded", bool) or False,
-        label_source=label_source,
+        label_source=checked_source("label_source", _field(fields, "label_source", str)),
         imported_label=_name(fields, "imported_label"),
         fields=_meta(fields),
+        parts_source=checked_source("parts_source", _field(fields, "parts_source", str)),
     )
 
 
@@ -121,8 +120,9 @@ def _drawn(fields: dict[str, Any]) -> tuple[Sketch, Parts]:
     encoded = _field(fields, "picture", str)
     picture = decoded_picture(encoded) if encoded else None
     drawing = fields.get("drawing")
+    parts: Parts
     if picture and not drawing:
-        sketch, parts = Sketch(picture=picture), Parts()
+        sketch, parts = Sketch(picture=picture), {}
     elif drawing is None:
         raise BadSketchError("there is no `drawing`")
     else:

@@ -7,9 +7,7 @@ import numpy as np
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import check_points
-from sketchstudio.sketch import Sketch
-
-Parts = dict[str, tuple[int, ...]]
+from sketchstudio.sketch import Parts, Sketch
 
 _BAD_DRAWING = "`drawing` is not a list of strokes, each [xs, ys] or [xs, ys, times] of one length"
 _MOST_PARTS = 100
@@ -33,7 +31,7 @@ def from_drawing(
         return Sketch(points, ends, None, picture), {}
     if is_timed or not are_part_numbers(columns[2], ends):
         return Sketch(points, ends, columns[2], picture), {}
-    parts: Parts = {}
+    parts: dict[str, tuple[int, ...]] = {}
     for index, stroke in enumerate(strokes):
         name = str(int(stroke[2][0]))
         parts[name] = (*parts.get(name, ()), index)

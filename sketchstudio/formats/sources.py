@@ -16,6 +16,7 @@ from sketchstudio.formats.files import files_in, files_in_memory
 from sketchstudio.formats.format import Note, Noted, Notice, Unreadable, tidy
 from sketchstudio.formats.limits import MEGABYTE
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
+from sketchstudio.formats.part_lists import with_names
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.measures import measure
@@ -160,6 +161,8 @@ def _parse(piece: Piece | Notice) -> Sequence[Entry | Notice]:
     entry, notes = found if isinstance(found, Noted) else (found, ())
     if origin.fields:
         entry = replace(entry, fields={**origin.fields, **entry.fields})
+    if origin.part_names:
+        entry = replace(entry, parts=with_names(entry.parts, origin.part_names))
     if origin.label:
         entry = replace(entry, label=origin.label, label_source="import")
     return [*(Note(origin.name, tidy(note)) for note in notes), entry] if notes else [entry]

@@ -1,6 +1,6 @@
 """What a sketch is, and the one way it becomes ink."""
 
 from sketchstudio.sketch.sketch import Entry, Sketch
-from sketchstudio.sketch.terms import Crop
+from sketchstudio.sketch.terms import Crop, Parts
 
-__all__ = ["Crop", "Entry", "Sketch"]
+__all__ = ["Crop", "Entry", "Parts", "Sketch"]

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
-from sketchstudio.sketch.terms import Crop
+from sketchstudio.sketch.terms import Crop, Parts
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
 _TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
@@ -160,8 +160,7 @@ class Entry:
     label: str | None = None
     tags: tuple[str, ...] = ()
     note: str = ""
-    parts: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    """A part's name, and the indices of its strokes."""
+    parts: Parts = field(default_factory=dict)
     excluded: bool = False
     """Left out of training."""
     label_source: str = "import"
@@ -170,6 +169,8 @@ class Entry:
     """The label it first came with. Read only when `label_source` is not `import`."""
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Whatever else the source says, as JSON values. The collection works out their types."""
+    parts_source: str = "import"
+    """Who named the parts, as `label_source` says of the label."""
     source: str | None = field(default=None, compare=False)
     """The file, folder or zip that it is being read from."""
     measures: Sequence[float] | None = field(default=None, compare=False)

@@ -29,6 +29,7 @@ def test_a_released_collection_opens_whole(path, tmp_path):
             "a note",
             {"body": (0,)},
         )
+        assert collection.ids(["body.count=1", "parts_source=user"]).tolist() == [1]
         assert (first.imported_label, first.label_source) == ("fish", "model")
         assert first.sketch.times is not None
         assert collection.entry(2).excluded

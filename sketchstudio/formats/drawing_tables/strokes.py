@@ -19,9 +19,9 @@ from sketchstudio.formats.drawing_tables.cells import (
     paths_in,
 )
 from sketchstudio.formats.drawing_tables.layout import Layout
-from sketchstudio.formats.quickdraw import Parts, from_drawing
+from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
-from sketchstudio.sketch import Sketch
+from sketchstudio.sketch import Parts, Sketch
 
 _LATEST = 1e30  # far beyond even nanoseconds since 1970
 _TIME_KEYS = ("t", "time", "timestamp")
@@ -31,7 +31,8 @@ def from_strokes(
     cells: Cells, layout: Layout, notes: list[str], traced: tuple[Floats, Ints] | None
 ) -> tuple[Sketch, Parts]:
     """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
-    items, parts = cells["strokes"], Parts()
+    items = cells["strokes"]
+    parts: Parts = {}
     if traced:
         sketch, owners = Sketch(*traced), list(range(len(items)))
     elif layout.content in PATH_CONTENTS:

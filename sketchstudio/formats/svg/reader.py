@@ -1,5 +1,6 @@
 """From an SVG file to a sketch."""
 
+from dataclasses import replace
 from io import BufferedReader
 from xml.etree.ElementTree import Element
 
@@ -7,7 +8,7 @@ import numpy as np
 import orjson
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.fields import checked_parts, decoded_picture
+from sketchstudio.formats.fields import checked_parts, checked_source, decoded_picture
 from sketchstudio.formats.format import Format, Noted, Origin, by_folder
 from sketchstudio.formats.limits import MAX_SVG_BYTES, read_at_most
 from sketchstudio.formats.png import picture_sketch
@@ -23,7 +24,7 @@ from sketchstudio.formats.svg.scene import Scene
 from sketchstudio.formats.svg.segments import strokes_of
 from sketchstudio.formats.svg.stationery import without_stationery
 from sketchstudio.formats.svg.values import numbers
-from sketchstudio.formats.svg.writer import PARTS, PICTURE, STROKES, TIMES
+from sketchstudio.formats.svg.writer import PARTS, PARTS_SOURCE, PICTURE, STROKES, TIMES
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.wording import count
 
@@ -43,7 +44,7 @@ def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
         raise BadSketchError("its elements or styles are nested too deeply") from error
     except OverflowError as error:
         raise BadSketchError("a coordinate is not a finite number") from error
-    return Noted(Entry(name, sketch, label, parts=_parts(root, sketch)), list(dict.fromkeys(notes)))
+    return Noted(_with_parts(Entry(name, sketch, label), root), list(dict.fromkeys(notes)))
 
 
 def _sketch(root: Element, notes: list[str]) -> Sketch:
@@ -106,11 +107,13 @@ def _times(marks: list[Mark]) -> list[list[float]] | None:
     return clocks
 
 
-def _parts(root: Element, sketch: Sketch) -> dict[str, tuple[int, ...]]:
+def _with_parts(entry: Entry, root: Element) -> Entry:
     try:
-        return checked_parts(orjson.loads(root.get(PARTS, "null")), sketch)
+        parts = checked_parts(orjson.loads(root.get(PARTS, "null")), entry.sketch)
+        source = checked_source(PARTS_SOURCE, root.get(PARTS_SOURCE))
     except (orjson.JSONDecodeError, BadSketchError):  # edited since: the drawing is still good
-        return {}
+        return entry
+    return replace(entry, parts=parts, parts_source=source) if parts else entry
 
 
 def _whole_file(stream: BufferedReader) -> list[bytes]:

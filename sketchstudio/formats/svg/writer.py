@@ -14,6 +14,7 @@ from sketchstudio.sketch import Entry
 
 TIMES = "data-sketch-times"
 PARTS = "data-sketch-parts"
+PARTS_SOURCE = "data-sketch-parts-source"
 PICTURE = "data-sketch-picture"
 STROKES = "data-sketch-strokes"
 
@@ -39,6 +40,7 @@ def to_svg(entry: Entry) -> bytes:
     root.set(STROKES, str(sketch.stroke_count))
     if entry.parts:
         root.set(PARTS, json.dumps(dict(entry.parts)))
+        root.set(PARTS_SOURCE, entry.parts_source)
     if sketch.picture:
         root.set(PICTURE, base64.b64encode(sketch.picture).decode())
     for tag, text in (("title", entry.label), ("desc", entry.note)):
