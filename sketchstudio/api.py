@@ -20,7 +20,8 @@ from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.fields import table
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.library import load_recogniser
-from sketchstudio.tasks.similarity import make_map, similar
+from sketchstudio.tasks.mapping import make_map
+from sketchstudio.tasks.similarity import similar
 from sketchstudio.tasks.suggesting import suggest
 from sketchstudio.tasks.training import train
 from sketchstudio.tasks.vectors import vectors

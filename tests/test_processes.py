@@ -112,5 +112,5 @@ def test_a_damaged_cache_gives_the_right_vectors_and_mends(start, collection, ho
         path.write_bytes(data)
     for _ in range(2):
         assert (vectors_of(collection, ids, "layout") == right).all()
-    monkeypatch.setattr(collection, "sketches", None)  # so that nothing can be computed
+    monkeypatch.setattr(collection, "packed", None)  # so that nothing can be computed
     assert (vectors_of(collection, ids, "layout") == right).all()

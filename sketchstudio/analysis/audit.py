@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchstudio.analysis.neighbours import strayness
-from sketchstudio.arrays import Floats, Ints, Labels
+from sketchstudio.arrays import Floats, Ints, Labels, Rows, numbered, rows_by_group
 from sketchstudio.progress import Progress
 
 SUSPECT_ODDS = 3.0
@@ -12,13 +12,15 @@ FEWEST_JUDGED = 5
 """A model that has met fewer sketches of a category cannot say what is not one."""
 
 
-def label_doubts(decisions: Floats, probabilities: Floats, targets: Ints) -> dict[int, float]:
-    """The suspect rows of (n, categories) out-of-fold SVM decision values, and how suspect.
+def label_doubts(
+    decisions: Floats, probabilities: Floats, targets: Ints, sizes: Ints
+) -> dict[int, float]:
+    """The suspect rows of (n, categories) out-of-fold decision values, and how suspect.
 
-    A rival's odds are discounted by how much commoner it is, as rarity alone is no evidence.
+    A rival's odds are discounted by the categories' `sizes`, as rarity alone is no evidence.
     The own label counts twice: a hard sketch loses to a rival, but a wrong label is also rejected.
     """
-    rows, rivals, sizes = np.arange(len(targets)), decisions.argmax(axis=1), np.bincount(targets)
+    rows, rivals = np.arange(len(targets)), decisions.argmax(axis=1)
     needed = SUSPECT_ODDS * np.maximum(sizes[rivals] / sizes[targets], 1)
     outweighed = probabilities[rows, rivals] >= needed * probabilities[rows, targets]
     doubts = decisions[rows, rivals] - 2 * decisions[rows, targets]
@@ -26,11 +28,10 @@ def label_doubts(decisions: Floats, probabilities: Floats, targets: Ints) -> dic
     return {int(row): float(doubts[row]) for row in suspects}
 
 
-def stray_scores(points: Floats, labels: Labels, progress: Progress) -> Floats:
+def stray_scores(points: Rows, labels: Labels, progress: Progress) -> Floats:
     """(n,) `strayness` within each sketch's own category."""
-    names, targets = np.unique(labels, return_inverse=True)
-    scores = np.zeros(len(points))
-    for category in progress.track(range(len(names))):
-        members = targets == category
-        scores[members] = strayness(points[members])
+    scores, categories = np.zeros(len(points)), rows_by_group(numbered(labels)[1])
+    for number, members in enumerate(categories):
+        progress.report(number / len(categories))
+        scores[members] = strayness(points[members], progress.step(number, len(categories)))
     return scores

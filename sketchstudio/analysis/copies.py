@@ -5,7 +5,8 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from sketchstudio.arrays import Floats, Ints, Labels, Pixels
+from sketchstudio.analysis.neighbours import NeighbourIndex
+from sketchstudio.arrays import Floats, Ints, Labels, Pixels, numbered
 from sketchstudio.features.base import unit
 from sketchstudio.progress import Progress
 from sketchstudio.sketch.ink import shrink
@@ -24,16 +25,10 @@ def close_pairs(points: Floats, progress: Progress) -> Ints:
 
     There is one for each sketch whose nearest earlier one is much nearer than is usual.
     """
-    half_lengths = np.square(points).sum(axis=1) / 2
-    nearest, distance = np.zeros(len(points), np.intp), np.full(len(points), np.inf)
-    for start in progress.track(range(1, len(points), 256)):
-        rows = np.arange(start, min(start + 256, len(points)))
-        closeness = points[rows] @ points[: rows[-1]].T
-        closeness -= half_lengths[: rows[-1]]
-        closeness[:, start:][rows[:, None] <= np.arange(start, rows[-1])] = -np.inf
-        nearest[rows] = closeness.argmax(axis=1)
-        distance[rows] = np.linalg.norm(points[rows] - points[nearest[rows]], axis=1)
-    apart = 2 * np.sqrt(half_lengths.mean())  # between two sketches taken at random
+    index = NeighbourIndex(points, progress.part(0, 0.2))
+    nearest, distance = map(np.ravel, index.nearest_earlier(progress.part(0.2, 1)))
+    # Between two sketches taken at random.
+    apart = np.sqrt(2 * np.einsum("ij,ij->i", points, points).mean())
     later = np.flatnonzero(distance <= _CANDIDATE_DISTANCE * apart + 1e-4)
     later = later[np.argsort(distance[later], kind="stable")]
     return np.column_stack([later, nearest[later]])
@@ -68,10 +63,12 @@ def merged(first: Ints, second: Ints) -> Ints:
 def without_plain_shapes(pairs: Ints, labels: Labels) -> Ints:
     """Drops the pairs of any chain that holds much of a category: everybody's circle is alike."""
     chains = linked(len(labels), pairs)
-    _, targets, totals = np.unique(labels, return_inverse=True, return_counts=True)
-    cells, sizes = np.unique(np.column_stack([chains, targets]), axis=0, return_counts=True)
-    large = (sizes >= _PLAIN_SHAPE_FEWEST) & (sizes > _PLAIN_SHAPE_SHARE * totals[cells[:, 1]])
-    return np.asarray(pairs[~np.isin(chains[pairs[:, 0]], cells[large, 0])])
+    names, targets = numbered(labels)
+    cells, sizes = np.unique(chains * len(names) + targets, return_counts=True)
+    chain, category = np.divmod(cells, len(names))
+    share = sizes / np.bincount(targets)[category]
+    large = (sizes >= _PLAIN_SHAPE_FEWEST) & (share > _PLAIN_SHAPE_SHARE)
+    return np.asarray(pairs[~np.isin(chains[pairs[:, 0]], chain[large])])
 
 
 def _blurred(ink: Pixels, size: int, sigma: float) -> Floats:

@@ -13,9 +13,11 @@ from sketchstudio.models.hierarchical import HierarchicalSVM
 from sketchstudio.models.knn import NearestNeighbours
 from sketchstudio.models.one_vs_all import OneVsAllSVM
 from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.splits import stratified_sample
 
 MOST_NEIGHBOURS = 30
 _FEWEST_FOR_NORMALITY = 20
+_MOST_FOR_NORMALITY = 24_000  # with more, the slightest departure fails the test
 
 
 def diagnose(
@@ -24,18 +26,19 @@ def diagnose(
     labels: Labels,
     unseen: VectorPool,
     truth: Labels,
-    scores: Floats,
+    best_scores: Floats,
 ) -> dict[str, Any]:
-    """JSON values about a fitted model, given its training part and its scores on the test part."""
+    """JSON values about a model, given its training part and each test sketch's top score."""
     match model:
         case NearestNeighbours():
-            return {"accuracy_by_k": _accuracy_by_k(model, unseen.vectors, truth).tolist()}
+            return {"accuracy_by_k": _accuracy_by_k(model, unseen, truth).tolist()}
         case GaussianDiscriminant():
-            share = non_normal_share(train, labels)
+            some = stratified_sample(labels, _MOST_FOR_NORMALITY)
+            share = non_normal_share(train.take(some), labels[some])
             return {} if share is None else {"non_normal": share}
         case OneVsAllSVM():
             searched = {"C": model.C_, "c": model.c_} if model.search else {}
-            return {"rejected": float(np.mean(scores.max(axis=1) < 0)), **searched}
+            return {"rejected": float(np.mean(best_scores < 0)), **searched}
         case HierarchicalSVM():
             return {"depth": model.category_tree.depth}
     return {}
@@ -51,9 +54,9 @@ def non_normal_share(data: VectorPool, labels: Labels) -> float | None:
     return float(np.mean(shares)) if shares else None
 
 
-def _accuracy_by_k(model: NearestNeighbours, unseen: Floats, truth: Labels) -> Floats:
+def _accuracy_by_k(model: NearestNeighbours, unseen: VectorPool, truth: Labels) -> Floats:
     guesses = [
-        model.votes_by_k(unseen[start : start + 256], MOST_NEIGHBOURS).argmax(axis=2)
-        for start in range(0, len(unseen), 256)
+        model.votes_by_k(unseen.take(rows).vectors, MOST_NEIGHBOURS).argmax(axis=2)
+        for rows in (slice(start, start + 256) for start in range(0, len(unseen), 256))
     ]
     return np.asarray((model.classes_[np.hstack(guesses)] == truth).mean(axis=1))

@@ -1,5 +1,6 @@
 """A model's guesses about labelled sketches, and the figures that sum them up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sketchstudio.analysis.significance import share_interval
-from sketchstudio.arrays import Floats, Ints, Labels, Mask
+from sketchstudio.arrays import Floats, Ints, Labels, Mask, take_highest
 
 TOP = 5
 _CONFIDENCE_BINS = 15
@@ -132,37 +133,45 @@ class Evaluation:
 
 def top_guesses(scores: Floats) -> Ints:
     """(n, up to 5) the columns of each row's highest scores, best first."""
-    return np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
+    return take_highest(scores.copy(), min(TOP, scores.shape[1]))[0]
 
 
-def evaluation_of_guesses(
-    labels: Labels,
-    guessed: Labels,
-    groups: Ints,
-    confidence: Floats | None = None,
-    true_probability: Floats | None = None,
-    *,
-    seconds: float = 0.0,
-) -> Evaluation:
+def evaluation_of_guesses(labels: Labels, guessed: Labels, groups: Ints) -> Evaluation:
     """From (n, up to 5) guessed names, best first, which need not be among the labels."""
-    categories = np.union1d(labels, guessed[:, 0])
-    guesses = np.where(np.isin(guessed, categories), np.searchsorted(categories, guessed), -1)
+    names, columns = np.unique(guessed, return_inverse=True)
     unknown = np.full(len(labels), np.nan, np.float32)
+    return _evaluation(labels, names, columns.reshape(guessed.shape), groups, unknown, unknown)
+
+
+def evaluation_of_probabilities(
+    labels: Labels, names: Labels, batches: Iterable[tuple[slice, Floats]], groups: Ints
+) -> Evaluation:
+    """From places among the labels, with their (places, names) probabilities."""
+    order = np.argsort(names)
+    own = order[np.searchsorted(names, labels, sorter=order).clip(max=len(names) - 1)]
+    is_known = names[own] == labels
+    columns = np.empty((len(labels), min(TOP, len(names))), np.intp)
+    confidence, of_label = np.empty((2, len(labels)), np.float32)
+    for rows, probabilities in batches:
+        columns[rows], confidence[rows] = top_guesses(probabilities), probabilities.max(axis=1)
+        of_label[rows] = probabilities[np.arange(len(probabilities)), own[rows]]
+    return _evaluation(labels, names, columns, groups, confidence, np.where(is_known, of_label, 0))
+
+
+def _evaluation(
+    labels: Labels,
+    names: Labels,
+    columns: Ints,
+    groups: Ints,
+    confidence: Floats,
+    true_probability: Floats,
+) -> Evaluation:
+    """`columns` index `names`."""
+    categories = np.union1d(np.unique(labels), names[np.unique(columns[:, 0])])
+    numbers = np.where(np.isin(names, categories), np.searchsorted(categories, names), -1)
+    truth, guesses = np.searchsorted(categories, labels), numbers[columns]
+    report = FoldReport(None, float(np.mean(guesses[:, 0] == truth)), 0.0)
+    fold_of = np.zeros(len(labels), np.intp)
     return Evaluation(
-        categories,
-        np.searchsorted(categories, labels),
-        np.zeros(len(labels), np.intp),
-        groups,
-        guesses,
-        unknown if confidence is None else confidence,
-        unknown if true_probability is None else true_probability,
-        (FoldReport(None, float(np.mean(guessed[:, 0] == labels)), seconds),),
+        categories, truth, fold_of, groups, guesses, confidence, true_probability, (report,)
     )
-
-
-def read_probabilities(
-    categories: Labels, probabilities: Floats, labels: Labels
-) -> tuple[Labels, Floats, Floats]:
-    """The best guesses, the probability of the first, and that of the label, even if unknown."""
-    of_label = probabilities.sum(axis=1, where=categories == labels[:, None])
-    return categories[top_guesses(probabilities)], probabilities.max(axis=1), of_label

@@ -12,14 +12,14 @@ from sketchstudio.analysis.evaluation import (
     TOP,
     Evaluation,
     FoldReport,
-    evaluation_of_guesses,
-    read_probabilities,
+    evaluation_of_probabilities,
     top_guesses,
 )
-from sketchstudio.arrays import Floats, Ints, Labels, Mask
+from sketchstudio.analysis.fold_scores import FoldScores
+from sketchstudio.arrays import Floats, Ints, Labels, Mask, numbered, row_batches
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.calibration import Calibration, probabilities
+from sketchstudio.models.calibration import probabilities
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import fold_numbers, stratified_sample, training_rows
 from sketchstudio.progress import SILENT, Progress
@@ -30,9 +30,10 @@ TRAINING_SAMPLE = 2_000
 
 def learnable(labels: Labels, groups: Ints) -> Mask:
     """A category that lies within one group cannot be both trained and tested on."""
-    targets = np.unique(labels, return_inverse=True)[1]
-    pairs = np.unique(np.column_stack([targets, groups]), axis=0)
-    return np.asarray(np.bincount(pairs[:, 0])[targets] >= 2)
+    names, targets = numbered(labels)
+    some_group = np.empty(len(names), groups.dtype)
+    some_group[targets] = groups
+    return np.asarray(np.bincount(targets, groups != some_group[targets])[targets] > 0)
 
 
 def cross_validate(
@@ -50,27 +51,37 @@ def cross_validate(
     `copy_of` is equal for copies. One in another group is kept out of training on that fold.
     """
     copy_of = data.groups if copy_of is None else copy_of
-    categories, truth = np.unique(labels, return_inverse=True)
+    categories, truth = numbered(labels)
     fold_of = fold_numbers(truth, folds, seed, data.groups)
     folds = int(fold_of.max()) + 1
-    scores = np.zeros((len(truth), len(categories)), np.float32)
+    scores, reports = FoldScores(data, truth, fold_of), []
     guesses = np.zeros((len(truth), min(TOP, len(categories))), np.intp)
-    calibrated, reports = np.zeros_like(scores), []
+    best, confidence, of_label = np.zeros((3, len(truth)), np.float32)
+
+    def record(rows: Ints, calibrated: Floats) -> None:
+        confidence[rows] = calibrated.max(axis=1)
+        of_label[rows] = calibrated[np.arange(len(rows)), truth[rows]]
+
     for fold in range(folds):
         started, step = time.perf_counter(), progress.step(fold, folds)
         train, test = training_rows(fold_of == fold, copy_of), np.flatnonzero(fold_of == fold)
-        fitted = learn_fold(model, data.take(train), truth[train], step.part(0, 0.9))
-        own_scores = fitted.scores(data.take(test), step.part(0.9, 0.95))
-        scores[test] = widened(own_scores, fitted.classes_, len(categories))
-        guesses[test] = top_guesses(scores[test])
-        report = _report(
-            fitted, data.take(train), truth[train], data.take(test), truth[test], own_scores, step
-        )
+        fitted = learn_fold(model, data.take(train), truth[train], step.part(0, 0.85))
+        scores.add(fold, fitted, step.part(0.85, 0.9))
         if fold == 0:
-            provisional = Calibration.fitted(scores[test], truth[test])
-        calibrated[test] = provisional(scores[test])
+            provisional = scores.calibration(fold_of == 0)
+        for rows, some in scores.of_fold(fold, step.part(0.9, 0.95)):
+            guesses[rows], best[rows] = top_guesses(some), some.max(axis=1)
+            record(rows, provisional(some))
+        training = data.take(train), truth[train]
+        report = FoldReport(
+            _training_accuracy(fitted, *training, step.part(0.95, 1)),
+            float(np.mean(guesses[test, 0] == truth[test])),
+            0.0,
+            diagnose(fitted, *training, data.take(test), truth[test], best[test]),
+        )
         if fold == folds - 1:
-            calibrated = calibrate_folds(scores, truth, fold_of, step.part(1, 1))
+            for rows, _, calibrated in scores.calibrated(step.part(1, 1)):
+                record(rows, calibrated)
         reports.append(replace(report, seconds=time.perf_counter() - started))
         yield Evaluation(
             categories.astype(str),
@@ -78,8 +89,8 @@ def cross_validate(
             fold_of,
             data.groups,
             guesses.copy(),
-            calibrated.max(axis=1),
-            calibrated[np.arange(len(truth)), truth],
+            confidence.copy(),
+            of_label.copy(),
             tuple(reports),
         )
 
@@ -94,14 +105,20 @@ def validate_on_split(
 ) -> Evaluation:
     started = time.perf_counter()
     fitted = clone(model).learn_calibrated(train, train_labels, progress.part(0, 0.8))
-    scores = fitted.scores(test, progress.part(0.8, 0.95))
-    _, confidence, of_label = read_probabilities(
-        fitted.classes_, probabilities(scores, fitted.inverse_temperature_), test_labels
-    )
-    guessed = fitted.classes_[top_guesses(scores)]
-    result = evaluation_of_guesses(test_labels, guessed, test.groups, confidence, of_label)
-    report = _report(fitted, train, train_labels, test, test_labels, scores, progress)
-    return replace(result, reports=(replace(report, seconds=time.perf_counter() - started),))
+    best = np.empty(len(test), np.float32)
+
+    def batches() -> Iterator[tuple[slice, Floats]]:
+        width = max(len(fitted.classes_), test.dimensions)
+        for rows in progress.part(0.8, 0.95).track(row_batches(len(test), width)):
+            scores = fitted.scores(test.take(rows).loaded())
+            best[rows] = scores.max(axis=1)
+            yield rows, probabilities(scores, fitted.inverse_temperature_)
+
+    result = evaluation_of_probabilities(test_labels, fitted.classes_, batches(), test.groups)
+    recalled = _training_accuracy(fitted, train, train_labels, progress.part(0.95, 1))
+    diagnostics = diagnose(fitted, train, train_labels, test, test_labels, best)
+    report = FoldReport(recalled, result.test_accuracy, time.perf_counter() - started, diagnostics)
+    return replace(result, reports=(report,))
 
 
 def learn_fold(model: Classifier, data: VectorPool, truth: Ints, progress: Progress) -> Classifier:
@@ -111,36 +128,9 @@ def learn_fold(model: Classifier, data: VectorPool, truth: Ints, progress: Progr
     return fitted.learn(data, truth, progress)
 
 
-def widened(scores: Floats, learned: Ints, categories: int) -> Floats:
-    """(n, categories) with those that the model never met below all the others."""
-    wide = np.repeat(scores.min(axis=1, keepdims=True) - 1, categories, axis=1)
-    wide[:, learned] = scores
-    return wide
-
-
-def calibrate_folds(scores: Floats, truth: Ints, fold_of: Ints, progress: Progress) -> Floats:
-    """Probabilities from out-of-fold scores, each fold's calibrated on the other folds'."""
-    calibrated = np.empty_like(scores)
-    for fold in progress.track(np.unique(fold_of)):
-        own = fold_of == fold
-        calibrated[own] = Calibration.fitted(scores[~own], truth[~own])(scores[own])
-    return calibrated
-
-
-def _report(
-    model: Classifier,
-    train: VectorPool,
-    train_labels: Labels,
-    test: VectorPool,
-    test_labels: Labels,
-    scores: Floats,
-    progress: Progress,
-) -> FoldReport:
-    some = stratified_sample(train_labels, TRAINING_SAMPLE)
-    recalled = model.scores(train.take(some), progress.part(0.95, 1)).argmax(axis=1)
-    return FoldReport(
-        float(np.mean(model.classes_[recalled] == train_labels[some])),
-        float(np.mean(model.classes_[scores.argmax(axis=1)] == test_labels)),
-        0.0,
-        diagnose(model, train, train_labels, test, test_labels, scores),
-    )
+def _training_accuracy(
+    model: Classifier, train: VectorPool, labels: Labels, progress: Progress
+) -> float:
+    some = stratified_sample(labels, TRAINING_SAMPLE)
+    recalled = model.scores(train.take(some), progress).argmax(axis=1)
+    return float(np.mean(model.classes_[recalled] == labels[some]))

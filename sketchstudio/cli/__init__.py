@@ -19,6 +19,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "export": files.export,
     "get": files.get,
     "classify": classifying.classify,
+    "describe": learning.describe,
     "train": learning.train,
     "evaluate": evaluation.evaluate,
     "compare": comparing.compare,

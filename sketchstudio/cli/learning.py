@@ -20,19 +20,38 @@ from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.model_file import save_model
-from sketchstudio.tasks import auditing, similarity, suggesting, training
+from sketchstudio.tasks import auditing, mapping, similarity, suggesting, training, vectors
+from sketchstudio.tasks.seen import LARGE_COLLECTION, learned_features
 from sketchstudio.wording import count
 
 _FEATURES_HELP = f"One of {', '.join(FEATURES)}, or an .npz file of names and vectors."
 _MODEL_HELP = f"One of {', '.join(MODELS)}."
 Features = Annotated[str, Option(help=_FEATURES_HELP)]
+_LEARNED = f"Default: embedding, or fast past {LARGE_COLLECTION:,} sketches"
+LearnedFeatures = Annotated[str | None, Option(help=f"{_FEATURES_HELP} {_LEARNED}.")]
 BestFeatures = Annotated[
-    str | None,
-    Option(help=f"{_FEATURES_HELP} Default: embedding, or hog-bof on sketches the network saw."),
+    str | None, Option(help=f"{_FEATURES_HELP} {_LEARNED}; hog-bof on sketches the network saw.")
 ]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter, such as C=3.")
 ]
+
+
+def describe(
+    file: CollectionFile,
+    features: Annotated[
+        str | None, Option(help=f"One of {', '.join(FEATURES)}. {_LEARNED}.")
+    ] = None,
+    where: WhereOption = None,
+    dask: Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Store the sketches' vectors ahead of any analysis. If stopped, it resumes."""
+    with Collection(file) as collection, watching() as progress:
+        features = features or learned_features(collection)
+        done = vectors.describe(collection, features, where=where, dask=dask, progress=progress)
+    text = f"{count(done.sketches, 'sketch')} with {features} vectors, {done.computed:,} new."
+    emit(as_json, done._asdict(), text)
 
 
 def train(
@@ -100,7 +119,7 @@ def similar(
     file: CollectionFile,
     name: Annotated[str, Argument(help="A sketch's name in the collection.")],
     top: Annotated[int, Option(min=1)] = 20,
-    features: BestFeatures = None,
+    features: LearnedFeatures = None,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
@@ -114,8 +133,11 @@ def similar(
 
 def map_(
     file: CollectionFile,
-    features: BestFeatures = None,
+    features: LearnedFeatures = None,
     where: WhereOption = None,
+    anew: Annotated[
+        bool, Option("--anew", help="Lay it out again, rather than add to the saved map.")
+    ] = False,
     figure: FigureFile = None,
     colour: Annotated[str, Option(metavar="FIELD", help="What colours the figure.")] = "label",
     figure_size: FigureSize = None,
@@ -125,7 +147,7 @@ def map_(
     with Collection(file) as collection, watching() as progress:
         write_figure = figure_writer(collection, figure, figure_size)
         colour = collection.fields().named(colour).name
-        layout = similarity.make_map(collection, features, progress, where=where)
+        layout = mapping.make_map(collection, features, progress, where=where, anew=anew)
         names = collection.values("name", layout.ids)
         write_figure("map", layout, collection, colour)
     complain(f"{layout.description}.")

@@ -226,6 +226,12 @@ class Collection:
         batches = self._batches(ids, SKETCH_COLUMNS, _DRAWINGS_AT_ONCE)
         return [sketch_from(*row) for rows in batches for row in rows]
 
+    def packed(self, ids: Ids) -> list[bytes]:
+        """Each sketch's `Sketch.to_bytes`, to send to another process."""
+        batches = self._batches(ids, SKETCH_COLUMNS, _DRAWINGS_AT_ONCE)
+        rows = (row for rows in batches for row in rows)
+        return [sketch_from(data, crop).to_bytes() if crop else data for data, crop in rows]
+
     def digests(self, ids: Ids) -> list[bytes]:
         """Each sketch's `Sketch.digest`, mostly without reading the drawing."""
         batches = self._batches(ids, "sketch.id, iif(crop IS NULL, digest, NULL)", _VALUES_AT_ONCE)

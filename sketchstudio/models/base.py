@@ -9,11 +9,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sketchstudio.arrays import Floats, Ints, Labels
-from sketchstudio.models.calibration import best_inverse_temperature, probabilities
+from sketchstudio.arrays import Floats, Ints, Labels, numbered
+from sketchstudio.models.calibration import best_inverse_temperature, fitted_rows, probabilities
+from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import hold_out
 from sketchstudio.progress import SILENT, Progress
+
+MAX_CATEGORIES = 5_000
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
@@ -22,6 +25,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     Learned state is arrays, numbers and lists of arrays, so that a model file needs no pickle.
     """
 
+    most_sketches: int | None = MAX_SKETCHES
+    """The most that it learns from, as its cost is quadratic. None if it reads them in batches."""
     classes_: Labels
     n_features_in_: int
     inverse_temperature_: float
@@ -45,7 +50,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def learn(self, data: VectorPool, labels: Labels, progress: Progress = SILENT) -> Self:
         """Fit the scores alone, which is enough for everything but `predict_proba`."""
-        self.classes_, targets = np.unique(labels, return_inverse=True)
+        self.classes_, targets = numbered(labels)
         if len(self.classes_) < 2:
             raise ValueError("one class cannot be told from anything: training needs two")
         self.n_features_in_ = data.dimensions
@@ -61,6 +66,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if not len(held):
             self.inverse_temperature_ = 1 / (float(self.scores(data).std(axis=1).mean()) or 1)
             return self
+        held = np.sort(held[fitted_rows(len(held), len(self.classes_))])
         trial = clone(self).set_params(**self.chosen_parameters())
         trial.learn(data.take(inner), labels[inner], progress.part(0.55, 1))
         self.inverse_temperature_ = best_inverse_temperature(
@@ -80,6 +86,10 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def chosen_parameters(self) -> dict[str, object]:
         """Settings that repeat what a fit searched for, without searching again."""
         return {}
+
+    @property
+    def most_categories(self) -> int:
+        return MAX_CATEGORIES
 
     @property
     def _scored_at_once(self) -> int:

@@ -20,6 +20,11 @@ def probabilities(scores: Floats, inverse_temperature: float) -> Floats:
     return np.asarray(softmax(inverse_temperature * scores.astype(np.float64), axis=1))
 
 
+def fitted_rows(count: int, categories: int) -> Ints:
+    """As many of `count` rows as it takes to fit a calibration's few numbers."""
+    return np.random.default_rng(0).permutation(count)[: _SCORES_FITTED // categories]
+
+
 def best_inverse_temperature(scores: Floats, targets: Ints) -> float:
     """The factor on (n, categories) unseen scores that makes their softmax fit best."""
     wanted = _softened(targets, scores.shape[1])
@@ -46,14 +51,12 @@ class Calibration:
     @classmethod
     def fitted(cls, scores: Floats, targets: Ints) -> Self:
         """To (n, categories) scores of sketches that their model had not seen."""
-        some = np.random.default_rng(0).permutation(len(scores))
-        some = some[: _SCORES_FITTED // scores.shape[1]]
-        scores, wanted = scores[some], _softened(targets[some], scores.shape[1])
+        wanted = _softened(targets, scores.shape[1])
         best = scores.max(axis=1)
         start = cls(float(best.mean() - scores.mean()) or 1.0, float(best.mean()))
         log_gaps, height = start._inputs(scores)
         # With few sketches the last two coefficients stay near zero, leaving a plain temperature.
-        prior = np.array([0, 1, 1]) * _PRIOR_SKETCHES / len(some)
+        prior = np.array([0, 1, 1]) * _PRIOR_SKETCHES / len(scores)
 
         def loss(x: Floats) -> tuple[float, Floats]:
             logits = _logits(log_gaps, height, tuple(x.tolist()))

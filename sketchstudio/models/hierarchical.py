@@ -39,6 +39,10 @@ class HierarchicalSVM(KernelMachine):
         self.routing = routing
         self.seed = seed
 
+    @property
+    def most_categories(self) -> int:
+        return 1_000
+
     def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         tree = TREES[self.tree](self._confusions(data, targets, progress.part(0, 0.5)))
         self.joins_, self.sides_ = tree.joins, tree.sides

@@ -3,16 +3,20 @@
 from typing import Self
 
 import numpy as np
+from scipy.linalg import solve
 from sklearn.linear_model import RidgeClassifier
 
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.models.base import Classifier
+from sketchstudio.models.moments import category_means, scatter
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 
 class LinearScores(Classifier):
     """Fitted by ridge regression, unless it is given its weights."""
+
+    most_sketches = None
 
     def __init__(self, ridge: float = 0.3) -> None:
         self.ridge = ridge
@@ -28,6 +32,20 @@ class LinearScores(Classifier):
         return model
 
     def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
+        if len(data) <= data.dimensions:
+            self._learn_from_few(data, targets)
+            return
+        # The targets are 1 for a sketch's own category and -1 for the others.
+        counts, means = np.bincount(targets), category_means(data, targets, progress.part(0, 0.3))
+        mean = (counts @ means / len(data)).astype(np.float32)
+        products = scatter(data, mean[None], np.zeros_like(targets), progress.part(0.3, 1))
+        products[np.diag_indices_from(products)] += self.ridge
+        weights = solve(products, 2 * counts * (means - mean).T, assume_a="sym").T
+        self.weights_ = weights.astype(np.float32)
+        self.biases_ = (2 * counts / len(data) - 1 - weights @ mean).astype(np.float32)
+
+    def _learn_from_few(self, data: VectorPool, targets: Ints) -> None:
+        """The same solution by the dual problem, which is then the smaller one."""
         fitted = RidgeClassifier(self.ridge).fit(data.vectors, targets)
         weights, biases = np.atleast_2d(fitted.coef_), fitted.intercept_
         if len(self.classes_) == 2:

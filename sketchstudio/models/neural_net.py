@@ -6,11 +6,14 @@ from sklearn.neural_network import MLPClassifier
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
+from sketchstudio.models.moments import category_means
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.progress import Progress
 
 OUTPUTS = ("softmax", "binary")
 _BATCH = 128
+_READ_AT_ONCE = 24_000
+_MOST_NETWORKS = 1_000
 _LEAST_STEPS = 200  # a small collection needs more passes to take enough steps
 _NEGATIVES_EACH_POSITIVE = 15
 
@@ -21,6 +24,8 @@ class NeuralNet(Classifier):
     The `softmax` output is one network for all categories. `binary` is one network per category,
     each shown its own sketches and, every epoch, a fresh sample of the others.
     """
+
+    most_sketches = None
 
     def __init__(
         self,
@@ -36,28 +41,29 @@ class NeuralNet(Classifier):
         self.rate = rate
         self.seed = seed
 
+    @property
+    def most_categories(self) -> int:
+        return _MOST_NETWORKS if self.output == "binary" else super().most_categories
+
     def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
-        vectors = data.vectors
-        self.mean_ = vectors.mean(axis=0)
-        vectors -= self.mean_
-        self.scale_ = (
-            float(np.sqrt(np.einsum("ij,ij->", vectors, vectors) / len(vectors))) / 12 or 1
-        )
-        vectors /= self.scale_
+        [self.mean_] = category_means(data, np.zeros_like(targets), progress.part(0, 0))
+        centred = (vectors - self.mean_ for _, vectors in data.batches(progress.part(0, 0)))
+        variance = sum(float(np.vdot(each, each)) for each in centred) / len(data)
+        self.scale_ = float(np.sqrt(variance)) / 12 or 1
         if self.output == "softmax":
-            networks = [self._train(vectors, targets, None, progress)]
+            networks = [self._train(data, targets, None, progress)]
         else:
             count = len(self.classes_)
             owns = (targets == category for category in range(count))
             networks = [
-                self._train(vectors, own.astype(int), own, progress.step(step, count))
+                self._train(data, own.astype(int), own, progress.step(step, count))
                 for step, own in enumerate(owns)
             ]
         self.weights_ = [np.stack(w) for w in zip(*(n.coefs_ for n in networks), strict=True)]
         self.biases_ = [np.stack(b) for b in zip(*(n.intercepts_ for n in networks), strict=True)]
 
     def _train(
-        self, vectors: Floats, targets: Ints, own: Mask | None, progress: Progress
+        self, data: VectorPool, targets: Ints, own: Mask | None, progress: Progress
     ) -> MLPClassifier:
         rng = np.random.default_rng(self.seed)
         rows = np.arange(len(targets)) if own is None else _with_some_negatives(own, rng)
@@ -72,10 +78,18 @@ class NeuralNet(Classifier):
             random_state=np.random.RandomState(self.seed),
         )
         epochs = max(self.epochs, _LEAST_STEPS // -(-len(rows) // _BATCH))
-        for _ in progress.track(range(epochs)):
+        classes = np.unique(targets)
+        for epoch in range(epochs):
             if own is not None:
                 rows = _with_some_negatives(own, rng)
-            network.partial_fit(vectors[rows], targets[rows], classes=np.unique(targets))
+            parts = [rows]
+            if len(rows) > _READ_AT_ONCE:
+                parts = np.array_split(rng.permutation(rows), len(rows) // _READ_AT_ONCE + 1)
+            for some in progress.step(epoch, epochs).track(parts):
+                vectors = data.take(some).vectors
+                vectors -= self.mean_
+                vectors /= self.scale_
+                network.partial_fit(vectors, targets[some], classes=classes)
         return network
 
     def _widths(self) -> list[int]:

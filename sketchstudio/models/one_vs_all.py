@@ -41,6 +41,10 @@ class OneVsAllSVM(KernelMachine):
         self.seed = seed
 
     @property
+    def most_categories(self) -> int:
+        return 2_000
+
+    @property
     def _kernel(self) -> Kernel:
         return replace(super()._kernel, c=self.c_)
 

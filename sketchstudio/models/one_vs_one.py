@@ -31,6 +31,10 @@ class OneVsOneSVM(KernelMachine):
         super().__init__(kernel, C, c, gamma)
         self.voting = voting
 
+    @property
+    def most_categories(self) -> int:
+        return 1_000
+
     def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         order = np.argsort(targets, kind="stable")
         data, targets = data.take(order), targets[order]

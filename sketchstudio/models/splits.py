@@ -5,7 +5,7 @@ Sketches with the same number in `groups` always end up on the same side.
 
 import numpy as np
 
-from sketchstudio.arrays import Ints, Labels, Mask
+from sketchstudio.arrays import Ints, Labels, Mask, numbered
 
 _HELD_OUT_ONE_IN = 5
 
@@ -16,7 +16,7 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
     Groups are placed first, and the other sketches of each category are then dealt round the folds
     like cards. scikit-learn's `StratifiedGroupKFold` is too slow for 20,000 groups of one.
     """
-    targets = np.unique(labels, return_inverse=True)[1]
+    targets = numbered(labels)[1]
     totals = np.bincount(targets)
     numbers = np.full(len(labels), -1)
     shares, sizes = np.zeros((len(totals), folds)), np.zeros(folds)
@@ -40,6 +40,7 @@ def training_rows(tested: Mask, *kinships: Ints) -> Ints:
 
 def hold_out(labels: Labels, seed: int = 0, groups: Ints | None = None) -> tuple[Ints, Ints]:
     """Indices to train on and to check with: about a fifth of each category, but never all."""
+    labels = numbered(labels)[1]
     if groups is None or len(np.unique(groups)) == len(groups):
         held = _places_in_category(labels, _shuffled(len(labels), seed)) % _HELD_OUT_ONE_IN == 1
     else:
@@ -55,7 +56,8 @@ def stratified_sample(labels: Labels, size: int, order: Ints | None = None) -> I
     Every category's first two come before any third, so that small ones are not lost. Within a
     category they are taken in `order`, which by default is a seeded shuffle.
     """
-    _, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    targets = numbered(labels)[1]
+    counts = np.bincount(targets)
     places = _places_in_category(targets, _shuffled(len(labels), 0) if order is None else order)
     priority = np.where(places < 2, places - 2, places / counts[targets])
     return np.sort(np.argsort(priority, kind="stable")[:size])

@@ -18,11 +18,12 @@ class Finder:
         self._session = session
         self.index: Index | None = None
         self._word_index: Index | None = None
-        self._indexing = False
+        self._builds = 0
+        self._version = 0
         self._then: Then | None = None
         self._index_job, self._find_job = session.job_slot(), session.job_slot()
         session.opened.connect(self._forget)
-        session.data_changed.connect(self._forget_if_resized)
+        session.data_changed.connect(self._forget_if_changed)
 
     def if_indexed(self, then: Then, otherwise: Then) -> None:
         """Index on the quiet if that is quick."""
@@ -34,7 +35,7 @@ class Finder:
             self.index = index
             then() if index else otherwise()
 
-        if not self._indexing and not self._index_job.is_busy:
+        if not self._builds and not self._index_job.is_busy:
             self._index_job.run(index_if_quick, found, on_error=lambda _: otherwise())
 
     def when_indexed(self, then: Then) -> None:
@@ -42,14 +43,8 @@ class Finder:
         self._then = then
         if self.index:
             then()
-        elif not self._indexing:
-            self._indexing = True
-            self._session.start(
-                "Indexing",
-                lambda collection, progress: build_index(collection, None, progress),
-                self._indexed,
-                on_end=lambda: setattr(self, "_indexing", False),
-            )
+        elif not self._builds:
+            self._build()
 
     def browse_like(self, sketch: Sketch, name: str) -> None:
         def search() -> None:
@@ -60,7 +55,7 @@ class Finder:
         self.when_indexed(search)
 
     def browse_words(self, words: str) -> None:
-        scope = self._session.scope
+        scope, version = self._session.scope, self._version
         where = scope.replacing(scope.picked, None).conditions
 
         def matches(index: Index, collection: Collection) -> tuple[Ints, str]:
@@ -68,7 +63,8 @@ class Finder:
             return some.matching(words, _RESULTS), f"Best matches for “{words}”, among {some.scope}"
 
         def search(index: Index) -> None:
-            self._word_index = index
+            if version == self._version:
+                self._word_index = index
             self._browse(partial(matches, index))
 
         if self._word_index:
@@ -83,15 +79,29 @@ class Finder:
         show = self._session.browse
         self._find_job.run(lambda c, _: search(c), lambda found: show(*found))
 
-    def _indexed(self, index: Index) -> None:
-        self.index = index
-        if self._then:
-            self._then()
+    def _build(self) -> None:
+        version = self._version
+
+        def built(index: Index) -> None:
+            if version != self._version:  # sketches came or went meanwhile
+                self._build()
+                return
+            self.index = index
+            if self._then:
+                self._then()
+
+        def ended() -> None:
+            self._builds -= 1
+
+        self._builds += 1
+        self._session.start("Indexing", lambda c, p: build_index(c, None, p), built, on_end=ended)
 
     def _forget(self) -> None:
+        """Making it again takes seconds, as only new drawings have to be described."""
         self._index_job.cancel()
         self.index = self._word_index = None
+        self._version += 1
 
-    def _forget_if_resized(self, change: Change) -> None:
-        if change.resized:
+    def _forget_if_changed(self, change: Change) -> None:
+        if change.resized or change.recropped:
             self._forget()

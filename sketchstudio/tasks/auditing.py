@@ -8,22 +8,22 @@ import numpy as np
 
 from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.copies import SAME_INK
-from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.validation import learnable
-from sketchstudio.arrays import Ints
+from sketchstudio.arrays import Ints, RowsOf, numbered
 from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
 from sketchstudio.collection.edits import DISMISSED
+from sketchstudio.models.base import MAX_CATEGORIES
 from sketchstudio.models.catalogue import make_model
+from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.copies import DIMENSIONS, Copies, best_first, find_copies
 from sketchstudio.tasks.out_of_fold import judge
 from sketchstudio.tasks.seen import default_features, is_in_sample
 from sketchstudio.tasks.study import Study, scope_words
 from sketchstudio.tasks.vectors import compact_vectors, features_named, has_vector
-from sketchstudio.wording import count, sample_of, some_of
+from sketchstudio.wording import count, some_of
 
 KINDS = ("label", "duplicate", "outlier")
-MOST_AUDITED = 150_000
 _SAVED = "audit"
 
 
@@ -72,30 +72,21 @@ def audit(
     features = str(
         features or default_features(collection, study.ids if len(study) else everything)
     )
-    described = np.sort(everything[has_vector(collection, everything, features)])
-    ids = described[sample(len(described), MOST_AUDITED)]
+    ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         return Audit([], "There are no sketches to audit.")
-    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.4))
-    copies = find_copies(collection, ids, points, progress.part(0.4, 0.6), thorough=True)
-    flags = _duplicates(collection, scope, ids, copies)
+    study = study.take(np.isin(study.ids, ids))
+    flags, study, unchecked = _check_drawings(study, ids, features, progress.part(0, 0.7))
+    doubts, notes, guesses = _check_labels(study, features, progress.part(0.7, 1))
 
-    study, known = study.take(np.isin(study.ids, ids)), np.isin(ids, study.ids)
-    strays = checks.stray_scores(points[known], study.labels, progress.part(0.6, 0.62))
-    flags += [
-        _Flag(int(study.ids[i]), "outlier", float(strays[i]), str(study.labels[i]))
-        for i in np.flatnonzero(strays)
-    ]
-    labels = np.full(len(ids), "", object)
-    labels[known] = study.labels
-    study = study.with_copies(copies.groups(labels.astype(str))[known])
-    doubts, notes, guesses = _check_labels(study, features, progress.part(0.62, 1))
-
-    opening = f"Audited {sample_of(len(ids), len(described))} by {features} features"
-    if len(described) < len(everything):
+    opening = f"Audited {count(len(ids), 'sketch')} by {features} features"
+    if unchecked:
         notes.append(
-            f"Left out: {count(len(everything) - len(described), 'sketch')} with no vector."
+            "Inks were compared closest first until few were copies, which left"
+            f" {count(unchecked, 'more distant pair')}."
         )
+    if len(ids) < len(everything):
+        notes.append(f"Left out: {count(len(everything) - len(ids), 'sketch')} with no vector.")
     method = " ".join(filter(None, [f"{opening}{scope_words(where)}.", *notes]))
     flags = sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score))
     summary = {"findings": [_to_record(flag) for flag in flags], "method": method}
@@ -128,45 +119,76 @@ def dismiss(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     return collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
 
 
+def _check_drawings(
+    study: Study, ids: Ints, features: str, progress: Progress
+) -> tuple[list[_Flag], Study, int]:
+    """The duplicates and outliers, the study with its copies, and how many pairs went unchecked."""
+    collection, labelled = study.collection, np.searchsorted(ids, study.ids)
+    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.5))
+    copies = find_copies(collection, ids, points, progress.part(0.5, 0.9), thorough=True)
+    progress.report(0.9, "Looking for outliers")
+    categories = np.zeros(len(ids), np.intp)
+    categories[labelled] = 1 + numbered(study.labels)[1]
+    strays = checks.stray_scores(
+        RowsOf(points, labelled), categories[labelled], progress.part(0.9, 1)
+    )
+    outliers = [
+        _Flag(int(study.ids[i]), "outlier", float(strays[i]), str(study.labels[i]))
+        for i in np.flatnonzero(strays)
+    ]
+    study = study.with_copies(copies.groups(categories)[labelled])
+    return _duplicates(ids, copies) + outliers, study, copies.unchecked
+
+
 def _check_labels(
     study: Study, features: str, progress: Progress
 ) -> tuple[list[_Flag], list[str], Columns | None]:
     """The doubts, how they were found, and the guesses if those are fit to keep."""
-    names, sizes = np.unique(study.labels, return_counts=True)
-    study = study.take(learnable(study.labels, study.groups))
-    if len(np.unique(study.labels)) < 2:
+    names, targets = numbered(study.labels)
+    usable = learnable(targets, study.groups)
+    study, sizes = study.take(usable), np.bincount(targets[usable], minlength=len(names))
+    if (categories := np.count_nonzero(sizes)) < 2:
         return [], ["Labels were not checked: that needs two categories of two."], None
-    progress.report(0, "Checking labels")
+    if categories > MAX_CATEGORIES:
+        return [], [f"Labels were not checked: there are over {MAX_CATEGORIES:,} categories."], None
+    small = names[sizes < checks.FEWEST_JUDGED].tolist()
+    too_few = f"Too few sketches to check the labels of: {some_of(small)}." if small else ""
+    if len(small) == len(names):
+        return [], [too_few], None
+
     # A softer margin than the default, as some of these labels are wrong.
-    found = judge(study, make_model("ova-svm", {"C": 3}), features, progress)
-    best = found.categories[found.scores.argmax(axis=1)]
-    doubts = [
-        _Flag(int(study.ids[i]), "label", doubt, str(study.labels[i]), str(best[i]))
-        for i, doubt in checks.label_doubts(found.scores, found.probabilities, found.truth).items()
-    ]
-    notes = ["Labels were checked by out-of-fold SVM guesses.", found.note, study.copies_note]
-    if small := names[(sizes < checks.FEWEST_JUDGED) | ~np.isin(names, found.categories)].tolist():
-        notes.append(f"Too few sketches to check the labels of: {some_of(small)}.")
+    model = make_model("ova-svm", {"C": 3})
+    by_svm = len(study) <= MAX_SKETCHES and categories <= model.most_categories
+    progress.report(0, "Checking labels")
+    found = judge(study, model if by_svm else make_model("gda"), features, progress.part(0, 0.8))
+    best, confidence = np.empty(len(study), np.intp), np.empty(len(study), np.float32)
+    doubts, sizes = [], sizes[sizes > 0]
+    for rows, scores, probabilities in found.scores.calibrated(progress.part(0.8, 1)):
+        best[rows], confidence[rows] = scores.argmax(axis=1), probabilities.max(axis=1)
+        # A Gaussian's scores have no zero of their own, as an SVM's margin has.
+        decisions = scores if by_svm else np.log(probabilities + 1e-30)
+        suspects = checks.label_doubts(decisions, probabilities, found.truth[rows], sizes)
+        for i, doubt in zip(rows[list(suspects)], suspects.values(), strict=True):
+            label, better = str(study.labels[i]), str(found.categories[best[i]])
+            doubts.append(_Flag(int(study.ids[i]), "label", doubt, label, better))
+
+    judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
+    notes = [f"Labels were checked by out-of-fold {judges}.", study.copies_note, too_few]
     if is_in_sample(study.collection, study.ids, features_named(features).trained_on):
         notes.append("In-sample: these features learned these labels, so they hide mistakes.")
         return doubts, notes, None
-    guesses = {"prediction": best, "confidence": found.probabilities.max(axis=1)}
+    guesses = {"prediction": found.categories[best], "confidence": confidence}
     return doubts, notes, Columns(study.ids, guesses)
 
 
-def _duplicates(collection: Collection, scope: Filter, ids: Ints, copies: Copies) -> list[_Flag]:
-    """Identical sketches are found in the whole scope, even when the rest is of a sample."""
-    twins = {
-        later: (earlier, likeness)
-        for (later, earlier), likeness in zip(
-            ids[copies.pairs].tolist(), copies.likeness, strict=True
-        )
-        if likeness >= SAME_INK
-    }
-    twins |= {copy: (first, 1.0) for first, *rest in collection.copies(scope) for copy in rest}
+def _duplicates(ids: Ints, copies: Copies) -> list[_Flag]:
+    same = copies.likeness >= SAME_INK
+    later = np.flatnonzero(copies.identical != np.arange(len(ids)))
+    pairs = np.vstack([copies.pairs[same], np.column_stack([later, copies.identical[later]])])
+    likeness = np.concatenate([copies.likeness[same], np.ones(len(later))])
     return [
-        _Flag(copy, "duplicate", float(likeness), twin=twin)
-        for copy, (twin, likeness) in twins.items()
+        _Flag(copy, "duplicate", score, twin=twin)
+        for (copy, twin), score in zip(ids[pairs].tolist(), likeness.tolist(), strict=True)
     ]
 
 

@@ -1,6 +1,6 @@
 """Guessing what is in files and collections, as a stream: here, in workers or on a Dask cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, tee
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from sketchstudio.formats import Notice, Unreadable, read_sources
 from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.tasks.cluster import on_dask
 from sketchstudio.tasks.library import DEFAULT_MODEL, load_recogniser
-from sketchstudio.workers import batched, in_order, in_workers
+from sketchstudio.workers import batched, in_workers
 
 _BATCH = 32
 _Answers = list[tuple[Recognition, bool]]
-_Work = tuple[Recogniser | str, Sequence[str] | None, int, list[bytes]]
+_Work = tuple[tuple[Recogniser | str, Sequence[str] | None, int], list[bytes]]
 
 
 class Classified(NamedTuple):
@@ -51,11 +52,11 @@ def classify(
     packed = ([e.sketch.to_bytes() for e in batch if isinstance(e, Entry)] for batch in to_send)
 
     if dask:
-        results = _on_dask(dask, recogniser, top, packed, progress)
+        results = on_dask(dask, _guess, (recogniser, None, top), packed, progress)
     elif isinstance(model, str) and not features.too_large_for_workers:
-        results = in_workers(_guess, ((model, among, top, batch) for batch in packed), progress)
+        results = in_workers(_guess, (((model, among, top), b) for b in packed), progress)
     else:
-        results = (_guess((recogniser, None, top, batch)) for batch in packed)
+        results = (_guess(((recogniser, None, top), batch)) for batch in packed)
     for guesses, batch in zip(map(iter, results), batches, strict=True):
         for item in batch:
             yield Classified(item.name, *next(guesses)) if isinstance(item, Entry) else item
@@ -102,32 +103,8 @@ def _refuse_picture(item: Entry | Unreadable) -> Entry | Unreadable:
 
 
 def _guess(work: _Work) -> _Answers:
-    model, among, top, packed = work
+    (model, among, top), packed = work
     recogniser = _recogniser(model, among)
     sketches = list(map(Sketch.from_bytes, packed))
     found = recogniser.recognise(sketches, top) if sketches else []
     return list(zip(found, map(recogniser.has_seen, sketches), strict=True))
-
-
-def _on_dask(
-    address: str,
-    recogniser: Recogniser,
-    top: int,
-    packed: Iterable[list[bytes]],
-    progress: Progress,
-) -> Iterator[_Answers]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise StudioError('--dask needs the dask extra: pip install ".[dask]"') from error
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise StudioError(f"{address}: no Dask scheduler answers there") from error
-    with client:
-        if not (threads := sum(client.nthreads().values())):
-            raise StudioError(f"{address}: the cluster has no workers")
-        # Sent once, so workers need this package but none of the user's files.
-        (shared,) = client.scatter([recogniser], broadcast=True, hash=False)
-        work = ((shared, None, top, batch) for batch in packed)
-        yield from in_order(client.get_executor(pure=False), _guess, work, 4 * threads, progress)

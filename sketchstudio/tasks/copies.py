@@ -7,18 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchstudio.analysis import copies as checks
-from sketchstudio.analysis.neighbours import principal_axes, sample
-from sketchstudio.arrays import Floats, Ints, Labels
+from sketchstudio.analysis.neighbours import principal_components
+from sketchstudio.arrays import Floats, Ints, Labels, Rows
 from sketchstudio.collection import Collection
+from sketchstudio.models.recogniser import short_digests
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
-from sketchstudio.workers import batched, in_workers
+from sketchstudio.workers import in_workers
 
 DIMENSIONS = 128
-_AXES_FROM = 3_000
 _PAIRS_AT_ONCE = 32
 _MISSES_TO_STOP = 256
+_ALWAYS_CHECKED = 20_000
+_RECENT_PAIRS = 2_000
+_FEWEST_RECENT_COPIES = 200
 
 
 class Copies(NamedTuple):
@@ -27,6 +30,8 @@ class Copies(NamedTuple):
     identical: Ints
     """(n,) equal for rows with the very same content."""
     likeness: Floats
+    unchecked: int
+    """How many more distant pairs were proposed, whose inks were not compared."""
 
     def groups(self, labels: Labels) -> Ints:
         """(n,) equal for the rows that must share a fold."""
@@ -35,18 +40,17 @@ class Copies(NamedTuple):
 
 
 def copy_groups(
-    collection: Collection, ids: Ints, labels: Labels, vectors: Floats, progress: Progress
+    collection: Collection, ids: Ints, labels: Labels, vectors: Rows, progress: Progress
 ) -> Ints:
     """(ids,) equal for identical and near-identical sketches."""
-    mean, axes = principal_axes(vectors[sample(len(ids), _AXES_FROM)], DIMENSIONS)
-    return find_copies(collection, ids, vectors @ axes - mean @ axes, progress).groups(labels)
+    points = principal_components(vectors, DIMENSIONS, progress.part(0, 0.1))
+    return find_copies(collection, ids, points, progress.part(0.1, 1)).groups(labels)
 
 
 def identical_groups(collection: Collection, ids: Ints) -> Ints:
     """(ids,) the first row with the same content."""
-    first: dict[bytes, int] = {}
-    digests = collection.digests(ids)
-    return np.array([first.setdefault(each, row) for row, each in enumerate(digests)], np.intp)
+    _, firsts, content_of = np.unique(short_digests(collection.digests(ids)), True, True)
+    return firsts[content_of]
 
 
 def find_copies(
@@ -54,27 +58,34 @@ def find_copies(
 ) -> Copies:
     """`points` are the sketches' principal components.
 
-    Pairs are checked closest first and, unless `thorough`, only until they stop being copies.
+    Pairs are checked closest first, until they stop being copies. If `thorough`, that is not
+    before 20,000 pairs.
     """
     progress.report(0, "Looking for copies")
     identical = identical_groups(collection, ids)
-    distinct = np.unique(identical)
-    close = distinct[checks.close_pairs(points[distinct], progress.part(0, 0.3))]
-    batches = list(batched(close.tolist(), _PAIRS_AT_ONCE))
-    sketches = ([collection.sketches(ids[pair]) for pair in batch] for batch in batches)
-    measured = in_workers(_likenesses, sketches, progress, local=8)
-    pairs, likeness, misses = [], [], 0
-    for batch, results in zip(progress.part(0.3, 1).track(batches), measured, strict=True):
-        for pair, result in zip(batch, results, strict=True):
-            if result is None:
-                misses += 1
-            else:
-                pairs.append(pair)
-                likeness.append(result)
-                misses = 0
-        if misses >= _MISSES_TO_STOP and not thorough:
+    distinct = np.flatnonzero(identical == np.arange(len(ids)))
+    if len(distinct) < len(ids):
+        points = points[distinct]
+    close = distinct[checks.close_pairs(points, progress.part(0, 0.5))]
+    starts = range(0, len(close), _PAIRS_AT_ONCE)
+    packed = (collection.packed(ids[close[i : i + _PAIRS_AT_ONCE].ravel()]) for i in starts)
+    measured = in_workers(_likenesses, packed, progress, local=8)
+    likeness, checked = np.full(len(close), np.nan), 0
+    for start, results in zip(progress.part(0.5, 1).track(starts), measured, strict=True):
+        checked = start + len(results)
+        likeness[start:checked] = results
+        if _have_dried_up(likeness[:checked], thorough):
             break
-    return Copies(np.array(pairs, np.intp).reshape(-1, 2), identical, np.array(likeness))
+    found = ~np.isnan(likeness)
+    return Copies(close[found], identical, likeness[found], len(close) - checked)
+
+
+def _have_dried_up(likeness: Floats, thorough: bool) -> bool:
+    """Among a million doodles some pairs are alike at any distance, so a trickle also counts."""
+    if len(likeness) >= _ALWAYS_CHECKED:
+        return bool(np.isfinite(likeness[-_RECENT_PAIRS:]).sum() < _FEWEST_RECENT_COPIES)
+    latest = likeness[-_MISSES_TO_STOP:]
+    return not thorough and len(latest) == _MISSES_TO_STOP and bool(np.isnan(latest).all())
 
 
 def best_first(collection: Collection, pairs: Sequence[tuple[int, int]]) -> list[list[int]]:
@@ -92,10 +103,10 @@ def best_first(collection: Collection, pairs: Sequence[tuple[int, int]]) -> list
     return list(sets.values())
 
 
-def _likenesses(pairs: list[list[Sketch]]) -> list[float | None]:
-    """None for a pair that is not even roughly alike."""
-    inks = ([ink(sketch) for sketch in pair] for pair in pairs)
+def _likenesses(packed: list[bytes]) -> list[float]:
+    """Of the first and second sketch, and so on. NaN for a pair that is not even roughly alike."""
+    inks = [ink(Sketch.from_bytes(each)) for each in packed]
     return [
-        checks.ink_likeness(*pair) if checks.rough_likeness(*pair) >= checks.NEAR_INK else None
-        for pair in inks
+        checks.ink_likeness(*pair) if checks.rough_likeness(*pair) >= checks.NEAR_INK else np.nan
+        for pair in zip(inks[::2], inks[1::2], strict=True)
     ]

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 
-from sketchstudio.analysis.evaluation import evaluation_of_guesses, read_probabilities
+from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
 from sketchstudio.arrays import Labels
 from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
@@ -17,7 +18,7 @@ from sketchstudio.models.base import Classifier
 from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
 from sketchstudio.models.external import ExternalClassifier
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.experiments import Experiment, Protocol
+from sketchstudio.tasks.experiments import Experiment, Protocol, prepare
 from sketchstudio.tasks.library import SHIPPED, load_recogniser, own_path
 from sketchstudio.tasks.own_vectors import is_own
 from sketchstudio.tasks.runs import (
@@ -78,14 +79,16 @@ def evaluate(
     protocol = Protocol(where, group, split, folds, seed)
     listed = models if isinstance(models, list | tuple) else [models]
     chosen = [_resolve(each, features, settings or {}) for each in listed]
-    if any(isinstance(each, _Untrained) for each in chosen):
-        experiment = Experiment(collection, features, protocol, progress.part(0, 0.1))
+    if untrained := [
+        (each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)
+    ]:
+        experiments = prepare(collection, untrained, features, protocol, progress.part(0, 0.1))
         progress = progress.part(0.1, 1)
     runs = []
     for number, model in enumerate(chosen):
         step = progress.step(number, len(chosen))
         if isinstance(model, _Untrained):
-            runs.append(_train_and_test(collection, experiment, model, step))
+            runs.append(_train_and_test(collection, experiments.pop(0), model, step))
         else:
             runs.append(
                 evaluate_model(
@@ -115,13 +118,11 @@ def evaluate_model(
         study = study.without(seen, "that the model or its features learned from")
     study = study.with_copies_grouped(None, progress)
     categories = np.array(recogniser.spelled_like(set(study.labels.tolist())).categories)
-    started, parts = time.perf_counter(), []
+    started = time.perf_counter()
     batches = vector_batches(collection, study.ids, recogniser.features, progress.part(0.2, 1))
-    for rows, vectors in batches:
-        probabilities = recogniser.probabilities(vectors)
-        parts.append(read_probabilities(categories, probabilities, study.labels[rows]))
-    guessed, confidence, of_label = map(np.concatenate, zip(*parts, strict=True))
-    seconds = time.perf_counter() - started
+    probabilities = ((rows, recogniser.probabilities(vectors)) for rows, vectors in batches)
+    result = evaluation_of_probabilities(study.labels, categories, probabilities, study.groups)
+    report = replace(result.reports[0], seconds=time.perf_counter() - started)
     run = Run(
         protocol.key("trained", str(model)),
         str(model),
@@ -129,9 +130,7 @@ def evaluate_model(
         recogniser.features,
         protocol.describe(f"Tested as it is on {study}", study.noting_unknown(categories)),
         study.ids,
-        evaluation_of_guesses(
-            study.labels, guessed, study.groups, confidence, of_label, seconds=seconds
-        ),
+        replace(result, reports=(report,)),
         in_sample=bool(seen.all()),
         copies=study.copies,
         name=Path(model).stem,

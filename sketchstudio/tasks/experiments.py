@@ -2,27 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sketchstudio.analysis.evaluation import Evaluation
-from sketchstudio.analysis.validation import TRAINING_SAMPLE, cross_validate, validate_on_split
+from sketchstudio.analysis.validation import (
+    TRAINING_SAMPLE,
+    cross_validate,
+    learnable,
+    validate_on_split,
+)
+from sketchstudio.arrays import RowsOf
 from sketchstudio.collection import INCLUDED, LABELLED, Basis, Collection, Condition
 from sketchstudio.collection.conditions import to_record
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.kernels import MAX_SKETCHES
-from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.seen import is_in_sample
 from sketchstudio.tasks.study import Study, scope_words
-from sketchstudio.tasks.vectors import features_named, vectors_of
-
-MOST_TESTED = 100_000
-"""Of a split's test side, as looking for its copies is quadratic."""
+from sketchstudio.tasks.vectors import described, features_named
 
 
 @dataclass(frozen=True)
@@ -54,22 +55,53 @@ class Protocol:
         return " ".join([f"{opening}{scope_words(self.where)}.", *study.notes])
 
 
+def prepare(
+    collection: Collection,
+    models: Sequence[tuple[str, Classifier]],
+    features: str,
+    protocol: Protocol,
+    progress: Progress,
+) -> list["Experiment"]:
+    """An experiment for each named model. Those that can take the same sketches share one."""
+    basis = protocol.basis(collection)
+    study = Study.testable(collection, protocol.where).described_by(features)
+    if protocol.split:
+        taught = study.on_side(protocol.split, "train")
+    else:
+        taught = study.take(learnable(study.labels, study.groups))
+    for name, model in models:
+        taught.check_categories(name, model)
+    size = len(taught if protocol.split else study)
+    limits = [min(model.most_sketches or size, size) for _, model in models]
+    distinct = sorted(set(limits), reverse=True)
+    prepared = {
+        most: Experiment(study, basis, features, protocol, most, progress.step(i, len(distinct)))
+        for i, most in enumerate(distinct)
+    }
+    return [prepared[most] for most in limits]
+
+
 class Experiment:
     """Its models share the vectors, the folds and one kernel matrix."""
 
     def __init__(
-        self, collection: Collection, features: str, protocol: Protocol, progress: Progress
+        self,
+        study: Study,
+        basis: Basis,
+        features: str,
+        protocol: Protocol,
+        most: int,
+        progress: Progress,
     ) -> None:
-        self.features, self.protocol = features, protocol
-        self.basis = protocol.basis(collection)
-        study = Study.testable(collection, protocol.where).described_by(features)
+        """The models learn from at `most` so many sketches."""
+        self.basis, self.features, self.protocol = basis, features, protocol
         if protocol.split:
-            opening = self._prepare_split(study, protocol.split, progress)
+            opening = self._prepare_split(study, protocol.split, most, progress)
         else:
-            opening = self._prepare_folds(study, progress)
+            opening = self._prepare_folds(study.sampled(most), progress)
         self.description = protocol.describe(opening, self.tested)
         learned_from = features_named(features).trained_on
-        self.in_sample = is_in_sample(collection, self.tested.ids, learned_from)
+        self.in_sample = is_in_sample(study.collection, self.tested.ids, learned_from)
 
     def results(self, model: Classifier, progress: Progress) -> Iterator[Evaluation]:
         """As they stand after each fold."""
@@ -89,14 +121,14 @@ class Experiment:
 
     def _prepare_folds(self, study: Study, progress: Progress) -> str:
         group, seed = self.protocol.group, self.protocol.seed
-        study = study.sampled(MAX_SKETCHES).grouped_by(group).learnable(group)
-        vectors = vectors_of(study.collection, study.ids, self.features, progress.part(0, 0.9))
+        study = study.grouped_by(group).learnable(group)
+        vectors = described(study.collection, study.ids, self.features, progress.part(0, 0.9))
         tested = study.with_copies_grouped(vectors, progress.part(0.9, 1)).learnable(group)
         tested = tested.noting(tested.copies_note)
         if len(tested) < len(study):
-            vectors = vectors[np.isin(study.ids, tested.ids)]
+            vectors = RowsOf(vectors, np.flatnonzero(np.isin(study.ids, tested.ids)))
         self.copies = tested.copies
-        self.tested, self._test_data = tested, VectorPool.of(vectors, tested.groups)
+        self.tested, self._test_data = tested, tested.pool(vectors)
         folds = min(self.protocol.folds, len(np.unique(tested.groups)))
         words = [f"Stratified {folds}-fold cross-validation on {tested}"]
         if group:
@@ -105,12 +137,12 @@ class Experiment:
             words.append(f"with seed {seed}")
         return ", ".join(words)
 
-    def _prepare_split(self, study: Study, split: str, progress: Progress) -> str:
+    def _prepare_split(self, study: Study, split: str, most: int, progress: Progress) -> str:
         group = self.protocol.group
-        train = study.on_side(split, "train").sampled(MAX_SKETCHES)
-        test = study.on_side(split, "test").sampled(MOST_TESTED)
+        train = study.on_side(split, "train").sampled(most)
+        test = study.on_side(split, "test")
         both = study.take(np.isin(study.ids, np.r_[train.ids, test.ids])).grouped_by(group)
-        vectors = vectors_of(both.collection, both.ids, self.features, progress.part(0, 0.9))
+        vectors = described(both.collection, both.ids, self.features, progress.part(0, 0.9))
         both = both.with_copies_grouped(vectors, progress.part(0.9, 1))
         in_test, in_train = np.isin(both.ids, test.ids), np.isin(both.ids, train.ids)
         usable = training_rows(in_test, both.groups, both.copy_of)
@@ -125,6 +157,6 @@ class Experiment:
             train = train.noting(f"Training accuracy is on {TRAINING_SAMPLE:,} sketches.")
         test = replace(test, groups=both.groups[in_test], notes=train.notes)
         self.tested, self.copies = test.noting_unknown(train.labels), both.copies
-        self._test_data = VectorPool.of(vectors[in_test], self.tested.groups)
-        self._training = VectorPool.of(vectors[usable], train.groups), train.labels
+        self._test_data = self.tested.pool(RowsOf(vectors, np.flatnonzero(in_test)))
+        self._training = train.pool(RowsOf(vectors, usable)), train.labels
         return f"Split by {split}: trained on {train}, and tested on {test}"

@@ -36,22 +36,25 @@ def recognisability(
     """
     where = conditions(where)
     study = Study.testable(collection, where).grouped_by(unit).learnable(unit)
+    model = make_model("ridge")
+    study.check_categories("recognisability", model)
     features = features or default_features(collection, study.ids)
     study = study.described_by(features)
     points = compact_vectors(collection, study.ids, features, DIMENSIONS, progress.part(0, 0.6))
     copies = find_copies(collection, study.ids, points, progress.part(0.6, 0.7))
     study = study.with_copies(copies.groups(study.labels)).learnable(unit)
     progress.report(0.7, "Measuring recognisability")
-    found = judge(study, make_model("ridge"), features, progress.part(0.7, 1))
+    found = judge(study, model, features, progress.part(0.7, 0.9))
     grouped = f" grouped by {unit}" if unit else ""
     notes = [
         f"The probability of the true label, for {study}{scope_words(where)}:"
         f" ridge regression on {features} features, in {found.folds} folds{grouped}.",
-        found.note,
         study.copies_note,
         *study.notes,
     ]
     if is_in_sample(collection, study.ids, features_named(features).trained_on):
         notes.append("In-sample: these features learned these labels, so it is inflated.")
-    probability = found.probabilities[np.arange(len(study)), found.truth]
+    probability = np.empty(len(study), np.float32)
+    for rows, _, calibrated in found.scores.calibrated(progress.part(0.9, 1)):
+        probability[rows] = calibrated[np.arange(len(rows)), found.truth[rows]]
     return Recognisability(study.ids, probability, " ".join(filter(None, notes)))

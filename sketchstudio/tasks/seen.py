@@ -7,7 +7,7 @@ import numpy as np
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
+from sketchstudio.features.catalogue import FEATURES, PAPER_FEATURES, feature_set
 from sketchstudio.features.fingerprints import belongs_to
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import Progress
@@ -16,16 +16,25 @@ from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks.vectors import STRONGEST_SHIPPED
 from sketchstudio.workers import batched, in_workers
 
+FAST = "fast"
+LARGE_COLLECTION = 25_000
 _PROBES = 100
 _HARMLESS_SHARE = 0.02
 _BATCH = 64
 _probed: dict[tuple[bytes, tuple[str, ...]], bool] = {}
 
 
+def learned_features(collection: Collection) -> str:
+    """The default for work that reports no score: the best network that is quick enough."""
+    is_large = collection.count() > LARGE_COLLECTION
+    return FAST if is_large and FAST in FEATURES else STRONGEST_SHIPPED
+
+
 def default_features(collection: Collection, ids: Ints) -> str:
-    """The network's embedding, unless the network learned these very sketches' labels."""
-    inflated = is_in_sample(collection, ids, feature_set(STRONGEST_SHIPPED).trained_on)
-    return PAPER_FEATURES if inflated else STRONGEST_SHIPPED
+    """The `learned_features`, unless their network learned these very sketches' labels."""
+    features = learned_features(collection)
+    inflated = is_in_sample(collection, ids, feature_set(features).trained_on)
+    return PAPER_FEATURES if inflated else features
 
 
 def is_in_sample(collection: Collection, ids: Ints, data_sets: tuple[str, ...]) -> bool:

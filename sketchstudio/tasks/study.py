@@ -7,14 +7,17 @@ import numpy as np
 
 from sketchstudio.analysis.copies import merged
 from sketchstudio.analysis.validation import learnable
-from sketchstudio.arrays import Floats, Ints, Labels, Mask
+from sketchstudio.arrays import Ints, Labels, Mask, Rows
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
+from sketchstudio.models.base import MAX_CATEGORIES, Classifier
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.copies import copy_groups, identical_groups
-from sketchstudio.tasks.vectors import has_vector
+from sketchstudio.tasks.vectors import has_vector, in_memory
 from sketchstudio.wording import count, sample_of, some_of
 
 _FROM_MODEL = Where("label_source", "=", "model")
@@ -98,9 +101,9 @@ class Study:
     def described_by(self, features: str) -> Self:
         return self.without(~has_vector(self.collection, self.ids, features), "with no vector")
 
-    def sampled(self, most: int) -> Self:
+    def sampled(self, most: int | None) -> Self:
         """Chosen by content, so that adding sketches keeps most of the sample and its vectors."""
-        if len(self) <= most:
+        if most is None or len(self) <= most:
             return self
         order = np.argsort(short_digests(self.collection.digests(self.ids)), kind="stable")
         some = self.take(stratified_sample(self.labels, most, order))
@@ -120,7 +123,7 @@ class Study:
             raise self.error(f"no labelled sketch has {split} = {side}, only {found or 'none'}")
         return self.take(chosen)
 
-    def with_copies_grouped(self, vectors: Floats | None, progress: Progress) -> Self:
+    def with_copies_grouped(self, vectors: Rows | None, progress: Progress) -> Self:
         """Without vectors, only identical sketches are found."""
         if vectors is None:
             groups = identical_groups(self.collection, self.ids)
@@ -155,6 +158,21 @@ class Study:
             return self
         lone = some_of(np.unique(self.labels[~usable]).tolist())
         return self.take(usable).noting(f"Left out, with one {group or 'sketch'} each: {lone}.")
+
+    def pool(self, vectors: Rows) -> VectorPool:
+        """Of the sketches' vectors: in memory if a kernel matrix could hold them, else on disk."""
+        fits = len(self) <= MAX_SKETCHES
+        return VectorPool.of(in_memory(vectors) if fits else vectors, self.groups)
+
+    def check_categories(self, name: str, model: Classifier) -> None:
+        """Refuse at once what would run for hours. Usually the labels are not categories."""
+        if (found := len(np.unique(self.labels))) <= model.most_categories:
+            return
+        others = f"; ridge, gda, knn and neural-net take {MAX_CATEGORIES:,}"
+        raise self.error(
+            f"{name} takes at most {model.most_categories:,} categories, and these sketches have"
+            f" {found:,}{others if found <= MAX_CATEGORIES else ''}"
+        )
 
     def error(self, problem: str) -> StudioError:
         return StudioError(" ".join([f"{self.collection.path.name}: {problem}.", *self.notes]))

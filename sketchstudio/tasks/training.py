@@ -11,16 +11,14 @@ import numpy as np
 from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS, make_model
-from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.model_file import read_header, save_model
-from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.library import own_path
 from sketchstudio.tasks.own_vectors import is_own
 from sketchstudio.tasks.seen import default_features
 from sketchstudio.tasks.study import Study, scope_words
-from sketchstudio.tasks.vectors import vectors_of
+from sketchstudio.tasks.vectors import described
 
 
 def train(
@@ -30,22 +28,23 @@ def train(
     *,
     where: Filter = None,
     settings: Mapping[str, Any] | None = None,
-    limit: int = MAX_SKETCHES,
+    limit: int | None = None,
     progress: Progress = SILENT,
 ) -> Recogniser:
-    """On the labelled sketches that are not excluded, or past `limit` on a sample of them."""
+    """On the included, labelled sketches, or on a sample past `limit` or the model's own."""
     if is_own(str(features)):
         raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
     classifier, where = make_model(model, settings), conditions(where)
-    study = Study.labelled(collection, where).sampled(limit)
+    study = Study.labelled(collection, where)
+    study.check_categories(model, classifier)
+    study = study.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))
     if len(np.unique(study.labels)) < 2:
         raise study.error("training needs labelled sketches in at least two categories")
     features = features or default_features(collection, study.ids)
-    vectors = vectors_of(collection, study.ids, features, progress.part(0, 0.55))
+    vectors = described(collection, study.ids, features, progress.part(0, 0.55))
     study = study.with_copies_grouped(vectors, progress.part(0.55, 0.6))
     progress.report(0.6, f"Training on {study}")
-    data = VectorPool.of(vectors, study.groups)
-    classifier.learn_calibrated(data, study.labels, progress.part(0.6, 1))
+    classifier.learn_calibrated(study.pool(vectors), study.labels, progress.part(0.6, 1))
     return Recogniser(
         f"{collection.path.stem[:30]} · {model}",
         features,

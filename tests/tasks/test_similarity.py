@@ -3,14 +3,15 @@ import pytest
 
 from sketchstudio.errors import StudioError
 from sketchstudio.features.spatial import Layout
-from sketchstudio.starter import draw
-from sketchstudio.tasks import similarity
-from sketchstudio.tasks.similarity import build_index, make_map, saved_map, similar
-from sketchstudio.tasks.vector_cache import VectorCache, clear_cache
-from sketchstudio.tasks.vectors import vectors, vectors_of
+from sketchstudio.sketch import Entry
+from sketchstudio.starter import draw, starter_entries
+from sketchstudio.tasks import mapping, seen
+from sketchstudio.tasks.mapping import make_map, saved_map
+from sketchstudio.tasks.similarity import build_index, index_if_quick, similar
+from sketchstudio.tasks.vectors import vectors
 
 
-def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collection, monkeypatch):
+def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collection):
     like = build_index(collection, "hog-bof").like(draw("mug", "round", 99), 5)
     assert set(collection.values("label", like)) == {"mug"}
     found = similar(collection, "mug/round-1", 5, "hog-bof")
@@ -18,8 +19,7 @@ def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collectio
     assert found.similarity.tolist() == sorted(found.similarity, reverse=True)
     fish = similar(collection, "mug/round-1", 20, "hog-bof", where="label=fish")
     assert collection.values("label", fish.ids) == ["fish"] * 12
-    monkeypatch.setattr(similarity, "MOST_INDEXED", 10)
-    assert "a sample of 10 of 48" in similar(collection, "mug/round-1", 5, "hog-bof").method
+    assert found.method == "Among 48 sketches, by hog-bof features."
     with pytest.raises(StudioError, match="no sketch is called cup"):
         similar(collection, "cup")
 
@@ -42,11 +42,43 @@ def test_vectors_are_in_the_tables_order(collection, entries):
     )
 
 
-def test_the_cache_changes_nothing_whether_full_cleared_or_damaged(collection, home):
-    (home / "cache").unlink()
-    fresh = vectors_of(collection, [3, 1, 3], "layout")
-    assert np.array_equal(vectors_of(collection, [3, 1, 3], "layout"), fresh)
-    VectorCache("layout")._path.write_bytes(b"rubbish" * 1000)
-    assert np.array_equal(vectors_of(collection, [3, 1, 3], "layout"), fresh)
-    clear_cache()
-    assert np.array_equal(vectors_of(collection, [1], "layout"), fresh[1:2])
+def test_the_shortlist_holds_the_truly_most_similar(collection):
+    collection.add(starter_entries(8))
+    everything, ids = vectors(collection, "layout"), collection.ids()
+    cosines = everything @ everything[0] / np.linalg.norm(everything, axis=1)
+    found = similar(collection, collection.entry(1).name, 10, "layout")
+    assert len(ids) > 200
+    assert found.ids.tolist() == ids[np.argsort(-cosines)[1:11]].tolist()
+
+
+def test_what_reports_no_score_uses_learned_features_even_on_seen_sketches(collection, monkeypatch):
+    monkeypatch.setattr(seen, "is_in_sample", lambda *_: True)
+    assert seen.default_features(collection, collection.ids()) == "hog-bof"
+    assert index_if_quick(collection).features == "embedding"
+    assert make_map(collection).description.endswith("by embedding")
+
+
+def nearest_labels(collection, layout, rows, among):
+    gaps = np.linalg.norm(layout.positions[rows, None] - layout.positions[among], axis=2)
+    gaps[np.equal.outer(rows, among)] = np.inf
+    return collection.values("label", layout.ids[among][gaps.argmin(axis=1)])
+
+
+def test_sketches_that_are_not_landmarks_are_placed_with_their_like(collection, monkeypatch):
+    monkeypatch.setattr(mapping, "LANDMARKS", 32)
+    layout, rows = make_map(collection, "hog-bof"), np.arange(48)
+    assert layout.description == "t-SNE of 48 sketches, by hog-bof, through 32 landmarks"
+    assert len(np.unique(layout.positions, axis=0)) == 48
+    assert nearest_labels(collection, layout, rows, rows) == collection.values("label", layout.ids)
+
+
+def test_a_few_new_sketches_join_the_map_and_many_get_a_new_one(collection):
+    first = make_map(collection, "hog-bof")
+    collection.add([Entry("new", draw("mug", "round", 99))])
+    second = make_map(collection, "hog-bof")
+    assert np.array_equal(second.positions[:48], first.positions)
+    assert nearest_labels(collection, second, np.array([48]), np.arange(48)) == ["mug"]
+    assert second.description.endswith("1 joined later")
+    assert not saved_map(collection).stale
+    collection.add(Entry(f"sun {n}", draw("sun", "rays", n)) for n in range(20))
+    assert "joined" not in make_map(collection, "hog-bof").description

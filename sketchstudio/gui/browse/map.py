@@ -26,9 +26,10 @@ from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.tasks.similarity import SketchMap, make_map, saved_map
+from sketchstudio.tasks.mapping import SketchMap, make_map, saved_map
 
 _HELP = "Drag to lasso, scroll to zoom, right-drag to pan."
+_AGAIN = "Map the scope again"
 _ABOUT = "Lays the sketches in the scope out so that similar ones lie together."
 
 
@@ -44,6 +45,7 @@ class MapPanel(View):
         super().__init__(session)
         self._map_job, self._scope_job = session.job_slot(self), session.job_slot(self)
         self._lasso: Among | None = None
+        self._is_stale = False
         self._neighbour: QWidget | None = None
         self.scatter = ScatterView(session, "Map")
         self.colour_by = FieldChoice(session, "Colour the map by", "label", self.invalidate)
@@ -56,7 +58,7 @@ class MapPanel(View):
         self._features = VectorChoice(session, self.make, automatic=True)
         self._features.setMaximumWidth(185)
         self.maker = button("Make the map", self.make, primary=True)
-        self._remake = tool("Map the scope again", "refresh", self.make)
+        self._remake = tool(_AGAIN, "refresh", self.make)
         header = row(
             text("Colour ", "muted"),
             (self.colour_by, 1),
@@ -103,10 +105,11 @@ class MapPanel(View):
 
     def make(self) -> None:
         features, where = self._features.value, self.session.scope.conditions
+        anew = not self._is_stale
         self._set_busy(True)
         self.session.start(
             "Making the map",
-            lambda collection, progress: make_map(collection, features, progress, where=where),
+            lambda c, progress: make_map(c, features, progress, where=where, anew=anew),
             lambda _: self.session.refresh(),
             on_end=lambda: self._set_busy(False),
         )
@@ -133,6 +136,8 @@ class MapPanel(View):
             self.reset()
             return
         layout, figure = loaded
+        self._is_stale = layout.stale
+        self._remake.setToolTip("Bring the map up to date" if layout.stale else _AGAIN)
         self._about.setText(("Out of date. " if layout.stale else "") + layout.description)
         self._mask(figure)
 

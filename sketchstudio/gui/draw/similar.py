@@ -9,7 +9,6 @@ from sketchstudio.gui.widgets.controls import (
     column,
     panel,
     row,
-    set_optional_text,
     text,
     tool,
 )
@@ -35,8 +34,6 @@ class SimilarPanel(QWidget):
         self._category: str | None = None
         self._is_far_fetched = False
         self.similar = SketchStrip(session, "Similar sketches", 72, rows=2, captions=True)
-        self.sampled = text(role="muted", wrap=True)
-        self.sampled.hide()
         self.style_title = ElidedLabel(role="heading")
         self.style_members = SketchStrip(session, "Sketches in the nearest style", 52)
         self._index = button("", self._insist, "magnify")
@@ -46,9 +43,7 @@ class SimilarPanel(QWidget):
         )
         self._more = tool("Show more in Browse", "arrow-right", self._browse)
         heading = row((text("Similar sketches", "heading"), 1), self._more)
-        self.setLayout(
-            column(column(heading, self._index, self.similar, self.sampled, spacing=2), self._style)
-        )
+        self.setLayout(column(column(heading, self._index, self.similar, spacing=2), self._style))
         self.follow(None, None)
 
     def follow(self, sketch: Sketch | None, found: Recognition | None) -> None:
@@ -68,13 +63,11 @@ class SimilarPanel(QWidget):
             self._style_job.run(nearest, self._show_style)
         if sketch is None:
             self._index.hide()
-            self.sampled.hide()
             self.similar.hint = "The collection's closest matches appear here"
             self.similar.clear()
         elif self._is_far_fetched:
             self._index.setText("Search anyway")
             self._index.show()
-            self.sampled.hide()
             self.similar.hint = "Matches for this would be far-fetched"
             self.similar.clear()
         else:
@@ -92,8 +85,6 @@ class SimilarPanel(QWidget):
         sketch, index = self._sketch, self._session.shared(Finder).index
         self._index.hide()
         if sketch and index:
-            is_sample = len(index.ids) < index.total
-            set_optional_text(self.sampled, f"Among {index.scope}" if is_sample else "")
             self.similar.hint = "The collection is empty"
             self._similar_job.run(
                 lambda *_: index.like(sketch, _MOST_SIMILAR), self.similar.show_ids

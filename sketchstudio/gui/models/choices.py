@@ -33,7 +33,7 @@ _USED_ONLY_WITH = {
     "gamma": ("kernel", "rbf"),
     "own_share": ("covariance", "per-category"),
 }
-_LIMIT = f"Past {MAX_SKETCHES:,} labelled sketches, a stratified sample of that many is used."
+_LIMIT = f"Past {MAX_SKETCHES:,} sketches, SVMs and nearest neighbours use a stratified sample."
 
 
 class ParameterPages(QStackedWidget):

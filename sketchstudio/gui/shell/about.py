@@ -9,7 +9,7 @@ from sketchstudio.gui.widgets.controls import button, column, form, row, text
 from sketchstudio.locations import cache_folder, data_folder
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
-from sketchstudio.tasks.vector_cache import cache_size, clear_cache
+from sketchstudio.tasks.vector_store import cache_size, clear_cache
 
 _CREDITS = """\
 Follows “Contours and Kernels: The Art of Sketching” by Dan Guo, Paula Kusumaputri and \

@@ -1,0 +1,70 @@
+"""Out-of-fold scores for every category, even when there are too many to hold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sketchstudio.arrays import Floats, Ints, Mask, row_batches
+from sketchstudio.models.base import Classifier
+from sketchstudio.models.calibration import Calibration, fitted_rows
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.models.pool import VectorPool
+from sketchstudio.progress import SILENT, Progress
+
+
+class FoldScores:
+    """A small study keeps its scores. A large one keeps its folds' models and asks them again."""
+
+    def __init__(self, data: VectorPool, truth: Ints, fold_of: Ints) -> None:
+        self._data, self._truth, self._fold_of = data, truth, fold_of
+        self._categories = int(truth.max()) + 1
+        self._models: dict[int, Classifier] = {}
+        self._kept: Floats | None = None
+        if len(data) <= MAX_SKETCHES:
+            self._kept = np.zeros((len(data), self._categories), np.float32)
+
+    def add(self, fold: int, model: Classifier, progress: Progress) -> None:
+        """The model learned the category numbers of the other folds."""
+        if self._kept is None:
+            self._models[fold] = model
+        else:
+            rows = np.flatnonzero(self._fold_of == fold)
+            self._kept[rows] = self._scored_by(model, rows, progress)
+
+    def of_fold(self, fold: int, progress: Progress) -> Iterator[tuple[Ints, Floats]]:
+        """Rows and their (rows, categories) scores, in batches."""
+        rows = np.flatnonzero(self._fold_of == fold)
+        width = max(self._categories, self._data.dimensions)
+        for some in progress.track(row_batches(len(rows), width)):
+            yield rows[some], self._at(rows[some])
+
+    def calibrated(self, progress: Progress) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """All rows, their scores, and probabilities that were calibrated on the other folds."""
+        folds = int(self._fold_of.max()) + 1
+        for fold in range(folds):
+            calibration = self.calibration(self._fold_of != fold)
+            for rows, scores in self.of_fold(fold, progress.step(fold, folds)):
+                yield rows, scores, calibration(scores)
+
+    def calibration(self, chosen: Mask) -> Calibration:
+        rows = np.flatnonzero(chosen)
+        rows = rows[fitted_rows(len(rows), self._categories)]
+        return Calibration.fitted(self._at(rows), self._truth[rows])
+
+    def _at(self, rows: Ints) -> Floats:
+        if self._kept is not None:
+            return self._kept[rows]
+        scores = np.empty((len(rows), self._categories), np.float32)
+        for fold in np.unique(self._fold_of[rows]).tolist():
+            own = self._fold_of[rows] == fold
+            scores[own] = self._scored_by(self._models[fold], rows[own], SILENT)
+        return scores
+
+    def _scored_by(self, model: Classifier, rows: Ints, progress: Progress) -> Floats:
+        """Categories that the model never met come below all the others."""
+        scores = model.scores(self._data.take(rows).loaded(), progress)
+        if len(model.classes_) == self._categories:
+            return scores
+        wide = np.repeat(scores.min(axis=1, keepdims=True) - 1, self._categories, axis=1)
+        wide[:, model.classes_] = scores
+        return wide
