@@ -24,7 +24,7 @@ from sketchstudio.tasks.mapping import make_map
 from sketchstudio.tasks.similarity import similar
 from sketchstudio.tasks.suggesting import suggest
 from sketchstudio.tasks.training import train
-from sketchstudio.tasks.vectors import vectors
+from sketchstudio.tasks.vectors import describe, vectors
 
 __all__ = [
     "Among",

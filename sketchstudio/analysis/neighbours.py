@@ -66,7 +66,7 @@ class NeighbourIndex:
     ) -> None:
         self._points = np.asarray(points, np.float32)
         self._centres: Floats | None = None
-        self._members = [np.arange(len(points))]
+        self._members: list[Ints] = [np.arange(len(points))]
         if len(points) > exact_up_to:
             self._centres = _cell_centres(self._points, progress)
             homes = _exactly(self._points, self._centres, 1, progress).rows[:, 0]

@@ -61,7 +61,7 @@ class GaussianDiscriminant(Classifier):
             for _, vectors in data.take(rows).batches(progress.step(category, len(self.classes_))):
                 own = np.vstack([own, vectors @ self.whitening_ - self.means_[category]])
                 if len(own) > dimensions:  # the triangle has the same axes and lengths
-                    own = np.linalg.qr(own, mode="r")
+                    own = np.asarray(np.linalg.qr(own, mode="r"))
             _, lengths, axes = np.linalg.svd(own, full_matrices=False)
             extra = odds * lengths[:_MAX_RANK] ** 2 / len(rows)
             self.axes_[category, : len(extra)] = (

@@ -154,4 +154,4 @@ def _checksums(keys: Keys, vectors: Floats) -> Ints:
 @cache
 def _factors(count: int) -> Ints:
     # RandomState is the generator whose numbers numpy promises never to change.
-    return np.frombuffer(np.random.RandomState(0).bytes(8 * count), "<u8") | np.uint64(1)
+    return np.random.RandomState(0).randint(2**63, size=count, dtype=np.uint64) * 2 + 1
