@@ -40,6 +40,7 @@ __all__ = [
     "compare",
     "compare_runs",
     "crop",
+    "describe",
     "evaluate",
     "evaluate_model",
     "evaluate_predictions",
