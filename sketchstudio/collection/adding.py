@@ -12,6 +12,7 @@ from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import Fields, add_field
 from sketchstudio.collection.part_table import store_parts
+from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
     AMONG,
     SKETCH_COLUMNS,
@@ -23,6 +24,7 @@ from sketchstudio.collection.rows import (
     pack_tags,
     sketch_from,
 )
+from sketchstudio.collection.schema import ABSENT
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.measures import UNITS, measure
 from sketchstudio.sketch.sketch import digest_of
@@ -42,6 +44,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     own = own_cells(db, [entry.fields for entry in entries])
     sources = {path: source_id(db, path) for path in {entry.source for entry in entries} if path}
     taken = _taken(db, [entry.name for entry in entries])
+    absent = {i for (i,) in db.execute("SELECT id FROM sketch WHERE removed = ?", [ABSENT])}
     (last,) = db.execute("SELECT coalesce(max(id), 0) FROM sketch").fetchone()
     placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
     with_parts = []
@@ -55,7 +58,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
             name = versioned_name(name, digest)
             taken |= _taken(db, [name])
         if name in taken:
-            placed.append((taken[name][0], False))
+            placed.append((taken[name][0], taken[name][0] in absent))
             known.append((taken[name][0], label, *cells))
             continue
         last += 1
@@ -96,6 +99,10 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     remeasure(db, unmeasured)
     store_parts(db, with_parts)
     _fill_blanks(db, list(own), known)
+    revived = [number for number, _ in placed if number in absent]
+    db.execute(f"UPDATE sketch SET removed = 0 WHERE id IN {AMONG}", [id_list(revived)])
+    rated = zip(placed, entries, strict=True)
+    place_ratings(db, ((number, entry.ratings) for (number, _), entry in rated if entry.ratings))
     return placed
 
 
@@ -145,8 +152,11 @@ def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:
 
 def _field_for(db: Connection, key: str) -> tuple[int, Any]:
     """A field keeps its key when it is renamed or deleted, so importing again undoes neither."""
-    sql = "SELECT id, type FROM field WHERE source_key = ? ORDER BY deleted"
-    if row := db.execute(sql, [key]).fetchone():
+    sql = (
+        "SELECT id, type FROM field WHERE kind = 'annotation' AND source_key = ? AND deleted < ?"
+        " ORDER BY deleted"
+    )
+    if row := db.execute(sql, [key, ABSENT]).fetchone():
         return row[0], row[1]
     fields = Fields(db)
     name = fields.name_for(clean_name(key) or "unnamed")

@@ -29,6 +29,7 @@ from sketchstudio.collection.history import History
 from sketchstudio.collection.migration import upgrade
 from sketchstudio.collection.origins import Origins
 from sketchstudio.collection.part_table import PartList, part_lists
+from sketchstudio.collection.ratings import Ratings
 from sketchstudio.collection.results import Results
 from sketchstudio.collection.rows import (
     AMONG,
@@ -68,15 +69,23 @@ class Collection:
     """A table with a row for each sketch. Ids never change. Any thread may use any method."""
 
     def __init__(
-        self, path: Path | str, *, create: bool = False, progress: Progress = SILENT
+        self,
+        path: Path | str,
+        *,
+        create: bool = False,
+        read_only: bool = False,
+        progress: Progress = SILENT,
     ) -> None:
         """`progress` follows the update of a file in an earlier format."""
-        self._database = Database(Path(path), partial(upgrade, progress=progress), create=create)
+        self._database = Database(
+            Path(path), partial(upgrade, progress=progress), create=create, read_only=read_only
+        )
         self.path = self._database.path
         self.read_only = self._database.read_only
         self.history = History(self._database)
         self.edit = Edits(self.history)
         self.results = Results(self._database)
+        self.ratings = Ratings(self._database)
         self.origins = Origins(self._database)
         self.identity: str = self._rows("SELECT token FROM identity")[0][0]
         """The same in every copy of this collection, and in no other."""
@@ -217,10 +226,15 @@ class Collection:
 
     def entries(self, ids: Ids) -> Iterator[Entry]:
         own = self.fields().users
-        columns = ", ".join([ENTRY_COLUMNS, *(each.column for each in own)])
+        columns = ", ".join(["sketch.id", ENTRY_COLUMNS, *(each.column for each in own)])
         keys = [_key_of(each) for each in own]
         batches = self._batches(ids, columns, _DRAWINGS_AT_ONCE)
-        return (entry_from(row, keys) for rows in batches for row in rows)
+
+        def rated(rows: list[Any]) -> Iterator[Entry]:
+            ratings = self.ratings.of([row[0] for row in rows])
+            return (entry_from(row[1:], keys, ratings.get(row[0], {})) for row in rows)
+
+        return (entry for rows in batches for entry in rated(rows))
 
     def sketches(self, ids: Ids) -> list[Sketch]:
         batches = self._batches(ids, SKETCH_COLUMNS, _DRAWINGS_AT_ONCE)
@@ -242,7 +256,7 @@ class Collection:
         return dict(self._rows(sql, [json.dumps(names)]))
 
     def removed_among(self, ids: Ids) -> list[int]:
-        removed = [i for (i,) in self._rows("SELECT id FROM sketch WHERE removed = 1")]
+        removed = [i for (i,) in self._rows("SELECT id FROM sketch WHERE removed > 0")]
         return [int(i) for i in np.intersect1d(removed, ids)] if removed else []
 
     def copies(self, where: Filter = None) -> list[list[int]]:

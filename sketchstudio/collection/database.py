@@ -44,16 +44,20 @@ class _DiskError(StudioError):
 class Database:
     """Safe to use from any thread: each use has a connection to itself."""
 
-    def __init__(self, path: Path, upgrade: Upgrade, *, create: bool = False) -> None:
+    def __init__(
+        self, path: Path, upgrade: Upgrade, *, create: bool = False, read_only: bool = False
+    ) -> None:
         self.path = self._file = path.absolute()
         if not create and not path.is_file():
             raise StudioError(f"{path}: no such collection")
         if not path.exists():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.touch()
-        self.read_only = not all(os.access(each, os.W_OK) for each in (self.path, self.path.parent))
+        may_write = all(os.access(each, os.W_OK) for each in (self.path, self.path.parent))
+        self.read_only = read_only or not may_write
         self._stat = self.path.stat()
-        if not any(os.path.samestat(self._stat, other._stat) for other in list(_opened)):
+        is_open = any(os.path.samestat(self._stat, other._stat) for other in list(_opened))
+        if not (is_open or read_only):
             discard_foreign_journal(self.path.resolve())
         self._idle: list[Connection] = []
         self._writing, self._holding = threading.Lock(), threading.RLock()

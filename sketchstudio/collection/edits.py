@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
 from sketchstudio.collection.cells import cell_text, is_yes, to_cell
-from sketchstudio.collection.field_edits import FieldEdits, check_fits, widen
+from sketchstudio.collection.field_edits import check_fits, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.part_edits import PartEdits, carry_part_lists
+from sketchstudio.collection.rating_edits import RatingEdits
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
@@ -39,7 +40,7 @@ class Added(NamedTuple):
     step: Step | None
 
 
-class Edits(PartEdits, FieldEdits):
+class Edits(PartEdits, RatingEdits):
     def label(
         self, ids: Ids, label: str | None, *, source: str = "user", seen: Seen = None
     ) -> Step | None:

@@ -28,13 +28,13 @@ class FieldEdits:
 
     def rename_field(self, name: str, new_name: str) -> Step | None:
         with self._record(f"Rename the field “{name}”") as edit:
-            target = self._users_field(edit, name)
-            edit.set("name", "?", "id = ?", _checked_name(edit, new_name, target), target.id)
+            target = self._field_or_question(edit, name)
+            edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
         return edit.step
 
     def delete_field(self, name: str) -> Step | None:
         with self._record(f"Delete the field “{name}”") as edit:
-            edit.set("deleted", "1", "id = ?", self._users_field(edit, name).id)
+            edit.set("deleted", "1", "id = ?", self._field_or_question(edit, name).id)
         return edit.step
 
     def change_type(self, name: str, type: FieldType) -> Step | None:
@@ -54,10 +54,14 @@ class FieldEdits:
         return edit.step
 
     def _new_field(self, edit: Recording, name: str, type: FieldType | None) -> Field:
-        name = _checked_name(edit, name)
+        name = checked_name(edit, name)
         number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
         edit.set("deleted", "0", "id = ?", number)
         return Fields(edit.db)[name]
+
+    def _field_or_question(self, edit: Recording, name: str) -> Field:
+        target = Fields(edit.db).named(name)
+        return target if target.question else self._users_field(edit, name)
 
     def _users_field(self, edit: Recording, name: str) -> Field:
         target = Fields(edit.db).named(name)
@@ -89,7 +93,7 @@ def _checked_type(kind: FieldType) -> FieldType:
     return kind
 
 
-def _checked_name(edit: Recording, text: str, renamed: Field | None = None) -> str:
+def checked_name(edit: Recording, text: str, renamed: Field | None = None) -> str:
     name, fields = clean_name(text), Fields(edit.db)
     if not name:
         raise StudioError("a field needs a name")

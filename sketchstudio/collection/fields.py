@@ -1,5 +1,6 @@
 """A collection's columns. Whatever its kind, a field is a typed expression of a sketch's row."""
 
+import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -13,6 +14,7 @@ from sketchstudio.collection.database import Connection
 from sketchstudio.collection.part_table import MEASURED_PART, part_names
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.measures import UNITS
+from sketchstudio.sketch.ratings import Question
 from sketchstudio.wording import some_of
 
 Kind = Literal["annotation", "measure", "result", "rating"]
@@ -34,6 +36,8 @@ class Field:
     id: int | None = field(default=None, repr=False)
     """None for a built-in field."""
     source_key: str | None = field(default=None, repr=False)
+    question: Question | None = field(default=None, repr=False)
+    """What raters are asked, if this is their mean or their commonest answer."""
 
     @property
     def is_users(self) -> bool:
@@ -92,14 +96,17 @@ _PART_MEASURES = {
 
 
 class Fields(Mapping[str, Field]):
-    """By name, in a table's order: annotations, the user's own, measures, results.
+    """By name, in a table's order: annotations, the user's own, measures, ratings and results.
 
     The fields about parts are found by name at any time, but listed only once they are of use.
     """
 
     def __init__(self, db: Connection) -> None:
-        sql = "SELECT id, name, type, kind, source_key FROM field WHERE NOT deleted ORDER BY id"
-        stored = [_stored(*row) for row in db.execute(sql).fetchall()]
+        rows = db.execute(
+            "SELECT id, name, type, kind, source_key, question FROM field"
+            " WHERE NOT deleted ORDER BY id"
+        )
+        stored = [_stored(*row) for row in rows.fetchall()]
         own = [each for each in stored if each.is_users]
         derived = [each for each in stored if not each.is_users]
         self._parts = part_names(db)
@@ -112,6 +119,8 @@ class Fields(Mapping[str, Field]):
             # Undo can bring back a field whose name an import or a result has taken meanwhile.
             name = self.free_name(each.name) if each.name in self._fields else each.name
             self._fields[name] = each if name == each.name else replace(each, name=name)
+            for extra in _about_raters(self._fields[name]):
+                self._fields.setdefault(extra.name, extra)
 
     def __getitem__(self, name: str) -> Field:
         if name in self._fields:
@@ -130,6 +139,10 @@ class Fields(Mapping[str, Field]):
     @property
     def users(self) -> list[Field]:
         return [each for each in self.values() if each.is_users]
+
+    @property
+    def questions(self) -> dict[str, Field]:
+        return {name: each for name, each in self.items() if each.question}
 
     def find(self, name: str) -> Field | None:
         """In any case."""
@@ -167,24 +180,37 @@ def add_field(
     kind: FieldType | None,
     source_key: str | None = None,
     *,
-    deleted: bool = False,
+    deleted: int = False,
+    question: str | None = None,
 ) -> int:
-    """A field of the user's own, blank for every sketch."""
+    """A field of the user's own, or with a `question` one of ratings. It starts blank."""
     (fields,) = db.execute("SELECT count(*) FROM field WHERE kind = 'annotation'").fetchone()
     if fields >= MOST_FIELDS:
         raise StudioError(f"{name}: a collection has at most {MOST_FIELDS:,} fields of your own")
+    # Copies that import the same column agree on its token.
+    tokens = [f"from {source_key}" if source_key else secrets.token_hex(8)]
     number = db.execute(
-        "INSERT INTO field (name, type, kind, source_key, deleted)"
-        " VALUES (?, ?, 'annotation', ?, ?)",
-        [name, kind, source_key, deleted],
+        "INSERT INTO field (name, type, kind, source_key, deleted, question, tokens)"
+        " VALUES (?1, ?2, iif(?5 IS NULL, 'annotation', 'rating'), ?3, ?4, ?5, ?6)",
+        [name, kind, source_key, deleted, question, orjson.dumps(tokens).decode()],
     ).lastrowid
     assert number is not None
-    db.execute(f"ALTER TABLE sketch ADD COLUMN f{number}")
+    if not question:
+        db.execute(f"ALTER TABLE sketch ADD COLUMN f{number}")
     return number
 
 
-def _stored(number: int, name: str, told: FieldType | None, kind: Kind, key: str | None) -> Field:
+def _stored(
+    number: int, name: str, told: FieldType | None, kind: Kind, key: str | None, asked: str | None
+) -> Field:
     read_as = told or "text"
+    if asked:
+        question = Question.from_record(orjson.loads(asked))
+        answers = _answers(number)
+        # A tie goes to the rater whose name comes first, which favours no answer.
+        commonest = f"answer {answers} GROUP BY answer ORDER BY count(*) DESC, min(rater) LIMIT 1"
+        sql = f"(SELECT avg(answer) {answers})" if question.is_scale else f"(SELECT {commonest})"
+        return Field(name, read_as, kind, sql, id=number, source_key=key, question=question)
     if kind == "annotation":
         sql = reading(f"f{number:d}", read_as)
         return Field(name, read_as, kind, sql, editable=True, id=number, source_key=key)
@@ -198,6 +224,20 @@ def _part_measure(part: str, what: str) -> Field:
     own = f"SELECT {column} FROM part WHERE id = sketch.id AND name = {name}"
     sql = f"coalesce(({own}), iif({_PARTS_DONE}, {absent}, NULL))"
     return Field(f"{part}.{what}", "number", "measure", sql, unit)
+
+
+def _about_raters(rated: Field) -> Iterator[Field]:
+    """How many answered and, of guesses, the share that name the label."""
+    if rated.question and rated.id:
+        answers = _answers(rated.id)
+        yield Field(f"{rated.name}.raters", "number", "rating", f"(SELECT count(*) {answers})")
+        if rated.question.kind == "guess":
+            right = f"(SELECT avg(lower(answer) = lower(sketch.label)) {answers})"
+            yield Field(f"{rated.name}.correct", "number", "rating", right)
+
+
+def _answers(number: int) -> str:
+    return f"FROM rating WHERE field = {number:d} AND sketch = sketch.id AND answer NOT NULL"
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """Undo and redo: each step records every value that it changed, before and after."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import remeasure
+from sketchstudio.collection.author import author
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.errors import ConflictError
@@ -16,7 +18,9 @@ _TABLES = {
         ["label", "label_source", "tags", "note", "parts", "crop", "excluded", "removed"], "sketch"
     ),
     "parts_source": "sketch",
-    **dict.fromkeys(["name", "type", "deleted"], "field"),
+    **dict.fromkeys(["name", "type", "deleted", "question"], "field"),
+    "imported_label": "sketch",
+    "answer": "rating",
     "value": "fact",
 }
 _USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
@@ -34,9 +38,11 @@ class Step(NamedTuple):
 class Recording:
     """A step that is being made. Once it is saved, `step` names it, unless it changed nothing."""
 
-    def __init__(self, db: Connection, number: int) -> None:
+    def __init__(self, db: Connection, number: int, act: int) -> None:
         self.db = db
         self.number = number
+        self.act = act
+        """The token by which copies of the collection will know it."""
         self.step: Step | None = None
 
     def set(self, column: str, value: str, where: str, *parameters: Any) -> None:
@@ -45,7 +51,7 @@ class Recording:
 
     def set_each(self, column: str, value: str, where: str, rows: list[Any]) -> None:
         """`set`, once for each row of parameters."""
-        table = _table_of(column)
+        table = table_of(column)
         self.db.executemany(
             f"INSERT INTO change SELECT {self.number:d}, '{column}', id, {column}, {value}"
             f" FROM {table} WHERE {where} ON CONFLICT (step, field, id)"
@@ -72,17 +78,19 @@ class History:
         with self._database.writing() as db:
             if extend is None or extend != _next(db, back=True) or _next(db, back=False):
                 number = db.execute("INSERT INTO step (title) VALUES (?)", [title]).lastrowid or 0
+                act = _log(db, number, "do")
             else:
                 number = extend.id
-            recording = Recording(db, number)
+                act = _log(db, number, "more")
+            recording = Recording(db, number, act)
             yield recording
             db.execute("DELETE FROM change WHERE step = ? AND before IS after", [number])
-            if db.execute("SELECT 1 FROM change WHERE step = ? LIMIT 1", [number]).fetchall():
-                db.execute("DELETE FROM change WHERE step IN (SELECT id FROM step WHERE undone)")
-                db.execute("DELETE FROM step WHERE undone")
+            if has_changes(db, number):
+                db.execute("UPDATE step SET undone = 2 WHERE undone = 1")
                 recording.step = _next(db, back=True)
             else:
                 db.execute("DELETE FROM step WHERE id = ?", [number])
+                db.execute("DELETE FROM act WHERE step = ?", [number])
             _remeasure(db, number)
 
     def undo(self, step: Step | None = None) -> Step | None:
@@ -103,10 +111,12 @@ class History:
     def changed_by(self, step: Step) -> list[int]:
         """The ids of the sketches that a step changed."""
         with self._database.reading() as db:
-            rows = db.execute("SELECT field, id FROM change WHERE step = ?", [step.id]).fetchall()
-        return sorted(
-            {number for column, number in rows if _TABLES.get(column, "sketch") == "sketch"}
-        )
+            rows = db.execute(
+                "SELECT field, iif(field = 'answer', (SELECT sketch FROM rating"
+                " WHERE id = change.id), id) FROM change WHERE step = ?",
+                [step.id],
+            ).fetchall()
+        return sorted({i for column, i in rows if table_of(column) in ("sketch", "rating")})
 
     def _travel(self, named: Step | None, *, back: bool) -> Step | None:
         with self._database.writing() as db:
@@ -120,23 +130,37 @@ class History:
                 return None
             changed = db.execute("SELECT DISTINCT field FROM change WHERE step = ?", [step.id])
             for (column,) in changed.fetchall():
-                table = _table_of(column)
+                table = table_of(column)
                 db.execute(
                     f"UPDATE {table} SET {column} = change.{'before' if back else 'after'}"
                     f" FROM change WHERE step = ? AND change.field = ? AND change.id = {table}.id",
                     [step.id, column],
                 )
             db.execute("UPDATE step SET undone = ? WHERE id = ?", [back, step.id])
+            _log(db, step.id, "undo" if back else "do")
             _remeasure(db, step.id)
             return step
 
 
-def _table_of(column: str) -> str:
+def table_of(column: str) -> str:
     return "sketch" if _USERS_COLUMN.fullmatch(column) else _TABLES[column]
 
 
+def has_changes(db: Connection, step: int) -> bool:
+    sql = "SELECT 1 FROM change WHERE step = ?1 UNION ALL SELECT 1 FROM merged WHERE step = ?1"
+    return bool(db.execute(f"{sql} LIMIT 1", [step]).fetchall())
+
+
+def _log(db: Connection, step: int, way: str) -> int:
+    [(token,)] = db.execute(
+        "INSERT INTO act (step, way, author, time) VALUES (?, ?, ?, ?) RETURNING token",
+        [step, way, author(), int(time.time())],
+    )
+    return int(token)
+
+
 def _next(db: Connection, *, back: bool) -> Step | None:
-    which = "NOT undone ORDER BY id DESC" if back else "undone ORDER BY id"
+    which = "undone = 0 ORDER BY id DESC" if back else "undone = 1 ORDER BY id"
     row = db.execute(f"SELECT id, title, token FROM step WHERE {which} LIMIT 1").fetchone()
     return row and Step(*row)
 

@@ -77,6 +77,7 @@ def _carry_over(db: Connection, progress: Progress) -> None:
     for kind, key, summary, arrays in db.execute("SELECT * FROM old_result").fetchall():
         _carry_result(db, kind, key, json.loads(summary), arrays)
     _carry_guesses(db)
+    _carry_acts(db)
     for table in _FORMAT_1:
         db.execute(f"DROP TABLE old_{table}")
 
@@ -151,6 +152,18 @@ def _carry_guesses(db: Connection) -> None:
         values = {"prediction": predictions, "confidence": confidences, "method": methods}
         basis = basis_of(db, _TRAINABLE, ("label",))
         store(db, "guesses", "", {}, _NO_ARRAYS, basis, Columns(ids, values), "earlier")
+
+
+def _carry_acts(db: Connection) -> None:
+    """Tokens follow from content, so copies updated apart agree on the steps that they share."""
+    acts, undoings = [], []
+    for step, title, undone in db.execute("SELECT id, title, undone FROM step").fetchall():
+        sql = "SELECT * FROM change WHERE step = ? ORDER BY field, id"
+        content = hashlib.sha256(repr([title, *db.execute(sql, [step])]).encode()).digest()
+        acts.append((int.from_bytes(content[:8], signed=True), step, "do"))
+        if undone:
+            undoings.append((int.from_bytes(content[8:16], signed=True), step, "undo"))
+    db.executemany("INSERT INTO act (token, step, way) VALUES (?, ?, ?)", acts + undoings[::-1])
 
 
 def _scope(db: Connection, where: tuple[Condition, ...]) -> tuple[Any, list[str]]:

@@ -47,8 +47,11 @@ class Origins:
             sources = {path: source_id(db, str(path)) for path in paths}
             for origin in origins:
                 source = sources[origin.source] if origin.source else _SUPERSEDED
-                sql = "UPDATE sketch SET name = ?, source = ? WHERE id = ?"
-                db.execute(sql, [origin.name, source, origin.id])
+                db.execute(
+                    "UPDATE sketch SET first_name = coalesce(first_name, nullif(name, ?1)),"
+                    " name = ?1, source = ?2 WHERE id = ?3",
+                    [origin.name, source, origin.id],
+                )
             db.executemany(
                 "UPDATE sketch SET imported_label = ?2,"
                 " label = iif(label_source = 'import', ?2, label) WHERE id = ?1",

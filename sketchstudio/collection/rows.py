@@ -14,6 +14,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
 from sketchstudio.sketch.parts import Piece, parts_from
+from sketchstudio.sketch.ratings import Rated
 
 Ids = Sequence[int] | Ints
 
@@ -62,7 +63,9 @@ def sketch_from(data: bytes, crop: str | None) -> Sketch:
     return replace(sketch, crop=tuple(json.loads(crop))) if crop else sketch
 
 
-def entry_from(row: Sequence[Any], field_names: Sequence[str]) -> Entry:
+def entry_from(
+    row: Sequence[Any], field_names: Sequence[str], ratings: Mapping[str, Rated]
+) -> Entry:
     """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
     data, crop, name, label, tags, note, parts, excluded, label_source, imported_label = row[:10]
     parts_source, *own = row[10:]
@@ -82,4 +85,5 @@ def entry_from(row: Sequence[Any], field_names: Sequence[str]) -> Entry:
             if cell not in (None, "")
         },
         parts_source,
+        ratings,
     )

@@ -2,6 +2,8 @@
 
 APPLICATION_ID = 0x534B5354  # "SKST"
 FORMAT = 2
+ABSENT = 2
+"""In `removed` or `deleted`: the row came with a merge, and that has been undone."""
 
 TABLES = """
 -- One row. Copies of a collection share it.
@@ -29,7 +31,8 @@ CREATE TABLE sketch (
     parts_source TEXT NOT NULL DEFAULT 'import',
     crop TEXT,
     digest BLOB NOT NULL,
-    source INTEGER
+    source INTEGER,
+    first_name TEXT -- if it has followed its file to another name
 );
 CREATE INDEX sketch_by_label ON sketch (removed, label);
 
@@ -48,13 +51,20 @@ CREATE TABLE part (
 CREATE INDEX part_by_name ON part (name);
 
 -- `type` is null until a value tells it. `source_key` is what the imported files call the field.
+-- `tokens` are what copies of the collection know it by. `question` is JSON, for ratings.
 CREATE TABLE field (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     type TEXT,
     kind TEXT NOT NULL,
     source_key TEXT,
-    deleted INTEGER NOT NULL DEFAULT 0
+    deleted INTEGER NOT NULL DEFAULT 0,
+    tokens TEXT NOT NULL DEFAULT '[]',
+    question TEXT
+);
+CREATE TABLE rating (
+    id INTEGER PRIMARY KEY, field INTEGER NOT NULL, sketch INTEGER NOT NULL, rater TEXT NOT NULL,
+    answer, UNIQUE (field, sketch, rater)
 );
 
 -- Whatever else the user decided: added categories, style names, dismissed findings.
@@ -62,14 +72,33 @@ CREATE TABLE fact (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT, UNIQUE (kind, key)
 );
 
+-- `undone` is 2 once it can no longer be redone. It stays, because a copy may still have it.
 CREATE TABLE step (
     id INTEGER PRIMARY KEY,
     title TEXT NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0,
-    token INTEGER NOT NULL DEFAULT (random())
+    token INTEGER NOT NULL DEFAULT (random()),
+    is_merge INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX step_by_state ON step (undone);
 CREATE TABLE change (
     step INTEGER NOT NULL, field TEXT NOT NULL, id INTEGER NOT NULL, before, after,
+    PRIMARY KEY (step, field, id)
+) WITHOUT ROWID;
+
+-- A row for each time that a step was made or redone (`do`), added to (`more`) or undone (`undo`).
+-- Its token is the same in every copy. One that was heard of in a merge has no step.
+CREATE TABLE act (
+    id INTEGER PRIMARY KEY,
+    token INTEGER NOT NULL UNIQUE DEFAULT (random()),
+    step INTEGER,
+    way TEXT NOT NULL,
+    author TEXT,
+    time INTEGER
+);
+-- The acts on a value that a merge took into account, as a JSON list of their tokens.
+CREATE TABLE merged (
+    step INTEGER NOT NULL, field TEXT NOT NULL, id INTEGER NOT NULL, before, acts TEXT NOT NULL,
     PRIMARY KEY (step, field, id)
 ) WITHOUT ROWID;
 

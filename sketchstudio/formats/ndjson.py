@@ -17,10 +17,11 @@ from sketchstudio.formats.format import Format, Origin, located, tidy
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
 from sketchstudio.formats.quickdraw import are_part_numbers, from_drawing
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
+from sketchstudio.sketch.ratings import RATINGS_KEY, ratings_from, ratings_record
 
 T = TypeVar("T")
 
-_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop"}
+_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop", RATINGS_KEY}
 _OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label", "parts_source"}
 # `word`, after nothing but other plain values: so it cannot be the key of a nested object.
 _WORD = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\w+)\s*,)*?\s*"word"\s*:\s*"([^"\\]+)"')
@@ -40,6 +41,7 @@ def to_line(entry: Entry) -> str:
         "excluded": entry.excluded,
         "picture": sketch.picture and base64.b64encode(sketch.picture).decode(),
         "picture_crop": sketch.crop,
+        RATINGS_KEY: ratings_record(entry.ratings),
     }
     if entry.parts and entry.parts_source != "import":
         extras["parts_source"] = entry.parts_source
@@ -78,6 +80,7 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
         imported_label=_name(fields, "imported_label"),
         fields=_meta(fields),
         parts_source=checked_source("parts_source", _field(fields, "parts_source", str)),
+        ratings=ratings_from(fields.get(RATINGS_KEY, {})),
     )
 
 

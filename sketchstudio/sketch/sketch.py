@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.ratings import Rated
 from sketchstudio.sketch.terms import Crop, Parts
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
@@ -171,6 +172,8 @@ class Entry:
     """Whatever else the source says, as JSON values. The collection works out their types."""
     parts_source: str = "import"
     """Who named the parts, as `label_source` says of the label."""
+    ratings: Mapping[str, Rated] = field(default_factory=dict)
+    """By the name of their question."""
     source: str | None = field(default=None, compare=False)
     """The file, folder or zip that it is being read from."""
     measures: Sequence[float] | None = field(default=None, compare=False)

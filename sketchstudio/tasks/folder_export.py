@@ -1,5 +1,6 @@
 """Category folders of SVG and PNG files, with a table of what file names cannot say."""
 
+import json
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
@@ -12,11 +13,13 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, cells
 from sketchstudio.collection.fields import BUILT_IN, MEASURES
 from sketchstudio.collection.rows import split_tags
+from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import DRAWING_SUFFIXES, Unreadable
 from sketchstudio.formats.tables import TableError, open_table, read_table, table_bytes
 from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.ratings import RATINGS_KEY, Rated, ratings_from, ratings_record
 from sketchstudio.tasks.converting import encoded
 from sketchstudio.tasks.table_columns import FIRST_COLUMNS, ORIGINAL_NAME
 from sketchstudio.tasks.table_export import ExportedTable
@@ -42,13 +45,13 @@ def folder_files(
         yield from files
     table, cut = ExportedTable(collection, typed=False), len(FIRST_COLUMNS)
     rows = zip(paths, table.rows(ids, progress.part(0.95, 1)), strict=True)
-    yield (
-        TABLE_NAME,
-        table_bytes(
-            [*_FIRST, *table.header[cut:]],
-            ([path, *row[1:cut], row[0], *row[cut:]] for path, row in rows),
-        ),
-    )
+    header = [*_FIRST, *table.header[cut:]]
+    lines = ([path, *row[1:cut], row[0], *row[cut:]] for path, row in rows)
+    if ratings := collection.ratings.of(ids):  # before the checksums, like all that is not edited
+        header.insert(-1, RATINGS_KEY)
+        packed = (json.dumps(ratings_record(ratings[i])) if i in ratings else None for i in ids)
+        lines = ([*line[:-1], cell, line[-1]] for line, cell in zip(lines, packed, strict=True))
+    yield TABLE_NAME, table_bytes(header, lines)
 
 
 def as_exported(found: Iterable[Entry | Unreadable]) -> Iterator[Entry | Unreadable]:
@@ -56,7 +59,10 @@ def as_exported(found: Iterable[Entry | Unreadable]) -> Iterator[Entry | Unreada
     rows_of = cache(_exported_rows)
     for item in found:
         if isinstance(item, Entry) and item.source and item.name in rows_of(item.source):
-            yield _restored(item, *rows_of(item.source)[item.name])
+            try:
+                yield _restored(item, *rows_of(item.source)[item.name])
+            except BadSketchError as error:
+                yield Unreadable(item.name, str(error))
         else:
             yield item
 
@@ -91,7 +97,15 @@ def _restored(entry: Entry, header: list[str], row: list[str]) -> Entry:
         label_source=source,
         imported_label=imported_label or None,
         fields={heading: cell or None for heading, cell in own if heading not in built_in},
+        ratings=_ratings(row[header.index(RATINGS_KEY)]) if RATINGS_KEY in header else {},
     )
+
+
+def _ratings(cell: str) -> dict[str, Rated]:
+    try:
+        return ratings_from(json.loads(cell or "{}"))
+    except ValueError as error:
+        raise BadSketchError(f"its {RATINGS_KEY} in {TABLE_NAME} is not JSON") from error
 
 
 def _suffix_for(entry: Entry, as_png: bool) -> str:

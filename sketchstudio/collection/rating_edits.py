@@ -1,0 +1,110 @@
+"""Asking raters a question, and saving their answers, each as one undo step."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sketchstudio.collection.field_edits import FieldEdits, checked_name
+from sketchstudio.collection.fields import Field, Fields
+from sketchstudio.collection.history import Recording, Step
+from sketchstudio.collection.ratings import Rating, add_question, pack_question, question_named
+from sketchstudio.collection.rows import AMONG, clean_name, id_list
+from sketchstudio.errors import StudioError
+from sketchstudio.sketch.ratings import Answer, Question
+from sketchstudio.wording import count
+
+
+class RatingEdits(FieldEdits):
+    def add_question(self, name: str, question: Question) -> Step | None:
+        """Its mean, or its commonest answer, becomes the field `name`."""
+        with self._record(f"Add the question “{name}”") as edit:
+            _add(edit, checked_name(edit, name), _checked(question), None)
+        return edit.step
+
+    def change_question(
+        self, name: str, question: Question, new_name: str | None = None
+    ) -> Step | None:
+        """Refused if an answer that has been given would no longer fit."""
+        with self._record(f"Change the question “{name}”") as edit:
+            target, question = question_named(Fields(edit.db), name), _checked(question)
+            if (target.type == "number") != question.is_scale:
+                raise StudioError(f"{name}: only a scale takes numbers; add another question")
+            sql = "SELECT DISTINCT answer FROM rating WHERE field = ? AND answer NOT NULL"
+            _check_answers(name, question, [a for (a,) in edit.db.execute(sql, [target.id])])
+            edit.set("question", "?", "id = ?", pack_question(question), target.id)
+            if new_name is not None:
+                edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
+        return edit.step
+
+    def rate(self, question: str, rater: str, answers: Mapping[int, Answer | None]) -> Step | None:
+        """One rater's answers, by sketch id. None takes an answer back."""
+        if not (name := clean_name(rater)):
+            raise StudioError("a rater needs a name")
+        with self._record(f"Rate {count(len(answers), 'sketch')}") as edit:
+            target = question_named(Fields(edit.db), question)
+            assert target.question
+            rows = [(int(i), name, _plain(answer)) for i, answer in answers.items()]
+            _check_answers(target.name, target.question, [a for *_, a in rows if a is not None])
+            _store(edit, target, rows)
+        return edit.step
+
+    def add_ratings(
+        self, title: str, columns: Mapping[str, tuple[Question, Sequence[Rating]]]
+    ) -> Step | None:
+        """The ratings of a table, by heading. Questions are added, or widened, as needed."""
+        with self._record(title) as edit:
+            for heading, (question, ratings) in columns.items():
+                try:
+                    target = question_named(Fields(edit.db), heading)
+                except StudioError:
+                    target = _add(edit, Fields(edit.db).free_name(heading), question, heading)
+                assert target.question
+                wider = target.question.widened(each.answer for each in ratings)
+                edit.set("question", "?", "id = ?", pack_question(wider), target.id)
+                _store(edit, target, ratings)
+        return edit.step
+
+
+def _add(edit: Recording, name: str, question: Question, heading: str | None) -> Field:
+    number = add_question(edit.db, name, question, key=heading, deleted=True)  # for undo
+    edit.set("deleted", "0", "id = ?", number)
+    return Fields(edit.db)[name]
+
+
+def _store(edit: Recording, target: Field, rows: Sequence[tuple[int, str, Answer | None]]) -> None:
+    ids = {sketch_id for sketch_id, _, _ in rows}
+    known = edit.db.execute(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(list(ids))])
+    if unknown := ids - {number for (number,) in known}:
+        raise KeyError(f"no sketch has the id {min(unknown)}")
+    edit.db.executemany(
+        "INSERT OR IGNORE INTO rating (field, sketch, rater) VALUES (?, ?, ?)",
+        ((target.id, sketch_id, rater) for sketch_id, rater, _ in rows),
+    )
+    edit.set_each(
+        "answer",
+        "?",
+        "field = ? AND sketch = ? AND rater = ?",
+        [(answer, target.id, sketch_id, rater) for sketch_id, rater, answer in rows],
+    )
+
+
+def _plain(answer: Answer | None) -> Answer | None:
+    if isinstance(answer, str):
+        return clean_name(answer)
+    return answer.item() if isinstance(answer, np.generic) else answer
+
+
+def _check_answers(name: str, question: Question, answers: Iterable[Answer]) -> None:
+    for answer in answers:
+        if not question.takes(answer):
+            raise StudioError(f"“{answer}” is no answer to {name}, which takes {question.expected}")
+
+
+def _checked(question: Question) -> Question:
+    choices = tuple(dict.fromkeys(filter(None, map(clean_name, question.choices))))
+    if question.is_scale and question.low >= question.high:
+        raise StudioError("a scale must go from a lower number to a higher one")
+    if question.kind == "choice" and len(choices) < 2:
+        raise StudioError("a choice needs at least two answers to choose from")
+    return Question.from_record(replace(question, choices=choices).to_record())

@@ -1,0 +1,100 @@
+"""A question that raters are asked about sketches, and their answers."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from sketchstudio.errors import BadSketchError
+
+QuestionKind = Literal["scale", "choice", "guess"]
+Answer = str | int | float
+RATINGS_KEY = "ratings_by_question"
+"""What exports call a sketch's `ratings_record`."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A `scale` takes a number, a `choice` one of `choices`, and a `guess` any words."""
+
+    kind: QuestionKind
+    prompt: str = ""
+    choices: tuple[str, ...] = ()
+    """For a guess, they are only offered while the rater types."""
+    low: float = 1
+    high: float = 5
+
+    @property
+    def is_scale(self) -> bool:
+        return self.kind == "scale"
+
+    @property
+    def expected(self) -> str:
+        if self.is_scale:
+            return f"a number from {self.low:g} to {self.high:g}"
+        return f"one of {', '.join(self.choices)}" if self.kind == "choice" else "words"
+
+    def takes(self, answer: Answer) -> bool:
+        if isinstance(answer, str):
+            return self.kind == "guess" or answer in self.choices
+        return self.is_scale and self.low <= answer <= self.high
+
+    def widened(self, answers: Iterable[Any]) -> "Question":
+        """With the range or the choices that these answers need."""
+        if self.is_scale:
+            numbers = [self.low, self.high, *answers]
+            return replace(self, low=min(numbers), high=max(numbers))
+        if self.kind == "choice":
+            return replace(self, choices=tuple(dict.fromkeys([*self.choices, *answers])))
+        return self
+
+    def to_record(self) -> dict[str, Any]:
+        record = {"kind": self.kind, "prompt": self.prompt}
+        if self.is_scale:
+            return record | {"low": self.low, "high": self.high}
+        return record | {"choices": list(self.choices)}
+
+    @classmethod
+    def from_record(cls, record: Any) -> "Question":
+        match record:
+            case {"kind": "scale", "prompt": str(prompt), "low": low, "high": high}:
+                if _is_number(low) and _is_number(high):
+                    return cls("scale", prompt, (), low, high)
+            case {"kind": "choice" | "guess", "prompt": str(prompt), "choices": list(choices)}:
+                if all(isinstance(choice, str) for choice in choices):
+                    return cls(record["kind"], prompt, tuple(choices))
+        raise BadSketchError("a question is not a scale, a choice or a guess")
+
+
+class Rated(NamedTuple):
+    """One sketch's answers to one question, by rater."""
+
+    question: Question
+    answers: Mapping[str, Answer]
+
+
+def ratings_record(ratings: Mapping[str, Rated]) -> dict[str, Any]:
+    """As exports hold a sketch's ratings."""
+    return {
+        name: rated.question.to_record() | {"answers": dict(rated.answers)}
+        for name, rated in ratings.items()
+    }
+
+
+def ratings_from(record: Any) -> dict[str, Rated]:
+    if not isinstance(record, dict):
+        raise BadSketchError("the ratings are not listed by question")
+    ratings = {}
+    for name, each in record.items():
+        question, answers = Question.from_record(each), each.get("answers")
+        if not isinstance(answers, dict) or not all(
+            _is_number(answer) if question.is_scale else isinstance(answer, str)
+            for answer in answers.values()
+        ):
+            raise BadSketchError(f"the answers to {name} are not each rater's {question.kind}")
+        ratings[name] = Rated(question, answers)
+    return ratings
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(value) and abs(value) < 2**63
