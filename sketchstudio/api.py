@@ -3,7 +3,8 @@
 from sketchstudio.collection import Among, Collection, Search, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.models.model_file import save_model
-from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch import Entry, Question, Sketch
+from sketchstudio.tasks.agreeing import agreement
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.classifying import classify
@@ -21,6 +22,8 @@ from sketchstudio.tasks.fields import table
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.library import load_recogniser
 from sketchstudio.tasks.mapping import make_map
+from sketchstudio.tasks.merging import merge
+from sketchstudio.tasks.rating import export_ratings, ratings
 from sketchstudio.tasks.similarity import similar
 from sketchstudio.tasks.suggesting import suggest
 from sketchstudio.tasks.training import train
@@ -30,10 +33,12 @@ __all__ = [
     "Among",
     "Collection",
     "Entry",
+    "Question",
     "Search",
     "Sketch",
     "StudioError",
     "Where",
+    "agreement",
     "annotate",
     "audit",
     "classify",
@@ -45,9 +50,12 @@ __all__ = [
     "evaluate_model",
     "evaluate_predictions",
     "export",
+    "export_ratings",
     "import_sources",
     "load_recogniser",
     "make_map",
+    "merge",
+    "ratings",
     "save_model",
     "saved_runs",
     "similar",

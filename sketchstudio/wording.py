@@ -6,7 +6,10 @@ _PLURALS = {"sketch": "sketches", "category": "categories", "copy": "copies"}
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
+    *before, last = noun.split(" ")
+    return " ".join(
+        [f"{number:,}", *before, last if number == 1 else _PLURALS.get(last, f"{last}s")]
+    )
 
 
 def sample_of(used: int, total: int, kind: str = "sample") -> str:

@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import classifying, comparing, evaluation, files, importing, learning, styles
+from sketchstudio.cli import (
+    classifying,
+    comparing,
+    evaluation,
+    files,
+    importing,
+    learning,
+    styles,
+    team,
+)
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
@@ -17,6 +26,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "convert": files.convert,
     "annotate": files.annotate,
     "export": files.export,
+    "merge": team.merge,
+    "agreement": team.agreement,
     "get": files.get,
     "classify": classifying.classify,
     "describe": learning.describe,

@@ -19,7 +19,7 @@ from sketchstudio.cli.output import (
 from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
-from sketchstudio.tasks import annotating, converting, downloads, exporting
+from sketchstudio.tasks import annotating, converting, downloads, exporting, rating
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.wording import count
 
@@ -77,6 +77,10 @@ def annotate(
         list[str] | None,
         Option(metavar="COLUMN[=FIELD]", help="Match rows by this column, not by name."),
     ] = None,
+    rater: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The column of raters. The others are their ratings."),
+    ] = None,
     encoding: Annotated[str | None, Option(help="Of a table that is not Unicode.")] = None,
     clear_blank: Annotated[
         bool, Option("--clear-blank", help="Let a blank cell erase what is there.")
@@ -84,12 +88,13 @@ def annotate(
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Join a table: its columns become labels, tags, notes and fields."""
+    """Join a table: its columns become labels, tags, notes and fields, or ratings."""
     with Collection(file) as collection, watching() as progress:
         report = annotating.annotate(
             collection,
             table,
             key=key,
+            rater=rater,
             where=where,
             encoding=encoding,
             clear_blank=clear_blank,
@@ -111,6 +116,9 @@ def export(
     clean: Annotated[bool, Option("--clean", help="Leave out excluded sketches.")] = False,
     png: Annotated[bool, Option("--png", help="Fill folders with PNG, not SVG.")] = False,
     features: Annotated[str | None, Option(help="Which vectors an .npz gets.")] = None,
+    ratings: Annotated[
+        bool, Option("--ratings", help="A table with a row for each sketch and rater.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a table (.csv, .xlsx, .parquet), vectors (.npz), or .ndjson, .zip or a folder."""
@@ -121,9 +129,12 @@ def export(
     with Collection(file) as collection, watching() as progress:
         if (where or named) and not collection.count(scope):
             raise StudioError(f"{file}: no sketch has {' and '.join(map(str, scope))}")
-        written = exporting.export(
-            collection, target, scope, features=features, as_png=png, progress=progress
-        )
+        if ratings:
+            written = rating.export_ratings(collection, target, scope)
+        else:
+            written = exporting.export(
+                collection, target, scope, features=features, as_png=png, progress=progress
+            )
     emit(as_json, {"exported": written}, f"Wrote {count(written, 'sketch')} to {target}")
 
 

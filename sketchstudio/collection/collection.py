@@ -26,6 +26,7 @@ from sketchstudio.collection.database import Database
 from sketchstudio.collection.edits import CATEGORY, Edits
 from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
+from sketchstudio.collection.merging import Choices, MergeReport, merge
 from sketchstudio.collection.migration import upgrade
 from sketchstudio.collection.origins import Origins
 from sketchstudio.collection.part_table import PartList, part_lists
@@ -277,6 +278,26 @@ class Collection:
         """By category, with "" for the unlabelled."""
         with self._database.reading() as db:
             return part_lists(db)
+
+    def merge_from(
+        self,
+        other: "Collection",
+        where: Filter,
+        choices: Choices,
+        *,
+        preview: bool,
+        progress: Progress,
+    ) -> MergeReport:
+        """See `tasks.merging.merge`."""
+        wanted = set(other.ids(where).tolist()) if conditions(where) else None
+        return merge(
+            self.history,
+            other._database,
+            wanted=wanted,
+            choices=choices,
+            preview=preview,
+            progress=progress,
+        )
 
     def save_copy(self, path: Path | str) -> None:
         """It works even after the collection's own file has been moved or deleted."""

@@ -1,4 +1,4 @@
-"""Joining a table to a collection: its columns become labels, tags, notes and fields."""
+"""Joining a table to a collection: its columns become annotations and fields, or ratings."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,18 +6,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sketchstudio.collection import Collection, Fields, Filter, cells
+from sketchstudio.collection import Collection, Fields, Filter, Step, cells
 from sketchstudio.collection.fields import CHECKSUMS
+from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import Row, Table, cell_text, read_table
+from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks import checksums
-from sketchstudio.tasks.matching import Matcher
-from sketchstudio.tasks.table_columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported, targets_of
+from sketchstudio.tasks.joining import Joined, join
+from sketchstudio.tasks.rating import ratings_header
+from sketchstudio.tasks.rating_tables import ratings_in
+from sketchstudio.tasks.table_columns import is_exported, targets_of
 from sketchstudio.wording import count, some_of
 
-MOST_BYTES = 1_000_000_000
-_PROBED_ROWS = 200
 _Columns = dict[str, dict[int, Any]]
 
 
@@ -34,22 +35,12 @@ class AnnotateReport(NamedTuple):
         return f"Matched {count(self.matched, 'sketch')}, and changed {self.changed:,}"
 
 
-class Joined(NamedTuple):
-    """A table's rows, each with the sketches that it is about."""
-
-    table: Table
-    keys: list[int]
-    """The columns that tell which."""
-    rows: list[tuple[Row, Sequence[int]]]
-    notes: list[str]
-    problems: list[str]
-
-
 def annotate(
     collection: Collection,
     table: Path | str,
     *,
     key: str | Sequence[str] | None = None,
+    rater: str | None = None,
     where: Filter = None,
     encoding: str | None = None,
     clear_blank: bool = False,
@@ -57,11 +48,16 @@ def annotate(
 ) -> AnnotateReport:
     """One undo step. A blank cell leaves what is there, unless `clear_blank`.
 
-    A `key` is `COLUMN` or `COLUMN=FIELD`; without one, rows are matched by name.
+    A `key` is `COLUMN` or `COLUMN=FIELD`; without one, rows are matched by name. If `rater`
+    names the column of raters, the other columns are ratings, with several rows to a sketch.
     """
     path = Path(table)
+    if rater and clear_blank:
+        raise StudioError("a blank cell never erases a rating; leave out --clear-blank")
     try:
         joined = join(collection, path, key, where, encoding, progress)
+        if rater:
+            return _rate(collection, path, joined, rater, progress)
         header, fields = joined.table.header, collection.fields()
         targets = targets_of(header, fields, joined.keys)
         wanted = _wanted(collection, joined, targets, clear_blank)
@@ -73,95 +69,34 @@ def annotate(
     if not is_exported(header):  # the user's own may have columns that an export would drop
         collection.add_sources([path])
     step = collection.edit.annotate(f"Annotate from {path.name}", wanted)
+    notes += _roles(joined, targets, fields, collection.fields())
+    return _report(collection, path, joined._replace(notes=notes), step)
+
+
+def _rate(
+    collection: Collection, path: Path, joined: Joined, rater: str, progress: Progress
+) -> AnnotateReport:
+    found = ratings_in(collection, joined, rater)
+    progress.check()
+    if joined.table.header != ratings_header(collection):
+        collection.add_sources([path])
+    step = collection.edit.add_ratings(f"Ratings from {path.name}", found.columns)
+    joined.notes.extend(found.notes)
+    joined.problems.extend(found.problems)
+    fields = collection.fields()
+    names = {heading: question_named(fields, heading).name for heading in found.columns}
+    joined.notes.extend(f"{h} is the field {name}" for h, name in names.items() if h != name)
+    return _report(collection, path, joined, step)
+
+
+def _report(
+    collection: Collection, path: Path, joined: Joined, step: Step | None
+) -> AnnotateReport:
     return AnnotateReport(
         len({sketch_id for _, ids in joined.rows for sketch_id in ids}),
         len(collection.history.changed_by(step)) if step else 0,
-        [*notes, *_roles(joined, targets, fields, collection.fields())],
+        joined.notes,
         [f"{path}: {problem}" for problem in joined.problems],
-    )
-
-
-def join(
-    collection: Collection,
-    path: Path,
-    key: str | Sequence[str] | None = None,
-    where: Filter = None,
-    encoding: str | None = None,
-    progress: Progress = SILENT,
-) -> Joined:
-    """Rows about sketches outside `where` are left out in silence."""
-    table = read_table(path, encoding=encoding)
-    if path.stat().st_size > MOST_BYTES:
-        raise StudioError(f"larger than the limit of {MOST_BYTES // 10**6:,} MB")
-    rows: list[Row] = []
-    for row in table.rows():
-        if len(rows) % 10_000 == 0:
-            progress.report(None, f"Reading {path.name}")
-        rows.append(row)
-    if key:
-        columns, names = _given_keys(table.header, collection.fields(), key)
-        matcher = Matcher(collection, names)
-    else:
-        matcher, names = Matcher(collection), ["name"]
-        columns = [_name_column(table.header, rows[:_PROBED_ROWS], matcher)]
-    keys = [matcher.key([row.cells[column] for column in columns]) for row in rows]
-    matches, scope = matcher.match(keys), set(collection.ids(where).tolist())
-    by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
-    joined = Joined(table, columns, [], [*table.notes, f"Matched by {by}"], [])
-    for row, match in zip(rows, map(matches.__getitem__, keys), strict=True):
-        if match.ids:
-            joined.rows.append((row, [each for each in match.ids if each in scope]))
-        else:
-            joined.problems.append(f"{table.place(row.line)}: {match.problem}")
-    return joined
-
-
-def _given_keys(
-    header: list[str], fields: Fields, key: str | Sequence[str]
-) -> tuple[list[int], list[str]]:
-    folded = [heading.casefold() for heading in header]
-    given = [key] if isinstance(key, str) else key
-    parts = [part for each in given for part in ([each] if each in header else each.split(","))]
-    columns, names = [], []
-    for part in parts:
-        heading, _, name = (part, "", "") if part in header else part.partition("=")
-        if heading.strip().casefold() not in folded:
-            raise StudioError(f"no column is called {heading}; there are {some_of(header, 30)}")
-        columns.append(folded.index(heading.strip().casefold()))
-        field = fields.named(name.strip()) if name else fields.find(heading.strip())
-        names.append(field.name if field else "name")
-    if len(set(names)) < len(names):
-        raise StudioError("say which field each key column holds: --key COLUMN=FIELD")
-    return columns, names
-
-
-def _name_column(header: list[str], rows: list[Row], matcher: Matcher) -> int:
-    """Of the columns headed like names, the one that names most sketches; else any that does."""
-
-    def found(column: int) -> int:
-        keys = [matcher.key([row.cells[column]]) for row in rows]
-        matches = matcher.match(keys)
-        return sum(bool(matches[key].ids) for key in keys)
-
-    folded = [heading.casefold() for heading in header]
-    headings = (ORIGINAL_NAME, *NAME_HEADINGS) if is_exported(header) else NAME_HEADINGS
-    usual = [folded.index(heading) for heading in headings if heading in folded]
-    if usual and found(best := max(usual, key=found)):
-        return best
-    # Small numbers, such as an age or a row's number, would match 1.png by chance.
-    worded = [
-        column
-        for column, heading in enumerate(header)
-        if heading
-        and cells.widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
-    ]
-    if worded and 2 * found(best := max(worded, key=found)) > len(rows):
-        return best
-    if usual:
-        return usual[0]
-    raise StudioError(
-        f"no column holds the sketches' names; say which of {some_of(header, 30)} to match by,"
-        " with --key COLUMN or --key COLUMN=FIELD"
     )
 
 
@@ -189,7 +124,8 @@ def _wanted(
                     key = cell_text(row.cells[joined.keys[0]])
                     raise StudioError(
                         f"{joined.table.place(row.line)} gives {key}"
-                        f" a second, different {header[column]}; nothing was changed"
+                        f" a second, different {header[column]}; nothing was changed."
+                        " If several people rated it, name their column with --rater"
                     )
                 if name == "label" and not is_own and named.get("label_source") == "model":
                     by_model[sketch_id] = "model"

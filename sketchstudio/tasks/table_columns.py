@@ -14,8 +14,9 @@ NAME_HEADINGS = (
     *("name", "filename", "file_name", "file name", "file", "path", "filepath", "key_id"),
     *("image", "sketch", "drawing", "id"),
 )
+LABEL_HEADINGS = ("label", "category", "class", "word")
 _HEADINGS = {
-    "label": ("label", "category", "class", "word"),
+    "label": LABEL_HEADINGS,
     "tags": ("tags", "tag"),
     "note": ("note", "notes"),
     "excluded": ("excluded",),

@@ -1,0 +1,49 @@
+"""How far raters agree: Krippendorff's alpha, and each rater's and each sketch's part in it."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sketchstudio.arrays import Floats, Ints
+
+Level = Literal["nominal", "ordinal", "interval"]
+
+
+class Disagreement(NamedTuple):
+    """For each answer. The mean of `relative` over any answers is one minus their alpha."""
+
+    relative: Floats
+    """Its mean distance from the other answers about its unit, over what chance would give."""
+    same: Floats
+    """The share of those other answers that equal it."""
+
+
+def disagreement(units: Ints, answers: ArrayLike, level: Level) -> Disagreement:
+    """Every unit must have two answers or more. `relative` is NaN if all answers are the same."""
+    distinct, codes, counts = np.unique(answers, return_inverse=True, return_counts=True)
+    units = np.unique(units, return_inverse=True)[1]
+    everything = np.zeros_like(units)
+    different = _share_different(units, codes)
+    if level == "nominal":
+        observed, expected = different, _share_different(everything, codes)
+    else:
+        # The ordinal distance is the squared difference of mean ranks.
+        places = np.cumsum(counts) - counts / 2 if level == "ordinal" else distinct.astype(float)
+        observed, expected = (_mean_square(each, places[codes]) for each in (units, everything))
+    chance = expected.mean() if len(distinct) > 1 else np.nan
+    return Disagreement(observed / chance, 1 - different)
+
+
+def _share_different(units: Ints, codes: Ints) -> Floats:
+    sizes = np.bincount(units)[units]
+    pairs = units * (codes.max() + 1) + codes
+    _, which, equal = np.unique(pairs, return_inverse=True, return_counts=True)
+    return np.asarray((sizes - equal[which]) / (sizes - 1))
+
+
+def _mean_square(units: Ints, values: Floats) -> Floats:
+    """Of each value's differences from the others of its unit."""
+    sizes = np.bincount(units)[units]
+    squares = (values - np.bincount(units, values)[units] / sizes) ** 2
+    return np.asarray((sizes * squares + np.bincount(units, squares)[units]) / (sizes - 1))

@@ -1,0 +1,84 @@
+"""Commands for work that several people share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+from typer import Argument, Option
+
+from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
+from sketchstudio.collection import Collection
+from sketchstudio.collection.merging import Party, Side
+from sketchstudio.tasks import agreeing, merging
+
+
+class Prefer(StrEnum):
+    OURS = "ours"
+    THEIRS = "theirs"
+
+
+def agreement(
+    file: CollectionFile,
+    field: Annotated[str, Argument(metavar="FIELD")],
+    level: Annotated[
+        str | None, Option(help="Of a scale: interval (the default), ordinal or nominal.")
+    ] = None,
+    top: Annotated[int, Option(min=0, help="How many disputed sketches to list.")] = 10,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far raters agree, and list the sketches that they disagree on most."""
+    with Collection(file) as collection:
+        found = agreeing.agreement(
+            collection, field, where=where, level=cast(agreeing.Level, level), most=top
+        )
+    width = max(len(each) for each in ("rater", *(rater.name for rater in found.by_rater)))
+    lines = [str(found), "", f"{'rater':{width}}  sketches  alpha with the rest  same answer"]
+    for name, sketches, alpha, same in found.by_rater:
+        shown = "" if alpha is None else f"{alpha:.3f}"
+        lines.append(f"{name:{width}}{sketches:>10,}{shown:>21}{same:>13.0%}")
+    if found.disputed:
+        lines += ["", "Most disagreed on", *(f"{e.name}: {e.tally}" for e in found.disputed)]
+    record = found._asdict() | {
+        "by_rater": [rater._asdict() for rater in found.by_rater],
+        "disputed": [
+            {"name": each.name, "disagreement": each.disagreement, "answers": each.answers}
+            for each in found.disputed
+        ],
+    }
+    emit(as_json, record, "\n".join(lines))
+
+
+def merge(
+    file: CollectionFile,
+    other: Annotated[Path, Argument(metavar="OTHER.sketches")],
+    preview: Annotated[bool, Option("--preview", help="Only say what it would do.")] = False,
+    prefer: Annotated[Prefer | None, Option(help="Settle every conflict this way.")] = None,
+    where: WhereOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
+    choices = cast(Party, prefer.value) if prefer else None
+    with Collection(file) as collection, watching() as progress:
+        report = merging.merge(
+            collection, other, choices=choices, preview=preview, where=where, progress=progress
+        )
+    if not report.shared and report.applied:
+        complain(f"{other} has no sketch in common with {file}, so its sketches count as new")
+    record = {
+        "applied": report.applied,
+        "conflicts": len(report.conflicts),
+        "changes": report.changes,
+        "open": [
+            {"name": c.name, "field": c.field, "ours": _side(c.ours), "theirs": _side(c.theirs)}
+            for c in report.conflicts
+        ],
+    }
+    lines = [f"Preview, nothing saved: {report}" if preview else report, *report.conflicts]
+    if report.conflicts:
+        lines.append("Choose in the window with File › Merge, or for all at once with --prefer")
+    emit(as_json, record, "\n".join(map(str, lines)))
+
+
+def _side(side: Side) -> dict[str, Any]:
+    return {"value": side.text, "author": side.author, "time": side.time and side.time.isoformat()}

@@ -1,0 +1,136 @@
+"""Each kind of value that is merged: its blank, how it reads, and how two edits of it combine."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sketchstudio.collection.cells import cell_text
+from sketchstudio.collection.merging.lineage import UNKNOWN
+from sketchstudio.collection.part_table import PART_LIST, with_names
+from sketchstudio.collection.ratings import pack_question
+from sketchstudio.collection.rows import pack_parts, pack_tags
+from sketchstudio.sketch.parts import Piece, parts_from
+from sketchstudio.sketch.ratings import Question
+
+
+def same(first: Any, second: Any) -> bool:
+    """One table gives 5 as a number and another as text; an erased cell is as blank as any."""
+    return bool(first == second) or cell_text(first) == cell_text(second)
+
+
+class Kind(NamedTuple):
+    noun: str
+    blank: Any = None
+    shown: Callable[[Any], str] = cell_text
+    combined: Callable[[Any, Any, Any], Any] = lambda *_: UNKNOWN
+    """Of the base, ours and theirs. `UNKNOWN` where they conflict."""
+    source: str | None = None
+    """The column that says who gave it, and goes where it goes."""
+
+
+def _tags(base: str, ours: str, theirs: str) -> str:
+    before, first, second = (set(json.loads(each)) for each in (base, ours, theirs))
+    return pack_tags(list((first & second) | ((first | second) - before)))
+
+
+def _parts(base: str, ours: str, theirs: str) -> Any:
+    """Edits of different strokes combine."""
+    before, first, second = map(_by_stroke, (base, ours, theirs))
+    parts = defaultdict(list)
+    for stroke in {*first, *second}:
+        if before[stroke] != first[stroke] != second[stroke] != before[stroke]:
+            return UNKNOWN
+        for name, member in second[stroke] if first[stroke] == before[stroke] else first[stroke]:
+            parts[name].append(member)
+    return pack_parts({name: tuple(members) for name, members in parts.items()})
+
+
+def _by_stroke(packed: str) -> dict[int, set[tuple[str, Any]]]:
+    strokes = defaultdict(set)
+    for name, members in parts_from(json.loads(packed)).items():
+        for member in members:
+            strokes[Piece.of(member).stroke].add((name, member))
+    return strokes
+
+
+def _shown_parts(packed: str) -> str:
+    def shown(piece: Piece) -> str:
+        stretch = "" if piece.is_whole else f" ({piece.start:.0%} to {piece.end:.0%})"
+        return f"{piece.stroke + 1}{stretch}"
+
+    return "; ".join(
+        f"{name}: {', '.join(shown(Piece.of(member)) for member in members)}"
+        for name, members in parts_from(json.loads(packed)).items()
+        if name
+    )
+
+
+def _shown_crop(packed: str | None) -> str:
+    if not packed:
+        return "whole"
+    left, top, right, bottom = json.loads(packed)
+    return f"{left:.0%} to {right:.0%} across, {top:.0%} to {bottom:.0%} down"
+
+
+def _type(_: Any, ours: str | None, theirs: str | None) -> str | None:
+    return "text" if ours and theirs else ours or theirs
+
+
+def _question(base: str | None, ours: str, theirs: str) -> Any:
+    """It must take both sides' answers. Only two new wordings conflict."""
+    first, second = (Question.from_record(json.loads(each)) for each in (ours, theirs))
+    prompts = {first.prompt, second.prompt} - {json.loads(base)["prompt"] if base else ""}
+    if len(prompts) > 1:
+        return UNKNOWN
+    return pack_question(
+        replace(
+            first,
+            kind=first.kind if first.kind == second.kind else "guess",
+            prompt=next(iter(prompts), first.prompt),
+            choices=tuple(dict.fromkeys([*first.choices, *second.choices])),
+            low=min(first.low, second.low),
+            high=max(first.high, second.high),
+        )
+    )
+
+
+def _shown_question(packed: str) -> str:
+    question = Question.from_record(json.loads(packed))
+    return f"{question.prompt} ({question.expected})".strip()
+
+
+def _part_list(_: Any, ours: str | None, theirs: str | None) -> str:
+    """Our parts keep their keys and colours."""
+    added = filter(None, json.loads(theirs or "[]"))
+    return json.dumps(with_names(json.loads(ours or "[]"), added))
+
+
+def _either(yes: str, no: str) -> Callable[[Any], str]:
+    return lambda value: yes if value else no
+
+
+OF_SKETCHES = {
+    "removed": Kind("removal", UNKNOWN, _either("removed", "kept")),
+    "label": Kind("label", source="label_source"),
+    "tags": Kind("tag list", "[]", combined=_tags),
+    "note": Kind("note", ""),
+    "parts": Kind("part set", "{}", _shown_parts, _parts, "parts_source"),
+    "crop": Kind("crop", None, _shown_crop),
+    "excluded": Kind("exclusion", 0, _either("excluded", "included")),
+}
+OF_FIELDS = {
+    "deleted": Kind("field deletion", UNKNOWN, _either("deleted", "kept")),
+    "name": Kind("field name"),
+    "type": Kind("field type", combined=_type),
+    "question": Kind("question", None, _shown_question, _question),
+}
+CELL = Kind("field value")
+RATING = Kind("rating")
+
+
+def of_facts(kind: str) -> Kind:
+    if kind == PART_LIST:
+        return Kind("part list", combined=_part_list)
+    return Kind("dismissed finding" if kind == "dismissed" else kind)

@@ -1,0 +1,75 @@
+"""Putting sketches to a rater, and getting everyone's ratings out as a table."""
+
+import hashlib
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.errors import StudioError
+from sketchstudio.formats.tables import WRITTEN_SUFFIXES, write_table
+from sketchstudio.tasks.exporting import check_not_a_source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Workload(NamedTuple):
+    waiting: Ints
+    """In the rater's own order."""
+    total: int
+
+
+def workload(collection: Collection, question: str, rater: str, where: Filter = None) -> Workload:
+    """The order is the same at every sitting, and any narrower scope keeps it."""
+    scope = conditions(where, INCLUDED)
+    ids = collection.ids(scope)
+    done = [each.id for each in collection.ratings.to(question, scope, rater=rater)]
+    waiting = ids[~np.isin(ids, done)]
+    key = f"{collection.fields().named(question).id}/{rater}".encode()
+    dice = np.random.default_rng(int.from_bytes(hashlib.sha256(key).digest()))
+    places = dice.random(int(ids.max(initial=0)) + 1)
+    return Workload(waiting[np.argsort(places[waiting])], len(ids))
+
+
+def ratings(collection: Collection, where: Filter = None) -> "pd.DataFrame":
+    """One row for each sketch and rater, and a column for each question."""
+    import pandas as pd  # here, to keep it off the window's start
+
+    header, rows = _table(collection, where)
+    return pd.DataFrame(rows, columns=header)
+
+
+def export_ratings(collection: Collection, target: Path | str, where: Filter = None) -> int:
+    """Write `ratings`, which `annotate` reads back. Returns the number of sketches."""
+    path = Path(target)
+    if path.suffix.lower() not in WRITTEN_SUFFIXES:
+        raise StudioError(f"{path}: ratings go to a table: {', '.join(WRITTEN_SUFFIXES)}")
+    check_not_a_source(collection, path)
+    header, rows = _table(collection, where)
+    if not rows:
+        raise StudioError("none of these sketches has a rating")
+    write_table(path, header, rows)
+    return len({name for name, *_ in rows})
+
+
+def ratings_header(collection: Collection) -> list[str]:
+    return ["name", "label", "rater", *collection.fields().questions]
+
+
+def _table(collection: Collection, where: Filter) -> tuple[list[str], list[list[Any]]]:
+    questions = list(collection.fields().questions)
+    answers: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
+    for question in questions:
+        for sketch_id, rater, answer in collection.ratings.to(question, where):
+            answers[sketch_id, rater][question] = answer
+    keys = sorted(answers)
+    about = collection.columns(["name", "label"], [sketch_id for sketch_id, _ in keys])
+    rows = [
+        [name, label, key[1], *map(answers[key].get, questions)]
+        for key, name, label in zip(keys, *about.values(), strict=True)
+    ]
+    return ratings_header(collection), rows
