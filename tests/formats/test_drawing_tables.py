@@ -348,8 +348,8 @@ def test_a_table_of_something_else(header, row, table, tmp_path):
 
 
 def test_options_that_make_no_sense(table):
-    with pytest.raises(StudioError, match="no role called colour"):
-        table("svg", [[SVG]], colour="a")
+    with pytest.raises(StudioError, match="no role called mood"):
+        table("svg", [[SVG]], mood="a")
     assert table("svg,age", [[SVG, 4]], label="kind").problems == [
         "no column is called kind; there are svg, age"
     ]
@@ -488,3 +488,134 @@ def test_odd_cells_give_sketches_or_reasons(header, rows):
                 assert result.sketch.times is None or np.isfinite(result.sketch.times).all()
             else:
                 assert "damaged or wrongly named" not in result.reason
+
+
+@pytest.mark.parametrize(
+    ("heading", "rows"),
+    [
+        ("segment", points(lambda i, j, n: i)),
+        ("Curve ID", points(lambda i, j, n: i)),
+        ("pressure", with_gaps(0.4, [0, 0, 0])),
+        ("Pen Force", with_gaps(512, [0, 0, "0.0"])),
+        ("state", with_gaps("PEN_DOWN", [0, 0, "PEN_UP"])),
+        ("buttons", with_gaps(1, [0, 0, 0])),
+        ("pen_up", [row for row in with_gaps(0, [0, 0, 1]) for _ in range(1 + 2 * row[2])]),
+        ("pen_down", points(lambda i, j, n: int(j == 0))),
+        ("new_stroke", points(lambda i, j, n: j == 0)),
+        ("cmd", points(lambda i, j, n: "lineTo" if j else "moveTo")),
+        ("what", points(lambda i, j, n: "moved" if 0 < j < n - 1 else "ended" if j else "began")),
+    ],
+)
+def test_the_ways_of_marking_a_lift(heading, rows, table):
+    result = table(f"x,y,{heading}", rows)
+    assert as_lists(result.entries[0].sketch) == STROKES
+    assert "nothing tells" not in result.notes
+
+
+@pytest.mark.parametrize("is_tip", [lambda j, n: j == 0, lambda j, n: j == n - 1])
+def test_a_strokes_tip_may_have_no_pressure(is_tip, table):
+    marked = points(lambda i, j, n: (500 * i + 20 * j, 0 if is_tip(j, n) else 0.5))
+    (entry,) = table("x,y,t,pressure", [[x, y, *mark] for x, y, mark in marked]).entries
+    assert as_lists(entry.sketch) == STROKES
+
+
+@pytest.mark.parametrize(("heading", "value"), [("age", 7), ("pressure", 0.5), ("pressure", 0)])
+def test_points_with_no_lifts_say_so(heading, value, table):
+    result = table(f"x,y,t,{heading}", [[n, n, n, value] for n in range(5)])
+    assert result.counts == [("t.csv", 1)]
+    assert "--column stroke=NAME" in result.notes
+
+
+def sketchpad_stroke(stroke, start, end, colour="#000000"):
+    (x, y), *moves = stroke
+    return [
+        {"x": x, "y": y, "color": colour, "action": "start", "t": start},
+        *({"x": x, "y": y, "action": "move"} for x, y in moves),
+        {"action": "end", "t": end},
+    ]
+
+
+def test_sketchpad_moves_are_timed_between_start_and_end(table):
+    strokes = [
+        sketchpad_stroke([(0, 0), (10, 0), (40, 0)], 100, 500),
+        sketchpad_stroke([(5, 5)], 700, 750),
+        sketchpad_stroke([(0, 9), (9, 9)], 900, 1000),
+    ]
+    (entry,) = table("strokes", [[strokes]], "t.json").entries
+    assert entry.sketch.times.tolist() == [100, 200, 500, 700, 900, 1000]
+
+
+@pytest.mark.parametrize("heading", ["stimulus", "thing"])
+def test_the_suggested_key_merges_no_drawings(heading, table):
+    header = f"subject,{heading},path,onset,offset"
+    rows = [
+        [who, what, PATHS[n], 2 * n, 2 * n + 1]
+        for who in "ab"
+        for what in ("cat", "dog")
+        for n in range(3)
+    ]
+    for each in (rows, sorted(rows, key=lambda row: row[3])):
+        assert f"--column name=subject,{heading}," in table(header, each).problems[0]
+    untimed = table(f"subject,{heading},path", [row[:3] for row in rows])
+    assert f"--column name=subject,{heading}," in untimed.problems[0]
+    assert "--column name=A,B" in table(header, rows * 2).problems[0]
+    entries = table(header, rows, name=f"subject,{heading}").entries
+    assert [entry.sketch.times[-1] for entry in entries] == [5000] * 4
+
+
+RUBBED = [
+    ([(0, 0), (100, 0)], "black", 2),
+    ([(0, 50), (100, 50)], "#000", 2),
+    ([(50, -20), (50, 20)], "#FFF", 20),
+]
+OBJECTS = [
+    {"points": [{"x": x, "y": y} for x, y in s], "color": c, "width": w} for s, c, w in RUBBED
+]
+ELEMENTS = [
+    f'<path d="{path_of(s)}" stroke="{c}" style="stroke-width:{w}px"/>' for s, c, w in RUBBED
+]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("svg", [[json.dumps(ELEMENTS)]]),
+        ("sketch_id,stroke,svg", [["a", *pair] for pair in enumerate(ELEMENTS)]),
+        (
+            "sketch_id,stroke,d,color,line_width",
+            [["a", n, path_of(s), c, w] for n, (s, c, w) in enumerate(RUBBED)],
+        ),
+        (
+            "stroke,x,y,colour,brush_size",
+            [[n, *point, c, w] for n, (s, c, w) in enumerate(RUBBED) for point in s],
+        ),
+        ("strokes", [[json.dumps(OBJECTS)]]),
+    ],
+)
+def test_a_white_stroke_rubs_out_as_in_an_svg_file(header, rows, table):
+    (entry,) = table(header, rows).entries
+    whole = svg.from_svg(f'<svg><g fill="none">{"".join(ELEMENTS)}</g></svg>'.encode(), "a")
+    assert entry.sketch.stroke_count == whole.sketch.stroke_count == 3
+    assert np.allclose(entry.sketch.points, whole.sketch.points, atol=0.5)
+
+
+def test_what_is_left_of_a_stroke_keeps_its_times(table):
+    strokes = [
+        sketchpad_stroke([(0, 0), (100, 0)], 0, 1000),
+        sketchpad_stroke([(40, 0), (60, 0)], 2000, 3000, "#ffffff"),
+    ]
+    (entry,) = table("strokes", [[strokes]], "t.json").entries
+    assert entry.sketch.times.tolist() == pytest.approx([0, 400, 600, 1000], abs=10)
+
+
+def test_white_alone_is_ink_and_one_colour_is_a_field(table):
+    (entry,) = table(
+        "sketch_id,stroke,d,color", [["a", n, PATHS[n], "white"] for n in range(3)]
+    ).entries
+    assert (as_lists(entry.sketch), entry.fields["color"]) == (STROKES, "white")
+
+
+def test_a_label_is_suggested_where_none_is_plain(table):
+    rows = [[repr(PATHS), thing, n] for n, thing in enumerate(["cat", "dog", "cat"])]
+    assert table("svg,motif,age", rows).notes.endswith("Try --column label=motif")
+    assert "Try" not in table("svg,motif,age", rows, label="").notes

@@ -9,7 +9,7 @@ from tests.formats.test_drawing_tables import Result
     ("name", "drawings", "strokes", "labels", "fields", "is_timed"),
     [
         ("children/drawings.csv", 467, 3487, 38, {"age", "session_id", "filename"}, True),
-        ("machines/strokes.csv", 300, 5848, 0, {"gameID", "trialNum", "condition"}, True),
+        ("machines/strokes.csv", 300, 5848, 3, {"gameID", "trialNum", "condition"}, True),
         ("chairs/stroke_log.csv", 48, 197, 12, {"gameid", "trialNum"}, True),
         ("objects.json", 1200, 10320, 3, {"target", "outcome"}, False),
         ("spirals", 2, 2, 0, set(), True),

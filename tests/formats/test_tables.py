@@ -201,3 +201,8 @@ def test_any_text_is_read_or_refused(text, name):
     except TableError:
         return
     assert all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("header", ["a,b,c", "id,label,x", "name,label,note"])
+def test_the_headings_do_not_sway_the_encoding(header):
+    assert contents(opened(f"{header}\na,café,10°–20°\n".encode("cp1252")))[1][1] == "café"

@@ -137,15 +137,15 @@ def list_in(cell: Cell) -> list[Any]:
     return value
 
 
-def paths_in(cell: Cell) -> list[str]:
-    """The data of a path string, or of each `<path>` element."""
+def paths_in(cell: Cell) -> list[tuple[str, str]]:
+    """The data of a path string, or of each `<path>` element, and its markup if it has any."""
     if isinstance(cell, str):
         if _PATH.fullmatch(cell):
-            return [cell]
+            return [(cell, "")]
         if elements := list(_PATH_ELEMENT.finditer(cell)):
             if any(re.search(r"\stransform\s*=", element[0]) for element in elements):
                 raise BadSketchError("a path has a transform: save the whole SVG instead")
-            return [element[2] for element in elements]
+            return [(element[2], element[0]) for element in elements]
     raise BadSketchError(f"{shown(cell)} is not SVG path data")
 
 

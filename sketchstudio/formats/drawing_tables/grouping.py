@@ -36,12 +36,14 @@ class _Run:
 class Groups:
     """Rows wait in a temporary database, gathered into runs with one key, until all are seen."""
 
-    def __init__(self, table: Table, key: Sequence[int], kept: Sequence[int]) -> None:
+    def __init__(
+        self, table: Table, key: Sequence[int], kept: Sequence[int], fields: Sequence[int]
+    ) -> None:
         self._table, self._key, self._kept = table, key, kept
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute("PRAGMA journal_mode = OFF")
         self._database.execute("CREATE TABLE run (key TEXT, line INTEGER, shared BLOB, cells BLOB)")
-        self.steady = [i for i in range(len(table.header)) if i not in kept or i in key]
+        self.steady = [i for i in range(len(table.header)) if i not in kept or i in (*key, *fields)]
         """The columns that have at most one value in every drawing."""
         self.count = 0
 

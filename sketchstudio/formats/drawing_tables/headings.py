@@ -27,18 +27,23 @@ LABEL = (
     "intended(name)?",
     "target(name|word|object)?",
     "object(name)?|cue|prompt|shape|symbol",
+    "(object|toy|shape|animal)(type|kind)|(object|item|stim|stimulus)(label|category|class)",
+    "stim|stimulus(name)?",
 )
 DRAWN = (r".*(stroke|svg|sketch|drawing|path|line|point|coord|trace|ink|response|canvas).*",)
 NOT_DRAWN = (r".*(stim|target|reference|template|prompt|cue|background|mouse|gaze|thumb).*",)
 STROKE_NUMBER = (rf"(curr|current)?(stroke|line|path|trace){_NUMBERED}", "stroke|line|trace")
 ORDER = (*STROKE_NUMBER, "order|seq|sequence")
+SEGMENT = (rf"(segment|seg|curve|polyline|contour|subpath|path){_NUMBERED}?",)
 POINT_ORDER = (rf"(point|pt){_NUMBERED}", "order|seq|sequence")
 START = (
     rf"(start|begin)(stroke)?(times?)?{_UNIT}",
     rf"(stroke|t|time)(start|onset)(times?)?{_UNIT}",
-    "onset",
+    rf"onset(times?)?{_UNIT}",
 )
 END = (rf"(end|stop)(stroke)?(times?)?{_UNIT}", rf"(stroke|t|time)(end|stop)(times?)?{_UNIT}")
+OFFSET = (rf"(stroke|t|time)?offset(times?)?{_UNIT}",)
+"""An end, where there is a start."""
 LOGGED = (rf"(svg|stroke|path)?(times?|timestamps?){_UNIT}",)
 """When a stroke was saved, which is as it ended."""
 X, Y = (
@@ -53,9 +58,18 @@ TIME = (
     "seconds|secs?|ms|milliseconds",
     rf"(utc|unix)?timestamp{_UNIT}",
 )
-PEN_DOWN = ("pen|pendown|penstate|penstatus|(is)?down|isdrawing|touching|onsurface|buttonstatus",)
-PEN_LIFTED = ("penup|(pen)?lift(ed)?|eos|endofstroke|strokeend",)
-PEN_EVENT = ("event|eventtype|action|type|phase",)
+PEN_DOWN = (
+    "(is)?(pen|mouse|button|pointer|tip|touch)?(is)?(down|pressed|contact)",
+    "(pen|button|touch)(state|status)?|buttons|(is)?(drawing|touching)|incontact|on(surface|paper)",
+)
+PEN_LIFTED = (
+    "(is)?(pen|mouse)?(is)?(up|lift|lifted)|inair|(is)?hover(ing)?",
+    "eos|end(of)?stroke|(is)?strokeend",
+)
+PEN_LANDED = ("(is)?(new|start(of)?)stroke|(is)?strokestart",)
+PRESSURE = ("(pen|tip|stylus|touch|normal)?(pressure|force)(level|raw|norm)?|press",)
+COLOUR = ("(stroke|pen|ink|line|brush)?colou?r|strokestyle",)
+WIDTH = ("(stroke|pen|line|brush)(width|size|weight)|thickness",)
 
 
 def words_of(heading: str) -> list[str]:

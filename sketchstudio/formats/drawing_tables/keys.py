@@ -5,6 +5,7 @@ Headings propose a key, and the strokes' numbers test it: within one drawing non
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from math import isnan
 
@@ -24,6 +25,7 @@ def key_of(row: Sequence[Cell], key: Iterable[int]) -> tuple[str, ...]:
     return tuple([_spelling(cell_text(row[i]).strip()) for i in key])
 
 
+@lru_cache(maxsize=4096)
 def _spelling(text: str) -> str:
     """pandas writes the whole numbers of a column with blanks as 7.0."""
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else tidy(text)
@@ -180,19 +182,40 @@ def _starts(layout: Layout, rows: _Rows, stroke_key: list[int]) -> Iterator[list
 
 def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
     """The columns that look like a key: few values, each in one unbroken run of rows."""
-    found = []
-    for column in columns:
-        values = [key_of(row, [column]) for row in rows]
-        runs = 1 + sum(a != b for a, b in pairwise(values))
-        if 1 < runs == len(set(values)) <= len(rows) / 2:
-            found.append(column)
-    return found
+    return [i for i in columns if 1 < _runs(rows, i) == _count(rows, [i]) <= len(rows) / 2]
+
+
+def _runs(rows: _Rows, column: int) -> int:
+    return 1 + sum(a != b for a, b in pairwise(key_of(row, [column]) for row in rows))
+
+
+def _suggested_key(layout: Layout, rows: _Rows, likely: list[int]) -> list[int]:
+    """One that leaves no sign of several drawings under one name, or else none."""
+    key = [i for i in dict.fromkeys(likely) if _count(rows, [i]) < len(rows)]
+    free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
+    free = [i for i in free[:_MOST_COLUMNS_TRIED] if _is_identifier(rows, i)]
+    for column in free:
+        drawings = grouped(rows, key)
+        mixed = [drawing for drawing in drawings if _count(drawing, [column]) > 1]
+        is_in_blocks = all(_runs(d, column) == _count(d, [column]) for d in mixed)
+        if mixed and is_in_blocks and _count(rows, [*key, column]) <= len(rows) / 2:
+            key.append(column)
+
+    # Within one drawing, no two strokes have the same number or the same start.
+    clock = [layout.roles[role] for role in ("order", "start", "end") if role in layout.roles][:1]
+    if layout.per_row == "point" or not clock:
+        return key
+    for column in free:
+        refined = [*key, column]
+        is_better = _count(rows, refined + clock) > _count(rows, key + clock)
+        if is_better and _count(rows, refined) <= len(rows) / 2:
+            key = refined
+    return key if _count(rows, key + clock) >= (1 - _REPEATS_TOLERATED) * len(rows) else []
 
 
 def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> UnclearError:
-    free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
-    columns = [i for i in likely if _count(rows, [i]) < len(rows)] or _changes_in_blocks(rows, free)
-    example = column_option("name", [layout.header[i] for i in columns[:3]] or ["A", "B"])
+    names = [layout.header[i] for i in _suggested_key(layout, rows, likely)]
+    example = column_option("name", names or ["A", "B"])
     return UnclearError(
         f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing."
         f" Name the columns that they share, as in {example}, or give --column name= if the"

@@ -9,7 +9,10 @@ from sketchstudio.formats.drawing_tables.cells import Content
 from sketchstudio.formats.tables import TableError
 from sketchstudio.wording import some_of
 
-ROLES = ("name", "label", "strokes", "picture", "order", "start", "end", "x", "y", "time", "stroke")
+ROLES = (
+    *("name", "label", "strokes", "picture", "order", "start", "end"),
+    *("x", "y", "time", "stroke", "colour", "width"),
+)
 Columns = Mapping[str, str | Sequence[str]]
 """A role and its column's heading, or several for `name`. An empty one turns the role off."""
 
@@ -32,7 +35,12 @@ class PenMarks(Enum):
 
     NUMBER = auto()
     DOWN = auto()
-    LIFTED = auto()
+    """Yes, or any pressure, while the pen is on the paper."""
+    UP = auto()
+    """Yes while it is in the air."""
+    FIRST = auto()
+    """Yes at each stroke's first point."""
+    LAST = auto()
     EVENT = auto()
 
 
@@ -57,6 +65,8 @@ class Layout:
     """The columns that make no field: row numbers, and drawings besides those that are read."""
     milliseconds: float = 1.0
     """In one unit of the table's times."""
+    likely_labels: list[int] = field(default_factory=list)
+    """Columns to suggest, where none is plainly the label."""
 
     def columns(self) -> dict[str, list[str]]:
         """The headings by role, as `--column` would give them."""

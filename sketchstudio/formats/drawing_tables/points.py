@@ -1,18 +1,14 @@
 """A drawing from rows that each hold one point."""
 
-import re
-
 import numpy as np
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables.cells import Cells, numbers_in
 from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks
+from sketchstudio.formats.drawing_tables.lifts import pen_states
+from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.sketch import Sketch
-
-PEN_STATES = dict.fromkeys(["1", "1.0", "true", "yes", "down"], True)
-PEN_STATES |= dict.fromkeys(["0", "0.0", "false", "no", "up"], False)
-EVENTS = re.compile(r"(?:mouse|touch|pointer|pen)?[_ -]?(start|down|move|drag|end|up)")
 
 
 def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
@@ -27,7 +23,12 @@ def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
         order = np.argsort(numbers_in(cells["order"]), kind="stable")
         if layout.pen_marks is PenMarks.NUMBER:
             order = order[np.argsort(ranks([marks[i] for i in order]), kind="stable")]
-    starts, is_down = _pen(np.array(marks)[order], layout.pen_marks)
+    starts, is_down = pen_states(
+        np.array(marks)[order], layout.pen_marks, None if times is None else times[order]
+    )
+    if layout.pen_marks is PenMarks.DOWN and not is_down.any():  # a mouse has no pressure
+        is_down[:] = True
+        notes.append("its pen is never marked as down, so all its points make one stroke")
     has_place = ~np.isnan(xy[order, 0])
     if layout.pen_marks is PenMarks.NUMBER and (has_place & ~is_down).any():
         notes.append("points that are in no stroke are left out")
@@ -37,10 +38,14 @@ def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
     if times is not None and np.isnan(times[drawn]).any():
         times = None
         notes.append("its times are left out, as some are missing")
-    if times is None or not len(drawn):
-        return Sketch.from_strokes(np.split(xy[drawn], breaks))
-    clock = times[drawn] - times[drawn].min()
-    return Sketch.from_strokes(np.split(xy[drawn], breaks), np.split(clock, breaks))
+    clocks = None
+    if times is not None and len(drawn):
+        clocks = np.split(times[drawn] - times[drawn].min(), breaks)
+    sketch = Sketch.from_strokes(np.split(xy[drawn], breaks), clocks)
+    if "colour" not in cells:
+        return sketch
+    firsts = drawn[np.append(0, sketch.ends[:-1])].tolist()
+    return rubbed_out(sketch, {}, pens_of(cells, firsts, [""] * len(firsts)))[0]
 
 
 def ranks(marks: list[str]) -> list[float]:
@@ -50,26 +55,3 @@ def ranks(marks: list[str]) -> list[float]:
     except ValueError:
         positions: dict[str, float] = {}
         return [positions.setdefault(mark, len(positions)) for mark in marks]
-
-
-def _pen(marks: np.ndarray, kind: PenMarks) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, whether it starts a stroke and whether the pen is on the paper."""
-    starts, is_down = np.zeros(len(marks), bool), np.ones(len(marks), bool)
-    if kind is PenMarks.NUMBER:
-        starts[1:] = marks[1:] != marks[:-1]
-        if (marks != "").any():
-            is_down = marks != ""
-    elif kind is PenMarks.EVENT:
-        touching = False
-        for row, mark in enumerate(marks):
-            event = match[1] if (match := EVENTS.fullmatch(mark)) else "move"
-            starts[row] = event in ("start", "down")
-            is_down[row] = touching = touching or starts[row]
-            touching = touching and event not in ("end", "up")
-    else:
-        states = np.array([PEN_STATES.get(mark, False) for mark in marks])
-        if kind is PenMarks.DOWN:
-            is_down = states
-        else:
-            starts[1:] = states[:-1]
-    return starts, is_down

@@ -9,7 +9,8 @@ from sketchstudio.formats.drawing_tables.cells import Cells, is_missing
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.grouping import Groups
 from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
-from sketchstudio.formats.drawing_tables.layout import Columns
+from sketchstudio.formats.drawing_tables.layout import Columns, column_option
+from sketchstudio.formats.drawing_tables.lifts import has_lifts
 from sketchstudio.formats.drawing_tables.roles import find_layout
 from sketchstudio.formats.format import Note, Notice, Origin, Skipped, Unreadable, tidy
 from sketchstudio.formats.limits import MEGABYTE
@@ -35,10 +36,16 @@ class DrawingTable:
         for column in [*layout.key, layout.roles.get("label")]:
             if column is not None and (alike := look_alikes(sample, column)):
                 self._notes.append(f"{header[column]}: {' and '.join(alike[:2])} are kept apart")
+        if layout.per_row == "point" and not has_lifts(layout, sample):
+            self._notes.append(
+                "nothing tells where the pen is lifted, so each drawing is one stroke. If a column"
+                " does, give --column stroke=NAME"
+            )
         self.parser = DrawingParser(layout)
         self._kept = {role: column for role, column in layout.roles.items() if role != "label"}
         self._drawn = [layout.roles[role] for role in ("strokes", "picture") if role in self._kept]
-        no_field = {*self._kept.values()} - {*layout.name}
+        pen = [layout.roles.get("colour"), layout.roles.get("width")]
+        no_field = {*self._kept.values()} - {*layout.name, *pen}
         if len(layout.name) == 1:
             no_field |= {*layout.name} & {*headings.matching(header, headings.OWN_NAME)}
         if layout.roles.get("label") in headings.matching(header, headings.OWN_LABEL):
@@ -100,11 +107,12 @@ class DrawingTable:
                 else:
                     yield row
 
-        with closing(Groups(self._table, layout.key, list(self._kept.values()))) as groups:
+        kept = list(self._kept.values())
+        with closing(Groups(self._table, layout.key, kept, self._fields)) as groups:
             groups.fill(rows(), lambda: report(None))
             yield from (Unreadable(origin.name, fault) for fault in faults)
             fields = [i for i in self._fields if i in groups.steady and i not in self._left_out]
-            varying = [i for i in self._fields if i not in groups.steady]
+            varying = [i for i in self._fields if i not in (*groups.steady, *kept)]
             if layout.roles.get("label") not in (None, *groups.steady):
                 label = layout.header[layout.roles["label"]]
                 raise TableError(
@@ -152,6 +160,11 @@ class DrawingTable:
         if layout.roles.keys() & {"time", "start", "end"}:
             summary += f", with times in {_UNITS[layout.milliseconds]}"
         yield Note(origin.name, f"{summary}. It was read as {layout.options()}")
+        if layout.likely_labels and not (origin.folder or origin.label):
+            options = [column_option("label", [layout.header[i]]) for i in layout.likely_labels]
+            yield Note(
+                origin.name, f"no column is plainly the label. Try {' or '.join(options[:5])}"
+            )
         if left_out:
             names = ", ".join(layout.header[i] for i in left_out)
             yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")

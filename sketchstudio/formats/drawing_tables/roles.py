@@ -25,12 +25,13 @@ from sketchstudio.formats.drawing_tables.layout import (
     column_option,
     given_columns,
 )
-from sketchstudio.formats.drawing_tables.points import EVENTS, PEN_STATES
+from sketchstudio.formats.drawing_tables.lifts import pen_marks
+from sketchstudio.formats.drawing_tables.pens import colour_in
 from sketchstudio.formats.tables import Cell, TableError, cell_text
 
 _CELLS_LOOKED_AT = 30
 _ROW_NUMBERS = ("column 1", "Unnamed: 0", "__index_level_0__")
-_LABEL_TEXT = re.compile(r"[^<>]{1,60}(?<!\.png)(?<!\.jpg)(?<!\.svg)")
+_LABEL_TEXT = re.compile(r"(?!.*\.(png|jpe?g|svg|gif|webp|mp4|wav)$)[^<>]{1,60}")
 _SECONDS, _MILLISECONDS = {"s", "sec", "secs", "seconds"}, {"ms", "msec", "millis", "milliseconds"}
 # Where this century lies in seconds, milliseconds, microseconds and nanoseconds since 1970.
 _EPOCH_UNITS = {1e9: 1000.0, 1e12: 1.0, 1e15: 1e-3, 1e18: 1e-6}
@@ -66,6 +67,11 @@ class _Finder:
             ends = self._free(headings.END + headings.LOGGED)
             self._take("end", [i for i in ends if self._holds_lists(i)])
 
+        if layout.per_row != "drawing":
+            self._take("colour", [i for i in self._free(headings.COLOUR) if self._is_colour(i)])
+            if "colour" in roles:
+                self._take("width", self._numeric(headings.WIDTH))
+
         drawn = [roles[role] for role in ("strokes", "picture", "x") if role in roles]
         rows = [row for row in self._rows if not all(is_missing(row[i]) for i in drawn)]
         labels = [i for i in headings.matching(self._header, headings.LABEL) if self._is_label(i)]
@@ -73,6 +79,8 @@ class _Finder:
         drawings = keys.grouped(rows, layout.key) if layout.per_row != "drawing" else []
         if "label" not in self._given and (steady := keys.steady(drawings, labels)):
             roles["label"] = steady[0]
+        elif "label" not in self._given:
+            layout.likely_labels = self._likely_labels(drawings or [[row] for row in rows])
         if self._header[0] in _ROW_NUMBERS and all(str(row[0]).isdigit() for row in rows):
             layout.unused += {0}.difference(layout.name)
         layout.milliseconds = self._time_unit(drawings or [[row] for row in rows[:200]])
@@ -115,9 +123,8 @@ class _Finder:
         for role, names in [("x", headings.X), ("y", headings.Y), ("time", headings.TIME)]:
             self._take(role, self._numeric(names))
         self._take("order", self._numeric(headings.POINT_ORDER))
-        self._take("stroke", self._free(headings.STROKE_NUMBER))
-        switches = self._free(headings.PEN_DOWN + headings.PEN_LIFTED + headings.PEN_EVENT)
-        self._take("stroke", [i for i in switches if self._pen_marks(i) is not PenMarks.NUMBER])
+        if roles.keys() >= {"x", "y"}:
+            self._find_lifts()
         if "stroke" in roles:
             self._layout.pen_marks = self._pen_marks(roles["stroke"])
         # A table of labels may give each sketch a place on a map.
@@ -129,14 +136,23 @@ class _Finder:
                 )
             raise NoDrawingsError("no column holds drawings")
 
+    def _find_lifts(self) -> None:
+        self._take("stroke", self._free(headings.STROKE_NUMBER))
+        named = self._free(headings.PEN_DOWN + headings.PEN_LIFTED + headings.PEN_LANDED)
+        # Events are told by their words, whatever the heading.
+        worded = [i for i in self._free((".*",)) if len(set(map(str, self._filled(i, 500)))) > 1]
+        for columns in (named, self._without(worded, headings.PRESSURE)):
+            if "stroke" not in self._roles:
+                self._take("stroke", self._switches(columns))
+        self._take("stroke", self._free(headings.SEGMENT))
+        self._take("stroke", self._switches(self._free(headings.PRESSURE)))
+
+    def _switches(self, columns: list[int]) -> list[int]:
+        return [i for i in columns if self._pen_marks(i) is not PenMarks.NUMBER]
+
     def _pen_marks(self, column: int) -> PenMarks:
-        values = {cell_text(cell).strip().lower() for cell in self._filled(column, len(self._rows))}
-        if values and values <= PEN_STATES.keys():
-            if column in headings.matching(self._header, headings.PEN_LIFTED):
-                return PenMarks.LIFTED
-            if column in headings.matching(self._header, headings.PEN_DOWN):
-                return PenMarks.DOWN
-        return PenMarks.EVENT if values and all(map(EVENTS.fullmatch, values)) else PenMarks.NUMBER
+        marks = [cell_text(cell).strip().lower() for cell in self._filled(column, len(self._rows))]
+        return pen_marks(self._header[column], marks)
 
     def _find_strokes(self) -> None:
         if "stroke" in self._roles:  # the name that a table of points has for it
@@ -151,6 +167,8 @@ class _Finder:
         self._take("end", self._numeric(headings.END))
         if "start" not in self._roles:
             self._take("end", self._numeric(headings.LOGGED))
+        else:
+            self._take("end", self._numeric(headings.OFFSET))
 
     def _time_unit(self, drawings: list[list[list[Cell]]]) -> float:
         """From the size of dates, else the heading, else how long the pen takes."""
@@ -206,7 +224,26 @@ class _Finder:
     def _holds_lists(self, column: int) -> bool:
         return any(str(cell).startswith("[") for cell in self._filled(column))
 
+    def _is_colour(self, column: int) -> bool:
+        cells = self._filled(column)
+        return bool(cells) and all(map(colour_in, cells))
+
+    def _likely_labels(self, drawings: list[list[list[Cell]]]) -> list[int]:
+        """Columns of words that several drawings share."""
+        drawings = drawings[: _CELLS_LOOKED_AT * 10]
+        taken = {*self._roles.values(), *headings.matching(self._header, headings.PERSON)}
+        worded = [
+            i
+            for i in range(len(self._header))
+            if i not in taken and self._is_label(i)
+            if all(isnan(number_or_nan(cell)) for cell in self._filled(i))
+            if 1 < len({keys.key_of(rows[0], [i]) for rows in drawings}) < len(drawings)
+        ]
+        return keys.steady(drawings, worded)
+
     def _is_label(self, column: int) -> bool:
+        if column in self._layout.unused:
+            return False
         if column in headings.matching(self._header, headings.OWN_LABEL):
             return True
         cells = self._filled(column)

@@ -19,6 +19,7 @@ from sketchstudio.formats.drawing_tables.cells import (
     paths_in,
 )
 from sketchstudio.formats.drawing_tables.layout import Layout
+from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
 from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
 from sketchstudio.sketch import Parts, Sketch
@@ -33,24 +34,30 @@ def from_strokes(
     """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
     items = cells["strokes"]
     parts: Parts = {}
+    sources: list[Any] = [""] * len(items)  # what may tell each stroke's pen
     if traced:
         sketch, owners = Sketch(*traced), list(range(len(items)))
     elif layout.content in PATH_CONTENTS:
-        paths = [(i, path) for i, item in enumerate(items) if item for path in paths_in(item)]
-        strokes, sources = strokes_from_paths([path for _, path in paths])
-        sketch, owners = Sketch.from_strokes(strokes), [paths[source][0] for source in sources]
+        paths = [(i, *path) for i, item in enumerate(items) if item for path in paths_in(item)]
+        strokes, indices = strokes_from_paths([data for _, data, _ in paths])
+        sketch = Sketch.from_strokes(strokes)
+        owners, sources = [paths[i][0] for i in indices], [paths[i][2] for i in indices]
     else:
-        lists = [list_in(item) if isinstance(item, str) else inner_list(item) for item in items]
+        items = [list_in(item) if isinstance(item, str) else item for item in items]
+        lists = list(map(inner_list, items))
         if layout.content in (Content.POINTS, Content.POINT_LISTS):
             lists = [_coordinates(points) for points in lists]
         sketch, parts = from_drawing(lists)
         owners = [i for i, axes in enumerate(lists) if any(axes)]
+        sources = [items[i] for i in owners]
     if sketch.times is None and ("start" in cells or "end" in cells):
         if (spans := _spans(cells, len(items))) is None:
             notes.append("its times are left out, as not every stroke has one")
         else:
             times = _times_along(sketch, owners, spans * layout.milliseconds)
             sketch = Sketch(sketch.points, sketch.ends, times)
+    if "colour" in cells or any(sources):
+        return rubbed_out(sketch, parts, pens_of(cells, owners, sources))
     return sketch, parts
 
 
@@ -82,22 +89,37 @@ def in_order(cells: Cells, layout: Layout, notes: list[str]) -> Cells:
 
 
 def _coordinates(points: Any) -> list[Any]:
-    """[xs, ys] or [xs, ys, times]. jsPsych ends each stroke with an event that has no place."""
+    """[xs, ys] or [xs, ys, times]."""
     try:
-        rows = [
-            [point["x"], point["y"], *[point[key] for key in _TIME_KEYS if key in point][:1]]
-            if isinstance(point, dict)
-            else point
-            for point in points
-            if not isinstance(point, dict) or point.get("x") is not None
-        ]
-        axes = [numbers_in(axis) for axis in zip(*rows, strict=False)]
+        if all(isinstance(point, dict) for point in points):
+            axes = _axes_of_events(points)
+        else:
+            axes = [numbers_in(axis) for axis in zip(*points, strict=False)]
         if len(axes) == 3 and set(axes[2]) == {0, 1} and not isinstance(points[0], dict):
             raise BadSketchError("its points' third number looks like a pen state, not a time")
         # Pressure, the other usual third number, goes down as well as up.
         return axes if len(axes) != 3 or axes[2] == sorted(axes[2]) else axes[:2]
     except (TypeError, KeyError) as error:
         raise BadSketchError("a stroke is not a list of points") from error
+
+
+def _axes_of_events(events: list[dict[str, Any]]) -> list[list[float]]:
+    """jsPsych times only a stroke's start and its end, which is an event with no place."""
+    placed = [event for event in events if event.get("x") is not None]
+    axes = [numbers_in([event[axis] for event in placed]) for axis in "xy"]
+    key = next((key for key in _TIME_KEYS if placed and key in placed[0]), None)
+    if key is None:
+        return axes
+    times = np.array(numbers_in([event.get(key) for event in placed]))
+    if isnan(times[-1]):
+        (times[-1],) = numbers_in([events[-1].get(key)])
+    is_known = ~np.isnan(times)
+    if not is_known.any():
+        return axes
+    if not is_known.all():
+        travelled = np.append(0, np.hypot(*np.diff(axes)).cumsum())
+        times[~is_known] = np.interp(travelled[~is_known], travelled[is_known], times[is_known])
+    return [*axes, times.tolist()]
 
 
 def _spans(cells: Cells, count: int) -> Floats | None:

@@ -13,6 +13,8 @@ from sketchstudio.formats.tables.table import Opener, Table, TableError
 
 _BLOCK = 1 << 16
 _WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff][\x40-\xff]?)+")
+# A word or two alone may tie between code pages, and a table's own headings may be mere letters.
+_CONTEXT = b"name label"
 
 
 class TextTable(Table):
@@ -43,7 +45,7 @@ class TextTable(Table):
                 ) from error
 
     def _sample(self) -> bytes:
-        """The headings and the first words beyond ASCII, which may lie far down among numbers."""
+        """The first words beyond ASCII, which may lie far down among numbers."""
         with self._opener() as stream:
             blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
             first = next(blocks, b"")
@@ -53,9 +55,8 @@ class TextTable(Table):
             ):  # UTF-16, or no text at all: bytes do not make words
                 return first
             block = next((block for block in chain([first], blocks) if not block.isascii()), b"")
-        headings = _WORD.findall(header[:200].lower())
         words = [word for word in _WORD.findall(block) if not word.isascii()]
-        return b" ".join([*filter(bytes.isascii, headings), *words, b""]) if words else b""
+        return b" ".join([_CONTEXT, *words, b""]) if words else b""
 
 
 def lines_of(text: TextIO) -> Iterator[str]:

@@ -51,6 +51,8 @@ ROLES = {
     "y": "Point y",
     "time": "Point time",
     "stroke": "Point's stroke",
+    "colour": "Pen colour",
+    "width": "Pen width",
 }
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
