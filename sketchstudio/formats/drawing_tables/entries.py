@@ -1,6 +1,6 @@
 """One drawing's cells to its entry: the costly step, which runs in the workers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,7 +25,7 @@ from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
 from sketchstudio.formats.format import Noted, Origin, located, tidy
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, MAX_SVG_BYTES, check_size
 from sketchstudio.formats.tables import Cell, cell_text
-from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch import Entry, Parts, Sketch
 
 _SPREADSHEET_CELL = 32_767
 
@@ -81,9 +81,7 @@ class DrawingParser:
         notes = [f"{drawing.place}: {note}" for note in drawing.notes]
         return Noted(entry, notes) if notes else entry
 
-    def _drawn(
-        self, drawing: Drawing, origin: Origin
-    ) -> tuple[Sketch, Mapping[str, tuple[int, ...]]]:
+    def _drawn(self, drawing: Drawing, origin: Origin) -> tuple[Sketch, Parts]:
         layout, cells = self.layout, drawing.cells
         if layout.per_row == "point":
             return from_points(cells, layout, drawing.notes), {}
