@@ -1,4 +1,5 @@
 # PyInstaller recipe for a self-contained application: make bundle
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules
@@ -14,7 +15,17 @@ analysis = Analysis(
     ],
     hiddenimports=collect_submodules("joblib.externals.loky"),
     # The extras stay out even when they are installed here.
-    excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pytest", "tkinter"],
+    excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pyarrow", "pytest", "tkinter"],
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, name="sketchstudio", exclude_binaries=True)
-COLLECT(program, analysis.binaries, analysis.datas, name="sketchstudio")
+is_mac = sys.platform == "darwin"
+program = EXE(
+    PYZ(analysis.pure), analysis.scripts, name="sketchstudio", exclude_binaries=True, console=not is_mac
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="sketchstudio")
+if is_mac:
+    collection = {
+        "CFBundleTypeName": "Sketch Studio collection",
+        "CFBundleTypeExtensions": ["sketches"],
+        "CFBundleTypeRole": "Editor",
+    }
+    BUNDLE(folder, name="Sketch Studio.app", info_plist={"CFBundleDocumentTypes": [collection]})

@@ -1,8 +1,10 @@
 """The entry point: a command goes to the command line, anything else opens the window."""
 
 import gc
+import io
 import signal
 import sys
+from glob import glob
 from pathlib import Path
 
 from sketchstudio.gui.system import why_no_window
@@ -11,13 +13,28 @@ from sketchstudio.gui.system import why_no_window
 def main() -> int:
     # So that work is wound up, and half-written files are removed, as they are for Ctrl+C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected on Windows, it would otherwise have a code page that lacks most scripts.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return _start(sys.argv[1:])
+        return _start(with_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     except KeyboardInterrupt:
         return 130
     finally:
         if workers := sys.modules.get("sketchstudio.workers"):
             workers.stop_workers()
+
+
+def with_wildcards(arguments: list[str]) -> list[str]:
+    """What other systems' shells do before a program starts. Brackets are part of a name."""
+
+    def expanded(argument: str) -> list[str]:
+        has_wildcard = "*" in argument or "?" in argument
+        matches = glob(argument.replace("[", "[[]")) if has_wildcard else []  # noqa: PTH207
+        return sorted(matches) or [argument]
+
+    return [each for argument in arguments for each in expanded(argument)]
 
 
 def _start(arguments: list[str]) -> int:

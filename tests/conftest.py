@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from sketchstudio.collection import Collection
 from sketchstudio.starter import starter_entries
-from sketchstudio.tasks import downloads
+from sketchstudio.tasks import downloads, fetching
 from sketchstudio.workers import share_cores
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -82,6 +82,7 @@ def server(tmp_path_factory):
     """A web server on loopback. Files put in its `folder` appear under its `address`."""
     folder = tmp_path_factory.mktemp("served")
     handler = partial(QuietHandler, directory=folder)
+    QuietHandler.faults, QuietHandler.ranges = [], []
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as httpd:
         threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
         yield SimpleNamespace(folder=folder, address=f"http://127.0.0.1:{httpd.server_port}")
@@ -89,7 +90,23 @@ def server(tmp_path_factory):
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    """Each of `faults` spoils one reply: it is a status, or `cut` to stop half way."""
+
     sent = 0
+
+    def do_GET(self):
+        fault = self.faults.pop(0) if self.faults else None
+        self.ranges.append(wanted := self.headers["Range"])
+        if isinstance(fault, int):
+            return self.send_error(fault)
+        if not (fault or wanted):
+            return super().do_GET()
+        data = Path(self.translate_path(self.path)).read_bytes()
+        data = data[int(wanted[len("bytes=") : -1]) :] if wanted else data
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        return self.wfile.write(data[: len(data) // 2] if fault else data)
 
     def copyfile(self, source, outputfile):
         QuietHandler.sent = 0
@@ -105,6 +122,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def _no_public_addresses(monkeypatch):
     """A download that a test has not pointed at its own server fails on the spot."""
+    monkeypatch.setattr(fetching, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(downloads, "TU_BERLIN_ADDRESSES", ())
     monkeypatch.setattr(downloads, "QUICKDRAW_ADDRESS", "unset:")
     monkeypatch.setattr(downloads, "MODEL_HUB_ADDRESS", "unset:")

@@ -20,7 +20,14 @@ from sketchstudio.sketch.ink import ink, shrink
 from sketchstudio.workers import batched
 
 REPOSITORY = "google/siglip2-base-patch16-224"
-FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+FILES = {
+    "config.json": "fe8b5fe6d5734360678fd71c11c21e1ea3364bd8598d34295d9206335973ffd7",
+    "tokenizer_config.json": "14afe629fe4959b9e0d51e1852b8d9f7ad074f90a1a7125a4fcdd17f06e78fc8",
+    "tokenizer.json": "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+    "model.safetensors": "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+}
+"""Each one's SHA-256 at that revision."""
 DOWNLOAD_SIZE = "1.5 GB"
 HOW_TO_INSTALL = "This needs the semantic extra. " + (
     'The bundle lacks it: install Sketch Studio from its source with pip install ".[semantic]"'

@@ -10,6 +10,8 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from sketchstudio import __version__
@@ -21,9 +23,25 @@ from sketchstudio.workers import share_cores, stop_workers
 _TITLE = "Something went wrong"
 
 
+class FinderRequests(QObject):
+    """The Finder sends the application an event for each file, instead of passing arguments."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._opener = window.opener
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._opener.open_paths([Path(event.file())])
+            return True
+        return False
+
+
 def run(paths: list[Path]) -> int:
     application = QApplication(sys.argv[:1])
     window = open_window(paths)
+    if sys.platform == "darwin":  # it sees every event, which elsewhere would cost for nothing
+        application.installEventFilter(FinderRequests(window))
     sys.excepthook = lambda kind, error, trace: report_error(window, error, trace)
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: application.closeAllWindows())

@@ -5,7 +5,10 @@ Run as a script, it prints the Debian packages that are missing.
 
 import ctypes
 import os
+import socket
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 _QT_LIBRARIES = {
     "libGL.so.1": "libgl1",
@@ -36,6 +39,12 @@ _WITHOUT = "The commands work without one: sketchstudio --help"
 def why_no_window() -> str | None:
     if sys.platform != "linux":
         return None
+    if os.environ.get("WAYLAND_DISPLAY") and not _wayland_answers():
+        # Left over from an earlier login, and Qt would abort on it rather than use X.
+        del os.environ["WAYLAND_DISPLAY"]
+        os.environ.pop("XDG_SESSION_TYPE", None)
+        if os.environ.get("QT_QPA_PLATFORM", "").startswith("wayland"):
+            del os.environ["QT_QPA_PLATFORM"]
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     uses_x = (os.environ.get("QT_QPA_PLATFORM") or usual).startswith("xcb")
     display = os.environ.get("DISPLAY")
@@ -62,6 +71,14 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def _wayland_answers() -> bool:
+    path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(str(path))
+        return True
+    return False
 
 
 def _x_server_answers() -> bool:

@@ -135,9 +135,10 @@ def test_bad_input_gets_one_line_that_names_it(arguments, named, run, collection
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_a_missing_display_is_named():
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+def test_a_missing_or_stale_display_is_named(tmp_path):
+    hidden = ("DISPLAY", "QT_QPA_PLATFORM")
     environment = {key: value for key, value in os.environ.items() if key not in hidden}
+    environment["WAYLAND_DISPLAY"] = str(tmp_path / "gone")
     result = subprocess.run(
         [sys.executable, "-m", "sketchstudio"], env=environment, capture_output=True, text=True
     )

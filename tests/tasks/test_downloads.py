@@ -44,12 +44,33 @@ def test_a_failure_names_each_cause_and_keeps_nothing(archive, home):
     assert list((home / "cache" / "downloads").iterdir()) == []
 
 
-def test_cancelling_keeps_nothing(archive, home):
+def test_a_download_that_broke_off_or_was_cancelled_carries_on(archive):
     archive("good.zip")
     progress = Progress(lambda done, _: done and progress.stop.set())
     with pytest.raises(Cancelled):
         downloads.download_tu_berlin(progress)
-    assert list((home / "cache" / "downloads").iterdir()) == []
+    QuietHandler.faults[:] = ["cut"]
+    with pytest.raises(downloads.DownloadError, match="broke off"):
+        downloads.download_tu_berlin()
+    assert downloads.download_tu_berlin().read_bytes() == ARCHIVE
+    first, second = (int(asked[len("bytes=") : -1]) for asked in QuietHandler.ranges[1:])
+    assert 0 < first < second
+
+
+def test_one_bad_reply_costs_quickdraw_at_most_that_category(
+    server, monkeypatch, collection, entries
+):
+    monkeypatch.setattr(downloads, "QUICKDRAW_ADDRESS", server.address)
+    (server.folder / "simplified").mkdir()
+    for label in ("cat", "dog", "cow"):
+        lines = (to_line(replace(entries[0], name=f"{label}{n}", label=label)) for n in range(4))
+        (server.folder / "simplified" / f"{label}.ndjson").write_text("\n".join(lines))
+    QuietHandler.faults[:] = [503] * 5 + [None, "cut"]
+    report = downloads.get_quickdraw(collection, ["cat", "dog", "cow"], 4)
+    assert collection.count("label=dog") == 4
+    busy, cut = map(str, report.problems)
+    assert "cat.ndjson: 503" in busy
+    assert "cow.ndjson: the download broke off" in cut
 
 
 def test_quickdraw_streams_only_what_was_asked_for(server, monkeypatch, collection, entries):
@@ -66,11 +87,21 @@ def test_quickdraw_streams_only_what_was_asked_for(server, monkeypatch, collecti
     assert QuietHandler.sent < 30_000_000
 
 
-def test_siglip_is_fetched_into_the_data_folder(server, monkeypatch):
+def test_siglip_is_pinned_checked_and_mended(server, monkeypatch):
+    content = b'{"text_config": {"vocab_size": 256000}, "vision_config": {}}'
     monkeypatch.setattr(downloads, "MODEL_HUB_ADDRESS", server.address)
-    folder = server.folder / semantic.REPOSITORY / "resolve" / "main"
+    monkeypatch.setattr(
+        semantic, "FILES", dict.fromkeys(semantic.FILES, hashlib.sha256(content).hexdigest())
+    )
+    folder = server.folder / semantic.REPOSITORY / "resolve" / semantic.REVISION
     folder.mkdir(parents=True)
     for name in semantic.FILES:
-        (folder / name).write_text('{"text_config": {"vocab_size": 256000}, "vision_config": {}}')
+        (folder / name).write_bytes(b"<html>Log in to the network</html>")
+    with pytest.raises(downloads.DownloadError, match="checksum"):
+        downloads.download_siglip()
+    for name in semantic.FILES:
+        (folder / name).write_bytes(content)
+    (semantic.download_folder() / "tokenizer.json").write_text("damaged")
     downloads.download_siglip()
-    assert {path.name for path in semantic.model_folder().iterdir()} == set(semantic.FILES)
+    found = {path.name: path.read_bytes() for path in semantic.model_folder().iterdir()}
+    assert found == dict.fromkeys(semantic.FILES, content)

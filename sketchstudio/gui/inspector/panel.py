@@ -136,7 +136,10 @@ class Inspector(QFrame):
             annotate("exclude", "Exclude or include", partial(toggle_excluded, session), "X"),
             annotate("revert", "Revert to the imported label", partial(revert_selected, session)),
             annotate(
-                "remove", "Remove from the collection", partial(remove_selected, session), "Del"
+                "remove",
+                "Remove from the collection",
+                partial(remove_selected, session),
+                "Del Backspace",
             ),
             inspect("replay", "Replay", self.replay, "P"),
             inspect("step-back", "Back a stroke", partial(step, -1), ","),

@@ -36,7 +36,8 @@ from sketchstudio.session import NO_IDS, Session
 GAP = 6
 _CAPTION, _LINE = 18, 13
 _MIDDLE = Qt.TextElideMode.ElideMiddle
-_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_SHIFT, _NOTCH = 120
+_CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
 class SketchGrid(QAbstractScrollArea):
@@ -56,6 +57,7 @@ class SketchGrid(QAbstractScrollArea):
         self.captions: Mapping[int, str] = {}
         """By id, in place of the usual caption."""
         self._session = session
+        self._turned = 0
         self._thumbnails, self._texts = session.shared(Thumbnails), session.shared(CellTexts)
         self._caption_field = "label"
         self._tile = tile
@@ -161,7 +163,11 @@ class SketchGrid(QAbstractScrollArea):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & _CONTROL:
-            self.zoom_requested.emit(int(np.sign(event.angleDelta().y())))
+            # A trackpad sends one notch as many small turns.
+            self._turned += event.angleDelta().y()
+            if notches := int(self._turned / _NOTCH):
+                self._turned -= notches * _NOTCH
+                self.zoom_requested.emit(notches)
         else:
             super().wheelEvent(event)
 
