@@ -100,6 +100,7 @@ def _record(run: Run) -> dict[str, Any]:
     return {
         "model": run.model,
         "features": run.features or None,
+        "run": run.name,
         "train_accuracy": result.train_accuracy,
         "test_accuracy": result.test_accuracy,
         "test_spread": result.test_spread,
@@ -130,7 +131,12 @@ def _line(run: Run) -> str:
         f"{run.model:18} test {result.test_accuracy:6.1%} ({100 * low:.1f} to {100 * high:.1f})"
     ]
     parts += [f"{name} {share:.1%}" for name, share in shares.items() if share is not None]
-    return "  ".join([*parts, duration(result.seconds)])
+    parts.append(duration(result.seconds))
+    if run.features:
+        parts.append(f"on {run.features}")
+    if run.name and not run.in_sample:
+        parts.append(f"fields {run.name}.*")
+    return "  ".join(parts)
 
 
 def _best_two(runs: list[Run]) -> str:

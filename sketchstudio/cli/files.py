@@ -19,9 +19,10 @@ from sketchstudio.cli.output import (
 from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
+from sketchstudio.formats.tables import WRITTEN_SUFFIXES
 from sketchstudio.tasks import annotating, converting, downloads, exporting, rating
 from sketchstudio.tasks.importing import import_sources
-from sketchstudio.wording import count
+from sketchstudio.wording import count, some_of
 
 
 class Download(StrEnum):
@@ -135,6 +136,9 @@ def export(
             written = exporting.export(
                 collection, target, scope, features=features, as_png=png, progress=progress
             )
+        uses_results = target.suffix.lower() in WRITTEN_SUFFIXES or where
+        if uses_results and (stale := sorted(collection.results.stale_fields())):
+            complain(f"Stale, as the sketches have changed since: {some_of(stale, 8)}.")
     emit(as_json, {"exported": written}, f"Wrote {count(written, 'sketch')} to {target}")
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,11 @@ class Where:
             return (sql if self.operator == "=" else f"({sql}) IS NOT TRUE"), values
         if self.operator == "~":
             return _contains([_as_text(target)], str(self.values[0]))
+        if target.type == "text" and all(cells.is_value(str(v), "number") for v in self.values):
+            # `01` is kept as text, in case it is an id, but it is still less than 4.
+            plain = f"iif({target.sql} GLOB '*[^0-9.+-]*', NULL, {target.sql})"
+            number = cells.reading(plain, "number")
+            target = replace(target, type="number", sql=number)
         first, last = _span(target, self.values[0]), _span(target, self.values[-1])
         if self.operator == "between":
             return f"{target.sql} BETWEEN ? AND ?", [first[0], last[1]]

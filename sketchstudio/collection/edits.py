@@ -161,6 +161,7 @@ class Edits(PartEdits, RatingEdits):
         """Give each field's sketches their own values. Fields are added and widened as needed."""
         with self._record(title, extend=extend) as edit:
             for name, values in columns.items():
+                _check_known(edit, list(values.keys()))
                 _fill(edit, Fields(edit.db).get(name) or self._new_field(edit, name, None), values)
         return edit.step
 
@@ -190,6 +191,12 @@ def _check_seen(edit: Recording, name: str, ids: Ids, seen: Seen, new: Any) -> N
         if value not in allowed:
             now = "erased" if value is None else f"changed to “{value}”"
             raise ConflictError(f"the {name} was not changed: it has been {now} meanwhile")
+
+
+def _check_known(edit: Recording, ids: Ids) -> None:
+    sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM sketch) LIMIT 1"
+    for (unknown,) in edit.db.execute(sql, [id_list(ids)]):
+        raise KeyError(f"no sketch has the id {unknown}")
 
 
 def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
@@ -227,7 +234,7 @@ def _relabel(edit: Recording, label: str | None, source: str, where: str, *param
 
 
 def _retag(edit: Recording, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
-    unwanted = set(split_tags(remove))
+    add, unwanted = split_tags(add), set(split_tags(remove))
     edit.db.create_function(
         "retagged", 1, lambda tags: pack_tags([*(set(json.loads(tags)) - unwanted), *add])
     )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import source_id
 from sketchstudio.collection.database import Database, uri_of
-from sketchstudio.collection.rows import clean_name
+from sketchstudio.collection.rows import AMONG, clean_name, id_list
 
 _SUPERSEDED = 0  # in place of a source's id
 
@@ -28,16 +28,18 @@ class Origins:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def of_files(self) -> list[Origin]:
-        """The sketches that may be named after a file, the removed ones too."""
+    def of_files(self, also_from: Sequence[Path]) -> list[Origin]:
+        """The sketches that may be named after a file, and all from some sources."""
         with self._database.reading() as db:
             paths = {
                 i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT id, path FROM source")
             }
-            sql = "SELECT id, name, digest, source FROM sketch WHERE instr(name, '.')"
+            wanted = id_list([_SUPERSEDED, *(i for i, path in paths.items() if path in also_from)])
+            sql = "SELECT id, name, digest, source FROM sketch"
+            sql += f" WHERE instr(name, '.') OR source IN {AMONG}"
             return [
                 Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)
-                for number, name, digest, source in db.execute(sql)
+                for number, name, digest, source in db.execute(sql, [wanted])
             ]
 
     def update(self, origins: Sequence[Origin], labels: Iterable[tuple[int, str]]) -> None:

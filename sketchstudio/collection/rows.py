@@ -39,6 +39,7 @@ def clean_name(text: str | None) -> str | None:
 
 def split_tags(texts: Iterable[str]) -> list[str]:
     """Commas and semicolons separate tags wherever they are typed, so no tag holds one."""
+    texts = [texts] if isinstance(texts, str) else texts
     return sorted(
         {tag for text in texts for part in re.split("[,;]", text) if (tag := clean_name(part))}
     )

@@ -13,7 +13,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks import checksums
-from sketchstudio.tasks.joining import Joined, join
+from sketchstudio.tasks.joining import Joined, join, own_checksums
 from sketchstudio.tasks.rating import ratings_header
 from sketchstudio.tasks.rating_tables import ratings_in
 from sketchstudio.tasks.table_columns import is_exported, targets_of
@@ -59,7 +59,7 @@ def annotate(
         if rater:
             return _rate(collection, path, joined, rater, progress)
         header, fields = joined.table.header, collection.fields()
-        targets = targets_of(header, fields, joined.keys)
+        targets = targets_of(header, fields, joined.keys, joined.is_about_groups)
         wanted = _wanted(collection, joined, targets, clear_blank)
         notes = [*joined.notes, *_leave_what_is_the_same(collection, wanted, is_exported(header))]
         _check_types(wanted, fields)
@@ -109,13 +109,12 @@ def _wanted(
     by_model = {}
     for row, ids in joined.rows:
         named = dict(zip(header, row.cells, strict=True))
-        sums = cell_text(named.get(CHECKSUMS, ""))
-        is_own = has_passed(checksums.mark_in(sums))
+        sums = own_checksums(header, row, has_passed)
         for column, name in targets.items():
             cell = row.cells[column]
             value = _value(name, cell)
             for sketch_id in ids:
-                if is_own and checksums.is_unedited(sums, sketch_id, header[column], cell):
+                if sums and sums.is_unedited(header[column], cell):
                     continue
                 values = wanted[name]
                 if (value is not None or clear_blank) and values.setdefault(
@@ -127,7 +126,7 @@ def _wanted(
                         f" a second, different {header[column]}; nothing was changed."
                         " If several people rated it, name their column with --rater"
                     )
-                if name == "label" and not is_own and named.get("label_source") == "model":
+                if name == "label" and not sums and named.get("label_source") == "model":
                     by_model[sketch_id] = "model"
     in_order = {name: wanted[name] for name in targets.values() if name in wanted}
     return in_order | {"label_source": by_model} if by_model else in_order
@@ -156,7 +155,7 @@ def _leave_what_is_the_same(collection: Collection, wanted: _Columns, exported: 
                 field.type != "text" and checksums.is_same(old, new)
             ):
                 del values[sketch_id]
-            elif exported and _is_mangled(cell_text(old), cell_text(new)):
+            elif exported and checksums.is_mangled(cell_text(old), cell_text(new)):
                 mangled.append(f"{old} into {values.pop(sketch_id)}")
         if mangled:
             notes.append(
@@ -168,14 +167,6 @@ def _leave_what_is_the_same(collection: Collection, wanted: _Columns, exported: 
             if wanted["label"].get(sketch_id) in (label, None):
                 del by_model[sketch_id]
     return notes
-
-
-def _is_mangled(old: str, new: str) -> bool:
-    """Whether a spreadsheet made `new` by taking the id `old` for a number."""
-    if not (old.isascii() and old.isdigit() and cells.is_value(new, "number")):
-        return False
-    tolerance = 1e-2 if "e" in new.lower() else 1e-14 * (len(old) > 15)
-    return abs(float(new) - float(old)) <= tolerance * float(old)
 
 
 def _check_types(wanted: _Columns, fields: Fields) -> None:

@@ -1,32 +1,60 @@
 """Telling which cells of an exported table were edited since.
 
-Each row ends with the collection's state at the export, and a checksum of each editable cell.
+Each row ends with the collection's state at the export, the sketch's id, and a checksum of its
+name and of each editable cell.
 """
 
+import re
 import zlib
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sketchstudio.collection import cells
 from sketchstudio.formats.tables import cell_text
 
 _WIDTH = 8
+_FORM = re.compile(r"r([\w.]+):(\d{1,15}):(\w*)", re.ASCII)
+_BLANK_AS_SAVED = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")  # by R, pandas and others
+_DIGITS_SHOWN, _DIGITS_KEPT = 9, 15
 
 
-def checksums(mark: str, sketch_id: int, row: Iterable[tuple[str, Any]]) -> str:
-    """Of a row's headings and cells."""
-    return f"r{mark}:" + "".join(_checksum(sketch_id, heading, cell) for heading, cell in row)
+class Checksums(NamedTuple):
+    mark: str
+    sketch_id: int
+    sums: str
+
+    @classmethod
+    def of(cls, mark: str, sketch_id: int, row: Iterable[tuple[str, Any]]) -> "Checksums":
+        """From a row's headings and cells."""
+        return cls(mark, sketch_id, "".join(_checksum(sketch_id, *each) for each in row))
+
+    @classmethod
+    def parse(cls, cell: Any) -> "Checksums | None":
+        match = _FORM.fullmatch(cell_text(cell).strip())
+        return match and cls(match[1], int(match[2]), match[3])
+
+    def __str__(self) -> str:
+        return f"r{self.mark}:{self.sketch_id}:{self.sums}"
+
+    def is_unedited(self, heading: str, cell: Any) -> bool:
+        stored = {self.sums[start : start + _WIDTH] for start in range(0, len(self.sums), _WIDTH)}
+        spellings = [cell, ""] if cell in _BLANK_AS_SAVED else [cell]
+        return any(_checksum(self.sketch_id, heading, each) in stored for each in spellings)
 
 
-def mark_in(text: str) -> str:
-    return text.partition(":")[0].removeprefix("r")
-
-
-def is_unedited(text: str, sketch_id: int, heading: str, cell: Any) -> bool:
-    sums = text.partition(":")[2]
-    stored = (sums[start : start + _WIDTH] for start in range(0, len(sums), _WIDTH))
-    return _checksum(sketch_id, heading, cell) in stored
+def is_mangled(old: str, new: str) -> bool:
+    """Whether `new` is what a spreadsheet makes of `old`: no first zeros, or fewer digits."""
+    if not (cells.is_value(old, "number") and cells.is_value(new, "number")):
+        return False
+    before, after = Decimal(old.strip()), Decimal(new.strip())
+    digits = after.as_tuple().digits
+    if "e" not in new.lower() and len(digits) < _DIGITS_SHOWN:
+        return before == after
+    last_place = after.adjusted() - min(len(digits), _DIGITS_KEPT) + 1
+    cut_short = len(digits) > _DIGITS_KEPT or len(digits) < len(before.as_tuple().digits)
+    return before == after or (cut_short and abs(before - after) < Decimal(10) ** last_place)
 
 
 def is_same(one: Any, other: Any) -> bool:

@@ -26,7 +26,7 @@ def table_of(
     """`table` for these ids, in their order."""
     import pandas as pd  # here, to keep it off the window's start
 
-    known = collection.fields()
+    known, fields = collection.fields(), [fields] if isinstance(fields, str) else fields
     chosen = [known.named(name) for name in (known if fields is None else fields)]
     columns = collection.columns([each.name for each in chosen], ids)
     arrays = {each.name: _typed(each, columns[each.name]) for each in chosen}

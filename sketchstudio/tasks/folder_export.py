@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -15,6 +16,7 @@ from sketchstudio.collection.fields import BUILT_IN, MEASURES
 from sketchstudio.collection.rows import split_tags
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import DRAWING_SUFFIXES, Unreadable
+from sketchstudio.formats.files import names_in
 from sketchstudio.formats.tables import TableError, open_table, read_table, table_bytes
 from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
@@ -26,6 +28,7 @@ from sketchstudio.tasks.table_export import ExportedTable
 from sketchstudio.workers import batched, in_workers
 
 TABLE_NAME = "annotations.csv"
+_MOVED = "/"  # before the name of a file that has since been put in another folder
 _FIRST = [*FIRST_COLUMNS, ORIGINAL_NAME]
 
 
@@ -58,11 +61,16 @@ def as_exported(found: Iterable[Entry | Unreadable]) -> Iterator[Entry | Unreada
     """Give the sketches of an exported folder or zip their names, annotations and fields back."""
     rows_of = cache(_exported_rows)
     for item in found:
-        if isinstance(item, Entry) and item.source and item.name in rows_of(item.source):
+        rows = rows_of(item.source) if isinstance(item, Entry) and item.source else {}
+        moved = _MOVED + PurePosixPath(item.name).name if rows else ""
+        if isinstance(item, Entry) and (row := rows.get(item.name) or rows.get(moved)):
             try:
-                yield _restored(item, *rows_of(item.source)[item.name])
+                entry = _restored(item, *row)
             except BadSketchError as error:
                 yield Unreadable(item.name, str(error))
+            else:
+                is_moved = item.name not in rows
+                yield replace(entry, label=item.label, label_source="user") if is_moved else entry
         else:
             yield item
 
@@ -76,7 +84,15 @@ def _exported_rows(source: str) -> dict[str, tuple[list[str], list[str]]]:
             archive = stack.enter_context(zipfile.ZipFile(source))
             table = open_table(lambda: archive.open(TABLE_NAME), TABLE_NAME)
         if table.header[: len(_FIRST)] == _FIRST:
-            return {row.cells[0]: (table.header, row.cells) for row in table.rows()}
+            rows = {row.cells[0]: (table.header, row.cells) for row in table.rows()}
+            present = names_in(Path(source))
+            gone = [path for path in rows if path not in present]
+            files = Counter(PurePosixPath(path).name for path in gone)
+            return rows | {
+                _MOVED + file: rows[path]
+                for path in gone
+                if files[file := PurePosixPath(path).name] == 1
+            }
     return {}
 
 

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from sketchstudio.collection import Collection
 from sketchstudio.collection.adding import versioned_name
 from sketchstudio.collection.origins import Origin
+from sketchstudio.formats import DRAWING_SUFFIXES
 from sketchstudio.formats.catalogue import suffix_of
 from sketchstudio.formats.files import names_in
 from sketchstudio.sketch import Entry
@@ -18,64 +20,95 @@ _VERSION = re.compile(r"(~[0-9a-f]{6})+$")
 
 
 class Follower:
-    """Renames a collection's sketches ahead of an import, which then finds them already there."""
+    """Renames a collection's sketches ahead of an import, which then finds them already there.
+
+    It follows those that are named after a file or its row, and those from a table of drawings.
+    """
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._names_in = cache(names_in)
         self._resolved = cache(lambda source: Path(source).resolve())
-        self._updates: list[Origin] = []
-        self._labels: list[tuple[int, str]] = []
-        self._waiting: list[Entry] = []
         self._sources = collection.sources()
-        self._by_name = {origin.name: origin for origin in collection.origins.of_files()}
+        self._tables = [path for path in self._sources if _is_table(path)]
+        self._by_name = {each.name: each for each in collection.origins.of_files(self._tables)}
         self._by_digest: defaultdict[bytes, list[str]] = defaultdict(list)
         for origin in self._by_name.values():
             self._by_digest[origin.digest].append(origin.name)
+        self._claimed: set[str] = set()  # the names that this import has found or will add
+        self._waiting: list[Entry] = []
+        self._updates: list[Origin] = []
+        self._labels: list[tuple[int, str]] = []
         self.moved: set[int] = set()
         self.redrawn: set[int] = set()
         """The sketches whose files hold other drawings now."""
 
-    def follow(self, entries: Iterable[Entry]) -> list[Entry]:
-        """The entries to add now. Others wait for `finish`."""
-        return self._saved([entry for entry in entries if self._follow(entry, may_wait=True)])
+    def follow(self, entries: Iterable[Entry], *, may_wait: bool = True) -> list[Entry]:
+        """The entries to add now, under the names that they have here. Others await `finish`."""
+        ready = [found for entry in entries if (found := self._follow(entry, may_wait))]
+        if self._updates:
+            self._collection.origins.update(self._updates, self._labels)
+            self._updates, self._labels = [], []
+        return ready
 
     def finish(self) -> list[Entry]:
-        return self._saved([e for e in self._waiting if self._follow(e, may_wait=False)])
+        return self.follow(self._waiting, may_wait=False)
 
-    def _follow(self, entry: Entry, *, may_wait: bool) -> bool:
-        if "." not in entry.name or not entry.source or not self._by_name:
-            return True
-        source, digest = self._resolved(entry.source), entry.sketch.digest()
-        if _file_of(entry.name) not in self._names_in(source):
-            return True  # named by an id, not after its file
-        namesake = self._by_name.get(entry.name)
-        if namesake and namesake.digest == digest:
-            if self._source_of(namesake) is None:
-                self._update(namesake, namesake._replace(source=source))
-            return True
+    def _follow(self, entry: Entry, may_wait: bool) -> Entry | None:
+        if not self._by_name or not entry.source:
+            return entry
+        source = self._resolved(entry.source)
+        if not self._holds(source, entry.name):
+            return entry  # named by an id, not after its file
+        digest = entry.sketch.digest()
         twins = [self._by_name[name] for name in self._by_digest.get(digest, ())]
-        if any(
-            self._source_of(t) == source and _VERSION.sub("", t.name) == entry.name for t in twins
-        ):
-            return True  # it shares its name with another source's file
-        is_whole_file = entry.name == _file_of(entry.name)
-        redrawn = False
-        if namesake and is_whole_file and self._source_of(namesake) == source:
+        if same := next((each for each in twins if self._is_same(each, entry, source)), None):
+            if self._source_of(same) is None:
+                self._update(same, same._replace(source=source))
+            self._claimed.add(same.name)
+            return replace(entry, name=same.name)
+
+        namesake = None if entry.name in self._claimed else self._by_name.get(entry.name)
+        redrawn = namesake is not None and self._source_of(namesake) == source
+        if namesake and redrawn:
             self._supersede(namesake)
-            redrawn = True
-        if orphan := next((each for each in twins if self._is_orphan(each)), None):
-            del self._by_name[orphan.name]  # it may be the one to keep its name
+        orphans = [each for each in twins if self._is_orphan(each)]
+        rows = [each for each in twins if self._is_unclaimed_row(each, entry, source)]
+        if may_wait and not orphans and (rows or (redrawn and twins)):
+            self._waiting.append(entry)  # as when files are renumbered: its twin may move too
+            return None
+        name = entry.name
+        if old := next(iter(orphans + rows), None):
+            del self._by_name[old.name]  # it may be the one to keep its name
             name = self._free_name(entry.name, digest)
-            self._update(orphan, Origin(orphan.id, name, digest, source))
+            self._update(old, Origin(old.id, name, digest, source))
+            self.moved.add(old.id)
+            self.redrawn.discard(old.id)
             if entry.label:
-                self._labels.append((orphan.id, entry.label))
-            self.moved.add(orphan.id)
-            self.redrawn.discard(orphan.id)
-        elif redrawn and twins and may_wait:  # as when files are renumbered: its twin may move too
-            self._waiting.append(entry)
-            return False
-        return True
+                self._labels.append((old.id, entry.label))
+        self._claimed.add(name)
+        return replace(entry, name=name)
+
+    def _is_same(self, twin: Origin, entry: Entry, source: Path) -> bool:
+        """By name, or by its path: one file can be reached through several sources."""
+        if twin.name == entry.name:
+            return True
+        own = self._source_of(twin)
+        return own is not None and _path(own, _VERSION.sub("", twin.name)) == _path(
+            source, entry.name
+        )
+
+    def _is_orphan(self, origin: Origin) -> bool:
+        """It was named after a file, and that file is gone or holds another drawing."""
+        named_after_file = suffix_of(_file_of(origin.name)) is not None
+        return origin.superseded or (named_after_file and self._source_of(origin) is None)
+
+    def _is_unclaimed_row(self, twin: Origin, entry: Entry, source: Path) -> bool:
+        """Another row of the same file, which that row may no longer hold."""
+        in_same_file = (
+            _file_of(twin.name) == _file_of(entry.name) and self._source_of(twin) == source
+        )
+        return in_same_file and twin.name not in self._claimed
 
     def _supersede(self, origin: Origin) -> None:
         name = self._free_name(origin.name, origin.digest)
@@ -83,22 +116,21 @@ class Follower:
         self.redrawn.add(origin.id)
 
     def _free_name(self, name: str, digest: bytes) -> str:
-        while name in self._by_name:
+        while name in self._by_name or name in self._claimed:
             name = versioned_name(name, digest)
         return name
-
-    def _is_orphan(self, origin: Origin) -> bool:
-        """It was named after a file, and that file is gone or holds another drawing."""
-        named_after_file = suffix_of(_file_of(origin.name)) is not None
-        return named_after_file and self._source_of(origin) is None
 
     def _source_of(self, origin: Origin) -> Path | None:
         """Where the sketch's file still is."""
         if origin.superseded:
             return None
         candidates = [origin.source] if origin.source else self._sources
-        file = _file_of(origin.name)
-        return next((each for each in candidates if file in self._names_in(each)), None)
+        return next((each for each in candidates if self._holds(each, origin.name)), None)
+
+    def _holds(self, source: Path, name: str) -> bool:
+        if source in self._tables:
+            return bool(self._names_in(source))
+        return "." in name and _file_of(name) in self._names_in(source)
 
     def _update(self, old: Origin, new: Origin) -> None:
         self._by_name.pop(old.name, None)
@@ -107,12 +139,14 @@ class Follower:
         self._by_digest[new.digest].append(new.name)
         self._updates.append(new)
 
-    def _saved(self, entries: list[Entry]) -> list[Entry]:
-        if self._updates:
-            self._collection.origins.update(self._updates, self._labels)
-            self._updates, self._labels = [], []
-        return entries
+
+def _is_table(source: Path) -> bool:
+    return suffix_of(source.name) is not None and not source.name.lower().endswith(DRAWING_SUFFIXES)
 
 
 def _file_of(name: str) -> str:
     return _AFTER_FILE_NAME.sub("", name)
+
+
+def _path(source: Path, name: str) -> Path:
+    return source.with_name(name) if _file_of(name) == source.name else source / name

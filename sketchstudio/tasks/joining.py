@@ -1,14 +1,17 @@
 """Finding the sketches that each row of a table is about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from sketchstudio.collection import Collection, Fields, Filter, cells
+from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, Table, cell_text, read_table
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.matching import Matcher
+from sketchstudio.tasks.checksums import Checksums
+from sketchstudio.tasks.matching import Match, Matcher
 from sketchstudio.tasks.table_columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported
 from sketchstudio.wording import some_of
 
@@ -25,6 +28,11 @@ class Joined(NamedTuple):
     rows: list[tuple[Row, Sequence[int]]]
     notes: list[str]
     problems: list[str]
+
+    @property
+    def is_about_groups(self) -> bool:
+        """As a table of participants is, whose `class` is no drawing's label."""
+        return 2 * sum(len(ids) > 1 for _, ids in self.rows) > len(self.rows)
 
 
 def join(
@@ -54,7 +62,10 @@ def join(
     matches, scope = matcher.match(keys), set(collection.ids(where).tolist())
     by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
     joined = Joined(table, columns, [], [*table.notes, f"Matched by {by}"], [])
+    has_passed = cache(collection.has_passed)
     for row, match in zip(rows, map(matches.__getitem__, keys), strict=True):
+        if sums := own_checksums(table.header, row, has_passed):
+            match = Match([sums.sketch_id])  # its name may mean another drawing by now
         if match.ids:
             joined.rows.append((row, [each for each in match.ids if each in scope]))
         else:
@@ -67,6 +78,22 @@ def column_called(header: list[str], heading: str) -> int:
     if heading.strip().casefold() not in folded:
         raise StudioError(f"no column is called {heading}; there are {some_of(header, 30)}")
     return folded.index(heading.strip().casefold())
+
+
+def own_checksums(
+    header: list[str], row: Row, has_passed: Callable[[str], bool]
+) -> Checksums | None:
+    """Of a row that this collection exported, unless it has been given to another sketch."""
+    if CHECKSUMS not in header:
+        return None
+    named = dict(zip(header, row.cells, strict=True))
+    sums = Checksums.parse(named[CHECKSUMS])
+    if sums is None or not has_passed(sums.mark):
+        return None
+    names = [named[heading] for heading in ("name", ORIGINAL_NAME) if heading in named]
+    is_renamed = names and not any(sums.is_unedited("name", name) for name in names)
+    # A spreadsheet spoils long ids, so a number that differs is no sign of an edit.
+    return None if is_renamed and not cells.is_value(cell_text(names[0]), "number") else sums
 
 
 def _given_keys(

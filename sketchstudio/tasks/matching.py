@@ -43,7 +43,7 @@ class _Path(NamedTuple):
         shared = min(len(self.folders), len(known.folders))
         same_folders = not shared or self.folders[-shared:] == known.folders[-shared:]
         same_suffix = self.suffix == known.suffix or not (self.suffix and known.suffix)
-        digits = known.stem.lstrip("0")
+        digits = (known.stem.lstrip("0") or "0") if known.stem.isdigit() else known.stem
         zeroed = digits[:_SPREADSHEET_DIGITS].ljust(len(digits), "0")
         return same_folders and same_suffix and self.stem in (known.stem, digits, zeroed)
 

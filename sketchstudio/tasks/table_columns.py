@@ -27,7 +27,9 @@ def is_exported(header: Sequence[str]) -> bool:
     return CHECKSUMS in header or {"imported_label", "label_source"} <= set(header)
 
 
-def targets_of(header: Sequence[str], fields: Fields, keys: Sequence[int]) -> dict[int, str]:
+def targets_of(
+    header: Sequence[str], fields: Fields, keys: Sequence[int], about_groups: bool = False
+) -> dict[int, str]:
     """The field that each column fills. Keys, and what was computed here, fill none."""
     folded = [heading.casefold() for heading in header]
     free = [
@@ -41,7 +43,9 @@ def targets_of(header: Sequence[str], fields: Fields, keys: Sequence[int]) -> di
     targets = {}
     for name, headings in _HEADINGS.items():
         # `category` means the label only until it is a field in its own right.
-        usable = [each for each in headings if each == name or not fields.find(each)]
+        usable = [
+            each for each in headings if each == name or not (about_groups or fields.find(each))
+        ]
         found = [column for each in usable for column in free if folded[column] == each]
         if found:
             targets[found[0]] = name

@@ -9,7 +9,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field, cells
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.progress import Progress
-from sketchstudio.tasks.checksums import checksums
+from sketchstudio.tasks.checksums import Checksums
 from sketchstudio.tasks.table_columns import FIRST_COLUMNS
 
 _AT_ONCE = 5_000
@@ -35,14 +35,14 @@ class ExportedTable:
 
     def rows(self, ids: Ints, progress: Progress, *, days: bool = False) -> Iterator[list[Any]]:
         """With `days`, a moment at midnight is given as its date."""
-        editable = [place for place, field in enumerate(self._fields) if field.editable]
+        editable = [0, *(place for place, field in enumerate(self._fields) if field.editable)]
         for start in progress.track(range(0, len(ids), _AT_ONCE), "Exporting"):
             some = ids[start : start + _AT_ONCE]
             values = self._collection.columns(self.header[:-1], some, as_given=not self._typed)
             columns = [self._cells(field, values[field.name], days) for field in self._fields]
             for sketch_id, *row in zip(some.tolist(), *columns, strict=True):
                 signed = ((self.header[place], row[place]) for place in editable)
-                yield [*row, checksums(self._mark, sketch_id, signed)]
+                yield [*row, str(Checksums.of(self._mark, sketch_id, signed))]
         progress.report(1)
 
     def _cells(self, field: Field, values: list[Any], days: bool) -> list[Any]:

@@ -255,3 +255,27 @@ def test_any_table_applied_and_exported_again_gives_the_same_cells(columns):
         for name in ("out.csv", "out.xlsx", "out.parquet"):
             export(collection, Path(folder, name))
             assert annotate(collection, Path(folder, name), clear_blank=True).changed == 0
+
+
+def test_what_r_and_spreadsheets_make_of_blanks_and_long_numbers_is_no_edit(pupils, tmp_path):
+    apply(pupils, "name,moment\n001,1500000001269\n002,0.123456789012\n003,1500000001269\n")
+    export(pupils, path := tmp_path / "out.csv")
+    pupils.edit.label([1], "newer")
+    frame = pd.read_csv(path).assign(moment=["1.50000E+12", "0.123456789", "1500000001270"])
+    frame.to_csv(path, na_rep="NA", index=False)
+    assert annotate(pupils, path).changed == 1
+    assert pupils.values("moment", [1, 3]) == [1500000001269, 1500000001270]
+
+
+def test_a_participants_class_is_not_their_drawings_label(pupils):
+    apply(pupils, "name,label,child\n001,cat,00\n002,dog,00\n003,cow,01\n")
+    apply(pupils, "child,class\n0,3b\n", key="child")
+    assert pupils.columns(["label", "class"], [1]) == {"label": ["cat"], "class": ["3b"]}
+    assert pupils.ids("child<1").tolist() == [1, 2]
+
+
+def test_python_callers_slips_are_not_taken_literally(pupils):
+    pupils.edit.tag([1], "red")
+    assert table(pupils, fields="tags").tags[1] == "red"
+    with pytest.raises(KeyError, match="id 0"):
+        pupils.edit.annotate("", {"z": pd.Series([10, 20, 30])})

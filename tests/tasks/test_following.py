@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from sketchstudio import Collection, Entry, StudioError, import_sources
+from sketchstudio import Collection, Entry, StudioError, annotate, export, import_sources
 from sketchstudio.formats.svg import to_svg
 from sketchstudio.starter import draw
 from sketchstudio.tasks import homes
@@ -101,3 +101,54 @@ def test_a_source_finds_its_collection_after_save_as_and_a_move(study, source, t
         homes.opened(reopened)
     with homes.collection_for([source]) as found:
         assert found.path == moved
+
+
+def test_one_file_reached_through_two_sources_is_one_sketch(study, source):
+    for other in (source / "house", source / "house/2.svg", source.parent):
+        assert import_sources(study, other).added == 0
+
+
+@pytest.mark.parametrize("order", [[2, 3, 4], [4, 3, 2, 1], [9, 1, 2, 3, 4]])
+def test_a_tables_drawings_are_followed_when_its_rows_move(order, tmp_path):
+    def write_rows(sizes):
+        rows = [f'box,"[""M0 0L{size} 0L{size} 5""]"' for size in sizes]
+        (tmp_path / "rows.csv").write_text("\n".join(["category,svg", *rows]))
+
+    with Collection(tmp_path / "c.sketches", create=True) as collection:
+        write_rows([1, 2, 3, 4])
+        import_sources(collection, tmp_path / "rows.csv")
+        write_rows(order)
+        assert import_sources(collection, tmp_path / "rows.csv").added == (9 in order)
+        ids = collection.ids_by_name([f"rows.csv#{row}" for row in range(len(order))])
+        assert collection.values("width", [ids[name] for name in sorted(ids)]) == order
+
+
+def test_a_name_in_a_table_means_its_new_drawing(tmp_path):
+    with Collection(tmp_path / "c.sketches", create=True) as collection:
+        for size in (1, 2, 2):
+            (tmp_path / "t.csv").write_text(f'name,svg\nfirst,"[""M0 0L{size} 0L{size} 5""]"\n')
+            import_sources(collection, tmp_path / "t.csv")
+        assert collection.count() == 2
+        assert collection.values("width", collection.ids("name=first")) == [2]
+
+
+def test_an_exported_table_follows_its_sketches_when_their_files_swap(study, source, tmp_path):
+    export(study, table := tmp_path / "out.csv")
+    table.write_text(table.read_text().replace("house/1.svg,house", "house/1.svg,hut"))
+    write(source / "house/1.svg", 2)
+    write(source / "house/2.svg", 1)
+    import_sources(study, source)
+    assert annotate(study, table).changed == 1
+    assert study.columns(["label", "note"], [1, 2]) == {
+        "label": ["hut", "house"],
+        "note": ["was 1", "was 2"],
+    }
+
+
+def test_a_file_moved_within_a_folder_export_keeps_its_note(study, tmp_path):
+    export(study, out := tmp_path / "out")
+    (out / "hut").mkdir()
+    (out / "house/2.svg").rename(out / "hut/2.svg")
+    with Collection(tmp_path / "back.sketches", create=True) as back:
+        import_sources(back, out)
+        assert back.values("note", back.ids("label=hut")) == ["was 2"]

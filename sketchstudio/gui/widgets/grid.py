@@ -36,8 +36,8 @@ from sketchstudio.session import NO_IDS, Session
 GAP = 6
 _CAPTION, _LINE = 18, 13
 _MIDDLE = Qt.TextElideMode.ElideMiddle
-_SHIFT, _NOTCH = 120
-_CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_NOTCH = 120
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
 class SketchGrid(QAbstractScrollArea):
