@@ -125,7 +125,7 @@ class Fields(Mapping[str, Field]):
     def __getitem__(self, name: str) -> Field:
         if name in self._fields:
             return self._fields[name]
-        part, _, what = name.rpartition(".")
+        part, _, what = str(name).rpartition(".")
         if what in _PART_MEASURES and part in self._parts:
             return _part_measure(part, what)
         return {each.name: each for each in PART_FIELDS}[name]
