@@ -14,6 +14,7 @@ Section = Literal[
     "views", "layout", "theme",
     "help",
 ]  # fmt: skip
+_WHILE_BLIND = ("quit", "history", "views", "theme", "help")
 _MENUS: dict[str, list[Section]] = {
     "&File": ["open", "get", "add", "save", "quit"],
     "&Edit": ["history", "drawing", "collection"],
@@ -52,10 +53,13 @@ class Menus:
                     if command.section == section:
                         menu.addAction(self._action(command, bar))
 
-    def update(self) -> None:
+    def update(self, *, blind: bool = False) -> None:
+        """A `blind` window keeps only the commands that show nothing of the collection."""
         for command in self._commands:
-            if command.enabled:
-                self.actions[command.name].setEnabled(command.enabled())
+            allowed = not blind or command.section in _WHILE_BLIND
+            self.actions[command.name].setEnabled(
+                allowed and (not command.enabled or command.enabled())
+            )
 
     def _action(self, command: Command, bar: QMenuBar) -> QAction:
         def run() -> None:

@@ -25,6 +25,7 @@ from sketchstudio.gui.cropping import command as cropping
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.fields.scope_bar import ScopeBar
 from sketchstudio.gui.inspector.panel import Inspector
+from sketchstudio.gui.merging import commands as merging
 from sketchstudio.gui.models.view import ModelsView
 from sketchstudio.gui.review.view import ReviewView
 from sketchstudio.gui.settings import flush_settings, recent_collections, save_setting, setting
@@ -39,6 +40,7 @@ from sketchstudio.gui.widgets.controls import STRETCH, column, panel, row, tool
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.locations import RESOURCES
 from sketchstudio.session import Session
+from sketchstudio.session.sitting import Sitting
 from sketchstudio.tasks.library import DEFAULT_MODEL
 from sketchstudio.wording import count
 
@@ -96,9 +98,11 @@ class Window(QMainWindow):
         self.show_view("draw")
 
     @property
-    def history(self) -> DrawView | Session:
+    def history(self) -> DrawView | Session | Sitting:
         """What Undo and Redo act on."""
-        return self.draw if self._stack.currentWidget() is self.draw else self.session
+        if self._stack.currentWidget() is self.draw:
+            return self.draw
+        return self.session.sitting or self.session
 
     def show_view(self, name: str) -> None:
         self.scope_bar.setVisible(name != "draw")
@@ -147,8 +151,12 @@ class Window(QMainWindow):
             self._stack.addWidget(view)
         rail = panel(column(*self.rail.values(), STRETCH, margin=6, spacing=2))
         rail.setObjectName("rail")
-        middle = column(self.banner, self.scope_bar, (self._stack, 1), spacing=0)
-        self.setCentralWidget(panel(row(rail, (middle, 1), self.inspector, spacing=0)))
+        # In frames, which hide them from a rater whether or not they show themselves.
+        above = panel(column(self.banner, self.scope_bar, spacing=0))
+        beside = panel(row(self.inspector))
+        self._telling = (above, beside, self.status)
+        middle = column(above, (self._stack, 1), spacing=0)
+        self.setCentralWidget(panel(row(rail, (middle, 1), beside, spacing=0)))
         self.setStatusBar(self.status)
 
     def _all_commands(self) -> list[Command]:
@@ -160,6 +168,7 @@ class Window(QMainWindow):
         return [
             *self.opener.commands(),
             *exchange.commands(self, session),
+            *merging.commands(self, session),
             *(command for view in self.views.values() for command in view.commands()),
             *self.inspector.commands(),
             *cropping.commands(self, session),
@@ -216,6 +225,7 @@ class Window(QMainWindow):
         session.command_requested.connect(lambda name: self.commands[name].trigger())
         session.menu_requested.connect(lambda: self._menus.menus["&Sketch"].popup(QCursor.pos()))
         session.model_changed.connect(lambda: save_setting("model", session.model))
+        session.sitting_changed.connect(self._follow_sitting)
         session.selection_changed.connect(self._update_commands)
         session.drawing_changed.connect(self._update_commands)
         session.data_changed.connect(lambda _: self._summarise())
@@ -244,12 +254,20 @@ class Window(QMainWindow):
             self.banner.hide()
         self._has_opened = True
 
+    def _follow_sitting(self) -> None:
+        may_tell = self.session.sitting is None
+        for widget in self._telling:
+            widget.setVisible(may_tell)
+        self.recent_menu.setEnabled(may_tell)
+        self.setAcceptDrops(may_tell)
+        self._update_commands()
+
     def _follow_system_theme(self) -> None:
         apply_theme(self._theme)
 
     def _update_commands(self) -> None:
         history = self.history
-        self._menus.update()
+        self._menus.update(blind=self.session.sitting is not None)
         for verb, title in (("Undo", history.undo_title), ("Redo", history.redo_title)):
             what = f": {title[:50]}".replace("&", "&&") if title else ""
             self.commands[verb.lower()].setText(verb + what)

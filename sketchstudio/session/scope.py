@@ -65,10 +65,10 @@ class Scope:
 
 
 def renames(before: Mapping[str, Field], after: Mapping[str, Field]) -> dict[str, str]:
-    """The new name of each of the user's fields that has one."""
-    names = {each.id: each.name for each in after.values() if each.is_users}
+    """The new name of each of the user's fields and questions that has one."""
+    names = {each.id: each.name for each in after.values() if each.is_users or each.question}
     return {
         name: names[each.id]
         for name, each in before.items()
-        if each.is_users and names.get(each.id, name) != name
+        if (each.is_users or each.question) and names.get(each.id, name) != name
     }

@@ -25,6 +25,7 @@ from sketchstudio.session.jobs import (
     only_if,
 )
 from sketchstudio.session.scope import Captioned, Scope, renames
+from sketchstudio.session.sitting import Sitting
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL
@@ -77,6 +78,7 @@ class Session:
         self.selection_changed = Event[()]()
         self.drawing_changed = Event[()]()
         self.model_changed = Event[()]()
+        self.sitting_changed = Event[()]()
         self.status_message = Event[str]()
         self.notified = Event[Notice]()
         self.browse_requested = Event[bool]()
@@ -102,6 +104,8 @@ class Session:
         self.current: int | None = None
         self.drawing: Sketch | None = None
         self.model = model
+        self.sitting: Sitting | None = None
+        """While someone rates, nothing that is known about a sketch may be in sight."""
         self._shared: dict[object, Any] = {}
         self._counting, self._watching = self.job_slot(), self.job_slot()
         self._count_again = False
@@ -237,6 +241,11 @@ class Session:
     def set_model(self, name: str) -> None:
         self.model = name
         self.model_changed.emit()
+
+    def set_sitting(self, sitting: Sitting | None) -> None:
+        if sitting is not self.sitting:
+            self.sitting = sitting
+            self.sitting_changed.emit()
 
     def notify(
         self, message: str, actions: Mapping[str, Action] | None = None, *, alert: bool = False

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from sketchstudio.errors import BadSketchError
+from sketchstudio.wording import some_of
 
 QuestionKind = Literal["scale", "choice", "guess"]
 Answer = str | int | float
@@ -32,7 +33,7 @@ class Question:
     def expected(self) -> str:
         if self.is_scale:
             return f"a number from {self.low:g} to {self.high:g}"
-        return f"one of {', '.join(self.choices)}" if self.kind == "choice" else "words"
+        return f"one of {some_of(self.choices, 10)}" if self.kind == "choice" else "any words"
 
     def takes(self, answer: Answer) -> bool:
         if isinstance(answer, str):
@@ -94,6 +95,11 @@ def ratings_from(record: Any) -> dict[str, Rated]:
             raise BadSketchError(f"the answers to {name} are not each rater's {question.kind}")
         ratings[name] = Rated(question, answers)
     return ratings
+
+
+def as_number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _is_number(value: Any) -> bool:

@@ -36,10 +36,21 @@ class Disputed(NamedTuple):
 
     @property
     def tally(self) -> str:
+        return ", ".join(self._counts())
+
+    @property
+    def brief_tally(self) -> str:
+        """For a caption: the commonest two words, or the range of many numbers."""
+        counts, answers = self._counts(), sorted(self.answers.values())
+        if isinstance(answers[0], str):
+            return "\n".join(counts[:2]) + (f", +{len(counts) - 2}" if len(counts) > 2 else "")
+        return self.tally if len(counts) <= 3 else f"{answers[0]} to {answers[-1]}"
+
+    def _counts(self) -> list[str]:
         counts = Counter(self.answers.values()).most_common()
         if not isinstance(counts[0][0], str):
             counts.sort()
-        return ", ".join(str(a) if n == 1 else f"{a} ×{n}" for a, n in counts)
+        return [str(answer) if n == 1 else f"{answer} ×{n}" for answer, n in counts]
 
 
 class Agreement(NamedTuple):

@@ -1,11 +1,15 @@
 """Bringing in the work that a colleague did on a copy of the collection."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 from sketchstudio.collection import Collection, Filter
-from sketchstudio.collection.merging import Choices, MergeReport
+from sketchstudio.collection.merging import Choices, Conflict, MergeReport
+from sketchstudio.collection.merging.values import strokes_named_apart
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Entry
 
 
 def merge(
@@ -32,3 +36,18 @@ def merge(
         return collection.merge_from(
             theirs, where, choices, preview=preview, progress=progress.part(0.2, 1)
         )
+
+
+def as_each_has_it(
+    collection: Collection, conflict: Conflict
+) -> tuple[list[Entry], frozenset[int]]:
+    """Our drawing and theirs, each with its own crop, and the strokes that are named apart."""
+    if conflict.id is None:
+        return [], frozenset()
+    entry, stored = collection.entry(conflict.id), (conflict.ours.stored, conflict.theirs.stored)
+    if conflict.field == "crop":
+        crops = (crop and tuple(json.loads(crop)) for crop in stored)
+        return [replace(entry, sketch=replace(entry.sketch, crop=c)) for c in crops], frozenset()
+    return [entry, entry], strokes_named_apart(
+        *stored
+    ) if conflict.field == "parts" else frozenset()

@@ -1,16 +1,18 @@
 """Putting sketches to a rater, and getting everyone's ratings out as a table."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.collection import INCLUDED, Collection, Filter, cells, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, write_table
+from sketchstudio.sketch.ratings import Answer, Question, as_number
 from sketchstudio.tasks.exporting import check_not_a_source
 
 if TYPE_CHECKING:
@@ -21,6 +23,43 @@ class Workload(NamedTuple):
     waiting: Ints
     """In the rater's own order."""
     total: int
+
+
+class Turnout(NamedTuple):
+    rated: dict[str, int]
+    """How many sketches of the scope each of the question's raters has answered."""
+    everyone: list[str]
+    """The raters of any question."""
+
+
+def turnout(collection: Collection, question: str, where: Filter = None) -> Turnout:
+    given = collection.ratings.to(question, conditions(where, INCLUDED))
+    return Turnout(
+        dict(sorted(Counter(each.rater for each in given).items())), collection.ratings.raters()
+    )
+
+
+def keyed_answers(question: Question) -> dict[str, Answer]:
+    """The answer that each digit gives. None if there are too many, so that they must be typed."""
+    low, high = question.low, question.high
+    if question.is_scale and low % 1 == high % 1 == 0 and 0 <= low <= high <= min(low + 9, 10):
+        return {str(number % 10): number for number in range(int(low), int(high) + 1)}
+    if question.kind == "choice" and len(question.choices) <= 10:
+        return {str(place % 10): choice for place, choice in enumerate(question.choices, 1)}
+    return {}
+
+
+def typed_answer(question: Question, typed: str, categories: Iterable[str]) -> Answer | None:
+    """Words are spelled as the choice or category that they name, and else in lower case."""
+    answer: Answer
+    if not question.is_scale:
+        spelling = {word.casefold(): word for word in (*categories, *question.choices)}
+        answer = spelling.get(typed.casefold(), typed.lower())
+    elif cells.is_value(typed := typed.replace(",", "."), "number"):
+        answer = as_number(typed)
+    else:
+        return None
+    return answer if question.takes(answer) else None
 
 
 def workload(collection: Collection, question: str, rater: str, where: Filter = None) -> Workload:

@@ -8,7 +8,7 @@ from sketchstudio.collection import Collection, cells, clean_name
 from sketchstudio.collection.ratings import Rating, find_question
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, cell_text
-from sketchstudio.sketch.ratings import Answer, Question
+from sketchstudio.sketch.ratings import Answer, Question, as_number
 from sketchstudio.tasks.joining import Joined, column_called
 from sketchstudio.tasks.table_columns import LABEL_HEADINGS
 from sketchstudio.wording import count, some_of
@@ -115,7 +115,7 @@ def _counts_up(texts: list[str]) -> bool:
 def _question_for(column: list[_Cell], categories: list[str]) -> Question:
     counts = Counter(cell.text for cell in column)
     if all(cells.fits(text, "number") for text in counts) and any(map(_is_number, counts)):
-        numbers = [_number(text) for text in counts if _is_number(text)]
+        numbers = [as_number(text) for text in counts if _is_number(text)]
         return Question("scale", low=min(numbers), high=max(numbers))
     labels = {name.casefold() for name in categories}
     guesses = sum(number for text, number in counts.items() if text.casefold() in labels)
@@ -140,7 +140,7 @@ def _answers(
         if question.is_scale and cells.fits(text, "number") and not _is_number(text):
             continue  # a blank, such as “-”
         is_number = question.is_scale and _is_number(text)
-        answer = _number(text) if is_number else spelling[text.casefold()]
+        answer = as_number(text) if is_number else spelling[text.casefold()]
         place = joined.table.place(row.line)
         # A question that only tables have defined has no wording, and grows to fit them.
         if is_number != question.is_scale or (question.prompt and not question.takes(answer)):
@@ -159,8 +159,3 @@ def _text(row: Row, column: int) -> str:
 
 def _is_number(text: str) -> bool:
     return cells.is_value(text, "number")
-
-
-def _number(text: str) -> float:
-    number = float(text)
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number

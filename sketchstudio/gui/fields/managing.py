@@ -44,11 +44,11 @@ def field_menu(parent: QWidget, session: Session, field: Field) -> QMenu:
     menu, name = QMenu(parent), field.name
     menu.addAction("Filter by it…", partial(session.filter_requested.emit, name))
     menu.addAction("Sort by it", partial(_sort_by, session, name))
-    if field.is_users:
+    if field.is_users or field.question:
         menu.addSeparator()
         menu.addAction("Rename…", partial(_rename, parent.window(), session, name))
         for kind, title in _CHANGES.items():
-            if kind != field.type:
+            if kind != field.type and field.is_users:
                 menu.addAction(title, partial(_change_type, session, name, kind))
         menu.addSeparator()
         menu.addAction("Delete the field", partial(_delete, session, name))

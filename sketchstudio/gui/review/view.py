@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QTabWidget
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.audit import AuditPanel
 from sketchstudio.gui.review.labelling import Labelling
+from sketchstudio.gui.review.rating.page import RatePage
 from sketchstudio.gui.widgets.controls import column
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.session import Session
 
 TABS: dict[str, type[View]] = {
     "Label": Labelling,
+    "Rate": RatePage,
     "Audit": AuditPanel,
 }
 

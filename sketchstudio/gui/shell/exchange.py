@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.collection import INCLUDED, Among, Condition
 from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, ExportDialog, TableDialog
+from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog, TableDialog
 from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.files import TABLE_SUFFIXES
+from sketchstudio.tasks.rating import export_ratings
 from sketchstudio.wording import count
 
 _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
@@ -46,8 +47,10 @@ def export_sketches(window: QWidget, session: Session) -> None:
     if target := _ask_target(window, session.collection.path.stem, suffix):
         session.start(
             "Exporting",
-            lambda c, progress: export(
-                c, target, where, features=features, as_png=as_png, progress=progress
+            lambda c, progress: (
+                export_ratings(c, target, where)
+                if suffix == RATINGS
+                else export(c, target, where, features=features, as_png=as_png, progress=progress)
             ),
             lambda n: session.notify(f"Wrote {count(n, 'sketch')} to {target}"),
             must_finish=True,
@@ -59,6 +62,7 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
     if path is None or not (dialog := TableDialog(window, session, path)).ask():
         return
     key, encoding, clear = dialog.keys, dialog.encoding.value, dialog.clear_blank.isChecked()
+    rater = dialog.rater.value
 
     def report(result: AnnotateReport) -> None:
         message = f"{path.name}: {result}." + (" Undo reverses it." if result.changed else "")
@@ -76,13 +80,21 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
     session.edit_with_progress(
         "Applying the table",
         lambda c, progress: annotate(
-            c, path, key=key, encoding=encoding, clear_blank=clear, progress=progress
+            c,
+            path,
+            key=key,
+            rater=rater,
+            encoding=encoding,
+            clear_blank=clear and not rater,
+            progress=progress,
         ),
         report,
     )
 
 
 def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:
+    if suffix == RATINGS:
+        return dialogs.ask_save(window, "Export", f"{stem} ratings", {".csv": "CSV"})
     if suffix:
         return dialogs.ask_save(window, "Export", stem, {suffix: EXPORT_KINDS[suffix]})
     folder = dialogs.ask_folder(window, "Where to put the export")

@@ -14,10 +14,12 @@ from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.session import Session
 from sketchstudio.tasks.table_preview import TablePreview, preview_table
 
+RATINGS = "ratings"
 EXPORT_KINDS = {
     ".csv": "A table of every field, as CSV",
     ".xlsx": "A table of every field, for Excel",
     ".parquet": "A table of every field, as Parquet",
+    RATINGS: "The ratings, one row for each sketch and rater, as CSV",
     ".ndjson": "Sketches and their fields, as ndjson",
     "": "A folder for each category",
     ".zip": "A folder for each category, zipped",
@@ -46,7 +48,9 @@ _ENCODINGS = {
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, choices: Sequence[str]) -> None:
         self.which = Choice("What to export", choices)
-        self.kind = Choice("Format", EXPORT_KINDS, self._show_options)
+        is_rated = any(field.question for field in session.fields.values())
+        kinds = {kind: title for kind, title in EXPORT_KINDS.items() if is_rated or kind != RATINGS}
+        self.kind = Choice("Format", kinds, self._show_options)
         self.images = Choice("Files", _IMAGES)
         self.features = FeatureChoice(session, automatic=True)
         self.clean = QCheckBox("Leave out excluded sketches")
@@ -103,6 +107,7 @@ class TableDialog(Dialog):
         self.encoding = Choice("Encoding", _ENCODINGS, self._read)
         self.key = KeyChoice(session, "Automatic", self._show_keys)
         self.second_key = KeyChoice(session, "No other", self._show_keys)
+        self.rater = _narrow(Choice("Column of raters", {}, self._show_keys))
         self.clear_blank = QCheckBox("A blank cell erases the value")
         self.cells = QStandardItemModel()
         grid = QTableView(showGrid=False, wordWrap=False)
@@ -117,14 +122,19 @@ class TableDialog(Dialog):
         grid.horizontalHeader().setDefaultAlignment(LEFT)
         grid.setFixedHeight(172)
         self._notes, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
-        about = "Each row is matched to its sketches, and its other columns become their fields."
+        self._about = text(wrap=True)
         self._rows = form(
-            {"Match the column": self.key, "And": self.second_key, "Encoding": self.encoding}
+            {
+                "Match the column": self.key,
+                "And": self.second_key,
+                "Raters": self.rater,
+                "Encoding": self.encoding,
+            }
         )
         super().__init__(
             parent,
             f"Apply {path.name}",
-            text(about, wrap=True),
+            self._about,
             grid,
             self._notes,
             self._problem,
@@ -146,6 +156,11 @@ class TableDialog(Dialog):
 
     def _show_keys(self) -> None:
         self._rows.setRowVisible(self.second_key, self.key.pair is not None)
+        self.clear_blank.setVisible(not self.rater.value)
+        become = "that rater's answers" if self.rater.value else "their fields"
+        self._about.setText(
+            f"Each row is matched to its sketches, and its other columns become {become}."
+        )
 
     def _read(self) -> None:
         path, encoding = self._path, self.encoding.value
@@ -158,6 +173,12 @@ class TableDialog(Dialog):
             self.cells.appendRow([QStandardItem(cell) for cell in cells])
         for each in (self.key, self.second_key):
             each.offer(preview.header)
+        raters: dict[str | None, str] = {None: "None: these are not ratings"}
+        self.rater.offer(raters | {each: each for each in preview.header if each})
+        if not self.rater.value:
+            self.rater.show_value(
+                next((h for h in preview.header if h.casefold() == "rater"), None)
+            )
         self._show_keys()
         set_optional_text(self._notes, "\n".join(preview.notes))
         set_optional_text(self._problem, "")

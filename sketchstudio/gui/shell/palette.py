@@ -20,6 +20,8 @@ _WITHIN_VIEWS = {
     "Labelling: accept a suggestion": "1 to 5",
     "Labelling: back, skip": "Left, Right",
     "Any label: complete it": "Tab",
+    "Rating: answer, stop": "0 to 9, Esc",
+    "Merging: keep ours, take theirs": "1, 2",
     "Audit: accept, dismiss": "A, D",
 }
 

@@ -1,0 +1,1 @@
+"""Merging a colleague's copy: the preview, and the choice in each conflict."""

@@ -1,0 +1,1 @@
+"""The Rate tab of Review: questions, blind rating, and agreement."""

@@ -1,0 +1,145 @@
+"""Alpha, each rater against the rest, and the sketches that they disagree on most."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from sketchstudio.collection import Field
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.widgets.analysis_view import AnalysisView
+from sketchstudio.gui.widgets.controls import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    button,
+    column,
+    panel,
+    row,
+    set_optional_text,
+    text,
+    tool,
+)
+from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import EmptyState
+from sketchstudio.session import Session
+from sketchstudio.tasks.agreeing import LEVELS, Agreement, agreement
+from sketchstudio.tasks.evaluating import evaluate_predictions
+from sketchstudio.wording import count, some_of
+
+_MOST_SHOWN = 200
+_RATERS = [
+    Column("Rater", wide=True),
+    Column("Sketches", "{:,}".format),
+    Column("Alpha", "{:.2f}".format),
+    Column("Same", "{:.0%}".format),
+]
+_ALPHA = "1 is full agreement, and 0 is chance."
+
+
+class AgreementPanel(AnalysisView):
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._job = session.job_slot(self)
+        self._field: Field | None = None
+        self.found: Agreement | None = None
+        self._title, self.alpha = ElidedLabel(role="heading"), text(role="title")
+        self._about, self.answers = text(role="muted", wrap=True), text(wrap=True)
+        levels = {level: level.capitalize() for level in reversed(LEVELS)}
+        self.level = Choice("Level of measurement", levels, self.refresh)
+        self._score = button("Score against the labels", self._evaluate)
+        self._score.setToolTip("The commonest guesses, with a confusion matrix, in Models")
+        self.raters = Table("Raters", _RATERS)
+        self.grid = SketchGrid(session, "Most disagreed on", 116)
+        self.grid.hint = "The raters agree on every sketch"
+        self._browse = tool("Show them in Browse", "view-grid-outline", self._show_in_browse)
+        save = tool("Export this table", "export-variant", lambda: self.raters.export(session))
+        heading = row(text("Each rater against the rest", "heading"), STRETCH, save)
+        left = panel(column(self.alpha, self._about, heading, (self.raters, 1)))
+        left.setFixedWidth(360)
+        heading = row(text("Most disagreed on", "heading"), STRETCH, self._browse)
+        self._results = panel(
+            row(left, (column(heading, (self.grid, 1), self.answers), 1), spacing=14)
+        )
+        self.empty = EmptyState("account-multiple-outline", "", "")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._results)
+        back = button("Back", self.closed.emit, "arrow-left")
+        self.setLayout(
+            column(row(back, (self._title, 1), self.level, self._score), (self._stack, 1))
+        )
+        session.selection_changed.connect(self._show_answers)
+
+    def follow(self, field: Field) -> None:
+        assert field.question
+        self._field, self.found = field, None
+        self._title.setText(f"Agreement on {field.name}")
+        self.level.setVisible(field.question.is_scale)
+        self._score.setVisible(not field.question.is_scale)
+        self.empty.explain("Measuring…", "")
+        self._stack.setCurrentWidget(self.empty)
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if field := self._field:
+            where = self.session.scope.conditions
+            level = self.level.value if field.type == "number" else None
+            self._job.read(
+                lambda c, _: agreement(c, field.name, where=where, level=level, most=_MOST_SHOWN),
+                self._show,
+                on_error=self._explain,
+            )
+
+    def _show(self, found: Agreement) -> None:
+        self.found = found
+        self.alpha.setText(
+            f"Alpha {'is undefined' if found.alpha is None else f'{found.alpha:.3f}'}"
+        )
+        self._about.setText(
+            f"Krippendorff's, {found.level}, from {count(found.raters, 'rater')} and"
+            f" {count(found.sketches, 'sketch')}. {_ALPHA} Two raters give the same answer"
+            f" {found.same:.0%} of the time."
+        )
+        self.raters.fill([Row(each.name, each) for each in found.by_rater])
+        self.grid.captions = {each.id: each.brief_tally for each in found.disputed}
+        self.grid.show_ids(np.array(list(self.grid.captions), np.int64), keep_place=True)
+        self._browse.setEnabled(bool(found.disputed))
+        self._stack.setCurrentWidget(self._results)
+        self._show_answers()
+
+    def _explain(self, error: StudioError) -> None:
+        self.found = None
+        self.empty.explain("Nothing to compare", f"{str(error)[0].upper()}{str(error)[1:]}.")
+        self._stack.setCurrentWidget(self.empty)
+
+    def _show_answers(self) -> None:
+        disputed = self.found.disputed if self.found else []
+        answers = next((each.answers for each in disputed if each.id == self.session.current), {})
+        by_answer = [
+            f"{answer}: {some_of([rater for rater in answers if answers[rater] == answer], 3)}"
+            for answer in sorted(set(answers.values()))[:12]
+        ]
+        set_optional_text(self.answers, "  ·  ".join(by_answer))
+
+    def _show_in_browse(self) -> None:
+        self.session.browse(self.grid.ids, "most disagreed on", captions=self.grid.captions)
+
+    def _evaluate(self) -> None:
+        if field := self._field:
+            session, where = self.session, self.session.scope.conditions
+
+            def show(_: object) -> None:
+                session.refresh()
+                if self.isVisible():
+                    session.command_requested.emit("view-models")
+
+            session.start(
+                "Scoring the guesses",
+                lambda c, progress: evaluate_predictions(
+                    c, field.name, where=where, progress=progress
+                ),
+                show,
+            )

@@ -1,0 +1,189 @@
+"""One sketch and one question at a time, answered from the keyboard."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from sketchstudio.collection import Collection, clean_name
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
+from sketchstudio.gui.review.queue_view import NUMBER_KEYS, QueueView
+from sketchstudio.gui.widgets.controls import (
+    STRETCH,
+    ElidedLabel,
+    TextField,
+    button,
+    column,
+    panel,
+    plain_tip,
+    row,
+    set_optional_text,
+    text,
+)
+from sketchstudio.progress import Progress
+from sketchstudio.session import Notice, Session
+from sketchstudio.session.queue import Turn
+from sketchstudio.session.sitting import Sitting
+from sketchstudio.sketch import Entry, Question
+from sketchstudio.sketch.ratings import Answer
+from sketchstudio.tasks.rating import Workload, keyed_answers, typed_answer, workload
+
+_OFFERED = 5_000  # at a time, so that a key costs the same in any collection
+
+
+class Answering(QueueView):
+    """It is given the drawing alone, so it has no label, name or field to let slip."""
+
+    stopped = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._list_job, self._sketch_job = session.job_slot(self), session.job_slot(self)
+        self._sitting: Sitting | None = None
+        self._question = Question("guess")
+        self._keyed: dict[str, Answer] = {}
+        self._is_listed = False
+        self.viewer = SketchViewer()
+        self.viewer.setMinimumSize(240, 240)
+        self.prompt, self.progress = text(role="title", wrap=True), ElidedLabel(role="muted")
+        self.earlier, self.problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
+        self.field = TextField("Your answer")
+        self.field.entered.connect(self.accept)
+        self.keys = {key: self._key_button(key) for key in "0123456789"}
+        self._key_column = column(spacing=6)
+        words = (self.prompt, self.progress, self._key_column, self.field, self.earlier)
+        side = panel(column(*words, self.problem, STRETCH, spacing=10))
+        side.setFixedWidth(280)
+        stop = button("Stop", self.stopped.emit)
+        stop.setToolTip("Esc")
+        done = button("Stop", self.stopped.emit)
+        self.lay_out((row((self.viewer, 1), side, spacing=14), 1), stop, when_empty=(done,))
+        self.listen_to(self.field)
+        session.notified.connect(self._hint_at)
+
+    def begin(self, sitting: Sitting, question: Question) -> None:
+        self.end()
+        self._sitting, self._question, self._keyed = sitting, question, keyed_answers(question)
+        usual = "What is this?" if question.kind == "guess" else sitting.question
+        self.prompt.setText(question.prompt or usual)
+        for each in self.keys.values():
+            each.hide()
+        for key, answer in self._keyed.items():
+            title = str(answer) if question.is_scale else f"{key}    {answer}"
+            self.keys[key].setText(title.replace("&", "&&"))
+            self.keys[key].setToolTip(plain_tip(f"{answer} (press {key})"))
+            self._key_column.removeWidget(self.keys[key])
+            self._key_column.addWidget(self.keys[key])
+            self.keys[key].show()
+        self.field.offer(question.choices)
+        self.field.highlights_first = question.kind == "choice"
+        self.field.setPlaceholderText(question.expected.capitalize() if question.is_scale else "")
+        for widget in (self.field, self.accept_button):
+            widget.setVisible(not self._keyed)
+        how = "Press a number" if self._keyed else "Type your answer and press Enter"
+        self.hint.setText(f"{how}. → skips, ← goes back, Esc stops.")
+        set_optional_text(self.problem, "")
+        sitting.correction_moved.connect(self._return_to)
+        self.refresh()
+
+    def end(self) -> None:
+        self._list_job.cancel()
+        self._sitting, self._is_listed = None, False
+        self.queue.clear()
+
+    def refresh(self) -> None:
+        if sitting := self._sitting:
+            where = self.session.scope.conditions
+            self._list_job.read(
+                lambda c, _: workload(c, sitting.question, sitting.rater, where),
+                partial(self._offer, sitting),
+                on_error=self._give_up,
+            )
+
+    def take_focus(self) -> None:
+        (self.field if self.field.isVisible() else self).setFocus()
+
+    def show_turn(self) -> None:
+        self._sketch_job.cancel()
+        self.field.reset()
+        self._show(None, None)
+        if (sitting := self._sitting) and (sketch_id := self.queue.current) is not None:
+            is_held = self.queue.is_held
+
+            def load(collection: Collection, _: Progress) -> tuple[LoadedSketch, Answer | None]:
+                rated = collection.ratings.of([sketch_id]).get(sketch_id, {}).get(sitting.question)
+                [sketch] = collection.sketches([sketch_id])
+                own = rated.answers.get(sitting.rater) if rated and is_held else None
+                return LoadedSketch.of(Entry("", sketch)), own
+
+            self._sketch_job.run(load, lambda found: self._show(*found), after_edits=is_held)
+
+    def show_state(self) -> None:
+        super().show_state()
+        self._widen.hide()  # the filters are not the rater's to change
+
+    def nothing_left(self) -> tuple[str, str]:
+        if not self._is_listed:
+            return "Shuffling…", ""
+        return "That was the last", "Thank you. Every answer has been saved."
+
+    def choose(self, index: int) -> None:
+        key = NUMBER_KEYS[index]
+        if not self._keyed:
+            self.field.insert(key)
+        elif key in self._keyed:
+            self._answer(self._keyed[key])
+
+    def accept(self) -> None:
+        if typed := clean_name(self.field.text()):
+            categories = self.session.overview.categories
+            if (answer := typed_answer(self._question, typed, categories)) is not None:
+                self._answer(answer)
+            else:
+                set_optional_text(self.problem, f"The answer is {self._question.expected}.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.stopped.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _key_button(self, key: str) -> QPushButton:
+        made = button("", lambda: self.choose(NUMBER_KEYS.index(key)))
+        made.setParent(self)
+        made.setProperty("role", "answer")
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return made
+
+    def _answer(self, answer: Answer) -> None:
+        sketch_id = self.queue.current
+        if self._sitting and sketch_id is not None and self.viewer.loaded:  # never unseen
+            set_optional_text(self.problem, "")
+            self._sitting.answer(sketch_id, answer, is_correction=self.queue.is_held)
+            self.queue.finish()
+
+    def _offer(self, sitting: Sitting, work: Workload) -> None:
+        self._is_listed = True
+        done = work.total - len(work.waiting)
+        self.progress.setText(f"{sitting.rater}: {done:,} of {work.total:,} rated")
+        self.queue.offer(work.waiting[: _OFFERED + len(self.queue.skipped)].tolist())
+
+    def _show(self, loaded: LoadedSketch | None, own: Answer | None) -> None:
+        self.viewer.show_loaded(loaded)
+        set_optional_text(self.earlier, "" if own is None else f"You answered {own}.")
+
+    def _return_to(self, sketch_id: int) -> None:
+        self.queue.go_to(Turn([sketch_id]), held=True)
+        self.show_turn()
+
+    def _hint_at(self, notice: Notice) -> None:
+        if notice.alert:  # its own words might name a sketch or a label
+            warning = "Something has failed, and answers may not be saved. Stop to read about it."
+            set_optional_text(self.problem, warning)
+
+    def _give_up(self, error: StudioError) -> None:
+        self.stopped.emit()
+        self.session.notify(str(error), alert=True)

@@ -1,0 +1,201 @@
+"""Choosing a question and a rater. From here one rates, or looks at the agreement."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from sketchstudio.collection import Field, clean_name
+from sketchstudio.gui.commands import Command
+from sketchstudio.gui.review.rating.agreement import AgreementPanel
+from sketchstudio.gui.review.rating.answering import Answering
+from sketchstudio.gui.review.rating.question import QuestionDialog
+from sketchstudio.gui.widgets.controls import (
+    STRETCH,
+    Choice,
+    TextField,
+    button,
+    column,
+    menu_tool,
+    panel,
+    row,
+    text,
+)
+from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.session import Session
+from sketchstudio.session.sitting import Sitting
+from sketchstudio.tasks.rating import Turnout, turnout
+
+_BLIND = "Each rater has an order of their own, and sees only the drawing."
+
+
+class RatePage(View):
+    """No answer is shown here: the next rater starts from this page."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._job = session.job_slot(self)
+        self._known_raters: list[str] = []
+        self._wanted: str | None = None
+        self.answering, self.agreement = Answering(session), AgreementPanel(session)
+        self.question = Choice("Question", {}, self.refresh)
+        self.question.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._prompt, self._takes = text(role="title", wrap=True), text(role="muted", wrap=True)
+        self.rater = TextField("Rater's name", "account-outline")
+        self.start_button = button("Start", self.start, "play", primary=True)
+        self.start_button.setEnabled(False)
+        self.turnout = Table(
+            "Raters", [Column("Rater", wide=True), Column("Sketches rated", "{:,}".format)]
+        )
+        self._empty = EmptyState(
+            "account-multiple-outline",
+            "Ask people about the sketches",
+            f"On a scale, as a choice, or “what is this?”. {_BLIND}",
+            button("Add a question…", self.add_question, primary=True),
+            button("Ratings from a table…", lambda: session.command_requested.emit("annotate")),
+        )
+        self._home = self._home_page()
+        self._stack = QStackedWidget()
+        for page in (self._empty, self._home, self.answering, self.agreement):
+            self._stack.addWidget(page)
+        self.setLayout(column(self._stack))
+        self.rater.entered.connect(self.start)
+        self.rater.textChanged.connect(
+            lambda name: self.start_button.setEnabled(bool(name.strip()))
+        )
+        self.turnout.chosen.connect(self.rater.setText)
+        self.answering.stopped.connect(self.go_home)
+        self.agreement.closed.connect(self.go_home)
+        session.fields_changed.connect(self._follow_fields)
+        session.scope_changed.connect(lambda _: self.invalidate())
+
+    @property
+    def field(self) -> Field | None:
+        return self.session.fields.get(self.question.value)
+
+    def commands(self) -> list[Command]:
+        def has_questions() -> bool:
+            return self.field is not None
+
+        return [
+            Command(
+                "annotate",
+                "add-question",
+                "Add a question for raters…",
+                self.add_question,
+                view="review",
+            ),
+            Command(
+                "analyse",
+                "agreement",
+                "Raters' agreement",
+                self.show_agreement,
+                view="review",
+                enabled=has_questions,
+            ),
+        ]
+
+    def reset(self) -> None:
+        self.rater.reset()
+        self.go_home()
+
+    def refresh(self) -> None:
+        if self.session.sitting or not ((field := self.field) and (question := field.question)):
+            return
+        self._prompt.setText(question.prompt or field.name)
+        self._takes.setText(f"The answer is {question.expected}. {_BLIND}")
+        where = self.session.scope.conditions
+        self._job.read(
+            lambda c, _: turnout(c, field.name, where), self._show, on_error=lambda _: None
+        )
+
+    def take_focus(self) -> None:
+        page = self._stack.currentWidget()
+        if isinstance(page, View):
+            page.take_focus()
+        else:
+            (self.rater if page is self._home else self).setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.session.sitting and not event.spontaneous():  # a minimised window stays blind
+            self.go_home()
+
+    def start(self) -> None:
+        field, typed = self.field, clean_name(self.rater.text())
+        if field and field.question and typed:
+            same = (each for each in self._known_raters if each.casefold() == typed.casefold())
+            sitting = Sitting(self.session, field.name, next(same, typed))
+            self.rater.reset()  # so that the next person does not go on under this name
+            self.session.set_sitting(sitting)
+            self.answering.begin(sitting, field.question)
+            self._turn_to(self.answering)
+
+    def go_home(self) -> None:
+        self.answering.end()
+        self._turn_to(self._home if self.field else self._empty)
+        self.session.set_sitting(None)
+        self.invalidate()
+
+    def show_agreement(self) -> None:
+        if field := self.field:
+            self.agreement.follow(field)
+            self._turn_to(self.agreement)
+
+    def add_question(self) -> None:
+        if (dialog := QuestionDialog(self.window(), self.session)).ask():
+            name, question = dialog.field_name, dialog.question
+            self._wanted = name
+            self.session.edit(lambda c: c.edit.add_question(name, question))
+
+    def _change_question(self) -> None:
+        field = self.field
+        if field and (dialog := QuestionDialog(self.window(), self.session, field)).ask():
+            name, question = dialog.field_name, dialog.question
+            self.session.edit(lambda c: c.edit.change_question(field.name, question, name))
+
+    def _delete_question(self) -> None:
+        if field := self.field:
+            message = f"Deleted “{field.name}” and its ratings. Undo brings them back."
+            self.session.edit(
+                lambda c: c.edit.delete_field(field.name),
+                lambda _: self.session.status_message.emit(message),
+            )
+
+    def _home_page(self) -> QWidget:
+        actions = {"Change it…": self._change_question, "Delete it": self._delete_question}
+        top = row(
+            (self.question, 1),
+            menu_tool("This question", "dots-horizontal", actions),
+            button("Add a question…", self.add_question, "plus"),
+        )
+        start = row((self.rater, 1), self.start_button)
+        card = panel(column(self._prompt, self._takes, start, margin=16, spacing=12), "card")
+        below = row(text("So far", "heading"), STRETCH, button("Agreement", self.show_agreement))
+        middle = panel(column(top, card, below, (self.turnout, 1), spacing=12))
+        middle.setMaximumWidth(600)
+        return panel(row(STRETCH, (middle, 6), STRETCH, margin=8))
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        if self.isVisible():
+            self.take_focus()
+
+    def _follow_fields(self, renames: Mapping[str, str]) -> None:
+        before = self.question.value
+        names = [name for name, each in self.session.fields.items() if each.question]
+        self.question.offer(names)
+        self.question.show_value(
+            self._wanted if self._wanted in names else renames.get(before, before)
+        )
+        self._wanted = None if self._wanted in names else self._wanted
+        if self.question.value != before:
+            self.go_home()
+
+    def _show(self, found: Turnout) -> None:
+        self._known_raters = found.everyone
+        self.rater.offer(found.everyone)
+        self.turnout.fill([Row(name, (name, done)) for name, done in found.rated.items()])
+        self.turnout.clearSelection()

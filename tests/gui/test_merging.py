@@ -1,0 +1,79 @@
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from sketchstudio import Collection, merge
+from tests.gui.delays import edits_held
+
+
+@pytest.fixture
+def theirs(user, tmp_path, pick_file):
+    user.window.show_view("browse")
+    user.collection.save_copy(pick_file(tmp_path / "theirs.sketches"))
+    with Collection(tmp_path / "theirs.sketches") as copy:
+        yield copy
+
+
+def test_conflicts_are_chosen_from_the_keyboard_and_the_rest_wait(user, theirs):
+    theirs.edit.label([1, 2, 3, 4], "dog")
+    with user.answering("Save", lambda dialog: dialog.findChild(QLineEdit).setText("Ann")):
+        user.window.commands["author"].trigger()
+    user.session.edit(lambda c: c.edit.label([1, 2, 3], "cat"))
+
+    def choose(dialog):
+        user.wait()
+        assert dialog.summary.text() == "It brings 1 label."
+        assert dialog.conflicts.ours.origin.text().startswith("Ann, ")
+        assert dialog.conflicts.theirs.viewer.loaded
+        assert user.collection.values("label", [4]) != ["dog"]
+        dialog.activateWindow()
+        user.wait()
+        user.keys("2", "1")
+
+    with user.answering("Merge", choose):
+        user.window.commands["merge"].trigger()
+    assert user.collection.values("label", [1, 2, 3, 4]) == ["dog", "cat", "cat", "dog"]
+    assert "1 open conflict" in user.window.banner.message.text()
+
+    def look(dialog):
+        user.wait()
+        assert [row.key.id for row in dialog.conflicts.table.rows] == [3]
+
+    with user.answering("Cancel", look):
+        user.press("Choose…")
+    user.keys("Ctrl+Z")
+    assert user.collection.values("label", [1]) == ["cat"]
+    assert len(merge(user.collection, theirs.path, preview=True).conflicts) == 3
+
+
+def test_closing_the_preview_while_it_waits_changes_nothing(user, theirs):
+    theirs.edit.label([1], "dog")
+    with edits_held(user.session), user.answering("Cancel", wait=False):
+        user.window.commands["merge"].trigger()
+    user.wait()
+    assert user.collection.history.next_undo() is None
+
+
+def test_a_choice_does_not_reach_a_value_that_changed_after_the_preview(user, theirs):
+    theirs.edit.label([1], "dog")
+    user.session.edit(lambda c: c.edit.label([1], "cat"))
+
+    def choose(dialog):
+        user.wait()
+        user.click(dialog.conflicts.theirs.button)
+        theirs.edit.label([1], "emu")
+
+    with user.answering("Merge", choose):
+        user.window.commands["merge"].trigger()
+    assert user.collection.values("label", [1]) == ["cat"]
+
+
+def test_a_file_that_is_no_collection_is_named_in_the_preview(user, tmp_path, pick_file):
+    pick_file(tmp_path / "odd.sketches").write_text("just some words " * 20)
+
+    def look(dialog):
+        user.wait()
+        assert "odd.sketches: not a Sketch Studio collection" in dialog.problem.text()
+        assert not user.button("Merge", dialog).isEnabled()
+
+    with user.answering("Cancel", look):
+        user.window.commands["merge"].trigger()
