@@ -157,7 +157,7 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
         user.click(labelling.pages.accept)
     assert user.collection.values("label", range(33, 49)) == [truth[i] for i in range(33, 49)]
 
-    user.click_tab(user.window.review.tabs.tabBar(), 1)
+    user.click_tab(user.window.review.tabs.tabBar(), user.window.review.tabs.indexOf(audit))
     user.press("Run the audit")
     audit.table.setFocus()
     user.keys("A")

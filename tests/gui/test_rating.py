@@ -158,7 +158,7 @@ def test_a_table_of_ratings_leads_to_agreement_and_goes_out_again(user, page, pi
     user.click_tile(panel.grid, 0)
     assert panel.answers.text() == "1: b  ·  5: a"
     user.press("Show them in Browse")
-    assert user.window.browse.sketches.shown.tolist() == [3]
+    assert user.window.browse.grid.ids.tolist() == [3]
 
     def choose_ratings(dialog):
         dialog.kind.show_value("ratings")
