@@ -2,8 +2,8 @@
 
 The drawings are Quick, Draw!'s, and past its 131,000 distorted versions of them. One label in a
 hundred is swapped. The collection and its vectors are kept for the next run: 1.3 million take 2 GB
-of disk. Each step is a process of its own, so that its memory can be measured. `opentsne` needs
-`pip install openTSNE`.
+of disk. Each step is a process of its own, so that its memory can be measured. `opentsne` compares
+the map with that library at its default settings.
 """
 
 import subprocess

@@ -13,7 +13,7 @@ analysis = Analysis(
         (str(root / "LICENSE"), "."),
         (str(root / "NOTICE"), "."),
     ],
-    hiddenimports=collect_submodules("joblib.externals.loky"),
+    hiddenimports=collect_submodules("joblib.externals.loky") + collect_submodules("openTSNE"),
     # The extras stay out even when they are installed here.
     excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pyarrow", "pytest", "tkinter"],
 )

@@ -21,9 +21,8 @@ from sketchstudio.tasks.study import scope_words
 from sketchstudio.tasks.vector_store import full_recipe
 from sketchstudio.tasks.vectors import described, has_vector
 from sketchstudio.wording import count
-from sketchstudio.workers import in_own_process
 
-LANDMARKS = 20_000
+LANDMARKS = 150_000
 """t-SNE lays out at most this many sketches, and the rest are placed among them."""
 _DIMENSIONS = 64
 _AXES_FROM = 5_000
@@ -122,8 +121,8 @@ def _fill(positions: Floats, vectors: Rows, contents: Ints, progress: Progress) 
     axes = principal_axes(vectors[candidates[firsts[:_AXES_FROM]]], _DIMENSIONS)
     points = projected(RowsOf(vectors, landmarks), *axes, progress.part(0, 0.1))
     if blank.all():
-        progress.report(None, "Laying out the map")
-        positions[landmarks], blank[landmarks] = in_own_process(lay_out, points, progress), False
+        progress.report(0.1, "Finding each sketch's neighbours")
+        positions[landmarks], blank[landmarks] = lay_out(points, progress.part(0.1, 0.3)), False
     if not blank.any():
         return
     placer = Landmarks(points, positions[landmarks], progress.part(0.3, 0.3))
