@@ -233,7 +233,7 @@ def _about_raters(rated: Field) -> Iterator[Field]:
         yield Field(f"{rated.name}.raters", "number", "rating", f"(SELECT count(*) {answers})")
         if rated.question.kind == "guess":
             right = f"(SELECT avg(lower(answer) = lower(sketch.label)) {answers})"
-            yield Field(f"{rated.name}.correct", "number", "rating", right)
+            yield Field(f"{rated.name}.share_correct", "number", "rating", right)
 
 
 def _answers(number: int) -> str:

@@ -35,6 +35,9 @@ class Question:
             return f"a number from {self.low:g} to {self.high:g}"
         return f"one of {some_of(self.choices, 10)}" if self.kind == "choice" else "any words"
 
+    def worded(self, name: str) -> str:
+        return self.prompt or ("What is this?" if self.kind == "guess" else name)
+
     def takes(self, answer: Answer) -> bool:
         if isinstance(answer, str):
             return self.kind == "guess" or answer in self.choices

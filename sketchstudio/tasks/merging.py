@@ -6,10 +6,10 @@ from pathlib import Path
 
 from sketchstudio.collection import Collection, Filter
 from sketchstudio.collection.merging import Choices, Conflict, MergeReport
-from sketchstudio.collection.merging.values import strokes_named_apart
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.parts import parts_from
 
 
 def merge(
@@ -38,16 +38,15 @@ def merge(
         )
 
 
-def as_each_has_it(
-    collection: Collection, conflict: Conflict
-) -> tuple[list[Entry], frozenset[int]]:
-    """Our drawing and theirs, each with its own crop, and the strokes that are named apart."""
+def as_each_has_it(collection: Collection, conflict: Conflict) -> list[Entry]:
+    """Our drawing and theirs, each with its own crop or parts if those are what differs."""
     if conflict.id is None:
-        return [], frozenset()
-    entry, stored = collection.entry(conflict.id), (conflict.ours.stored, conflict.theirs.stored)
+        return []
+    entry = replace(collection.entry(conflict.id), parts={})
+    stored = (conflict.ours.stored, conflict.theirs.stored)
     if conflict.field == "crop":
         crops = (crop and tuple(json.loads(crop)) for crop in stored)
-        return [replace(entry, sketch=replace(entry.sketch, crop=c)) for c in crops], frozenset()
-    return [entry, entry], strokes_named_apart(
-        *stored
-    ) if conflict.field == "parts" else frozenset()
+        return [replace(entry, sketch=replace(entry.sketch, crop=crop)) for crop in crops]
+    if conflict.field == "parts":
+        return [replace(entry, parts=parts_from(json.loads(parts))) for parts in stored]
+    return [entry, entry]

@@ -45,6 +45,22 @@ def test_conflicts_are_chosen_from_the_keyboard_and_the_rest_wait(user, theirs):
     assert len(merge(user.collection, theirs.path, preview=True).conflicts) == 3
 
 
+def test_disputed_parts_are_shown_in_each_sides_colours(user, theirs):
+    theirs.edit.name_part(1, [0], "wheel")
+    user.session.edit(lambda c: c.edit.name_part(1, [0], "frame"))
+
+    def look(dialog):
+        user.wait()
+        cards = (dialog.conflicts.ours, dialog.conflicts.theirs)
+        assert [card.value.text() for card in cards] == ["frame: 1", "wheel: 1"]
+        first, second = (card.viewer.appearance.colours for card in cards)
+        assert first[0] != second[0]
+        assert first[1:] == second[1:]
+
+    with user.answering("Cancel", look):
+        user.window.commands["merge"].trigger()
+
+
 def test_closing_the_preview_while_it_waits_changes_nothing(user, theirs):
     theirs.edit.label([1], "dog")
     with edits_held(user.session), user.answering("Cancel", wait=False):

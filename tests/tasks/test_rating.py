@@ -83,9 +83,9 @@ def test_the_mean_and_the_majority_are_fields_and_follow_undo(collection):
         edit.rate("seen", rater, {1: seen, 2: None if rater == "Bo" else seen})
     assert collection.values("neat", [1, 2]) == [4, None]
     assert collection.values("seen", [1, 2]) == ["ant", labels[0]]  # Ann's, in a tie
-    assert collection.columns(["seen.raters", "seen.correct"], [1]) == {
+    assert collection.columns(["seen.raters", "seen.share_correct"], [1]) == {
         "seen.raters": [3],
-        "seen.correct": [pytest.approx(1 / 3)],
+        "seen.share_correct": [pytest.approx(1 / 3)],
     }
     assert collection.ids("neat>=4").tolist() == [1]
     collection.history.undo()

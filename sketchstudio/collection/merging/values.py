@@ -47,11 +47,6 @@ def _parts(base: str, ours: str, theirs: str) -> Any:
     return pack_parts({name: tuple(members) for name, members in parts.items()})
 
 
-def strokes_named_apart(ours: str, theirs: str) -> frozenset[int]:
-    first, second = _by_stroke(ours), _by_stroke(theirs)
-    return frozenset(stroke for stroke in {*first, *second} if first[stroke] != second[stroke])
-
-
 def _by_stroke(packed: str) -> dict[int, set[tuple[str, Any]]]:
     strokes = defaultdict(set)
     for name, members in parts_from(json.loads(packed)).items():

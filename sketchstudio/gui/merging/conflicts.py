@@ -1,17 +1,19 @@
 """Conflicts side by side, with who changed what, and the user's choice for each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
 
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
-from sketchstudio.collection import Collection
 from sketchstudio.collection.merging import Conflict, Party, Side
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, SketchViewer
+from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import STRETCH, ElidedLabel, button, column, row, text
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.progress import Progress
 from sketchstudio.session import Session
+from sketchstudio.sketch.parts import pieces_of
 from sketchstudio.tasks.merging import as_each_has_it
 
 _COLUMNS = [
@@ -30,11 +32,13 @@ class SideCard(QFrame):
         super().__init__()
         self.viewer, self.value = SketchViewer(), text(wrap=True)
         self.viewer.setFixedSize(170, 170)
+        self._legend = text(wrap=True)
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
         self.origin = ElidedLabel(role="muted")
         self.button = button(action, choose)
         self.button.setToolTip(f"For the selected rows ({key})")
         QShortcut(QKeySequence(key), self, choose)
-        words = column(text(title, "heading"), self.origin, self.value, STRETCH)
+        words = column(text(title, "heading"), self.origin, self.value, self._legend, STRETCH)
         words.addLayout(row(self.button, STRETCH))
         self.setLayout(row(self.viewer, (words, 1), margin=10, spacing=12))
         self.setFixedHeight(192)
@@ -43,8 +47,19 @@ class SideCard(QFrame):
         more = "…" if len(side.text) > _MOST_LETTERS else ""
         self.value.setText(_shown(side)[:_MOST_LETTERS] + more)
         self.origin.setText(side.origin)
+        self._legend.clear()
         self.setProperty("role", "note" if is_chosen else "card")
         self.style().polish(self)
+
+    def show_drawing(self, loaded: LoadedSketch, colours: Mapping[str, QColor]) -> None:
+        """A stroke that has been cut takes the colour of its last named piece."""
+        parts, strokes = loaded.entry.parts, loaded.entry.sketch.stroke_count
+        named = {p.stroke: colours[name] for p, name in pieces_of(parts, strokes).items() if name}
+        shown = [named.get(stroke, COLOURS.faint) for stroke in range(strokes)] if colours else []
+        self.viewer.show_loaded(loaded)
+        self.viewer.show_appearance(Appearance(shown))
+        keys = (f"<font color='{colours[n].name()}'>●</font>&nbsp;{escape(n)}" for n in parts if n)
+        self._legend.setText(" ".join(keys))
 
 
 class ConflictList(QWidget):
@@ -92,16 +107,16 @@ class ConflictList(QWidget):
             card.viewer.show_loaded(None)
             card.viewer.setVisible(conflict.id is not None)
 
-        def load(collection: Collection, _: Progress) -> tuple[list[LoadedSketch], frozenset[int]]:
-            entries, disputed = as_each_has_it(collection, conflict)
-            return [LoadedSketch.of(entry) for entry in entries], disputed
+        self._job.run(
+            lambda c, _: [LoadedSketch.of(entry) for entry in as_each_has_it(c, conflict)],
+            self._paint,
+        )
 
-        def paint(found: tuple[list[LoadedSketch], frozenset[int]]) -> None:
-            for card, loaded in zip(cards, found[0], strict=False):
-                card.viewer.show_loaded(loaded)
-                card.viewer.show_appearance(Appearance(marked=found[1]))
-
-        self._job.run(load, paint)
+    def _paint(self, drawings: list[LoadedSketch]) -> None:
+        names = sorted({name for each in drawings for name in each.entry.parts if name})
+        colours = {name: series(place) for place, name in enumerate(names)}
+        for card, loaded in zip((self.ours, self.theirs), drawings, strict=False):
+            card.show_drawing(loaded, colours)
 
 
 def _shown(side: Side) -> str:

@@ -243,7 +243,7 @@ class SketchGrid(QAbstractScrollArea):
         draw_card(painter, area, fill, edge)
         own = self.captions.get(sketch_id, "")
         fits = painter.fontMetrics().horizontalAdvance(own) <= area.width() - 8
-        lines = [own] if fits else own.replace(" → ", "\n→ ", 1).splitlines()
+        lines = [own] if fits and "\n" not in own else own.replace(" → ", "\n→ ", 1).splitlines()
         side = self._tile - 8 - _LINE * (len(lines) - 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
         self._paint_sketch(painter, sketch_id, square)

@@ -34,7 +34,7 @@ _RATERS = [
     Column("Alpha", "{:.2f}".format),
     Column("Same", "{:.0%}".format),
 ]
-_ALPHA = "1 is full agreement, and 0 is chance."
+_ALPHA = "Full agreement gives 1, and chance 0."
 
 
 class AgreementPanel(AnalysisView):

@@ -66,8 +66,7 @@ class Answering(QueueView):
     def begin(self, sitting: Sitting, question: Question) -> None:
         self.end()
         self._sitting, self._question, self._keyed = sitting, question, keyed_answers(question)
-        usual = "What is this?" if question.kind == "guess" else sitting.question
-        self.prompt.setText(question.prompt or usual)
+        self.prompt.setText(question.worded(sitting.question))
         for each in self.keys.values():
             each.hide()
         for key, answer in self._keyed.items():

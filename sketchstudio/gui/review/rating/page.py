@@ -105,7 +105,7 @@ class RatePage(View):
     def refresh(self) -> None:
         if self.session.sitting or not ((field := self.field) and (question := field.question)):
             return
-        self._prompt.setText(question.prompt or field.name)
+        self._prompt.setText(question.worded(field.name))
         self._takes.setText(f"The answer is {question.expected}. {_BLIND}")
         where = self.session.scope.conditions
         self._job.read(
