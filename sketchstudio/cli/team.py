@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
 from sketchstudio.collection import Collection
-from sketchstudio.collection.merging import Party, Side
+from sketchstudio.collection.merging import Side
 from sketchstudio.tasks import agreeing, merging
 
 
@@ -58,7 +58,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
-    choices = cast(Party, prefer.value) if prefer else None
+    choices = prefer.value if prefer else None
     with Collection(file) as collection, watching() as progress:
         report = merging.merge(
             collection, other, choices=choices, preview=preview, where=where, progress=progress

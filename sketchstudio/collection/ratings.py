@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from sketchstudio.collection.cells import FieldType
 from sketchstudio.collection.conditions import Filter, conditions, where_clause
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Field, Fields, add_field
@@ -84,7 +85,7 @@ def pack_question(question: Question) -> str:
 def add_question(
     db: Connection, name: str, question: Question, *, key: str | None, deleted: bool = False
 ) -> int:
-    kind = "number" if question.is_scale else "text"
+    kind: FieldType = "number" if question.is_scale else "text"
     return add_field(db, name, kind, key, deleted=deleted, question=pack_question(question))
 
 

@@ -48,11 +48,11 @@ def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatin
         else:
             found.problems.append(f"{joined.table.place(row.line)}: the {rater} is empty")
     given: dict[str, list[_Cell]] = {}
-    for column, heading in enumerate(map(clean_name, header)):
-        if heading and column not in (rater_column, *joined.keys):
+    for place, heading in enumerate(map(clean_name, header)):
+        if heading and place not in (rater_column, *joined.keys):
             if heading.casefold() in map(str.casefold, given):
                 raise StudioError(f"there are two columns called {heading}")
-            texts = (_Cell(*each, _text(each[0], column)) for each in rows)
+            texts = (_Cell(*each, _text(each[0], place)) for each in rows)
             given[heading] = [cell for cell in texts if cell.text]
     given = {heading: column for heading, column in given.items() if column}
 

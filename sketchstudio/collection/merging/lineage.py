@@ -128,7 +128,7 @@ class Lineages:
         marks = []
         undone_merges = 0  # that were in force at the time, and so coloured the value
         for act, before, more in events:
-            if act.step not in self._merges:
+            if act.step is None or act.step not in self._merges:
                 value = {"do": before, "undo": more, "more": UNKNOWN}[act.way]
                 marks.append(Mark(frozenset([act.token]), UNKNOWN if undone_merges else value))
             elif act.way == "undo":

@@ -116,7 +116,9 @@ class _Merge:
         return settled, sorted(conflicts, key=lambda conflict: conflict.id or 0)
 
     def _write(self, column: Column, settled: list[tuple[Difference, bool]]) -> None:
-        edited, arrived, learned = [], [], []
+        edited: list[tuple[Any, int]] = []
+        arrived: list[tuple[Any, int]] = []
+        learned = []
         for each, was_chosen in settled:
             acts, before = set(each.theirs.acts - each.ours.acts), each.ours.value
             if was_chosen:  # so that they get the choice, and are not asked again

@@ -20,7 +20,7 @@ class Side(NamedTuple):
 
     @property
     def origin(self) -> str:
-        when = self.time and f"{self.time.astimezone():%Y-%m-%d %H:%M}"
+        when = f"{self.time.astimezone():%Y-%m-%d %H:%M}" if self.time else None
         return ", ".join(filter(None, [self.author, when])) or "imported or undated"
 
 

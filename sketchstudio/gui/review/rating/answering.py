@@ -78,7 +78,9 @@ class Answering(QueueView):
             self.keys[key].show()
         self.field.offer(question.choices)
         self.field.highlights_first = question.kind == "choice"
-        self.field.setPlaceholderText(question.expected.capitalize() if question.is_scale else "")
+        self.field.setPlaceholderText(
+            question.expected.capitalize() if question.is_scale else "Your answer"
+        )
         for widget in (self.field, self.accept_button):
             widget.setVisible(not self._keyed)
         how = "Press a number" if self._keyed else "Type your answer and press Enter"
