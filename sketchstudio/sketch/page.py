@@ -18,6 +18,8 @@ def just_the_page(channels: Pixels) -> Pixels:
     """
     grey = channels[len(channels) // 2]
     border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    if border.min() > 255 - _CONTRAST:  # the usual case: nothing can be much lighter
+        return channels
     surround = int(np.median(border))
     # Before 2.2.1, numpy crashes on comparing spaced-out bytes with a number that is not one.
     least_light = min(surround + _CONTRAST, 255)

@@ -47,9 +47,13 @@ def _plain_paper(channels: Pixels) -> Ints | None:
     def share(pixels: Ints, colour: Ints) -> float:
         return float((np.abs(pixels - colour[:, None]).max(axis=0) <= _SAME).mean())
 
-    at_border, overall = (np.sort(x, axis=1)[:, x.shape[1] // 2] for x in (border, spread))
+    def median(pixels: Ints) -> Ints:
+        return np.sort(pixels, axis=1)[:, pixels.shape[1] // 2]
+
+    at_border = median(border)
     if share(border, at_border) > 0.7 and share(spread, at_border) > 0.2:
         return at_border
+    overall = median(spread)
     tiny = max(channels.shape[1:]) <= _BITMAP_SIZE
     return overall if tiny or share(spread, overall) > 0.85 else None
 
