@@ -143,7 +143,7 @@ def test_three_copies_come_to_agree_whatever_is_removed_merged_and_undone(copies
         else:
             edit(ours, dice, removals=True)
     lead, *others = team
-    for other in others:
+    for other in [*others, others[0]]:  # the first may have removed a sketch that the second brings
         merge(lead, other.path, choices=dice.choice(["ours", "theirs"]))
     for other in others:
         assert merge(other, lead.path).conflicts == []
