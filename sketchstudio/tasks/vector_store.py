@@ -63,18 +63,19 @@ class VectorStore:
     def locate(self, wanted: Keys) -> Keys:
         """The same keys, with the row of each that is stored. The latest row counts."""
         try:
-            stored = _mapped(self._file("keys"), _KEY)
+            stored, rows = _mapped(self._file("keys"), _KEY), len(self._rows())
         except (OSError, ValueError):
             return wanted
         _, halves, records = self._directory(stored)
         places = np.searchsorted(halves, wanted["digest"][:, 0], side="right") - 1
         found = stored[records[places]]
-        return np.where((found["digest"] == wanted["digest"]).all(axis=1), found, wanted)
+        is_there = (found["digest"] == wanted["digest"]).all(axis=1) & (found["row"] < rows)
+        return np.where(is_there, found, wanted)
 
     def read(self, keys: Keys) -> tuple[Floats, Mask]:
         """(keys, d) half-precision vectors, and which of them are right."""
         try:
-            stored = _mapped(self._file("rows"), np.dtype((_HALF, (self.dimensions,))))
+            stored = self._rows()
         except (OSError, ValueError):
             return np.zeros((len(keys), self.dimensions), _HALF), np.zeros(len(keys), bool)
         vectors = stored.take(keys["row"], axis=0, mode="clip")
@@ -91,6 +92,9 @@ class VectorStore:
         except OSError:
             return keys
         return added
+
+    def _rows(self) -> Floats:
+        return _mapped(self._file("rows"), np.dtype((_HALF, (self.dimensions,))))
 
     def _file(self, kind: str) -> Path:
         if self._folder is None or not self.dimensions:

@@ -17,6 +17,15 @@ def run(capsys, collection):
     return run
 
 
+def test_describe_stores_only_what_is_missing(run, home):
+    (home / "cache").unlink()
+    arguments = "describe", "--features", "layout"
+    [some], _ = run(*arguments, "--where", "label=mug")
+    [rest], _ = run(*arguments)
+    assert some == {"features": "layout", "sketches": 12, "computed": 12}
+    assert rest == {"features": "layout", "sketches": 48, "computed": 36}
+
+
 def test_evaluate_under_each_protocol(run, collection, tmp_path):
     collection.edit.add_field("side", "text")
     collection.edit.set_value(range(1, 33), "side", "train")

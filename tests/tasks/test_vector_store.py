@@ -59,6 +59,7 @@ def test_a_file_cut_short_by_a_kill_is_added_to_again(collection, right, kind, k
     describe(collection, "layout")
     [path] = cache_folder().rglob(f"*.{kind}")
     path.write_bytes(path.read_bytes()[:kept])
+    assert describe(collection, "layout").computed > 30
     assert np.array_equal(vectors_of(collection, collection.ids(), "layout"), right)
     store = VectorStore("layout")
     assert store.read(store.locate(keys_for(collection.digests(collection.ids()))))[1].all()
