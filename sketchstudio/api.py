@@ -23,6 +23,7 @@ from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.library import load_recogniser
 from sketchstudio.tasks.mapping import make_map
 from sketchstudio.tasks.merging import merge
+from sketchstudio.tasks.parts import suggest_parts
 from sketchstudio.tasks.rating import export_ratings, ratings
 from sketchstudio.tasks.similarity import similar
 from sketchstudio.tasks.suggesting import suggest
@@ -60,6 +61,7 @@ __all__ = [
     "saved_runs",
     "similar",
     "suggest",
+    "suggest_parts",
     "table",
     "train",
     "vectors",

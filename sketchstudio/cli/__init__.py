@@ -13,6 +13,7 @@ from sketchstudio.cli import (
     files,
     importing,
     learning,
+    parts,
     styles,
     team,
 )
@@ -40,6 +41,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "similar": learning.similar,
     "map": learning.map_,
     "suggest": learning.suggest,
+    "parts": parts.parts,
 }
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -89,7 +89,7 @@ def annotate(
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Join a table: its columns become labels, tags, notes and fields, or ratings."""
+    """Join a table: its columns become labels, tags, notes and fields, or ratings or parts."""
     with Collection(file) as collection, watching() as progress:
         report = annotating.annotate(
             collection,
@@ -116,6 +116,9 @@ def export(
     tag: Annotated[str | None, Option(help="Only sketches with this tag.")] = None,
     clean: Annotated[bool, Option("--clean", help="Leave out excluded sketches.")] = False,
     png: Annotated[bool, Option("--png", help="Fill folders with PNG, not SVG.")] = False,
+    strokes: Annotated[
+        bool, Option("--strokes", help="A table with one row per stroke, and its part.")
+    ] = False,
     features: Annotated[str | None, Option(help="Which vectors an .npz gets.")] = None,
     ratings: Annotated[
         bool, Option("--ratings", help="A table with a row for each sketch and rater.")
@@ -130,11 +133,19 @@ def export(
     with Collection(file) as collection, watching() as progress:
         if (where or named) and not collection.count(scope):
             raise StudioError(f"{file}: no sketch has {' and '.join(map(str, scope))}")
+        if ratings and strokes:
+            raise StudioError("give --ratings or --strokes, not both")
         if ratings:
             written = rating.export_ratings(collection, target, scope)
         else:
             written = exporting.export(
-                collection, target, scope, features=features, as_png=png, progress=progress
+                collection,
+                target,
+                scope,
+                features=features,
+                as_png=png,
+                strokes=strokes,
+                progress=progress,
             )
         uses_results = target.suffix.lower() in WRITTEN_SUFFIXES or where
         if uses_results and (stale := sorted(collection.results.stale_fields())):

@@ -1,14 +1,14 @@
 """Which objects the starter collection holds, and in which styles."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.starter import animals, household, nature, outdoors
 from sketchstudio.starter.dice import Dice
 from sketchstudio.starter.hand import by_hand
-from sketchstudio.starter.shapes import Strokes
+from sketchstudio.starter.shapes import Drawing, Stroke
 
-OBJECTS: Mapping[str, Mapping[str, Callable[[Dice], Strokes]]] = {
+OBJECTS: Mapping[str, Mapping[str, Callable[[Dice], Drawing]]] = {
     "alarm clock": {"bells": household.clock_bells, "digital": household.clock_digital},
     "bicycle": {"diamond": outdoors.bicycle_diamond, "city": outdoors.bicycle_city},
     "butterfly": {"open": animals.butterfly_open, "side": animals.butterfly_side},
@@ -32,7 +32,17 @@ OBJECTS: Mapping[str, Mapping[str, Callable[[Dice], Strokes]]] = {
 def draw(category: str, style: str, seed: int = 0) -> Sketch:
     """One timed drawing, the same for the same arguments."""
     dice = Dice(f"{category}/{style}/{seed}")
-    return by_hand(OBJECTS[category][style](dice), dice)
+    return by_hand((stroke for stroke, _ in perfect_strokes(category, style, dice)), dice)
+
+
+def perfect_strokes(category: str, style: str, dice: Dice) -> Iterator[tuple[Stroke, str | None]]:
+    """Each with its part's name, for the objects that name their parts."""
+    part = None
+    for each in OBJECTS[category][style](dice):
+        if isinstance(each, str):
+            part = each
+        else:
+            yield each, part
 
 
 def starter_entries(per_style: int = 8) -> list[Entry]:

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.parts import Piece, assigned
 from sketchstudio.sketch.ratings import Question, Rated
-from sketchstudio.starter.catalogue import OBJECTS, starter_entries
+from sketchstudio.starter.catalogue import OBJECTS, perfect_strokes, starter_entries
 from sketchstudio.starter.dice import Dice
 from sketchstudio.starter.hand import by_hand
 
 _YOUNGEST, _OLDEST, _OF_EACH_AGE = 4, 11, 4
+_WITH_PARTS = 4  # of each style, which leaves the rest to be suggested
 _NEATNESS = Question("scale", "How neat is it? (The starter's ratings are synthetic.)")
 _GUESS = Question("guess", "What is this? (The starter's ratings are synthetic.)")
 _NOISE = {"synthetic-rater-1": 0.6, "synthetic-rater-2": 0.8, "synthetic-rater-3": 1.8}
@@ -24,11 +26,16 @@ def starter_study() -> list[Entry]:
 def _drawn_by(person: int, entry: Entry) -> Entry:
     age, dice = _YOUNGEST + person // _OF_EACH_AGE, Dice(f"{entry.name}/{person}")
     youth = (_OLDEST - age) / (_OLDEST - _YOUNGEST)
-    strokes = list(OBJECTS[str(entry.label)][entry.fields["drawn_as"]](dice))
+    drawn = perfect_strokes(str(entry.label), entry.fields["drawn_as"], dice)
+    strokes, names = zip(*drawn, strict=True)
     finished = max(round(len(strokes) * (1 - youth * dice.between(0.1, 0.5))), 3)
     sketch = by_hand(strokes[:finished], dice, wobble=1 + 3 * youth**2, slowness=1 + youth)
     fields = {"age": age, "participant": f"synthetic-{person + 1:02}", **entry.fields}
-    return replace(entry, sketch=sketch, fields=fields, ratings=_ratings(entry, youth, dice))
+    entry = replace(entry, sketch=sketch, fields=fields, ratings=_ratings(entry, youth, dice))
+    if not any(names) or int(entry.name.rpartition("-")[2]) > _WITH_PARTS:
+        return entry
+    parts = assigned({}, {Piece(index): name for index, name in enumerate(names[:finished])})
+    return replace(entry, parts=parts, parts_source="synthetic")
 
 
 def _ratings(entry: Entry, youth: float, dice: Dice) -> dict[str, Rated]:

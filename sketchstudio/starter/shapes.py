@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Point = tuple[float, float]
 Stroke = NDArray[np.complex128]
 Strokes = Iterator[Stroke]
+Drawing = Iterator[Stroke | str]
+"""Strokes, among which a word names the part that those after it belong to."""
 
 _T = np.linspace(0, 1, 8, endpoint=False)
 _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2

@@ -12,7 +12,7 @@ from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks import checksums
+from sketchstudio.tasks import checksums, stroke_table
 from sketchstudio.tasks.joining import Joined, join, own_checksums
 from sketchstudio.tasks.rating import ratings_header
 from sketchstudio.tasks.rating_tables import ratings_in
@@ -50,6 +50,7 @@ def annotate(
 
     A `key` is `COLUMN` or `COLUMN=FIELD`; without one, rows are matched by name. If `rater`
     names the column of raters, the other columns are ratings, with several rows to a sketch.
+    A table with one row per stroke names the sketches' parts.
     """
     path = Path(table)
     if rater and clear_blank:
@@ -59,6 +60,8 @@ def annotate(
         if rater:
             return _rate(collection, path, joined, rater, progress)
         header, fields = joined.table.header, collection.fields()
+        if strokes := stroke_table.stroke_columns(header, joined.rows):
+            return _name_strokes(collection, path, joined, strokes, clear_blank)
         targets = targets_of(header, fields, joined.keys, joined.is_about_groups)
         wanted = _wanted(collection, joined, targets, clear_blank)
         notes = [*joined.notes, *_leave_what_is_the_same(collection, wanted, is_exported(header))]
@@ -86,6 +89,23 @@ def _rate(
     fields = collection.fields()
     names = {heading: question_named(fields, heading).name for heading in found.columns}
     joined.notes.extend(f"{h} is the field {name}" for h, name in names.items() if h != name)
+    return _report(collection, path, joined, step)
+
+
+def _name_strokes(
+    collection: Collection,
+    path: Path,
+    joined: Joined,
+    columns: stroke_table.StrokeColumns,
+    clear_blank: bool,
+) -> AnnotateReport:
+    found = stroke_table.named_strokes(collection, joined.table, joined.rows, columns, clear_blank)
+    if joined.table.header != list(stroke_table.COLUMNS):
+        collection.add_sources([path])
+    title = f"Parts from {path.name}"
+    step = collection.edit.name_pieces(title, found.names, sources=found.sources)
+    joined.problems.extend(found.problems)
+    joined.notes.append(found.note)
     return _report(collection, path, joined, step)
 
 

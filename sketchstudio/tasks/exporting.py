@@ -13,6 +13,7 @@ from sketchstudio.formats import DRAWING_SUFFIXES, SUFFIXES
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks import stroke_table
 from sketchstudio.tasks.converting import encoded
 from sketchstudio.tasks.folder_export import folder_files
 from sketchstudio.tasks.table_columns import is_exported
@@ -29,17 +30,29 @@ def export(
     *,
     features: str | None = None,
     as_png: bool = False,
+    strokes: bool = False,
     progress: Progress = SILENT,
 ) -> int:
     """Write the scope whole or, if anything fails, not at all. Returns the number of sketches.
 
     `.csv`, `.xlsx` and `.parquet` get the table, `.npz` the vectors of `features`, and `.ndjson`
     the sketches. A `.zip` or a new folder gets SVG files, or PNG for pictures and with `as_png`.
+    With `strokes` a table has one row per stroke, with its part.
     """
     target, ids = Path(target), collection.ids(where)
     suffix = target.suffix.lower()
     check_not_a_source(collection, target)
-    if suffix in WRITTEN_SUFFIXES:
+    if strokes:
+        if suffix not in WRITTEN_SUFFIXES:
+            raise StudioError(f"{target}: a table of strokes is {', '.join(WRITTEN_SUFFIXES)}")
+        columns = stroke_table.COLUMNS
+        write_table(
+            target,
+            list(columns),
+            stroke_table.stroke_rows(collection, ids, progress),
+            list(columns.values()),
+        )
+    elif suffix in WRITTEN_SUFFIXES:
         table = ExportedTable(collection, typed=suffix != ".csv")
         rows = table.rows(ids, progress, days=suffix == ".xlsx")
         write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
@@ -77,7 +90,8 @@ def _may_be_read(path: Path) -> bool:
     if name.endswith(DRAWING_SUFFIXES) or not name.endswith(SUFFIXES):
         return name.endswith(SUFFIXES)
     try:
-        return not is_exported(read_table(path).header)
+        header = read_table(path).header
+        return not is_exported(header) and header != list(stroke_table.COLUMNS)
     except StudioError:
         return True
 

@@ -12,6 +12,7 @@ from sketchstudio.formats.tables import Row, Table, cell_text, read_table
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.checksums import Checksums
 from sketchstudio.tasks.matching import Match, Matcher
+from sketchstudio.tasks.spelled_names import spelled_names
 from sketchstudio.tasks.table_columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported
 from sketchstudio.wording import some_of
 
@@ -57,7 +58,13 @@ def join(
         matcher = Matcher(collection, names)
     else:
         matcher, names = Matcher(collection), ["name"]
-        columns = [_name_column(table.header, rows[:_PROBED_ROWS], matcher)]
+        try:
+            columns = [_name_column(table.header, rows[:_PROBED_ROWS], matcher)]
+        except StudioError:
+            if not (spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1])):
+                raise
+            matcher = Matcher(collection, names=spelled.names)
+            columns, names = [spelled.column], [spelled.pattern]
     keys = [matcher.key([row.cells[column] for column in columns]) for row in rows]
     matches, scope = matcher.match(keys), set(collection.ids(where).tolist())
     by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))

@@ -51,11 +51,15 @@ class _Path(NamedTuple):
 class Matcher:
     """Finds sketches by their values in some fields: by default, by name."""
 
-    def __init__(self, collection: Collection, fields: Sequence[str] = ("name",)) -> None:
+    def __init__(
+        self, collection: Collection, fields: Sequence[str] = ("name",), names: Sequence[str] = ()
+    ) -> None:
+        """`names` stand in for the sketches' own, in the order of their ids."""
         known = collection.fields()
         self._fields = [known.named(name) for name in fields]
         ids = collection.ids()
         columns = collection.columns([each.name for each in self._fields], ids, as_given=True)
+        columns = {"name": list(names)} if names else columns
         self._ids: defaultdict[Key, list[int]] = defaultdict(list)
         for sketch_id, *values in zip(ids.tolist(), *columns.values(), strict=True):
             self._ids[self.key(values)].append(sketch_id)

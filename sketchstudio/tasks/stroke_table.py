@@ -1,0 +1,132 @@
+"""Parts as a table with one row per stroke, or per piece of a stroke that was cut."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import Collection, cells, clean_name
+from sketchstudio.errors import StudioError
+from sketchstudio.formats.tables import Row, Table, cell_text
+from sketchstudio.progress import Progress
+from sketchstudio.sketch.parts import Piece, lengths_of, pieces_of
+from sketchstudio.sketch.terms import PARTS_SOURCES
+from sketchstudio.wording import count
+
+COLUMNS: dict[str, type] = {
+    "name": str,
+    "label": str,
+    "stroke": int,
+    "part": str,
+    "cut_from": float,
+    "cut_to": float,
+    "ink_share": float,
+    "parts_source": str,
+}
+_STROKE = re.compile(r"(curr(ent)?)?stroke(index|idx|num(ber)?|no|id|order)?")
+_PART = ("part", "partname", "partlabel", "strokelabel", "strokepart")
+_BLANK = ("NA", "nan", "NaN")
+_Matched = Sequence[tuple[Row, Sequence[int]]]
+
+
+class StrokeColumns(NamedTuple):
+    stroke: int
+    part: int
+
+
+class NamedStrokes(NamedTuple):
+    names: dict[int, dict[Piece, str | None]]
+    sources: dict[int, str]
+    note: str
+    problems: list[str]
+
+
+def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
+    """Under `COLUMNS`. Strokes count from 1."""
+    for _, entry in zip(progress.track(ids.tolist()), collection.entries(ids), strict=True):
+        if entry.sketch.has_strokes:
+            pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
+            shares = (100 * lengths_of(pieces, entry.sketch.strokes)).round(3).tolist()
+            for ((stroke, start, end), name), share in zip(pieces.items(), shares, strict=True):
+                source = entry.parts_source if name else None
+                place = stroke + 1, name, float(start), float(end)
+                yield [entry.name, entry.label, *place, share, source]
+
+
+def stroke_columns(header: Sequence[str], rows: _Matched) -> StrokeColumns | None:
+    """None for a table whose rows are about whole sketches."""
+    plain = [re.sub(r"[\W_]", "", heading.casefold()) for heading in header]
+    numbers = (
+        column
+        for column, heading in enumerate(plain)
+        if _STROKE.fullmatch(heading) and any(_number(r, column) is not None for r, _ in rows[:50])
+    )
+    if (stroke := next(numbers, None)) is None:
+        return None
+    parts = [plain.index(heading) for heading in _PART if heading in plain]
+    if "label" in plain:  # it is the part's if it changes within a sketch
+        labels = {(tuple(ids), row.cells[plain.index("label")]) for row, ids in rows if ids}
+        if len(labels) > len({ids for ids, _ in labels}):
+            parts.append(plain.index("label"))
+    return StrokeColumns(stroke, parts[0]) if parts else None
+
+
+def named_strokes(
+    collection: Collection, table: Table, rows: _Matched, columns: StrokeColumns, clear_blank: bool
+) -> NamedStrokes:
+    """Strokes count from 0 if any row says 0, and otherwise from 1."""
+    header = table.header
+    first = 0 if any(_number(row, columns.stroke) == 0 for row in table.rows()) else 1
+    note = (
+        f"Took {header[columns.part]} as the part of the stroke in {header[columns.stroke]},"
+        f" counted from {first}"
+    )
+    found = NamedStrokes(defaultdict(dict), {}, note, [])
+    ids = sorted({sketch_id for _, some in rows for sketch_id in some})
+    stored = {
+        sketch_id: pieces_of(entry.parts, entry.sketch.stroke_count)
+        for sketch_id, entry in zip(ids, collection.entries(ids), strict=True)
+    }
+    sizes = dict(zip(ids, collection.values("strokes", ids), strict=True))
+    for row, some in rows:
+        named, place = dict(zip(header, row.cells, strict=True)), table.place(row.line)
+        piece = _piece(row, columns.stroke, first, named)
+        text = cell_text(row.cells[columns.part])
+        name = None if text in _BLANK else clean_name(text)
+        for sketch_id in some:
+            if piece is None:
+                found.problems.append(f"{place}: that is not a stroke's number, or a piece of it")
+            elif not 0 <= piece.stroke < (sizes[sketch_id] or 0):
+                has = count(sizes[sketch_id] or 0, "stroke")
+                number = f"{header[columns.stroke]} {piece.stroke + first}"
+                found.problems.append(f"{place}: the sketch has {has}, so no {number}")
+            elif name or clear_blank or _is_unnamed(stored[sketch_id], piece.stroke):
+                if found.names[sketch_id].setdefault(piece, name) != name:
+                    raise StudioError(
+                        f"{place} gives a stroke a second, different part; nothing was changed"
+                    )
+                source = named.get("parts_source")
+                if name and found.sources.get(sketch_id) != "model":
+                    found.sources[sketch_id] = source if source in PARTS_SOURCES else "import"
+    return found
+
+
+def _is_unnamed(pieces: dict[Piece, str | None], stroke: int) -> bool:
+    """Then a blank row erases nothing, and may bring a cut."""
+    return not any(name for piece, name in pieces.items() if piece.stroke == stroke)
+
+
+def _piece(row: Row, column: int, first: int, named: dict[str, Any]) -> Piece | None:
+    start, end = cell_text(named.get("cut_from", "")), cell_text(named.get("cut_to", ""))
+    edges = [start or "0", end or "1"]
+    number = _number(row, column)
+    if number is None or not all(cells.is_value(edge, "number") for edge in edges):
+        return None
+    piece = Piece(number - first, *map(float, edges))
+    return piece if 0 <= piece.start < piece.end <= 1 else None
+
+
+def _number(row: Row, column: int) -> int | None:
+    text = cell_text(row.cells[column])
+    return int(float(text)) if cells.is_value(text, "number") and float(text) % 1 == 0 else None
