@@ -9,9 +9,11 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPen, QPolygonF, QTransform
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.gui.theme import COLOURS, faded, order_colour
-from sketchstudio.sketch import Sketch
+from sketchstudio.collection import PartList
+from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour, series
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.ink import INK_SIZE, fit
+from sketchstudio.sketch.parts import Piece, pieces_of
 from sketchstudio.sketch.timeline import Timeline
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -160,6 +162,31 @@ def direction_image(sketch: Sketch, size: int, rgb: int) -> QImage:
             draw_line(painter, to_image.map(line), colour, width)
         draw_line(painter, opening, QColor(rgb), width)
         draw_direction(painter, opening, QColor(rgb), 2.6 * width)
+    return image
+
+
+def part_colour(name: str | None, listed: PartList) -> QColor:
+    """By its place in its category's list. What has no name is grey."""
+    if not (name and name in listed):
+        return COLOURS.faint
+    is_dark = COLOURS.surface.lightnessF() < 0.5
+    return blend(series(listed.index(name)), COLOURS.ink, 0.2 if is_dark else 0)
+
+
+def piece_line(piece: Piece, tracing: Tracing) -> QPolygonF:
+    if piece.is_whole:
+        return tracing.lines[piece.stroke]
+    return polygon(_thinned(piece.points(tracing.strokes)))
+
+
+def parts_image(entry: Entry, listed: PartList, size: int) -> QImage:
+    image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    to_image, tracing = ink_square(QRectF(image.rect())), Tracing(entry.sketch)
+    with painting(image) as painter:
+        for piece, name in pieces_of(entry.parts, len(tracing.lines)).items():
+            line = to_image.map(piece_line(piece, tracing))
+            draw_line(painter, line, part_colour(name, listed), max(size / 55, 1.4))
     return image
 
 

@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 from sketchstudio.session.events import Event
 from sketchstudio.session.session import Change, Session
-from sketchstudio.tasks.labelling import Backlog, unlabelled
-from sketchstudio.tasks.suggesting import OWN_LABELS, Suggestions, suggest
+from sketchstudio.tasks.labelling import Backlog
+from sketchstudio.tasks.suggesting import OWN_LABELS, suggest
 
 
 class LiveBacklog(Backlog):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.changed = Event[()]()
+        self.learned = Event[()]()
+        """Learning has ended, with or without new suggestions."""
         self.withdrawn = Event[()]()
         """The suggestions so far no longer hold, not even those on screen."""
         self._session = session
-        self._waiting_job, self._suggest_job = session.job_slot(), session.job_slot()
+        self._job = session.job_slot()
         session.opened.connect(self._start_over)
         session.data_changed.connect(self._withdraw_lost_categories)
 
     @property
     def is_learning(self) -> bool:
-        return self._suggest_job.is_busy
+        return self._job.is_busy
 
     @property
     def is_starting(self) -> bool:
@@ -30,42 +31,28 @@ class LiveBacklog(Backlog):
 
     def use(self, source: str | Sequence[str]) -> None:
         self.source = source
-        self._withdraw()
-        self.refresh()
+        self.withdraw()
 
-    def refresh(self) -> None:
-        where, skipped = self._session.scope.conditions, len(self.skipped)
-        self._waiting_job.read(lambda c, _: unlabelled(c, where, skipped), self._show_waiting)
-
-    def _start_over(self) -> None:
-        self.waiting, self.skipped = [], {}
-        self._withdraw()
-
-    def _withdraw(self) -> None:
-        self._suggest_job.cancel()
+    def withdraw(self) -> None:
+        self._job.cancel()
         self.forget_suggestions()
         self.withdrawn.emit()
 
-    def _withdraw_lost_categories(self, change: Change) -> None:
-        if change.lost_categories and self.source == OWN_LABELS:
-            self._withdraw()
-
-    def _show_waiting(self, ids: list[int]) -> None:
-        self.waiting = ids
-        self._learn_if_due()
-        self.changed.emit()
-
-    def _learn_if_due(self) -> None:
+    def learn_if_due(self, ids: Sequence[int]) -> None:
         source = self.source
-        if not self.is_learning and (ids := self.next_batch(self._session.overview)):
-            self._suggest_job.run(
+        if not self.is_learning and self.is_due(ids, self._session.overview):
+            self._job.run(
                 lambda collection, progress: suggest(collection, ids, source, progress),
-                self._show_suggestions,
+                self.add_suggestions,
                 title="Suggesting labels",
-                on_end=self.changed.emit,
+                on_end=self.learned.emit,
                 after_edits=True,
             )
 
-    def _show_suggestions(self, found: Suggestions) -> None:
-        self.add_suggestions(found)
-        self._learn_if_due()
+    def _start_over(self) -> None:
+        self.rejected.clear()
+        self.withdraw()
+
+    def _withdraw_lost_categories(self, change: Change) -> None:
+        if change.lost_categories and self.source == OWN_LABELS:
+            self.withdraw()

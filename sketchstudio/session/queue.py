@@ -63,9 +63,13 @@ class Queue:
     def finish(self, ids: Sequence[int] | None = None) -> None:
         """The turn, or these of it, has its answer. If saving fails, `offer` brings it back."""
         done = list(self.turn.ids if ids is None else ids)
-        gone = set(done)
-        self.waiting = [i for i in self.waiting if i not in gone]
+        self.drop(done)
         self._leave(done)
+
+    def drop(self, ids: Iterable[int]) -> None:
+        """These have their answer, and the rest of the turn stays."""
+        gone = set(ids)
+        self.waiting = [i for i in self.waiting if i not in gone]
 
     def skip(self, ids: Sequence[int] | None = None) -> None:
         passed = list(self.turn.ids if ids is None else ids)
@@ -96,7 +100,12 @@ class Queue:
         self.changed.emit()
 
     def clear(self) -> None:
-        self.waiting, self.skipped, self._past = [], set(), []
+        self.waiting, self.skipped = [], set()
+        self.forget_turns()
+
+    def forget_turns(self) -> None:
+        """Nothing is on show until the next `offer`, and there is no way back."""
+        self._past = []
         self.go_to(Turn())
 
     def _leave(self, ids: list[int]) -> None:

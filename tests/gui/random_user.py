@@ -74,6 +74,18 @@ class PlainModel:
         if not taken and (label is None or new or label in self.categories):
             self.change(ids, lambda row: _relabelled(row, label, source))
 
+    def accept(self, labels):
+        before = self.rows
+        self.change([], None, always_a_step=True)
+        self.rows = before | {i: _relabelled(before[i], to, "model") for i, to in labels.items()}
+
+    def name_strokes(self, sketch_id, names):
+        def named(row):
+            parts = dict(row.parts) | names
+            return row._replace(parts=frozenset(each for each in parts.items() if each[1]))
+
+        self.change([sketch_id], named)
+
     def undo(self):
         if self.done:
             self.undone.append(self.rows)
@@ -100,13 +112,14 @@ class RandomUser:
         self.log, self.made, self.typing_on = [], Counter(), []
         self.editor = self.window.inspector.annotations
         self.labelling, self.audit = self.window.review.labelling, self.window.review.audit
+        self.parts = self.window.review.parts
         self.weights = {
             self.click_tile: 16, self.move: 8, self.select_all_or_none: 2, self.choose_category: 4,
             self.search: 2, self.switch_view: 5, self.switch_review_page: 4, self.pause: 8,
             self.label: 10, self.tag: 5, self.note: 6, self.exclude: 4, self.remove: 1,
             self.restore: 1, self.name_part: 3, self.rename_category: 1, self.undo: 7, self.redo: 3,
             self.answer_queue: 14, self.accept_page: 6, self.judge_finding: 8,
-            self.undo_after_another_writer: 0.5, self.compare: 3,
+            self.undo_after_another_writer: 0.5, self.compare: 3, self.work_on_parts: 12,
         }  # fmt: skip
         delay_jobs(user.session.jobs, seed)
 
@@ -146,10 +159,9 @@ class RandomUser:
             for grid in self._grids()
             for i in grid.ids[self.user.session.is_selected(grid.ids)]
         }
-        if self.labelling.queue.isVisible() and self.labelling.queue.current:
-            ids.add(self.labelling.queue.current)
-        if self.audit.table.isVisible() and self.audit.accept.isEnabled():
-            ids |= {finding.id for finding in self.audit.table.selected_keys}
+        for view in (self.labelling.one_by_one, self.parts):
+            if view.isVisible() and view.queue.current:
+                ids.add(view.queue.current)
         return sorted(ids)
 
     def pause(self):
@@ -203,7 +215,7 @@ class RandomUser:
             QTest.keyClick(self.labelling.mode, self.dice.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
         else:
             bar = self.window.review.tabs.tabBar()
-            page = self.audit if self.labelling.isVisible() else self.labelling
+            page = self.dice.choice([self.labelling, self.labelling, self.parts, self.audit])
             self._click(bar, bar.tabRect(self.window.review.tabs.indexOf(page)).center())
         self.window.review.take_focus()
         return True
@@ -269,12 +281,7 @@ class RandomUser:
         self._press("Return")
         if not marked:
             self._press("Escape")
-
-        def named(row):
-            others = {(stroke, part) for stroke, part in row.parts if stroke not in marked}
-            return row._replace(parts=frozenset(others | {(stroke, name) for stroke in marked}))
-
-        self.model.change([sketch_id], named)
+        self.model.name_strokes(sketch_id, dict.fromkeys(marked, name))
         return True
 
     def rename_category(self):
@@ -323,14 +330,14 @@ class RandomUser:
         return True
 
     def answer_queue(self):
-        queue = self.labelling.queue
-        if not (queue.isVisible() and queue.viewer.loaded):
+        queue = self.labelling.one_by_one
+        if not (queue.viewer.isVisible() and queue.viewer.loaded):
             return False
         self._click(queue.field)
         [shown] = self.user.collection.ids_by_name([queue.viewer.loaded.entry.name]).values() or [
-            queue.current
+            queue.queue.current
         ]
-        first_time, choice = not queue.is_revisiting, self.dice.random()
+        first_time, choice = not queue.queue.is_held, self.dice.random()
         if choice < 0.25:
             self._press(self.dice.choice(["Left", "Right"]))
         elif choice < 0.6 and queue.bars.guesses:
@@ -347,12 +354,12 @@ class RandomUser:
 
     def accept_page(self):
         pages = self.labelling.pages
-        if not (pages.isVisible() and pages.accept.isEnabled()):
+        if not (pages.grid.isVisible() and pages.grid.others):
             return False
-        title = pages.accept.text()
+        title = pages.accept_button.text()
         ids = sorted(set(pages.grid.ids.tolist()) - set(self.highlighted()))
         assert title.startswith(f"Accept {len(ids)} ")
-        self._click(pages.accept)
+        self._click(pages.accept_button)
         label, new = title[title.index("“") + 1 : -1], "new category" in title
         self.model.label(ids, label, "model", new=new, if_unlabelled=True)
         return True
@@ -361,24 +368,42 @@ class RandomUser:
         audit = self.audit
         if not audit.isVisible():
             return False
-        if not audit.findings or self.dice.random() < 0.2:
+        if not audit.found or self.dice.random() < 0.2:
             self._click(audit.runner)
             return True
         self._click(audit.kinds, audit.kinds.tabRect(self.dice.randrange(3)).center())
         self.user.wait()
-        if not audit.accept.isEnabled():
+        if not (audit.grid.isVisible() and audit.accept_one.isEnabled()):
             return True
-        findings, accept = audit.table.selected_keys, self.dice.random() < 0.7
-        assert [each.id for each in findings] == self.highlighted()
-        audit.table.setFocus()
-        self._press("A" if accept else "D")
+        whole_page, accept = self.dice.random() < 0.3, self.dice.random() < 0.7
+        ids = audit.grid.ids.tolist() if whole_page else self.highlighted()
+        findings = [audit.findings[i] for i in ids]
+        audit.grid.setFocus()
+        self._press([["D", "A"], ["Shift+D", "Return"]][whole_page][accept])
         if not accept:
             self.model.change([], None, always_a_step=True)
-        elif findings[0].kind == "label":
-            [finding] = findings
-            self.model.label([finding.id], finding.suggested, "model")
+        elif audit.kind == "label":
+            self.model.accept({each.id: each.suggested for each in findings})
         else:
-            self.model.set([each.id for each in findings], excluded=True)
+            self.model.set(ids, excluded=True)
+        return True
+
+    def work_on_parts(self):
+        canvas, sketch_id = self.parts.canvas, self.parts.queue.current
+        if not (canvas.isVisible() and canvas.names):
+            return False
+        canvas.setFocus()
+        choice, names = self.dice.random(), {}
+        if choice < 0.2:
+            self._press(self.dice.choice(["Left", "Right"]))
+        elif choice < 0.5:
+            names = {piece.stroke: guess.label for piece, guess in canvas.guesses.items()}
+            self._press("Return")
+        else:
+            spot = QPointF(canvas.position(self.dice.choice(list(canvas.names))).toPoint())
+            names = {canvas.piece_at(spot).stroke: canvas.brush}
+            self._click(canvas, spot)
+        self.model.name_strokes(sketch_id, names)
         return True
 
     def _grids(self):
@@ -392,14 +417,14 @@ class RandomUser:
 
     def _shortcut(self, key):
         focus = QApplication.focusWidget()
-        if ready := isinstance(focus, SketchGrid) or focus is self.audit.table:
+        if ready := isinstance(focus, SketchGrid) or focus is self.parts.canvas:
             self._press(key)
         return ready
 
     def _history_key(self, key):
         if self.window.draw.isVisible():
             return False
-        if QApplication.focusWidget() is self.labelling.queue.field:
+        if QApplication.focusWidget() is self.labelling.one_by_one.field:
             self._press(key)
             return True
         return self._shortcut(key)

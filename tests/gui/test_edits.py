@@ -175,13 +175,13 @@ def test_a_near_miss_keeps_a_pages_misfits(curator):
     misfit = int(page.ids[0])
     curator.click_tile(page, 0)
     curator.click(page, QPointF(page.width() - 20, page.height() - 5), CONTROL)
-    curator.click(labelling.pages.accept)
+    curator.click(labelling.pages.accept_button)
     assert values(curator, "label", misfit) == [None]
     assert curator.session.overview.unlabelled < 16
 
 
 def test_the_queue_does_not_bring_back_a_renamed_category(curator):
-    queue = curator.window.review.labelling.queue
+    queue = curator.window.review.labelling.one_by_one
     old = queue.bars.guesses[0].label
     with edits_held(curator.session):
         curator.session.edit(lambda c: c.edit.rename_categories({old: "renamed"}))
@@ -263,12 +263,11 @@ def test_in_the_audit_undo_goes_back_and_a_verdict_needs_its_sketch_on_show(laun
     audit = user.window.review.audit
     user.window.commands["audit"].trigger()
     user.wait()
-    audit.table.setFocus()
-    [first] = audit.table.selected_keys
+    [first] = [audit.findings[i] for i in audit.grid.chosen]
     user.keys("A")
     assert values(user, "label", first.id) == [first.suggested]
     user.keys("Ctrl+Z")
-    assert (audit.table.selected_keys, user.window.inspector.sketch_id) == ([first], first.id)
-    user.click_tile(audit.compared, 1)
+    assert (audit.grid.chosen, user.window.inspector.sketch_id) == ([first.id], first.id)
+    user.click_tile(audit.evidence.strips[0], 1)
     user.keys("A")
     assert values(user, "label", 1, 15) == ["mug", "mug"]

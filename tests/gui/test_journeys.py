@@ -137,32 +137,30 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
     user, truth = launch(tmp_path / "in.ndjson"), {n: e.label for n, e in enumerate(entries, 1)}
     labelling, audit = user.window.review.labelling, user.window.review.audit
     user.keys("Ctrl+6")
-    first = labelling.queue.current
+    first = labelling.one_by_one.queue.current
     assert first == min(
         labelling.backlog.guesses, key=lambda i: labelling.backlog.guesses[i][0].probability
     )
     user.keys("Right", "Left")
-    assert labelling.queue.current == first
+    assert labelling.one_by_one.queue.current == first
     user.type(truth[first][:2])
     user.keys("Tab", "Return")
-    second = labelling.queue.current
+    second = labelling.one_by_one.queue.current
     user.keys("1")
     assert [e.label_source for e in user.collection.entries([first, second])] == ["user", "model"]
     user.keys("Ctrl+Z")
     assert user.collection.entry(second).label is None
-    assert labelling.queue.current == second
+    assert labelling.one_by_one.queue.current == second
 
     user.choose(labelling.mode, "Grouped by suggestion")
-    while labelling.pages.isVisible():
-        user.click(labelling.pages.accept)
+    while labelling.pages.grid.isVisible():
+        user.keys("Return")
     assert user.collection.values("label", range(33, 49)) == [truth[i] for i in range(33, 49)]
 
     user.click_tab(user.window.review.tabs.tabBar(), user.window.review.tabs.indexOf(audit))
     user.press("Run the audit")
-    audit.table.setFocus()
     user.keys("A")
     user.click_tab(audit.kinds, 1)
-    user.click_row(audit.table, "copy")
     user.keys("A")
     pick_file(tmp_path / "clean.csv")
     with user.answering("Choose where…", lambda dialog: dialog.clean.setChecked(True)):
@@ -178,9 +176,9 @@ def test_a_curator_who_changes_the_source_sees_only_its_suggestions(launch, coll
     user = launch(collection.path)
     labelling = user.window.review.labelling
     user.keys("Ctrl+6")
-    assert labelling.queue.bars.guesses[0].label in names.values()
+    assert labelling.one_by_one.bars.guesses[0].label in names.values()
     user.choose(labelling.source, "Use Draw's model")
-    assert labelling.queue.bars.guesses[0].label not in names.values()
+    assert labelling.one_by_one.bars.guesses[0].label not in names.values()
     user.choose(labelling.mode, "Grouped by suggestion")
     assert labelling.pages.label not in names.values()
     user.choose(labelling.source, "Learn from my labels")

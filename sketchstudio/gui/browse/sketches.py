@@ -39,6 +39,8 @@ class SketchList(QWidget):
         self._choose_columns = button("Columns…", self.choose_columns)
         self._choose_columns.hide()
         self.as_table = tool("Show as a table", "table", self._switch, checkable=True)
+        self.parts = tool("Colour the parts", "palette-outline", self._colour, checkable=True)
+        self.parts.hide()
         self.zoom = slider("Thumbnail size", 3, 15)
         self.zoom.setToolTip("Thumbnail size")
         self.zoom.setFixedWidth(70)
@@ -50,6 +52,7 @@ class SketchList(QWidget):
             self._caption_title,
             self.caption,
             self._choose_columns,
+            self.parts,
             self.zoom,
             self.as_table,
             spacing=5,
@@ -105,6 +108,11 @@ class SketchList(QWidget):
         for each in (self._caption_title, self.caption):
             each.setHidden(is_table)
 
+    def _colour(self) -> None:
+        for each in (self.grid, self.table):
+            each.parts = self.parts.isChecked()
+            each.viewport().update()
+
     def _zoom(self) -> None:
         for each in (self.grid, self.table):
             each.set_tile(self.zoom.value() * _ZOOM_STEP + 8)
@@ -127,6 +135,9 @@ class SketchList(QWidget):
         self._show_captions()
 
     def _follow_fields(self, renamed: Mapping[str, str]) -> None:
+        has_parts = "part_count" in list(self._session.fields)
+        self.parts.setVisible(has_parts)
+        self.parts.setChecked(has_parts and self.parts.isChecked())
         if self._columns is not None:
             self._columns = [renamed.get(name, name) for name in self._columns]
         self._show_columns()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, paint_sketch
 from sketchstudio.gui.plots.elements import ColourBar, Scale
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
+from sketchstudio.sketch.parts import pieces_of
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas
@@ -38,9 +39,8 @@ class SketchFigure(Figure):
         if self.appearance.table:
             return self.appearance.table
         strokes = self.loaded.tracing.strokes if self.loaded.tracing else []
-        parts = {i: part for part, members in self.loaded.entry.parts.items() for i in members}
         rows = [
-            [i + 1, *stroke[[0, -1]].round(1).ravel().tolist(), parts.get(i)]
-            for i, stroke in enumerate(strokes)
+            [piece.stroke + 1, *piece.points(strokes)[[0, -1]].round(1).ravel().tolist(), name]
+            for piece, name in pieces_of(self.loaded.entry.parts, len(strokes)).items()
         ]
         return FigureTable(["stroke", "start x", "start y", "end x", "end y", "part"], rows)

@@ -275,7 +275,12 @@ class Inspector(QFrame):
 
         def update(entry: Entry) -> None:
             loaded = self.viewer.loaded
-            if loaded and self.sketch_id == sketch_id and entry.parts != loaded.entry.parts:
+            if not loaded or self.sketch_id != sketch_id:
+                return
+            # The colours of its parts are its category's.
+            if entry.parts != loaded.entry.parts or (
+                entry.parts and entry.label != loaded.entry.label
+            ):
                 self.viewer.loaded = loaded._replace(entry=entry)
                 self._apply_lens()
 

@@ -5,10 +5,12 @@ import html
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
+from sketchstudio.collection import PartList
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
+from sketchstudio.gui.painting import part_colour
 from sketchstudio.gui.plots.elements import LegendEntry
-from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import (
     TextField,
     button,
@@ -16,9 +18,11 @@ from sketchstudio.gui.widgets.controls import (
     row,
     set_optional_text,
     text,
+    tool,
 )
 from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.parts import pieces_of
 
 
 class PartsLens(Lens):
@@ -30,6 +34,8 @@ class PartsLens(Lens):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._marked: frozenset[int] = frozenset()
+        self._lists: dict[str, PartList] = {}
+        self._lists_job = session.job_slot(self)
         self._marked_in: int | None = None
         self._legend = text(wrap=True)
         self._legend.setTextFormat(Qt.TextFormat.RichText)
@@ -38,13 +44,18 @@ class PartsLens(Lens):
         self.name.installEventFilter(self)
         self._button = button("Name", self._confirm)
         self._button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._open = tool(
+            "Open in Review › Parts",
+            "arrow-expand",
+            lambda: session.command_requested.emit("open-parts"),
+        )
         self.body.addWidget(self._legend)
-        self.body.addLayout(row((self.name, 1), self._button))
+        self.body.addLayout(row((self.name, 1), self._button, self._open))
         session.selection_changed.connect(self._move_on)
         session.closing.connect(self._move_on)
 
     def begin(self, sketch: Sketch) -> None:
-        self.name.offer(self.loaded.entry.parts)
+        self._lists_job.read(lambda collection, _: collection.part_lists(), self._take_lists)
         if self._marked_in != self.sketch_id:
             self._move_on()
         self._draw()
@@ -69,6 +80,11 @@ class PartsLens(Lens):
         if isinstance(event, QFocusEvent) and is_leaving(event) and self._save_typed():
             self._draw()
         return False
+
+    def _take_lists(self, lists: dict[str, PartList]) -> None:
+        self._lists = lists
+        self.name.offer(filter(None, lists.get(self.loaded.entry.label or "", [])))
+        self._draw()
 
     def _confirm(self) -> None:
         if self._marked:
@@ -104,14 +120,19 @@ class PartsLens(Lens):
         if self.isHidden():
             return
         entry, stored = self.loaded.entry, self.sketch_id is not None
-        colours = [COLOURS.muted if entry.parts else COLOURS.ink] * entry.sketch.stroke_count
-        keys = []
-        for index, (name, members) in enumerate(entry.parts.items()):
-            keys.append(
-                f"<span style='color: {series(index).name()}'>●</span>&nbsp;{html.escape(name)}"
-            )
-            for stroke in members:
-                colours[stroke] = series(index)
+        listed = self._lists.get(entry.label or "", [])
+        pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
+        plain = COLOURS.faint if any(entry.parts) else COLOURS.ink
+        painted = {p: part_colour(name, listed) if name else plain for p, name in pieces.items()}
+        colours = [colour for piece, colour in painted.items() if piece.start == 0]
+        cut = {piece: colour for piece, colour in painted.items() if not piece.is_whole}
+        key = [
+            LegendEntry(n, part_colour(n, listed), "line") for n in listed if n and n in entry.parts
+        ]
+        keys = [
+            f"<span style='color: {colour.name()}'>●</span>&nbsp;{html.escape(name)}"
+            for name, colour, *_ in key
+        ]
         set_optional_text(self._legend, " &nbsp; ".join(keys))
         self.name.setEnabled(stored)
         self._button.setEnabled(bool(self._marked))
@@ -123,5 +144,6 @@ class PartsLens(Lens):
             note = "No stroke is picked. Click on the ink."
         else:
             note = "Click or lasso strokes; Shift adds more."
-        key = [LegendEntry(name, series(index), "line") for index, name in enumerate(entry.parts)]
-        self.present(Appearance(colours, marked=self._marked, pickable=stored, key=key), note)
+        self._open.setVisible(stored)
+        appearance = Appearance(colours, pieces=cut, marked=self._marked, pickable=stored, key=key)
+        self.present(appearance, note)

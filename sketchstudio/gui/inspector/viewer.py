@@ -1,6 +1,6 @@
 """Where one sketch is shown large: replayed, coloured, or under a heat map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from sketchstudio.gui.painting import (
     draw_picture,
     ink_square,
     painting,
+    piece_line,
 )
 from sketchstudio.gui.plots.elements import ColourBar, LegendEntry
 from sketchstudio.gui.plots.figure import FigureTable
@@ -28,6 +29,7 @@ from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.nearness import distance_to_strokes
+from sketchstudio.sketch.parts import Piece
 from sketchstudio.tasks.previews import cleaned_picture
 
 _PEN = 2.0
@@ -52,6 +54,8 @@ class LoadedSketch(NamedTuple):
 class Appearance(NamedTuple):
     colours: Sequence[QColor] = ()
     """One for each stroke; plain ink without."""
+    pieces: Mapping[Piece, QColor] = {}
+    """Of strokes that are cut, painted over the stroke once it is finished."""
     directions: bool = False
     model_view: bool = False
     heat: QImage | None = None
@@ -151,6 +155,9 @@ def _paint_strokes(
         draw_line(painter, line, colour, pen)
         if appearance.directions:
             draw_direction(painter, line, colour)
+    for piece, colour in appearance.pieces.items():
+        if moment >= tracing.timeline.stroke_ends[piece.stroke]:
+            draw_line(painter, to_screen.map(piece_line(piece, tracing)), colour, pen)
     if lines and moment < tracing.timeline.duration:
         draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
 

@@ -1,107 +1,120 @@
-"""Labelling what has no label: one by one, or a page at a time."""
+"""Labelling what has no label: by the page, one by one, or by naming clusters."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.dialogs import ask_text
+from sketchstudio.gui.review.clusters import Clusters
+from sketchstudio.gui.review.one_by_one import OneByOne
 from sketchstudio.gui.review.pages import Pages
-from sketchstudio.gui.review.queue import Queue
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, column, row
+from sketchstudio.gui.review.unlabelled import UnlabelledView
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, column, row
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
-from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.session import Scope, Session
+from sketchstudio.gui.widgets.view import View
+from sketchstudio.session import Change, Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.tasks.suggesting import OWN_LABELS
-from sketchstudio.wording import count
 
-_MODES = {"queue": "Least certain first", "pages": "Grouped by suggestion"}
+_MODES = {
+    "one by one": "Least certain first",
+    "pages": "Grouped by suggestion",
+    "clusters": "Clusters to name",
+}
 _SOURCES = {
     OWN_LABELS: "Learn from my labels",
     "model": "Use Draw's model",
     "words": "Use a list of words…",
 }
+_WORTH_PAGES = 30
 
 
 class Labelling(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.backlog = LiveBacklog(session)
-        self.queue, self.pages = Queue(session, self.backlog), Pages(session, self.backlog)
-        self.mode = Choice("Order of work", _MODES, self._show)
+        self.one_by_one = OneByOne(session, self.backlog)
+        self.pages = Pages(session, self.backlog)
+        self.clusters = Clusters(session, self.backlog)
+        self.mode = Choice("Order of work", _MODES, self._show_mode)
         self.source = Choice("Where suggestions come from", _SOURCES)
         self.source.activated.connect(self._change_source)  # also when chosen again, to edit a list
         self._source_in_use, self._words = OWN_LABELS, ""
+        self._has_mode = False
         self._status = ElidedLabel(role="muted")
-        self._again = button("Go through the skipped", self._unskip, primary=True)
-        self._add = button("Add sketches…", lambda: session.command_requested.emit("add-folder"))
-        self._widen = button("Remove the filters", lambda: session.set_scope(Scope()), primary=True)
-        self._back = button("Back", self.queue.back, "arrow-left")
-        self._done = EmptyState(
-            "tag-check-outline", "", "", self._back, self._again, self._widen, self._add
-        )
+        self._views: list[UnlabelledView] = [self.one_by_one, self.pages, self.clusters]
         self._stack = QStackedWidget()
-        for page in (self._done, self.queue, self.pages):
-            self._stack.addWidget(page)
+        for view in self._views:
+            self._stack.addWidget(view)
         self.setLayout(column(row(self.mode, self.source, (self._status, 1)), (self._stack, 1)))
-        self.backlog.changed.connect(self._show)
-        session.scope_changed.connect(lambda _: self.invalidate())
+        self.mode.activated.connect(lambda: self.take_focus())
+        self.pages.exhausted.connect(lambda: self._go_on("one by one"))
+        self.clusters.exhausted.connect(lambda: self._go_on("pages"))
+        session.data_changed.connect(self._choose_mode)
+        self.backlog.learned.connect(self._show_status)
+        self.backlog.withdrawn.connect(self._show_status)
+
+    @property
+    def shown(self) -> UnlabelledView:
+        return self._views[self.mode.currentIndex()]
 
     def commands(self) -> list[Command]:
         return [Command("analyse", "queue", "Label the unlabelled", self.take_focus, view="review")]
 
     def take_focus(self) -> None:
-        self.queue.setFocus()
+        self.shown.take_focus()
+
+    def reset(self) -> None:
+        self._has_mode = False
 
     def refresh(self) -> None:
-        self.backlog.refresh()
+        self._show_status()
 
-    def _show(self) -> None:
-        if not self.isVisible():
-            return
-        left, skipped = (
-            self.session.overview.unlabelled,
-            len(self.backlog.skipped.keys() & self.backlog.waiting),
-        )
-        self._status.setText(f"{left:,} unlabelled. {self.backlog.method}" if left else "")
-        page = self.queue if self.mode.value == "queue" else self.pages
-        starting = self.backlog.is_starting
-        if not starting:
-            page.update_from_backlog()
-        revisiting = page is self.queue and self.queue.current is not None
-        busy = not starting and (bool(self.backlog.next_up) or revisiting)
-        self._stack.setCurrentWidget(page if busy else self._done)
-        self._again.setVisible(skipped > 0)
-        filtered_out = bool(left and self.session.scope.conditions)
-        self._widen.setVisible(filtered_out and not (skipped or starting))
-        self._add.setVisible(not (skipped or starting or filtered_out))
-        self._back.setVisible(page is self.queue and bool(self.queue.visited))
-        if starting:
-            self._done.explain(
-                "Working out suggestions…", "Cancel in the status bar to do without."
-            )
-        elif skipped:
-            self._done.explain("That was the last", f"You skipped {count(skipped, 'sketch')}.")
-        elif left and self.session.scope.conditions:
-            self._done.explain(
-                "Nothing to label within the filters",
-                f"The whole collection has {count(left, 'sketch')} without a label.",
-            )
-        else:
-            self._done.explain(
-                "Nothing left to label",
-                "Sketches without a label queue up here. The audit checks those that have one.",
-            )
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._has_mode |= self.session.overview.unlabelled > 0
 
-    def _unskip(self) -> None:
-        self.backlog.skipped.clear()
-        self.refresh()
+    def _choose_mode(self, change: Change) -> None:
+        """Until the user has seen one."""
+        overview = change.after
+        if overview.unlabelled and not self._has_mode:
+            self._has_mode = self.isVisible()
+            has_labels = overview.unlabelled < overview.sketches
+            by_page = "pages" if has_labels else "clusters"
+            self._go_on(by_page if overview.unlabelled >= _WORTH_PAGES else "one by one")
+
+    def _go_on(self, mode: str) -> None:
+        self.mode.setCurrentIndex(list(_MODES).index(mode))
+
+    def _show_mode(self) -> None:
+        had_focus = self._stack.isAncestorOf(self.window().focusWidget() or self)
+        if (
+            self._stack.currentWidget() is self.clusters
+        ):  # what was learned before knows none of them
+            self.backlog.withdraw()
+        self._stack.setCurrentWidget(self.shown)
+        self.source.setVisible(self.shown is not self.clusters)
+        self.shown.invalidate()
+        self._show_status()
+        if had_focus:
+            self.take_focus()
+
+    def _show_status(self) -> None:
+        left = self.session.overview.unlabelled
+        method = "" if self.shown is self.clusters else self.backlog.method
+        self._status.setText(f"{left:,} unlabelled. {method}" if left else "")
 
     def _change_source(self) -> None:
         if self.source.value == "words":
             self._ask_for_words()
         else:
             self._source_in_use = self.source.value
-            self.backlog.use(self.session.model if self.source.value == "model" else OWN_LABELS)
+            self._use(self.session.model if self.source.value == "model" else OWN_LABELS)
+
+    def _use(self, source: str | list[str]) -> None:
+        self.backlog.use(source)
+        self.shown.invalidate()
+        self.take_focus()
 
     def _ask_for_words(self) -> None:
         start = self._words or ", ".join(self.session.overview.categories)
@@ -109,5 +122,5 @@ class Labelling(View):
             words := ask_text(self, "Labels", "Two labels or more, separated by commas", start)
         ):
             self._source_in_use, self._words = "words", words
-            self.backlog.use(words.split(","))
+            self._use(words.split(","))
         self.source.show_value(self._source_in_use)

@@ -1,86 +1,109 @@
 """A page of sketches with one suggestion, accepted at once."""
 
-import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
 
+from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
+from sketchstudio.gui.review.unlabelled import UnlabelledView
+from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
-from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches
+from sketchstudio.session.queue import Queue, Turn
+from sketchstudio.wording import count
 
-_PAGE = 24
+TILE = 74
 
 
-class Pages(QWidget):
+class Pages(UnlabelledView):
     """The page stays as the user saw it until it is dealt with, whatever is learned meanwhile."""
 
+    exhausted = Signal()
+    """The user wants to go on with the sketches that are on no page."""
+
     def __init__(self, session: Session, backlog: LiveBacklog) -> None:
-        super().__init__()
-        self._session, self._backlog = session, backlog
-        self.label: str | None = None
+        super().__init__(session, backlog, Queue(self._deal, revisits=False))
         self._is_new = False
         self.groups = Table(
             "Suggested labels", [Column("Suggested", wide=True), Column("", "{:,}".format)]
         )
-        self.groups.setFixedWidth(190)
+        self.groups.setFixedWidth(170)
+        self.groups.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.groups.chosen.connect(self._turn_to)
-        self.grid = SketchGrid(session, "Sketches with this suggestion", 98, captions=False)
-        self.grid.hint = "There are no suggestions to group by"
-        self.accept = button("", self.accept_page, primary=True)
-        self._skip = button("Skip the page", lambda: self._finish([]))
-        hint = ElidedLabel("Select any that do not belong (Ctrl adds); they are skipped.", "muted")
-        self.setLayout(
-            row(
-                self.groups,
-                (column((self.grid, 1), row((hint, 1), self._skip, self.accept)), 1),
-                spacing=14,
-            )
-        )
+        self.title = ElidedLabel(role="title")
+        self.grid = PageGrid(session, "Sketches with this suggestion", TILE, crossing=True)
+        self._rest = button("Label them one by one", self.exhausted.emit, primary=True)
+        self.hint.setText("Click any that are wrong; from the keyboard, go to one and press D.")
+        body = row(self.groups, (column(self.title, (self.grid, 1)), 1), spacing=14)
+        self.lay_out((body, 1), when_empty=(self._rest,))
+        self.listen_to(self.grid)
+        self.setFocusProxy(self.grid)
+        self.add_key("D", self._reject)
+        self.grid.page_changed.connect(self._count)
         session.selection_changed.connect(self._count)
-        backlog.withdrawn.connect(self._clear)
-
-    def update_from_backlog(self) -> None:
-        groups = self._backlog.groups
-        self.groups.fill([Row(label, (label, len(ids))) for label, ids in groups.items()])
-        still_open = self.grid.ids[np.isin(self.grid.ids, self._backlog.next_up)]
-        if len(still_open) and groups:
-            self.grid.show_ids(still_open, keep_place=True)
-            self._count()
-        else:
-            self._turn_to(self.label if self.label in groups else next(iter(groups), None))
-
-    def accept_page(self) -> None:
-        ids, label = self._accepted, self.label
-        label_sketches(self._session, ids, label, source="model", new=self._is_new, seen=[None])
-        self._finish(ids)
+        backlog.withdrawn.connect(self.queue.forget_turns)
 
     @property
-    def _accepted(self) -> list[int]:
-        return [int(i) for i in self.grid.ids[~self._session.is_selected(self.grid.ids)]]
+    def label(self) -> str | None:
+        return self.queue.turn.topic if self.queue.turn.ids else None
 
-    def _finish(self, accepted: list[int]) -> None:
-        self._backlog.skipped |= dict.fromkeys(set(self.grid.ids.tolist()) - set(accepted))
-        self._backlog.drop(accepted)
-        self._backlog.changed.emit()
+    def show_turn(self) -> None:
+        guesses = ((i, dict(self.backlog.guesses_for(i))) for i in self.queue.turn.ids)
+        self.grid.captions = {i: percent(each.get(self.label or "", 0)) for i, each in guesses}
 
-    def _clear(self) -> None:
-        self.label = None
-        self.grid.clear()
-        self._count()
+    def show_state(self) -> None:
+        turn, open_ids = self.queue.turn, self.queue.open_ids
+        rejected = {i for i in turn.ids if turn.topic in self.backlog.rejected.get(i, ())}
+        self.grid.show_page(turn.ids, set(open_ids) - rejected)
+        if turn.ids and not len(self.grid.ids):
+            self.queue.advance()
+            return
+        groups = self.backlog.groups(open_ids)
+        self.groups.fill([Row(label, (label, len(ids))) for label, ids in groups.items()])
+        self.groups.show_key(self.label)
+        self._rest.setVisible(bool(open_ids) and not self.backlog.is_learning)
+        super().show_state()
 
-    def _turn_to(self, label: str | None) -> None:
-        self.label = label
-        self.groups.show_key(label)
-        self.grid.show_ids(np.array(self._backlog.groups.get(label or "", [])[:_PAGE], np.int64))
-        self._count()
+    def nothing_left(self) -> tuple[str, str]:
+        if not (left := len(self.queue.open_ids)):
+            return super().nothing_left()
+        if self.backlog.is_learning:
+            return "Working out suggestions…", "Cancel in the status bar to do without."
+        return "No more pages", f"No suggestion fits the last {count(left, 'sketch')}."
+
+    def accept(self) -> None:
+        ids, label = self.grid.others, self.label
+        if label is not None:
+            if ids:
+                new = self._is_new
+                label_sketches(self.session, ids, label, source="model", new=new, seen=[None])
+            self.backlog.end_page(label, rejected=self.grid.chosen)
+            self.queue.finish(ids)
+
+    def skip(self) -> None:
+        if self.label is not None:
+            self.backlog.end_page(self.label)
+            self.queue.skip(self.grid.ids.tolist())
+
+    def _deal(self, open_ids: list[int], label: str | None = None) -> Turn:
+        if not (groups := self.backlog.groups(open_ids)):
+            return Turn()
+        label = label if label and label in groups else self.backlog.next_label(groups)
+        return Turn(groups[label][:MOST_ON_A_PAGE], label)
+
+    def _turn_to(self, label: str) -> None:
+        self.queue.go_to(self._deal(self.queue.open_ids, label))
+
+    def _reject(self) -> None:
+        if self.label is not None:
+            self.backlog.reject(self.label, self.grid.chosen)
+            self.show_state()
 
     def _count(self) -> None:
-        label = (self.label or "")[:24].replace("&", "&&")
-        self._is_new = self.label not in self._session.overview.categories
+        label, accepted = self.label or "", len(self.grid.others)
+        self._is_new = label not in self.session.overview.categories
         new = "new category " if self._is_new else ""
-        title = f"Accept {len(self._accepted)} as {new}“{label}”"
-        self.accept.setText(title if label else "Accept")
-        self.accept.setEnabled(bool(self._accepted))
-        self._skip.setEnabled(len(self.grid.ids) > 0)
+        self.title.setText(f"{label} (a new category)" if self._is_new else label)
+        title = f"Accept {accepted} as {new}“{label[:24]}”".replace("&", "&&")
+        self.accept_button.setText(title if accepted else "Accept none")

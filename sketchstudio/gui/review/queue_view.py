@@ -1,10 +1,10 @@
 """What Review's tabs share: a queue, one set of keys, and what shows when nothing is left."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QStackedWidget, QWidget
 
-from sketchstudio.gui.widgets.controls import ElidedLabel, Item, button, column, panel, row
+from sketchstudio.gui.widgets.controls import Action, ElidedLabel, Item, button, column, panel, row
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Scope, Session
@@ -39,7 +39,8 @@ class QueueView(View):
         self._again = button("Go through the skipped", self.queue.unskip, primary=True)
         self._widen = button("Remove the filters", lambda: session.set_scope(Scope()))
         self._stack = QStackedWidget()
-        self.setLayout(column(self._stack))
+        self._rows = column((self._stack, 1))
+        self.setLayout(self._rows)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def lay_out(self, body: Item, *buttons: QWidget, when_empty: tuple[QWidget, ...] = ()) -> None:
@@ -56,10 +57,27 @@ class QueueView(View):
         self.session.opened.connect(self.queue.clear)
         self.session.scope_changed.connect(lambda _: self.invalidate())
 
+    def put_above(self, *rows: QLayout) -> None:
+        """Controls that stay when nothing is left."""
+        for place, each in enumerate(rows):
+            self._rows.insertLayout(place, each)
+
+    def add_key(self, key: str, action: Action) -> None:
+        """A key of this tab's own."""
+        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
+        QShortcut(QKeySequence(key), self, action, context=within, autoRepeat=False)
+
     def listen_to(self, *widgets: QWidget) -> None:
         """The keys work in these too: in a field while it is empty, in a grid but for arrows."""
         for widget in widgets:
             widget.installEventFilter(self)
+
+    def select_turn(self) -> None:
+        """Have the inspector show the turn's sketch."""
+        if self.isVisible() and self.queue.turn.ids:
+            self.session.select(self.queue.turn.ids, source=self)
+        elif self.session.selection_source is self:
+            self.session.clear_selection()
 
     def show_turn(self) -> None:
         """The queue has moved."""
@@ -79,6 +97,14 @@ class QueueView(View):
 
     def back(self) -> None:
         self.queue.back()
+
+    def take_focus(self) -> None:
+        buttons = self.empty.findChildren(QPushButton)
+        offers = [b for b in buttons if b.isVisible() and b.property("role") == "primary"]
+        if self.queue.turn.ids:
+            self.setFocus()
+        else:
+            (offers[-1] if offers else self.empty).setFocus()
 
     def show_state(self) -> None:
         queue, focus = self.queue, self.window().focusWidget()

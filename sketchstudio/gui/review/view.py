@@ -7,13 +7,16 @@ from PySide6.QtWidgets import QTabWidget
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.audit import AuditPanel
 from sketchstudio.gui.review.labelling import Labelling
+from sketchstudio.gui.review.parts import PartsPanel
 from sketchstudio.gui.review.rating.page import RatePage
 from sketchstudio.gui.widgets.controls import column
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.session import Session
+from sketchstudio.sketch import Entry
 
 TABS: dict[str, type[View]] = {
     "Label": Labelling,
+    "Parts": PartsPanel,
     "Rate": RatePage,
     "Audit": AuditPanel,
 }
@@ -22,8 +25,10 @@ TABS: dict[str, type[View]] = {
 class ReviewView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._job = session.job_slot(self)
         self.pages = {title: kind(session) for title, kind in TABS.items()}
         self.labelling = cast(Labelling, self.pages["Label"])
+        self.parts = cast(PartsPanel, self.pages["Parts"])
         self.audit = cast(AuditPanel, self.pages["Audit"])
         self.tabs = QTabWidget()
         for title, page in self.pages.items():
@@ -41,7 +46,33 @@ class ReviewView(View):
 
             return command._replace(run=run) if command.view == "review" else command
 
-        return [in_tab(each, page) for page in self.pages.values() for each in page.commands()]
+        own = [in_tab(each, page) for page in self.pages.values() for each in page.commands()]
+        return [
+            *own,
+            Command(
+                "annotate",
+                "open-parts",
+                "Open in Parts",
+                self._open_parts,
+                enabled=self._has_sketch,
+            ),
+        ]
+
+    def _has_sketch(self) -> bool:
+        return self.session.current is not None
+
+    def _open_parts(self) -> None:
+        sketch_id = self.session.current
+
+        def show(entry: Entry) -> None:
+            if sketch_id is not None and entry.sketch.has_strokes:
+                self.parts.open(sketch_id, entry.label)
+                self.tabs.setCurrentWidget(self.parts)
+                self.session.command_requested.emit("view-review")
+            else:
+                self.session.status_message.emit("A picture has no strokes to make parts of")
+
+        self._job.read(lambda collection, _: collection.entry(sketch_id or 0), show)
 
     def take_focus(self) -> None:
         cast(View, self.tabs.currentWidget()).take_focus()

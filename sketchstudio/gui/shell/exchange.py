@@ -44,13 +44,22 @@ def export_sketches(window: QWidget, session: Session) -> None:
     if dialog.clean.isChecked():
         where = (*where, INCLUDED)
     features, as_png = dialog.features.value, dialog.images.value == "png"
+    strokes = dialog.by_stroke
     if target := _ask_target(window, session.collection.path.stem, suffix):
         session.start(
             "Exporting",
             lambda c, progress: (
                 export_ratings(c, target, where)
                 if suffix == RATINGS
-                else export(c, target, where, features=features, as_png=as_png, progress=progress)
+                else export(
+                    c,
+                    target,
+                    where,
+                    features=features,
+                    as_png=as_png,
+                    strokes=strokes,
+                    progress=progress,
+                )
             ),
             lambda n: session.notify(f"Wrote {count(n, 'sketch')} to {target}"),
             must_finish=True,

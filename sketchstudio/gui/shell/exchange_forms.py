@@ -25,6 +25,7 @@ EXPORT_KINDS = {
     ".zip": "A folder for each category, zipped",
     ".npz": "Feature vectors, for NumPy",
 }
+_TABLES = (".csv", ".xlsx", ".parquet")
 _IMAGES = {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
 _ENCODINGS = {
     None: "Automatic",
@@ -53,11 +54,13 @@ class ExportDialog(Dialog):
         self.kind = Choice("Format", kinds, self._show_options)
         self.images = Choice("Files", _IMAGES)
         self.features = FeatureChoice(session, automatic=True)
+        self.per_row = Choice("One row per", {False: "Sketch", True: "Stroke, with its part"})
         self.clean = QCheckBox("Leave out excluded sketches")
         self._rows = form(
             {
                 "Sketches": self.which,
                 "As": self.kind,
+                "One row per": self.per_row,
                 "Files": self.images,
                 "Features": self.features,
             }
@@ -66,7 +69,12 @@ class ExportDialog(Dialog):
         self.setMinimumWidth(460)
         self._show_options()
 
+    @property
+    def by_stroke(self) -> bool:
+        return self.kind.value in _TABLES and bool(self.per_row.value)
+
     def _show_options(self) -> None:
+        self._rows.setRowVisible(self.per_row, self.kind.value in _TABLES)
         self._rows.setRowVisible(self.images, self.kind.value in ("", ".zip"))
         self._rows.setRowVisible(self.features, self.kind.value == ".npz")
 
@@ -160,6 +168,7 @@ class TableDialog(Dialog):
         become = "that rater's answers" if self.rater.value else "their fields"
         self._about.setText(
             f"Each row is matched to its sketches, and its other columns become {become}."
+            " A table with one row per stroke names their parts."
         )
 
     def _read(self) -> None:

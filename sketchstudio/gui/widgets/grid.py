@@ -54,6 +54,8 @@ class SketchGrid(QAbstractScrollArea):
         self.hint = ""
         self.directions = False
         """Show where each sketch starts, and which way it goes."""
+        self.parts = False
+        """Colour each sketch's parts."""
         self.captions: Mapping[int, str] = {}
         """By id, in place of the usual caption."""
         self._session = session
@@ -259,7 +261,9 @@ class SketchGrid(QAbstractScrollArea):
         self._texts.text("name", sketch_id)  # so that its tooltip is ready
         excluded = self._texts.text("excluded", sketch_id) == "yes"
         painter.setOpacity(0.3 if excluded else 1)
-        self._thumbnails.paint(painter, sketch_id, square, directions=self.directions)
+        self._thumbnails.paint(
+            painter, sketch_id, square, directions=self.directions, parts=self.parts
+        )
         painter.setOpacity(1)
         if excluded:
             icon("cancel", COLOURS.warm).paint(

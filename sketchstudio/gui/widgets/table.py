@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from sketchstudio.gui.dialogs import ask_save
@@ -49,7 +49,8 @@ class _Rows(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT if self.columns[index.column()].show else LEFT
         if role == Role.DecorationRole and index.column() == 0:
-            return self.rows[index.row()].swatch
+            swatch = self.rows[index.row()].swatch
+            return None if swatch is None else _swatch_icon(swatch)
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         value, show = (
@@ -173,6 +174,15 @@ def save_table(
 ) -> None:
     if path := ask_save(parent, "Export the table", name, {".csv": "CSV"}):
         session.save_file(path, lambda _: write_table(path, header, rows))
+
+
+def _swatch_icon(colour: QColor) -> QIcon:
+    """Qt would tint a plain colour in the selected row."""
+    square = QPixmap(16, 16)
+    square.fill(colour)
+    icon = QIcon(square)
+    icon.addPixmap(square, QIcon.Mode.Selected)
+    return icon
 
 
 def _is_missing(value: Any) -> bool:
