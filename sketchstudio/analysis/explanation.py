@@ -110,7 +110,9 @@ def guess_history(
     is_behind = (if_known.argmax(axis=1) != best[0]) | (unknown > probabilities[:, best[0]])
     last_behind = moments[is_behind].max(initial=-1)
     stroke = int(np.searchsorted(timeline.stroke_ends, last_behind, side="right"))
-    curves = {recogniser.categories[column]: probabilities[:, column] for column in best}
+    curves: dict[str, Floats] = {
+        recogniser.categories[column]: probabilities[:, column] for column in best
+    }
     return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)
 
 

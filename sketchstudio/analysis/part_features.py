@@ -173,7 +173,8 @@ def _beside(boxed: Floats, longest: np.intp) -> Floats:
     low, high = boxed.min(axis=1), boxed.max(axis=1)
     middle = (low[longest] + high[longest]) / 2
     half = (high[longest] - low[longest]) / 2 + 0.05
-    return np.tanh(np.hstack([(edge - middle) / half for edge in (low, high)]) / 1.5)
+    edges: Floats = np.hstack([(edge - middle) / half for edge in (low, high)])
+    return np.tanh(edges / 1.5)
 
 
 def _surroundings(points: Floats, shares: Floats) -> Floats:
@@ -188,6 +189,7 @@ def _surroundings(points: Floats, shares: Floats) -> Floats:
     ink = np.bincount(bins.ravel(), weights, count * _SECTORS * (len(_RINGS) + 1))
     around = ink.reshape(count, _SECTORS, -1)
     by_side, by_ring = around.sum(axis=2), around.sum(axis=1)
-    return np.sqrt(
-        np.column_stack([by_side, by_ring, around[..., :2].sum(axis=2), (by_side > 0).mean(axis=1)])
+    amounts: Floats = np.column_stack(
+        [by_side, by_ring, around[..., :2].sum(axis=2), (by_side > 0).mean(axis=1)]
     )
+    return np.sqrt(amounts)

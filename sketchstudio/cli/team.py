@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast
 
 from typer import Argument, Option
 
@@ -58,7 +58,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
-    choices = prefer.value if prefer else None
+    choices = cast(Literal["ours", "theirs"], prefer.value) if prefer else None
     with Collection(file) as collection, watching() as progress:
         report = merging.merge(
             collection, other, choices=choices, preview=preview, where=where, progress=progress

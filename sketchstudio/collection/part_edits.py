@@ -25,7 +25,8 @@ class PartEdits:
         """Move whole strokes into a part, or with no name out of any."""
         name = clean_name(name)
         title = f"Name the part “{name}”" if name else "Unname a part"
-        return self.name_pieces(title, {sketch_id: dict.fromkeys(map(Piece, strokes), name)})
+        names: dict[Piece, str | None] = {Piece(stroke): name for stroke in strokes}
+        return self.name_pieces(title, {sketch_id: names})
 
     def name_pieces(
         self, title: str, sketches: Mapping[int, Names], *, sources: Mapping[int, str] = {}
@@ -81,7 +82,8 @@ def carry_part_lists(edit: Recording, new_names: Mapping[str, str]) -> None:
     """Before categories are renamed. A category that takes in another keeps its own keys."""
     lists = part_lists(edit.db)
     moved = {old: new for old, new in new_names.items() if old in lists}
-    carried = {new: lists.get(new, []) for new in moved.values()} | {old: [] for old in moved}
+    carried = {new: lists.get(new, []) for new in moved.values()}
+    carried |= {old: [] for old in moved}
     for old, new in moved.items():
         carried[new] = with_names(carried[new] or lists[old], filter(None, lists[old]))
     for category, listed in carried.items():

@@ -34,7 +34,7 @@ def measure(sketches: Sequence[Sketch]) -> Floats:
     """(sketches, measures) with NaN where the file cannot tell."""
     table = np.full((len(sketches), len(UNITS)), np.nan)
     drawn = np.flatnonzero([sketch.has_strokes for sketch in sketches])
-    points_so_far = np.cumsum([len(sketches[row].points) for row in drawn])
+    points_so_far = np.cumsum([len(sketches[row].points) for row in drawn.tolist()])
     cuts = np.flatnonzero(np.diff(points_so_far // _POINTS_AT_ONCE)) + 1
     for rows in np.split(drawn, cuts):
         if len(rows):

@@ -43,7 +43,8 @@ def spelled_names(collection: Collection, rows: Sequence[Row]) -> SpelledNames |
             found = frozenset((i, n) for i, n in enumerate(names) if n in given and counts[n] == 1)
             pattern = "".join(f"{{{name}}}{mark}" for name, mark in spelling)
             best.setdefault(found, SpelledNames(column, pattern, names))
-        first, second, *_ = *sorted(best, key=len, reverse=True), frozenset(), frozenset()
+        none: frozenset[tuple[int, str]] = frozenset()
+        first, second = [*sorted(best, key=len, reverse=True), none, none][:2]
         if 2 * len(first) > len(given) and len(first) > len(second):
             return best[first]
     return None

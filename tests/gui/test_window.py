@@ -132,10 +132,10 @@ def test_an_unexpected_error_is_shown_once_and_logged(user, home):
 def test_the_cache_can_be_seen_and_cleared(user, home):
     (home / "cache").unlink()
     user.press("Styles")
-    assert list((home / "cache").rglob("*.sqlite"))
+    assert any(path.is_file() for path in (home / "cache").rglob("*"))
     user.window.commands["storage"].trigger()
     user.press("Clear the cache")
-    assert not list((home / "cache").rglob("*.sqlite"))
+    assert not any(path.is_file() for path in (home / "cache").rglob("*"))
     assert "The cache holds 0.0 MB." in [label.text() for label in user.window.findChildren(QLabel)]
 
 

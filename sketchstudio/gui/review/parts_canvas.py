@@ -93,7 +93,9 @@ class PartsCanvas(QWidget):
 
     def step(self, by: int) -> None:
         if pieces := list(self.names):
-            place = pieces.index(self.aimed) + by if self.aimed in self.names else min(by, 0)
+            place = (
+                pieces.index(self.aimed) + by if self.aimed and self.aimed in pieces else min(by, 0)
+            )
             self.aim(pieces[place % len(pieces)])
 
     def aim(self, piece: Piece | None) -> None:
