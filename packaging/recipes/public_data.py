@@ -5,10 +5,19 @@ import os
 import sys
 import zlib
 from dataclasses import replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from sketchstudio.formats import read_sources
 from sketchstudio.sketch import Entry
+
+NOTHING = "~nothing I know"
+"""The label of unknown marks. It sorts after every category."""
+LABELLING_CATEGORIES = (
+    *("ambulance", "bird", "broccoli", "campfire", "drums", "firetruck"),
+    *("flamingo", "lighthouse", "mouse", "raccoon", "toaster", "whale"),
+)
+"""Three tenths of these are kept out of training, to measure labelling with few examples."""
 
 
 def data_folder() -> Path:
@@ -22,11 +31,33 @@ def tu_berlin() -> list[Entry]:
 
 
 def doodles() -> list[Entry]:
-    """Quick, Draw! drawings of things that TU-Berlin has too, under TU-Berlin's names."""
-    with (data_folder() / "quickdraw-to-tu-berlin.csv").open(encoding="utf-8") as file:
-        names = {row["quickdraw"]: row["tu_berlin"] for row in csv.DictReader(file)}
+    """Quick, Draw!'s drawings, under TU-Berlin's name for any category that both have."""
+    names = tu_berlin_names()
     everything = read_all(data_folder() / "quickdraw-simplified.zip")
-    return [replace(each, label=names[each.label]) for each in everything if each.label in names]
+    return [replace(each, label=names.get(str(each.label), each.label)) for each in everything]
+
+
+@cache
+def tu_berlin_names() -> dict[str, str]:
+    """Quick, Draw!'s name for a category, and TU-Berlin's for the same thing."""
+    with (data_folder() / "quickdraw-to-tu-berlin.csv").open(encoding="utf-8") as file:
+        return {row["quickdraw"]: row["tu_berlin"] for row in csv.DictReader(file)}
+
+
+def training_entries() -> tuple[list[Entry], list[Entry]]:
+    """TU-Berlin's sketches and the doodles that the networks may learn from."""
+    pictures = [e for e in tu_berlin() if not in_test_tenth(e) and not calibrates_network(e)]
+    return pictures, [entry for entry in doodles() if doodle_role(entry) == "training"]
+
+
+def calibration_entries() -> list[Entry]:
+    pictures = [entry for entry in tu_berlin() if calibrates_network(entry)]
+    return pictures + [entry for entry in doodles() if doodle_role(entry) == "calibration"]
+
+
+def last_layer_file(network: str) -> Path:
+    """(categories, dimensions + 1) its weights and biases as training left them."""
+    return Path(__file__).with_name(f"{network}-layer.npy")
 
 
 def read_all(source: Path) -> list[Entry]:
@@ -46,4 +77,20 @@ def calibrates_network(sketch: Entry) -> bool:
 
 
 def doodle_role(doodle: Entry) -> str:
-    return {1: "test", 2: "calibration"}.get(zlib.crc32(doodle.name.encode()) % 10, "training")
+    """`training`, `calibration`, or one that no shipped network saw: `test` and `labelling`."""
+    lot = zlib.crc32(doodle.name.encode()) % 40
+    if lot in (1, 21):
+        return "test"
+    if lot == 2:
+        return "calibration"
+    return "labelling" if doodle.label in LABELLING_CATEGORIES and lot >= 28 else "training"
+
+
+def teaches_embedding(doodle: Entry) -> bool:
+    """Whether the large network learns from it. All of these have the role `training`."""
+    is_shared = doodle.label in tu_berlin_names().values()
+    return is_shared and zlib.crc32(doodle.name.encode()) % 10 not in (1, 2)
+
+
+def first_half(doodle: Entry) -> Entry:
+    return replace(doodle, sketch=doodle.sketch.keep(range((doodle.sketch.stroke_count + 1) // 2)))

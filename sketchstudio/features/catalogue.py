@@ -7,7 +7,7 @@ from sketchstudio.arrays import Floats
 from sketchstudio.errors import StudioError
 from sketchstudio.features.bag_of_features import BagOfFeatures, balanced
 from sketchstudio.features.base import Features
-from sketchstudio.features.embedding import NetworkEmbedding
+from sketchstudio.features.embedding import BothNetworks, FastEmbedding, NetworkEmbedding
 from sketchstudio.features.fisher import FisherVectors
 from sketchstudio.features.semantic import SemanticEmbedding
 from sketchstudio.features.spatial import Layout, OrientationPyramid
@@ -36,6 +36,7 @@ class FeatureSet:
 
 
 PAPER_FEATURES = "hog-bof"
+PUBLIC_DATA = ("tu-berlin", "quickdraw", "quickdraw-more")
 FEATURES = {
     "hog-bof": FeatureSet("Appearance (hog-bof)", BagOfFeatures(), for_styles=balanced),
     "layout": FeatureSet("Layout", Layout()),
@@ -45,6 +46,8 @@ FEATURES = {
     "embedding": FeatureSet(
         "Network embedding", NetworkEmbedding(), trained_on=("tu-berlin", "quickdraw")
     ),
+    "fast": FeatureSet("Fast network", FastEmbedding(), trained_on=PUBLIC_DATA, batch=512),
+    "networks": FeatureSet("Both networks", BothNetworks(), trained_on=PUBLIC_DATA),
     "siglip": FeatureSet("SigLIP 2", SemanticEmbedding(), too_large_for_workers=True),
 }
 

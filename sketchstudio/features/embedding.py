@@ -1,17 +1,23 @@
-"""The shipped network's view of a sketch: its last hidden layer."""
+"""The shipped networks' view of a sketch: their last hidden layer."""
 
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.features.base import InkFeatures, unit
+from sketchstudio.arrays import Floats, Mask, Pixels
+from sketchstudio.features.base import Features, InkFeatures, rounded, unit
 from sketchstudio.locations import RESOURCES
-from sketchstudio.sketch.ink import shrink
+from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import INK_SIZE, shrink
+from sketchstudio.sketch.small_ink import SMALL_SIZE, small_inks
 
 NETWORK_FILE = RESOURCES / "models" / "embedding.onnx"
+FAST_FILE = RESOURCES / "models" / "fast.onnx"
 INPUT_SIZE = 160
+_FAST_BATCH = 16  # larger ones no longer fit the processor's cache
 
 
 class NetworkEmbedding(InkFeatures):
@@ -20,15 +26,46 @@ class NetworkEmbedding(InkFeatures):
     def describe(self, ink: Pixels) -> Floats:
         # One sketch a run: quantisation ranges span a batch, so company would change the answer.
         small = shrink(ink, INPUT_SIZE)
-        both = np.array([small, small[:, ::-1]], np.float32)
-        return unit(_network().run(None, {"ink": both})[0].mean(axis=0))
+        return unit(_run(NETWORK_FILE, np.array([small, small[:, ::-1]])).mean(axis=0))
+
+
+class FastEmbedding(Features):
+    """The small network's. Its quantisation ranges are fixed, so it can take batches."""
+
+    def transform(self, X: Sequence[Sketch]) -> Floats:
+        starts = range(0, len(X), _FAST_BATCH)
+        return np.vstack([self._describe(small_inks(X[i : i + _FAST_BATCH])) for i in starts])
+
+    def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
+        step = INK_SIZE // SMALL_SIZE
+        return self._describe(small_inks([sketch]) * ~np.array(covers)[:, ::step, ::step])
+
+    def _describe(self, inks: Pixels) -> Floats:
+        return rounded(unit(_run(FAST_FILE, inks)))
+
+
+class BothNetworks(Features):
+    """The large network's numbers and then the small one's, which make different mistakes."""
+
+    _PARTS = NetworkEmbedding(), FastEmbedding()
+
+    def transform(self, X: Sequence[Sketch]) -> Floats:
+        return rounded(unit(np.hstack([part.transform(X) for part in self._PARTS])))
+
+    def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
+        parts = [part.transform_covered(sketch, covers) for part in self._PARTS]
+        return rounded(unit(np.hstack(parts)))
+
+
+def _run(network: Path, inks: Pixels) -> Floats:
+    return np.asarray(_session(network).run(None, {"ink": inks.astype(np.float32)})[0])
 
 
 @cache
-def _network() -> Any:
+def _session(network: Path) -> Any:
     import onnxruntime  # here, as most commands and workers never need it
 
     onnxruntime.disable_telemetry_events()  # Windows' tracing ignores the package's setting
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # callers spread sketches over the cores
-    return onnxruntime.InferenceSession(NETWORK_FILE, options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])

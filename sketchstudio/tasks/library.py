@@ -15,7 +15,7 @@ from sketchstudio.models.linear import LinearScores
 from sketchstudio.models.model_file import SUFFIX, load_model, read_header
 from sketchstudio.models.recogniser import Recogniser
 
-SHIPPED = ("network", "ova-svm")
+SHIPPED = ("network", "fast", "ova-svm")
 DEFAULT_MODEL = SHIPPED[0]
 _SIGLIP_INVERSE_TEMPERATURE = 113.0  # the scale that SigLIP 2 was trained with
 

@@ -7,7 +7,7 @@ import numpy as np
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.features.catalogue import FEATURES, PAPER_FEATURES, feature_set
+from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
 from sketchstudio.features.fingerprints import belongs_to
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import Progress
@@ -27,7 +27,7 @@ _probed: dict[tuple[bytes, tuple[str, ...]], bool] = {}
 def learned_features(collection: Collection) -> str:
     """The default for work that reports no score: the best network that is quick enough."""
     is_large = collection.count() > LARGE_COLLECTION
-    return FAST if is_large and FAST in FEATURES else STRONGEST_SHIPPED
+    return FAST if is_large else STRONGEST_SHIPPED
 
 
 def default_features(collection: Collection, ids: Ints) -> str:

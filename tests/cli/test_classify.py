@@ -34,8 +34,9 @@ def test_a_collection_is_classified_within_its_scope(classify, collection):
 
 
 def test_files_and_collections_come_in_the_order_given(classify, collection, scribble):
-    first, *middle, last = classify(scribble, collection.path, scribble)
+    first, *middle, last = classify(scribble, collection.path, scribble, "--model", "fast")
     assert first["name"] == last["name"] != middle[0]["name"]
+    assert (first["sure"], first["unknown"] > 0.5) == (False, True)
     assert [each["name"] for each in middle] == collection.values("name", collection.ids())
 
 

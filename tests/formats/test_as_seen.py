@@ -51,7 +51,11 @@ def sketch_of(body):
 @pytest.fixture(scope="module")
 def guess():
     recogniser = load_recogniser("network")
-    return lambda sketch: recogniser.guess([sketch], 1)[0][0].label.replace("teacup", "mug")
+    return lambda sketch: (
+        recogniser.guess([sketch], 1)[0][0]
+        .label.replace("teacup", "mug")
+        .replace("coffee cup", "mug")
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
+from sketchstudio.analysis.explanation import guess_history
 from sketchstudio.formats import read_sources
 from sketchstudio.formats.png import to_png
+from sketchstudio.sketch import Sketch
 from sketchstudio.starter import draw
+from sketchstudio.tasks.library import load_recogniser
 from tests.gui.user import LEFT, PLAIN
 
 BICYCLE = draw("bicycle", "diamond", 50)
@@ -88,7 +92,7 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
     user.press("Compare another model")
     user.draw(draw("house", "perspective", 50))
     (compared,) = view.guesses.compared_models
-    assert compared.model.value == "ova-svm"
+    assert compared.model.value == "fast"
     assert "house" in dict(compared.bars.guesses)
     assert compared.bars.guesses != view.guesses.bars.guesses[:3]
     assert set(user.collection.values("label", view.similar_panel.similar.ids)) == {"house"}
@@ -98,21 +102,32 @@ def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, v
     assert styles == {"perspective"}
 
 
+def test_a_scribble_is_nothing_it_knows(user, view):
+    stroke = np.random.default_rng(0).normal(size=(80, 2)).cumsum(axis=0)
+    user.draw(Sketch.from_strokes([stroke]))
+    assert view.guesses.verdict.text() == "Nothing I know"
+    assert view.guesses.bars.guesses[0].probability < 0.2
+    assert not len(view.similar_panel.similar.ids)
+    assert guess_history(load_recogniser(), view.canvas.sketch).recognised_at is None
+    user.press("Search anyway")
+    assert len(view.similar_panel.similar.ids)
+
+
 def test_guesses_can_be_limited_to_the_collections_categories(user, view):
     user.draw(BICYCLE)
     user.click(view.guesses.only_own, QPoint(8, 10))
     own = set(user.session.overview.categories)
     assert set(dict(view.guesses.bars.guesses)) == own
     assert view.prompt.lister.text() == f"{len(own)} categories"
-    user.press("Suggest one")
+    user.press("Suggest a category to try")
     assert view.prompt.category in own
     user.click(view.guesses.only_own, QPoint(8, 10))
     assert view.guesses.verdict.text() == "My guess: bicycle"
 
 
 def test_a_category_is_picked_from_the_list_and_recognised(user, view):
-    user.press("250 categories")
-    assert view.prompt.categories.list.model().rowCount() == 250
+    user.press("397 categories")
+    assert view.prompt.categories.list.model().rowCount() == 397
     user.qtbot.keyClicks(view.prompt.categories.focusWidget(), "bicy\r")
     assert view.prompt.message.text() == "Try drawing: bicycle"
     user.draw(BICYCLE)

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListView, QWidget
 
-from sketchstudio.gui.widgets.controls import ElidedLabel, TextField, button, column, row, text
+from sketchstudio.gui.widgets.controls import (
+    ElidedLabel,
+    TextField,
+    button,
+    column,
+    row,
+    text,
+    tool,
+)
 from sketchstudio.wording import count
 
 
@@ -61,8 +69,8 @@ class DrawingPrompt(QWidget):
         self.categories = CategoryList(self)
         self.categories.picked.connect(self._ask_for)
         self.lister = button("Categories", self._list, "format-list-bulleted")
-        suggester = button("Suggest one", self._suggest, "dice-5-outline")
-        self.setLayout(row(self.lister, suggester, (self.message, 1)))
+        suggester = tool("Suggest a category to try", "dice-5-outline", self._suggest)
+        self.setLayout(row(self.lister, suggester, (self.message, 1), spacing=4))
         self.offer(())
 
     def offer(self, categories: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from convnext import WIDTHS, Embedder, pretrained_embedder
-from network_lessons import Lessons
+from embedding_batches import Lessons
 from torch import nn
 
 from sketchstudio.sketch import Entry
