@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sketchstudio.errors import StudioError
 from sketchstudio.formats import ndjson
 from sketchstudio.formats.catalogue import FORMATS
 from sketchstudio.formats.cutting import Content
@@ -17,12 +18,14 @@ from sketchstudio.formats.files import File, files_in
 from sketchstudio.formats.format import by_file_name
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
 from sketchstudio.formats.origins import Origins
+from sketchstudio.formats.paths import Pattern
 from sketchstudio.formats.tables import Table, cell_text
 from sketchstudio.progress import Progress
 
 _MOST_NAMES = 2000
 _MOST_TABLES_TRIED = 10
 _MOST_PARTS = 12
+_LEAST_FITTING = 0.9
 _EXAMPLE_LETTERS = 80
 
 
@@ -132,8 +135,17 @@ def suggested_pattern(stems: Sequence[str]) -> str | None:
         for number, values in enumerate(parts, 1):
             piece = "{label}" if values is label else _piece(values, number)
             pieces.append(f"{{part{number}}}" if "{" in piece and piece in pieces else piece)
-        return separator.join(pieces)
+        if _fits_nearly_all(pattern := separator.join(pieces), stems):
+            return pattern
     return None
+
+
+def _fits_nearly_all(text: str, stems: Sequence[str]) -> bool:
+    try:
+        pattern = Pattern(text)
+    except StudioError:
+        return False
+    return sum(pattern.match([stem]) is not None for stem in stems) >= _LEAST_FITTING * len(stems)
 
 
 def _are_words(values: set[str]) -> bool:

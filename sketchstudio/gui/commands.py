@@ -15,6 +15,11 @@ Section = Literal[
     "help",
 ]  # fmt: skip
 _WHILE_BLIND = ("quit", "history", "views", "theme", "help")
+_NEEDED: dict[Section, str] = {
+    "annotate": "Select a sketch first",
+    "inspect": "Select a sketch first",
+    "collection": "Choose a category in Browse first",
+}
 _MENUS: dict[str, list[Section]] = {
     "&File": ["open", "get", "add", "save", "quit"],
     "&Edit": ["history", "drawing", "collection"],
@@ -35,7 +40,7 @@ class Command(NamedTuple):
     view: str | None = None
     """The view to show first."""
     enabled: Callable[[], bool] | None = None
-    """Asked again when the view, the selection, the drawing or the collection changes."""
+    """Asked again when the view, scope, selection, drawing or collection changes."""
 
 
 class Menus:
@@ -60,6 +65,14 @@ class Menus:
             self.actions[command.name].setEnabled(
                 allowed and (not command.enabled or command.enabled())
             )
+
+    def why_not(self, keys: QKeySequence) -> str | None:
+        """What the command with this shortcut is waiting for, if it is disabled."""
+        for command in self._commands:
+            action = self.actions[command.name]
+            if not action.isEnabled() and keys in action.shortcuts():
+                return _NEEDED.get(command.section)
+        return None
 
     def _action(self, command: Command, bar: QMenuBar) -> QAction:
         def run() -> None:

@@ -14,6 +14,8 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QIcon,
+    QKeyEvent,
+    QKeySequence,
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
@@ -118,6 +120,12 @@ class Window(QMainWindow):
         for each in THEMES:
             self.commands[f"theme-{each}"].setCheckable(True)
             self.commands[f"theme-{each}"].setChecked(each == name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A key that nothing took may be the shortcut of a disabled command."""
+        if reason := self._menus.why_not(QKeySequence(event.keyCombination())):
+            self.session.status_message.emit(reason)
+        super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())) or event.mimeData().hasImage())
@@ -228,6 +236,9 @@ class Window(QMainWindow):
         session.sitting_changed.connect(self._follow_sitting)
         session.selection_changed.connect(self._update_commands)
         session.drawing_changed.connect(self._update_commands)
+        session.scope_changed.connect(lambda _: self._update_commands())
+        self._menus.menus["&Edit"].aboutToShow.connect(self._grey_out_history)
+        self._menus.menus["&Edit"].aboutToHide.connect(self._update_commands)
         session.data_changed.connect(lambda _: self._summarise())
         watch = QTimer(self, interval=1000)
         watch.timeout.connect(session.watch_file)
@@ -271,6 +282,16 @@ class Window(QMainWindow):
         for verb, title in (("Undo", history.undo_title), ("Redo", history.redo_title)):
             what = f": {title[:50]}".replace("&", "&&") if title else ""
             self.commands[verb.lower()].setText(verb + what)
+
+    def _grey_out_history(self) -> None:
+        """Only in the open menu: the keys must also reach an edit that is still being saved."""
+        history = self.history
+        if isinstance(history, DrawView):
+            possible = history.can_undo_and_redo
+        else:
+            possible = bool(history.undo_title), bool(history.redo_title)
+        for name, is_possible in zip(("undo", "redo"), possible, strict=True):
+            self.commands[name].setEnabled(is_possible or self.session.jobs.is_editing)
 
     def _summarise(self) -> None:
         self._update_commands()

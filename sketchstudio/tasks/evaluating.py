@@ -27,6 +27,7 @@ from sketchstudio.tasks.runs import (
     catalogue_title,
     compare_runs,
     forget_run,
+    latest_choices,
     save_run,
     saved_runs,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "evaluate_model",
     "evaluate_predictions",
     "forget_run",
+    "latest_choices",
     "saved_runs",
 ]
 
@@ -134,6 +136,7 @@ def evaluate_model(
         in_sample=bool(seen.all()),
         copies=study.copies,
         name=Path(model).stem,
+        tested_by=protocol,
     )
     run = save_run(collection, run, basis)
     progress.publish(run)
@@ -170,6 +173,7 @@ def evaluate_predictions(
         evaluation_of_guesses(study.labels, guessed[:, None], study.groups),
         copies=study.copies,
         name=field,
+        tested_by=protocol,
     )
     run = save_run(collection, run, basis)
     progress.publish(run)
@@ -225,6 +229,7 @@ def _train_and_test(
             experiment.in_sample,
             experiment.copies,
             name=name,
+            tested_by=experiment.protocol,
         )
         run = save_run(collection, run, experiment.basis)
         progress.publish(run)

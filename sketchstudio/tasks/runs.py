@@ -15,6 +15,7 @@ from sketchstudio.collection import Basis, Collection, Columns, Ids
 from sketchstudio.collection.results import Saved
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS
+from sketchstudio.tasks.experiments import Protocol
 from sketchstudio.tasks.own_vectors import is_own
 
 _KIND = "evaluation"
@@ -42,6 +43,8 @@ class Run:
     stale: bool = False
     name: str | None = None
     """What its fields' names start with, as in `ova-svm.prediction`."""
+    tested_by: Protocol | None = None
+    """None in a run from collection format 1."""
 
     @property
     def can_train(self) -> bool:
@@ -139,6 +142,14 @@ def saved_runs(collection: Collection) -> list[Run]:
     return [_from_record(key, saved, stale[saved.basis.to_json()]) for key, saved in found.items()]
 
 
+def latest_choices(collection: Collection) -> tuple[Protocol, str] | None:
+    """The protocol, less its scope, and the features of the last comparison."""
+    for saved in reversed(collection.results.listed(_KIND).values()):
+        if saved.summary.get("from_catalogue", True):
+            return replace(_tested_by(saved) or Protocol(), where=()), saved.summary["features"]
+    return None
+
+
 def forget_run(collection: Collection, run: Run) -> None:
     collection.results.delete(_KIND, run.key)
 
@@ -160,6 +171,7 @@ def save_run(collection: Collection, run: Run, basis: Basis) -> Run:
         "settings": run.settings,
         "from_catalogue": run.from_catalogue,
         "protocol": run.protocol,
+        "tested_by": run.tested_by and vars(run.tested_by) | {"where": len(run.tested_by.where)},
         "in_sample": run.in_sample,
         "copies": run.copies,
         "reports": [
@@ -236,4 +248,11 @@ def _from_record(key: str, saved: Saved, stale: bool) -> Run:
         summary.get("copies", 0),
         stale,
         saved.name,
+        _tested_by(saved),
     )
+
+
+def _tested_by(saved: Saved) -> Protocol | None:
+    """Its scope is stored as a count: so many of the basis's conditions, from the first."""
+    record = saved.summary.get("tested_by")
+    return Protocol(**record | {"where": saved.basis.where[: record["where"]]}) if record else None

@@ -157,7 +157,8 @@ class Study:
         if usable.all():
             return self
         lone = some_of(np.unique(self.labels[~usable]).tolist())
-        return self.take(usable).noting(f"Left out, with one {group or 'sketch'} each: {lone}.")
+        reason = f"come from only one {group}" if group else "have only one sketch each"
+        return self.take(usable).noting(f"Left out, since these categories {reason}: {lone}.")
 
     def pool(self, vectors: Rows) -> VectorPool:
         """Of the sketches' vectors: in memory if a kernel matrix could hold them, else on disk."""

@@ -22,6 +22,7 @@ from sketchstudio.tasks.vectors import (
 )
 
 KIND = "styles"
+STYLE_NAME = "style name"
 _FIRST_RECIPE = "v1-ink1"
 
 
@@ -46,6 +47,8 @@ class CategoryStyles(Members):
     k: int
     """The best k, unless the user chose another."""
     styles: Styles = field(repr=False)
+    k_is_chosen: bool = False
+    """Also where the choice happens to be the best k."""
 
     @cached_property
     def clusters(self) -> list[Ints]:
@@ -141,16 +144,24 @@ def load(collection: Collection, members: Members) -> CategoryStyles | None:
         valleys=arrays["valleys"],
         stabilities=arrays["stabilities"],
     )
-    return CategoryStyles(**vars(members), k=saved.summary["k"], styles=styles)
+    k, is_chosen = saved.summary["k"], _was_chosen(saved)
+    return CategoryStyles(**vars(members), k=k, styles=styles, k_is_chosen=is_chosen)
 
 
 def with_chosen_k(collection: Collection, members: Members, styles: Styles) -> CategoryStyles:
-    """The best k, unless the user chose another for these very sketches."""
-    k, saved = styles.best_k, collection.results.load(KIND, members.key)
-    was_chosen = saved and saved.summary["k"] != saved.arrays["best_k"]
-    if saved and was_chosen and np.array_equal(saved.arrays["ids"], members.ids):
-        k = min(saved.summary["k"], styles.max_k)
-    return CategoryStyles(**vars(members), k=k, styles=styles)
+    """The best k, unless the user chose one for this scope, or settled on one by naming a style."""
+    saved = collection.results.load(KIND, members.key)
+    if saved and list(map(str, saved.basis.where)) == list(map(str, members.basis.where)):
+        pins = pins_of(members.features, saved.arrays["ids"])
+        if _was_chosen(saved) or not collection.facts(STYLE_NAME).keys().isdisjoint(pins):
+            k = min(saved.summary["k"], styles.max_k)
+            return CategoryStyles(**vars(members), k=k, styles=styles, k_is_chosen=True)
+    return CategoryStyles(**vars(members), k=styles.best_k, styles=styles)
+
+
+def pins_of(features: str, ids: Ints) -> list[str]:
+    """The keys under which a style's name is pinned to these sketches."""
+    return [f"{features}:{sketch_id}" for sketch_id in ids.tolist()]
 
 
 def summary_of(collection: Collection, saved: Saved, features: str) -> StyleSummary:
@@ -161,9 +172,14 @@ def summary_of(collection: Collection, saved: Saved, features: str) -> StyleSumm
     )
 
 
+def _was_chosen(saved: Saved) -> bool:
+    return bool(saved.summary.get("chosen") or saved.summary["k"] != saved.arrays["best_k"])
+
+
 def _record(found: CategoryStyles) -> dict[str, object]:
     return {
         "k": found.k,
+        "chosen": found.k_is_chosen or found.k != found.styles.best_k,
         "silhouette": found.silhouette,
         "stability": found.stability,
         "separate": found.separate,

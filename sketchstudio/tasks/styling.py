@@ -1,5 +1,6 @@
 """Finding, keeping and naming the styles of a collection's categories."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -29,12 +30,14 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.style_results import (
     KIND,
+    STYLE_NAME,
     CategoryStyles,
     Members,
     StyleSummary,
     is_stored,
     key_of,
     load,
+    pins_of,
     store,
     summary_of,
     with_chosen_k,
@@ -52,7 +55,7 @@ __all__ = ["CategoryStyles", "Portrait", "StyleSummary"]
 
 FIELD = "style"
 """Holds, for each category, the clustering that was last asked for."""
-_NAME = "style name"
+_PINS = 3  # sketches that carry a name, so that it outlasts the loss of one
 _PORTRAYED_FROM = 60
 _CHECKED = 500  # values of the field, to see whether it holds another clustering
 
@@ -161,11 +164,16 @@ def style_portraits(collection: Collection, found: CategoryStyles) -> list[Portr
 
 
 def style_names(collection: Collection, found: CategoryStyles) -> list[str | None]:
-    """A name is pinned to a sketch, so it follows its style through any re-clustering."""
-    pinned = collection.facts(_NAME)
-    return [
-        next((pinned[pin] for pin in _pins(found, ids) if pin in pinned), None) if pinned else None
+    """A name is pinned to typical sketches, and follows most of them through any re-clustering."""
+    if not (pinned := collection.facts(STYLE_NAME)):
+        return [None] * found.k
+    votes = [
+        Counter(pinned[pin] for pin in pins_of(found.features, ids) if pin in pinned)
         for ids in found.clusters
+    ]
+    return [
+        next((name for name, n in own.most_common() if all(n >= v[name] for v in votes)), None)
+        for own in votes
     ]
 
 
@@ -176,9 +184,14 @@ def named_styles(collection: Collection, found: CategoryStyles) -> list[NamedSty
 
 
 def name_style(collection: Collection, found: CategoryStyles, style: int, name: str) -> None:
-    pins, pinned = list(_pins(found, found.clusters[style])), collection.facts(_NAME)
-    cleared: dict[str, str | None] = {pin: None for pin in pins if pin in pinned}
-    collection.edit.decide("Name a style", _NAME, cleared | {pins[0]: name.strip() or None})
+    names, pinned = style_names(collection, found), collection.facts(STYLE_NAME)
+    names[style] = name.strip() or None
+    changes: dict[str, str | None] = {}
+    for title, ids in zip(names, found.clusters, strict=True):
+        pins = pins_of(found.features, ids)
+        changes |= {pin: None for pin in pins if pinned.get(pin, title) != title}
+    changes |= dict.fromkeys(pins_of(found.features, found.clusters[style][:_PINS]), names[style])
+    collection.edit.decide("Name a style", STYLE_NAME, changes)
 
 
 def tag_styles(collection: Collection, found: CategoryStyles) -> None:
@@ -263,7 +276,3 @@ def _field_name(collection: Collection) -> str:
     fields = collection.fields()
     results = (name for name, each in fields.items() if each.kind == "result")
     return next((n for n in results if n.rstrip("_0123456789") == FIELD), fields.free_name(FIELD))
-
-
-def _pins(found: CategoryStyles, ids: Ints) -> Iterator[str]:
-    return (f"{found.features}:{sketch_id}" for sketch_id in ids)

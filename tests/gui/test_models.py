@@ -130,3 +130,32 @@ def test_own_vectors_serve_models_and_styles(study, pick_file, tmp_path):
     study.window.styles.features.setCurrentText("mine.npz")
     study.wait()
     assert study.window.styles.detail.found.features == str(path)
+
+
+def test_reopening_takes_up_the_last_protocol_and_features(launch, collection):
+    add_field(collection, "child", [f"child {i // 8}" for i in range(48)])
+    evaluate(collection, ["knn"], folds=2)
+    evaluate(collection, ["knn"], "layout", folds=3, seed=5, group="child", where="label!=fish")
+    view = launch(collection.path).window.models
+    assert (view.protocol, view.features.value) == (Protocol((), "child", None, 3, 5), "layout")
+
+
+def test_a_run_on_another_scope_is_told_apart_and_selected(study):
+    view = study.window.models
+    view.protocol = Protocol(folds=2)
+    run_only_nearest_neighbours(study)
+    study.session.edit(lambda c: c.edit.exclude(c.ids("label=fish")[:1], True))
+    study.session.set_scope(Scope((Where("label", "!=", "fish"),), "name"))
+    view.protocol = Protocol(folds=3, group="child")
+    run_only_nearest_neighbours(study)
+    table, chart = view.results.table, view.results.chart.figure
+    assert [row.values[:2] for row in table.rows] == [
+        ["Nearest neighbours (A)", "A: all sketches, 2 folds"],
+        ["Nearest neighbours (B)", "B: label ≠ fish, 3 folds, grouped by child"],
+    ]
+    assert [score.model for score in chart.scores] == [row.values[0] for row in table.rows]
+    assert ["Stale" in chart.tip(0, row) for row in (0, 1)] == [True, False]
+    assert table.selected_keys == [table.rows[1].key]
+    study.session.browse(view.run.ids, "Some")
+    study.press("Models")
+    assert study.session.scope.order == "name"

@@ -79,6 +79,7 @@ def test_skipped_files_are_counted_and_named_but_are_no_failure(tmp_path, capsys
         (["Screenshot 2024-01-01 at 10.10", "Screenshot 2024-01-02 at 10.11"], None),
         (["cat", "dog", "big_house"], None),
         (["cat_1"], None),
+        (["c1_14_farm", "c4_2_kitchen", "c4_10_bus", "17_8_low_tower"], None),
     ],
 )
 def test_a_pattern_is_suggested_only_for_names_that_say_something(stems, pattern):

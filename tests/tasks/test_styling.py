@@ -18,8 +18,6 @@ def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collec
         assert len({name.split("-")[0] for name in collection.values("name", ids)}) == 1
     found = styling.category_styles(collection, "house")
     styling.name_style(collection, found, 0, "cottage")
-    styling.save_styles(collection, replace(found, k=3))
-    assert styling.category_styles(collection, "house").k == 3
 
     collection.edit.label(found.clusters[0][-1:], "hut")
     assert styling.style_summaries(collection, "hog-bof")["house"].stale
@@ -27,6 +25,22 @@ def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collec
     assert styling.style_names(collection, fresh) == [None, "cottage"]
     styling.tag_styles(collection, fresh)
     assert set(collection.ids("tags=cottage")) == set(found.clusters[0][:-1])
+
+
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_the_users_k_and_name_outlast_excluding_any_sketch_and_undoing_that(collection, k):
+    found = styling.save_styles(
+        collection, replace(styling.category_styles(collection, "house"), k=k)
+    )
+    styling.name_style(collection, found, 0, "cottage")
+    collection.edit.exclude(found.clusters[0][:1], True)
+    fresh = styling.category_styles(collection, "house")
+    assert (fresh.k, styling.style_names(collection, fresh).count("cottage")) == (k, 1)
+    collection.history.undo(collection.history.next_undo())
+    again = styling.category_styles(collection, "house")
+    assert styling.style_names(collection, again) == ["cottage", *[None] * (k - 1)]
+    styling.name_style(collection, again, 0, "")
+    assert styling.style_names(collection, again) == [None] * k
 
 
 def test_the_style_field_follows_names_and_the_last_clustering(collection):

@@ -55,6 +55,7 @@ class CategoryList(QWidget):
         more = menu_tool("Edit categories", "dots-vertical", actions)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.addActions(more.menu().actions())
+        self._on_chosen = more.menu().actions()[1:]
         self.setLayout(column(row((self.search, 1), more, spacing=2), self.table))
 
     @property
@@ -64,6 +65,9 @@ class CategoryList(QWidget):
     @property
     def _chosen(self) -> list[Group]:
         return [Group(each) for each in self._condition.values] if self._condition else [EVERYTHING]
+
+    def has_chosen(self) -> bool:
+        return any(group.label for group in self._chosen)
 
     def refresh(self, *, recount: bool = True) -> None:
         others = self._session.scope.replacing(self._condition, None).conditions
@@ -146,6 +150,8 @@ class CategoryList(QWidget):
 
     def _show_chosen(self) -> None:
         self._showing, chosen, model = True, set(self._chosen), self.table.model()
+        for action in self._on_chosen:
+            action.setEnabled(self.has_chosen())
         places = [place for place, each in enumerate(self.table.rows) if each.key in chosen]
         if len(chosen) == 1 and set(self.table.selected_keys) != chosen:
             self.table.show_key(*chosen)

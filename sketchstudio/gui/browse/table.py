@@ -16,7 +16,7 @@ from sketchstudio.session import Scope, Session
 
 _HEADER, _PADDING = 28, 7
 _WIDTHS = {"text": 110, "number": 64, "yes/no": 64, "date": 150}
-_WIDE = {"name": 160, "note": 200}
+_WIDEST = 280
 
 
 class SketchTable(SketchGrid):
@@ -27,6 +27,8 @@ class SketchTable(SketchGrid):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
         self.fields: list[Field] = []
+        self._fitted: dict[Field, int] = {}
+        """The widths given here. A column of another width was dragged by the user."""
         self._stale = session.shared(StaleFields)
         self._titles = QStandardItemModel(self)
         self.header = QHeaderView(Qt.Orientation.Horizontal, self)
@@ -38,6 +40,7 @@ class SketchTable(SketchGrid):
         self.header.sectionClicked.connect(self._sort_by)
         self.header.sectionResized.connect(self._fit_bar)
         self.horizontalScrollBar().valueChanged.connect(self.header.setOffset)
+        self._texts.ready.connect(self._fit_columns)
         self._stale.changed.connect(self._name_columns)
         session.scope_changed.connect(self._name_columns)
 
@@ -55,7 +58,9 @@ class SketchTable(SketchGrid):
         self._name_columns()
         for place, each in enumerate(fields, 1):
             title = self.fontMetrics().horizontalAdvance(_title(each)) + 34
-            usual = max(_WIDE.get(each.name, _WIDTHS[each.type]), min(title, 220))
+            usual = max(_WIDTHS[each.type], min(title, 220))
+            if each not in widths:
+                self._fitted[each] = usual
             self.header.resizeSection(place, widths.get(each, usual))
         self.header.resizeSection(len(fields) + 1, 24)
         self.header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
@@ -80,7 +85,26 @@ class SketchTable(SketchGrid):
     def _lay_out(self) -> None:
         self.header.resizeSection(0, self._pitch[1] + _PADDING)
         self._fit_bar()
+        self._fit_columns()
         super()._lay_out()
+
+    def _fit_columns(self) -> None:
+        """To the rows in view. Columns only widen, so that they hold still while scrolling."""
+        if not self.isVisible():
+            return
+        seen = self.ids[self._first : self._first + self._height // self._pitch[1] + 2].tolist()
+        measure = self.fontMetrics().horizontalAdvance
+        for place, each in enumerate(self.fields, 1):
+            if (width := self.header.sectionSize(place)) == self._fitted.get(each):
+                widest = max((measure(self._cell(each, i)) for i in seen), default=0)
+                self._fitted[each] = max(width, min(widest + 2 * _PADDING + 2, _WIDEST))
+                self.header.resizeSection(place, self._fitted[each])
+
+    def _cell(self, field: Field, sketch_id: int) -> str:
+        """A list's own captions, such as a model's mistakes, say more than the label."""
+        if field.name == "label" and (caption := self._session.scope.captions.get(sketch_id)):
+            return " ".join(caption.split())
+        return self._texts.text(field.name, sketch_id) or ""
 
     def _fit_bar(self) -> None:
         bar, room = self.horizontalScrollBar(), self.viewport().width()
@@ -115,7 +139,7 @@ class SketchTable(SketchGrid):
         self._paint_sketch(painter, sketch_id, QRectF(left, area.y() + 2, side, side))
         for place, each in enumerate(self.fields, 1):
             left, width = self.header.sectionViewportPosition(place), self.header.sectionSize(place)
-            if -width < left < area.width() and (words := self._texts.text(each.name, sketch_id)):
+            if -width < left < area.width() and (words := self._cell(each, sketch_id)):
                 cell = QRectF(left + _PADDING, area.y(), width - 2 * _PADDING, area.height())
                 draw_text(painter, cell, words, _alignment(each))
 

@@ -22,6 +22,8 @@ from sketchstudio.session.commands import restore_removed
 from sketchstudio.session.finder import Finder
 from sketchstudio.tasks.homes import starter_path
 
+_EMPTY, _FILLED, _WAITING = range(3)
+
 
 class BrowseView(View):
     def __init__(self, session: Session) -> None:
@@ -53,6 +55,7 @@ class BrowseView(View):
     def commands(self) -> list[Command]:
         categories, zoom, session = self.categories, self.sketches.step_zoom, self.session
         here = partial(Command, view="browse")
+        on_chosen = partial(here, "collection", enabled=categories.has_chosen)
         return [
             here(
                 "collection",
@@ -62,9 +65,9 @@ class BrowseView(View):
             ),
             Command("collection", "add-field", "Add a field…", partial(add_field, self, session)),
             here("collection", "add-category", "Add a category…", categories.add),
-            here("collection", "rename-category", "Rename the category…", categories.rename, "F2"),
-            here("collection", "merge-categories", "Merge categories…", categories.merge),
-            here("collection", "delete-category", "Delete the category", categories.delete),
+            on_chosen("rename-category", "Rename the category…", categories.rename, "F2"),
+            on_chosen("merge-categories", "Merge categories…", categories.merge),
+            on_chosen("delete-category", "Delete the category", categories.delete),
             Command("analyse", "words", "Search by words…", self.search_by_words, "Ctrl+Shift+F"),
             here("layout", "search", "Search", self.search.setFocus, "Ctrl+F"),
             here("layout", "table", "Table or grid", self.sketches.as_table.toggle, "Ctrl+G"),
@@ -75,13 +78,16 @@ class BrowseView(View):
 
     def reset(self) -> None:
         self._shown = None
-        self._pages.setCurrentIndex(1)
+        self._pages.setCurrentIndex(_FILLED)
         self.search.clear()
 
     def refresh(self) -> None:
         overview, collection = self.session.overview, self.session.collection
         self._starter_bar.setVisible(bool(collection and collection.path == starter_path()))
-        page = int(bool(overview.sketches or overview.categories))
+        if overview.sketches or overview.categories:
+            page = _FILLED
+        else:
+            page = _WAITING if self.session.jobs.has_long_jobs else _EMPTY
         if page != self._pages.currentIndex():
             self._pages.setCurrentIndex(page)
             self.take_focus()
@@ -89,7 +95,7 @@ class BrowseView(View):
         self._find()
 
     def take_focus(self) -> None:
-        self.sketches.shown.setFocus()
+        (self.sketches.shown if self._pages.currentIndex() == _FILLED else self).setFocus()
 
     def search_by_words(self) -> None:
         prompt = "Describe what to look for, such as “open book” or “bear standing up”."
@@ -126,6 +132,8 @@ class BrowseView(View):
         pages = QStackedLayout(self)
         pages.addWidget(empty)
         pages.addWidget(panel(filled))
+        waiting = "They appear here as they are read. The status bar has the progress."
+        pages.addWidget(EmptyState("image-multiple-outline", "Reading the sketches…", waiting))
         return pages
 
     def _present(self, select: bool) -> None:

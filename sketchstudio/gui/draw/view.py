@@ -105,6 +105,10 @@ class DrawView(View):
     def redo_title(self) -> str | None:
         return _title(self._undone)
 
+    @property
+    def can_undo_and_redo(self) -> tuple[bool, bool]:
+        return bool(self._done), bool(self._undone)
+
     def commands(self) -> list[Command]:
         on_canvas = partial(Command, "drawing", enabled=lambda: not self.isHidden())
         return [

@@ -88,12 +88,12 @@ class Confusions(QWidget):
             self.tabs.addTab(page, title)
         split = QSplitter(handleWidth=10)
         split.addWidget(panel(column(tools, (self.matrix, 1), spacing=4)))
-        split.addWidget(self.tabs)
-        split.setSizes([5400, 4600])
+        split.addWidget(panel(column((self.tabs, 1), self.behind, spacing=4)))
+        split.setSizes([5700, 4300])
         self.stale = text(
             "Out of date: the sketches or labels have changed. Compare the models again.", "warning"
         )
-        self.setLayout(column(self.stale, (split, 1), self.behind, spacing=4))
+        self.setLayout(column(self.stale, (split, 1), spacing=4))
 
         self.diagonal.toggled.connect(self._plot)
         self.tree.built.connect(self._plot)
@@ -116,7 +116,7 @@ class Confusions(QWidget):
         self.pairs.fill(
             [Row(pair[:2], (names[pair.first], names[pair.second], *pair[2:])) for pair in pairs]
         )
-        shares = (np.round(100 * each, 2).tolist() for each in precision_and_recall(confusion))
+        shares = ((100 * each).tolist() for each in precision_and_recall(confusion))
         records = zip(names, *shares, confusion.sum(axis=1).tolist(), strict=True)
         self.categories.fill([Row(index, record) for index, record in enumerate(records)])
         self.tree.show_run(run)

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
 from sketchstudio.gui.plots.elements import Scale
@@ -10,7 +12,47 @@ from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.tree import Dendrogram
 from sketchstudio.tasks.confusions import hierarchy_of
 from sketchstudio.tasks.evaluating import Run
+from sketchstudio.tasks.experiments import Protocol
 from sketchstudio.tasks.model_choices import default_parameters
+
+
+class Setup(NamedTuple):
+    """A scope and a protocol. Only runs that share one can be compared directly."""
+
+    letter: str
+    words: str
+
+    def __str__(self) -> str:
+        return f"{self.letter}: {self.words}" if self.letter else ""
+
+    def mark(self, title: str) -> str:
+        return f"{title} ({self.letter})" if self.letter else title
+
+
+def protocol_title(protocol: Protocol) -> str:
+    parts = [f"Split by {protocol.split}" if protocol.split else f"{protocol.folds} folds"]
+    if protocol.group:
+        parts.append(f"grouped by {protocol.group}")
+    if protocol.seed and not protocol.split:
+        parts.append(f"seed {protocol.seed}")
+    return ", ".join(parts)
+
+
+def setups_of(runs: Sequence[Run]) -> list[Setup]:
+    """With no letters if all are the same."""
+    words = [_setup_words(run) for run in runs]
+    distinct = list(dict.fromkeys(words))
+    letters = [*ascii_uppercase, *map(str, range(27, len(distinct) + 1))]
+    return [Setup(letters[distinct.index(w)] if len(distinct) > 1 else "", w) for w in words]
+
+
+def _setup_words(run: Run) -> str:
+    folds = run.evaluation.folds
+    protocol = run.tested_by or Protocol(folds=max(folds, 2))
+    scope = " and ".join(map(str, protocol.where)) or "all sketches"
+    if folds == 1 and not protocol.split:
+        return f"{scope}, not trained here"
+    return f"{scope}, {protocol_title(protocol)}"
 
 
 def chart_of(runs: Sequence[Run]) -> ModelsChart:
@@ -20,15 +62,15 @@ def chart_of(runs: Sequence[Run]) -> ModelsChart:
         low, high = result.interval
         baseline, paper = result.baseline_accuracy, run.paper_accuracy
         scores.append(Score(title, result.test_accuracy, low, high, baseline, paper))
-    return ModelsChart(scores)
+    return ModelsChart(scores, list(map(str, setups_of(runs))), [run.stale for run in runs])
 
 
 def short_titles(runs: Sequence[Run]) -> list[str]:
-    """With the features where those differ, and a number where that is not enough."""
+    """With the features and the set-up where those differ, and a number if still alike."""
     mixed = len({run.features for run in runs if run.from_catalogue}) > 1
     titles, seen = [], Counter[str]()
-    for run in runs:
-        title = (
+    for run, setup in zip(runs, setups_of(runs), strict=True):
+        title = setup.mark(
             f"{run.title} · {Path(run.features).name}"
             if mixed and run.from_catalogue
             else run.title

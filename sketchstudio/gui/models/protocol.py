@@ -18,15 +18,6 @@ _NO_FIELDS = "Grouping and splits need a field of your own: import a table, or a
 _SCORING = "Nothing is trained. Sketches that the model learned from are left out."
 
 
-def protocol_title(protocol: Protocol) -> str:
-    parts = [f"Split by {protocol.split}" if protocol.split else f"{protocol.folds} folds"]
-    if protocol.group:
-        parts.append(f"grouped by {protocol.group}")
-    if protocol.seed and not protocol.split:
-        parts.append(f"seed {protocol.seed}")
-    return ", ".join(parts)
-
-
 class ProtocolDialog(Dialog):
     def __init__(self, parent: QWidget, protocol: Protocol, fields: Sequence[Field]) -> None:
         own = [each for each in fields if each.is_users]
@@ -43,13 +34,13 @@ class ProtocolDialog(Dialog):
         self.by_split.setEnabled(bool(splits))
         self.group.setEnabled(bool(own))
         content = column(
+            form({"Group by": self.group}),
+            text(_GROUPS if own else _NO_FIELDS, "muted", wrap=True),
             self.by_folds,
             row(form({"Folds": self.folds}), form({"Seed": self.seed})),
             self.by_split,
             form({"Field": self.split}),
             text(_SPLIT, "muted", wrap=True),
-            form({"Group by": self.group}),
-            text(_GROUPS if own else _NO_FIELDS, "muted", wrap=True),
         )
         super().__init__(parent, "How models are tested", content, action="OK")
         self.by_split.toggled.connect(self._enable)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchstudio.gui.models.figures import accuracy_against_k, chart_of
+from sketchstudio.gui.models.figures import Setup, accuracy_against_k, chart_of, setups_of
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.plots.charts import CurveChart, ModelsChart
 from sketchstudio.gui.plots.export import export_view
@@ -30,8 +30,10 @@ from sketchstudio.wording import duration
 
 _PERCENT = "{:.1f}".format
 _PAPER = Column("Paper %", "{:.2f}".format)
+_SETUP = Column("Tested on", wide=True)
 _COLUMNS = [
     Column("Model", wide=True),
+    _SETUP,
     Column("Features"),
     Column("Test %", _PERCENT),
     Column("Macro F1 %", _PERCENT),
@@ -43,7 +45,7 @@ _COLUMNS = [
     Column("Folds"),
 ]
 _FINDINGS = {
-    "rejected": "{:.1%} of the test sketches are rejected by all the SVMs at once.",
+    "rejected": "For {:.1%} of the test sketches no category's SVM said yes, so the closest won.",
     "non_normal": "{:.1%} of the features fail a normality test within their category.",
     "depth": "Its tree is {:.0f} levels deep, on average over the folds.",
 }
@@ -102,7 +104,10 @@ class Results(QWidget):
     def list_runs(self, runs: Sequence[Run]) -> None:
         if list(runs) != list(self._runs):
             self._runs = runs
-            self.table.fill([Row(run.key, _values(run)) for run in runs])
+            setups = setups_of(runs)
+            described = zip(runs, setups, strict=True)
+            self.table.fill([Row(run.key, _values(run, setup)) for run, setup in described])
+            self.table.setColumnHidden(_COLUMNS.index(_SETUP), len(set(setups)) < 2)
             self.table.setFixedHeight(_ROW_HEIGHT * min(max(len(runs), 3), 7) + 40)
             has_paper = any(run.paper_accuracy for run in runs)
             self.table.setColumnHidden(_COLUMNS.index(_PAPER), not has_paper)
@@ -114,6 +119,8 @@ class Results(QWidget):
             return
         self._run = run
         self.table.show_key(run.key)
+        self.table.updateGeometries()  # a new row is not yet within the scroll bar's range
+        self.table.scrollTo(self.table.currentIndex())
         self._title.setText(run.title)
         self._train.setVisible(run.can_train)
         self.method.setText(run.method)
@@ -156,7 +163,7 @@ def _findings(run: Run) -> list[str]:
     return sentences
 
 
-def _values(run: Run) -> list[object]:
+def _values(run: Run, setup: Setup) -> list[object]:
     result = run.evaluation
     shares = (
         result.test_accuracy,
@@ -171,9 +178,10 @@ def _values(run: Run) -> list[object]:
         folds = str(result.folds) if result.folds > 1 else "none"
     features = Path(run.features).name
     return [
-        run.title,
+        setup.mark(run.title),
+        str(setup) or setup.words,
         f"{features}, in-sample" if run.in_sample else features,
-        *(None if share is None else round(100 * share, 2) for share in shares),
+        *(None if share is None else 100 * share for share in shares),
         int(result.tested.sum()),
         round(result.seconds, 1),
         f"{folds}, stale" if run.stale else folds,

@@ -12,16 +12,16 @@ from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
-from sketchstudio.gui.models.figures import short_titles
+from sketchstudio.gui.models.figures import protocol_title, short_titles
 from sketchstudio.gui.models.head_to_head import HeadToHead
-from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog, protocol_title
+from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog
 from sketchstudio.gui.models.results import Results
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import STRETCH, button, column, plain_tip, row
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
-from sketchstudio.session import Session
+from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Work
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.evaluating import Run
@@ -42,6 +42,7 @@ class ModelsView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._runs_job, self._listing_job = session.job_slot(self), session.job_slot(self)
+        self._choices_job, self._is_new = session.job_slot(self), False
         self.runs: dict[str, Run] = {}
         self._live: dict[str, Run] = {}
         self._ticked: list[str] = list(PAPER_MODELS)
@@ -54,7 +55,7 @@ class ModelsView(AnalysisView):
         self.comparer.setToolTip("The paper's six classifiers, with their default parameters")
         self.protocol_button = button("", self.choose_protocol, "table-split-cell")
         self.protocol_button.setAccessibleName("How models are tested")
-        self.protocol_button.setMaximumWidth(210)
+        self.protocol_button.setMinimumWidth(100)
         self._configure = button("Choose models…", self.configure)
         self._score = button("Score…", self.score)
         self._score.setToolTip("Score a trained model, or a column of predictions")
@@ -84,6 +85,7 @@ class ModelsView(AnalysisView):
         self.results.train.connect(lambda: self.train(self.run))
         self.results.forget.connect(self._forget)
         session.fields_changed.connect(self._follow_fields)
+        session.data_changed.connect(self._recall_choices)
 
     @property
     def run(self) -> Run | None:
@@ -96,7 +98,7 @@ class ModelsView(AnalysisView):
     @protocol.setter
     def protocol(self, protocol: Protocol) -> None:
         self._protocol, title = protocol, protocol_title(protocol)
-        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 165)
+        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 260)
         self.protocol_button.setText(fitted.replace("&", "&&"))
         self.protocol_button.setToolTip(plain_tip(f"How models are tested: {title}"))
 
@@ -109,7 +111,7 @@ class ModelsView(AnalysisView):
         ]
 
     def reset(self) -> None:
-        self._live, self._follow_best = {}, True
+        self._live, self._follow_best, self._is_new = {}, True, True
         self.protocol = Protocol()
         self._list([])
 
@@ -192,17 +194,17 @@ class ModelsView(AnalysisView):
         )
 
     def _begin(self, title: str, work: Work[list[Run]]) -> None:
-        def show_best(runs: list[Run]) -> None:
-            if self._follow_best and self.tabs.currentWidget() is self.results:
-                self._show_best(runs)
-
         if self._busy:
             self.session.status_message.emit("Models are still being tested")
             return
         self._follow_best = True
         self._set_busy(True)
         self.session.start(
-            title, work, show_best, on_partial=self._show_fold, on_end=lambda: self._set_busy(False)
+            title,
+            work,
+            self._follow,
+            on_partial=self._show_fold,
+            on_end=lambda: self._set_busy(False),
         )
 
     def _trained(self, path: Path, description: str) -> None:
@@ -224,13 +226,36 @@ class ModelsView(AnalysisView):
     def _show_fold(self, run: Run) -> None:
         self._live[run.key] = run
         self._list(list(self.runs.values()))
+        self._follow(list(self._live.values()))
+
+    def _follow(self, new: list[Run]) -> None:
+        if self._follow_best and self.tabs.currentWidget() is self.results:
+            self._show_best(new)
+
+    def _recall_choices(self, _: Change) -> None:
+        """Once the fields are known, and even while hidden: a menu can start a comparison."""
+        if self._is_new:
+            self._is_new = False
+            self._choices_job.read(lambda c, _: evaluating.latest_choices(c), self._take_up)
+
+    def _take_up(self, choices: tuple[Protocol, str] | None) -> None:
+        if choices is None:
+            return
+        self.protocol, features = choices
+        if self.features.findData(features) >= 0:
+            self.features.show_value(features)
+        self._follow_fields({})
 
     def _follow_fields(self, renamed: Mapping[str, str]) -> None:
         """The protocol follows a renamed field, and lets go of a deleted one."""
         names = (
             name and renamed.get(name, name) for name in (self.protocol.group, self.protocol.split)
         )
-        group, split = (name if name in self.session.fields else None for name in names)
+        wanted = list(names)
+        group, split = (name if name and name in self.session.fields else None for name in wanted)
+        if self.session.fields and (lost := set(wanted) - {group, split, None}):
+            gone = " or ".join(sorted(map(str, lost)))
+            self.session.notify(f"Models are no longer tested by {gone}: there is no such field.")
         self.protocol = replace(self.protocol, group=group, split=split)
 
     def _list(self, runs: list[Run]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from sketchstudio.gui.painting import CENTRE, RIGHT, draw_text
 from sketchstudio.gui.plots.elements import LINE_HEIGHT, Scale, figure_font
@@ -16,6 +16,7 @@ from sketchstudio.gui.theme import COLOURS, blend
 _TICK = 4
 _GAP = 3
 _CLOSEST_NAMES = 11.5  # pixels
+_SMALL_FONT, _CLOSEST_SMALL_NAMES = 9, 8.5
 _LONGEST_NAME = 190
 
 
@@ -49,7 +50,9 @@ class Axis(pg.AxisItem):
         if self._spec.names and ticks:
             self._turned = self._across and self._widest + 4 > length / abs(high - low)
             upright = self._across and not self._turned
-            self._room = LINE_HEIGHT if upright else min(self._widest, most, _LONGEST_NAME)
+            font = self._name_font(length)
+            widest = self._widest * font.pixelSize() / figure_font().pixelSize()
+            self._room = LINE_HEIGHT if upright else min(widest + 1, most, _LONGEST_NAME)
         else:
             widths = list(map(self._metrics.horizontalAdvance, self.tickStrings(ticks, 1, spacing)))
             self._room = LINE_HEIGHT if self._across and widths else max(widths, default=0)
@@ -74,9 +77,7 @@ class Axis(pg.AxisItem):
         if scale.ticks is not None:
             return [(1, [position for position, _ in scale.ticks])]
         if scale.names:
-            step = float(math.ceil(_CLOSEST_NAMES * per_pixel))
-            if step > 1 and scale.all_or_none:
-                return [(step, [])]
+            step = 1.0 if self._is_tight(size) else float(math.ceil(_CLOSEST_NAMES * per_pixel))
             low, high = max(low, 0), min(high, len(scale.names) - 1)
         else:
             ends = (scale.format.format(round(end) if scale.whole else end) for end in (low, high))
@@ -108,12 +109,25 @@ class Axis(pg.AxisItem):
             if self._spec.names:
                 self._paint_names(painter)
 
+    def _is_tight(self, length: float) -> bool:
+        low, high = self.range
+        return bool(
+            self._spec.tight and _CLOSEST_SMALL_NAMES <= length / abs(high - low) < _CLOSEST_NAMES
+        )
+
+    def _name_font(self, length: float) -> QFont:
+        font = figure_font()
+        if self._is_tight(length):
+            font.setPixelSize(_SMALL_FONT)
+        return font
+
     def _paint_names(self, painter: QPainter) -> None:
         """pyqtgraph can neither turn nor shorten a label."""
         (low, high), size = self.range, self.size()
         length = size.width() if self._across else size.height()
         [(_, ticks)] = self.tickValues(low, high, length)
         start = _TICK + _GAP
+        painter.setFont(self._name_font(length))
         if self._turned:
             painter.rotate(-90)
         for tick in ticks:

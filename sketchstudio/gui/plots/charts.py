@@ -9,7 +9,7 @@ import numpy as np
 from sketchstudio.arrays import Floats
 from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.gui.theme import COLOURS, series
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas
@@ -89,6 +89,9 @@ class Score(NamedTuple):
 @dataclass(eq=False)
 class ModelsChart(Figure):
     scores: Sequence[Score]
+    setups: Sequence[str]
+    """How each was tested. Empty texts where all were tested alike."""
+    stale: Sequence[bool]
     marked: int | None = None
     name = "Accuracy of the models"
 
@@ -103,19 +106,22 @@ class ModelsChart(Figure):
         names, *numbers = zip(*self.scores, strict=True)
         accuracy, low, high, baseline, paper = np.array(numbers, float)
         rows, right = np.arange(len(names)), min(limits_of(0, high, paper)[1], 1.02)
-        x = Scale("Test accuracy", (0, right), format="{:.0%}", grid=True)
+        x = Scale("Test accuracy, with its 95% interval", (0, right), format="{:.0%}", grid=True)
         canvas.axes(x, Scale(names=names))
         if self.marked is not None and not canvas.on_paper:
             canvas.bars(0, right, self.marked - 0.5, self.marked + 0.5, COLOURS.tint)
         steps = np.column_stack([rows - 0.5, rows + 0.5]).ravel()
         canvas.line(baseline.repeat(2), steps, COLOURS.muted, 1.3, dashed=True)
         canvas.dots(paper, rows, COLOURS.warm, 9, "diamond")
-        canvas.error_bars(rows, low, high, COLOURS.accent, level=True)
-        canvas.dots(accuracy, rows, COLOURS.accent, 6)
-        legend = [
-            LegendEntry("Mean, 95% interval", COLOURS.accent),
-            LegendEntry("Baseline", COLOURS.muted, "dashes"),
-        ]
+        notes, legend = np.array([self._note(row) for row in rows.tolist()]), []
+        for number, note in enumerate(dict.fromkeys(notes.tolist())):
+            own = rows[notes == note]
+            colour = series(number) if note else COLOURS.accent
+            colour = COLOURS.faint if self.stale[own[0]] else colour
+            canvas.error_bars(own, low[own], high[own], colour, level=True)
+            canvas.dots(accuracy[own], own, colour, 6)
+            legend.append(LegendEntry(note or "Accuracy", colour))
+        legend.append(LegendEntry("Baseline", COLOURS.muted, "dashes"))
         if np.isfinite(paper).any():
             legend.append(LegendEntry("The paper's", COLOURS.warm, "diamond"))
         canvas.legend(legend)
@@ -129,5 +135,10 @@ class ModelsChart(Figure):
         score = self.scores[row]
         return (
             f"{score.model}: {score.accuracy:.1%} ({score.low:.1%} to {score.high:.1%})\n"
-            f"Always guessing the commonest label: {score.baseline:.1%}"
-        )
+            f"Always guessing the commonest label: {score.baseline:.1%}\n{self._note(row)}"
+        ).strip()
+
+    def _note(self, row: int) -> str:
+        if self.stale[row]:
+            return f"Stale {self.setups[row]}".strip()
+        return self.setups[row]

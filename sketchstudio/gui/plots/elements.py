@@ -38,8 +38,8 @@ class Scale(NamedTuple):
     ticks: Sequence[tuple[float, str]] | None = None
     """Positions and their labels, in place of round numbers."""
     inverted: bool = False
-    all_or_none: bool = False
-    """Where the names do not all fit, show none in place of every so many."""
+    tight: bool = False
+    """Names are set smaller where that lets them all fit."""
 
     @property
     def range(self) -> Range:

@@ -75,8 +75,8 @@ class ConfusionMatrix(Figure):
 
     def draw(self, canvas: "Canvas") -> None:
         names, colours = [self.names[i] for i in self.order], heat_colours()
-        guessed = Scale("Guessed category", names=names, all_or_none=True)
-        canvas.axes(guessed, Scale("True category", names=names), square=True)
+        guessed = Scale("Guessed category", names=names, tight=not canvas.on_paper)
+        canvas.axes(guessed, guessed._replace(title="True category"), square=True)
         rgba = np.array([colour.getRgb() for colour in colours], np.uint8)
         whole = QRectF(-0.5, -0.5, len(names), len(names))
         canvas.image(lambda: rgba[self._visible_levels(canvas)], whole)

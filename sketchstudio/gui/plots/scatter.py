@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.gui.painting import CENTRE, draw_text
 from sketchstudio.gui.plots.colouring import Colouring, colouring_by
 from sketchstudio.gui.plots.colours import LEVELS, number_colours
 from sketchstudio.gui.plots.elements import (
@@ -31,6 +30,7 @@ _MOST_IN_LEGEND = 20
 _MOST_SURVEYED = 20_000
 _THUMBNAIL = 44
 _THUMBNAILS_APART = 110
+_NAME_SHIFTS = np.array([-12, 0, 12, -20, 20])
 _AROUND_NAMES = QMarginsF(12, 9, 12, 9)
 
 
@@ -158,24 +158,26 @@ class SketchScatter(Figure):
         taken: list[QRectF] = []
         self._names, self.thumbnails = [], []
         regions = region_centres(pixels, codes) if self.with_names else []
-        self._place_names(canvas, regions[:_MOST_IN_LEGEND], taken)
+        self._place_names(canvas, regions[:_MOST_IN_LEGEND], pixels, taken)
         typical = typical_points(pixels, codes, _THUMBNAILS_APART) if self.with_thumbnails else []
         for member in typical:
             if square := free_square(pixels, pixels[member], _THUMBNAIL, frame, taken):
                 taken.append(square)
                 offset = square.center() - QPointF(*pixels[member])
                 self.thumbnails.append((int(seen[member]), offset))
-        self._place_names(canvas, regions[_MOST_IN_LEGEND:], taken)
+        self._place_names(canvas, regions[_MOST_IN_LEGEND:], pixels, taken)
 
     def _place_names(
-        self, canvas: "Canvas", regions: list[tuple[int, Floats]], taken: list[QRectF]
+        self, canvas: "Canvas", regions: list[tuple[int, Floats]], dots: Floats, taken: list[QRectF]
     ) -> None:
-        """Each on or just beside its region, if it clears what is `taken`."""
+        """Each where it covers the fewest dots of its region, if it clears what is `taken`."""
         metrics, frame = QFontMetricsF(figure_font()), canvas.frame
         for code, centre in regions:
             name = metrics.elidedText(self._region_names[code], Qt.TextElideMode.ElideRight, 130)
             half = metrics.horizontalAdvance(name) / 2 + 3
-            for shift in (-12, 0, 12):
+            heights = dots[np.abs(dots[:, 0] - centre[0]) < half + 3, 1] - centre[1]
+            covered = (np.abs(heights - _NAME_SHIFTS[:, None]) < 9).sum(axis=1)
+            for shift in _NAME_SHIFTS[np.argsort(covered, kind="stable")].tolist():
                 area = QRectF(-half, shift - 7, 2 * half, 14)
                 placed = area.translated(*centre)
                 around = placed.marginsAdded(_AROUND_NAMES)
@@ -196,20 +198,25 @@ class SketchScatter(Figure):
                 )
                 painter.setPen(QPen(COLOURS.muted, 0.8))
                 painter.drawLine(point, rim)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(faded(COLOURS.surface, 0.5))  # the dots show through
-            painter.drawRoundedRect(square, 8, 8)
             canvas.paint_sketch(painter, int(self.ids[index]), square, directions=self.directions)
         for name, anchor, area in self._names:
             placed = area.translated(canvas.position(*anchor))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(faded(COLOURS.surface, 0.72))
-            painter.drawRoundedRect(placed, 4, 4)
-            draw_text(painter, placed, name, CENTRE, COLOURS.ink)
+            _write_with_halo(painter, placed.bottomLeft() + QPointF(3, -3), name)
         if self.current is not None and not canvas.on_paper:
             painter.setPen(QPen(COLOURS.ink, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(canvas.position(*self.points[self.current]), 7, 7)
+
+
+def _write_with_halo(painter: QPainter, start: QPointF, name: str) -> None:
+    """A box behind the name would pale the dots, whose colour is data."""
+    font, outline, halo = figure_font(), QPainterPath(), QPen(COLOURS.surface, 2.5)
+    outline.addText(start, font, name)
+    halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.strokePath(outline, halo)
+    painter.setFont(font)
+    painter.setPen(COLOURS.ink)
+    painter.drawText(start, name)
 
 
 def map_figure(layout: SketchMap, collection: Collection, field: str) -> SketchScatter:

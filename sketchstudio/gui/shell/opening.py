@@ -256,6 +256,7 @@ class CollectionOpener:
             on_partial=arrived,
             on_end=self._session.refresh,
         )
+        self._session.refresh()  # an empty Browse now says that sketches are coming
 
     def _import_tu_berlin(self, archive: Path) -> None:
         self._open(

@@ -228,7 +228,7 @@ def _summary(found: CategoryStyles) -> str:
     if found.stability is not None:
         parts.append(f"stability {found.stability:.2f}")
     if found.k != found.styles.best_k:
-        parts.append(f"your choice; the rule says {found.styles.best_k}")
+        parts.append(f"k is your choice ({found.styles.best_k} is suggested)")
     return " · ".join(parts)
 
 

@@ -147,7 +147,7 @@ class StylesView(AnalysisView):
     def _override_k(self, k: int) -> None:
         if found := self.detail.found:
             self._styles_job.cancel()
-            chosen = replace(found, k=k)
+            chosen = replace(found, k=k, k_is_chosen=True)
             self._show(chosen)
             self.session.store(lambda collection: styling.save_styles(collection, chosen))
 

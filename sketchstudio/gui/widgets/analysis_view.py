@@ -1,5 +1,7 @@
 """A view that works on the scope, and whose numbers lead to their sketches in Browse."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QShowEvent
 
 from sketchstudio.gui.widgets.view import View
@@ -22,6 +24,8 @@ class AnalysisView(View):
         if self._excursion:
             (before, opened), scope, self._excursion = self._excursion, self.session.scope, None
             if scope.picked is opened.picked:
+                if scope.order is None and before.order and before.order in self.session.fields:
+                    scope = replace(scope, order=before.order, descending=before.descending)
                 self.session.set_scope(scope.replacing(opened.picked, before.picked))
                 self._excursion = None
         super().showEvent(event)
