@@ -344,3 +344,14 @@ def test_a_table_is_applied_by_the_chosen_key_and_encoding(user, pick_file, tmp_
     assert "changed 5" in notices[0].message
     assert "stage as the new text field stage" in notices[0].message
     assert "1 row could not be applied" in notices[0].message
+
+
+def test_f_leaves_letters_as_commands_and_shift_f_enters_the_fields(user):
+    before = user.collection.values("age", user.collection.ids())
+    user.keys("Right", "F", "X")
+    chosen = user.session.selection.tolist()
+    user.click_tile(user.window.browse.grid, 3)
+    assert user.collection.ids("excluded=yes").tolist() == chosen
+    assert user.collection.values("age", user.collection.ids()) == before
+    user.keys("Shift+F")
+    assert user.window.inspector.fields.isAncestorOf(QApplication.focusWidget())

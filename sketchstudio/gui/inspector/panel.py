@@ -132,7 +132,8 @@ class Inspector(QFrame):
             annotate("label", "Label", partial(edit, "label"), "L"),
             annotate("tags", "Tags", partial(edit, "tags"), "T"),
             annotate("note", "Note", partial(edit, "note"), "N"),
-            annotate("fields", "Fields", self.edit_values, "F"),
+            annotate("fields", "Fields", self.show_values, "F"),
+            annotate("edit-fields", "Type in the fields", self.edit_values, "Shift+F"),
             annotate("exclude", "Exclude or include", partial(toggle_excluded, session), "X"),
             annotate("revert", "Revert to the imported label", partial(revert_selected, session)),
             annotate(
@@ -172,11 +173,15 @@ class Inspector(QFrame):
         self.annotations.show()
         self.annotations.focus(getattr(self.annotations, name))
 
-    def edit_values(self) -> None:
+    def show_values(self) -> None:
+        """The keyboard stays where it is, so that letters are still commands."""
         self.show()
         self._pages.setCurrentIndex(1)
         self.tabs.setCurrentIndex(2)
         self.fields.show()
+
+    def edit_values(self) -> None:
+        self.show_values()
         self.fields.take_focus()
 
     def find_similar(self) -> None:

@@ -81,6 +81,8 @@ class SketchGrid(QAbstractScrollArea):
         self.show_ids(NO_IDS)
 
     def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
+        if keep_place and self._cursor > 0 and len(ids) < len(self.ids):
+            self._cursor = int(np.isin(self.ids[: self._cursor], ids).sum())
         self.ids = ids
         self._session.restrict_selection(ids, source=self)
         self._lay_out()
@@ -244,8 +246,7 @@ class SketchGrid(QAbstractScrollArea):
         fill, edge = (COLOURS.tint, COLOURS.accent) if selected else (COLOURS.surface, None)
         draw_card(painter, area, fill, edge)
         own = self.captions.get(sketch_id, "")
-        fits = painter.fontMetrics().horizontalAdvance(own) <= area.width() - 8
-        lines = [own] if fits and "\n" not in own else own.replace(" → ", "\n→ ", 1).splitlines()
+        lines = own.replace(" → ", " →\n", 1).splitlines() or [""]
         side = self._tile - 8 - _LINE * (len(lines) - 1)
         square = QRectF(round(area.center().x() - side / 2), area.y() + 4, side, side)
         self._paint_sketch(painter, sketch_id, square)
@@ -291,7 +292,8 @@ class SketchGrid(QAbstractScrollArea):
             return int(found[0])
         if self._cursor < 0 and key in (Qt.Key.Key_Down, Qt.Key.Key_PageDown):
             return -len(self.ids)
-        return max(self._cursor, 0) - (key == Qt.Key.Key_Right)
+        onward: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: self.columns}
+        return max(self._cursor, 0) - onward.get(key, 0)
 
     def _go_to(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
         chosen = self.ids[index : index + 1]
