@@ -175,7 +175,9 @@ def test_an_arrow_goes_on_from_a_sketch_that_was_labelled_out_of_the_scope(launc
     for following, arrow in ((ids[3], "Right"), (ids[4], "Down")):
         user.keys("L")
         user.type("mug")
-        user.keys("Return", "L")
+        user.keys("Return")
+        user.keys("L", wait=False)
         assert user.window.status.currentMessage().strip() == "Select a sketch first"
+        user.window.status.clearMessage()
         user.keys(arrow)
         assert user.session.selection.tolist() == [following]
