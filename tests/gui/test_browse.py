@@ -163,3 +163,22 @@ def test_get_quickdraw_takes_the_ticked_categories(user, server, monkeypatch):
     with user.answering("Get them", tick):
         user.window.commands["get-quickdraw"].trigger()
     assert user.session.overview.categories == {"fish": 7}
+
+
+def test_an_arrow_goes_on_from_a_sketch_that_was_labelled_out_of_the_scope(launch, collection):
+    ids = collection.ids()[:20]
+    collection.edit.label(ids, None)
+    user = launch(collection.path)
+    browse = user.window.browse
+    user.click_row(browse.categories.table, "Unlabelled")
+    user.click_tile(browse.grid, 2)
+    for following, arrow in ((ids[3], "Right"), (ids[4], "Down")):
+        user.keys("L")
+        user.type("mug")
+        user.wait()
+        user.keys("Return")
+        user.keys("L", wait=False)
+        assert user.window.status.currentMessage().strip() == "Select a sketch first"
+        user.window.status.clearMessage()
+        user.keys(arrow)
+        assert user.session.selection.tolist() == [following]
