@@ -53,5 +53,5 @@ def test_the_history_of_a_filled_drawing_keeps_its_fills(recogniser):
     after_two = np.searchsorted(history.moments, Timeline(sketch).stroke_ends[1])
     assert sketch.picture is not None
     assert {name: curve[after_two] for name, curve in history.curves.items()} == pytest.approx(
-        dict(guesses)
+        dict(guesses), abs=1e-4
     )

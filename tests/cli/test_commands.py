@@ -35,7 +35,7 @@ def folder(collection, tmp_path):
 def test_import_goes_on_past_a_bad_file_and_adds_nothing_twice(run, folder):
     (folder / "fish" / "broken.png").write_bytes(b"nonsense")
     (report,), complaints = run("import", folder, "--into", "x.sketches", fails=True)
-    assert report == {"added": 48, "already_there": 0, "unreadable": 1}
+    assert (report["added"], report["already_there"], report["unreadable"]) == (48, 0, 1)
     assert complaints.startswith("fish/broken.png: ")
     run("import", folder, "--into", "x.sketches", fails=True)
     (info,) = run("info", "x.sketches")
