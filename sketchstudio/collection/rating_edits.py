@@ -8,7 +8,13 @@ import numpy as np
 from sketchstudio.collection.field_edits import FieldEdits, checked_name
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
-from sketchstudio.collection.ratings import Rating, add_question, pack_question, question_named
+from sketchstudio.collection.ratings import (
+    Rating,
+    add_question,
+    known_raters,
+    pack_question,
+    question_named,
+)
 from sketchstudio.collection.rows import AMONG, clean_name, id_list
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.ratings import Answer, Question
@@ -77,6 +83,8 @@ def _store(edit: Recording, target: Field, rows: Sequence[tuple[int, str, Answer
     known = edit.db.execute(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(list(ids))])
     if unknown := ids - {number for (number,) in known}:
         raise KeyError(f"no sketch has the id {min(unknown)}")
+    raters = known_raters(edit.db)
+    rows = [(sketch_id, raters.spelled(rater), answer) for sketch_id, rater, answer in rows]
     edit.db.executemany(
         "INSERT OR IGNORE INTO rating (field, sketch, rater) VALUES (?, ?, ?)",
         ((target.id, sketch_id, rater) for sketch_id, rater, _ in rows),

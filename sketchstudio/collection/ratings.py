@@ -12,7 +12,7 @@ from sketchstudio.collection.fields import Field, Fields, add_field
 from sketchstudio.collection.rows import AMONG, Ids, clean_name, id_list
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.errors import StudioError
-from sketchstudio.sketch.ratings import Answer, Question, Rated
+from sketchstudio.sketch.ratings import Answer, Question, Rated, Raters
 from sketchstudio.wording import some_of
 
 
@@ -32,12 +32,13 @@ class Ratings:
         with self._database.reading() as db:
             fields = Fields(db)
             test, values = where_clause(conditions(where), fields)
+            spelled = rater and known_raters(db).spelled(rater)
             rows = db.execute(
                 "SELECT sketch, rater, answer FROM rating"
                 " WHERE field = ? AND answer NOT NULL AND rater = coalesce(?, rater)"
                 f" AND EXISTS (SELECT 1 FROM sketch WHERE id = rating.sketch AND {test})"
                 " ORDER BY sketch, rater",
-                [question_named(fields, question).id, rater, *values],
+                [question_named(fields, question).id, spelled, *values],
             )
             return list(map(Rating._make, rows))
 
@@ -60,6 +61,10 @@ class Ratings:
         with self._database.reading() as db:
             rows = db.execute("SELECT DISTINCT rater FROM rating WHERE answer NOT NULL")
             return sorted(rater for (rater,) in rows)
+
+
+def known_raters(db: Connection) -> Raters:
+    return Raters(name for (name,) in db.execute("SELECT DISTINCT rater FROM rating"))
 
 
 def find_question(fields: Fields, name: str) -> Field | None:
@@ -95,13 +100,14 @@ def place_ratings(db: Connection, rated: Iterable[tuple[int, Mapping[str, Rated]
     for sketch_id, ratings in rated:
         for name, (question, answers) in ratings.items():
             grouped[name, question] += (Rating(sketch_id, *each) for each in answers.items())
+    raters = known_raters(db) if grouped else Raters(())
     for (name, question), rows in grouped.items():
         number, stored = _question_for(db, name, question)
         wider = pack_question(stored.widened(row.answer for row in rows))
         db.execute("UPDATE field SET question = ? WHERE id = ?", [wider, number])
         db.executemany(
             f"INSERT OR IGNORE INTO rating VALUES (NULL, {number:d}, ?, ?, ?)",
-            rows,
+            [row._replace(rater=raters.spelled(row.rater)) for row in rows],
         )
 
 

@@ -30,6 +30,9 @@ class Piece(NamedTuple):
     def is_whole(self) -> bool:
         return self.start == 0 and self.end == 1
 
+    def overlaps(self, other: "Piece") -> bool:
+        return self.stroke == other.stroke and self.start < other.end and other.start < self.end
+
     def points(self, strokes: Sequence[Floats]) -> Floats:
         stroke = strokes[self.stroke]
         if self.is_whole:

@@ -70,6 +70,18 @@ class Question:
         raise BadSketchError("a question is not a scale, a choice or a guess")
 
 
+class Raters:
+    """Names that differ only in case are one rater's, and the first spelling stays."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._spellings: dict[str, str] = {}
+        for name in known:
+            self.spelled(name)
+
+    def spelled(self, name: str) -> str:
+        return self._spellings.setdefault(name.casefold(), name)
+
+
 class Rated(NamedTuple):
     """One sketch's answers to one question, by rater."""
 

@@ -8,7 +8,7 @@ from sketchstudio.collection import Collection, cells, clean_name
 from sketchstudio.collection.ratings import Rating, find_question
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, cell_text
-from sketchstudio.sketch.ratings import Answer, Question, as_number
+from sketchstudio.sketch.ratings import Answer, Question, Raters, as_number
 from sketchstudio.tasks.joining import Joined, column_called
 from sketchstudio.tasks.table_columns import LABEL_HEADINGS
 from sketchstudio.wording import count, some_of
@@ -41,10 +41,10 @@ def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatin
     """A column that describes the sketch, the rater or the row is passed over, and named."""
     header, fields = joined.table.header, collection.fields()
     rater_column, found = column_called(header, rater), TableRatings({}, [], [])
-    rows = []
+    rows, spellings = [], Raters(collection.ratings.raters())
     for row, ids in joined.rows:
         if name := clean_name(cell_text(row.cells[rater_column])):
-            rows += [(row, sketch_id, name) for sketch_id in ids]
+            rows += [(row, sketch_id, spellings.spelled(name)) for sketch_id in ids]
         else:
             found.problems.append(f"{joined.table.place(row.line)}: the {rater} is empty")
     given: dict[str, list[_Cell]] = {}
@@ -75,8 +75,9 @@ def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatin
     for heading, column in given.items():
         if not reasons.get(heading):
             question = asked.get(heading) or _question_for(column, categories)
-            answers = list(_answers(joined, heading, column, question, categories, found.problems))
-            found.columns[heading] = question, answers
+            stored = collection.ratings.to(heading) if heading in asked else []
+            new = _answers(joined, heading, column, question, categories, stored, found.problems)
+            found.columns[heading] = question, list(new)
     if rows and not found.columns:
         raise StudioError("no column holds ratings: each describes the sketch or the row")
     raters = count(len({name for *_, name in rows}), "rater")
@@ -114,8 +115,11 @@ def _counts_up(texts: list[str]) -> bool:
 
 def _question_for(column: list[_Cell], categories: list[str]) -> Question:
     counts = Counter(cell.text for cell in column)
-    if all(cells.fits(text, "number") for text in counts) and any(map(_is_number, counts)):
-        numbers = [as_number(text) for text in counts if _is_number(text)]
+    numbers = [as_number(text) for text in counts if _is_number(text)]
+    # A slip such as “3,5” or “four” is listed, and leaves the rest a scale.
+    numeric = sum(n for text, n in counts.items() if _is_number(text.replace(",", ".")))
+    words = sum(n for text, n in counts.items() if not cells.fits(text.replace(",", "."), "number"))
+    if numbers and numeric > words:
         return Question("scale", low=min(numbers), high=max(numbers))
     labels = {name.casefold() for name in categories}
     guesses = sum(number for text, number in counts.items() if text.casefold() in labels)
@@ -129,26 +133,28 @@ def _answers(
     column: list[_Cell],
     question: Question,
     categories: list[str],
+    stored: list[Rating],
     problems: list[str],
 ) -> Iterator[Rating]:
     """Words take one spelling. Where a rater saw a sketch twice, the first answer stands."""
     words = [cell.text for cell in reversed(column)]
     words += [*(categories if question.kind == "guess" else ()), *question.choices]
     spelling = {word.casefold(): word for word in words}  # the last has the say
-    given: dict[tuple[int, str], Answer] = {}
+    given: dict[tuple[int, str], Answer] = {(r.id, r.rater): r.answer for r in stored}
+    # A choice that only tables have defined has no wording, and grows to fit them.
+    is_closed = question.is_scale or bool(question.prompt)
     for row, sketch_id, rater, text in column:
         if question.is_scale and cells.fits(text, "number") and not _is_number(text):
             continue  # a blank, such as “-”
         is_number = question.is_scale and _is_number(text)
         answer = as_number(text) if is_number else spelling[text.casefold()]
         place = joined.table.place(row.line)
-        # A question that only tables have defined has no wording, and grows to fit them.
-        if is_number != question.is_scale or (question.prompt and not question.takes(answer)):
+        if is_number != question.is_scale or (is_closed and not question.takes(answer)):
             problems.append(f"{place}: {heading} takes {question.expected}, not “{text}”")
         elif (first := given.get((sketch_id, rater))) is None:
             given[sketch_id, rater] = answer
             yield Rating(sketch_id, rater, answer)
-        elif first != answer:
+        elif first != answer and str(first).casefold() != text.casefold():
             problems.append(f"{place}: {rater} has already given it the {heading} “{first}”")
 
 

@@ -249,3 +249,19 @@ def test_the_command_previews_counts_and_settles(ours, theirs, capsys):
     assert command() == (0, 1)
     assert command("--prefer", "theirs") == (1, 0)
     assert ours.values("label", [1, 2, 3]) == ["dog"] * 3
+
+
+@pytest.mark.parametrize(("party", "second"), [("ours", "ear"), ("theirs", "eye")])
+def test_a_choice_settles_only_the_stroke_that_both_named(ours, theirs, party, second):
+    lines = Sketch.from_strokes([[(0, n), (9, n)] for n in range(3)])
+    ours.add([Entry("face", lines)])
+    merge(theirs, ours.path)
+    for copy, names in ((ours, {0: "head", 1: "ear"}), (theirs, {1: "eye", 2: "nose"})):
+        for stroke, name in names.items():
+            copy.edit.name_part(8, [stroke], name)
+    [conflict] = merge(ours, theirs.path).conflicts
+    assert (conflict.ours.text, conflict.theirs.text) == ("ear: 2", "eye: 2")
+    merge(ours, theirs.path, choices=party)
+    assert merge(theirs, ours.path).conflicts == []
+    for copy in (ours, theirs):
+        assert copy.entry(8).parts == {"head": (0,), second: (1,), "nose": (2,)}

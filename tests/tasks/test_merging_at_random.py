@@ -89,8 +89,8 @@ def three_way(base, ours, theirs):
     """What merging should give, and the sketches or fields that conflict."""
     keys = {*base, *ours, *theirs}
     torn = {k for k in keys if len({base.get(k), ours.get(k), theirs.get(k)}) == 3}
-    whole_parts = {name for name, key in torn if key[0] == "stroke"}  # they conflict as one
-    torn |= {(name, key) for name, key in keys if name in whole_parts and key[0] == "stroke"}
+    waiting = {name for name, key in torn if key[0] == "stroke"}  # until the user chooses
+    torn |= {(name, key) for name, key in keys if name in waiting and key[0] == "stroke"}
     merged = {
         key: (theirs if ours.get(key) == base.get(key) and key not in torn else ours).get(key)
         for key in keys

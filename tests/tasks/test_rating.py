@@ -14,6 +14,7 @@ from sketchstudio import (
     export,
     export_ratings,
     import_sources,
+    merge,
     ratings,
 )
 from sketchstudio.analysis.agreement import disagreement
@@ -219,3 +220,32 @@ def test_the_adults_guesses_join_the_childrens_drawings(real_data, tmp_path):
                 0.5764252329, abs=1e-9
             )  # the krippendorff package's
             children.history.undo()
+
+
+def test_a_slip_a_number_off_the_scale_and_a_second_answer_are_listed(collection, tmp_path):
+    def problems(*rows):
+        path = table(collection, tmp_path, "name,who,neat", rows)
+        return [line.split(": ", 2)[2] for line in annotate(collection, path, rater="who").problems]
+
+    assert problems((1, "a", 1), (1, "b", 5), (2, "a", '"3,5"')) == [
+        "neat takes a number from 1 to 5, not “3,5”"
+    ]
+    assert problems((1, "a", 2), (1, "b", 5), (2, "a", 77), (2, "b", 3)) == [
+        "a has already given it the neat “1”",
+        "neat takes a number from 1 to 5, not “77”",
+    ]
+    assert collection.ratings.to("neat") == [(1, "a", 1), (1, "b", 5), (2, "b", 3)]
+
+
+def test_a_rater_is_one_person_in_any_case(collection, tmp_path):
+    collection.edit.add_question("neat", Question("scale"))
+    collection.save_copy(tmp_path / "theirs.sketches")
+    path = table(
+        collection, tmp_path, "name,who,neat", [(1, "bob", 1), (2, "Bob", 2), (1, "Bob", 3)]
+    )
+    assert len(annotate(collection, path, rater="who").problems) == 1
+    collection.edit.rate("neat", "BOB", {3: 3})
+    with Collection(tmp_path / "theirs.sketches") as theirs:
+        theirs.edit.rate("neat", "Bob", {4: 4})
+    merge(collection, tmp_path / "theirs.sketches")
+    assert collection.ratings.to("neat", rater="boB") == [(n, "bob", n) for n in (1, 2, 3, 4)]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.history import table_of
 from sketchstudio.collection.merging import values
-from sketchstudio.collection.merging.lineage import UNKNOWN, Lineages, Version, who_changed
+from sketchstudio.collection.merging.lineage import UNKNOWN, Changed, Lineages, Version, who_changed
 from sketchstudio.collection.merging.pairing import Pairs, pair_facts, pair_ratings
+from sketchstudio.collection.merging.report import Party
 
 
 class Place(NamedTuple):
@@ -46,6 +47,13 @@ class Difference:
     @property
     def differs(self) -> bool:
         return not values.same(self.ours.value, self.theirs.value)
+
+    def settled(self, party: Party) -> Any:
+        """The value that it should have if the user chooses this side in a conflict."""
+        kind, ours, theirs = self.column.kind, self.ours.value, self.theirs.value
+        base = _base(kind, who_changed(self.ours, self.theirs, kind.blank, values.same))
+        chosen, other = (ours, theirs) if party == "ours" else (theirs, ours)
+        return kind.settled(base, chosen, other)
 
 
 def columns_of(db: Connection, other: Connection, sketches: Pairs, fields: Pairs) -> list[Column]:
@@ -116,5 +124,8 @@ def _merged(kind: values.Kind, ours: Version, theirs: Version) -> Any:
         return ours.value if changed.ours else theirs.value
     if not changed.ours and kind.blank in (ours.value, theirs.value):  # an import has filled one
         return theirs.value if ours.value == kind.blank else ours.value
-    base = changed.base if changed.ours and changed.base is not UNKNOWN else kind.blank
-    return kind.combined(base, ours.value, theirs.value)
+    return kind.combined(_base(kind, changed), ours.value, theirs.value)
+
+
+def _base(kind: values.Kind, changed: Changed) -> Any:
+    return changed.base if changed.ours and changed.base is not UNKNOWN else kind.blank

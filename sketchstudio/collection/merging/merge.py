@@ -108,7 +108,7 @@ class _Merge:
                 if choice is None:
                     conflicts.append(conflict)
                     continue
-                each.merged = each.ours.value if choice == "ours" else each.theirs.value
+                each.merged = each.settled(choice)
                 was_chosen = True
                 if is_removal:
                     held.discard(each.place)
@@ -198,9 +198,12 @@ class _Merge:
         def side(version: Version, other: Version, lineages: Lineages) -> Side:
             act = lineages.latest(version.acts - other.acts or version.acts)
             time = datetime.fromtimestamp(act.time, UTC) if act and act.time else None
-            return Side(kind.shown(version.value), act.author if act else None, time, version.value)
+            value, rival = (ours, theirs) if version is each.ours else (theirs, ours)
+            text = kind.shown(kind.disputed(value, rival))
+            return Side(text, act.author if act else None, time, value)
 
         kind, (sketch, field, detail) = each.column.kind, each.place
+        ours, theirs = each.settled("ours"), each.settled("theirs")
         if each.column.name in OF_SKETCHES:
             what = each.column.name
         elif sketch:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sketchstudio.collection.adding import versioned_name
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import add_field
+from sketchstudio.collection.ratings import known_raters
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.progress import Progress
 
@@ -113,8 +114,9 @@ def pair_fields(db: Connection, other: Connection) -> Pairs:
 
 
 def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pairs) -> Pairs:
+    raters = known_raters(db)
     keys = {
-        number: (fields.ours[field], sketches.ours[sketch], rater)
+        number: (fields.ours[field], sketches.ours[sketch], raters.spelled(rater))
         for number, field, sketch, rater in other.execute(
             "SELECT id, field, sketch, rater FROM rating"
         )

@@ -17,6 +17,7 @@ class Side(NamedTuple):
     time: datetime | None
     """Of the last change. An import, or an edit made in version 0.1, has none."""
     stored: Any
+    """What choosing this side would store."""
 
     @property
     def origin(self) -> str:

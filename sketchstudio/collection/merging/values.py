@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -28,6 +28,10 @@ class Kind(NamedTuple):
     """Of the base, ours and theirs. `UNKNOWN` where they conflict."""
     source: str | None = None
     """The column that says who gave it, and goes where it goes."""
+    settled: Callable[[Any, Any, Any], Any] = lambda _base, chosen, _other: chosen
+    """Of the base, the chosen side and the other, whose edits outside the conflict are kept."""
+    disputed: Callable[[Any, Any], Any] = lambda value, _other: value
+    """As much of one settled value as differs from the other."""
 
 
 def _tags(base: str, ours: str, theirs: str) -> str:
@@ -37,12 +41,25 @@ def _tags(base: str, ours: str, theirs: str) -> str:
 
 def _parts(base: str, ours: str, theirs: str) -> Any:
     """Edits of different strokes combine."""
-    before, first, second = map(_by_stroke, (base, ours, theirs))
+    merged, other_way = _settled_parts(base, ours, theirs), _settled_parts(base, theirs, ours)
+    return merged if _by_stroke(merged) == _by_stroke(other_way) else UNKNOWN
+
+
+def _settled_parts(base: str, chosen: str, other: str) -> str:
+    before, first, second = map(_by_stroke, (base, chosen, other))
+    strokes = sorted({*first, *second})
+    return _packed(second[n] if first[n] == before[n] else first[n] for n in strokes)
+
+
+def _disputed_parts(packed: str, other: str) -> str:
+    first, second = _by_stroke(packed), _by_stroke(other)
+    return _packed(first[n] for n in sorted(first) if first[n] != second[n])
+
+
+def _packed(strokes: Iterable[set[tuple[str, Any]]]) -> str:
     parts = defaultdict(list)
-    for stroke in {*first, *second}:
-        if before[stroke] != first[stroke] != second[stroke] != before[stroke]:
-            return UNKNOWN
-        for name, member in second[stroke] if first[stroke] == before[stroke] else first[stroke]:
+    for claims in strokes:
+        for name, member in sorted(claims, key=lambda claim: Piece.of(claim[1])):
             parts[name].append(member)
     return pack_parts({name: tuple(members) for name, members in parts.items()})
 
@@ -116,7 +133,9 @@ OF_SKETCHES = {
     "label": Kind("label", source="label_source"),
     "tags": Kind("tag list", "[]", combined=_tags),
     "note": Kind("note", ""),
-    "parts": Kind("part set", "{}", _shown_parts, _parts, "parts_source"),
+    "parts": Kind(
+        "part set", "{}", _shown_parts, _parts, "parts_source", _settled_parts, _disputed_parts
+    ),
     "crop": Kind("crop", None, _shown_crop),
     "excluded": Kind("exclusion", 0, _either("excluded", "included")),
 }

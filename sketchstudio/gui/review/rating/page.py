@@ -25,6 +25,7 @@ from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Session
 from sketchstudio.session.sitting import Sitting
+from sketchstudio.sketch.ratings import Raters
 from sketchstudio.tasks.rating import Turnout, turnout
 
 _BLIND = "Each rater has an order of their own, and sees only the drawing."
@@ -126,8 +127,7 @@ class RatePage(View):
     def start(self) -> None:
         field, typed = self.field, clean_name(self.rater.text())
         if field and field.question and typed:
-            same = (each for each in self._known_raters if each.casefold() == typed.casefold())
-            sitting = Sitting(self.session, field.name, next(same, typed))
+            sitting = Sitting(self.session, field.name, Raters(self._known_raters).spelled(typed))
             self.rater.reset()  # so that the next person does not go on under this name
             self.session.set_sitting(sitting)
             self.answering.begin(sitting, field.question)
