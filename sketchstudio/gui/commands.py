@@ -14,7 +14,7 @@ Section = Literal[
     "views", "layout", "theme",
     "help",
 ]  # fmt: skip
-_WHILE_BLIND = ("quit", "history", "views", "theme", "help")
+_WHILE_BLIND = ("quit", "history", "theme", "help")
 _NEEDED: dict[Section, str] = {
     "annotate": "Select a sketch first",
     "inspect": "Select a sketch first",

@@ -107,6 +107,8 @@ class Window(QMainWindow):
         return self.session.sitting or self.session
 
     def show_view(self, name: str) -> None:
+        if self.session.sitting:  # not even for a job that ends meanwhile
+            return
         self.scope_bar.setVisible(name != "draw")
         self._stack.setCurrentWidget(self.views[name])
         self.rail[name].setChecked(True)
@@ -269,6 +271,8 @@ class Window(QMainWindow):
         may_tell = self.session.sitting is None
         for widget in self._telling:
             widget.setVisible(may_tell)
+        for name, button in self.rail.items():
+            button.setEnabled(may_tell or name == "review")
         self.recent_menu.setEnabled(may_tell)
         self.setAcceptDrops(may_tell)
         self._update_commands()

@@ -9,9 +9,10 @@ import numpy as np
 from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.copies import SAME_INK
 from sketchstudio.analysis.validation import learnable
-from sketchstudio.arrays import Ints, RowsOf, numbered
+from sketchstudio.arrays import Floats, Ints, RowsOf, numbered
 from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
 from sketchstudio.collection.edits import DISMISSED
+from sketchstudio.features.base import unit
 from sketchstudio.models.base import MAX_CATEGORIES
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
@@ -25,6 +26,7 @@ from sketchstudio.wording import count, some_of
 
 KINDS = ("label", "duplicate", "outlier")
 _SAVED = "audit"
+_TYPICAL, _SAMPLED = 48, 1_000  # of each category
 
 
 class Finding(NamedTuple):
@@ -76,7 +78,9 @@ def audit(
     if not len(ids):
         return Audit([], "There are no sketches to audit.")
     study = study.take(np.isin(study.ids, ids))
-    flags, study, unchecked = _check_drawings(study, ids, features, progress.part(0, 0.7))
+    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.35))
+    typical = _most_typical(study, ids, points)
+    flags, study, unchecked = _check_drawings(study, ids, points, progress.part(0.35, 0.7))
     doubts, notes, guesses = _check_labels(study, features, progress.part(0.7, 1))
 
     opening = f"Audited {count(len(ids), 'sketch')} by {features} features"
@@ -89,7 +93,11 @@ def audit(
         notes.append(f"Left out: {count(len(everything) - len(ids), 'sketch')} with no vector.")
     method = " ".join(filter(None, [f"{opening}{scope_words(where)}.", *notes]))
     flags = sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score))
-    summary = {"findings": [_to_record(flag) for flag in flags], "method": method}
+    summary = {
+        "findings": [_to_record(flag) for flag in flags],
+        "method": method,
+        "typical": typical,
+    }
     collection.results.save(_SAVED, "", summary, {}, basis, columns=guesses, name=_SAVED)
     return Audit(_still_open(collection, flags), method)
 
@@ -101,6 +109,12 @@ def saved_audit(collection: Collection) -> Audit | None:
         return None
     findings = _still_open(collection, [_from_record(row) for row in saved.summary["findings"]])
     return Audit(findings, saved.summary["method"], collection.results.is_stale(saved.basis))
+
+
+def typical_sketches(collection: Collection) -> dict[str, list[int]]:
+    """By label, as the last audit found them, the most typical first."""
+    saved = collection.results.load(_SAVED, "")
+    return dict(saved.summary.get("typical", {})) if saved else {}
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
@@ -119,13 +133,25 @@ def dismiss(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     return collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
 
 
+def _most_typical(study: Study, ids: Ints, points: Floats) -> dict[str, list[int]]:
+    """Those that point most nearly the way of their category's mean."""
+    names, targets = numbered(study.labels)
+    typical = {}
+    for number, name in enumerate(names):
+        members = np.sort(study.ids[targets == number])
+        members = members[:: 1 + len(members) // _SAMPLED]
+        vectors = unit(points[np.searchsorted(ids, members)])
+        order = np.argsort(-(vectors @ vectors.mean(axis=0)), kind="stable")
+        typical[str(name)] = members[order[:_TYPICAL]].tolist()
+    return typical
+
+
 def _check_drawings(
-    study: Study, ids: Ints, features: str, progress: Progress
+    study: Study, ids: Ints, points: Floats, progress: Progress
 ) -> tuple[list[_Flag], Study, int]:
     """The duplicates and outliers, the study with its copies, and how many pairs went unchecked."""
     collection, labelled = study.collection, np.searchsorted(ids, study.ids)
-    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.5))
-    copies = find_copies(collection, ids, points, progress.part(0.5, 0.9), thorough=True)
+    copies = find_copies(collection, ids, points, progress.part(0, 0.9), thorough=True)
     progress.report(0.9, "Looking for outliers")
     categories = np.zeros(len(ids), np.intp)
     categories[labelled] = 1 + numbered(study.labels)[1]

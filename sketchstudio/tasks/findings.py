@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, Where
-from sketchstudio.tasks.auditing import KINDS, Finding, saved_audit
+from sketchstudio.tasks.auditing import KINDS, Finding, saved_audit, typical_sketches
 
 _EXAMPLES = 24
 
@@ -18,6 +18,7 @@ class OpenFindings(NamedTuple):
     """Every sketch with a finding, in the scope or not."""
     method: str
     stale: bool
+    typical: dict[str, list[int]]
 
 
 def open_findings(collection: Collection, where: Filter = None) -> OpenFindings | None:
@@ -29,16 +30,18 @@ def open_findings(collection: Collection, where: Filter = None) -> OpenFindings 
     for row in np.flatnonzero(in_scope).tolist():
         finding = audit.findings[row]
         by_kind[finding.kind].setdefault(finding.id, finding)
-    return OpenFindings(by_kind, flagged, audit.method, audit.stale)
+    return OpenFindings(by_kind, flagged, audit.method, audit.stale, typical_sketches(collection))
 
 
-def examples_of(collection: Collection, label: str | None, flagged: Ints) -> Ints:
-    """Sketches to judge others by: none that is flagged, and people's labels before a model's."""
+def examples_of(collection: Collection, label: str | None, found: OpenFindings) -> Ints:
+    """Typical sketches to judge others by: none flagged, and people's labels before a model's."""
     if label is None:
         return np.empty(0, np.int64)
-    scope = [Where("label", "=", label), INCLUDED]
+    scope, flagged = [Where("label", "=", label), INCLUDED], found.flagged
     ids = collection.ids([*scope, Where("label_source", "!=", "model")])
     ids = ids[~np.isin(ids, flagged)]
     if len(ids) < _EXAMPLES:
         ids = np.append(ids, np.setdiff1d(collection.ids(scope), np.append(flagged, ids)))
-    return ids[:_EXAMPLES]
+    typical = np.array(found.typical.get(label, []), np.int64)
+    typical = typical[np.isin(typical, ids)]
+    return np.append(typical, ids[~np.isin(ids, typical)])[:_EXAMPLES]

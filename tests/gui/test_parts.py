@@ -149,3 +149,12 @@ def test_parts_show_on_thumbnails_open_from_browse_and_export_by_stroke(start, p
         user.keys("Ctrl+E")
     with (tmp_path / "strokes.csv").open(encoding="utf-8-sig") as file:
         assert [row["part"] for row in csv.DictReader(file)][:4] == ["wall", "", "window", "window"]
+
+
+def test_a_suggestion_that_was_turned_down_does_not_come_back(start):
+    user, panel, canvas = start(named=2)
+    first = panel.queue.current
+    user.keys("Down", "E", "Return", "Left")
+    assert (panel.queue.current, canvas.guesses, panel.accept_button.text()) == (first, {}, "Next")
+    user.keys("Return")
+    assert user.collection.entry(first).parts == {"roof": (1,), "window": (2, 3)}

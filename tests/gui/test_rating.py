@@ -88,8 +88,16 @@ def test_nothing_known_about_a_sketch_is_in_sight_or_in_reach(user, page):
     ]
     assert set(user.collection.values("label", ids)) == {"secret label"}
 
+    user.keys("Ctrl+2", "Ctrl+Tab")
+    window.rail["browse"].click()
+    user.click_tab(window.review.tabs.tabBar(), 0)
+    session.browse_requested.emit(False)
+    assert session.sitting
+    assert page.answering.isVisible()
+
+    user.press("Stop")
     user.keys("Ctrl+2")
-    assert session.sitting is None
+    assert window.browse.isVisible()
     assert all(each.isVisible() for each in (window.inspector, window.scope_bar, window.status))
     assert window.banner.message.text() == "secret failure"
     assert window.commands["export"].isEnabled()

@@ -96,6 +96,9 @@ def test_with_no_labels_clusters_are_named_and_suggestions_take_over(launch, col
     labelling = user.window.review.labelling
     clusters, misfit = labelling.clusters, int(labelling.clusters.grid.ids[-1])
     user.click_tile(clusters.grid, len(clusters.grid.ids) - 1)
+    user.type("slip")
+    user.keys("Return", "Ctrl+Z")
+    assert clusters.grid.chosen == [misfit]
     while clusters.grid.isVisible():
         [(name, _)] = Counter(truth[i] for i in clusters.grid.ids).most_common(1)
         user.type(f"x {name}")
@@ -103,7 +106,8 @@ def test_with_no_labels_clusters_are_named_and_suggestions_take_over(launch, col
     assert user.collection.values("label", [misfit]) == [None]
     assert user.collection.count("excluded=yes") == 0
     assert len(user.session.overview.categories) == 4
-    user.press("Go on with suggestions")
+    clusters.take_focus()
+    user.keys("Return")  # on “Go on with suggestions”
     assert labelling.pages.label.startswith("x ")
 
 

@@ -39,7 +39,7 @@ def merge_copy(window: QWidget, session: Session, path: Path) -> None:
 
     def report(done: MergeReport) -> None:
         again = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
-        session.notify(f"{path.name}: {done}.{' Undo reverses it.' if done.step else ''}", again)
+        session.notify(f"{path.name}: {done}.", again)
 
     session.edit_with_progress(
         "Merging", lambda c, progress: merge(c, path, choices=choices, progress=progress), report

@@ -54,9 +54,10 @@ class MergeDialog(Dialog):
         self.allow(report.is_news or bool(report.conflicts))
 
     def _grow(self) -> None:
-        centre, room = self.geometry().center(), self.screen().availableSize()
-        self.resize(min(1040, room.width() - 40), min(660, room.height() - 80))
-        self.move(self.pos() + centre - self.geometry().center())
+        """About the screen's centre: about its own, it could grow over an edge."""
+        room = self.screen().availableGeometry()
+        self.resize(min(1040, room.width() - 40), min(660, room.height() * 4 // 5))
+        self.move(self.pos() + room.center() - self.frameGeometry().center())
 
     def _fail(self, error: StudioError) -> None:
         self.summary.hide()

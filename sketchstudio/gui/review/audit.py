@@ -203,9 +203,9 @@ class AuditPanel(QueueView):
         current = self.session.current if self.session.current in selected else None
         if self.found and current in self.findings and current is not None:
             self._place = int(np.argmax(self.grid.ids == selected[0]))
-            self.evidence.explain(self.findings[current], self.found.flagged)
+            self.evidence.explain(self.findings[current], self.found)
         elif self.evidence.finding and self.evidence.finding.id not in self.grid.ids:
-            self.evidence.explain(None, np.empty(0, np.int64))
+            self.evidence.explain(None, None)
 
     def _judge(self, verdict: Verdict, ids: list[int]) -> None:
         if chosen := [self.findings[sketch_id] for sketch_id in ids]:

@@ -25,6 +25,8 @@ class Clusters(UnlabelledView):
         self._clusters: list[list[int]] | None = None
         self._named: dict[int, set[int]] = {}
         """By a cluster's number, the sketches that were given its name."""
+        self._crossed: dict[int, tuple[str, list[int]]] = {}
+        """And that name with those that were crossed out, for when it is undone."""
         self.title = ElidedLabel(role="title")
         self.grid = PageGrid(
             session, "A cluster's most typical sketches", TILE + 14, crossing=True, captions=False
@@ -46,7 +48,7 @@ class Clusters(UnlabelledView):
 
     def reset(self) -> None:
         self._job.cancel()
-        self._clusters, self._named = None, {}
+        self._clusters, self._named, self._crossed = None, {}, {}
         self.queue.clear()
 
     def take_waiting(self, ids: list[int]) -> None:
@@ -77,6 +79,11 @@ class Clusters(UnlabelledView):
             return
         self._onward.setVisible(self.session.overview.unlabelled > 0 and not self._job.is_busy)
         super().show_state()
+        if self.grid.isVisible() and self.queue.turn.topic in self._crossed:
+            label, crossed = self._crossed.pop(self.queue.turn.topic)
+            for sketch_id in crossed:
+                self.backlog.rejected[sketch_id].discard(label)
+            self.session.select([i for i in crossed if i in self.grid.ids], source=self.grid)
 
     def nothing_left(self) -> tuple[str, str]:
         if self._job.is_busy:
@@ -90,8 +97,10 @@ class Clusters(UnlabelledView):
         if ids and label:
             label_sketches(self.session, ids, label, new=self.field.is_new, seen=[None])
             self._named[turn.topic] = set(ids)
-            self.backlog.reject(label, self.grid.chosen)
+            crossed = self.grid.chosen
+            self.backlog.reject(label, crossed)
             self.queue.finish()
+            self._crossed[turn.topic] = label, crossed
 
     def _take_clusters(self, clusters: list[list[int]]) -> None:
         self._clusters = [cluster[:MOST_ON_A_PAGE] for cluster in clusters]

@@ -8,7 +8,7 @@ from sketchstudio.gui.widgets.controls import ElidedLabel, column, panel, row
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.auditing import Finding
-from sketchstudio.tasks.findings import examples_of
+from sketchstudio.tasks.findings import OpenFindings, examples_of
 
 
 class Evidence(QWidget):
@@ -18,7 +18,7 @@ class Evidence(QWidget):
         super().__init__()
         self._job = session.job_slot(self)
         self.finding: Finding | None = None
-        self._flagged = NO_IDS
+        self._found: OpenFindings | None = None
         self._titles = [ElidedLabel(role="muted"), ElidedLabel(role="muted")]
         self.strips = [
             SketchStrip(session, name, 72)
@@ -30,16 +30,16 @@ class Evidence(QWidget):
         ]
         self.setLayout(row(*((side, 1) for side in self._sides), spacing=18))
 
-    def explain(self, finding: Finding | None, flagged: Ints) -> None:
-        if finding == self.finding and flagged is self._flagged:
+    def explain(self, finding: Finding | None, found: OpenFindings | None) -> None:
+        if finding == self.finding and found is self._found:
             return
         is_another = finding != self.finding
-        self.finding, self._flagged = finding, flagged
+        self.finding, self._found = finding, found
         self._job.cancel()
         self._sides[1].setVisible(finding is not None and finding.kind == "label")
         if is_another:
             self._show([NO_IDS, NO_IDS])
-        if finding is None:
+        if finding is None or found is None:
             self._titles[0].clear()
         elif finding.twin:
             self._titles[0].setText(f"It copies {finding.suggested}, which stays")
@@ -48,9 +48,7 @@ class Evidence(QWidget):
             self._titles[0].setText(f"Its label: {finding.label}")
             self._titles[1].setText(f"Suggested: {finding.suggested}")
             labels = finding.label, finding.suggested
-            self._job.run(
-                lambda c, _: [examples_of(c, each, flagged) for each in labels], self._show
-            )
+            self._job.run(lambda c, _: [examples_of(c, each, found) for each in labels], self._show)
 
     def _show(self, groups: list[Ints]) -> None:
         for strip, ids in zip(self.strips, groups, strict=True):

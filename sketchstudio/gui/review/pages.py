@@ -41,6 +41,7 @@ class Pages(UnlabelledView):
         self.setFocusProxy(self.grid)
         self.add_key("D", self._reject)
         self.grid.page_changed.connect(self._count)
+        self.grid.page_changed.connect(self._list_groups)
         session.selection_changed.connect(self._count)
         backlog.withdrawn.connect(self.queue.forget_turns)
 
@@ -59,9 +60,6 @@ class Pages(UnlabelledView):
         if turn.ids and not len(self.grid.ids):
             self.queue.advance()
             return
-        groups = self.backlog.groups(open_ids)
-        self.groups.fill([Row(label, (label, len(ids))) for label, ids in groups.items()])
-        self.groups.show_key(self.label)
         self._rest.setVisible(bool(open_ids) and not self.backlog.is_learning)
         super().show_state()
 
@@ -99,6 +97,16 @@ class Pages(UnlabelledView):
         if self.label is not None:
             self.backlog.reject(self.label, self.grid.chosen)
             self.show_state()
+
+    def _list_groups(self) -> None:
+        """The page counts under its own label, whatever has been learned since it was dealt."""
+        shown = set(self.grid.ids.tolist())
+        groups = self.backlog.groups(i for i in self.queue.open_ids if i not in shown)
+        sizes = {label: len(ids) for label, ids in groups.items()}
+        if self.label is not None:
+            sizes[self.label] = sizes.get(self.label, 0) + len(shown)
+        self.groups.fill([Row(n, (n, sizes[n])) for n in sorted(sizes, key=str.casefold)])
+        self.groups.show_key(self.label)
 
     def _count(self) -> None:
         label, accepted = self.label or "", len(self.grid.others)

@@ -38,6 +38,8 @@ class PartsPanel(QueueView):
         """As stored, with the edits that are on their way."""
         self._guesses: PartGuesses = {}
         """They never change under the user's hand."""
+        self._erased: dict[int, list[Piece]] = {}
+        """By sketch, the pieces that the user has cleared, which get no suggestion again."""
         self._key: int | None = 0
         """The brush's place in the list, or None for the eraser."""
         self.category = Choice("Category", {}, self._change_category)
@@ -80,6 +82,7 @@ class PartsPanel(QueueView):
         self.invalidate()
 
     def reset(self) -> None:
+        self._erased.clear()
         self.work.start(None)
 
     def refresh(self) -> None:
@@ -217,7 +220,9 @@ class PartsPanel(QueueView):
         if self._entry is None:
             return
         names, listed, canvas = self._names(), self.listed, self.canvas
-        left = guesses_left(names, self._guesses)
+        erased = self._erased.get(self.queue.current or 0, [])
+        open_names = {p: name for p, name in names.items() if not any(map(p.overlaps, erased))}
+        left = guesses_left(open_names, self._guesses)
         guesses = {piece: guess for piece, guess in left.items() if guess.label in listed}
         canvas.brush = (
             None
@@ -250,7 +255,7 @@ class PartsPanel(QueueView):
     def _paint(self, pieces: list[Piece]) -> None:
         name = self.canvas.brush
         if name is None:  # erasing also turns down what was suggested
-            self._guesses = {p: g for p, g in self.canvas.guesses.items() if p not in pieces}
+            self._erased.setdefault(self.queue.current or 0, []).extend(pieces)
         self._save(
             f"Name the part “{name}”" if name else "Unname a part", dict.fromkeys(pieces, name)
         )

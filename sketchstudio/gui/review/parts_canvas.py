@@ -228,18 +228,18 @@ class PartsCanvas(QWidget):
         if name is None or name not in self._listed:
             return
         key = NUMBER_KEYS[self._listed.index(name) :][:1]
-        words = f"{key}?" if guess and guess.probability < DOUBTFUL else key
-        if not words:
-            return
         centre, extent = (
             self.position(piece),
             self._to_screen.mapRect(self._lines[piece].boundingRect()),
         )
         if max(extent.width(), extent.height()) < 5 * _BADGE:  # it would hide the piece
             centre = extent.topRight() + QPointF(_BADGE, -_BADGE) * 0.8
-        draw_dot(painter, centre, _BADGE, part_colour(name, self._listed))
-        draw_dot(
-            painter, centre, _BADGE - 1.5, COLOURS.warm_tint if "?" in words else COLOURS.surface
-        )
         area = QRectF(centre.x() - 12, centre.y() - 12, 24, 24)
-        draw_text(painter, area, words, CENTRE, COLOURS.text)
+        if key:
+            draw_dot(painter, centre, _BADGE, part_colour(name, self._listed))
+            draw_dot(painter, centre, _BADGE - 1.5, COLOURS.surface)
+            draw_text(painter, area, key, CENTRE, COLOURS.text)
+            area.translate(1.3 * _BADGE, -_BADGE)  # beside a digit, a small ? reads as a 7
+        if guess and guess.probability < DOUBTFUL:
+            draw_dot(painter, area.center(), 0.8 * _BADGE, COLOURS.warm)
+            draw_text(painter, area, "?", CENTRE, COLOURS.surface)

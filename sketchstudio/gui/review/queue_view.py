@@ -13,6 +13,7 @@ from sketchstudio.wording import count
 
 NUMBER_KEYS = "1234567890"
 _Key = Qt.Key
+_ENTER = (_Key.Key_Return, _Key.Key_Enter)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
@@ -52,6 +53,7 @@ class QueueView(View):
         self._work = panel(column(body, footer))
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._work)
+        self.listen_to(*self.findChildren(QPushButton))
         self.queue.moved.connect(self.show_turn)
         self.queue.changed.connect(self.show_state)
         self.session.opened.connect(self.queue.clear)
@@ -61,6 +63,7 @@ class QueueView(View):
         """Controls that stay when nothing is left."""
         for place, each in enumerate(rows):
             self._rows.insertLayout(place, each)
+        self.listen_to(*self.findChildren(QPushButton))
 
     def add_key(self, key: str, action: Action) -> None:
         """A key of this tab's own."""
@@ -129,9 +132,14 @@ class QueueView(View):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or (isinstance(watched, QLineEdit) and watched.text()):
             return False
+        pressed = event.type() == QEvent.Type.KeyPress
+        if isinstance(watched, QPushButton):  # Enter presses the one that has the focus
+            is_enter = pressed and event.key() in _ENTER
+            if is_enter and not event.isAutoRepeat():
+                watched.click()
+            return is_enter
         if event.type() == QEvent.Type.ShortcutOverride:  # undo is the collection's
             return any(map(event.matches, _HISTORY_KEYS))
-        pressed = event.type() == QEvent.Type.KeyPress
         return pressed and self._obey(event, arrows=not isinstance(watched, SketchGrid))
 
     def _obey(self, event: QKeyEvent, *, arrows: bool) -> bool:
@@ -141,7 +149,7 @@ class QueueView(View):
         if digit and digit in NUMBER_KEYS:
             if may_answer:
                 self.choose(NUMBER_KEYS.index(digit))
-        elif key in (_Key.Key_Return, _Key.Key_Enter):
+        elif key in _ENTER:
             if may_answer and not self.accept_button.isHidden():
                 self.accept_button.click()
         elif key == _Key.Key_PageDown or (arrows and key == _Key.Key_Right):

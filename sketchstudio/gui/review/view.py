@@ -35,6 +35,7 @@ class ReviewView(View):
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(lambda _: self.take_focus())
         self.setLayout(column(self.tabs, margin=MARGIN))
+        session.sitting_changed.connect(self._follow_sitting)
 
     def commands(self) -> list[Command]:
         """A tab's commands show their tab first, if they name this view."""
@@ -57,6 +58,10 @@ class ReviewView(View):
                 enabled=self._has_sketch,
             ),
         ]
+
+    def _follow_sitting(self) -> None:
+        for index, page in enumerate(self.pages.values()):
+            self.tabs.setTabEnabled(index, not self.session.sitting or isinstance(page, RatePage))
 
     def _has_sketch(self) -> bool:
         return self.session.current is not None
