@@ -1,7 +1,10 @@
 """Rebuild the `fast` network. Needs the `training` extra, DejaVu Sans, and half an hour of a core.
 
 Stopped, it resumes from the checkpoint: python packaging/recipes/fast.py CHECKPOINT
-Then run recognisers.py.
+Then run recognisers.py, and raise the versions of the feature sets that use this network.
+
+The shipped weights saw as many drawings, but the first eighth with AdamW, and their learning rate
+fell unevenly. A rebuild will be like them, not equal to them.
 """
 
 import sys

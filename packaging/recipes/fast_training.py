@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from sketchstudio.arrays import Ints, Pixels
 
-STEPS = 3_000
+STEPS = 4_800
 _RATE = 5e-3
 _WARM_UP_STEPS = 30
 _SMOOTHING = 0.05

@@ -1,6 +1,7 @@
 """Rebuild the recognisers `network` and `fast` from the two networks. Takes about ten minutes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from public_data import (
@@ -12,7 +13,7 @@ from public_data import (
     tu_berlin_names,
 )
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logit
 from unknown_marks import unknown_mark
 
 from sketchstudio.arrays import Floats, Ints, Labels, Mask
@@ -27,6 +28,7 @@ from sketchstudio.tasks.library import shipped_path
 
 _LARGE = 512  # the first numbers of a vector of both networks
 _PULL_ON_NEW, _PULL_ON_OWN = 2e-6, 4e-5
+_CALLED_NOTHING = 0.05
 
 
 def main() -> None:
@@ -96,12 +98,12 @@ def ship(
     biases = a * large[:, -1] + b * small[:, -1] + shift * in_tu_berlin
     about = f"for the {len(categories) - 1} categories of TU-Berlin and Quick, Draw!"
     both = _recogniser("Network", "networks", f"Two networks {about}", categories, weights, biases)
-    save_model(both, shipped_path("network"))
+    save_model(_with_doubt(both, vectors), shipped_path("network"))
 
     layer = _best_mixture([of_small], targets, counts) * small
     about = f"A small, quick network {about}"
     fast = _recogniser("Fast network", "fast", about, categories, layer[:, :-1], layer[:, -1])
-    save_model(fast, shipped_path("fast"))
+    save_model(_with_doubt(fast, parts[1]), shipped_path("fast"))
 
 
 def _best_mixture(scores: Sequence[Floats], targets: Ints, counts: Ints) -> Floats:
@@ -127,6 +129,14 @@ def _recogniser(
         unknown_weights=np.append(weights[-1], biases[-1]),
         aliases={alias: own for alias, own in tu_berlin_names().items() if alias != own},
     )
+
+
+def _with_doubt(recogniser: Recogniser, vectors: Floats) -> Recogniser:
+    """Move the bias of "nothing I know" until it wins on a set share of these real drawings."""
+    assert recogniser.unknown_weights is not None
+    weights = recogniser.unknown_weights.copy()
+    weights[-1] -= logit(np.quantile(recogniser.assess(vectors)[1], 1 - _CALLED_NOTHING))
+    return replace(recogniser, unknown_weights=weights)
 
 
 def _cross_entropy(scores: Floats, targets: Ints, counts: Floats | Ints) -> tuple[float, Floats]:

@@ -65,7 +65,7 @@ def test_plain_shapes_are_known_and_scribbles_are_not(name):
     assert (star.guesses[0].label, star.is_sure) == ("star", True)
     assert (triangle.guesses[0].label, triangle.is_sure) == ("triangle", True)
     assert not any(each.is_sure for each in scribbles)
-    assert sum(each.is_unknown for each in scribbles) >= 12
+    assert sum(each.is_unknown for each in scribbles) >= 15
 
 
 def test_among_limits_the_guesses_and_keeps_the_users_spelling():
@@ -108,9 +108,7 @@ def test_the_networks_are_within_their_size():
     assert sum(each for name, each in size.items() if name.startswith(prefixes)) < 30e6
 
 
-@pytest.mark.parametrize(
-    ("name", "least"), [("ova-svm", 0.585), ("network", 0.785), ("fast", 0.65)]
-)
+@pytest.mark.parametrize(("name", "least"), [("ova-svm", 0.585), ("network", 0.79), ("fast", 0.69)])
 def test_accuracy_on_a_quarter_of_the_test_tenth(name, least, pictures):
     names = [n for n in pictures.namelist() if n.endswith("1.png")][::4]
     labels = [n.split("/")[1] for n in names]
@@ -119,13 +117,13 @@ def test_accuracy_on_a_quarter_of_the_test_tenth(name, least, pictures):
     assert np.mean([g[0].label == label for g, label in zip(guesses, labels, strict=True)]) > least
 
 
-@pytest.mark.parametrize(("name", "least"), [("network", 0.705), ("fast", 0.67)])
+@pytest.mark.parametrize(("name", "least"), [("network", 0.72), ("fast", 0.7)])
 def test_accuracy_on_doodles_kept_out_of_training(name, least, doodles):
     sketches, words, _ = zip(*(each for each in doodles if each[2] != 3), strict=True)
     found = load_recogniser(name).spelled_like(set(words)).recognise(sketches)
     right = [each.guesses[0].label == word for each, word in zip(found, words, strict=True)]
     assert np.mean(right) > least
-    assert np.mean([each.is_sure for each in found]) > least - 0.05
+    assert np.mean([each.is_sure for each in found]) > 2 / 3
 
 
 def test_training_doodles_are_told_from_the_rest(doodles):

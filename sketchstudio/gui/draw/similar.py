@@ -68,7 +68,7 @@ class SimilarPanel(QWidget):
         elif self._is_far_fetched:
             self._index.setText("Search anyway")
             self._index.show()
-            self.similar.hint = "Matches for this would be far-fetched"
+            self.similar.hint = "Close matches are unlikely"
             self.similar.clear()
         else:
             self.similar.hint = "Looking…"
