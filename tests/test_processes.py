@@ -57,6 +57,7 @@ def busy(source):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
     )
     while not (workers := [c for c in program.children() if "LokyProcess" in str(c.cmdline())]):
         assert program.poll() is None

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sketchstudio.collection import Collection
-from sketchstudio.tasks import auditing, evaluating, similarity, styling
+from sketchstudio.tasks import auditing, evaluating, mapping, styling
 
 HERE = Path(__file__).parent
 
@@ -38,7 +38,7 @@ def test_a_released_collection_opens_whole(path, tmp_path):
         assert styling.style_names(collection, styling.category_styles(collection, "house")) == [
             "cottage"
         ]
-        assert len(similarity.saved_map(collection).ids) == 12
+        assert len(mapping.saved_map(collection).ids) == 12
         assert "copy" in [each.name for each in auditing.saved_audit(collection).findings]
         collection.history.undo()
         assert collection.entry(1).label == "fish"

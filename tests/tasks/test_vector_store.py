@@ -114,7 +114,7 @@ def test_two_processes_writing_at_once_lose_nothing():
 def test_a_cluster_describes_as_this_machine_does(collection, right):
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
-        n_workers=1, processes=False, host="127.0.0.1", dashboard_address=None
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
         assert describe(collection, "layout", dask=cluster.scheduler_address).computed == 48
     assert np.array_equal(vectors_of(collection, collection.ids(), "layout"), right)
