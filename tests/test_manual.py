@@ -1,8 +1,10 @@
 import re
 from pathlib import Path
 
+from typer.main import get_command
+
 import sketchstudio
-from sketchstudio.cli import COMMANDS
+from sketchstudio.cli import COMMANDS, app
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.starter import draw
 
@@ -27,13 +29,28 @@ def test_every_command_is_listed():
     assert all(f"`{name} " in page("command-line.md") for name in COMMANDS)
 
 
+def test_every_option_is_listed():
+    listed = set(re.findall(r"--[a-z-]+", page("command-line.md")))
+    for name, command in get_command(app).commands.items():
+        for option in command.params:
+            flags = {flag for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"}
+            assert not flags or flags & listed, f"{name} {flags}"
+
+
 def test_the_sizes_of_the_features_are_as_listed():
     for name in FEATURES.keys() - {"siglip"}:
         size = FEATURES[name].transformer.transform([draw("sun", "rays")]).shape[1]
         assert f"| `{name}` | {size:,} |" in page("methods.md")
 
 
+def anchors(file):
+    headings = re.findall(r"^#+ (.+)", file.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
-    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"]\((?!http)([^)#]+)", file.read_text("utf-8")):
-            assert (file.parent / target).exists(), f"{file.name}: {target}"
+    for file in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)", file.read_text("utf-8")):
+            target = file.parent / name if name else file
+            assert target.exists(), f"{file.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{file.name}: {name}#{anchor}"
