@@ -134,6 +134,8 @@ class _Processes(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._submitter.shutdown()
         if self._pool:
+            # When it kills, loky drops the waiting work but not its queue, and then trips on that.
+            self._pool._work_ids.queue.clear()
             self._pool.shutdown(kill_workers=True)
 
     def _submit(self, work: Callable[[], R]) -> Future[R]:

@@ -115,3 +115,15 @@ def test_a_damaged_cache_gives_the_right_vectors_and_mends(start, collection, ho
         assert (vectors_of(collection, ids, "layout") == right).all()
     monkeypatch.setattr(collection, "packed", None)  # so that nothing can be computed
     assert (vectors_of(collection, ids, "layout") == right).all()
+
+
+def test_workers_stop_quietly_with_work_still_waiting():
+    script = """
+import time
+from sketchstudio import workers
+for _ in range(500):
+    workers._shared_workers.submit(time.sleep, 0)
+workers.stop_workers()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")

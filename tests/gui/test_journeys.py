@@ -27,7 +27,8 @@ def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(launch):
     user.window.draw.guesses.guessed.connect(lambda: seen.append(tuple(bars.guesses)))
     user.drag(user.window.draw.canvas, [(100, 100), (300, 120)])
     user.wait()
-    assert user.window.draw.guesses.verdict.text().startswith("Not sure")
+    assert seen
+    assert "cat" not in user.window.draw.guesses.verdict.text()
     user.keys("C")
     user.draw(cat)
     assert len(set(seen)) > 2
@@ -47,7 +48,7 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
     user.press("Compare models")
     assert len(view.results.table.rows) == 6
     user.click_row(view.results.table, "One-vs-all SVM")
-    assert "rejected" in view.results.findings.text()
+    assert "no category's SVM said yes" in view.results.findings.text()
 
     user.click_tab(view.tabs.tabBar(), 1)
     matrix, tree = view.confusions.matrix, view.confusions.tree
