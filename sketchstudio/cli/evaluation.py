@@ -80,8 +80,8 @@ def evaluate(
         plot = plot or ("models" if len(runs) > 1 else "matrix")
         best = max(runs, key=lambda run: run.evaluation.test_accuracy)
         write_figure(plot, runs if plot == "models" else best)
-    if len(runs) > 1:
-        complain(_best_two(runs))
+    if len(honest := [run for run in runs if not run.in_sample]) > 1:
+        complain(_best_two(honest))
 
 
 def _settings_by_model(models: list[str], wanted: dict[str, str]) -> dict[str, dict[str, str]]:

@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from sketchstudio.collection.adding import source_id
 from sketchstudio.collection.database import Database, uri_of
 from sketchstudio.collection.rows import AMONG, clean_name, id_list
@@ -41,6 +43,12 @@ class Origins:
                 Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)
                 for number, name, digest, source in db.execute(sql, [wanted])
             ]
+
+    def without_source(self, names: Sequence[str]) -> dict[str, int]:
+        """The ids of the sketches with these names whose source was never recorded."""
+        sql = "SELECT name, sketch.id FROM json_each(?) CROSS JOIN sketch ON name = value"
+        with self._database.reading() as db:
+            return dict(db.execute(f"{sql} WHERE source IS NULL", [orjson.dumps(names).decode()]))
 
     def update(self, origins: Sequence[Origin], labels: Iterable[tuple[int, str]]) -> None:
         """Store new names and sources, and the labels that the sketches' new folders give."""

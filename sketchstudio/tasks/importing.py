@@ -14,6 +14,7 @@ from sketchstudio.sketch import Entry
 from sketchstudio.tasks.folder_export import as_exported
 from sketchstudio.tasks.following import Follower
 from sketchstudio.tasks.import_choices import remember_options, remembered_options
+from sketchstudio.tasks.rereading import as_first_read
 from sketchstudio.wording import count
 
 __all__ = ["ImportReport", "Notice", "import_entries", "import_sources", "read_options"]
@@ -129,6 +130,7 @@ def import_entries(
 ) -> ImportReport:
     """Publishes the report after each transaction. Cancelling keeps what has arrived."""
     report, follower = report or ImportReport(), Follower(collection)
+    had_sketches = collection.count() > 0
 
     def add(entries: list[Entry]) -> None:
         added = collection.add(entries)
@@ -141,7 +143,8 @@ def import_entries(
         problems = [item for item in batch if isinstance(item, Unreadable)]
         report.unreadable += len(problems)
         report.problems += problems[: MOST_PROBLEMS_KEPT - len(report.problems)]
-        add(follower.follow(item for item in batch if isinstance(item, Entry)))
+        entries = [item for item in batch if isinstance(item, Entry)]
+        add(follower.follow(as_first_read(collection, entries) if had_sketches else entries))
     if waiting := follower.finish():
         add(waiting)
     return report

@@ -1,0 +1,37 @@
+"""Knowing a drawing again that an earlier release read differently from the same file."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from sketchstudio.collection import Collection
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.centreline import along_strokes
+
+_TOLERANCE = 0.005  # of the drawing's size
+
+
+def as_first_read(collection: Collection, entries: list[Entry]) -> list[Entry]:
+    """With the stored drawing for each that only reads differently now, so it is not added twice.
+
+    Format 1 recorded no sources, which is how its sketches are known.
+    """
+    ids = collection.origins.without_source([entry.name for entry in entries])
+    stored = dict(zip(ids, collection.sketches(list(ids.values())), strict=True))
+    return [
+        replace(entry, sketch=old)
+        if (old := stored.get(entry.name)) and _is_reread(old, entry.sketch)
+        else entry
+        for entry in entries
+    ]
+
+
+def _is_reread(old: Sketch, new: Sketch) -> bool:
+    """Today's readers keep more exact times, join strokes and drop ink, but move no line."""
+    if not (old.has_strokes and new.has_strokes):
+        return False
+    if np.array_equal(old.points, new.points):
+        return True
+    gaps, _ = KDTree(along_strokes(old)).query(along_strokes(new))
+    return bool(gaps.max() <= _TOLERANCE * np.ptp(old.points, axis=0).max())
