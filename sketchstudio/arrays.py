@@ -51,6 +51,11 @@ def rows_by_group(numbers: Ints, groups: int = 0) -> list[Ints]:
     return np.split(np.argsort(numbers, kind="stable"), ends[:-1])
 
 
+def numbered_within(counts: Ints) -> NDArray[np.intp]:
+    """0, 1, 2 and so on, starting again after each count: [2, 3] gives [0, 1, 0, 1, 2]."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
 def take_highest(values: Floats, k: int) -> tuple[Ints, Floats]:
     """(n, k) columns and values, highest and then leftmost first. They are struck out of `values`.
 

@@ -102,31 +102,17 @@ def guess_history(
     timeline = Timeline(sketch)
     ends = timeline.stroke_ends[:: sketch.stroke_count // _MOST_REMOVALS + 1]
     moments = np.union1d(ends, np.linspace(0, timeline.duration, _MOMENTS + 1)[1:])
-    stages = [_drawn_by(timeline, moment) for moment in moments[:-1]] + [sketch]
+    stages = [timeline.sketch_at(moment) for moment in moments[:-1]] + [sketch]
     vectors = [recogniser.transformer.transform([stage]) for stage in progress.track(stages)]
     if_known, unknown = recogniser.assess(np.vstack(vectors))
     probabilities = if_known * (1 - unknown[:, None])
     best = np.argsort(-if_known[-1])[:_CURVES]
     is_behind = (if_known.argmax(axis=1) != best[0]) | (unknown > probabilities[:, best[0]])
-    last_behind = moments[is_behind].max(initial=-1)
-    stroke = int(np.searchsorted(timeline.stroke_ends, last_behind, side="right"))
+    stroke = timeline.finished_by(moments[is_behind].max(initial=-1))
     curves: dict[str, Floats] = {
         recogniser.categories[column]: probabilities[:, column] for column in best
     }
     return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)
-
-
-def _drawn_by(timeline: Timeline, moment: float) -> Sketch:
-    finished = int(np.searchsorted(timeline.stroke_ends, moment, side="right"))
-    if timeline.sketch.picture is not None and finished:  # a fill appears with its outline
-        return timeline.sketch.keep(range(finished))
-    strokes = timeline.drawn_at(moment)
-    if not timeline.is_real:
-        return Sketch.from_strokes(strokes)
-    clocks = timeline.sketch.by_stroke(timeline.times.clip(max=moment))
-    return Sketch.from_strokes(
-        strokes, [t[: len(s)] for s, t in zip(strokes, clocks, strict=False)]
-    )
 
 
 def _probabilities(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:

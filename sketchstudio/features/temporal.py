@@ -8,6 +8,7 @@ from sketchstudio.arrays import Floats, Mask
 from sketchstudio.errors import BadSketchError
 from sketchstudio.features.base import Features, rounded, unit
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.geometry import pen_steps
 from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, fit
 from sketchstudio.sketch.timeline import Timeline
 
@@ -32,8 +33,7 @@ def _describe(sketch: Sketch, cover: Mask | None = None) -> Floats:
         raise BadSketchError("a picture has no stroke order, which temporal features need")
     fitted = fit(sketch.points.astype(np.float64))
     points = (fitted - INK_SIZE / 2) / DRAWING_SIZE
-    steps = np.diff(points, axis=0, append=points[-1:])
-    steps[sketch.ends - 1] = 0
+    steps = pen_steps(points, sketch.ends)
     if cover is not None:
         columns, rows = (fitted + steps * DRAWING_SIZE / 2).astype(int).T
         steps[cover[rows, columns]] = 0

@@ -9,8 +9,8 @@ from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import picture_sketch
 from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch.entry import LABEL_SOURCES, PARTS_SOURCES
 from sketchstudio.sketch.parts import parts_from
-from sketchstudio.sketch.terms import LABEL_SOURCES, PARTS_SOURCES
 
 
 def compact(values: Floats) -> Any:

@@ -16,7 +16,7 @@ from sketchstudio.formats.format import Format, Origin, by_file_name, located
 from sketchstudio.formats.limits import MAX_NPZ_BYTES, read_at_most
 from sketchstudio.formats.png import picture_sketch
 from sketchstudio.sketch import Entry
-from sketchstudio.sketch.image_files import encode
+from sketchstudio.sketch.pictures.files import encode
 
 _SIDE = 28
 _BITMAP_SHAPES = ([_SIDE * _SIDE], [_SIDE, _SIDE])

@@ -11,8 +11,9 @@ from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.format import Format, Origin, by_folder, located
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.sketch.image_files import decode, encode, pages
-from sketchstudio.sketch.picture import coverage, is_blank
+from sketchstudio.sketch.geometry import fit_to_square
+from sketchstudio.sketch.pictures.coverage import coverage, is_blank
+from sketchstudio.sketch.pictures.files import decode, encode, pages
 
 _SIZE = 512
 _DRAWING_SIZE = 472
@@ -54,9 +55,7 @@ def draw_line(
 
 
 def _drawn(sketch: Sketch) -> Image.Image:
-    points = sketch.points.astype(np.float64)
-    low, high = points.min(axis=0), points.max(axis=0)
-    fitted = (points - (low + high) / 2) * (_DRAWING_SIZE / ((high - low).max() or 1)) + _SIZE / 2
+    fitted = fit_to_square(sketch.points.astype(np.float64), _DRAWING_SIZE, _SIZE / 2)
     page = Image.new("L", (_SIZE * _OVERSAMPLING,) * 2, 255)
     pen = ImageDraw.Draw(page)
     for stroke in sketch.by_stroke(fitted * _OVERSAMPLING):

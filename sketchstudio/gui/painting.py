@@ -12,6 +12,7 @@ from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.collection import PartList
 from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour, series
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.geometry import travelled
 from sketchstudio.sketch.ink import INK_SIZE, fit
 from sketchstudio.sketch.parts import Piece, pieces_of
 from sketchstudio.sketch.timeline import Timeline
@@ -32,19 +33,12 @@ class Tracing:
     def __init__(self, sketch: Sketch) -> None:
         self.timeline = Timeline(sketch)
         self.strokes = sketch.by_stroke(fit(sketch.points.astype(np.float64)))
-        self._clocks = sketch.by_stroke(self.timeline.times)
         self.lines = [polygon(_thinned(stroke)) for stroke in self.strokes]
 
     def lines_at(self, moment: float) -> list[QPolygonF]:
-        finished = int(np.searchsorted(self.timeline.stroke_ends, moment, side="right"))
-        if finished == len(self.lines) or moment < self._clocks[finished][0]:
-            return self.lines[:finished]
-        stroke, clock = self.strokes[finished], self._clocks[finished]
-        tip = [np.interp(moment, clock, axis) for axis in stroke.T]
-        return [
-            *self.lines[:finished],
-            polygon(_thinned(np.vstack([stroke[clock <= moment], tip]))),
-        ]
+        finished = self.timeline.finished_by(moment)
+        under_way = self.timeline.drawn_at(moment, self.strokes)[finished:]
+        return self.lines[:finished] + [polygon(_thinned(stroke)) for stroke in under_way]
 
 
 @contextmanager
@@ -153,9 +147,9 @@ def direction_image(sketch: Sketch, size: int, rgb: int) -> QImage:
     tracing = Tracing(sketch)
     # Only its opening, or on a closed stroke the arrowhead would lie under the dot.
     first = tracing.strokes[0]
-    travelled = np.cumsum(np.hypot(*np.diff(first, axis=0, prepend=first[:1]).T))
-    stops = np.linspace(0, min(travelled[-1], 0.35 * INK_SIZE), 12)
-    opening = to_image.map(polygon(np.array([np.interp(stops, travelled, x) for x in first.T]).T))
+    along = travelled(first)
+    stops = np.linspace(0, min(along[-1], 0.35 * INK_SIZE), 12)
+    opening = to_image.map(polygon(np.array([np.interp(stops, along, x) for x in first.T]).T))
     with painting(image) as painter:
         for index, line in enumerate(tracing.lines):
             colour = order_colour(index / max(len(tracing.lines) - 1, 1))
@@ -212,7 +206,6 @@ def heat_image(loss: Floats) -> QImage:
 
 def _thinned(stroke: Floats) -> Floats:
     """Without points too close together to see, which a finely flattened curve has by thousands."""
-    travelled = np.cumsum(np.hypot(*np.diff(stroke, axis=0, prepend=stroke[:1]).T))
-    keep = np.diff(travelled // _FINEST_STEP, prepend=-1) > 0
+    keep = np.diff(travelled(stroke) // _FINEST_STEP, prepend=-1) > 0
     keep[-1] = True
     return np.asarray(stroke[keep])

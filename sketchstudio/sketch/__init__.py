@@ -1,7 +1,9 @@
 """What a sketch is, and the one way it becomes ink."""
 
+from sketchstudio.sketch.entry import Entry
+from sketchstudio.sketch.parts import Parts
+from sketchstudio.sketch.pictures import Crop
 from sketchstudio.sketch.ratings import Question
-from sketchstudio.sketch.sketch import Entry, Sketch
-from sketchstudio.sketch.terms import Crop, Parts
+from sketchstudio.sketch.sketch import Sketch
 
 __all__ = ["Crop", "Entry", "Parts", "Question", "Sketch"]

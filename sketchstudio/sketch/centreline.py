@@ -4,10 +4,11 @@ import numpy as np
 from PIL import Image
 from skimage.morphology import skeletonize
 
-from sketchstudio.arrays import Floats, Mask, Pixels
+from sketchstudio.arrays import Floats, Mask, Pixels, numbered_within
 from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.geometry import pen_steps
+from sketchstudio.sketch.pictures import INK_LEVEL
 from sketchstudio.sketch.sketch import Sketch
-from sketchstudio.sketch.terms import INK_LEVEL
 
 TRACE_SIZE = 448
 """Pixels along a drawing's longer side when it is traced, and so points along that length."""
@@ -18,13 +19,12 @@ _SOLID_SHARE = 0.12  # a "pen" wider than this share of the drawing is a silhoue
 def along_strokes(sketch: Sketch) -> Floats:
     """(n, 2) points that follow the strokes."""
     points = sketch.points.astype(np.float64)
-    steps = np.diff(points, axis=0, append=points[-1:])
-    steps[sketch.ends - 1] = 0
+    steps = pen_steps(points, sketch.ends)
     lengths = np.hypot(*steps.T)
     spacing = max(np.ptp(points, axis=0).max() / TRACE_SIZE, lengths.sum() / _MAX_POINTS) or 1
     counts = np.maximum(np.ceil(lengths / spacing - 1e-3), 1).astype(np.intp)
     segment = np.repeat(np.arange(len(points)), counts)
-    share = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+    share = numbered_within(counts) / counts[segment]
     return np.asarray(points[segment] + steps[segment] * share[:, None])
 
 

@@ -5,7 +5,8 @@ from PIL import Image
 
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.centreline import along_strokes, through_coverage
-from sketchstudio.sketch.picture import coverage
+from sketchstudio.sketch.geometry import fit_to_square
+from sketchstudio.sketch.pictures.coverage import coverage
 from sketchstudio.sketch.sketch import Sketch
 
 INK_VERSION = 1
@@ -33,9 +34,7 @@ def centreline(sketch: Sketch) -> Floats:
 
 def fit(points: Floats) -> Floats:
     """Centre (n, 2) points on the ink's square, with their longer side `DRAWING_SIZE`."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    scale = DRAWING_SIZE / ((high - low).max() or 1)
-    return np.asarray((points - (low + high) / 2) * scale + (INK_SIZE - 1) / 2)
+    return fit_to_square(points, DRAWING_SIZE, (INK_SIZE - 1) / 2)
 
 
 def stamp(points: Floats) -> Pixels:

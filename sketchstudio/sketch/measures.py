@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from sketchstudio.arrays import Floats, Ints
-from sketchstudio.sketch.image_files import decode
-from sketchstudio.sketch.picture import coverage
+from sketchstudio.arrays import Floats, Ints, numbered_within
+from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures.coverage import coverage
+from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.sketch.sketch import Sketch
-from sketchstudio.sketch.terms import INK_LEVEL
 
 UNITS = {
     "duration": "s",
@@ -87,9 +87,7 @@ def _of_strokes(sketches: list[Sketch]) -> Floats:
 def _cells_touched(points: Floats, steps: Floats, owner: Ints) -> Ints:
     """How many cells of each sketch's grid the pen crossed. Points are in cells."""
     samples = np.maximum(*np.abs(steps.T)).astype(np.intp) + 1
-    behind = (np.arange(samples.sum()) - np.repeat(np.cumsum(samples) - samples, samples)).astype(
-        np.float32
-    )
+    behind = numbered_within(samples).astype(np.float32)
     cell = np.repeat(owner, samples)
     for position, step in zip(points.T, steps.T, strict=True):
         end, stride = position.astype(np.float32), (step / samples).astype(np.float32)
@@ -97,9 +95,8 @@ def _cells_touched(points: Floats, steps: Floats, owner: Ints) -> Ints:
         cell = cell * _CELLS + np.minimum(along, _CELLS - 1).astype(np.int32)
     touched = np.zeros((owner[-1] + 1) * _CELLS**2, bool)
     touched[cell] = True
-    return np.asarray(
-        np.bitwise_count(np.packbits(touched)).reshape(-1, _CELLS**2 // 8).sum(axis=1)
-    )
+    by_sketch = np.packbits(touched).reshape(-1, _CELLS**2 // 8)
+    return np.asarray(np.bitwise_count(by_sketch).sum(axis=1))
 
 
 def _turns(steps: Floats, stroke: Ints, owner: Ints) -> Floats:

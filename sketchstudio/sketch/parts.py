@@ -8,7 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Floats
-from sketchstudio.sketch.terms import Member, Parts
+from sketchstudio.sketch.geometry import length_to_nearest, travelled
+
+Member = int | tuple[int, float, float]
+"""A stroke's index, or that and the two shares of its length between which a piece of it lies."""
+Parts = Mapping[str, tuple[Member, ...]]
+"""Each part's name, and what belongs to it."""
 
 UNNAMED = ""
 """The key in `Parts` of the pieces that have been cut and have no name."""
@@ -37,7 +42,7 @@ class Piece(NamedTuple):
         stroke = strokes[self.stroke]
         if self.is_whole:
             return stroke
-        along = _travelled(stroke)
+        along = travelled(stroke)
         start, end = self.start * along[-1], self.end * along[-1]
         stops = np.concatenate([[start], along[(along > start) & (along < end)], [end]])
         return np.column_stack([np.interp(stops, along, axis) for axis in stroke.T])
@@ -63,25 +68,19 @@ def parts_from(record: Mapping[str, Iterable[Any]]) -> Parts:
 
 def pieces_of(parts: Parts, stroke_count: int) -> dict[Piece, str | None]:
     """The whole drawing in the order drawn, each piece with its part's name if it has one."""
-    claims = defaultdict(list)
-    for name, members in parts.items():
-        for piece in map(Piece.of, members):
-            claims[piece.stroke].append((piece, name or None))
+    claims = _by_stroke(parts)
     pieces: dict[Piece, str | None] = {}
     for stroke in range(stroke_count):
         edges = {0, 1, *(edge for piece, _ in claims[stroke] for edge in piece[1:])}
         for start, end in pairwise(sorted(edges)):
             over = (name for piece, name in claims[stroke] if piece.start <= start < piece.end)
-            pieces[Piece(stroke, start, end)] = next(over, None)
+            pieces[Piece(stroke, start, end)] = next(over, None) or None
     return pieces
 
 
 def assigned(parts: Parts, names: Names) -> Parts:
     """With these pieces so named. Their ends become cuts, and cuts inside them are closed."""
-    claims = defaultdict(list)
-    for name, members in parts.items():
-        for piece in map(Piece.of, members):
-            claims[piece.stroke].append((piece, name))
+    claims = _by_stroke(parts)
     for new, new_name in names.items():
         kept = [(rest, name) for old, name in claims[new.stroke] for rest in _outside(old, new)]
         claims[new.stroke] = [*kept, (new, new_name or UNNAMED)]
@@ -96,7 +95,7 @@ def assigned(parts: Parts, names: Names) -> Parts:
 
 def lengths_of(pieces: Iterable[Piece], strokes: Sequence[Floats]) -> Floats:
     """(pieces,) shares of the ink. In a drawing of dots alone, each dot counts the same."""
-    whole = np.array([_travelled(stroke)[-1] for stroke in strokes])
+    whole = np.array([travelled(stroke)[-1] for stroke in strokes])
     whole = whole / whole.sum() if whole.any() else np.full(len(whole), 1 / len(whole))
     return np.array([whole[stroke] * (end - start) for stroke, start, end in pieces])
 
@@ -115,21 +114,18 @@ def measure_parts(parts: Parts, strokes: Sequence[Floats]) -> dict[str, PartMeas
 
 def nearest_share(stroke: Floats, point: Floats) -> float:
     """The share of its length at which the stroke passes closest to the point."""
-    along = _travelled(stroke)
-    if not along[-1]:
-        return 0
-    steps, offsets = np.diff(stroke, axis=0), point - stroke[:-1]
-    into = ((offsets * steps).sum(axis=1) / np.square(steps).sum(axis=1).clip(1e-12)).clip(0, 1)
-    step = np.hypot(*(offsets - steps * into[:, None]).T).argmin()
-    reached = along[step] + into[step] * (along[step + 1] - along[step])
-    return round(float(reached / along[-1]), CUT_DECIMALS)
+    length = float(travelled(stroke)[-1])
+    return round(length_to_nearest(stroke, point) / length, CUT_DECIMALS) if length else 0
+
+
+def _by_stroke(parts: Parts) -> defaultdict[int, list[tuple[Piece, str]]]:
+    claims = defaultdict(list)
+    for name, members in parts.items():
+        for piece in map(Piece.of, members):
+            claims[piece.stroke].append((piece, name))
+    return claims
 
 
 def _outside(old: Piece, new: Piece) -> list[Piece]:
     sides = (old._replace(end=min(old.end, new.start)), old._replace(start=max(old.start, new.end)))
     return [side for side in sides if side.start < side.end]
-
-
-def _travelled(stroke: Floats) -> Floats:
-    steps = stroke[1:].astype(np.float64) - stroke[:-1]
-    return np.concatenate([[0], np.hypot(*steps.T).cumsum()])

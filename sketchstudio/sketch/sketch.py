@@ -1,19 +1,17 @@
-"""A sketch is strokes, or a picture. An entry is a sketch with what is known about it."""
+"""A sketch is strokes, or a picture."""
 
 import hashlib
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
-from sketchstudio.sketch.ratings import Rated
-from sketchstudio.sketch.terms import Crop, Parts
+from sketchstudio.sketch.pictures import Crop
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
 _TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
@@ -83,6 +81,11 @@ class Sketch:
         return len(self.ends) > 0
 
     @property
+    def starts(self) -> Ints:
+        """(strokes,) each stroke's first point."""
+        return np.append(0, self.ends)[:-1]
+
+    @property
     def strokes(self) -> list[Floats]:
         return self.by_stroke(self.points)
 
@@ -99,7 +102,7 @@ class Sketch:
         )
         if self.picture is None:
             return kept
-        from sketchstudio.sketch.excerpt import picture_without  # scipy is slow to load
+        from sketchstudio.sketch.pictures.excerpt import picture_without  # scipy is slow to load
 
         chosen = set(indices)
         dropped = [stroke for index, stroke in enumerate(strokes) if index not in chosen]
@@ -150,31 +153,3 @@ class Sketch:
 
 def digest_of(stored: bytes) -> bytes:
     return hashlib.blake2b(stored, digest_size=16).digest()
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A sketch on its way into or out of a collection."""
-
-    name: str
-    sketch: Sketch
-    label: str | None = None
-    tags: tuple[str, ...] = ()
-    note: str = ""
-    parts: Parts = field(default_factory=dict)
-    excluded: bool = False
-    """Left out of training."""
-    label_source: str = "import"
-    """Who gave the label: `import`, `user`, or `model` for an accepted suggestion."""
-    imported_label: str | None = None
-    """The label it first came with. Read only when `label_source` is not `import`."""
-    fields: Mapping[str, Any] = field(default_factory=dict)
-    """Whatever else the source says, as JSON values. The collection works out their types."""
-    parts_source: str = "import"
-    """Who named the parts, as `label_source` says of the label."""
-    ratings: Mapping[str, Rated] = field(default_factory=dict)
-    """By the name of their question."""
-    source: str | None = field(default=None, compare=False)
-    """The file, folder or zip that it is being read from."""
-    measures: Sequence[float] | None = field(default=None, compare=False)
-    """Its row of `measure`, where a worker has saved the collection that work."""

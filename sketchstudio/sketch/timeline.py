@@ -1,5 +1,7 @@
 """When each point of a sketch was drawn."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sketchstudio.arrays import Floats
@@ -21,20 +23,40 @@ class Timeline:
         recorded = _recorded(sketch)
         self.is_real = recorded is not None
         self.times = _constant_speed(sketch) if recorded is None else recorded
-        self.stroke_starts = self.times[np.concatenate([[0], sketch.ends[:-1]]).astype(int)]
+        self.stroke_starts = self.times[sketch.starts]
         self.stroke_ends = self.times[sketch.ends - 1]
         self.duration = float(self.times[-1])
 
-    def drawn_at(self, moment: float) -> list[Floats]:
-        """The strokes so far. The last may stop between two points."""
-        reached = max(int(np.searchsorted(self.times, moment, side="right")), 1)
-        current = int(np.searchsorted(self.sketch.ends, reached))
-        strokes = self.sketch.strokes[: current + 1]
-        if missing := self.sketch.ends[current] - reached:
-            span = slice(reached - 1, reached + 1)
-            tip = [np.interp(moment, self.times[span], axis) for axis in self.sketch.points[span].T]
-            strokes[-1] = np.vstack([strokes[-1][:-missing], tip])
-        return strokes
+    def finished_by(self, moment: float) -> int:
+        """How many strokes."""
+        return int(np.searchsorted(self.stroke_ends, moment, side="right"))
+
+    def drawn_at(self, moment: float, strokes: list[Floats] | None = None) -> list[Floats]:
+        """The strokes so far, of which the last may stop between two points.
+
+        `strokes` stand in for the sketch's own, as when they have been fitted to a page.
+        """
+        strokes, finished = strokes or self.sketch.strokes, self.finished_by(moment)
+        if finished == len(strokes) or moment < self.stroke_starts[finished]:
+            return strokes[:finished]
+        stroke, clock = strokes[finished], self._clocks[finished]
+        tip = [np.interp(moment, clock, axis) for axis in stroke.T]
+        return [*strokes[:finished], np.vstack([stroke[clock <= moment], tip])]
+
+    def sketch_at(self, moment: float) -> Sketch:
+        """As a model would have seen it then. A filled shape appears once its outline is done."""
+        if self.sketch.picture is not None and (finished := self.finished_by(moment)):
+            return self.sketch.keep(range(finished))
+        strokes = self.drawn_at(moment)
+        clocks = [
+            clock[: len(stroke)].clip(max=moment)
+            for stroke, clock in zip(strokes, self._clocks, strict=False)
+        ]
+        return Sketch.from_strokes(strokes, clocks if self.is_real else None)
+
+    @cached_property
+    def _clocks(self) -> list[Floats]:
+        return self.sketch.by_stroke(self.times)
 
 
 def _recorded(sketch: Sketch) -> Floats | None:

@@ -13,7 +13,7 @@ from sketchstudio.formats.gif import to_gif
 from sketchstudio.locations import atomically, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
-from sketchstudio.sketch.image_files import encode
+from sketchstudio.sketch.pictures.files import encode
 
 TARGETS = (".svg", ".ndjson", ".png", ".gif")
 

@@ -66,7 +66,7 @@ def _portrait(
         progress.check()
         inks.append(ink(sketch))
         if sketch.has_strokes:
-            starts = fit(sketch.points)[np.append(0, sketch.ends[:-1])] / INK_SIZE
+            starts = fit(sketch.points)[sketch.starts] / INK_SIZE
             firsts.append(starts[:1])
             later.append(starts[1:])
     average = average_ink([shrink(each, _SIZE) for each in inks])

@@ -10,7 +10,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.locations import atomically, cache_folder
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import CLEAN_UP_VERSION, INK_SIZE, INK_VERSION, PEN_WIDTH, ink, shrink
-from sketchstudio.sketch.picture import coverage
+from sketchstudio.sketch.pictures.coverage import coverage
 
 _SLOW_PICTURE_BYTES = 60_000
 _THINNEST_LINE = 0.9

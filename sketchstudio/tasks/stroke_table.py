@@ -10,8 +10,8 @@ from sketchstudio.collection import Collection, cells, clean_name
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, Table, cell_text
 from sketchstudio.progress import Progress
+from sketchstudio.sketch.entry import PARTS_SOURCES
 from sketchstudio.sketch.parts import Piece, lengths_of, pieces_of
-from sketchstudio.sketch.terms import PARTS_SOURCES
 from sketchstudio.wording import count
 
 COLUMNS: dict[str, type] = {

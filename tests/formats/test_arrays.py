@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from sketchstudio.formats import read_sources
 from sketchstudio.sketch import Entry
-from sketchstudio.sketch.image_files import decode
 from sketchstudio.sketch.ink import ink
+from sketchstudio.sketch.pictures.files import decode
 from tests.formats.support import as_lists, byte_strokes, only_entry, read, refusal
 
 

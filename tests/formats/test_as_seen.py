@@ -18,8 +18,8 @@ from benchmarks.picture_forms import image_of, saved, scanned
 from sketchstudio.formats import read_sources, svg
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.sketch.image_files import decode
 from sketchstudio.sketch.ink import ink
+from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.tasks.converting import convert
 from sketchstudio.tasks.library import load_recogniser
 from tests.formats.support import HOUSE, agreement, as_lists, only_entry, read, refusal

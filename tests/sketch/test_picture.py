@@ -12,8 +12,8 @@ from benchmarks.picture_forms import FORMS, image_of, saved
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import picture_sketch, to_png
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.image_files import decode
-from sketchstudio.sketch.picture import coverage
+from sketchstudio.sketch.pictures.coverage import coverage
+from sketchstudio.sketch.pictures.files import decode
 from tests.formats.support import HOUSE, agreement, byte_strokes
 
 PNG = to_png(HOUSE)

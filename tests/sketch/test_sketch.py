@@ -7,7 +7,7 @@ import pytest
 from sketchstudio.formats import ndjson, svg
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.image_files import decode
+from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.sketch.timeline import Timeline
 from tests.formats.support import HOUSE, agreement, line, only_entry
 

@@ -44,7 +44,7 @@ def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
     sketch = Sketch.from_strokes(np.split(xy[drawn], breaks), clocks)
     if "colour" not in cells:
         return sketch
-    firsts = drawn[np.append(0, sketch.ends[:-1])].tolist()
+    firsts = drawn[sketch.starts].tolist()
     return rubbed_out(sketch, {}, pens_of(cells, firsts, [""] * len(firsts)))[0]
 
 

@@ -56,7 +56,7 @@ def without_colouring(marks: list[Mark], paper: Colour) -> list[Mark]:
 
 def _if_scribbled(group: list[Mark], everything: Line) -> list[Mark]:
     """The group's strokes, if they fill an area."""
-    from sketchstudio.sketch.colouring import broad_areas  # scipy is slow to load
+    from sketchstudio.sketch.pictures.colouring import broad_areas  # scipy is slow to load
 
     strokes = [mark for mark in group if mark.pen.stroke]
     if not strokes:

@@ -15,8 +15,8 @@ from sketchstudio.formats.svg.geometry import Line, clip, contains, xy
 from sketchstudio.formats.svg.marks import Mark
 from sketchstudio.formats.svg.scene import Inset
 from sketchstudio.formats.svg.values import Affine, Box, fitted
-from sketchstudio.sketch.image_files import decode, eight_bit, encode
-from sketchstudio.sketch.picture import is_blank
+from sketchstudio.sketch.pictures.coverage import is_blank
+from sketchstudio.sketch.pictures.files import decode, eight_bit, encode
 
 MAX_INSETS = 100
 _GUIDE = 0.5  # a picture fainter than this, under strokes, was there to be traced

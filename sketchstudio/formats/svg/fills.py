@@ -9,7 +9,7 @@ from sketchstudio.formats.svg.colours import Colour, shows
 from sketchstudio.formats.svg.erasing import Cover
 from sketchstudio.formats.svg.geometry import xy
 from sketchstudio.formats.svg.marks import Mark, points_of
-from sketchstudio.sketch.image_files import encode
+from sketchstudio.sketch.pictures.files import encode
 
 _WIDEST_LINE = 0.1 * SIZE
 _LEAST_ELONGATION = 4  # length over width; below it a fill is a blob or a dot

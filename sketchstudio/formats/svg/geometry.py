@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchstudio.arrays import Floats, Mask
+from sketchstudio.arrays import Floats, Mask, numbered_within
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import check_points
 from sketchstudio.formats.svg.values import Affine, Box
@@ -46,7 +46,7 @@ def flatten_controls(
 
     # A chain's start is given as a curve that stays in one place, so every curve adds its end.
     curve_counts = counts // 3 + 1
-    place = _numbered(curve_counts)
+    place = numbered_within(curve_counts)
     last = np.repeat(np.cumsum(counts) - counts, curve_counts) + 3 * place
     p0, p1, p2, p3 = (points[last - back * (place > 0)] for back in (3, 2, 1, 0))
 
@@ -57,15 +57,10 @@ def flatten_controls(
     steps = np.ceil(wanted.clip(1, _MAX_STEPS)).astype(np.intp)
     check_points(int(steps.sum()))
     curve = np.repeat(np.arange(len(steps)), steps)
-    t = (_numbered(steps) + 1) / steps[curve]
+    t = (numbered_within(steps) + 1) / steps[curve]
     s = 1 - t
     flat = s * s * (s * p0[curve] + 3 * t * p1[curve]) + t * t * (3 * s * p2[curve] + t * p3[curve])
     return flat, np.cumsum(steps)[np.cumsum(curve_counts) - 1]
-
-
-def _numbered(counts: NDArray[np.intp]) -> NDArray[np.intp]:
-    """0, 1, 2... starting again for each count."""
-    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def crossings(lines: Sequence[Line]) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
@@ -77,7 +72,7 @@ def crossings(lines: Sequence[Line]) -> tuple[NDArray[np.intp], Floats, NDArray[
     if counts.sum() > 20_000_000:
         raise BadSketchError("a filled shape is too intricate to draw")
     edge = np.repeat(np.arange(len(start)), counts)
-    rows = np.minimum(first, last)[edge] + _numbered(counts)
+    rows = np.minimum(first, last)[edge] + numbered_within(counts)
     along = (end - start)[edge]
     x = start.real[edge] + (rows + 0.5 - start.imag[edge]) * along.real / along.imag
     return rows, x, np.sign(last - first)[edge]
@@ -105,7 +100,7 @@ def subdivided(line: Line, step: float) -> tuple[Line, Mask]:
     """Points at most `step` apart along a line, and which of them are the line's own."""
     moves = np.diff(line, append=line[-1])
     counts = np.ceil(np.abs(moves) / step).clip(1).astype(np.intp)
-    place = _numbered(counts)
+    place = numbered_within(counts)
     return np.repeat(line, counts) + np.repeat(moves / counts, counts) * place, place == 0
 
 

@@ -27,8 +27,8 @@ from sketchstudio.gui.painting import (
 )
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import INK_SIZE, fit
-from sketchstudio.sketch.nearness import distance_to_strokes
 
 _PEN = 3.2
 _ERASER_REACH = 9

@@ -27,8 +27,8 @@ from sketchstudio.gui.plots.elements import ColourBar, LegendEntry
 from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import ink
-from sketchstudio.sketch.nearness import distance_to_strokes
 from sketchstudio.sketch.parts import Piece
 from sketchstudio.tasks.previews import cleaned_picture
 

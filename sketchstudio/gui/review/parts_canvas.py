@@ -26,7 +26,7 @@ from sketchstudio.gui.review.queue_view import NUMBER_KEYS
 from sketchstudio.gui.theme import COLOURS, faded
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.nearness import distance_to_strokes
+from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.parts import Names, Piece, nearest_share
 
 DOUBTFUL = 0.7

@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from sketchstudio.arrays import Pixels
-from sketchstudio.sketch.terms import INK_LEVEL
+from sketchstudio.sketch.pictures import INK_LEVEL
 
 _WASH_LEVELS = (8, 215)
 _WASH_WIDTH = 0.03  # of the drawing's size; a narrower band of pale colour is a line

@@ -6,9 +6,9 @@ from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats
-from sketchstudio.sketch.image_files import encode
-from sketchstudio.sketch.picture import coverage
-from sketchstudio.sketch.terms import INK_LEVEL
+from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures.coverage import coverage
+from sketchstudio.sketch.pictures.files import encode
 
 _SLACK = 3  # pixels by which the middle of a line may be nearer to one of its two edges
 

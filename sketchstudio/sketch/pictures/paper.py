@@ -9,18 +9,18 @@ from PIL import Image
 from scipy import ndimage
 
 from sketchstudio.arrays import Floats, Ints, Pixels
-from sketchstudio.sketch.blemishes import (
+from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures.blemishes import (
     has_lone_pixels,
     is_dotted,
     without_pinholes,
     without_specks,
     without_washes,
 )
-from sketchstudio.sketch.colouring import is_mostly_pale, without_colouring
-from sketchstudio.sketch.frame import without_frame
-from sketchstudio.sketch.page import just_the_page
-from sketchstudio.sketch.ruling import without_ruling
-from sketchstudio.sketch.terms import INK_LEVEL
+from sketchstudio.sketch.pictures.colouring import is_mostly_pale, without_colouring
+from sketchstudio.sketch.pictures.frame import without_frame
+from sketchstudio.sketch.pictures.page import just_the_page
+from sketchstudio.sketch.pictures.ruling import without_ruling
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour

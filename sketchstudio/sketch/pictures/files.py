@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.sketch.terms import Crop
+from sketchstudio.sketch.pictures import Crop
 
 MAX_PIXELS = 120_000_000
 MAX_PAGES = 2_000

@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from sketchstudio.arrays import Mask, Pixels
-from sketchstudio.sketch.image_files import decode, eight_bit
-from sketchstudio.sketch.terms import INK_LEVEL, Crop
+from sketchstudio.sketch.pictures import INK_LEVEL, Crop
+from sketchstudio.sketch.pictures.files import decode, eight_bit
 
 _WORKING_SIZE = 1400  # larger pictures are reduced to this, which bounds the time they take
 _ENOUGH_DETAIL = 450
@@ -117,7 +117,7 @@ def _reduction(image: Image.Image) -> int:
 
 
 def _lifted(image: Image.Image) -> Pixels:
-    from sketchstudio.sketch.paper import lift_ink  # scipy is slow to load
+    from sketchstudio.sketch.pictures.paper import lift_ink  # scipy is slow to load
 
     if _reduction(image) > 1:
         image = image.reduce(_reduction(image))
