@@ -8,7 +8,7 @@ from sketchstudio.tasks.agreeing import agreement
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.classifying import classify
-from sketchstudio.tasks.comparing import compare
+from sketchstudio.tasks.comparing.answers import compare
 from sketchstudio.tasks.cropping import crop
 from sketchstudio.tasks.evaluating import (
     compare_runs,
@@ -25,7 +25,8 @@ from sketchstudio.tasks.mapping import make_map
 from sketchstudio.tasks.merging import merge
 from sketchstudio.tasks.parts import suggest_parts
 from sketchstudio.tasks.rating import export_ratings, ratings
-from sketchstudio.tasks.similarity import similar
+from sketchstudio.tasks.similarity import search, similar
+from sketchstudio.tasks.styling import styles
 from sketchstudio.tasks.suggesting import suggest
 from sketchstudio.tasks.training import train
 from sketchstudio.tasks.vectors import describe, vectors
@@ -59,7 +60,9 @@ __all__ = [
     "ratings",
     "save_model",
     "saved_runs",
+    "search",
     "similar",
+    "styles",
     "suggest",
     "suggest_parts",
     "table",

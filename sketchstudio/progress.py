@@ -1,7 +1,7 @@
 """How long work reports on itself and learns that it should stop."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -50,8 +50,12 @@ class Progress:
         return self.part(index / steps, (index + 1) / steps)
 
     def track(self, items: Collection[T], message: str = "") -> Iterator[T]:
+        return self.stream(items, len(items), message)
+
+    def stream(self, items: Iterable[T], total: int, message: str = "") -> Iterator[T]:
+        """`track` for items that are made as they are needed."""
         for done, item in enumerate(items):
-            self.report(done / len(items), message)
+            self.report(done / total, message)
             yield item
 
     def _overall(self, done: float) -> float:

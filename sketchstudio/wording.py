@@ -1,6 +1,8 @@
 """Numbers and lists as people read them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count as count_from
 
 _PLURALS = {"sketch": "sketches", "category": "categories", "copy": "copies"}
 
@@ -25,3 +27,15 @@ def duration(seconds: float) -> str:
     if seconds >= 90:
         return f"{seconds / 60:.1f} min"
     return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+
+
+def numbered_names(name: str, form: str) -> Iterator[str]:
+    """The name, and then others to try while it is taken: "{}-{}" gives name-2, name-3 and on."""
+    yield name
+    yield from (form.format(name, number) for number in count_from(2))
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least this."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)

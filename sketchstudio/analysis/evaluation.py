@@ -59,15 +59,12 @@ class Evaluation:
     @property
     def train_accuracy(self) -> float | None:
         """None for a model that was trained elsewhere."""
-        return float(np.mean(shares)) if (shares := self._train_accuracies) else None
+        shares = [each.train_accuracy for each in self.reports if each.train_accuracy is not None]
+        return float(np.mean(shares)) if shares else None
 
     @property
     def test_accuracy(self) -> float:
         return float(self.right[self.tested].mean())
-
-    @property
-    def train_spread(self) -> float | None:
-        return float(np.std(shares)) if (shares := self._train_accuracies) else None
 
     @property
     def test_spread(self) -> float:
@@ -125,10 +122,6 @@ class Evaluation:
         size = len(self.categories)
         cells = self.truth[chosen] * size + self.guesses[chosen, 0]
         return np.bincount(cells, minlength=size * size).reshape(size, size)
-
-    @property
-    def _train_accuracies(self) -> list[float]:
-        return [each.train_accuracy for each in self.reports if each.train_accuracy is not None]
 
 
 def top_guesses(scores: Floats) -> Ints:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.base import clone
 
 from sketchstudio.arrays import Floats, Ints, Mask, row_batches
+from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.calibration import Calibration, fitted_rows
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import SILENT, Progress
 
 
@@ -17,19 +20,31 @@ class FoldScores:
 
     def __init__(self, data: VectorPool, truth: Ints, fold_of: Ints) -> None:
         self._data, self._truth, self._fold_of = data, truth, fold_of
+        self.folds = int(fold_of.max()) + 1
         self._categories = int(truth.max()) + 1
         self._models: dict[int, Classifier] = {}
         self._kept: Floats | None = None
         if len(data) <= MAX_SKETCHES:
             self._kept = np.zeros((len(data), self._categories), np.float32)
 
-    def add(self, fold: int, model: Classifier, progress: Progress) -> None:
-        """The model learned the category numbers of the other folds."""
+    def learn(
+        self, fold: int, model: Classifier, copy_of: Ints, progress: Progress
+    ) -> tuple[Classifier, Ints]:
+        """Score a fold by a model of the other folds. Returns it, and the rows that it learned.
+
+        `copy_of` is equal for copies. Those of the fold's sketches are kept out of training.
+        """
+        train = training_rows(self._fold_of == fold, copy_of)
+        if len(np.unique(self._truth[train])) < 2:
+            raise StudioError("a fold has only one category left to train on: use more folds")
+        fitted: Classifier = clone(model)
+        fitted.learn(self._data.take(train), self._truth[train], progress.part(0, 0.9))
         if self._kept is None:
-            self._models[fold] = model
+            self._models[fold] = fitted
         else:
             rows = np.flatnonzero(self._fold_of == fold)
-            self._kept[rows] = self._scored_by(model, rows, progress)
+            self._kept[rows] = self._scored_by(fitted, rows, progress.part(0.9, 1))
+        return fitted, train
 
     def of_fold(self, fold: int, progress: Progress) -> Iterator[tuple[Ints, Floats]]:
         """Rows and their (rows, categories) scores, in batches."""
@@ -40,10 +55,9 @@ class FoldScores:
 
     def calibrated(self, progress: Progress) -> Iterator[tuple[Ints, Floats, Floats]]:
         """All rows, their scores, and probabilities that were calibrated on the other folds."""
-        folds = int(self._fold_of.max()) + 1
-        for fold in range(folds):
+        for fold in range(self.folds):
             calibration = self.calibration(self._fold_of != fold)
-            for rows, scores in self.of_fold(fold, progress.step(fold, folds)):
+            for rows, scores in self.of_fold(fold, progress.step(fold, self.folds)):
                 yield rows, scores, calibration(scores)
 
     def calibration(self, chosen: Mask) -> Calibration:

@@ -1,6 +1,5 @@
 """From a field's values to groups: one for each value, or for each round range of them."""
 
-import math
 import re
 from collections.abc import Sequence
 from itertools import chain
@@ -10,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from sketchstudio.arrays import Floats, Ints
+from sketchstudio.wording import round_step
 
 _TAIL = 0.02
 _PERIODS = {
@@ -77,7 +77,7 @@ def by_number(values: Sequence[float], most: int) -> Grouping:
     low, high = np.quantile(numbers, [_TAIL, 1 - _TAIL], method="nearest")
     if low == high:
         low, high = numbers.min(), numbers.max()
-    step = _round_step(max((high - low) / (most // 2 - 1), 1 if is_whole else 0))
+    step = round_step(max((high - low) / (most // 2 - 1), 1 if is_whole else 0))
     # Rounded, so that 0.3 is not just under three tenths.
     steps: Floats = np.floor(np.round(numbers / step, 9))
     first, last = (np.floor(np.round(end / step, 9)) for end in (low, high))
@@ -114,11 +114,6 @@ def _natural(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), value.casefold()), value
-
-
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
 
 
 def _range_name(start: float, end: float, is_whole: bool) -> str:

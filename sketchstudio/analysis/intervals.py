@@ -65,10 +65,17 @@ def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) ->
     # Where each sketch is its own unit, nothing about the spread has to be estimated.
     independent = (n == units) & (n > 1)
     multiple = np.where(independent, special.ndtri(_LEVEL), tally.multiple()[:, None])
-    pull = multiple**2 / np.where(independent, n, worth)
-    half = np.sqrt(pull * spread + pull**2 / 4)
+    return Estimates(n, units, share, *wilson(share, np.where(independent, n, worth), multiple))
+
+
+def wilson(
+    share: Floats | float, size: Floats | float, critical: Floats | float
+) -> tuple[Any, Any]:
+    """The score interval of a share of `size` independent trials."""
+    pull = critical**2 / size
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = ((share + pull / 2 + side * half) / (1 + pull) for side in (-1, 1))
-    return Estimates(n, units, share, low.clip(0, share), high.clip(share, 1))
+    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 def sizes(group_of: Ints, unit_of: Ints, groups: int) -> tuple[Ints, Ints]:

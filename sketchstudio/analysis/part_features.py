@@ -173,8 +173,8 @@ def _beside(boxed: Floats, longest: np.intp) -> Floats:
     low, high = boxed.min(axis=1), boxed.max(axis=1)
     middle = (low[longest] + high[longest]) / 2
     half = (high[longest] - low[longest]) / 2 + 0.05
-    edges: Floats = np.hstack([(edge - middle) / half for edge in (low, high)])
-    return np.tanh(edges / 1.5)
+    edges = np.hstack([(edge - middle) / half for edge in (low, high)])
+    return np.asarray(np.tanh(edges / 1.5))
 
 
 def _surroundings(points: Floats, shares: Floats) -> Floats:

@@ -20,7 +20,8 @@ from sketchstudio.progress import SILENT, Progress
 MOST_PIECES = 300
 """In one drawing, as pieces are compared in pairs."""
 _FEW_PIECES, _LANDMARKS, _TREES = 1_500, 2_000, 60
-_RIDGE, _FIRST_SHARPNESS, _FINAL_SHARPNESS = 0.05, 5, 3
+_RIDGE = 0.05
+_FIRST_INVERSE_TEMPERATURE, _FINAL_INVERSE_TEMPERATURE = 5, 3
 _MIRROR_MAY_COST = 0.05
 
 
@@ -65,19 +66,17 @@ class PartModel:
         first = self._first.scores(np.vstack([each.features for each in layouts]))
         rows = _with_context(layouts, first)
         scores = self._second.scores(rows) + self._trees.predict_proba(rows)
-        return _by_drawing(layouts, softmax(_FINAL_SHARPNESS * scores, axis=1))
+        return _by_drawing(layouts, softmax(_FINAL_INVERSE_TEMPERATURE * scores, axis=1))
 
     def _variants(self, examples: Sequence[Example], progress: Progress) -> list[_Variant]:
         variants = 4 if sum(len(each.names) for each in examples) < _FEW_PIECES else 2
         column = {name: index for index, name in enumerate(self.names)}
-        dice, drawn = np.random.default_rng(0), []
+        rng, drawn = np.random.default_rng(0), []
         for drawing, (pieces, names) in enumerate(progress.track(examples)):
             points, wiggle = resampled(pieces)
             targets = np.array([column.get(name or "", -1) for name in names])
             drawn += [
-                _Variant(
-                    describe(_varied(points, variant, dice), wiggle), targets, drawing, variant
-                )
+                _Variant(describe(_varied(points, variant, rng), wiggle), targets, drawing, variant)
                 for variant in range(variants)
             ]
         return drawn
@@ -141,7 +140,7 @@ def _distances(first: Floats, second: Floats) -> Floats:
 
 
 def _root(matrix: Floats, ridge: float) -> Floats:
-    matrix[np.diag_indices_from(matrix)] += ridge
+    matrix[np.diag_inrngs_from(matrix)] += ridge
     return np.asarray(cholesky(matrix, lower=True, overwrite_a=True, check_finite=False))
 
 
@@ -156,14 +155,14 @@ def _targets(drawn: list[_Variant]) -> tuple[Ints, Ints]:
     return np.concatenate([each.targets for each in drawn]), drawings
 
 
-def _varied(points: Floats, variant: int, dice: np.random.Generator) -> Floats:
+def _varied(points: Floats, variant: int, rng: np.random.Generator) -> Floats:
     """Odd variants are mirrored. From 2 on they are also tilted, stretched and drawn backwards."""
     points = points * ((-1) ** variant, 1)
     if variant < 2:
         return points
-    tilt = dice.normal(0, 0.12)
+    tilt = rng.normal(0, 0.12)
     turn = np.array([[np.cos(tilt), np.sin(tilt)], [-np.sin(tilt), np.cos(tilt)]])
-    return np.asarray((points @ turn * np.exp(dice.normal(0, 0.15, 2)))[:, ::-1])
+    return np.asarray((points @ turn * np.exp(rng.normal(0, 0.15, 2)))[:, ::-1])
 
 
 def _by_drawing(layouts: list[Layout], rows: Floats) -> list[Floats]:
@@ -172,7 +171,7 @@ def _by_drawing(layouts: list[Layout], rows: Floats) -> list[Floats]:
 
 
 def _with_context(layouts: list[Layout], scores: Floats) -> Floats:
-    guesses = _by_drawing(layouts, softmax(_FIRST_SHARPNESS * scores, axis=1))
+    guesses = _by_drawing(layouts, softmax(_FIRST_INVERSE_TEMPERATURE * scores, axis=1))
     return np.vstack(
         [
             np.hstack([layout.features, context(layout, guess)])

@@ -6,6 +6,7 @@ Sketches of one group are right or wrong together, so errors are summed by group
 import numpy as np
 from scipy import stats
 
+from sketchstudio.analysis.intervals import wilson
 from sketchstudio.arrays import Floats, Ints, Mask
 
 
@@ -13,10 +14,8 @@ def share_interval(right: Mask, groups: Ints) -> tuple[float, float]:
     """Wilson's 95% interval, for the number of independent sketches that these are worth."""
     share, (error, critical) = float(right.mean()), _standard_error(right.astype(float), groups)
     worth = share * (1 - share) / error**2 if error > 1e-12 else len(np.unique(groups))
-    pull = critical**2 / min(worth, len(right))
-    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (share + pull / 2 + np.array([-half, half])) / (1 + pull)
-    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+    low, high = wilson(share, min(worth, len(right)), critical)
+    return float(low), float(high)
 
 
 def paired_difference(first: Mask, second: Mask, groups: Ints) -> tuple[float, float, float, float]:

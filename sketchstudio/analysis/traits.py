@@ -88,13 +88,13 @@ def _looks(sketch: Sketch, lines: Pixels, planes: Floats) -> dict[_Words, float]
     ys, xs = np.nonzero(lines)
     height, width = np.ptp(ys) + 1, np.ptp(xs) + 1
     across, down = (xs - xs.min() + 0.5) / width, (ys - ys.min() + 0.5) / height
+    spread = np.hypot(across.std(), down.std())
     return {
         _INK_WORDS: np.log(float(lines.sum())),
         ("taller", "wider"): np.log(height / width),
         ("more ink on the right", "more ink on the left"): 2 * across.mean(),
         ("more ink low down", "more ink high up"): 2 * down.mean(),
-        ("more ink near the outline", "more ink in the middle"): 4
-        * np.hypot(across.std(), down.std()),
+        ("more ink near the outline", "more ink in the middle"): 4 * spread,
         ("narrower on the left", "narrower on the right"): _taper(across, down),
         ("narrower at the top", "narrower at the bottom"): _taper(down, across),
         ("more upright lines", None): upright / total,
@@ -107,10 +107,8 @@ def _looks(sketch: Sketch, lines: Pixels, planes: Floats) -> dict[_Words, float]
 
 def _taper(along: Floats, sideways: Floats) -> float:
     """How much broader the last third of the ink is than the first."""
-    first, last = (
-        sideways[along <= max(1 / 3, along.min())],
-        sideways[along >= min(2 / 3, along.max())],
-    )
+    first = sideways[along <= max(1 / 3, along.min())]
+    last = sideways[along >= min(2 / 3, along.max())]
     return float(np.ptp(last) - np.ptp(first))
 
 
@@ -144,7 +142,8 @@ def _contrast(words: list[_Words], own: Floats, others: Floats) -> tuple[list[st
     clear: list[str] = []
     slight: list[str] = []
     for measure in np.argsort(-np.abs(effects)):
-        phrase = words[measure][int(effects[measure] < 0)]
+        more, less = words[measure]
+        phrase = less if effects[measure] < 0 else more
         if phrase is None or abs(effects[measure]) < _SLIGHT:
             continue
         if words[measure] == _INK_WORDS:

@@ -17,11 +17,10 @@ from sketchstudio.analysis.evaluation import (
 )
 from sketchstudio.analysis.fold_scores import FoldScores
 from sketchstudio.arrays import Floats, Ints, Labels, Mask, numbered, row_batches
-from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.calibration import probabilities
 from sketchstudio.models.pool import VectorPool
-from sketchstudio.models.splits import fold_numbers, stratified_sample, training_rows
+from sketchstudio.models.splits import fold_numbers, stratified_sample
 from sketchstudio.progress import SILENT, Progress
 
 TRAINING_SAMPLE = 2_000
@@ -53,8 +52,8 @@ def cross_validate(
     copy_of = data.groups if copy_of is None else copy_of
     categories, truth = numbered(labels)
     fold_of = fold_numbers(truth, folds, seed, data.groups)
-    folds = int(fold_of.max()) + 1
     scores, reports = FoldScores(data, truth, fold_of), []
+    folds = scores.folds
     guesses = np.zeros((len(truth), min(TOP, len(categories))), np.intp)
     best, confidence, of_label = np.zeros((3, len(truth)), np.float32)
 
@@ -64,9 +63,8 @@ def cross_validate(
 
     for fold in range(folds):
         started, step = time.perf_counter(), progress.step(fold, folds)
-        train, test = training_rows(fold_of == fold, copy_of), np.flatnonzero(fold_of == fold)
-        fitted = learn_fold(model, data.take(train), truth[train], step.part(0, 0.85))
-        scores.add(fold, fitted, step.part(0.85, 0.9))
+        fitted, train = scores.learn(fold, model, copy_of, step.part(0, 0.9))
+        test = np.flatnonzero(fold_of == fold)
         if fold == 0:
             provisional = scores.calibration(fold_of == 0)
         for rows, some in scores.of_fold(fold, step.part(0.9, 0.95)):
@@ -119,13 +117,6 @@ def validate_on_split(
     diagnostics = diagnose(fitted, train, train_labels, test, test_labels, best)
     report = FoldReport(recalled, result.test_accuracy, time.perf_counter() - started, diagnostics)
     return replace(result, reports=(report,))
-
-
-def learn_fold(model: Classifier, data: VectorPool, truth: Ints, progress: Progress) -> Classifier:
-    if len(np.unique(truth)) < 2:
-        raise StudioError("a fold has only one category left to train on: use more folds")
-    fitted: Classifier = clone(model)
-    return fitted.learn(data, truth, progress)
 
 
 def _training_accuracy(

@@ -7,15 +7,19 @@ import typer
 
 from sketchstudio import __version__
 from sketchstudio.cli import (
+    annotating,
     classifying,
     comparing,
+    downloading,
     evaluation,
-    files,
+    exporting,
+    finding,
     importing,
-    learning,
-    parts,
+    info,
+    reviewing,
     styles,
     team,
+    training,
 )
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
@@ -23,25 +27,25 @@ from sketchstudio.workers import share_cores
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "import": importing.import_,
-    "info": files.info,
-    "convert": files.convert,
-    "annotate": files.annotate,
-    "export": files.export,
+    "info": info.info,
+    "convert": exporting.convert,
+    "annotate": annotating.annotate,
+    "export": exporting.export,
     "merge": team.merge,
     "agreement": team.agreement,
-    "get": files.get,
+    "get": downloading.get,
     "classify": classifying.classify,
-    "describe": learning.describe,
-    "train": learning.train,
+    "describe": training.describe,
+    "train": training.train,
     "evaluate": evaluation.evaluate,
     "compare": comparing.compare,
     "styles": styles.styles,
-    "audit": learning.audit,
-    "search": learning.search,
-    "similar": learning.similar,
-    "map": learning.map_,
-    "suggest": learning.suggest,
-    "parts": parts.parts,
+    "audit": reviewing.audit,
+    "search": finding.search,
+    "similar": finding.similar,
+    "map": finding.map_,
+    "suggest": reviewing.suggest,
+    "parts": reviewing.parts,
 }
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

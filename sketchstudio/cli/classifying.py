@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from sketchstudio.cli.output import AsJson, Sources, WhereOption, complain, emit, watching
+from sketchstudio.cli.options import AsJson, Dask, Sources, WhereOption
+from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable
 from sketchstudio.tasks import classifying
@@ -22,7 +23,7 @@ def classify(
         str | None, Option(metavar="A,B,C", help="Choose among any words, with SigLIP 2.")
     ] = None,
     where: WhereOption = None,
-    dask: Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")] = None,
+    dask: Dask = None,
     as_json: AsJson = False,
 ) -> None:
     """Guess what each sketch shows, in files, folders, zips or collections."""

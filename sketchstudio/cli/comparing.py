@@ -5,11 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
+from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
+from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
-from sketchstudio.tasks.comparing import answer
-from sketchstudio.tasks.portraits import portraits
-from sketchstudio.tasks.questions import Question
+from sketchstudio.tasks.comparing.answers import answer
+from sketchstudio.tasks.comparing.portraits import portraits
+from sketchstudio.tasks.comparing.questions import Question
 
 _MEASURE = "Any field, or recognisability. Text gives each value's share."
 

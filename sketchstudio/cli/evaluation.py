@@ -6,8 +6,15 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.learning import Features, Settings, parsed_settings
-from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
+from sketchstudio.cli.options import (
+    AsJson,
+    CollectionFile,
+    Features,
+    Settings,
+    WhereOption,
+    parsed_settings,
+)
+from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES

@@ -6,16 +6,18 @@ from typing import Annotated
 
 from typer import Option
 
-from sketchstudio.cli.output import AsJson, Sources, complain, emit, fail_on, watching
+from sketchstudio.cli.options import AsJson, Sources
+from sketchstudio.cli.output import complain, emit, fail_on, watching
 from sketchstudio.collection import Collection
 from sketchstudio.formats import Notice
+from sketchstudio.formats.drawing_tables import ROLES
 from sketchstudio.tasks.importing import ImportReport, import_sources, read_options
 
 INTO = Option("--into", metavar="X.sketches", help="The collection, made if it is not there.")
 _COLUMN = Option(
     metavar="ROLE=NAME",
-    help="A table's column for name, label, strokes, picture, order, start, end, x, y, time or"
-    " stroke. Repeat for more; name=A,B joins columns.",
+    help=f"A table's column for one of {', '.join(ROLES)}."
+    " Repeat for more; name=A,B joins columns.",
 )
 _PATTERN = Option(help='Fields in paths, as in "{label}_age{age}" or "{split}/{label}/{}".')
 _MOST_NOTICES = 20

@@ -4,22 +4,13 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from rich import progress as bars
 from rich.console import Console
 
 from sketchstudio.progress import Progress
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-WhereOption = Annotated[
-    list[str] | None,
-    typer.Option("--where", help='Only sketches with "age>=6" or "label=cat,dog". Repeat for and.'),
-]
-CollectionFile = Annotated[Path, typer.Argument(metavar="X.sketches", show_default=False)]
-Sources = Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or zips.")]
 
 
 def emit(as_json: bool, record: dict[str, Any], text: str) -> None:

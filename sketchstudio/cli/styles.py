@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.learning import Features
-from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, emit, watching
+from sketchstudio.cli.options import AsJson, CollectionFile, Features, WhereOption
+from sketchstudio.cli.output import emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.tasks import styling

@@ -1,20 +1,15 @@
 """Commands for work that several people share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
-from sketchstudio.cli.output import AsJson, CollectionFile, WhereOption, complain, emit, watching
+from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
+from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
-from sketchstudio.collection.merging import Side
+from sketchstudio.collection.merging import Party, Side
 from sketchstudio.tasks import agreeing, merging
-
-
-class Prefer(StrEnum):
-    OURS = "ours"
-    THEIRS = "theirs"
 
 
 def agreement(
@@ -53,15 +48,14 @@ def merge(
     file: CollectionFile,
     other: Annotated[Path, Argument(metavar="OTHER.sketches")],
     preview: Annotated[bool, Option("--preview", help="Only say what it would do.")] = False,
-    prefer: Annotated[Prefer | None, Option(help="Settle every conflict this way.")] = None,
+    prefer: Annotated[Party | None, Option(help="Settle every conflict this way.")] = None,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
-    choices = cast(Literal["ours", "theirs"], prefer.value) if prefer else None
     with Collection(file) as collection, watching() as progress:
         report = merging.merge(
-            collection, other, choices=choices, preview=preview, where=where, progress=progress
+            collection, other, choices=prefer, preview=preview, where=where, progress=progress
         )
     if not report.shared and report.applied:
         complain(f"{other} has no sketch in common with {file}, so its sketches count as new")

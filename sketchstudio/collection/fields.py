@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from itertools import count
 from typing import Any, Literal
 
 import orjson
@@ -15,7 +14,7 @@ from sketchstudio.collection.part_table import MEASURED_PART, part_names
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.measures import UNITS
 from sketchstudio.sketch.ratings import Question
-from sketchstudio.wording import some_of
+from sketchstudio.wording import numbered_names, some_of
 
 Kind = Literal["annotation", "measure", "result", "rating"]
 MOST_FIELDS = 1_000
@@ -159,11 +158,11 @@ class Fields(Mapping[str, Field]):
         raise StudioError(f"no field is called {name}; there are {some_of(list(self), 40)}")
 
     def free_name(self, name: str) -> str:
-        return next(each for each in _numbered(name) if not self._is_taken(each))
+        return next(each for each in numbered_names(name, "{}_{}") if not self._is_taken(each))
 
     def name_for(self, heading: str) -> str:
         """The user's field that a column goes to: its own name, unless that is built in."""
-        for name in _numbered(heading):
+        for name in numbered_names(heading, "{}_{}"):
             if (found := self.find(name)) and found.is_users:
                 return found.name
             if not self._is_taken(name):
@@ -201,9 +200,14 @@ def add_field(
 
 
 def _stored(
-    number: int, name: str, told: FieldType | None, kind: Kind, key: str | None, asked: str | None
+    number: int,
+    name: str,
+    declared: FieldType | None,
+    kind: Kind,
+    key: str | None,
+    asked: str | None,
 ) -> Field:
-    read_as = told or "text"
+    read_as = declared or "text"
     if asked:
         question = Question.from_record(orjson.loads(asked))
         answers = _answers(number)
@@ -238,7 +242,3 @@ def _about_raters(rated: Field) -> Iterator[Field]:
 
 def _answers(number: int) -> str:
     return f"FROM rating WHERE field = {number:d} AND sketch = sketch.id AND answer NOT NULL"
-
-
-def _numbered(name: str) -> Iterator[str]:
-    return (f"{name}_{number}" if number > 1 else name for number in count(1))

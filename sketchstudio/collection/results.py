@@ -7,7 +7,7 @@ import hashlib
 import io
 import json
 from collections.abc import Mapping, Sequence
-from itertools import count, repeat
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Fields
 from sketchstudio.collection.rows import AMONG, Ids
 from sketchstudio.errors import StudioError
+from sketchstudio.wording import numbered_names
 
 _TYPES: dict[str, FieldType] = {"b": "yes/no", "i": "number", "u": "number", "f": "number"}
 
@@ -160,8 +161,7 @@ def store(
     earlier_name = _remove(db, kind, key)
     if name:
         taken = {each for (each,) in db.execute("SELECT name FROM result")}
-        numbered = (f"{name}-{n}" if n > 1 else name for n in count(1))
-        name = earlier_name or next(each for each in numbered if each not in taken)
+        name = earlier_name or next(n for n in numbered_names(name, "{}-{}") if n not in taken)
     ids, given = columns or ([], {})
     filled = {}
     for column, values in given.items():

@@ -12,11 +12,11 @@ from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks import checksums, stroke_table
-from sketchstudio.tasks.joining import Joined, join, own_checksums
 from sketchstudio.tasks.rating import ratings_header
-from sketchstudio.tasks.rating_tables import ratings_in
-from sketchstudio.tasks.table_columns import is_exported, targets_of
+from sketchstudio.tasks.tables import checksums, stroke_table
+from sketchstudio.tasks.tables.columns import is_exported, targets_of
+from sketchstudio.tasks.tables.joining import Joined, join, own_checksums
+from sketchstudio.tasks.tables.ratings import ratings_in
 from sketchstudio.wording import count, some_of
 
 _Columns = dict[str, dict[int, Any]]
@@ -132,14 +132,13 @@ def _wanted(
         sums = own_checksums(header, row, has_passed)
         for column, name in targets.items():
             cell = row.cells[column]
+            if sums and sums.is_unedited(header[column], cell):
+                continue
             value = _value(name, cell)
+            is_given = value is not None or clear_blank
             for sketch_id in ids:
-                if sums and sums.is_unedited(header[column], cell):
-                    continue
                 values = wanted[name]
-                if (value is not None or clear_blank) and values.setdefault(
-                    sketch_id, value
-                ) != value:
+                if is_given and values.setdefault(sketch_id, value) != value:
                     key = cell_text(row.cells[joined.keys[0]])
                     raise StudioError(
                         f"{joined.table.place(row.line)} gives {key}"

@@ -72,7 +72,7 @@ def encoded(entry: Entry, suffix: str, progress: Progress = SILENT) -> bytes:
             return png.to_png(entry.sketch)
         case ".gif":
             return to_gif(entry.sketch, progress)
-    return ndjson.to_line(entry).rstrip("\n").encode() + b"\n"
+    return ndjson.to_line(entry).encode() + b"\n"
 
 
 def _check_suffix(path: Path) -> None:

@@ -8,13 +8,14 @@ import numpy as np
 from sketchstudio.analysis.explanation import GuessHistory as GuessHistory
 from sketchstudio.analysis.explanation import guess_history, occlusion_map, stroke_importance
 from sketchstudio.analysis.neighbours import sample
-from sketchstudio.analysis.traits import portraits
+from sketchstudio.analysis.traits import average_ink
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import ink
 from sketchstudio.tasks.library import load_recogniser
 
 _AVERAGED_OVER = 24
@@ -80,8 +81,8 @@ def category_occlusion(
         for step, sketch in enumerate(sketches)
     ]
     seen = sum(map(recogniser.has_seen, sketches))
-    average_ink = portraits([sketches])[0].average_ink
-    return CategoryOcclusion(average_ink, np.mean(maps, axis=0), len(sketches), seen)
+    average = average_ink([ink(sketch) for sketch in sketches])
+    return CategoryOcclusion(average, np.mean(maps, axis=0), len(sketches), seen)
 
 
 def _explained(

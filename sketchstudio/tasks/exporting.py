@@ -13,11 +13,11 @@ from sketchstudio.formats import DRAWING_SUFFIXES, SUFFIXES
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks import stroke_table
 from sketchstudio.tasks.converting import encoded
 from sketchstudio.tasks.folder_export import folder_files
-from sketchstudio.tasks.table_columns import is_exported
-from sketchstudio.tasks.table_export import ExportedTable
+from sketchstudio.tasks.tables import stroke_table
+from sketchstudio.tasks.tables.columns import is_exported
+from sketchstudio.tasks.tables.export import ExportedTable
 from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of
 
 TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
@@ -45,13 +45,8 @@ def export(
     if strokes:
         if suffix not in WRITTEN_SUFFIXES:
             raise StudioError(f"{target}: a table of strokes is {', '.join(WRITTEN_SUFFIXES)}")
-        columns = stroke_table.COLUMNS
-        write_table(
-            target,
-            list(columns),
-            stroke_table.stroke_rows(collection, ids, progress),
-            list(columns.values()),
-        )
+        header, types = list(stroke_table.COLUMNS), list(stroke_table.COLUMNS.values())
+        write_table(target, header, stroke_table.stroke_rows(collection, ids, progress), types)
     elif suffix in WRITTEN_SUFFIXES:
         table = ExportedTable(collection, typed=suffix != ".csv")
         rows = table.rows(ids, progress, days=suffix == ".xlsx")
@@ -59,9 +54,8 @@ def export(
     elif suffix == ".npz":
         _write_vectors(collection, target, ids, features or STRONGEST_SHIPPED, progress)
     elif suffix == ".ndjson":
-        counted = progress.track(range(len(ids)), "Exporting")
         with atomically(target) as staged, staged.open("wb") as file:
-            for _, entry in zip(counted, collection.entries(ids), strict=True):
+            for entry in progress.stream(collection.entries(ids), len(ids), "Exporting"):
                 file.write(encoded(entry, ".ndjson"))
     elif suffix == ".zip":
         with (

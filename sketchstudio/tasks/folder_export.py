@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from sketchstudio.arrays import Ints
@@ -23,8 +22,9 @@ from sketchstudio.progress import Progress
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.ratings import RATINGS_KEY, Rated, ratings_from, ratings_record
 from sketchstudio.tasks.converting import encoded
-from sketchstudio.tasks.table_columns import FIRST_COLUMNS, ORIGINAL_NAME
-from sketchstudio.tasks.table_export import ExportedTable
+from sketchstudio.tasks.tables.columns import FIRST_COLUMNS, ORIGINAL_NAME
+from sketchstudio.tasks.tables.export import ExportedTable
+from sketchstudio.wording import numbered_names
 from sketchstudio.workers import batched, in_workers
 
 TABLE_NAME = "annotations.csv"
@@ -39,8 +39,7 @@ def folder_files(
     names, paths = _FileNames(), []
 
     def named() -> Iterator[tuple[str, Entry]]:
-        counted = progress.part(0, 0.95).track(range(len(ids)), "Exporting")
-        for _, entry in zip(counted, collection.entries(ids), strict=True):
+        for entry in progress.part(0, 0.95).stream(collection.entries(ids), len(ids), "Exporting"):
             paths.append(names.choose(entry, _suffix_for(entry, as_png)))
             yield paths[-1], entry
 
@@ -148,7 +147,7 @@ class _FileNames:
         return self._unique(self._folders[entry.label] + safe_name(stem), suffix)
 
     def _unique(self, start: str, suffix: str) -> str:
-        names = (f"{start}-{n}{suffix}" if n > 1 else start + suffix for n in count(1))
+        names = (stem + suffix for stem in numbered_names(start, "{}-{}"))
         name = next(name for name in names if name.casefold() not in self._taken)
         self._taken.add(name.casefold())
         return name

@@ -124,11 +124,11 @@ def _tell_if_missing(home: Path) -> None:
 def _of_renamed(paths: Sequence[Path], options: ReadOptions) -> Path | None:
     """The latest collection that has lost a source, and has the drawings that these start with."""
     known = {path for home in _homes() if (path := _collection_in(home))}
-    bereft = [path for path in known if not all(each.exists() for each in sources_of(path))]
-    if not bereft:
+    orphaned = [path for path in known if not all(each.exists() for each in sources_of(path))]
+    if not orphaned:
         return None
     found = read_sources(paths, options=options)
     first = [item for item in islice(found, _COMPARED) if isinstance(item, Entry)]
     digests = [entry.sketch.digest() for entry in first]
-    bereft.sort(key=lambda path: path.stat().st_mtime, reverse=True)
-    return next((path for path in bereft if holds_most_of(path, digests)), None)
+    orphaned.sort(key=lambda path: path.stat().st_mtime, reverse=True)
+    return next((path for path in orphaned if holds_most_of(path, digests)), None)

@@ -69,8 +69,8 @@ def workload(collection: Collection, question: str, rater: str, where: Filter = 
     done = [each.id for each in collection.ratings.to(question, scope, rater=rater)]
     waiting = ids[~np.isin(ids, done)]
     key = f"{collection.fields().named(question).id}/{rater}".encode()
-    dice = np.random.default_rng(int.from_bytes(hashlib.sha256(key).digest()))
-    places = dice.random(int(ids.max(initial=0)) + 1)
+    rng = np.random.default_rng(int.from_bytes(hashlib.sha256(key).digest()))
+    places = rng.random(int(ids.max(initial=0)) + 1)
     return Workload(waiting[np.argsort(places[waiting])], len(ids))
 
 

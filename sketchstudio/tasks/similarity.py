@@ -92,6 +92,22 @@ def similar(
     return Similar(ids, collection.values("name", ids), cosines, f"Among {index.scope}.")
 
 
+def search(
+    collection: Collection,
+    words: str,
+    top: int = 20,
+    *,
+    where: Filter = None,
+    progress: Progress = SILENT,
+) -> Similar:
+    """The sketches of the scope that best match some words, by SigLIP 2."""
+    if not words.strip():
+        raise StudioError("give some words to search for")
+    index = build_index(collection, "siglip", progress, where=where)
+    ids, cosines = index.nearest(embed_words([words])[0], top)
+    return Similar(ids, collection.values("name", ids), cosines, f"Among {index.scope}.")
+
+
 def build_index(
     collection: Collection,
     features: str | Path | None = None,

@@ -10,6 +10,7 @@ from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Ints, Labels, Mask, Rows
 from sketchstudio.collection import Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
+from sketchstudio.formats.tables import cell_text
 from sketchstudio.models.base import MAX_CATEGORIES, Classifier
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.pool import VectorPool
@@ -112,7 +113,7 @@ class Study:
     def texts(self, field: str) -> Labels:
         """A field's values as they were given; "" where blank."""
         [values] = self.collection.columns([field], self.ids, as_given=True).values()
-        return np.array([_text(value) for value in values], str)
+        return np.array([cell_text(value).strip() for value in values], str)
 
     def on_side(self, split: str, side: str) -> Self:
         """Those whose value of the field `split` is `train`, or `test`."""
@@ -183,9 +184,3 @@ def scope_words(where: Filter) -> str:
     """Such as ", where age ≥ 6", to follow a count of sketches."""
     scope = conditions(where)
     return f", where {' and '.join(map(str, scope))}" if scope else ""
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).strip()

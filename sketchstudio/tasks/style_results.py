@@ -10,16 +10,10 @@ import numpy as np
 
 from sketchstudio.analysis.styles import FITTED_ON, Styles
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import (
-    Basis,
-    Collection,
-    Columns,
-)
+from sketchstudio.collection import Basis, Collection, Columns
 from sketchstudio.collection.results import Saved
 from sketchstudio.tasks.own_vectors import is_own
-from sketchstudio.tasks.vectors import (
-    features_named,
-)
+from sketchstudio.tasks.vectors import features_named
 
 KIND = "styles"
 STYLE_NAME = "style name"
@@ -165,10 +159,14 @@ def pins_of(features: str, ids: Ints) -> list[str]:
 
 
 def summary_of(collection: Collection, saved: Saved, features: str) -> StyleSummary:
-    told = saved.summary
+    summary = saved.summary
     stale = collection.results.is_stale(saved.basis) or _recipe_differs(saved, features)
     return StyleSummary(
-        told["k"], told["silhouette"], told.get("stability"), told.get("separate"), stale
+        summary["k"],
+        summary["silhouette"],
+        summary.get("stability"),
+        summary.get("separate"),
+        stale,
     )
 
 

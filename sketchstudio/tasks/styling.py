@@ -70,6 +70,21 @@ class NamedStyle(NamedTuple):
         return self.found.clusters[self.number]
 
 
+def styles(
+    collection: Collection,
+    category: str | None = None,
+    features: str = PAPER_FEATURES,
+    *,
+    where: Filter = None,
+    progress: Progress = SILENT,
+) -> dict[str, CategoryStyles]:
+    """The ways in which each category, or just this one, is drawn. They fill the field `style`."""
+    if category:
+        return {category: category_styles(collection, category, features, progress, where=where)}
+    found = all_styles(collection, features, progress, where=where)
+    return {each.category: each for each in sorted(found, key=lambda e: e.category.casefold())}
+
+
 def category_styles(
     collection: Collection,
     category: str,
@@ -117,8 +132,8 @@ def all_styles(
     points = (_points(collection, members, Progress(stop=progress.stop)) for members in missing)
     tracked = progress.part(0.5, 1).track(missing, "Clustering")
     cluster = partial(find_styles, space=features_named(features).for_styles)
-    for members, styles in zip(tracked, in_workers(cluster, points, progress), strict=True):
-        yield save_styles(collection, with_chosen_k(collection, members, styles))
+    for members, clustered in zip(tracked, in_workers(cluster, points, progress), strict=True):
+        yield save_styles(collection, with_chosen_k(collection, members, clustered))
 
 
 def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles:
@@ -146,21 +161,23 @@ def style_summaries(
     summaries: dict[str, StyleSummary | None] = dict.fromkeys(sizes)
     for category, size in sizes.items():
         is_part = size < whole.get(category, 0)
-        if result := saved.get(key_of(category, features, is_part)):
-            # Each category keeps one result for a part of it, which may be another scope's.
-            if (
-                is_part
-                and result.basis.stamp
-                != _members(collection, category, features, where).basis.stamp
-            ):
+        result = saved.get(key_of(category, features, is_part))
+        if result is None:
+            continue
+        # Each category keeps one result for a part of it, which may be another scope's.
+        if is_part:
+            members = _members(collection, category, features, where)
+            if result.basis.stamp != members.basis.stamp:
                 continue
-            summaries[category] = summary_of(collection, result, features)
+        summaries[category] = summary_of(collection, result, features)
     return summaries
 
 
 def style_portraits(collection: Collection, found: CategoryStyles) -> list[Portrait]:
-    styles = [collection.sketches(ids[sample(len(ids), _PORTRAYED_FROM)]) for ids in found.clusters]
-    return portraits(styles, by_process=found.by_process)
+    members = [
+        collection.sketches(ids[sample(len(ids), _PORTRAYED_FROM)]) for ids in found.clusters
+    ]
+    return portraits(members, by_process=found.by_process)
 
 
 def style_names(collection: Collection, found: CategoryStyles) -> list[str | None]:
@@ -262,13 +279,10 @@ def _points(collection: Collection, members: Members, progress: Progress) -> Flo
 
 
 def _clustered(collection: Collection, members: Members, progress: Progress) -> CategoryStyles:
-    points, space = (
-        _points(collection, members, progress.part(0, 0.8)),
-        features_named(members.features).for_styles,
-    )
-    return with_chosen_k(
-        collection, members, find_styles(points, space, progress=progress.part(0.8, 1))
-    )
+    points = _points(collection, members, progress.part(0, 0.8))
+    space = features_named(members.features).for_styles
+    clustered = find_styles(points, space, progress=progress.part(0.8, 1))
+    return with_chosen_k(collection, members, clustered)
 
 
 def _field_name(collection: Collection) -> str:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field, Filter, Ids, Where, conditions
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.wording import round_step
 
 MOST_LISTED = 2_000
 _MOST_BARS = 40
@@ -170,9 +171,7 @@ def _step(field: Field, least: float, *, whole: bool) -> float:
     """The smallest round width of a bar that is at least this."""
     if field.type == "date":
         return next((step for step in _TIME_STEPS if step >= least), math.ceil(least / _DAY) * _DAY)
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
-    return max(step, 1) if whole else step
+    return max(round_step(least), 1) if whole else round_step(least)
 
 
 def _rounded(number: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count as numbered
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from sketchstudio.tasks.own_vectors import is_own
 from sketchstudio.tasks.seen import default_features
 from sketchstudio.tasks.study import Study, scope_words
 from sketchstudio.tasks.vectors import described
+from sketchstudio.wording import numbered_names
 
 
 def train(
@@ -67,7 +67,7 @@ def check_replaceable(path: Path) -> None:
 
 def keep_in_library(recogniser: Recogniser) -> Path:
     """Save it where Draw finds it, beside and never over an earlier model of that title."""
-    titles = (f"{recogniser.title} ({n})" if n > 1 else recogniser.title for n in numbered(1))
+    titles = numbered_names(recogniser.title, "{} ({})")
     title = next(title for title in titles if not own_path(title).exists())
     save_model(replace(recogniser, title=title), own_path(title))
     return own_path(title)

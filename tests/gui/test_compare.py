@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 
 from sketchstudio import Collection, Where, compare, import_sources
 from sketchstudio.session import Scope
-from sketchstudio.tasks import recognisability_field
-from sketchstudio.tasks.questions import Question
+from sketchstudio.tasks.comparing import recognisability_field
+from sketchstudio.tasks.comparing.questions import Question
 from tests.drawing_study import write_study
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from sketchstudio import Collection, StudioError, compare, import_sources, table
 from sketchstudio.cli import run
-from sketchstudio.tasks import recognisability_field
-from sketchstudio.tasks.comparing import answer
-from sketchstudio.tasks.portraits import portraits
-from sketchstudio.tasks.questions import Question, choices
+from sketchstudio.tasks.comparing import recognisability_field
+from sketchstudio.tasks.comparing.answers import answer
+from sketchstudio.tasks.comparing.portraits import portraits
+from sketchstudio.tasks.comparing.questions import Question, choices
 from tests.drawing_study import write_study
 
 

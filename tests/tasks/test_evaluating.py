@@ -10,6 +10,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.models.model_file import save_model
 from sketchstudio.models.tree import average_confusion_tree
 from sketchstudio.progress import Cancelled, Progress
+from sketchstudio.tasks.comparing.recognisability import recognisability
 from sketchstudio.tasks.evaluating import (
     compare_runs,
     evaluate,
@@ -18,7 +19,6 @@ from sketchstudio.tasks.evaluating import (
     forget_run,
     saved_runs,
 )
-from sketchstudio.tasks.recognisability import recognisability
 from sketchstudio.tasks.training import train
 from sketchstudio.tasks.vectors import vectors
 

@@ -138,5 +138,5 @@ def import_pyarrow() -> Any:
     try:
         import pyarrow.parquet
     except ImportError as error:
-        raise TableError("Parquet needs an extra: pip install 'sketchstudio[parquet]'") from error
+        raise TableError('Parquet needs the parquet extra: pip install ".[parquet]"') from error
     return pyarrow

@@ -11,8 +11,8 @@ from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import STRETCH, button, column, row, set_optional_text, text
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.comparison import Comparison
-from sketchstudio.tasks.portraits import Portrait
+from sketchstudio.tasks.comparing.comparison import Comparison
+from sketchstudio.tasks.comparing.portraits import Portrait
 
 _MOST_TABLE_ROWS = 10_000
 

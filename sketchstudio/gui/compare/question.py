@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from sketchstudio.gui.widgets.controls import STRETCH, Action, Choice, column, row, text
-from sketchstudio.tasks.questions import Choices, Question
+from sketchstudio.tasks.comparing.questions import Choices, Question
 
 _LETTERS = 11
 _TITLE_HEIGHT = 20  # as tall as the tick box that comes and goes beside one title

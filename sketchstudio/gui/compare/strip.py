@@ -11,8 +11,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from sketchstudio.gui.painting import CENTRE, draw_dot, draw_picture, draw_text
 from sketchstudio.gui.plots.elements import LINE_HEIGHT, figure_font
 from sketchstudio.gui.theme import COLOURS, faded
-from sketchstudio.tasks.comparison import Comparison
-from sketchstudio.tasks.portraits import Portrait
+from sketchstudio.tasks.comparing.comparison import Comparison
+from sketchstudio.tasks.comparing.portraits import Portrait
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

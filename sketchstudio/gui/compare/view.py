@@ -13,9 +13,9 @@ from sketchstudio.gui.widgets.controls import button, column
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.tasks.comparing import NoSketchesError, answer
-from sketchstudio.tasks.portraits import Portrait, portraits
-from sketchstudio.tasks.questions import RECOGNISABILITY, Choices, Question, choices
+from sketchstudio.tasks.comparing.answers import NoSketchesError, answer
+from sketchstudio.tasks.comparing.portraits import Portrait, portraits
+from sketchstudio.tasks.comparing.questions import RECOGNISABILITY, Choices, Question, choices
 
 _Asked = tuple[Question, tuple[Condition, ...]]
 _MEASURING = (

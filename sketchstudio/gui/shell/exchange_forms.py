@@ -12,7 +12,7 @@ from sketchstudio.gui.painting import LEFT
 from sketchstudio.gui.widgets.controls import Action, Choice, form, row, set_optional_text, text
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.session import Session
-from sketchstudio.tasks.table_preview import TablePreview, preview_table
+from sketchstudio.tasks.tables.preview import TablePreview, preview_table
 
 RATINGS = "ratings"
 EXPORT_KINDS = {

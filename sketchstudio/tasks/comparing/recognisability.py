@@ -48,7 +48,7 @@ def recognisability(
     grouped = f" grouped by {unit}" if unit else ""
     notes = [
         f"The probability of the true label, for {study}{scope_words(where)}:"
-        f" ridge regression on {features} features, in {found.folds} folds{grouped}.",
+        f" ridge regression on {features} features, in {found.scores.folds} folds{grouped}.",
         study.copies_note,
         *study.notes,
     ]

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from sketchstudio.analysis.traits import average_ink
-from sketchstudio.arrays import Floats, Ints, Pixels
+from sketchstudio.arrays import Floats, Ints, Pixels, rows_by_group
 from sketchstudio.collection import Collection
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch.ink import INK_SIZE, fit, ink, shrink
-from sketchstudio.tasks.comparison import Comparison
+from sketchstudio.tasks.comparing.comparison import Comparison
 
 MOST_PORTRAITS = 400
 _TYPICAL = 4
@@ -39,8 +39,7 @@ def portraits(
     if groups > MOST_PORTRAITS:
         return []
     most = int(np.clip(_IN_ALL // groups, *_PER_GROUP))
-    order = np.argsort(found.group_of, kind="stable")
-    members = np.split(order, np.cumsum(np.bincount(found.group_of, minlength=groups))[:-1])
+    members = rows_by_group(found.group_of, groups)
     return [
         _portrait(collection, found, rows, most, progress)
         for rows in progress.track(members, "Finding typical sketches")

@@ -9,8 +9,8 @@ from sketchstudio.collection.ratings import Rating, find_question
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, cell_text
 from sketchstudio.sketch.ratings import Answer, Question, Raters, as_number
-from sketchstudio.tasks.joining import Joined, column_called
-from sketchstudio.tasks.table_columns import LABEL_HEADINGS
+from sketchstudio.tasks.tables.columns import LABEL_HEADINGS
+from sketchstudio.tasks.tables.joining import Joined, column_called
 from sketchstudio.wording import count, some_of
 
 _KINDS = {"scale": "a scale", "choice": "a choice", "guess": "a guess"}

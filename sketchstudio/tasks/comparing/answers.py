@@ -14,9 +14,14 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import INCLUDED, Collection, Field, Fields, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.comparison import MOST_COLOURS, Comparison
-from sketchstudio.tasks.questions import Question, is_categorical, likely_unit, names_a_person
-from sketchstudio.tasks.recognisability_field import ensure_recognisability
+from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison
+from sketchstudio.tasks.comparing.questions import (
+    Question,
+    is_categorical,
+    likely_unit,
+    names_a_person,
+)
+from sketchstudio.tasks.comparing.recognisability_field import ensure_recognisability
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:

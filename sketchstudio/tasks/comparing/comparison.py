@@ -11,7 +11,7 @@ from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Field
-from sketchstudio.tasks.questions import Question
+from sketchstudio.tasks.comparing.questions import Question
 from sketchstudio.wording import count
 
 MOST_COLOURS = 10

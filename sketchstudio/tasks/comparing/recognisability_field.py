@@ -12,9 +12,9 @@ from sketchstudio.collection import (
     conditions,
 )
 from sketchstudio.progress import Progress
+from sketchstudio.tasks.comparing.questions import RECOGNISABILITY, Question
+from sketchstudio.tasks.comparing.recognisability import recognisability
 from sketchstudio.tasks.own_vectors import is_own
-from sketchstudio.tasks.questions import RECOGNISABILITY, Question
-from sketchstudio.tasks.recognisability import recognisability
 from sketchstudio.tasks.seen import default_features
 from sketchstudio.tasks.vectors import features_named
 

@@ -10,10 +10,10 @@ from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, Table, cell_text, read_table
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.checksums import Checksums
-from sketchstudio.tasks.matching import Match, Matcher
-from sketchstudio.tasks.spelled_names import spelled_names
-from sketchstudio.tasks.table_columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported
+from sketchstudio.tasks.tables.checksums import Checksums
+from sketchstudio.tasks.tables.columns import NAME_HEADINGS, ORIGINAL_NAME, is_exported
+from sketchstudio.tasks.tables.matching import Match, Matcher
+from sketchstudio.tasks.tables.spelled_names import spelled_names
 from sketchstudio.wording import some_of
 
 MOST_BYTES = 1_000_000_000

@@ -44,7 +44,7 @@ class NamedStrokes(NamedTuple):
 
 def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
     """Under `COLUMNS`. Strokes count from 1."""
-    for _, entry in zip(progress.track(ids.tolist()), collection.entries(ids), strict=True):
+    for entry in progress.stream(collection.entries(ids), len(ids)):
         if entry.sketch.has_strokes:
             pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
             shares = (100 * lengths_of(pieces, entry.sketch.strokes)).round(3).tolist()

@@ -9,8 +9,8 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field, cells
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.progress import Progress
-from sketchstudio.tasks.checksums import Checksums
-from sketchstudio.tasks.table_columns import FIRST_COLUMNS
+from sketchstudio.tasks.tables.checksums import Checksums
+from sketchstudio.tasks.tables.columns import FIRST_COLUMNS
 
 _AT_ONCE = 5_000
 

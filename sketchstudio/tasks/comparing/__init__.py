@@ -1,0 +1,1 @@
+"""Comparing groups of sketches: the question, its answer, and what each group looks like."""

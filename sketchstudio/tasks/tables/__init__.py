@@ -1,0 +1,1 @@
+"""A collection's tables: how one is exported, and how a user's rows and columns are understood."""
