@@ -11,6 +11,11 @@ class BadSketchError(StudioError):
     """Data that does not make a sketch. The message is the cause; callers add the file's name."""
 
 
+class NotFiniteError(BadSketchError):
+    def __init__(self, message: str = "a coordinate is not a finite number") -> None:
+        super().__init__(message)
+
+
 class ConflictError(StudioError):
     """An edit or an undo was refused, because another writer changed its target first."""
 

@@ -140,7 +140,7 @@ def _distances(first: Floats, second: Floats) -> Floats:
 
 
 def _root(matrix: Floats, ridge: float) -> Floats:
-    matrix[np.diag_inrngs_from(matrix)] += ridge
+    matrix[np.diag_indices_from(matrix)] += ridge
     return np.asarray(cholesky(matrix, lower=True, overwrite_a=True, check_finite=False))
 
 

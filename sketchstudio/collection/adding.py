@@ -30,8 +30,8 @@ from sketchstudio.sketch.measures import UNITS, measure
 from sketchstudio.sketch.sketch import digest_of
 
 _COLUMNS = (
-    *("id", "name", "digest", "label", "label_source", "imported_label", "tags", "note", "parts"),
-    *("excluded", "strokes", "crop", "source", "parts_source"),
+    *("id", "name", "digest", "source", "label", "label_source", "imported_label"),
+    *("tags", "note", "parts", "parts_source", "excluded", "strokes", "crop"),
 )
 _MEASURED_AT_ONCE = 500
 
@@ -52,6 +52,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     own_rows = zip(*own.values(), strict=True) if own else repeat(())
     for entry, cells in zip(entries, own_rows, strict=False):
         sketch, name, label = entry.sketch, entry.name, labels[entry.label]
+        imported = label if entry.label_source == "import" else clean_name(entry.imported_label)
+        labelled = label, entry.label_source, imported
         data = (replace(sketch, crop=None) if sketch.crop else sketch).to_bytes()
         digest = digest_of(data)
         while name in taken and taken[name][1] != digest:
@@ -59,7 +61,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
             taken |= _taken(db, [name])
         if name in taken:
             placed.append((taken[name][0], taken[name][0] in absent))
-            known.append((taken[name][0], label, *cells))
+            known.append((taken[name][0], labelled, cells))
             continue
         last += 1
         taken[name] = last, digest
@@ -71,26 +73,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
             measures.append((last, *entry.measures))
         else:
             unmeasured.append(last)
-        imported = label if entry.label_source == "import" else clean_name(entry.imported_label)
-        rows.append(
-            (
-                last,
-                name,
-                digest,
-                label,
-                entry.label_source,
-                imported,
-                pack_tags(entry.tags),
-                entry.note,
-                pack_parts(entry.parts),
-                int(entry.excluded),
-                sketch.stroke_count,
-                pack_crop(sketch.crop),
-                sources.get(entry.source or ""),
-                entry.parts_source,
-                *cells,
-            )
-        )
+        source = sources.get(entry.source or "")
+        rows.append((last, name, digest, source, *labelled, *_annotations(entry), *cells))
     columns = [*_COLUMNS, *own]
     marks = ", ".join("?" * len(columns))
     db.executemany(f"INSERT INTO sketch ({', '.join(columns)}) VALUES ({marks})", rows)
@@ -167,14 +151,28 @@ def _field_for(db: Connection, key: str) -> tuple[int, Any]:
     return _field_for(db, key)
 
 
-def _fill_blanks(db: Connection, columns: list[str], rows: list[tuple[Any, ...]]) -> None:
-    db.executemany(
-        "UPDATE sketch SET label = ?2, imported_label = ?2"
-        " WHERE id = ?1 AND label IS NULL AND label_source = 'import'",
-        (row[:2] for row in rows if row[1]),
+def _annotations(entry: Entry) -> tuple[Any, ...]:
+    """The rest of `_COLUMNS`, from `tags` on."""
+    return (
+        pack_tags(entry.tags),
+        entry.note,
+        pack_parts(entry.parts),
+        entry.parts_source,
+        int(entry.excluded),
+        entry.sketch.stroke_count,
+        pack_crop(entry.sketch.crop),
     )
-    for place, column in enumerate(columns, 2):
+
+
+def _fill_blanks(db: Connection, columns: list[str], known: list[tuple[int, Any, Any]]) -> None:
+    """For each id: its label with that label's source and the imported one, and its cells."""
+    db.executemany(
+        "UPDATE sketch SET label = ?, label_source = ?, imported_label = ?"
+        " WHERE id = ? AND label IS NULL AND label_source = 'import'",
+        ((*labelled, number) for number, labelled, _ in known if labelled[0]),
+    )
+    for place, column in enumerate(columns):
         db.executemany(
             f"UPDATE sketch SET {column} = ? WHERE id = ? AND {column} IS NULL",
-            ((row[place], row[0]) for row in rows if row[place] is not None),
+            ((cells[place], number) for number, _, cells in known if cells[place] is not None),
         )

@@ -23,7 +23,8 @@ from sketchstudio.collection.conditions import (
     where_clause,
 )
 from sketchstudio.collection.database import Database
-from sketchstudio.collection.edits import CATEGORY, Edits
+from sketchstudio.collection.edits import Edits
+from sketchstudio.collection.facts import CATEGORY, facts_of
 from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
 from sketchstudio.collection.merging import Choices, MergeReport, merge
@@ -271,8 +272,8 @@ class Collection:
         return [sorted(map(int, group.split(","))) for (group,) in rows]
 
     def facts(self, kind: str) -> dict[str, str]:
-        sql = "SELECT key, value FROM fact WHERE kind = ? AND value IS NOT NULL"
-        return dict(self._rows(sql, [kind]))
+        with self._database.reading() as db:
+            return facts_of(db, kind)
 
     def part_lists(self) -> dict[str, PartList]:
         """By category, with "" for the unlabelled."""

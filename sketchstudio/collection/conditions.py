@@ -72,10 +72,11 @@ class Where:
             plain = f"iif({target.sql} GLOB '*[^0-9.+-]*', NULL, {target.sql})"
             number = cells.reading(plain, "number")
             target = replace(target, type="number", sql=number)
-        first, last = _span(target, self.values[0]), _span(target, self.values[-1])
+        least, greatest = _span(target, self.values[0])[0], _span(target, self.values[-1])[1]
         if self.operator == "between":
-            return f"{target.sql} BETWEEN ? AND ?", [first[0], last[1]]
-        return f"{target.sql} {self.operator} ?", [first[self.operator in ("<=", ">")]]
+            return f"{target.sql} BETWEEN ? AND ?", [least, greatest]
+        bound = greatest if self.operator in ("<=", ">") else least
+        return f"{target.sql} {self.operator} ?", [bound]
 
     def _equals(self, target: Field) -> Clause:
         spans = [_span(target, value) for value in self.values if value is not None]

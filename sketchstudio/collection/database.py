@@ -175,9 +175,8 @@ class Database:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code not in _CAUSES:
                 raise
-            kind = (
-                _DiskError if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else StudioError
-            )
+            is_disk = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+            kind = _DiskError if is_disk else StudioError
             raise kind(f"{self.path}: {_CAUSES[code]}") from error
 
     def _connect(self) -> Connection:

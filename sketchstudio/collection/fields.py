@@ -10,7 +10,8 @@ import orjson
 
 from sketchstudio.collection.cells import FieldType, moment_at, reading
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.part_table import MEASURED_PART, part_names
+from sketchstudio.collection.facts import MEASURED_PART, facts_of
+from sketchstudio.collection.part_table import part_names
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.measures import UNITS
 from sketchstudio.sketch.ratings import Question
@@ -109,8 +110,7 @@ class Fields(Mapping[str, Field]):
         own = [each for each in stored if each.is_users]
         derived = [each for each in stored if not each.is_users]
         self._parts = part_names(db)
-        sql = "SELECT key FROM fact WHERE kind = ? AND value IS NOT NULL ORDER BY key"
-        measured = [name for (name,) in db.execute(sql, [MEASURED_PART]) if name in self._parts]
+        measured = [name for name in facts_of(db, MEASURED_PART) if name in self._parts]
         of_parts = [*PART_FIELDS] if self._parts else []
         of_parts += [_part_measure(name, what) for name in measured for what in _PART_MEASURES]
         self._fields: dict[str, Field] = {}

@@ -14,12 +14,9 @@ from sketchstudio.errors import ConflictError
 
 # Column names come back from the file and go into SQL, so only these are ever used.
 _TABLES = {
-    **dict.fromkeys(
-        ["label", "label_source", "tags", "note", "parts", "crop", "excluded", "removed"], "sketch"
-    ),
-    "parts_source": "sketch",
+    **dict.fromkeys(["label", "label_source", "imported_label", "tags", "note"], "sketch"),
+    **dict.fromkeys(["parts", "parts_source", "crop", "excluded", "removed"], "sketch"),
     **dict.fromkeys(["name", "type", "deleted", "question"], "field"),
-    "imported_label": "sketch",
     "answer": "rating",
     "value": "fact",
 }
@@ -95,10 +92,10 @@ class History:
 
     def undo(self, step: Step | None = None) -> Step | None:
         """Undo the latest step, and return it. Given a `step`, refuse to undo any other."""
-        return self._travel(step, back=True)
+        return self._step(step, back=True)
 
     def redo(self, step: Step | None = None) -> Step | None:
-        return self._travel(step, back=False)
+        return self._step(step, back=False)
 
     def next_undo(self) -> Step | None:
         with self._database.reading() as db:
@@ -118,7 +115,7 @@ class History:
             ).fetchall()
         return sorted({i for column, i in rows if table_of(column) in ("sketch", "rating")})
 
-    def _travel(self, named: Step | None, *, back: bool) -> Step | None:
+    def _step(self, named: Step | None, *, back: bool) -> Step | None:
         with self._database.writing() as db:
             step = _next(db, back=back)
             if named and named != step:

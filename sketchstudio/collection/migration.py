@@ -132,16 +132,9 @@ def _carry_result(
         added = db.execute("SELECT key FROM fact WHERE kind = 'category' AND value NOT NULL")
         current = set(summary["categories"]) <= {*_scope(db, ())[1], *(key for (key,) in added)}
     basis = basis_of(db, where, fields)
-    store(
-        db,
-        kind,
-        key,
-        summary,
-        packed,
-        basis if current else basis._replace(stamp=""),
-        columns,
-        name,
-    )
+    if not current:
+        basis = basis._replace(stamp="")
+    store(db, kind, key, summary, packed, basis, columns, name)
 
 
 def _carry_guesses(db: Connection) -> None:

@@ -6,14 +6,13 @@ from itertools import groupby
 from operator import itemgetter
 
 from sketchstudio.collection.database import Connection
+from sketchstudio.collection.facts import PART_LIST, facts_of
 from sketchstudio.collection.rows import AMONG, Ids, id_list
 from sketchstudio.sketch import Parts, Sketch
 from sketchstudio.sketch.parts import measure_parts, parts_from
 
 PartList = list[str | None]
 """A category's parts, each at the place that gives it its key and its colour. None is a gap."""
-PART_LIST = "parts"
-MEASURED_PART = "measured part"
 _AT_ONCE = 500
 
 
@@ -54,8 +53,7 @@ def part_names(db: Connection) -> list[str]:
 
 def part_lists(db: Connection) -> dict[str, PartList]:
     """By category, with "" for the unlabelled. Parts that are in use but not listed come last."""
-    sql = "SELECT key, value FROM fact WHERE kind = ? AND value IS NOT NULL"
-    lists = {category: json.loads(value) for category, value in db.execute(sql, [PART_LIST])}
+    lists = {category: json.loads(value) for category, value in facts_of(db, PART_LIST).items()}
     used = db.execute(
         "SELECT DISTINCT coalesce(label, ''), part.name FROM part CROSS JOIN sketch USING (id)"
         " WHERE part.name != '' AND removed = 0 ORDER BY 1, 2"

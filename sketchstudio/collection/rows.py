@@ -70,21 +70,18 @@ def entry_from(
     """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
     data, crop, name, label, tags, note, parts, excluded, label_source, imported_label = row[:10]
     parts_source, *own = row[10:]
+    cells = zip(field_names, own, strict=True)
     return Entry(
         name,
         sketch_from(data, crop),
         label,
-        tuple(json.loads(tags)),
-        note,
-        parts_from(json.loads(parts)),
-        bool(excluded),
-        label_source,
-        imported_label,
-        {
-            key: from_cell(cell)
-            for key, cell in zip(field_names, own, strict=True)
-            if cell not in (None, "")
-        },
-        parts_source,
-        ratings,
+        tags=tuple(json.loads(tags)),
+        note=note,
+        parts=parts_from(json.loads(parts)),
+        excluded=bool(excluded),
+        label_source=label_source,
+        imported_label=imported_label,
+        fields={key: from_cell(cell) for key, cell in cells if cell not in (None, "")},
+        parts_source=parts_source,
+        ratings=ratings,
     )

@@ -2,7 +2,7 @@
 
 from sketchstudio.formats import ndjson, png, svg
 from sketchstudio.formats.catalogue import DRAWING_SUFFIXES, SUFFIXES
-from sketchstudio.formats.format import Note, Notice, Skipped, Unreadable
+from sketchstudio.formats.notices import Note, Notice, Skipped, Unreadable
 from sketchstudio.formats.options import ReadOptions
 from sketchstudio.formats.sources import read_bytes, read_sources
 

@@ -8,8 +8,9 @@ from io import BufferedReader
 import numpy as np
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_file_name, located
+from sketchstudio.formats.format import Format, Origin, by_file_name
 from sketchstudio.formats.limits import check_points
+from sketchstudio.formats.notices import located
 from sketchstudio.sketch import Entry, Sketch
 
 _HEADER = struct.Struct("<Q2sbIH")  # key_id, country, recognized, timestamp, strokes

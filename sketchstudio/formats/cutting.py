@@ -1,39 +1,33 @@
 """Cutting a source's files into pieces, each all that a worker needs to make one sketch."""
 
-import gzip
-import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats import ndjson
-from sketchstudio.formats.catalogue import FORMATS, GZIPPED
+from sketchstudio.formats.catalogue import FORMATS
+from sketchstudio.formats.contents import FileContents
 from sketchstudio.formats.drawing_tables import DrawingTable, NoDrawingsError, UnclearError
-from sketchstudio.formats.failures import FILE_FAILURES, reason_for
 from sketchstudio.formats.files import File, Found, Text
-from sketchstudio.formats.format import (
+from sketchstudio.formats.format import Origin, Parser, by_file_name, tidy
+from sketchstudio.formats.limits import check_size
+from sketchstudio.formats.notices import (
+    FILE_FAILURES,
     Note,
     Notice,
-    Origin,
-    Parser,
     Skipped,
     Unreadable,
-    by_file_name,
-    tidy,
+    reason_for,
 )
-from sketchstudio.formats.limits import MAX_FILE_BYTES, check_size
 from sketchstudio.formats.options import ReadOptions
 from sketchstudio.formats.origins import Origins
 from sketchstudio.formats.part_lists import PartLists
-from sketchstudio.formats.tables import Table, TableError, open_table
+from sketchstudio.formats.tables import TableError
 from sketchstudio.progress import Progress
 
-_GZIP_MAGIC = b"\x1f\x8b"
-_WEB_PAGE_STARTS = (b"<!doctype html", b"<html")
 _NO_DRAWINGS_ADVICE = (
     "To add its columns to sketches that are there already, use annotate. If it does hold"
     " drawings, name their column with --column strokes=NAME"
@@ -70,47 +64,6 @@ class Quota:
         except LookupError:
             return False
         return self._taken[category] >= self._limit
-
-
-class Content:
-    """A file's bytes, unzipped if its suffix allows and browsers have not done so already."""
-
-    def __init__(self, file: File) -> None:
-        self.file = file
-        self._raw: IO[bytes] | None = None
-
-    @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
-        suffix = self.file.suffix
-        if not self.file.size:
-            raise BadSketchError("the file is empty")
-        with self.file.open() as self._raw:
-            stream = io.BufferedReader(cast(Any, self._raw), 1 << 16)
-            if suffix.endswith(GZIPPED) and stream.peek().startswith(_GZIP_MAGIC):
-                stream = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=stream)), 1 << 16)
-            if stream.peek()[:200].lstrip().lower().startswith(_WEB_PAGE_STARTS):
-                raise BadSketchError(f"a web page, not a {suffix} file")
-            with stream:
-                yield stream
-
-    def share_read(self) -> float:
-        if self._raw is None or self._raw.closed:
-            return 1
-        return min(self._raw.tell() / self.file.size, 1)
-
-    def is_table(self, options: ReadOptions) -> bool:
-        """As against a file that one of `FORMATS` reads. JSON lines may be either."""
-        form = FORMATS.get(self.file.suffix)
-        if form is not ndjson.FORMAT:
-            return form is None
-        if options.columns:
-            return True
-        with self.open() as stream:
-            return not ndjson.has_drawings(stream.peek())
-
-    def table(self, options: ReadOptions) -> Table:
-        check_size(self.file.size, MAX_FILE_BYTES)
-        return open_table(self.open, self.file.name, encoding=options.encoding)
 
 
 class Cutter:
@@ -166,7 +119,7 @@ class Cutter:
                 yield Unreadable(file.name, tidy(reason_for(error)))
 
     def _cut_file(self, file: File, origin: Origin) -> Iterator[Piece | Notice]:
-        content, form = Content(file), FORMATS.get(file.suffix)
+        content, form = FileContents(file), FORMATS.get(file.suffix)
         drawings = None
         try:
             if content.is_table(self._options):
@@ -213,7 +166,7 @@ class Cutter:
         if row < 0:
             raise BadSketchError("holds no sketches")
 
-    def _report_table(self, content: Content, built: float | None) -> None:
+    def _report_table(self, content: FileContents, built: float | None) -> None:
         """Going through a table's rows is a third of the work, and building drawings the rest."""
         self._file_done = content.share_read() / 3 if built is None else (1 + 2 * built) / 3
         if built is None:  # no piece comes meanwhile, whose batch would report

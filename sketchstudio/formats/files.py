@@ -15,8 +15,7 @@ from zipfile import ZipFile, ZipInfo
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.catalogue import TEXT_TABLE_SUFFIXES, ZIP, suffix_of
 from sketchstudio.formats.encoding import DOS, encoding_of
-from sketchstudio.formats.failures import FILE_FAILURES, reason_for
-from sketchstudio.formats.format import Notice, Skipped, Unreadable, tidy
+from sketchstudio.formats.format import tidy
 from sketchstudio.formats.limits import (
     MAX_INNER_ZIP_BYTES,
     MAX_INNER_ZIPS,
@@ -24,6 +23,7 @@ from sketchstudio.formats.limits import (
     MEGABYTE,
     check_size,
 )
+from sketchstudio.formats.notices import FILE_FAILURES, Notice, Skipped, Unreadable, reason_for
 from sketchstudio.progress import SILENT, Progress
 
 _DIGITS = re.compile(r"([0-9]+)")

@@ -2,50 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BufferedReader
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from urllib.parse import unquote
 
-from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.limits import MAX_FILE_BYTES
+from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_SVG_BYTES, read_at_most
+from sketchstudio.formats.notices import Noted
 from sketchstudio.sketch import Entry
 
 Record = TypeVar("Record")
 # Browsers put a cloud bucket's folders into a download's name, and number a repeated one.
 _AROUND_CATEGORY = re.compile(r"^(full[_-](binary|numpy_bitmap)|sketchrnn)[_-]|\.full$| \(\d+\)$")
-
-
-@dataclass(frozen=True)
-class Notice:
-    """One line for the user about a file."""
-
-    name: str
-    reason: str
-
-    def __str__(self) -> str:
-        return " ".join(f"{self.name}: {self.reason}".splitlines())
-
-
-class Unreadable(Notice):
-    """A file, or one drawing in it, that should have given a sketch and did not."""
-
-
-class Skipped(Notice):
-    """A file that was passed over, as it holds no drawings."""
-
-
-class Note(Notice):
-    """What was mended, guessed or left out in a file that was read."""
-
-
-class Noted(NamedTuple):
-    """An entry, with what the user should know about how it was read."""
-
-    entry: Entry
-    notes: Sequence[str]
 
 
 class Origin(NamedTuple):
@@ -70,6 +39,11 @@ class Origin(NamedTuple):
 
     def row_name(self, row: int) -> str:
         return f"{self.name}#{row}"
+
+
+def whole_xml_file(stream: BufferedReader) -> list[bytes]:
+    """The `split` of a format with one drawing to a file."""
+    return [read_at_most(stream, MAX_SVG_BYTES)]
 
 
 def by_folder(record: Any, origin: Origin) -> str | None:
@@ -119,12 +93,3 @@ def tidy(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", text.encode(errors="backslashreplace").decode())
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Say which line or row of a file a failure is in."""
-    try:
-        yield
-    except BadSketchError as error:
-        raise BadSketchError(f"{place}: {error}") from error

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from io import BufferedReader
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -10,8 +9,9 @@ import numpy as np
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Noted, Origin, tidy
-from sketchstudio.formats.limits import MAX_SVG_BYTES, MAX_SVG_DEPTH, check_points, read_at_most
+from sketchstudio.formats.format import Format, Origin, tidy, whole_xml_file
+from sketchstudio.formats.limits import MAX_SVG_BYTES, MAX_SVG_DEPTH, check_points
+from sketchstudio.formats.notices import Noted
 from sketchstudio.sketch import Entry, Sketch
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -108,9 +108,8 @@ def _annotations(element: Element) -> dict[str, str]:
     found: dict[str, list[str]] = {}
     for annotation in element.findall("annotation"):
         if text := tidy((annotation.text or "").strip()):
-            found.setdefault(tidy(annotation.get("type", "").strip()) or "annotation", []).append(
-                text
-            )
+            kind = tidy(annotation.get("type", "").strip()) or "annotation"
+            found.setdefault(kind, []).append(text)
     return {key: "; ".join(texts) for key, texts in found.items()}
 
 
@@ -121,9 +120,8 @@ def _parts(root: Element, traces: list[Element], notes: list[str]) -> dict[str, 
     parts: dict[str, set[int]] = {}
     for group in root.iter("traceGroup"):
         annotations = _annotations(group)
-        name = next(
-            (annotations[key] for key in [*_LABELS, *annotations] if key in annotations), ""
-        )
+        names = [annotations[key] for key in [*_LABELS, *annotations] if key in annotations]
+        name = names[0] if names else ""
         wanted = [view.get("traceDataRef", "").lstrip("#") for view in group.findall("traceView")]
         if name and (unknown := [key for key in wanted if key not in by_id]):
             notes.append(f"the part {name} names a trace that is not there: {unknown[0]}")
@@ -133,12 +131,8 @@ def _parts(root: Element, traces: list[Element], notes: list[str]) -> dict[str, 
     return {name: tuple(sorted(indices)) for name, indices in parts.items()}
 
 
-def _whole_file(stream: BufferedReader) -> list[bytes]:
-    return [read_at_most(stream, MAX_SVG_BYTES)]
-
-
 def _category(data: bytes, origin: Origin) -> str | None:
     raise LookupError("it is among the annotations")
 
 
-FORMAT = Format(_whole_file, _parse, _category, cost=4000, max_bytes=MAX_SVG_BYTES)
+FORMAT = Format(whole_xml_file, _parse, _category, cost=4000, max_bytes=MAX_SVG_BYTES)

@@ -11,13 +11,15 @@ from typing import Any, TypeVar
 
 import orjson
 
-from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.fields import checked_parts, checked_source, compact, decoded_picture
-from sketchstudio.formats.format import Format, Origin, located, tidy
+from sketchstudio.errors import BadSketchError, NotFiniteError
+from sketchstudio.formats.format import Format, Origin, tidy
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
+from sketchstudio.formats.lossless import checked_parts, checked_source, compact, decoded_picture
+from sketchstudio.formats.notices import located
 from sketchstudio.formats.quickdraw import are_part_numbers, from_drawing
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
 from sketchstudio.sketch.ratings import RATINGS_KEY, ratings_from, ratings_record
+from sketchstudio.wording import numbered_names
 
 T = TypeVar("T")
 
@@ -49,7 +51,7 @@ def to_line(entry: Entry) -> str:
         extras |= {"label_source": entry.label_source, "imported_label": entry.imported_label}
     fields = {
         "word": entry.label,
-        **{key: value for key, value in entry.fields.items() if key not in _OWN_KEYS},
+        **{_free_key(key, entry): value for key, value in entry.fields.items()},
         "key_id": entry.name,
         "drawing": list(zip(*(sketch.by_stroke(compact(c)) for c in columns), strict=True)),
         **{key: value for key, value in extras.items() if value},
@@ -84,12 +86,20 @@ def from_line(line: bytes | str, name: str, label: str | None = None) -> Entry:
     )
 
 
+def _free_key(key: str, entry: Entry) -> str:
+    """A field that is called like one of the format's keys, such as `word`, gets a suffix."""
+    if key not in _OWN_KEYS:
+        return key
+    taken = {key, *entry.fields}
+    return next(name for name in numbered_names(key, "{}_{}") if name not in taken)
+
+
 def _load(line: bytes | str) -> dict[str, Any]:
     try:
         fields = orjson.loads(line)
     except orjson.JSONDecodeError as error:
         if error.doc.startswith(_NOT_FINITE, error.pos):
-            raise BadSketchError("a coordinate is not a finite number") from error
+            raise NotFiniteError from error
         raise BadSketchError(f"not valid JSON: {error.msg}") from error
     if not isinstance(fields, dict):
         raise BadSketchError("not a JSON object")

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_file_name, located
+from sketchstudio.formats.format import Format, Origin, by_file_name
 from sketchstudio.formats.limits import MAX_NPZ_BYTES, read_at_most
+from sketchstudio.formats.notices import located
 from sketchstudio.formats.png import picture_sketch
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.pictures.files import encode

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_file_name, located, tidy
+from sketchstudio.formats.format import Format, Origin, by_file_name, tidy
 from sketchstudio.formats.limits import MAX_NPZ_BYTES, check_points, check_size, read_at_most
+from sketchstudio.formats.notices import located
 from sketchstudio.formats.npy import read_header
 from sketchstudio.sketch import Entry, Sketch
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sketchstudio.formats.drawing_tables.layout import Columns, check_roles
 from sketchstudio.formats.encoding import checked_encoding
-from sketchstudio.formats.paths import Pattern
+from sketchstudio.formats.patterns import Pattern
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from sketchstudio.formats.catalogue import ZIP
 from sketchstudio.formats.files import File
+from sketchstudio.formats.folders import Folders, FolderTree
 from sketchstudio.formats.format import Origin, tidy
-from sketchstudio.formats.paths import Folders, FolderTree, Pattern
+from sketchstudio.formats.patterns import Pattern
 
 
 class Origins:

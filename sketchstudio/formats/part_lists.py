@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from sketchstudio.formats.failures import FILE_FAILURES
 from sketchstudio.formats.files import Found, Text
 from sketchstudio.formats.format import Origin, tidy
+from sketchstudio.formats.notices import FILE_FAILURES
 from sketchstudio.sketch import Parts
 
 _DRAWINGS = re.compile(r"(.+)_(train|valid|test)\.ndjson")

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.format import Format, Origin, by_folder, located
+from sketchstudio.formats.format import Format, Origin, by_folder
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
+from sketchstudio.formats.notices import located
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import fit_to_square
 from sketchstudio.sketch.pictures.coverage import coverage, is_blank

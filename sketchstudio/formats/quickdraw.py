@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.limits import check_points
 from sketchstudio.sketch import Parts, Sketch
 
@@ -25,7 +25,7 @@ def from_drawing(
     with np.errstate(over="ignore"):
         values = columns.astype(np.float32)
     if not np.isfinite(values).all():
-        raise BadSketchError("a coordinate is not a finite number")
+        raise NotFiniteError
     points = values[:2].T.copy()
     if len(columns) == 2:
         return Sketch(points, ends, None, picture), {}
@@ -59,5 +59,5 @@ def _columns(strokes: list[Any]) -> tuple[np.ndarray, np.ndarray]:
     # Times are kept only if every stroke has them, which is where `zip` stops.
     columns = np.array([list(chain(*column)) for column in zip(*strokes, strict=False)])
     if columns.ndim != 2 or columns.dtype.kind not in "iuf":
-        raise BadSketchError("a coordinate is not a finite number")
+        raise NotFiniteError
     return columns, np.array(ends, np.int32)

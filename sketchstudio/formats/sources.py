@@ -13,8 +13,9 @@ from typing import Any
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.cutting import Cutter, Piece, Quota
 from sketchstudio.formats.files import files_in, files_in_memory
-from sketchstudio.formats.format import Note, Noted, Notice, Unreadable, tidy
+from sketchstudio.formats.format import tidy
 from sketchstudio.formats.limits import MEGABYTE
+from sketchstudio.formats.notices import Note, Noted, Notice, Unreadable
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
 from sketchstudio.formats.part_lists import with_names
 from sketchstudio.progress import SILENT, Progress

@@ -1,31 +1,26 @@
 """A first look at some sources: whether they are tables, and whether their names hold fields."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sketchstudio.errors import StudioError
 from sketchstudio.formats import ndjson
 from sketchstudio.formats.catalogue import FORMATS
-from sketchstudio.formats.cutting import Content
+from sketchstudio.formats.contents import FileContents
 from sketchstudio.formats.drawing_tables import DrawingTable, UnclearError
 from sketchstudio.formats.drawing_tables.reader import first_rows, unique_headings
-from sketchstudio.formats.failures import FILE_FAILURES
 from sketchstudio.formats.files import File, files_in
 from sketchstudio.formats.format import by_file_name
+from sketchstudio.formats.notices import FILE_FAILURES
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
 from sketchstudio.formats.origins import Origins
-from sketchstudio.formats.paths import Pattern
+from sketchstudio.formats.patterns import suggested_pattern
 from sketchstudio.formats.tables import Table, cell_text
 from sketchstudio.progress import Progress
 
 _MOST_NAMES = 2000
 _MOST_TABLES_TRIED = 10
-_MOST_PARTS = 12
-_LEAST_FITTING = 0.9
 _EXAMPLE_LETTERS = 80
 
 
@@ -61,7 +56,7 @@ def survey(sources: Sequence[Path], progress: Progress) -> Survey:
             for file in files:
                 progress.check()
                 origin, form = origins.of(file), FORMATS.get(file.suffix)
-                if Content(file).is_table(AUTOMATIC):
+                if FileContents(file).is_table(AUTOMATIC):
                     table_stems.append(origin.stem)
                     continue
                 other_stems.append(origin.stem)
@@ -81,7 +76,7 @@ def outline(
     outlines: list[TableOutline] = []
     for source in sources[:_MOST_TABLES_TRIED]:
         with suppress(*FILE_FAILURES), files_in(source, progress) as found:
-            contents = (Content(file) for file in found if isinstance(file, File))
+            contents = (FileContents(file) for file in found if isinstance(file, File))
             for content in (each for each in contents if each.is_table(options)):
                 progress.check()
                 outlines.append(_outline(content, options))
@@ -92,7 +87,7 @@ def outline(
     return outlines[0] if outlines else None
 
 
-def _outline(content: Content, options: ReadOptions) -> TableOutline:
+def _outline(content: FileContents, options: ReadOptions) -> TableOutline:
     name = content.file.name
     try:
         table = content.table(options)
@@ -114,48 +109,3 @@ def _examples(table: Table) -> dict[str, str]:
         heading: next(filter(None, (cell_text(row[i])[:_EXAMPLE_LETTERS] for row in rows)), "")
         for i, heading in enumerate(unique_headings(table.header))
     }
-
-
-def suggested_pattern(stems: Sequence[str]) -> str | None:
-    """For names such as cat_age4_12. A camera's IMG_0412 has no part that says anything."""
-    for separator in "_- ":
-        names = [stem.split(separator) for stem in stems if not re.search("[{}]", stem)]
-        width = min(Counter(map(len, names)).most_common(1), default=(0, 0))[0]
-        enough = sum(len(name) >= width for name in names)
-        if not 1 < width <= _MOST_PARTS or 5 * enough < 4 * len(stems):
-            continue
-        parts = [set(part) for part in zip(*(n for n in names if len(n) == width), strict=True)]
-        count = sum(len(name) == width for name in names)
-        words = [values for values in parts if len(values) > 1 and _are_words(values)]
-        repeated = [values for values in parts if 1 < len(values) < count]
-        if not words and all(value.isdigit() for values in repeated for value in values):
-            continue
-        label = max(words, key=lambda values: (len(values) < count, len(values)), default=None)
-        pieces: list[str] = []
-        for number, values in enumerate(parts, 1):
-            piece = "{label}" if values is label else _piece(values, number)
-            pieces.append(f"{{part{number}}}" if "{" in piece and piece in pieces else piece)
-        if _fits_nearly_all(pattern := separator.join(pieces), stems):
-            return pattern
-    return None
-
-
-def _fits_nearly_all(text: str, stems: Sequence[str]) -> bool:
-    try:
-        pattern = Pattern(text)
-    except StudioError:
-        return False
-    return sum(pattern.match([stem]) is not None for stem in stems) >= _LEAST_FITTING * len(stems)
-
-
-def _are_words(values: set[str]) -> bool:
-    return all(re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", value) for value in values)
-
-
-def _piece(values: set[str], number: int) -> str:
-    if len(values) == 1 and not min(values).isdigit():
-        return min(values)
-    starts = {value.rstrip("0123456789") for value in values}
-    if len(starts) == 1 and (start := min(starts)).isalpha() and start not in values:
-        return f"{start}{{{start}}}"
-    return f"{{part{number}}}"

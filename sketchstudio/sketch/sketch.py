@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.sketch.pictures import Crop
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
@@ -69,7 +69,7 @@ class Sketch:
         points = np.concatenate(drawn)
         clock = None if clocks is None else np.concatenate(clocks)
         if not np.isfinite(points).all() or (clock is not None and not np.isfinite(clock).all()):
-            raise BadSketchError("a coordinate is not a finite number")
+            raise NotFiniteError
         return cls(points, np.cumsum([n for n in counts if n], dtype=np.int32), clock, picture)
 
     @property

@@ -11,7 +11,7 @@ from sketchstudio.analysis.copies import SAME_INK
 from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Floats, Ints, RowsOf, numbered
 from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
-from sketchstudio.collection.edits import DISMISSED
+from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.features.base import unit
 from sketchstudio.models.base import MAX_CATEGORIES
 from sketchstudio.models.catalogue import make_model

@@ -8,8 +8,8 @@ from PIL import Image
 
 from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.formats import Unreadable, ndjson, png, read_sources, svg
-from sketchstudio.formats.format import Notice
 from sketchstudio.formats.gif import to_gif
+from sketchstudio.formats.notices import Notice
 from sketchstudio.locations import atomically, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry

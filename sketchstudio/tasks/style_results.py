@@ -11,12 +11,12 @@ import numpy as np
 from sketchstudio.analysis.styles import FITTED_ON, Styles
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Basis, Collection, Columns
+from sketchstudio.collection.facts import STYLE_NAME
 from sketchstudio.collection.results import Saved
 from sketchstudio.tasks.own_vectors import is_own
 from sketchstudio.tasks.vectors import features_named
 
 KIND = "styles"
-STYLE_NAME = "style name"
 _FIRST_RECIPE = "v1-ink1"
 
 

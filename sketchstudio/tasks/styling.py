@@ -22,6 +22,7 @@ from sketchstudio.collection import (
     Where,
     conditions,
 )
+from sketchstudio.collection.facts import STYLE_NAME
 from sketchstudio.errors import StudioError
 from sketchstudio.features.bag_of_features import balanced
 from sketchstudio.features.base import unit
@@ -30,7 +31,6 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.style_results import (
     KIND,
-    STYLE_NAME,
     CategoryStyles,
     Members,
     StyleSummary,

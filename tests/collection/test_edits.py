@@ -157,3 +157,12 @@ def test_a_note_saved_as_it_is_typed_is_one_step(collection):
         step = collection.edit.note([1], text, extend=step)
     collection.history.undo(step)
     assert (collection.entry(1).note, collection.history.next_undo()) == ("", None)
+
+
+def test_a_models_label_stays_the_models_when_it_fills_a_blank(tmp_path, entries):
+    unlabelled = replace(entries[0], label=None)
+    with Collection(tmp_path / "a.sketches", create=True) as collection:
+        collection.add([unlabelled])
+        collection.add([replace(unlabelled, label="fish", label_source="model")])
+        found = collection.entry(1)
+    assert (found.label, found.label_source, found.imported_label) == ("fish", "model", None)

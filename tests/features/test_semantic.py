@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from sketchstudio import search
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
 from sketchstudio.starter import draw
 from sketchstudio.tasks.library import recogniser_of_words
-from sketchstudio.tasks.similarity import build_index
 from sketchstudio.tasks.suggesting import suggest
 
 
@@ -35,7 +35,7 @@ def test_any_labels_can_be_told_apart_with_no_training():
 @pytest.mark.usefixtures("_siglip")
 def test_search_by_words(collection):
     collection.edit.remove(collection.ids()[16:])
-    found = build_index(collection, "siglip").matching("animal that swims", 4)
+    found = search(collection, "animal that swims", 4).ids
     assert set(collection.values("label", found)) == {"fish"}
 
 

@@ -31,6 +31,12 @@ def test_a_plain_entry_has_only_quick_draws_keys_and_short_numbers():
     )
 
 
+def test_a_field_called_like_a_key_of_the_format_is_not_dropped():
+    entry = Entry("a", HOUSE, "house", fields={"word": "Haus", "word_2": "maison"})
+    back = ndjson.from_line(ndjson.to_line(entry), "a")
+    assert (back.label, back.fields) == ("house", {"word_3": "Haus", "word_2": "maison"})
+
+
 def test_a_picture_comes_back():
     entry = Entry("scan.png", Sketch(picture=png.to_png(HOUSE)))
     assert facts(ndjson.from_line(ndjson.to_line(entry).encode(), "other")) == facts(entry)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Note, ReadOptions, Skipped, Unreadable, files, read_sources
-from sketchstudio.formats.paths import Pattern
+from sketchstudio.formats.patterns import Pattern
 from tests.formats.support import only_entry, read, zipped
 from tests.formats.test_arrays import bitmaps, npy
 from tests.formats.test_sources import SVG, write

@@ -2,8 +2,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from sketchstudio import styles
 from sketchstudio.collection import Among, Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Entry
@@ -92,6 +94,13 @@ def test_styles_saved_in_format_1_are_listed_and_keep_their_names(tmp_path):
         found = styling.category_styles(collection, "house")
         # The file's own metadata has taken the name `style`.
         assert set(collection.values("style_2", found.ids)) == {"cottage"}
+
+
+def test_styles_in_python(collection):
+    found = styles(collection, where="label=mug,fish")
+    assert list(found) == ["fish", "mug"]
+    mugs = styles(collection, "mug")["mug"]
+    assert sorted(np.concatenate([*mugs.clusters, mugs.outliers])) == [*collection.ids("label=mug")]
 
 
 def test_the_nearest_style(collection):

@@ -221,17 +221,21 @@ class _Merge:
 
 def _contest_removals(found: list[Difference]) -> set[Place]:
     """Removing what the other side has edited is a conflict. Returns those that we removed."""
-    edited: dict[bool, set[Place]] = {True: set(), False: set()}  # by whether the edit is ours
     removals = [each for each in found if each.column.name in _HIDING and each.differs]
     removals = [each for each in removals if each.id not in each.column.rows.new]
-    for each in found if removals else ():
+    if not removals:
+        return set()
+    edited_by_us: set[Place] = set()
+    edited_by_them: set[Place] = set()
+    for each in found:
         if each.column.name not in _HIDING and each.differs:
             if each.merged != each.theirs.value and each.ours.acts - each.theirs.acts:
-                edited[True] |= _owners(each.place)
+                edited_by_us |= _owners(each.place)
             if each.merged != each.ours.value and each.theirs.acts - each.ours.acts:
-                edited[False] |= _owners(each.place)
+                edited_by_them |= _owners(each.place)
     for each in removals:
-        if each.merged and each.place in edited[not each.ours.value]:
+        edited_by_other = edited_by_them if each.ours.value else edited_by_us
+        if each.merged and each.place in edited_by_other:
             each.merged = UNKNOWN
     return {each.place for each in removals if each.merged is UNKNOWN and each.ours.value}
 

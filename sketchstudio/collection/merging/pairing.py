@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import versioned_name
 from sketchstudio.collection.database import Connection
+from sketchstudio.collection.facts import DISMISSED, STYLE_NAME
 from sketchstudio.collection.fields import add_field
 from sketchstudio.collection.ratings import known_raters
 from sketchstudio.collection.schema import ABSENT
@@ -14,7 +15,7 @@ from sketchstudio.progress import Progress
 
 _VERSION = re.compile(r"(~[0-9a-f]{6})+$")
 # Where the key of a fact about a sketch has that sketch's id, which differs between copies.
-_SKETCH_IN_KEY = {"style name": re.compile(r"(?<=:)\d+$"), "dismissed": re.compile(r"(?<= )\d+")}
+_SKETCH_IN_KEY = {STYLE_NAME: re.compile(r"(?<=:)\d+$"), DISMISSED: re.compile(r"(?<= )\d+")}
 
 
 class Pairs(NamedTuple):
@@ -150,11 +151,11 @@ def _match(
     taken: set[int] = set()
     for keys_of in ways:
         free: dict[Hashable, list[Any]] = {}
-        for row in ours:
-            for key in () if row.id in taken else keys_of(row):
+        for row in [row for row in ours if row.id not in taken]:
+            for key in keys_of(row):
                 free.setdefault(key, []).append(row)
-        for row in theirs:
-            for key in () if row.id in found else keys_of(row):
+        for row in [row for row in theirs if row.id not in found]:
+            for key in keys_of(row):
                 if twin := next((e for e in free.get(key, ()) if e.id not in taken), None):
                     found[row.id] = twin
                     taken.add(twin.id)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.cells import cell_text
+from sketchstudio.collection.facts import DISMISSED, PART_LIST
 from sketchstudio.collection.merging.lineage import UNKNOWN
-from sketchstudio.collection.part_table import PART_LIST, with_names
+from sketchstudio.collection.part_table import with_names
 from sketchstudio.collection.ratings import pack_question
 from sketchstudio.collection.rows import pack_parts, pack_tags
 from sketchstudio.sketch.parts import Piece, parts_from
@@ -152,4 +153,4 @@ RATING = Kind("rating")
 def of_facts(kind: str) -> Kind:
     if kind == PART_LIST:
         return Kind("part list", combined=_part_list)
-    return Kind("dismissed finding" if kind == "dismissed" else kind)
+    return Kind("dismissed finding" if kind == DISMISSED else kind)

@@ -22,8 +22,9 @@ from sketchstudio.formats.drawing_tables.cells import (
 from sketchstudio.formats.drawing_tables.layout import Layout
 from sketchstudio.formats.drawing_tables.points import from_points
 from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
-from sketchstudio.formats.format import Noted, Origin, located, tidy
+from sketchstudio.formats.format import Origin, tidy
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, MAX_SVG_BYTES, check_size
+from sketchstudio.formats.notices import Noted, located
 from sketchstudio.formats.tables import Cell, cell_text
 from sketchstudio.sketch import Entry, Parts, Sketch
 

@@ -12,8 +12,9 @@ from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
 from sketchstudio.formats.drawing_tables.layout import Columns, column_option
 from sketchstudio.formats.drawing_tables.lifts import has_lifts
 from sketchstudio.formats.drawing_tables.roles import find_layout
-from sketchstudio.formats.format import Note, Notice, Origin, Skipped, Unreadable, tidy
+from sketchstudio.formats.format import Origin, tidy
 from sketchstudio.formats.limits import MEGABYTE
+from sketchstudio.formats.notices import Note, Notice, Skipped, Unreadable
 from sketchstudio.formats.tables import Cell, Row, Table, TableError
 from sketchstudio.wording import count, some_of
 

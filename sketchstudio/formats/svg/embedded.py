@@ -22,8 +22,8 @@ MAX_INSETS = 100
 _GUIDE = 0.5  # a picture fainter than this, under strokes, was there to be traced
 
 
-class Placed(NamedTuple):
-    inset: Inset
+class PlacedPicture(NamedTuple):
+    order: int
     file: bytes
     image: Image.Image
     matrix: Affine
@@ -32,7 +32,9 @@ class Placed(NamedTuple):
     is_whole: bool
 
 
-def placed_pictures(insets: list[Inset], notes: list[str], *, has_marks: bool) -> list[Placed]:
+def placed_pictures(
+    insets: list[Inset], notes: list[str], *, has_marks: bool
+) -> list[PlacedPicture]:
     """Those that show something. Blank or ruled paper is left out, and the unreadable noted."""
     if len(insets) > MAX_INSETS:
         raise BadSketchError(f"more than the limit of {MAX_INSETS} embedded pictures")
@@ -49,7 +51,7 @@ def placed_pictures(insets: list[Inset], notes: list[str], *, has_marks: bool) -
     return pictures
 
 
-def composed(pictures: list[Placed], marks: list[Mark], paper: Colour) -> bytes:
+def composed(pictures: list[PlacedPicture], marks: list[Mark], paper: Colour) -> bytes:
     """One picture of it all. A lone upright picture is kept as it is."""
     first = pictures[0]
     a, b, c, d, *_ = first.matrix
@@ -59,9 +61,9 @@ def composed(pictures: list[Placed], marks: list[Mark], paper: Colour) -> bytes:
     outlines = [picture.outline for picture in pictures]
     canvas = Canvas(np.concatenate(outlines + [x for mark in marks for x in mark.lines]), "RGB")
     canvas.clear(paper.levels)
-    layers: list[Placed | Mark] = [*pictures, *marks]
-    for layer in sorted(layers, key=lambda x: x.inset.order if isinstance(x, Placed) else x.order):
-        if isinstance(layer, Placed):
+    layers: list[PlacedPicture | Mark] = [*pictures, *marks]
+    for layer in sorted(layers, key=lambda layer: layer.order):
+        if isinstance(layer, PlacedPicture):
             _paste(layer, canvas)
             continue
         if layer.pen.fill and layer.pen.fill.alpha > 0.5:
@@ -88,7 +90,9 @@ def _opened(link: str) -> tuple[bytes, Image.Image, tuple[int, int]] | None:
     return file, image.convert("RGBA"), size
 
 
-def _placed(inset: Inset, file: bytes, image: Image.Image, size: tuple[int, int]) -> Placed | None:
+def _placed(
+    inset: Inset, file: bytes, image: Image.Image, size: tuple[int, int]
+) -> PlacedPicture | None:
     x, y, width, height = inset.port
     scale = max(width / size[0], height / size[1]) or 1  # a missing side follows from the other
     port = Box(x, y, width or size[0] * scale, height or size[1] * scale)
@@ -103,10 +107,12 @@ def _placed(inset: Inset, file: bytes, image: Image.Image, size: tuple[int, int]
         outlines = [piece for line in outlines for piece in clip(line, region, 0, filled=True)]
     inner = corners + 0.01 * (corners[:4].mean() - corners)
     is_whole = all(contains(region, inner) for region in regions)
-    return Placed(inset, file, image, matrix, outlines[0], is_whole) if outlines else None
+    if not outlines:
+        return None
+    return PlacedPicture(inset.order, file, image, matrix, outlines[0], is_whole)
 
 
-def _paste(picture: Placed, canvas: Canvas) -> None:
+def _paste(picture: PlacedPicture, canvas: Canvas) -> None:
     origin, across, down = canvas.placed(np.array([picture.matrix.apply(z) for z in (0, 1, 1j)]))
     across, down = across - origin, down - origin
     forward = [[across.real, down.real, origin.real], [across.imag, down.imag, origin.imag]]

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchstudio.arrays import Floats, Mask, numbered_within
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.limits import check_points
 from sketchstudio.formats.svg.values import Affine, Box
 
 Line = NDArray[np.complex128]
 Region = tuple[complex, ...]
 """The corners of a convex polygon."""
-Placed = tuple[list[complex], Affine]
+PlacedChain = tuple[list[complex], Affine]
 """A chain of cubic curves, and the transform that puts it on the page."""
 
 _TOLERANCE = 1 / 2000  # of the drawing's size: how far a polyline may stray from its curve
@@ -22,7 +22,7 @@ _MAX_STEPS = 256
 _MAX_COORDINATE = 1e37  # sketches hold 32-bit floats
 
 
-def flatten(chains: Sequence[Placed], page_size: float = np.inf) -> list[Line]:
+def flatten(chains: Sequence[PlacedChain], page_size: float = np.inf) -> list[Line]:
     """A polyline for each chain. All are done at once, as numpy is slow on a few points."""
     counts = np.array([len(controls) for controls, _ in chains])
     local = np.array(list(chain.from_iterable(controls for controls, _ in chains)), complex)
@@ -42,7 +42,7 @@ def flatten_controls(
     `counts` has each chain's number of control points, and `sizes` that of its drawing.
     """
     if not np.abs(points).max() < _MAX_COORDINATE:
-        raise BadSketchError("a coordinate is not a finite number")
+        raise NotFiniteError
 
     # A chain's start is given as a curve that stays in one place, so every curve adds its end.
     curve_counts = counts // 3 + 1
@@ -108,7 +108,7 @@ def signed_area(polygon: Line) -> float:
     return float((polygon.conj() * np.roll(polygon, -1)).imag.sum() / 2)
 
 
-def convex_hull(chains: Sequence[Placed]) -> Region:
+def convex_hull(chains: Sequence[PlacedChain]) -> Region:
     """Empty if the chains enclose nothing."""
     from scipy.spatial import ConvexHull, QhullError
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import add
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import NotFiniteError
 from sketchstudio.formats.limits import check_points
 from sketchstudio.formats.svg.values import NUMBER, Box, length, numbers, refuse_not_finite
 
@@ -53,7 +53,7 @@ class Chain:
     ) -> None:
         start = self.controls[-1]
         if not all(map(cmath.isfinite, (start, radii, rotation, end))):
-            raise BadSketchError("a coordinate is not a finite number")
+            raise NotFiniteError
         if start == end or not radii.real or not radii.imag:
             self.line_to(end)
         else:

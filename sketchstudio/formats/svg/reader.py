@@ -1,21 +1,21 @@
 """From an SVG file to a sketch."""
 
 from dataclasses import replace
-from io import BufferedReader
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import orjson
 
-from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.fields import checked_parts, checked_source, decoded_picture
-from sketchstudio.formats.format import Format, Noted, Origin, by_folder
-from sketchstudio.formats.limits import MAX_SVG_BYTES, read_at_most
+from sketchstudio.errors import BadSketchError, NotFiniteError
+from sketchstudio.formats.format import Format, Origin, by_folder, whole_xml_file
+from sketchstudio.formats.limits import MAX_SVG_BYTES
+from sketchstudio.formats.lossless import checked_parts, checked_source, decoded_picture
+from sketchstudio.formats.notices import Noted
 from sketchstudio.formats.png import picture_sketch
 from sketchstudio.formats.svg import document
 from sketchstudio.formats.svg.colouring import without_colouring
 from sketchstudio.formats.svg.colours import WHITE
-from sketchstudio.formats.svg.embedded import Placed, composed, placed_pictures
+from sketchstudio.formats.svg.embedded import PlacedPicture, composed, placed_pictures
 from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.fills import picture_of_lines, visible
 from sketchstudio.formats.svg.geometry import bounds, contains, xy
@@ -43,7 +43,7 @@ def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
     except RecursionError as error:
         raise BadSketchError("its elements or styles are nested too deeply") from error
     except OverflowError as error:
-        raise BadSketchError("a coordinate is not a finite number") from error
+        raise NotFiniteError from error
     return Noted(_with_parts(Entry(name, sketch, label), root), list(dict.fromkeys(notes)))
 
 
@@ -81,7 +81,7 @@ def _sketch(root: Element, notes: list[str]) -> Sketch:
     return Sketch.from_strokes(map(xy, lines), times, picture)
 
 
-def _are_within(pictures: list[Placed], marks: list[Mark]) -> bool:
+def _are_within(pictures: list[PlacedPicture], marks: list[Mark]) -> bool:
     region = tuple(bounds(points_of(marks)).corners)
     return all(contains(region, picture.outline) for picture in pictures)
 
@@ -116,12 +116,8 @@ def _with_parts(entry: Entry, root: Element) -> Entry:
     return replace(entry, parts=parts, parts_source=source) if parts else entry
 
 
-def _whole_file(stream: BufferedReader) -> list[bytes]:
-    return [read_at_most(stream, MAX_SVG_BYTES)]
-
-
 def _parse(data: bytes, origin: Origin, row: int) -> Noted:
     return read_svg(data, origin.name, origin.folder)
 
 
-FORMAT = Format(_whole_file, _parse, by_folder, cost=4000, max_bytes=MAX_SVG_BYTES)
+FORMAT = Format(whole_xml_file, _parse, by_folder, cost=4000, max_bytes=MAX_SVG_BYTES)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.limits import MAX_SVG_DEPTH, MAX_SVG_ELEMENTS, check_points
 from sketchstudio.formats.svg import values
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour
@@ -356,6 +356,6 @@ def _page(root: Element) -> tuple[Box | None, Affine, Box]:
     # The page is brought to the drawing's units, so coordinates stay as the file has them.
     fit = values.fitted(view, port, root.get("preserveAspectRatio", ""))
     if not fit.a > 0:
-        raise BadSketchError("a coordinate is not a finite number")
+        raise NotFiniteError
     page = Box(-fit.e / fit.a, -fit.f / fit.a, width / fit.a, height / fit.a)
     return page, Affine(d=fit.d / fit.a), view

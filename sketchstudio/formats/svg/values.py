@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import NotFiniteError
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
@@ -66,7 +66,7 @@ class Box(NamedTuple):
 def refuse_not_finite(text: str) -> None:
     """Scripts write `NaN` into SVG. Drawing only what comes before it would hide the fault."""
     if _NOT_FINITE.search(text):
-        raise BadSketchError("a coordinate is not a finite number")
+        raise NotFiniteError
 
 
 def numbers(text: str) -> list[float]:
@@ -96,7 +96,7 @@ def transform(text: str) -> Affine:
     for name, arguments in _TRANSFORM.findall(text):
         values = numbers(arguments)
         if not all(map(math.isfinite, values)):
-            raise BadSketchError("a coordinate is not a finite number")
+            raise NotFiniteError
         degrees = next((size for unit, size in _DEGREES.items() if unit in arguments), 1)
         product @= _step(name, values, math.radians(degrees))
     return product

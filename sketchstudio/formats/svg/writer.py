@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.fields import compact
+from sketchstudio.formats.lossless import compact
 from sketchstudio.sketch import Entry
 
 TIMES = "data-sketch-times"

@@ -50,9 +50,7 @@ class TextTable(Table):
             blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
             first = next(blocks, b"")
             header = first.partition(b"\n")[0]
-            if (
-                b"\0" in first[: len(header) + 2]
-            ):  # UTF-16, or no text at all: bytes do not make words
+            if b"\0" in first[: len(header) + 2]:  # UTF-16, or no text at all
                 return first
             block = next((block for block in chain([first], blocks) if not block.isascii()), b"")
         words = [word for word in _WORD.findall(block) if not word.isascii()]

@@ -1,27 +1,29 @@
-"""Asking raters a question, and saving their answers, each as one undo step."""
+"""Asking raters a question, and saving their answers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from sketchstudio.collection.field_edits import FieldEdits, checked_name
+from sketchstudio.collection.edits.base import Editor, check_known, required_name
+from sketchstudio.collection.edits.fields import checked_name
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.ratings import (
     Rating,
     add_question,
+    find_question,
     known_raters,
     pack_question,
     question_named,
 )
-from sketchstudio.collection.rows import AMONG, clean_name, id_list
+from sketchstudio.collection.rows import clean_name
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.ratings import Answer, Question
 from sketchstudio.wording import count
 
 
-class RatingEdits(FieldEdits):
+class RatingEdits(Editor):
     def add_question(self, name: str, question: Question) -> Step | None:
         """Its mean, or its commonest answer, becomes the field `name`."""
         with self._record(f"Add the question “{name}”") as edit:
@@ -45,8 +47,7 @@ class RatingEdits(FieldEdits):
 
     def rate(self, question: str, rater: str, answers: Mapping[int, Answer | None]) -> Step | None:
         """One rater's answers, by sketch id. None takes an answer back."""
-        if not (name := clean_name(rater)):
-            raise StudioError("a rater needs a name")
+        name = required_name(rater, "rater")
         with self._record(f"Rate {count(len(answers), 'sketch')}") as edit:
             target = question_named(Fields(edit.db), question)
             assert target.question
@@ -61,10 +62,10 @@ class RatingEdits(FieldEdits):
         """The ratings of a table, by heading. Questions are added, or widened, as needed."""
         with self._record(title) as edit:
             for heading, (question, ratings) in columns.items():
-                try:
-                    target = question_named(Fields(edit.db), heading)
-                except StudioError:
-                    target = _add(edit, Fields(edit.db).free_name(heading), question, heading)
+                fields = Fields(edit.db)
+                target = find_question(fields, heading)
+                if target is None:
+                    target = _add(edit, fields.free_name(heading), question, heading)
                 assert target.question
                 wider = target.question.widened(each.answer for each in ratings)
                 edit.set("question", "?", "id = ?", pack_question(wider), target.id)
@@ -79,10 +80,7 @@ def _add(edit: Recording, name: str, question: Question, heading: str | None) ->
 
 
 def _store(edit: Recording, target: Field, rows: Sequence[tuple[int, str, Answer | None]]) -> None:
-    ids = {sketch_id for sketch_id, _, _ in rows}
-    known = edit.db.execute(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(list(ids))])
-    if unknown := ids - {number for (number,) in known}:
-        raise KeyError(f"no sketch has the id {min(unknown)}")
+    check_known(edit, {sketch_id for sketch_id, _, _ in rows})
     raters = known_raters(edit.db)
     rows = [(sketch_id, raters.spelled(rater), answer) for sketch_id, rater, answer in rows]
     edit.db.executemany(

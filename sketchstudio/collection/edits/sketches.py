@@ -1,7 +1,7 @@
-"""Everything a user can change about sketches. Each call is saved at once, as one undo step.
+"""Editing sketches' labels, tags, notes and values.
 
-Each returns its step, or None if it changed nothing. `seen` holds the values that the user was
-shown; if a sketch has another by now, the edit is refused with `ConflictError`.
+`seen` holds the values that the user was shown. If a sketch has another by now, the edit is
+refused with `ConflictError`.
 """
 
 import json
@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
 from sketchstudio.collection.cells import cell_text, is_yes, to_cell
-from sketchstudio.collection.field_edits import check_fits, widen
+from sketchstudio.collection.edits.base import Editor, check_known
+from sketchstudio.collection.edits.fields import check_fits, new_field, users_field, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
-from sketchstudio.collection.part_edits import PartEdits, carry_part_lists
-from sketchstudio.collection.rating_edits import RatingEdits
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
@@ -28,11 +27,8 @@ from sketchstudio.errors import ConflictError, StudioError
 from sketchstudio.sketch import Crop, Entry
 from sketchstudio.wording import count
 
-CATEGORY = "category"
-DISMISSED = "dismissed"
 Seen = Collection[Any] | None
 _CHOSEN = f"id IN {AMONG}"
-_IN_CATEGORY = "removed IN (0, 1) AND label = ?"  # so spelled for the index
 
 
 class Added(NamedTuple):
@@ -40,7 +36,7 @@ class Added(NamedTuple):
     step: Step | None
 
 
-class Edits(PartEdits, RatingEdits):
+class SketchEdits(Editor):
     def label(
         self, ids: Ids, label: str | None, *, source: str = "user", seen: Seen = None
     ) -> Step | None:
@@ -49,7 +45,7 @@ class Edits(PartEdits, RatingEdits):
         what = count(len(ids), "sketch")
         with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}") as edit:
             _check_seen(edit, "label", ids, seen, label)
-            _relabel(edit, label, source, _CHOSEN, id_list(ids))
+            relabel(edit, label, source, _CHOSEN, id_list(ids))
         return edit.step
 
     def accept(
@@ -57,8 +53,9 @@ class Edits(PartEdits, RatingEdits):
     ) -> Step | None:
         with self._record(f"Accept {count(len(suggestions), 'suggestion')}") as edit:
             for sketch_id, label in suggestions.items():
-                _check_seen(edit, "label", [sketch_id], seen and [seen[sketch_id]], label)
-                _relabel(edit, label, "model", "id = ?", int(sketch_id))
+                if seen is not None:
+                    _check_seen(edit, "label", [sketch_id], [seen[sketch_id]], label)
+                relabel(edit, label, "model", "id = ?", int(sketch_id))
         return edit.step
 
     def revert_labels(self, ids: Ids) -> Step | None:
@@ -91,7 +88,7 @@ class Edits(PartEdits, RatingEdits):
     ) -> Step | None:
         """In one of the user's fields. None erases, and a value of another type is refused."""
         with self._record(f"Set {field} of {count(len(ids), 'sketch')}", extend=extend) as edit:
-            target, cell = self._users_field(edit, field), to_cell(value)
+            target, cell = users_field(edit, field), to_cell(value)
             check_fits(edit, target, cell)
             _check_seen(edit, target.name, ids, seen, value)
             edit.set(target.column, _unless_blank(target), _CHOSEN, cell, id_list(ids))
@@ -120,40 +117,9 @@ class Edits(PartEdits, RatingEdits):
             if new:  # what undo goes back to
                 edit.db.execute("UPDATE sketch SET removed = 1 WHERE id = ?", [sketch_id])
             elif entry.label:
-                _relabel(edit, clean_name(entry.label), entry.label_source, "id = ?", sketch_id)
+                relabel(edit, clean_name(entry.label), entry.label_source, "id = ?", sketch_id)
             edit.set("removed", "0", "id = ?", sketch_id)
         return Added(sketch_id, edit.step)
-
-    def add_category(self, name: str) -> Step | None:
-        name = _category_name(name)
-        return self.decide(f"Add the category “{name}”", CATEGORY, {name: "added"})
-
-    def rename_categories(self, new_names: Mapping[str, str]) -> Step | None:
-        """Categories that end up with one name are merged."""
-        renames = {old: _category_name(new) for old, new in new_names.items()}
-        verb = "Merge" if len(set(renames.values())) < len(renames) else "Rename"
-        with self._record(f"{verb} {count(len(renames), 'category')}") as edit:
-            # Members are found first, so that a name can be both given up and taken.
-            members = {old: _members(edit, old) for old in renames}
-            emptied = [old for old in renames if not members[old]]
-            carry_part_lists(edit, renames)
-            for old, new in renames.items():
-                edit.set_fact(CATEGORY, old, None)
-                if old != new:
-                    edit.set("label", "?", _CHOSEN, new, id_list(members[old]))
-                    source = "iif(label_source = 'model', 'model', 'user')"
-                    edit.set("label_source", source, _CHOSEN, id_list(members[old]))
-            for old in emptied:
-                edit.set_fact(CATEGORY, renames[old], "added")
-        return edit.step
-
-    def delete_categories(self, names: Sequence[str]) -> Step | None:
-        """Their sketches stay, unlabelled."""
-        with self._record(f"Delete {count(len(names), 'category')}") as edit:
-            for name in names:
-                _relabel(edit, None, "user", _IN_CATEGORY, name)
-                edit.set_fact(CATEGORY, name, None)
-        return edit.step
 
     def annotate(
         self, title: str, columns: Mapping[str, Mapping[int, Any]], *, extend: Step | None = None
@@ -161,8 +127,8 @@ class Edits(PartEdits, RatingEdits):
         """Give each field's sketches their own values. Fields are added and widened as needed."""
         with self._record(title, extend=extend) as edit:
             for name, values in columns.items():
-                _check_known(edit, list(values.keys()))
-                _fill(edit, Fields(edit.db).get(name) or self._new_field(edit, name, None), values)
+                check_known(edit, values.keys())
+                _fill(edit, Fields(edit.db).get(name) or new_field(edit, name, None), values)
         return edit.step
 
     def decide(self, title: str, kind: str, values: Mapping[str, str | None]) -> Step | None:
@@ -193,12 +159,6 @@ def _check_seen(edit: Recording, name: str, ids: Ids, seen: Seen, new: Any) -> N
             raise ConflictError(f"the {name} was not changed: it has been {now} meanwhile")
 
 
-def _check_known(edit: Recording, ids: Ids) -> None:
-    sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM sketch) LIMIT 1"
-    for (unknown,) in edit.db.execute(sql, [id_list(ids)]):
-        raise KeyError(f"no sketch has the id {unknown}")
-
-
 def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
     if target.is_users:
         rows = [(to_cell(value), int(i)) for i, value in values.items()]
@@ -226,7 +186,7 @@ def _unless_blank(target: Field) -> str:
     return f"coalesce(?, iif({target.column} IS NULL, NULL, ''))"
 
 
-def _relabel(edit: Recording, label: str | None, source: str, where: str, *parameters: Any) -> None:
+def relabel(edit: Recording, label: str | None, source: str, where: str, *parameters: Any) -> None:
     # Typing the label that a model gave confirms it, so it is the user's from then on.
     kept = "label IS ? AND label_source != 'model'"
     edit.set("label_source", f"iif({kept}, label_source, ?)", where, label, source, *parameters)
@@ -239,15 +199,3 @@ def _retag(edit: Recording, ids: Ids, add: Sequence[str], remove: Sequence[str])
         "retagged", 1, lambda tags: pack_tags([*(set(json.loads(tags)) - unwanted), *add])
     )
     edit.set("tags", "retagged(tags)", _CHOSEN, id_list(ids))
-
-
-def _members(edit: Recording, category: str) -> list[int]:
-    return [
-        i for (i,) in edit.db.execute(f"SELECT id FROM sketch WHERE {_IN_CATEGORY}", [category])
-    ]
-
-
-def _category_name(text: str) -> str:
-    if name := clean_name(text):
-        return name
-    raise StudioError("a category needs a name")

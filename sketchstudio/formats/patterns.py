@@ -1,65 +1,17 @@
-"""What a file's path says: its category and split, or the fields of a pattern."""
+"""Patterns that read fields from a file's path, and finding one that fits some names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sketchstudio.errors import StudioError
 
-Folders = tuple[str, ...]
-
-_SPLITS = {name: name for name in ("train", "test", "val", "valid", "validation", "dev", "eval")}
-_SPLITS |= {"training": "train", "testing": "test"}
-# Folders that say what kind of file they hold, and not what is drawn.
-_CONTAINER = re.compile(
-    r"(image|img|picture|sketch|drawing|svg|png|jpe?g|csv|json|file|label|annotation)(e?s)?|data"
-)
 _PLACEHOLDER = re.compile(r"\{([^{}:]*)(:d)?\}")
 _MOST_READINGS = 200
 _MOST_PLACEHOLDERS = 20
-
-
-class FolderTree:
-    """A folder's meaning depends on those beside it: `train` beside `cat` is a category."""
-
-    def __init__(self, folders: Iterable[Folders]) -> None:
-        self._children: dict[Folders, set[str]] = defaultdict(set)
-        self._above_categories: set[Folders] = set()
-        """The folders that have a split which holds folders of categories."""
-        for path in set(folders):
-            names = [name.casefold() for name in path]
-            for depth, name in enumerate(names):
-                self._children[path[:depth]].add(name)
-                if name in _SPLITS and not all(map(_CONTAINER.fullmatch, names[depth + 1 :])):
-                    self._above_categories.add(path[:depth])
-        self._known: dict[Folders, tuple[str | None, str | None]] = {}
-
-    def category_and_split(self, path: Folders) -> tuple[str | None, str | None]:
-        if path not in self._known:
-            category = split = None
-            for depth, name in enumerate(path):
-                if split is None and self._is_split(path[: depth + 1], category):
-                    split = _SPLITS[name.casefold()]
-                    if path[:depth] in self._above_categories:
-                        category = None  # what lies above is the name of the data set
-                elif not self._is_container(path[: depth + 1]):
-                    category = name
-            self._known[path] = category, split
-        return self._known[path]
-
-    def _is_split(self, path: Folders, category_above: str | None) -> bool:
-        name, beside = path[-1].casefold(), self._children[path[:-1]]
-        if name not in _SPLITS:
-            return False
-        if len(beside) > 1:
-            splits = len(beside & _SPLITS.keys())
-            return splits > 1 and 2 * splits > len(beside)
-        return name != "train" or bool(category_above) or path[:-1] in self._above_categories
-
-    def _is_container(self, path: Folders) -> bool:
-        names = self._children[path[:-1]]
-        return all(map(_CONTAINER.fullmatch, names))
+_MOST_PARTS = 12
+_LEAST_FITTING = 0.9
 
 
 class Pattern:
@@ -92,9 +44,8 @@ class Pattern:
             path += self._literals[-1][-len(suffix) :]
         if not path.startswith(self._literals[0]):
             return None
-        readings = list(
-            islice(self._readings(path, len(self._literals[0]), 0, set()), _MOST_READINGS)
-        )
+        possible = self._readings(path, len(self._literals[0]), 0, set())
+        readings = list(islice(possible, _MOST_READINGS))
         if not readings:
             return None
         best = readings[0] if len(readings) == 1 else min(readings, key=self._oddness)
@@ -125,9 +76,7 @@ class Pattern:
     def _oddness(self, reading: tuple[str, ...]) -> tuple[int, int]:
         """Which value holds a separator: hardly one that starts with a number, and a label of
         plain words sooner than any other. So `dining_07`, `alarm_clock` and `E1c_15` stay whole."""
-        marks = {literal[:1] for literal in self._literals[1:-1]} | {
-            literal[-1:] for literal in self._literals[1:-1]
-        }
+        marks = {mark for between in self._literals[1:-1] for mark in (between[:1], between[-1:])}
         separator = "|".join(re.escape(mark) for mark in marks if mark and not mark.isalnum())
         numbered = label_words = 0
         for name, value in zip(self._names, reading, strict=True):
@@ -137,3 +86,48 @@ class Pattern:
             if name == "label" and all(word.isalpha() for word in words):
                 label_words = len(words)
         return numbered, -label_words
+
+
+def suggested_pattern(stems: Sequence[str]) -> str | None:
+    """For names such as cat_age4_12. A camera's IMG_0412 has no part that says anything."""
+    for separator in "_- ":
+        names = [stem.split(separator) for stem in stems if not re.search("[{}]", stem)]
+        width = min(Counter(map(len, names)).most_common(1), default=(0, 0))[0]
+        enough = sum(len(name) >= width for name in names)
+        if not 1 < width <= _MOST_PARTS or 5 * enough < 4 * len(stems):
+            continue
+        parts = [set(part) for part in zip(*(n for n in names if len(n) == width), strict=True)]
+        count = sum(len(name) == width for name in names)
+        words = [values for values in parts if len(values) > 1 and _are_words(values)]
+        repeated = [values for values in parts if 1 < len(values) < count]
+        if not words and all(value.isdigit() for values in repeated for value in values):
+            continue
+        label = max(words, key=lambda values: (len(values) < count, len(values)), default=None)
+        pieces: list[str] = []
+        for number, values in enumerate(parts, 1):
+            piece = "{label}" if values is label else _piece(values, number)
+            pieces.append(f"{{part{number}}}" if "{" in piece and piece in pieces else piece)
+        if _fits_nearly_all(pattern := separator.join(pieces), stems):
+            return pattern
+    return None
+
+
+def _fits_nearly_all(text: str, stems: Sequence[str]) -> bool:
+    try:
+        pattern = Pattern(text)
+    except StudioError:
+        return False
+    return sum(pattern.match([stem]) is not None for stem in stems) >= _LEAST_FITTING * len(stems)
+
+
+def _are_words(values: set[str]) -> bool:
+    return all(re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", value) for value in values)
+
+
+def _piece(values: set[str], number: int) -> str:
+    if len(values) == 1 and not min(values).isdigit():
+        return min(values)
+    starts = {value.rstrip("0123456789") for value in values}
+    if len(starts) == 1 and (start := min(starts)).isalpha() and start not in values:
+        return f"{start}{{{start}}}"
+    return f"{{part{number}}}"

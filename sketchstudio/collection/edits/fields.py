@@ -1,4 +1,4 @@
-"""Adding, renaming, deleting and retyping the user's fields, each as one undo step."""
+"""Adding, renaming, deleting and retyping the user's fields."""
 
 from collections.abc import Iterable
 
@@ -11,41 +11,38 @@ from sketchstudio.collection.cells import (
     fits,
     widened_type,
 )
+from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.fields import Field, Fields, add_field
-from sketchstudio.collection.history import History, Recording, Step
-from sketchstudio.collection.rows import clean_name
+from sketchstudio.collection.history import Recording, Step
 from sketchstudio.errors import StudioError
 
 
-class FieldEdits:
-    def __init__(self, history: History) -> None:
-        self._record = history.record
-
+class FieldEdits(Editor):
     def add_field(self, name: str, type: FieldType = "text") -> Step | None:
+        _check_type(type)
         with self._record(f"Add the field “{name}”") as edit:
-            self._new_field(edit, name, _checked_type(type))
+            new_field(edit, name, type)
         return edit.step
 
     def rename_field(self, name: str, new_name: str) -> Step | None:
         with self._record(f"Rename the field “{name}”") as edit:
-            target = self._field_or_question(edit, name)
+            target = _field_or_question(edit, name)
             edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
         return edit.step
 
     def delete_field(self, name: str) -> Step | None:
         with self._record(f"Delete the field “{name}”") as edit:
-            edit.set("deleted", "1", "id = ?", self._field_or_question(edit, name).id)
+            edit.set("deleted", "1", "id = ?", _field_or_question(edit, name).id)
         return edit.step
 
     def change_type(self, name: str, type: FieldType) -> Step | None:
         """Refused if a value cannot be read as that type."""
+        _check_type(type)
         with self._record(f"Make “{name}” {type}") as edit:
-            target = self._users_field(edit, name)
-            cells = edit.db.execute(
-                f"SELECT DISTINCT {target.column} FROM sketch WHERE +removed = 0"
-            )
-            for (cell,) in cells.fetchall():
-                if not fits(cell, _checked_type(type)):
+            target = users_field(edit, name)
+            sql = f"SELECT DISTINCT {target.column} FROM sketch WHERE +removed = 0"
+            for (cell,) in edit.db.execute(sql).fetchall():
+                if not fits(cell, type):
                     raise StudioError(
                         f"{name} holds “{cell_text(cell)}”, which is not {EXPECTED[type]};"
                         " change or erase such values first"
@@ -53,50 +50,50 @@ class FieldEdits:
             edit.set("type", "?", "id = ?", type, target.id)
         return edit.step
 
-    def _new_field(self, edit: Recording, name: str, type: FieldType | None) -> Field:
-        name = checked_name(edit, name)
-        number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
-        edit.set("deleted", "0", "id = ?", number)
-        return Fields(edit.db)[name]
 
-    def _field_or_question(self, edit: Recording, name: str) -> Field:
-        target = Fields(edit.db).named(name)
-        return target if target.question else self._users_field(edit, name)
+def new_field(edit: Recording, name: str, type: FieldType | None) -> Field:
+    name = checked_name(edit, name)
+    number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
+    edit.set("deleted", "0", "id = ?", number)
+    return Fields(edit.db)[name]
 
-    def _users_field(self, edit: Recording, name: str) -> Field:
-        target = Fields(edit.db).named(name)
-        if not target.is_users:
-            raise StudioError(f"{target.name} is not one of your own fields")
-        return target
+
+def _field_or_question(edit: Recording, name: str) -> Field:
+    target = Fields(edit.db).named(name)
+    return target if target.question else users_field(edit, name)
+
+
+def users_field(edit: Recording, name: str) -> Field:
+    target = Fields(edit.db).named(name)
+    if not target.is_users:
+        raise StudioError(f"{target.name} is not one of your own fields")
+    return target
 
 
 def widen(edit: Recording, target: Field, cells: Iterable[Cell]) -> None:
     """Give the field the type that it needs to hold these cells too."""
-    edit.set("type", "?", "id = ?", widened_type(_told_type(edit, target), cells), target.id)
+    edit.set("type", "?", "id = ?", widened_type(_declared_type(edit, target), cells), target.id)
 
 
 def check_fits(edit: Recording, target: Field, cell: Cell) -> None:
-    if _told_type(edit, target) is None:
+    if _declared_type(edit, target) is None:
         widen(edit, target, [cell])
     elif not fits(cell, target.type):
         raise StudioError(f"{target.name} takes {EXPECTED[target.type]}, not “{cell_text(cell)}”")
 
 
-def _told_type(edit: Recording, target: Field) -> FieldType | None:
-    (told,) = edit.db.execute("SELECT type FROM field WHERE id = ?", [target.id]).fetchone()
-    return target.type if told else None
+def _declared_type(edit: Recording, target: Field) -> FieldType | None:
+    (declared,) = edit.db.execute("SELECT type FROM field WHERE id = ?", [target.id]).fetchone()
+    return target.type if declared else None
 
 
-def _checked_type(kind: FieldType) -> FieldType:
+def _check_type(kind: FieldType) -> None:
     if kind not in TYPES:
         raise StudioError(f"{kind} is not one of the types {', '.join(TYPES)}")
-    return kind
 
 
 def checked_name(edit: Recording, text: str, renamed: Field | None = None) -> str:
-    name, fields = clean_name(text), Fields(edit.db)
-    if not name:
-        raise StudioError("a field needs a name")
+    name, fields = required_name(text, "field"), Fields(edit.db)
     if fields.free_name(name) != name and (renamed is None or fields.find(name) != renamed):
         raise StudioError(f"there is already a field called {name}")
     return name

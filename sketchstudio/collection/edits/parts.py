@@ -1,26 +1,19 @@
-"""Naming and cutting strokes, and keeping each category's list of parts, each as one undo step."""
+"""Naming and cutting strokes, and keeping each category's list of parts."""
 
 import json
 from collections.abc import Iterable, Mapping
 
-from sketchstudio.collection.history import History, Recording, Step
-from sketchstudio.collection.part_table import (
-    MEASURED_PART,
-    PART_LIST,
-    PartList,
-    part_lists,
-    with_names,
-)
+from sketchstudio.collection.edits.base import Editor, required_name
+from sketchstudio.collection.facts import MEASURED_PART, PART_LIST, facts_of
+from sketchstudio.collection.history import Recording, Step
+from sketchstudio.collection.part_table import PartList, part_lists, with_names
 from sketchstudio.collection.rows import clean_name, pack_parts
 from sketchstudio.errors import ConflictError, StudioError
 from sketchstudio.sketch import Parts
 from sketchstudio.sketch.parts import Names, Piece, assigned, parts_from, pieces_of
 
 
-class PartEdits:
-    def __init__(self, history: History) -> None:
-        self._record = history.record
-
+class PartEdits(Editor):
     def name_part(self, sketch_id: int, strokes: Iterable[int], name: str | None) -> Step | None:
         """Move whole strokes into a part, or with no name out of any."""
         name = clean_name(name)
@@ -46,7 +39,7 @@ class PartEdits:
         return edit.step
 
     def add_parts(self, category: str | None, names: Iterable[str]) -> Step | None:
-        added = [_part_name(name) for name in names]
+        added = [required_name(name, "part") for name in names]
         title = f"Add the part “{added[0]}”" if len(added) == 1 else f"Add {len(added)} parts"
         with self._record(title) as edit:
             listed = part_lists(edit.db).get(category or "", [])
@@ -55,11 +48,10 @@ class PartEdits:
 
     def rename_part(self, name: str, new_name: str, *, only: str | None = None) -> Step | None:
         """In every category, or `only` in one ("" is the unlabelled). A namesake is joined."""
-        new_name = _part_name(new_name)
+        new_name = required_name(new_name, "part")
         with self._record(f"Rename the part “{name}”") as edit:
             _replace(edit, name, new_name, only)
-            sql = "SELECT 1 FROM fact WHERE kind = ? AND key = ? AND value IS NOT NULL"
-            if edit.db.execute(sql, [MEASURED_PART, name]).fetchall():
+            if name in facts_of(edit.db, MEASURED_PART):
                 if only is None:
                     edit.set_fact(MEASURED_PART, name, None)
                 edit.set_fact(MEASURED_PART, new_name, "yes")
@@ -106,9 +98,8 @@ def _name(edit: Recording, sketches: Mapping[int, Names], sources: Mapping[int, 
         # Parts stay the model's for as long as any of them may be.
         kept = any(name and p not in names for p, name in pieces_of(parts, strokes).items())
         source = "iif(parts_source = 'model' AND ?, 'model', ?)"
-        edit.set(
-            "parts_source", source, "id = ?", kept, sources.get(sketch_id, "user"), int(sketch_id)
-        )
+        named_by = sources.get(sketch_id, "user")
+        edit.set("parts_source", source, "id = ?", kept, named_by, int(sketch_id))
         edit.set("parts", "?", "id = ?", pack_parts(revised), int(sketch_id))
     for category in touched:
         _keep_list(edit, category, lists[category])
@@ -140,9 +131,3 @@ def _stored(edit: Recording, sketch_id: int) -> tuple[Parts, int, str]:
     sql = "SELECT parts, strokes, coalesce(label, '') FROM sketch WHERE id = ?"
     [(parts, strokes, label)] = edit.db.execute(sql, [int(sketch_id)]).fetchall()
     return parts_from(json.loads(parts)), strokes, label
-
-
-def _part_name(text: str) -> str:
-    if name := clean_name(text):
-        return name
-    raise StudioError("a part needs a name")
