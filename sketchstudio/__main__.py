@@ -5,6 +5,7 @@ import io
 import signal
 import sys
 from glob import glob
+from importlib import import_module
 from pathlib import Path
 
 from sketchstudio.gui.system import why_no_window
@@ -49,9 +50,20 @@ def _start(arguments: list[str]) -> int:
         print(reason, file=sys.stderr)
         return 1
     gc.disable()  # until the window is up: imports leave no garbage, and looking for it is slow
+    _import_scikit_learn()
     from sketchstudio.gui.application import run  # only now is Qt known to load
 
     return run([Path(argument) for argument in arguments])
+
+
+def _import_scikit_learn() -> None:
+    """Without pandas, which it loads if it can, and which the window needs only for tables."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            import_module("sklearn")
+        finally:
+            del sys.modules["pandas"]
 
 
 if __name__ == "__main__":

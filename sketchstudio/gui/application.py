@@ -15,7 +15,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from sketchstudio import __version__
-from sketchstudio.gui.dialogs import show_text
+from sketchstudio.gui.widgets.dialogs import show_text
 from sketchstudio.gui.window import Window
 from sketchstudio.locations import data_folder
 from sketchstudio.workers import share_cores, stop_workers

@@ -1,7 +1,9 @@
 """One palette for widgets, icons and figures, light or dark."""
 
 from dataclasses import dataclass, field
-from typing import cast
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
 
 import qtawesome
 from PySide6.QtCore import Qt
@@ -79,7 +81,7 @@ def apply_theme(name: str) -> None:
 
 def icon(name: str, colour: QColor = COLOURS.muted) -> QIcon:
     """By its Material Design name."""
-    found: QIcon = qtawesome.icon(
+    found: QIcon = _icon_font().icon(
         f"mdi6.{name}",
         color=colour,
         color_active=colour,
@@ -107,6 +109,14 @@ def blend(first: QColor, second: QColor, share: float) -> QColor:
 
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
+
+
+@cache
+def _icon_font() -> Any:
+    """`qtawesome.icon` would read all twelve of its fonts first."""
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, names = (next(folder.glob(f"materialdesignicons6*.{end}")) for end in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name))
 
 
 def _palette() -> QPalette:

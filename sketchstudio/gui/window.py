@@ -38,11 +38,13 @@ from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
 from sketchstudio.gui.theme import THEMES, apply_theme, set_colours
-from sketchstudio.gui.widgets.controls import STRETCH, column, panel, row, tool
+from sketchstudio.gui.widgets.controls import Action, tool
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.locations import RESOURCES
 from sketchstudio.session import Session
-from sketchstudio.session.sitting import Sitting
+from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.tasks.library import DEFAULT_MODEL
 from sketchstudio.wording import count
 
@@ -54,6 +56,8 @@ VIEWS: dict[str, tuple[type[View], str]] = {
     "styles": (StylesView, "shape-outline"),
     "review": (ReviewView, "tag-check-outline"),
 }
+_NAME = "Sketch Studio"
+_INSPECTOR_WIDTH = 292
 _FRAME = QSize(8, 40)  # room for the title bar
 
 
@@ -70,7 +74,7 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle("Sketch Studio")
+        self.setWindowTitle(_NAME)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sketchstudio.svg")))
         self.setAcceptDrops(True)
         self.session = session = Bridge(self, setting("model", DEFAULT_MODEL)).session
@@ -86,7 +90,12 @@ class Window(QMainWindow):
         self.inspector, self.scope_bar = Inspector(session), ScopeBar(session)
         self.banner, self.status = Banner(), StatusBar(session.jobs)
         self.opener = CollectionOpener(self, session)
-        self.rail = {name: self._rail_button(name, symbol) for name, (_, symbol) in VIEWS.items()}
+        self.rail = {
+            name: _rail_button(name.capitalize(), symbol, partial(self.show_view, name))
+            for name, (_, symbol) in VIEWS.items()
+        }
+        self.inspect = _rail_button("Inspect", "dock-right", self.inspector.presence.toggle)
+        self.inspect.setToolTip("Show or hide the inspector (F9)")
         self._stack = QStackedWidget()
         self._has_opened = False
         self._lay_out()
@@ -100,18 +109,19 @@ class Window(QMainWindow):
         self.show_view("draw")
 
     @property
-    def history(self) -> DrawView | Session | Sitting:
+    def history(self) -> DrawView | Session | RatingSession:
         """What Undo and Redo act on."""
-        if self._stack.currentWidget() is self.draw:
+        if self.session.view == "draw":
             return self.draw
-        return self.session.sitting or self.session
+        return self.session.rating_session or self.session
 
     def show_view(self, name: str) -> None:
-        if self.session.sitting:  # not even for a job that ends meanwhile
+        if self.session.rating_session:  # not even for a job that ends meanwhile
             return
         self.scope_bar.setVisible(name != "draw")
         self._stack.setCurrentWidget(self.views[name])
         self.rail[name].setChecked(True)
+        self.session.set_view(name)
         self.views[name].take_focus()
         self._update_commands()
 
@@ -142,31 +152,24 @@ class Window(QMainWindow):
             event.ignore()
             return
         save_setting("geometry", self.saveGeometry())
-        save_setting("inspector", int(not self.inspector.isHidden()))
         self.hide()
         self.session.close()
         flush_settings()
 
-    def _rail_button(self, name: str, symbol: str) -> QToolButton:
-        made = tool(name.capitalize(), symbol, lambda: self.show_view(name))
-        made.setText(name.capitalize())
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        made.setIconSize(QSize(24, 24))
-        made.setCheckable(True)
-        made.setAutoExclusive(True)
-        return made
-
     def _lay_out(self) -> None:
         for view in self.views.values():
             self._stack.addWidget(view)
-        rail = panel(column(*self.rail.values(), STRETCH, margin=6, spacing=2))
+        for button in self.rail.values():
+            button.setAutoExclusive(True)
+        views = panel(column(*self.rail.values(), spacing=2))  # exclusive among themselves alone
+        rail = panel(column(views, STRETCH, self.inspect, margin=6))
         rail.setObjectName("rail")
-        # In frames, which hide them from a rater whether or not they show themselves.
+        # In a frame, which hides them from a rater whether or not they show themselves.
         above = panel(column(self.banner, self.scope_bar, spacing=0))
-        beside = panel(row(self.inspector))
-        self._telling = (above, beside, self.status)
-        middle = column(above, (self._stack, 1), spacing=0)
-        self.setCentralWidget(panel(row(rail, (middle, 1), beside, spacing=0)))
+        self._hidden_from_raters = (above, self.status)
+        middle, side = panel(column(above, (self._stack, 1), spacing=0)), self.inspector
+        panes = with_side("inspector", middle, side, side, _INSPECTOR_WIDTH, gap=4)
+        self.setCentralWidget(panel(row(rail, (panes, 1), spacing=0)))
         self.setStatusBar(self.status)
 
     def _all_commands(self) -> list[Command]:
@@ -229,13 +232,15 @@ class Window(QMainWindow):
         session = self.session
         session.notified.connect(self.banner.show_notice)
         session.opened.connect(self._drop_notice)
+        session.view_changed.connect(self.banner.drop_news)
+        self.inspector.presence.changed.connect(self.inspect.setChecked)
         session.status_message.connect(self.status.show_message)
         session.browse_requested.connect(lambda _: self.show_view("browse"))
         session.styles_requested.connect(lambda _: self.show_view("styles"))
         session.command_requested.connect(lambda name: self.commands[name].trigger())
         session.menu_requested.connect(lambda: self._menus.menus["&Sketch"].popup(QCursor.pos()))
         session.model_changed.connect(lambda: save_setting("model", session.model))
-        session.sitting_changed.connect(self._follow_sitting)
+        session.rating_session_changed.connect(self._follow_rating_session)
         session.selection_changed.connect(self._update_commands)
         session.drawing_changed.connect(self._update_commands)
         session.scope_changed.connect(lambda _: self._update_commands())
@@ -254,7 +259,6 @@ class Window(QMainWindow):
     def _restore_layout(self) -> None:
         self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(setting("geometry", QByteArray()))
-        self.inspector.setVisible(setting("inspector", 1) == 1)
 
     def _catch_up(self, state: Qt.ApplicationState) -> None:
         """A command may have changed the collection while the user was in a terminal."""
@@ -267,22 +271,23 @@ class Window(QMainWindow):
             self.banner.hide()
         self._has_opened = True
 
-    def _follow_sitting(self) -> None:
-        may_tell = self.session.sitting is None
-        for widget in self._telling:
-            widget.setVisible(may_tell)
+    def _follow_rating_session(self) -> None:
+        is_blind = self.session.rating_session is not None
+        for widget in self._hidden_from_raters:
+            widget.setHidden(is_blind)
         for name, button in self.rail.items():
-            button.setEnabled(may_tell or name == "review")
-        self.recent_menu.setEnabled(may_tell)
-        self.setAcceptDrops(may_tell)
-        self._update_commands()
+            button.setDisabled(is_blind and name != "review")
+        self.inspect.setDisabled(is_blind)
+        self.recent_menu.setDisabled(is_blind)
+        self.setAcceptDrops(not is_blind)
+        self._summarise()
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._theme)
 
     def _update_commands(self) -> None:
         history = self.history
-        self._menus.update(blind=self.session.sitting is not None)
+        self._menus.update(blind=self.session.rating_session is not None)
         for verb, title in (("Undo", history.undo_title), ("Redo", history.redo_title)):
             what = f": {title[:50]}".replace("&", "&&") if title else ""
             self.commands[verb.lower()].setText(verb + what)
@@ -301,8 +306,10 @@ class Window(QMainWindow):
         self._update_commands()
         if collection := self.session.collection:
             overview = self.session.overview
+            name = collection.path.stem.replace("[*]", "[*][*]")  # Qt's mark for unsaved work
+            # A collection called “cats” would tell a rater too much.
+            self.setWindowTitle(_NAME if self.session.rating_session else f"{name} – {_NAME}")
             parts = [
-                collection.path.stem,
                 count(overview.sketches, "sketch"),
                 count(len(overview.categories), "category"),
             ]
@@ -316,3 +323,12 @@ class Window(QMainWindow):
             self.recent_menu.addAction(
                 path.stem.replace("&", "&&"), partial(self.opener.open_paths, [path])
             )
+
+
+def _rail_button(title: str, symbol: str, action: Action) -> QToolButton:
+    made = tool(title, symbol, action)
+    made.setText(title)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setIconSize(QSize(24, 24))
+    made.setCheckable(True)
+    return made

@@ -2,7 +2,7 @@
 
 from sketchstudio.collection import INCLUDED, Among, Ids
 from sketchstudio.session.jobs import Action
-from sketchstudio.session.session import Session
+from sketchstudio.session.session import NO_IDS, Session
 from sketchstudio.tasks.labelling import set_label
 from sketchstudio.wording import count
 
@@ -32,7 +32,7 @@ def remove_selected(session: Session) -> None:
     ids = session.selection
     message = f"Removed {count(len(ids), 'sketch')}. Undo reverses it."
     session.edit(lambda c: c.edit.remove(ids), lambda _: session.status_message.emit(message))
-    session.clear_selection()
+    session.restrict_selection(NO_IDS, source=session.selection_source)
 
 
 def restore_removed(session: Session) -> None:

@@ -24,14 +24,15 @@ from sketchstudio.session.jobs import (
     Work,
     only_if,
 )
+from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.session.scope import Captioned, Scope, renames
-from sketchstudio.session.sitting import Sitting
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
 from sketchstudio.tasks.library import DEFAULT_MODEL
 
 T = TypeVar("T")
 _LOST_FILE = "lost file"
+_MOST_BISECTED = 10_000  # for more ids, in no order, a look-up table is far quicker
 NO_IDS: Ints = np.empty(0, np.int64)
 
 
@@ -59,6 +60,8 @@ class Notice(NamedTuple):
     message: str
     actions: Mapping[str, Action]
     alert: bool
+    holds: Callable[[], bool] | None
+    """Whether it is still true. Without this, all but an alert goes when the view changes."""
 
 
 class Session:
@@ -76,9 +79,12 @@ class Session:
         """With the new names of those that were renamed. The scope follows straight after."""
         self.scope_changed = Event[Scope]()
         self.selection_changed = Event[()]()
+        self.selection_cleared = Event[()]()
+        """As a whole, not because its sketches left the screen one by one."""
         self.drawing_changed = Event[()]()
         self.model_changed = Event[()]()
-        self.sitting_changed = Event[()]()
+        self.rating_session_changed = Event[()]()
+        self.view_changed = Event[()]()
         self.status_message = Event[str]()
         self.notified = Event[Notice]()
         self.browse_requested = Event[bool]()
@@ -104,11 +110,15 @@ class Session:
         self.current: int | None = None
         self.drawing: Sketch | None = None
         self.model = model
-        self.sitting: Sitting | None = None
+        self.view = ""
+        """The name of the view on show."""
+        self.rating_session: RatingSession | None = None
         """While someone rates, nothing that is known about a sketch may be in sight."""
         self._shared: dict[object, Any] = {}
         self._counting, self._watching = self.job_slot(), self.job_slot()
         self._count_again = False
+        self._attempts: dict[str, object] = {}
+        """By title, the latest start of each bulk job. Trying again ends the news of a failure."""
 
     @property
     def collection(self) -> Collection | None:
@@ -125,6 +135,10 @@ class Session:
     @property
     def redo_title(self) -> str | None:
         return step.title if (step := self._history.steps.redo) else None
+
+    def can_undo(self, edit: Edit) -> bool:
+        """Whether Undo would reverse this edit now."""
+        return edit.step is not None and edit.step == self._history.steps.undo
 
     def open(self, collection: Collection) -> None:
         self.closing.emit()
@@ -215,13 +229,14 @@ class Session:
 
     def select(self, ids: Ids, current: int | None = None, *, source: object) -> None:
         """`source` shows these sketches. The inspector shows `current`: the first, unless given."""
-        self.selection = np.sort(np.asarray(ids, np.int64), kind="stable")  # quick if in order
+        self.selection = np.sort(np.asarray(ids, np.int64))
         self.current = (int(ids[0]) if current is None else int(current)) if len(ids) else None
         self.selection_source = source if len(ids) else None
         self.selection_changed.emit()
 
     def clear_selection(self) -> None:
         self.select(NO_IDS, source=None)
+        self.selection_cleared.emit()
 
     def restrict_selection(self, shown: Ints, *, source: object) -> None:
         """`source` now shows these. If the selection is its own, the rest are deselected."""
@@ -231,6 +246,8 @@ class Session:
     def is_selected(self, ids: Ints) -> Mask:
         if not len(self.selection):
             return np.zeros(len(ids), bool)
+        if len(ids) > _MOST_BISECTED:
+            return np.isin(ids, self.selection)
         return np.equal(self.selection.take(np.searchsorted(self.selection, ids), mode="clip"), ids)
 
     def set_drawing(self, drawing: Sketch | None) -> None:
@@ -242,15 +259,25 @@ class Session:
         self.model = name
         self.model_changed.emit()
 
-    def set_sitting(self, sitting: Sitting | None) -> None:
-        if sitting is not self.sitting:
-            self.sitting = sitting
-            self.sitting_changed.emit()
+    def set_view(self, name: str) -> None:
+        if name != self.view:
+            self.view = name
+            self.view_changed.emit()
+
+    def set_rating_session(self, rating_session: RatingSession | None) -> None:
+        if rating_session is not self.rating_session:
+            self.rating_session = rating_session
+            self.rating_session_changed.emit()
 
     def notify(
-        self, message: str, actions: Mapping[str, Action] | None = None, *, alert: bool = False
+        self,
+        message: str,
+        actions: Mapping[str, Action] | None = None,
+        *,
+        alert: bool = False,
+        holds: Callable[[], bool] | None = None,
     ) -> None:
-        self.notified.emit(Notice(message, actions or {}, alert))
+        self.notified.emit(Notice(message, actions or {}, alert, holds))
 
     def job_slot(self, owner: object = None) -> JobSlot:
         """A place for one interactive job at a time, which ends with its owner."""
@@ -270,9 +297,14 @@ class Session:
         must_finish: bool = False,
     ) -> None:
         """A bulk job. If another collection is opened it still finishes, but out of sight."""
+
+        def failed(error: StudioError) -> None:
+            self._report(error, holds=lambda: self._attempts[title] is attempt)
+
         if document := self._document:
             done, in_part = self._while_open(on_done), self._while_open(on_partial)
-            job = Job(title, done, on_error, in_part, on_end, must_finish)
+            job = Job(title, done, on_error or failed, in_part, on_end, must_finish)
+            self._attempts[title] = attempt = object()
             self.jobs.start(lambda progress: work(document.collection, progress), job)
 
     def edit(
@@ -293,7 +325,7 @@ class Session:
         work: Work[T],
         on_done: Callable[[T], object] | None = None,
         on_error: Action | None = None,
-    ) -> None:
+    ) -> Edit:
         """An edit that takes a while to prepare. With a title, it can be cancelled until then."""
         edit, history = Edit(), self._history
 
@@ -307,6 +339,7 @@ class Session:
 
         self._change(make, Job(title, self._while_open(on_done), failed))
         self.edit_started.emit(edit)
+        return edit
 
     def store(self, change: Callable[[Collection], object]) -> None:
         """Like an edit, but of saved results, which undo does not cover."""
@@ -369,7 +402,7 @@ class Session:
             current = self.current if (ids == self.current).any() else None
             self.select(ids, current, source=self.selection_source)
 
-    def _report(self, error: StudioError) -> None:
+    def _report(self, error: StudioError, holds: Callable[[], bool] | None = None) -> None:
         if (
             isinstance(error, FileLostError)
             and self.collection
@@ -378,7 +411,7 @@ class Session:
             self.at_risk[_LOST_FILE] = f"{error}. Unless it is somewhere else, save a copy first."
             self.file_lost.emit(error)
         else:
-            self.notify(str(error), alert=True)
+            self.notify(str(error), alert=True, holds=holds)
 
     def _recover(self) -> None:
         self.at_risk.pop(_LOST_FILE, None)

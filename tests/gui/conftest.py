@@ -30,6 +30,8 @@ def launch(qtbot, monkeypatch):
         user.window.close()
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    # A window takes three times as long to build under the last one's style sheet.
+    QApplication.instance().setStyleSheet("")
     assert not [w for w in QApplication.topLevelWidgets() if w.isVisible()]
     assert not [
         t for t in threading.enumerate() if t.name.startswith(("interactive", "bulk", "edits"))

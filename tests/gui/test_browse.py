@@ -16,6 +16,9 @@ def test_the_first_launch_opens_on_draw_with_the_starter(launch):
     assert len(user.session.overview.categories) >= 12
     assert user.collection.counts("synthetic") == {True: user.session.overview.sketches}
     assert user.session.fields["age"].type == "number"
+    assert user.session.fields["synthetic_neatness"].question
+    assert user.session.overview.unlabelled
+    assert user.collection.copies()
 
 
 def test_a_folder_opens_lists_its_bad_files_and_reopens(launch, collection, tmp_path):

@@ -149,6 +149,7 @@ def test_the_question_follows_a_renamed_field_and_outlives_a_deleted_one(researc
 
 
 def test_zooming_in_on_many_groups_brings_their_sketches(researcher, view):
+    researcher.press("Inspect")  # which leaves no room for a picture under each group
     researcher.choose(view.question.by, "ink_length")
     researcher.click(view.question.ranges, QPointF(8, view.question.ranges.height() / 2))
     plot = view.answer.plot

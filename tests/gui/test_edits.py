@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.painting import ink_square
+from sketchstudio.gui.tracing import ink_square
 from tests.gui.delays import edits_held
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

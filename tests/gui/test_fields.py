@@ -17,6 +17,10 @@ from tests.gui.delays import edits_held
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
+def row_of(user, name):
+    return user.window.inspector.fields.rows[user.session.fields[name]]
+
+
 @pytest.fixture
 def user(launch, collection):
     """Sketch n is 3 + n % 8 years old, except the last, whose age is blank."""
@@ -151,7 +155,7 @@ def test_a_search_and_a_list_are_edited_from_their_chips(user):
 def test_a_large_selection_is_summarised_on_request(user, monkeypatch):
     monkeypatch.setattr(field_values, "MOST_SUMMARISED_UNASKED", 10)
     user.keys("Ctrl+A", "F")
-    spread = user.window.inspector.fields.row_of("age").spread
+    spread = row_of(user, "age").spread
     assert not spread.isVisible()
     user.press("Summarise 48 sketches")
     assert spread.text() == "3 to 10, mean 6.574, 1 blank"
@@ -243,10 +247,9 @@ def test_controls_show_the_real_state(user, launch):
 
 
 def test_editing_one_and_many_in_the_inspector(user):
-    fields = user.window.inspector.fields
     user.keys("Right", "F")
-    assert fields.row_of("duration").value.text().endswith(" s")
-    age = fields.row_of("age").value
+    assert row_of(user, "duration").value.text().endswith(" s")
+    age = row_of(user, "age").value
     assert age.text() == "4"
     user.click(age)
     user.keys("Ctrl+A")
@@ -255,7 +258,7 @@ def test_editing_one_and_many_in_the_inspector(user):
     assert user.window.banner.isVisible()
     assert age.text() == "4"
     user.keys("Shift+Right", "Shift+Right")
-    assert (age.text(), fields.row_of("age").spread.text()) == ("", "4 to 6, mean 5")
+    assert (age.text(), row_of(user, "age").spread.text()) == ("", "4 to 6, mean 5")
     user.click(age)
     user.type("12")
     user.keys("Return")
@@ -267,7 +270,7 @@ def test_editing_one_and_many_in_the_inspector(user):
 
 def test_an_edit_keeps_its_target_while_another_is_saving(user):
     user.keys("Right", "F")
-    age = user.window.inspector.fields.row_of("age").value
+    age = row_of(user, "age").value
     age.setFocus()
     with edits_held(user.session):
         age.selectAll()
@@ -284,7 +287,7 @@ def test_an_edit_keeps_its_target_while_another_is_saving(user):
 
 def test_a_value_that_changed_while_typing_is_not_overwritten(user):
     user.keys("Right", "F")
-    age = user.window.inspector.fields.row_of("age").value
+    age = row_of(user, "age").value
     age.setFocus()
     user.type("1")
     user.session.edit(lambda c: c.edit.annotate("Table", {"age": {1: 9}, "site": {1: "x"}}))
@@ -304,7 +307,7 @@ def test_adding_a_field(user):
     user.keys("Ctrl+A", "F")
     with user.answering("Add", fill):
         user.press("Add a field")
-    user.click(user.window.inspector.fields.row_of("checked").value)
+    user.click(row_of(user, "checked").value)
     user.type("yes")
     user.keys("Return")
     assert user.collection.counts("checked") == {True: 48}

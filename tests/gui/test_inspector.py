@@ -3,7 +3,7 @@ from PIL import Image
 from PySide6.QtCore import QPointF
 
 from sketchstudio.formats.png import to_png
-from sketchstudio.gui.painting import ink_square
+from sketchstudio.gui.tracing import ink_square
 from sketchstudio.sketch import Entry, Sketch
 
 ROWS = [[(0, y), (100, y)] for y in (100, 0, 50)]  # bottom, top, middle

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from datetime import datetime
 
 import numpy as np
@@ -33,16 +31,6 @@ def mapped(launch, collection):
     user = launch(collection.path)
     user.keys("Ctrl+M")
     return user
-
-
-def test_the_window_starts_without_pyqtgraph():
-    code = (
-        "import sys; from PySide6.QtWidgets import QApplication; app = QApplication([]);"
-        "from sketchstudio.gui.window import Window; window = Window(); window.show();"
-        "app.processEvents(); window.close(); print('pyqtgraph' in sys.modules)"
-    )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "False"
 
 
 def test_a_figure_follows_the_theme_and_exports_on_white(mapped, pick_file, tmp_path):

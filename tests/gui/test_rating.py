@@ -82,6 +82,7 @@ def test_nothing_known_about_a_sketch_is_in_sight_or_in_reach(user, page):
     told = ["secret", "synthetic", "Other", *user.collection.values("name", ids)]
     assert [each for each in told if each in words_in_sight(window)] == []
     assert session.current is None
+    assert "things" not in window.windowTitle()
     assert page.answering.viewer.loaded.entry.label is None
     assert [each.answer for each in user.collection.ratings.to("seen", rater="Ann")] == [
         "secret label"
@@ -92,13 +93,14 @@ def test_nothing_known_about_a_sketch_is_in_sight_or_in_reach(user, page):
     window.rail["browse"].click()
     user.click_tab(window.review.tabs.tabBar(), 0)
     session.browse_requested.emit(False)
-    assert session.sitting
+    assert session.rating_session
     assert page.answering.isVisible()
 
     user.press("Stop")
     user.keys("Ctrl+2")
     assert window.browse.isVisible()
-    assert all(each.isVisible() for each in (window.inspector, window.scope_bar, window.status))
+    assert all(each.isVisible() for each in (window.scope_bar, window.status))
+    assert window.inspect.isEnabled()
     assert window.banner.message.text() == "secret failure"
     assert window.commands["export"].isEnabled()
 
@@ -133,13 +135,13 @@ def test_a_wide_scale_is_typed_and_the_end_is_announced(user, page):
     assert page.rater.isVisible()
 
 
-def test_a_question_deleted_elsewhere_ends_the_sitting(user, page):
+def test_a_question_deleted_elsewhere_ends_the_rating_session(user, page):
     ask(user, "neat", Question("scale"))
     start(user, page, "Ann")
     with Collection(user.collection.path) as elsewhere:
         elsewhere.edit.delete_field("neat")
     user.keys("3")
-    assert user.session.sitting is None
+    assert user.session.rating_session is None
     assert "neat" in user.window.banner.message.text()
 
 

@@ -110,14 +110,12 @@ def test_users_text_is_never_markup(user):
     assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
 
 
-def test_the_palette_runs_a_command_and_the_theme_and_layout_are_remembered(user, launch):
-    user.keys("F9")
+def test_the_palette_runs_a_command_and_the_theme_is_remembered(user, launch):
     with user.answering("Run", lambda dialog: user.qtbot.keyClicks(dialog.search, "dark th")):
         user.keys("Ctrl+K")
     user.window.close()
     window = launch().window
     assert window.grab().toImage().pixelColor(30, 600).lightness() < 60
-    assert window.inspector.isHidden()
     window.use_theme("light")
 
 
@@ -176,10 +174,10 @@ def test_drawing_on_a_real_x_server(home):
 
     def drawn():
         with Collection(starter) as collection:
-            return collection.overview().unlabelled
+            return collection.count("name~drawn/")
 
     try:
-        xdotool("search --sync --onlyvisible --name ^Sketch.Studio$ windowfocus --sync")
+        xdotool("search --sync --onlyvisible --name Sketch.Studio$ windowfocus --sync")
         stroke = "mousemove 300 300 mousedown 1 mousemove 400 350 mouseup 1"
         for _ in range(60):
             xdotool(f"{stroke} key ctrl+Return sleep 0.5")

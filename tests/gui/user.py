@@ -23,11 +23,12 @@ class User:
         return self.session.collection
 
     def until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline, pause = time.monotonic() + 120, 0.001
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"
             QApplication.processEvents()
-            time.sleep(0.002)
+            time.sleep(pause)
+            pause = min(1.2 * pause, 0.03)  # polling must not take the cores from long jobs
 
     def wait(self):
         """Until no job is running and no delayed reaction is due."""
@@ -35,9 +36,10 @@ class User:
         def idle():
             for _ in range(3):
                 QApplication.processEvents()
+            if self.session.jobs.running:
+                return False
             timers = self.window.findChildren(QTimer)
-            due = any(timer.isSingleShot() and timer.isActive() for timer in timers)
-            return not due and not self.session.jobs.running
+            return not any(timer.isSingleShot() and timer.isActive() for timer in timers)
 
         self.until(idle)
 

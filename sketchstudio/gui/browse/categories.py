@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Condition, Overview, Where
 from sketchstudio.collection.rows import clean_name
-from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row
+from sketchstudio.gui.widgets.controls import menu_tool
+from sketchstudio.gui.widgets.dialogs import ask_text
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.wording import some_of
 

@@ -13,15 +13,9 @@ from sketchstudio.gui.fields.choice import FieldChoice
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.scatter import SketchScatter, map_figure
 from sketchstudio.gui.plots.scatter_view import ScatterView
-from sketchstudio.gui.widgets.controls import (
-    ElidedLabel,
-    button,
-    column,
-    panel,
-    row,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.panes import in_proportion
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.progress import Progress
@@ -86,10 +80,7 @@ class MapPanel(View):
 
     def beside(self, sketches: QWidget) -> QSplitter:
         """The map and the sketches side by side. The map starts hidden."""
-        self._neighbour, split = sketches, QSplitter(childrenCollapsible=False, handleWidth=10)
-        split.addWidget(self)
-        split.addWidget(sketches)
-        split.setSizes([6400, 3600])
+        self._neighbour, split = sketches, in_proportion("map", self, sketches, 0.64)
         self.hide()
         return split
 
@@ -158,10 +149,7 @@ class MapPanel(View):
             last, (figure.in_scope, figure.lassoed) = self.scatter.figure, masks
             same = last is not None and np.array_equal(last.points[:50], figure.points[:50])
             self._pages.setCurrentIndex(1)
-            figure.with_thumbnails, figure.with_names = (
-                self.thumbnails.isChecked(),
-                self.names.isChecked(),
-            )
+            self._choose_landmarks(figure)
             self.scatter.show_figure(figure, keep_view=same)
             self.session.restrict_selection(figure.ids[figure.shown], source=self.scatter)
             self._show_selection()
@@ -170,11 +158,12 @@ class MapPanel(View):
 
     def _redraw(self) -> None:
         if figure := self.scatter.figure:
-            figure.with_thumbnails, figure.with_names = (
-                self.thumbnails.isChecked(),
-                self.names.isChecked(),
-            )
+            self._choose_landmarks(figure)
             self.scatter.redraw()
+
+    def _choose_landmarks(self, figure: SketchScatter) -> None:
+        figure.with_thumbnails = self.thumbnails.isChecked()
+        figure.with_names = self.names.isChecked()
 
     def _show_selection(self) -> None:
         if self.isVisible():

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Field
 from sketchstudio.gui.browse.table import SketchTable
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.fields.choice import FieldChoice
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.settings import save_setting, setting
-from sketchstudio.gui.widgets.controls import TextField, button, column, row, slider, text, tool
+from sketchstudio.gui.widgets.controls import button, slider, text, tool
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.session import Scope, Session
 

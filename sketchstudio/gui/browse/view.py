@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton, QStackedLayout
+from PySide6.QtWidgets import QStackedLayout
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Search
@@ -12,11 +12,14 @@ from sketchstudio.gui.browse.categories import CategoryList
 from sketchstudio.gui.browse.map import MapPanel
 from sketchstudio.gui.browse.sketches import SketchList
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.fields.managing import add_field
-from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, text, tool
+from sketchstudio.gui.widgets.controls import text, tool
+from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View
+from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View, command_button
 from sketchstudio.session import NO_IDS, Scope, Session
 from sketchstudio.session.commands import restore_removed
 from sketchstudio.session.finder import Finder
@@ -33,7 +36,7 @@ class BrowseView(View):
         self._searched: Search | None = None
         self._select_next = False
         self.categories = CategoryList(session)
-        self.categories.setFixedWidth(200)
+        self.categories.setMinimumWidth(140)
         self.sketches = SketchList(session)
         self.grid = self.sketches.grid
         self.map = MapPanel(session)
@@ -107,18 +110,18 @@ class BrowseView(View):
             self.session.shared(Finder).browse_words(words)
 
     def _lay_out(self) -> QStackedLayout:
-        def command(title: str, name: str, *, primary: bool = False) -> QPushButton:
-            return button(title, lambda: self.session.command_requested.emit(name), primary=primary)
-
+        command = partial(command_button, self.session)
         words = tool("Search by words, with SigLIP 2", "text-search", self.search_by_words)
         tools = row((self.search, 1), words, self.sketches.controls, self.show_map, spacing=2)
-        starter = text("A program drew these sketches, and made up who drew them.", wrap=True)
+        starter = text(
+            "A program drew these sketches, and made up their ages and ratings.", wrap=True
+        )
         offers = (
             command("Open a folder…", "open-folder"),
             command("Get TU-Berlin", "get-tu-berlin", primary=True),
         )
         self._starter_bar = panel(row((starter, 1), *offers, margin=8), "note")
-        middle = column(tools, self._starter_bar, (self.map.beside(self.sketches), 1))
+        middle = panel(column(tools, self._starter_bar, (self.map.beside(self.sketches), 1)))
         empty = EmptyState(
             "image-multiple-outline",
             "This collection is empty",
@@ -127,7 +130,7 @@ class BrowseView(View):
             command("Add files…", "add-files"),
             command("Draw", "view-draw"),
         )
-        filled = row(self.categories, (middle, 1), spacing=12)
+        filled = row(with_side("categories", self.categories, middle, self.categories, 200))
         filled.setContentsMargins(MARGIN, 8, MARGIN, 8)
         pages = QStackedLayout(self)
         pages.addWidget(empty)

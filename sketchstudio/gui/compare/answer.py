@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 from sketchstudio.gui.compare.figure import ComparisonFigure, Target
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import STRETCH, button, column, row, set_optional_text, text
+from sketchstudio.gui.widgets.controls import button, set_optional_text, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.tasks.comparing.comparison import Comparison

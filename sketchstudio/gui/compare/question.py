@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.gui.widgets.controls import STRETCH, Action, Choice, column, row, text
+from sketchstudio.gui.widgets.controls import Action, Choice, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.tasks.comparing.questions import Choices, Question
 
 _LETTERS = 11
@@ -89,8 +90,7 @@ class QuestionBar(QWidget):
 
         made = Choice(name, (), changed)
         made.setToolTip(tip)
-        made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        made.setMinimumContentsLength(_LETTERS)
+        made.keep_narrow(_LETTERS)
         return made
 
     def _allow_colour(self) -> None:

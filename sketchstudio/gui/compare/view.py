@@ -1,5 +1,7 @@
 """Choose a measure and a field to group by, and see how the groups' drawings differ."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from sketchstudio.collection import Collection, Condition
@@ -9,8 +11,9 @@ from sketchstudio.gui.compare.answer import AnswerPanel
 from sketchstudio.gui.compare.figure import ComparisonFigure
 from sketchstudio.gui.compare.question import QuestionBar
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
-from sketchstudio.gui.widgets.controls import button, column
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState
+from sketchstudio.gui.widgets.controls import button
+from sketchstudio.gui.widgets.layouts import column
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.comparing.answers import NoSketchesError, answer
@@ -32,12 +35,13 @@ class CompareView(AnalysisView):
         self._ask_again = self._has_outcome = False
         self.question = QuestionBar(self._start)
         self.answer = AnswerPanel(session)
-        self._open = self._command_button("Open a table or files…", "open-files")
-        self._label = self._command_button("Label some sketches", "queue")
+        offer = partial(command_button, session, primary=True)
+        self._open = offer("Open a table or files…", "open-files")
+        self._label = offer("Label some sketches", "queue")
         self._widen = button("Remove the filters", lambda: session.set_scope(Scope()), primary=True)
         self._retry = button("Try again", self._start, primary=True)
         self._simplify = button("Compare ink area", self._ask_simply)
-        self._browse = self._command_button("Browse the sketches", "view-browse")
+        self._browse = offer("Browse the sketches", "view-browse")
         self._offers = (
             self._open,
             self._label,
@@ -70,9 +74,6 @@ class CompareView(AnalysisView):
 
     def take_focus(self) -> None:
         self.question.measure.setFocus()
-
-    def _command_button(self, title: str, command: str) -> QPushButton:
-        return button(title, lambda: self.session.command_requested.emit(command), primary=True)
 
     def _forget(self) -> None:
         self._asked, self._ask_again, self._has_outcome = None, False, False

@@ -6,8 +6,8 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Among
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.cropping.box import CropBox
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session import Session
 from sketchstudio.sketch import Crop
 from sketchstudio.tasks.cropping import CropReport, Pages, crop, pages_of

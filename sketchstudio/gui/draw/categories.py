@@ -6,19 +6,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListView, QWidget
 
-from sketchstudio.gui.widgets.controls import (
-    ElidedLabel,
-    TextField,
-    button,
-    column,
-    row,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.wording import count
 
 
-class CategoryList(QFrame):
+class CategoryPopup(QFrame):
     """A pop-up to search and pick from."""
 
     picked = Signal(str)
@@ -66,7 +60,7 @@ class DrawingPrompt(QWidget):
         self._known: Sequence[str] = ()
         self._recognised: str | None = None
         self.message = ElidedLabel(role="heading")
-        self.categories = CategoryList(self)
+        self.categories = CategoryPopup(self)
         self.categories.picked.connect(self._ask_for)
         self.lister = button("Categories", self._list, "format-list-bulleted")
         suggester = tool("Suggest a category to try", "dice-5-outline", self._suggest)

@@ -7,28 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.bars import GuessBars
-from sketchstudio.gui.widgets.controls import (
-    Choice,
-    ElidedLabel,
-    column,
-    menu_tool,
-    plain_tip,
-    row,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, menu_tool, plain_tip, tool
+from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.locations import write_file
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.files import MODEL_SUFFIX, add_to_library
-from sketchstudio.tasks.library import (
-    DEFAULT_MODEL,
-    Listed,
-    available_models,
-    model_path,
-)
+from sketchstudio.tasks.library import DEFAULT_MODEL, Listed, available_models, model_path
 from sketchstudio.tasks.recognising import Recognition, Vocabulary, known_categories, recognise
 
 _MOST_COMPARED = 3

@@ -3,16 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.widgets.controls import (
-    ElidedLabel,
-    button,
-    column,
-    panel,
-    row,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.finder import Finder

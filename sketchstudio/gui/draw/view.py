@@ -13,22 +13,17 @@ from sketchstudio.arrays import Pixels
 from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.dialogs import ask_file, ask_save
 from sketchstudio.gui.draw.canvas import Canvas
 from sketchstudio.gui.draw.categories import DrawingPrompt
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
 from sketchstudio.gui.plots.page import png_bytes
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    button,
-    column,
-    row,
-    scrolling,
-    tool,
-)
-from sketchstudio.gui.widgets.view import MARGIN, View
+from sketchstudio.gui.widgets.controls import button, tool
+from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row, scrolling
+from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.view import MARGIN, View, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.history import Edit
@@ -70,13 +65,16 @@ class DrawView(View):
         self._redo = tool("Redo", "redo", self.redo)
         self._clear = tool("Clear", "delete-outline", self.clear)
         self._save = tool("Save as SVG or PNG", "content-save-outline", self.save)
+        self._replay = command_button(session, "Replay", "replay", "play")
+        self._replay.setToolTip("Replay it, and see when it became recognisable (P)")
         opener = tool("Open a file to guess at", "folder-open-outline", self.choose_file)
         editing = (self.eraser, self._undo, self._redo, self._clear)
-        tools = row(row(*editing, spacing=2), (self.prompt, 1), row(opener, self._save, spacing=2))
+        files = row(opener, self._save, spacing=2)
+        tools = row(row(*editing, spacing=2), (self.prompt, 1), self._replay, files)
         side = scrolling(column(self.guesses, self.similar_panel, STRETCH, spacing=12))
-        side.setFixedWidth(250)
-        drawing = column(tools, (self.canvas, 1), row((self.label, 1), self.add))
-        self.setLayout(row((drawing, 1), side, margin=MARGIN, spacing=MARGIN))
+        side.setMinimumWidth(240)
+        drawing = panel(column(tools, (self.canvas, 1), row((self.label, 1), self.add)))
+        self.setLayout(row(with_side("guesses", drawing, side, side, 300), margin=MARGIN))
 
         self._pause = QTimer(self, singleShot=True, interval=200)
         self._pause.timeout.connect(self._find_similar)
@@ -264,7 +262,7 @@ class DrawView(View):
         self.session.set_drawing(self.canvas.sketch)
 
     def _enable_tools(self) -> None:
-        for each in (self._clear, self._save, self.add):
+        for each in (self._clear, self._replay, self._save, self.add):
             each.setEnabled(self.canvas.sketch is not None)
         self.add.setText("Add to a new category" if self.label.is_new else "Add to collection")
         self._undo.setEnabled(bool(self._done))

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QComboBox
-
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.widgets.controls import Action, Choice
 from sketchstudio.session import Session
@@ -14,8 +12,7 @@ class FieldChoice(Choice):
 
     def __init__(self, session: Session, name: str, default: str | None, on_change: Action) -> None:
         super().__init__(name, {}, on_change)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(8)
+        self.keep_narrow(8)
         self._session, self._default, self._on_change = session, default, on_change
         self._stale = session.shared(StaleFields)
         self._no_field = ""

@@ -9,15 +9,9 @@ from sketchstudio.gui.fields.range_editor import RangeEditor
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.fields.values_editor import ValuesEditor
 from sketchstudio.gui.theme import COLOURS, icon
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    ElidedLabel,
-    TextField,
-    button,
-    column,
-    row,
-    text,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.wording import count
 

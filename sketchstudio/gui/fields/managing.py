@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sketchstudio.collection import TYPES, Field, FieldType
-from sketchstudio.gui.dialogs import Dialog, ask_text
-from sketchstudio.gui.widgets.controls import Choice, TextField, form
+from sketchstudio.gui.widgets.controls import Choice, form
+from sketchstudio.gui.widgets.dialogs import Dialog, ask_text
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 
 _TYPE_TITLES = {kind: kind.capitalize() for kind in TYPES}

@@ -11,7 +11,9 @@ from sketchstudio.collection import Condition, Field, Where
 from sketchstudio.collection.cells import EXPECTED, is_value, milliseconds, moment_at
 from sketchstudio.gui.painting import LEFT, RIGHT, draw_hint, draw_text, painting, use_small_font
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, TextField, column, row, text
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, text
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.tasks.summaries import Histogram, histogram, value_text
 from sketchstudio.wording import count

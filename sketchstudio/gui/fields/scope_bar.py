@@ -13,7 +13,8 @@ from sketchstudio.gui.fields.filter_popup import ConditionPopup, FilterPopup, Li
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.painting import LEFT, draw_card, draw_text, painting
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.widgets.controls import STRETCH, button, plain_tip, row, text, tool
+from sketchstudio.gui.widgets.controls import button, plain_tip, text, tool
+from sketchstudio.gui.widgets.layouts import STRETCH, row
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.session import Scope, Session
 from sketchstudio.wording import count

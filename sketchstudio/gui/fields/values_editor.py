@@ -4,20 +4,16 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import (
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from sketchstudio.collection import Condition, Field, Where
 from sketchstudio.collection.cells import is_yes
 from sketchstudio.gui.painting import CENTRE, LEFT, RIGHT, draw_card, draw_text
 from sketchstudio.gui.theme import COLOURS, faded, icon
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, TextField, button, column, row
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Index, Role
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.tasks.summaries import ValueCounts, value_counts, value_text
 from sketchstudio.wording import count

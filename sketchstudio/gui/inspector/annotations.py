@@ -10,16 +10,9 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Among, Collection, split_tags
 from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import (
-    ElidedLabel,
-    TextField,
-    column,
-    form,
-    is_leaving,
-    panel,
-    row,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, form, tool
+from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.text_field import TextField, is_leaving
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.commands import label_sketches, revert_selected
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from sketchstudio.arrays import Ints
@@ -13,18 +13,9 @@ from sketchstudio.gui.fields.managing import add_field, field_menu
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.painting import LEFT, draw_text, painting
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    TextField,
-    button,
-    column,
-    is_leaving,
-    plain_tip,
-    row,
-    set_optional_text,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import button, plain_tip, set_optional_text, text, tool
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
+from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_undo_or_redo
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.summaries import Summary, summarise
@@ -38,7 +29,6 @@ _SECTIONS = {
     "measure": "Measures",
 }
 _NAME_WIDTH, _LONGEST = 92, 120
-_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class FieldName(QAbstractButton):
@@ -144,7 +134,7 @@ class EditableRow(QWidget):
         elif isinstance(event, QKeyEvent):
             if event.type() == QEvent.Type.ShortcutOverride:
                 # With nothing typed, Undo and Redo are the collection's.
-                return any(map(event.matches, _HISTORY_KEYS)) and not self.value.isModified()
+                return is_undo_or_redo(event) and not self.value.isModified()
             if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
                 self._show(self._summary)
                 self._leave()
@@ -203,9 +193,6 @@ class FieldValues(View):
         self._stale.changed.connect(self._mark_stale)
         session.selection_changed.connect(self._follow_selection)
         session.closing.connect(self._commit)
-
-    def row_of(self, name: str) -> EditableRow | ReadOnlyRow:
-        return self.rows[self.session.fields[name]]
 
     def refresh(self) -> None:
         self._list_fields()

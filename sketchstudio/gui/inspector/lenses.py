@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
-from sketchstudio.gui.painting import SMALLEST_LOSS, heat_image
 from sketchstudio.gui.plots.colours import (
     LEVELS,
     loss_bar,
@@ -19,12 +18,10 @@ from sketchstudio.gui.plots.colours import (
 )
 from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour
+from sketchstudio.gui.tracing import SMALLEST_LOSS, heat_image
 from sketchstudio.gui.widgets.bars import percent
-from sketchstudio.gui.widgets.controls import (
-    column,
-    set_optional_text,
-    text,
-)
+from sketchstudio.gui.widgets.controls import set_optional_text, text
+from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch

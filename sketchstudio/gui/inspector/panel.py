@@ -1,13 +1,13 @@
-"""Follows the selection, or with nothing selected, the drawing."""
+"""Follows the selection, or with nothing selected in Draw, the drawing."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.dialogs import ask_save
 from sketchstudio.gui.inspector import lenses
 from sketchstudio.gui.inspector.annotations import AnnotationEditor
 from sketchstudio.gui.inspector.field_values import FieldValues
@@ -16,26 +16,18 @@ from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.parts import PartsLens
 from sketchstudio.gui.inspector.player import Player
 from sketchstudio.gui.inspector.prediction import PredictionPanel
+from sketchstudio.gui.inspector.presence import Presence
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.plots.export import export_figure, export_view
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    Action,
-    Choice,
-    ElidedLabel,
-    column,
-    menu_tool,
-    row,
-    scrolling,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import Action, Choice, ElidedLabel, menu_tool, text, tool
+from sketchstudio.gui.widgets.file_dialogs import ask_save
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
 from sketchstudio.gui.widgets.view import EmptyState
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.commands import remove_selected, revert_selected, toggle_excluded
 from sketchstudio.session.finder import Finder
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.converting import save_sketch
 from sketchstudio.wording import count, duration
 
@@ -48,7 +40,8 @@ LENSES = (
     lenses.OcclusionLens,
     lenses.ImportanceLens,
 )
-_WIDTH = 292
+_NARROWEST = 270
+_AROUND_VIEWER = 56
 _LINGER_MS = 50  # how long the last sketch may stay while the next loads, so that nothing flickers
 _SAVED_AS = {".gif": "Animated replay", ".svg": "SVG", ".png": "PNG", ".ndjson": "Quick, Draw!"}
 
@@ -59,17 +52,20 @@ class Inspector(QFrame):
         self._sketch_job = session.job_slot(self)
         self._parts_job = session.job_slot(self)
         self.setObjectName("inspector")
-        self.setFixedWidth(_WIDTH)
+        self.setMinimumWidth(_NARROWEST)
+        self.presence = Presence(self, session)
         self._session = session
         self.sketch_id: int | None = None
         self._when_loaded: list[Action] = []
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._linger.timeout.connect(self._blank)
         self.title, self.about = ElidedLabel(role="heading"), text(role="muted", wrap=True)
+        self.title.elide = Qt.TextElideMode.ElideLeft  # the end of a path tells the most
         self.viewer, self.player = SketchViewer(), Player()
-        self.viewer.setFixedHeight(_WIDTH - 56)
         self.lenses = {kind.title: kind(session) for kind in LENSES}
-        self.lens_choice = Choice("How to show the sketch", self.lenses.keys(), self._apply_lens)
+        self.lens_choice = Choice("How to show the sketch", self.lenses.keys(), self._choose_lens)
+        self._lens_is_chosen = False
+        """Until it is, a sketch that has parts is shown with them."""
         self.annotations, self.prediction = AnnotationEditor(session), PredictionPanel(session)
         self.fields = FieldValues(session)
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -98,7 +94,7 @@ class Inspector(QFrame):
             spacing=6,
         )
         self._pages = QStackedLayout(self)
-        hint = "Select a sketch, or draw one, to replay it and see what a model makes of it."
+        hint = "Select a sketch to replay it, annotate it and see what a model makes of it."
         self._pages.addWidget(EmptyState("gesture", "Nothing selected", hint))
         self._pages.addWidget(scrolling(content))
 
@@ -112,6 +108,7 @@ class Inspector(QFrame):
         session.opened.connect(self._follow)
         session.selection_changed.connect(self._follow)
         session.drawing_changed.connect(session.clear_selection)
+        session.view_changed.connect(self._follow)
         session.data_changed.connect(lambda _: self._reload_annotations())
         session.data_changed.connect(lambda change: self._follow() if change.recropped else None)
         session.model_changed.connect(self._apply_lens)
@@ -149,25 +146,28 @@ class Inspector(QFrame):
             inspect("similar", "Find similar", self.find_similar, "S"),
             inspect("save-sketch", "Save as GIF, SVG or PNG…", self.save),
             inspect("export-shown", "Export as shown…", self.export_figure),
-            Command(
-                "layout", "inspector", "Inspector", lambda: self.setVisible(self.isHidden()), "F9"
-            ),
+            Command("layout", "inspector", "Inspector", self.presence.toggle, "F9"),
         ]
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.viewer.setFixedHeight(min(self.width() - _AROUND_VIEWER, self.height() // 2))
+
     def replay(self) -> None:
+        self.presence.open()
         if self.player.isVisible():
             self.player.toggle()
 
     def pick_stroke(self) -> None:
         """The keyboard's click: on the last stroke that the replay has reached."""
         if self.viewer.loaded and (tracing := self.viewer.loaded.tracing):
+            self.presence.open()
             if not self.viewer.appearance.pickable:
                 self.lens_choice.setCurrentText("Parts")
             if self.viewer.appearance.pickable:
                 self.lens.pick([len(tracing.lines_at(self.player.moment)) - 1], extend=True)
 
     def edit_field(self, name: str) -> None:
-        self.show()
+        self.presence.open()
         self._pages.setCurrentIndex(1)
         self.tabs.setCurrentIndex(0)
         self.annotations.show()
@@ -175,7 +175,7 @@ class Inspector(QFrame):
 
     def show_values(self) -> None:
         """The keyboard stays where it is, so that letters are still commands."""
-        self.show()
+        self.presence.open()
         self._pages.setCurrentIndex(1)
         self.tabs.setCurrentIndex(2)
         self.fields.show()
@@ -202,8 +202,12 @@ class Inspector(QFrame):
             figure = SketchFigure(name, loaded, self.viewer.appearance, self.viewer.moment)
             export_figure(self, self._session, figure)
 
+    @property
+    def _drawing(self) -> Sketch | None:
+        return self._session.drawing if self._session.view == "draw" else None
+
     def _has_sketch(self) -> bool:
-        return len(self._session.selection) > 0 or self._session.drawing is not None
+        return len(self._session.selection) > 0 or self._drawing is not None
 
     def _once_loaded(self, action: Action) -> None:
         """A key that follows a click at once is meant for the new sketch."""
@@ -223,7 +227,7 @@ class Inspector(QFrame):
         self._when_loaded = []
         if not self._linger.isActive():
             self._linger.start()
-        sketch_id, drawing = self._session.current, self._session.drawing
+        sketch_id, drawing = self._session.current, self._drawing
 
         def load(collection: Collection, _: Progress) -> LoadedSketch | None:
             if sketch_id is not None:
@@ -237,7 +241,10 @@ class Inspector(QFrame):
         self._linger.stop()
         self.sketch_id = sketch_id
         self.viewer.show_loaded(loaded)
+        self.prediction.clear()
+        self._show_tab()
         self._pages.setCurrentIndex(int(loaded is not None))
+        self.presence.follow(has_sketch=loaded is not None)
         if loaded is None:
             return
         selected, tracing = len(self._session.selection), loaded.tracing
@@ -250,14 +257,17 @@ class Inspector(QFrame):
         self.lens_choice.offer(
             t for t, lens in self.lenses.items() if tracing or not lens.needs_strokes
         )
-        if loaded.entry.parts and type(self.lens) is Lens:
-            self.lens_choice.show_value("Parts")
+        if not self._lens_is_chosen:
+            self.lens_choice.show_value((PartsLens if loaded.entry.parts else Lens).title)
         self._apply_lens()
         self.prediction.examine(loaded.entry.sketch, sketch_id)
-        self._show_tab()
         waiting, self._when_loaded = self._when_loaded, []
         for action in waiting:
             action()
+
+    def _choose_lens(self) -> None:
+        self._lens_is_chosen = True
+        self._apply_lens()
 
     def _apply_lens(self) -> None:
         for lens in self.lenses.values():

@@ -8,18 +8,12 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from sketchstudio.collection import PartList
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
-from sketchstudio.gui.painting import part_colour
 from sketchstudio.gui.plots.elements import LegendEntry
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.widgets.controls import (
-    TextField,
-    button,
-    is_leaving,
-    row,
-    set_optional_text,
-    text,
-    tool,
-)
+from sketchstudio.gui.tracing import part_colour
+from sketchstudio.gui.widgets.controls import button, set_optional_text, text, tool
+from sketchstudio.gui.widgets.layouts import row
+from sketchstudio.gui.widgets.text_field import TextField, is_leaving
 from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.parts import pieces_of

@@ -7,7 +7,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.theme import icon
-from sketchstudio.gui.widgets.controls import STRETCH, Choice, column, row, slider, tool
+from sketchstudio.gui.widgets.controls import Choice, slider, tool
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 
 _SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", 8.0: "8×"}
 _NOTCHES = 1000

@@ -1,14 +1,15 @@
 """What the chosen model makes of the inspected sketch, finished and along the way."""
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.dialogs import confirm
 from sketchstudio.gui.plots.timeline import GuessTimeline
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.bars import GuessBars
-from sketchstudio.gui.widgets.controls import ElidedLabel, column, set_optional_text, text
+from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import confirm
+from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.session import Session
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.sketch import Sketch
@@ -32,7 +33,7 @@ class PredictionPanel(QWidget):
         self.timeline = FigureView[GuessTimeline](session, GuessTimeline.name)
         self.timeline.setFixedHeight(168)
         self._moment = np.inf
-        self.setLayout(column(self.timeline, self._model, self.bars, self.warning, spacing=6))
+        self.setLayout(column(self._model, self.timeline, self.bars, self.warning, spacing=6))
         session.model_changed.connect(self._ask)
 
     def examine(self, sketch: Sketch, sketch_id: int | None) -> None:
@@ -55,6 +56,9 @@ class PredictionPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._history_job.cancel()
 
     def _ask(self) -> None:
         if self._shown is None or not self.isVisible():

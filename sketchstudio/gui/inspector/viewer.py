@@ -7,25 +7,22 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
-from skimage.measure import points_in_poly
 
-from sketchstudio.arrays import Floats, Pixels
+from sketchstudio.arrays import Pixels
 from sketchstudio.gui.painting import (
-    Tracing,
     centred_square,
     draw_card,
     draw_direction,
     draw_dot,
-    draw_lasso,
     draw_line,
     draw_picture,
-    ink_square,
     painting,
-    piece_line,
 )
 from sketchstudio.gui.plots.elements import ColourBar, LegendEntry
 from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, faded
+from sketchstudio.gui.tracing import Tracing, ink_square, piece_line
+from sketchstudio.gui.widgets.lasso import Lasso
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import ink
@@ -33,7 +30,7 @@ from sketchstudio.sketch.parts import Piece
 from sketchstudio.tasks.previews import cleaned_picture
 
 _PEN = 2.0
-_REACH = 8  # ink pixels
+_REACH = 8
 
 
 class LoadedSketch(NamedTuple):
@@ -77,7 +74,7 @@ class SketchViewer(QWidget):
         self.loaded: LoadedSketch | None = None
         self.appearance = Appearance()
         self.moment = np.inf
-        self._lasso: list[tuple[float, float]] = []
+        self._lasso: Lasso | None = None
 
     @property
     def square(self) -> QRectF:
@@ -103,26 +100,34 @@ class SketchViewer(QWidget):
             draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
             if self.loaded:
                 paint_sketch(painter, self.square, self.loaded, self.appearance, self.moment)
-            draw_lasso(painter, self._lasso)
+            if self._lasso:
+                self._lasso.paint(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.appearance.pickable:
-            self._lasso = [(event.position().x(), event.position().y())]
+            self._lasso = Lasso(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._lasso:
-            self._lasso.append((event.position().x(), event.position().y()))
+            self._lasso.extend(event.position())
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        lasso, self._lasso = self._lasso, []
+        lasso, self._lasso = self._lasso, None
         if lasso and self.loaded and self.loaded.tracing:
-            square = self.square
-            on_ink = (np.array(lasso) - (square.x(), square.y())) / ink_square(square).m11()
-            self.picked.emit(
-                _strokes_under(on_ink, self.loaded.tracing.strokes), bool(event.modifiers().value)
-            )
+            strokes = self._strokes_under(lasso, self.loaded.tracing)
+            self.picked.emit(strokes, bool(event.modifiers().value))
             self.update()
+
+    def _strokes_under(self, lasso: Lasso, tracing: Tracing) -> list[int]:
+        """For a click the nearest stroke; for a loop those that are mostly inside it."""
+        scale, corner = ink_square(self.square).m11(), self.square.topLeft().toTuple()
+        shown = Sketch.from_strokes(stroke * scale + corner for stroke in tracing.strokes)
+        if lasso.is_click:
+            gaps = distance_to_strokes(shown, np.array(lasso.start.toTuple()))
+            return [int(gaps.argmin())] if gaps.min() <= _REACH else []
+        inside = np.split(lasso.contains(shown.points, QRectF(self.rect())), shown.ends[:-1])
+        return [index for index, points in enumerate(inside) if points.mean() > 0.5]
 
 
 def paint_sketch(
@@ -160,11 +165,3 @@ def _paint_strokes(
             draw_line(painter, to_screen.map(piece_line(piece, tracing)), colour, pen)
     if lines and moment < tracing.timeline.duration:
         draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
-
-
-def _strokes_under(gesture: Floats, strokes: list[Floats]) -> list[int]:
-    """For a click the nearest stroke; for a lasso those that are mostly inside it."""
-    if np.ptp(gesture, axis=0).max() < _REACH / 2:
-        gaps = distance_to_strokes(Sketch.from_strokes(strokes), gesture[0])
-        return [int(gaps.argmin())] if gaps.min() <= _REACH else []
-    return [i for i, stroke in enumerate(strokes) if points_in_poly(stroke, gesture).mean() > 0.5]

@@ -1,5 +1,6 @@
 """File › Merge, and the name that goes with each edit."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -7,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.collection import SUFFIX
 from sketchstudio.collection.author import author, set_author
 from sketchstudio.collection.merging import MergeReport
-from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.merging.dialog import MergeDialog
-from sketchstudio.gui.widgets.controls import TextField, text
+from sketchstudio.gui.widgets.controls import text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.file_dialogs import ask_file
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.tasks.merging import merge
 
@@ -23,7 +26,7 @@ _ABOUT_NAMES = (
 def commands(window: QWidget, session: Session) -> list[Command]:
     def choose_file() -> None:
         kinds = f"Collections (*{SUFFIX})"
-        if session.collection and (path := dialogs.ask_file(window, "A colleague's copy", kinds)):
+        if session.collection and (path := ask_file(window, "A colleague's copy", kinds)):
             merge_copy(window, session, path)
 
     return [
@@ -39,9 +42,10 @@ def merge_copy(window: QWidget, session: Session, path: Path) -> None:
 
     def report(done: MergeReport) -> None:
         again = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
-        session.notify(f"{path.name}: {done}.", again)
+        holds = partial(session.can_undo, edit) if edit.step else None
+        session.notify(f"{path.name}: {done}.", again, holds=holds)
 
-    session.edit_with_progress(
+    edit = session.edit_with_progress(
         "Merging", lambda c, progress: merge(c, path, choices=choices, progress=progress), report
     )
 
@@ -50,6 +54,6 @@ def _ask_name(window: QWidget, session: Session) -> None:
     field = TextField("Your name", placeholder="No name")
     field.setText(author() or "")
     about = text(_ABOUT_NAMES, "muted", wrap=True)
-    if dialogs.Dialog(window, "Your name", field, about, action="Save").ask():
+    if Dialog(window, "Your name", field, about, action="Save").ask():
         name = field.text()
         session.store(lambda _: set_author(name))  # in turn with the edits

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from sketchstudio.collection.merging import Conflict, Party, Side
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, SketchViewer
 from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.gui.widgets.controls import STRETCH, ElidedLabel, button, column, row, text
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.sketch.parts import pieces_of

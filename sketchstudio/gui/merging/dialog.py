@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection.merging import MergeReport
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.merging.conflicts import ConflictList
 from sketchstudio.gui.widgets.controls import set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session import Session
 from sketchstudio.tasks.merging import merge
 from sketchstudio.wording import count

@@ -3,26 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDoubleSpinBox,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QStackedWidget, QWidget
 
-from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    Choice,
-    TextField,
-    column,
-    form,
-    number,
-    panel,
-    row,
-    text,
-)
+from sketchstudio.gui.widgets.controls import Choice, form, number, text
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.session import Session
 from sketchstudio.tasks.model_choices import MAX_SKETCHES, MODELS, PARAMETERS, default_parameters

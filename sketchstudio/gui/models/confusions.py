@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.gui.models.mistakes import MistakeStrip
@@ -12,15 +12,9 @@ from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import (
-    Choice,
-    column,
-    menu_tool,
-    panel,
-    row,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import Choice, menu_tool, text, tool
+from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.panes import in_proportion
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.confusions import most_confused, precision_and_recall
@@ -86,10 +80,9 @@ class Confusions(QWidget):
             ("Categories", self.categories),
         ):
             self.tabs.addTab(page, title)
-        split = QSplitter(handleWidth=10)
-        split.addWidget(panel(column(tools, (self.matrix, 1), spacing=4)))
-        split.addWidget(panel(column((self.tabs, 1), self.behind, spacing=4)))
-        split.setSizes([5700, 4300])
+        left = panel(column(tools, (self.matrix, 1), spacing=4))
+        right = panel(column((self.tabs, 1), self.behind, spacing=4))
+        split = in_proportion("confusions", left, right, 0.57)
         self.stale = text(
             "Out of date: the sketches or labels have changed. Compare the models again.", "warning"
         )

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.models.figures import short_titles
 from sketchstudio.gui.models.mistakes import MistakeStrip
-from sketchstudio.gui.widgets.controls import STRETCH, Choice, column, row, scrolling, text
+from sketchstudio.gui.widgets.controls import Choice, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import PairedTest, Run, compare_runs
 from sketchstudio.wording import count

@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
+from sketchstudio.gui.widgets.controls import ElidedLabel, button
 from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import count

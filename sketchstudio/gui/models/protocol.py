@@ -6,8 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from sketchstudio.collection import Field
-from sketchstudio.gui.dialogs import Dialog, ask_file
-from sketchstudio.gui.widgets.controls import Choice, button, column, form, number, row, text
+from sketchstudio.gui.widgets.controls import Choice, button, form, number, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.file_dialogs import ask_file
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.tasks.experiments import Protocol
 from sketchstudio.tasks.library import Listed
 from sketchstudio.tasks.model_choices import SUFFIX

@@ -12,17 +12,14 @@ from sketchstudio.gui.plots.charts import CurveChart, ModelsChart
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
-    STRETCH,
     ElidedLabel,
     button,
-    column,
     menu_tool,
-    row,
-    scrolling,
     set_optional_text,
     text,
     tool,
 )
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run
@@ -156,8 +153,8 @@ def _findings(run: Run) -> list[str]:
     for name, words in _FINDINGS.items():
         if (value := result.diagnostic(name)) is not None:
             sentences.append(words.format(value[0]))
-    told = [report.diagnostics for report in result.reports]
-    if searched := sorted({(each["C"], each["c"]) for each in told if "C" in each}):
+    diagnostics = [report.diagnostics for report in result.reports]
+    if searched := sorted({(each["C"], each["c"]) for each in diagnostics if "C" in each}):
         choices = (f"C = {C:g}, c = {c:g}" for C, c in searched)
         sentences.append(f"The search chose {'; '.join(choices)}.")
     return sentences

@@ -5,20 +5,13 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.dialogs import confirm
 from sketchstudio.gui.models.figures import exemplars_of
 from sketchstudio.gui.plots.tree import READABLE, Dendrogram
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import (
-    Choice,
-    TextField,
-    button,
-    column,
-    row,
-    slider,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import Choice, button, slider, text, tool
+from sketchstudio.gui.widgets.dialogs import confirm
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.confusions import (

@@ -17,7 +17,8 @@ from sketchstudio.gui.models.head_to_head import HeadToHead
 from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog
 from sketchstudio.gui.models.results import Results
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
-from sketchstudio.gui.widgets.controls import STRETCH, button, column, plain_tip, row
+from sketchstudio.gui.widgets.controls import button, plain_tip
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.progress import Progress
@@ -208,11 +209,13 @@ class ModelsView(AnalysisView):
         )
 
     def _trained(self, path: Path, description: str) -> None:
-        self.session.set_model(str(path))
-        self.session.notify(
-            f"{description} Draw now uses this model.",
-            {"Try it": lambda: self.session.command_requested.emit("view-draw")},
-        )
+        session, news = self.session, f"{description} Draw now uses this model."
+        session.set_model(str(path))
+        if session.view == "draw":
+            session.notify(news, holds=lambda: (session.view, session.model) == ("draw", str(path)))
+        else:
+            try_it = {"Try it": lambda: session.command_requested.emit("view-draw")}
+            session.notify(news, try_it, holds=lambda: session.view != "draw")
 
     def _set_busy(self, busy: bool) -> None:
         self._busy, self._live = busy, {}

@@ -6,11 +6,13 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.gui.dialogs import Dialog, ask_save
 from sketchstudio.gui.plots.figure import Figure, Millimetres
 from sketchstudio.gui.plots.page import Inks, Page, load_inks, write_figure_table, write_page
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import Choice, column, form, number, row, text
+from sketchstudio.gui.widgets.controls import Choice, form, number, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.file_dialogs import ask_save
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.tasks.figures import FIGURE_KINDS, SIDE_LIMITS
@@ -19,7 +21,7 @@ _WIDTHS = {"One column": 85, "Two columns": 175}
 _ABOUT = "On white, as PDF, SVG or PNG at 300 dpi. Save it as CSV for the table behind it."
 
 
-class ExportDialog(Dialog):
+class FigureExportDialog(Dialog):
     def __init__(self, parent: QWidget, figure: Figure, *, zoomed: bool) -> None:
         width, height = figure.size
         sizes = {"Suggested": figure.size}
@@ -57,7 +59,7 @@ def export_figure(
     parent: QWidget, session: Session, figure: Figure, part: QRectF | None = None
 ) -> None:
     """`part` is the range in view, if the figure is zoomed."""
-    dialog = ExportDialog(parent, figure, zoomed=part is not None)
+    dialog = FigureExportDialog(parent, figure, zoomed=part is not None)
     if not dialog.ask():
         return
     size, part = dialog.chosen_size, part if dialog.part.isChecked() else None

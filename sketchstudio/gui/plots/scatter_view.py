@@ -1,18 +1,15 @@
 """A `SketchScatter` on screen, whose sketches can be clicked and lassoed."""
 
 import numpy as np
-from PIL import Image, ImageDraw
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.painting import draw_lasso
-from sketchstudio.gui.plots.elements import edges
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
+from sketchstudio.gui.widgets.lasso import Lasso
 
 _REACH = 14
-_SMALLEST_LASSO = 6
 
 
 class ScatterView(FigureView[SketchScatter]):
@@ -21,7 +18,7 @@ class ScatterView(FigureView[SketchScatter]):
     picked = Signal(object)
     """The id that was clicked, or none, in an array."""
     lassoed = Signal(object)
-    _lasso: tuple[tuple[float, float], ...] = ()
+    _lasso: Lasso | None = None
 
     def show_selection(self, ids: Ints, current: int | None) -> None:
         """Several stand out from the rest, and the current one has a ring."""
@@ -35,7 +32,8 @@ class ScatterView(FigureView[SketchScatter]):
         self.repaint_overlays()
 
     def paint_over(self, painter: QPainter) -> None:
-        draw_lasso(painter, self._lasso)
+        if self._lasso:
+            self._lasso.paint(painter)
 
     def tip_at(self, point: QPointF) -> str:
         index = self._nearest(point)
@@ -43,41 +41,31 @@ class ScatterView(FigureView[SketchScatter]):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._lasso = (self.on_canvas(event.position()).toTuple(),)
+            self._lasso = Lasso(self.on_canvas(event.position()))
         else:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._lasso:
-            self._lasso += (self.on_canvas(event.position()).toTuple(),)
+            self._lasso.extend(self.on_canvas(event.position()))
             self.repaint_overlays()
         else:
             super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        lasso, self._lasso = self._lasso, ()
+        lasso, self._lasso = self._lasso, None
         self.repaint_overlays()
         if not lasso or self.figure is None:
             super().mouseReleaseEvent(event)
-        elif np.ptp(lasso, axis=0).max() < _SMALLEST_LASSO:
+        elif lasso.is_click:
             index = self._nearest(event.position())
             self.picked.emit(self.figure.ids[[] if index is None else [index]])
         else:
-            self.lassoed.emit(self._inside(self.figure, lasso))
+            inside = lasso.contains(self.canvas.to_pixels(self.figure.points), self.canvas.frame)
+            self.lassoed.emit(np.sort(self.figure.ids[inside & self.figure.in_scope]))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.zoom_by(3, event.position())
-
-    def _inside(self, figure: SketchScatter, lasso: tuple[tuple[float, float], ...]) -> Ints:
-        """By a mask of the pixels in view: testing a million points against each edge is slow."""
-        canvas = self.canvas
-        left, top, right, bottom = map(int, edges(canvas.frame))
-        filled = Image.new("1", (right + 1, bottom + 1))
-        ImageDraw.Draw(filled).polygon(lasso, fill=1)
-        mask = np.zeros((bottom + 1, right + 1), bool)
-        mask[top:bottom, left:right] = np.asarray(filled)[top:bottom, left:right]
-        xs, ys = canvas.to_pixels(figure.points).astype(np.int32).T
-        return np.sort(figure.ids[mask[ys.clip(0, bottom), xs.clip(0, right)] & figure.in_scope])
 
     def _nearest(self, point: QPointF) -> int | None:
         """A thumbnail wins over the dots beneath it."""

@@ -13,8 +13,9 @@ from sketchstudio.gui.review.evidence import Evidence
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.queue_view import QueueView
 from sketchstudio.gui.widgets.bars import percent
-from sketchstudio.gui.widgets.controls import STRETCH, ElidedLabel, button, column, row, text, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import save_table
 from sketchstudio.session import Session
 from sketchstudio.session.queue import Queue, Turn

@@ -6,7 +6,8 @@ from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.pages import TILE
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
+from sketchstudio.gui.widgets.controls import ElidedLabel, button
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches

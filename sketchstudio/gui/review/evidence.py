@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.widgets.controls import ElidedLabel, column, panel, row
+from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.auditing import Finding
 from sketchstudio.tasks.findings import OpenFindings, examples_of

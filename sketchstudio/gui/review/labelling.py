@@ -4,13 +4,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.dialogs import ask_text
 from sketchstudio.gui.review.clusters import Clusters
 from sketchstudio.gui.review.one_by_one import OneByOne
 from sketchstudio.gui.review.pages import Pages
 from sketchstudio.gui.review.unlabelled import UnlabelledView
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, column, row
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel
+from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import Change, Session
 from sketchstudio.session.backlog import LiveBacklog
@@ -93,7 +94,6 @@ class Labelling(View):
         ):  # what was learned before knows none of them
             self.backlog.withdraw()
         self._stack.setCurrentWidget(self.shown)
-        self.source.setVisible(self.shown is not self.clusters)
         self.shown.invalidate()
         self._show_status()
         if had_focus:
@@ -101,8 +101,10 @@ class Labelling(View):
 
     def _show_status(self) -> None:
         left = self.session.overview.unlabelled
+        self.mode.setVisible(left > 0)
+        self.source.setVisible(left > 0 and self.shown is not self.clusters)
         method = "" if self.shown is self.clusters else self.backlog.method
-        self._status.setText(f"{left:,} unlabelled. {method}" if left else "")
+        self._status.setText(f"{left:,} left. {method}" if left else "")
 
     def _change_source(self) -> None:
         if self.source.value == "words":

@@ -6,15 +6,8 @@ from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    ElidedLabel,
-    column,
-    panel,
-    row,
-    set_optional_text,
-    text,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches

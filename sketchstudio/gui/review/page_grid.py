@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 
+from sketchstudio.gui.inspector.presence import selects_quietly
 from sketchstudio.gui.painting import draw_dot, round_pen
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.grid import GAP, SketchGrid
@@ -31,6 +32,8 @@ class PageGrid(SketchGrid):
     ) -> None:
         super().__init__(session, name, tile, captions=captions)
         self._smallest, self._crossing = tile, crossing
+        if crossing:
+            selects_quietly(self)
         self._dealt: Sequence[int] = ()
         self._open: Container[int] = ()
         self.page: Sequence[int] = ()

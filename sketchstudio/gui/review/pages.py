@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt, Signal
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.bars import percent
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, column, row
+from sketchstudio.gui.widgets.controls import ElidedLabel, button
+from sketchstudio.gui.widgets.layouts import column, panel
+from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
@@ -28,14 +30,15 @@ class Pages(UnlabelledView):
         self.groups = Table(
             "Suggested labels", [Column("Suggested", wide=True), Column("", "{:,}".format)]
         )
-        self.groups.setFixedWidth(170)
+        self.groups.setMinimumWidth(130)
         self.groups.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.groups.chosen.connect(self._turn_to)
         self.title = ElidedLabel(role="title")
         self.grid = PageGrid(session, "Sketches with this suggestion", TILE, crossing=True)
         self._rest = button("Label them one by one", self.exhausted.emit, primary=True)
         self.hint.setText("Click any that are wrong; from the keyboard, go to one and press D.")
-        body = row(self.groups, (column(self.title, (self.grid, 1)), 1), spacing=14)
+        page = panel(column(self.title, (self.grid, 1)))
+        body = with_side("suggestions", self.groups, page, self.groups, 170)
         self.lay_out((body, 1), when_empty=(self._rest,))
         self.listen_to(self.grid)
         self.setFocusProxy(self.grid)

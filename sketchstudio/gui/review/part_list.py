@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import PartList, Where, clean_name
-from sketchstudio.gui.dialogs import Dialog, confirm
-from sketchstudio.gui.painting import part_colour
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS
-from sketchstudio.gui.widgets.controls import TextField, column, menu_tool, row, text
+from sketchstudio.gui.tracing import part_colour
+from sketchstudio.gui.widgets.controls import menu_tool, text
+from sketchstudio.gui.widgets.dialogs import Dialog, confirm
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 
 
@@ -42,7 +44,7 @@ class PartListPanel(QWidget):
         self.menu = menu_tool("The chosen part", "dots-horizontal", actions)
         self.menu.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column((self.table, 1), row((self.field, 1), self.menu, spacing=4)))
-        self.setFixedWidth(216)
+        self.setMinimumWidth(190)
 
     def show_list(
         self, category: str | None, listed: PartList, part: str | None, here: Iterable[str | None]

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QCheckBox
 
 from sketchstudio.collection import Collection, PartList
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.painting import Tracing
 from sketchstudio.gui.review.part_list import PartListPanel
 from sketchstudio.gui.review.parts_canvas import PartsCanvas
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, row, tool
+from sketchstudio.gui.tracing import Tracing
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, tool
+from sketchstudio.gui.widgets.layouts import row
+from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.parts_work import PartsWork
@@ -50,7 +52,8 @@ class PartsPanel(QueueView):
         self.knife.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.canvas, self.list = PartsCanvas(), PartListPanel(session)
         self._next = button("", self._next_category, primary=True)
-        self.lay_out((row((self.canvas, 1), self.list, spacing=14), 1), when_empty=(self._next,))
+        panes = with_side("parts", self.canvas, self.list, self.list, 240)
+        self.lay_out((panes, 1), when_empty=(self._next,))
         self.put_above(row(self.category, self.finished, (self._status, 1), self.knife))
         self.listen_to(self.list.field)
         self.setFocusProxy(self.canvas)

@@ -11,19 +11,17 @@ from sketchstudio.arrays import Floats
 from sketchstudio.collection import PartList
 from sketchstudio.gui.painting import (
     CENTRE,
-    Tracing,
     draw_card,
     draw_dot,
     draw_line,
     draw_text,
     painting,
-    part_colour,
-    piece_line,
     round_pen,
     use_small_font,
 )
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS
 from sketchstudio.gui.theme import COLOURS, faded
+from sketchstudio.gui.tracing import Tracing, part_colour, piece_line
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes

@@ -4,8 +4,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QStackedWidget, QWidget
 
-from sketchstudio.gui.widgets.controls import Action, ElidedLabel, Item, button, column, panel, row
+from sketchstudio.gui.inspector.presence import selects_quietly
+from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button
 from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.layouts import Item, column, panel, row
+from sketchstudio.gui.widgets.text_field import is_undo_or_redo
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Scope, Session
 from sketchstudio.session.queue import Queue
@@ -14,7 +17,6 @@ from sketchstudio.wording import count
 NUMBER_KEYS = "1234567890"
 _Key = Qt.Key
 _ENTER = (_Key.Key_Return, _Key.Key_Enter)
-_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class QueueView(View):
@@ -26,6 +28,7 @@ class QueueView(View):
 
     def __init__(self, session: Session, queue: Queue | None = None) -> None:
         super().__init__(session)
+        selects_quietly(self)
         self.queue = queue or Queue()
         self.hint = ElidedLabel(role="muted")
         self.accept_button = button("Accept", self.accept, "keyboard-return", primary=True)
@@ -139,7 +142,7 @@ class QueueView(View):
                 watched.click()
             return is_enter
         if event.type() == QEvent.Type.ShortcutOverride:  # undo is the collection's
-            return any(map(event.matches, _HISTORY_KEYS))
+            return is_undo_or_redo(event)
         return pressed and self._obey(event, arrows=not isinstance(watched, SketchGrid))
 
     def _obey(self, event: QKeyEvent, *, arrows: bool) -> bool:

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.widgets.controls import Item, button
+from sketchstudio.gui.widgets.layouts import Item
+from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.queue import Queue
@@ -16,7 +17,7 @@ class UnlabelledView(QueueView):
         super().__init__(session, queue)
         self.backlog = backlog
         self._waiting_job = session.job_slot(self)
-        self._add = button("Add sketches…", lambda: session.command_requested.emit("add-folder"))
+        self._add = command_button(session, "Add sketches…", "add-folder")
         backlog.learned.connect(self.invalidate)
 
     def lay_out(self, body: Item, *buttons: QWidget, when_empty: tuple[QWidget, ...] = ()) -> None:

@@ -9,7 +9,7 @@ from sketchstudio.gui.review.audit import AuditPanel
 from sketchstudio.gui.review.labelling import Labelling
 from sketchstudio.gui.review.parts import PartsPanel
 from sketchstudio.gui.review.rating.page import RatePage
-from sketchstudio.gui.widgets.controls import column
+from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.gui.widgets.view import MARGIN, View
 from sketchstudio.session import Session
 from sketchstudio.sketch import Entry
@@ -35,7 +35,7 @@ class ReviewView(View):
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(lambda _: self.take_focus())
         self.setLayout(column(self.tabs, margin=MARGIN))
-        session.sitting_changed.connect(self._follow_sitting)
+        session.rating_session_changed.connect(self._follow_rating_session)
 
     def commands(self) -> list[Command]:
         """A tab's commands show their tab first, if they name this view."""
@@ -59,9 +59,11 @@ class ReviewView(View):
             ),
         ]
 
-    def _follow_sitting(self) -> None:
+    def _follow_rating_session(self) -> None:
         for index, page in enumerate(self.pages.values()):
-            self.tabs.setTabEnabled(index, not self.session.sitting or isinstance(page, RatePage))
+            self.tabs.setTabEnabled(
+                index, not self.session.rating_session or isinstance(page, RatePage)
+            )
 
     def _has_sketch(self) -> bool:
         return self.session.current is not None

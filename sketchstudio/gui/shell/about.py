@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio import __version__
-from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.widgets.controls import button, column, form, row, text
+from sketchstudio.gui.widgets.controls import button, form, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.locations import cache_folder, data_folder
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
@@ -20,6 +21,7 @@ The shipped models learned from:
 2012, drawn and labelled by the study's participants (CC BY 4.0).
 • Quick, Draw!: Google and the game's players (CC BY 4.0).
 • Ross Wightman's ConvNeXt-Pico weights (Apache 2.0).
+• Distorted letters of DejaVu Sans (Bitstream Vera licence), as what is not a drawing.
 
 Built with Qt through PySide6 (LGPL 3.0) and Material Design Icons (Apache 2.0)."""
 

@@ -1,13 +1,15 @@
 """Fields in from a table, and sketches out to other programs."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import INCLUDED, Among, Condition
-from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog, TableDialog
+from sketchstudio.gui.widgets.dialogs import show_text
+from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_folder, ask_save
 from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
@@ -67,7 +69,7 @@ def export_sketches(window: QWidget, session: Session) -> None:
 
 
 def apply_table(window: QWidget, session: Session, table: Path | None = None) -> None:
-    path = table or dialogs.ask_file(window, "A table with a row for each sketch", _TABLES)
+    path = table or ask_file(window, "A table with a row for each sketch", _TABLES)
     if path is None or not (dialog := TableDialog(window, session, path)).ask():
         return
     key, encoding, clear = dialog.keys, dialog.encoding.value, dialog.clear_blank.isChecked()
@@ -82,11 +84,12 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
         details = "\n".join([*result.notes, "", *result.problems]).strip()
         session.notify(
             message,
-            {"Details": lambda: dialogs.show_text(window, path.name, details, str(result))},
+            {"Details": lambda: show_text(window, path.name, details, str(result))},
             alert=bool(result.problems),
+            holds=partial(session.can_undo, edit) if result.changed else None,
         )
 
-    session.edit_with_progress(
+    edit = session.edit_with_progress(
         "Applying the table",
         lambda c, progress: annotate(
             c,
@@ -103,10 +106,10 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
 
 def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:
     if suffix == RATINGS:
-        return dialogs.ask_save(window, "Export", f"{stem} ratings", {".csv": "CSV"})
+        return ask_save(window, "Export", f"{stem} ratings", {".csv": "CSV"})
     if suffix:
-        return dialogs.ask_save(window, "Export", stem, {suffix: EXPORT_KINDS[suffix]})
-    folder = dialogs.ask_folder(window, "Where to put the export")
+        return ask_save(window, "Export", stem, {suffix: EXPORT_KINDS[suffix]})
+    folder = ask_folder(window, "Where to put the export")
     if folder is None or not any(folder.iterdir()):
         return folder
     names = (folder / f"{safe_name(stem)} export {number}" for number in range(1, 10_000))

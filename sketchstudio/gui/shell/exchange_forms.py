@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.painting import LEFT
-from sketchstudio.gui.widgets.controls import Action, Choice, form, row, set_optional_text, text
+from sketchstudio.gui.shell.import_preview import ENCODINGS
+from sketchstudio.gui.widgets.controls import Action, Choice, form, set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.session import Session
 from sketchstudio.tasks.tables.preview import TablePreview, preview_table
 
@@ -27,23 +29,6 @@ EXPORT_KINDS = {
 }
 _TABLES = (".csv", ".xlsx", ".parquet")
 _IMAGES = {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
-_ENCODINGS = {
-    None: "Automatic",
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "mac-roman": "Western European (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp949": "Korean",
-}
 
 
 class ExportDialog(Dialog):
@@ -86,8 +71,8 @@ class KeyChoice(QWidget):
         super().__init__()
         self._no_column, self._on_change = no_column, on_change
         self._names = ["name", "label", *(n for n, each in session.fields.items() if each.is_users)]
-        self.column = _narrow(Choice("Key column", {}, self._follow_column))
-        self.field = _narrow(Choice("Field that it holds", self._names))
+        self.column = Choice("Key column", {}, self._follow_column).keep_narrow()
+        self.field = Choice("Field that it holds", self._names).keep_narrow()
         self.setLayout(row((self.column, 1), text("with the field", "muted"), (self.field, 1)))
 
     @property
@@ -112,10 +97,10 @@ class TableDialog(Dialog):
 
     def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
         self._session, self._path = session, path
-        self.encoding = Choice("Encoding", _ENCODINGS, self._read)
+        self.encoding = Choice("Encoding", {None: "Automatic"} | ENCODINGS, self._read)
         self.key = KeyChoice(session, "Automatic", self._show_keys)
         self.second_key = KeyChoice(session, "No other", self._show_keys)
-        self.rater = _narrow(Choice("Column of raters", {}, self._show_keys))
+        self.rater = Choice("Column of raters", {}, self._show_keys).keep_narrow()
         self.clear_blank = QCheckBox("A blank cell erases the value")
         self.cells = QStandardItemModel()
         grid = QTableView(showGrid=False, wordWrap=False)
@@ -197,9 +182,3 @@ class TableDialog(Dialog):
         self._show(TablePreview([], [], []))
         set_optional_text(self._problem, f"{self._path.name}: {error}")
         self.allow(False)
-
-
-def _narrow(choice: Choice) -> Choice:
-    """Long entries must not widen the dialog."""
-    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return choice

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.controls import button
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.tasks.importing import ImportReport, Notice

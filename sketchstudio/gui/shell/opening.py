@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import SUFFIX, Collection
 from sketchstudio.errors import FileLostError, StudioError
-from sketchstudio.gui import dialogs
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.settings import add_recent_collection, recent_collections
-from sketchstudio.gui.shell.forms import AddDialog, QuickDrawDialog
+from sketchstudio.gui.shell.import_forms import AddDialog, QuickDrawDialog
 from sketchstudio.gui.shell.import_preview import ImportPreviewDialog
 from sketchstudio.gui.shell.import_report import announce_import
 from sketchstudio.gui.shell.quitting import confirm_loss
 from sketchstudio.gui.widgets.controls import text
+from sketchstudio.gui.widgets.dialogs import Dialog, ask_text
+from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_files, ask_folder, ask_save
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Action, Job, Work
@@ -82,22 +82,22 @@ class CollectionOpener:
         self._ask_how_to_read(paths, open_with, asks_again=False)
 
     def choose_collection(self) -> None:
-        if path := dialogs.ask_file(self._window, "Open a collection", _COLLECTIONS):
+        if path := ask_file(self._window, "Open a collection", _COLLECTIONS):
             self._open_file(path, self._browse)
 
     def choose_folder(self) -> None:
-        if folder := dialogs.ask_folder(self._window, "Open a folder of sketches"):
+        if folder := ask_folder(self._window, "Open a folder of sketches"):
             self.open_paths([folder])
 
     def choose_files(self) -> None:
-        self.open_paths(dialogs.ask_files(self._window, "Open a zip or files"))
+        self.open_paths(ask_files(self._window, "Open a zip or files"))
 
     def add_folder(self) -> None:
-        if folder := dialogs.ask_folder(self._window, "Add a folder of sketches"):
+        if folder := ask_folder(self._window, "Add a folder of sketches"):
             self.add([folder])
 
     def add_files(self) -> None:
-        self.add(dialogs.ask_files(self._window, "Add a zip or files"))
+        self.add(ask_files(self._window, "Add a zip or files"))
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths and (dialog := AddDialog(self._window, paths, self._session.overview)).ask():
@@ -106,7 +106,7 @@ class CollectionOpener:
 
     def new_collection(self) -> None:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
-        if title := dialogs.ask_text(self._window, "New collection", prompt):
+        if title := ask_text(self._window, "New collection", prompt):
             self._open(
                 lambda _: homes.new_collection(title),
                 lambda: self._session.command_requested.emit("view-draw"),
@@ -115,19 +115,22 @@ class CollectionOpener:
     def save_as(self) -> None:
         collection = self._session.collection
         if collection and (
-            path := dialogs.ask_save(
+            path := ask_save(
                 self._window, "Save the collection as", collection.path.stem, {SUFFIX: "Collection"}
             )
         ):
             self._session.closing.emit()
             if self._session.jobs.has_long_jobs:
-                self._session.notify(f"{path.name} will be saved when the running work has ended.")
+                self._session.notify(
+                    f"{path.name} will be saved when the running work has ended.",
+                    holds=lambda: self._session.jobs.has_long_jobs,
+                )
             self._session.relocate(
                 "Saving the collection", lambda old: save_as(path, old), self._offer_again
             )
 
     def locate(self) -> None:
-        if path := dialogs.ask_file(self._window, "Where is the collection now?", _COLLECTIONS):
+        if path := ask_file(self._window, "Where is the collection now?", _COLLECTIONS):
             self._session.relocate("Opening", lambda old: continue_in(path, old), self._offer_again)
 
     def get_tu_berlin(self) -> None:
@@ -195,7 +198,9 @@ class CollectionOpener:
         actions: dict[str, Action] = {"Locate it…": self.locate, "Save a copy…": self.save_as}
         if isinstance(error, FileLostError) and error.replaced:
             actions["Open the new file"] = lambda: self._open_file(error.path)
-        self._session.notify(str(error), actions, alert=True)
+        self._session.notify(
+            str(error), actions, alert=True, holds=lambda: self._session.file_is_lost
+        )
 
     def _offer_again(self, error: StudioError) -> None:
         if self._session.file_is_lost:
@@ -277,7 +282,7 @@ class CollectionOpener:
             action="Choose the file…",
         )
         if dialog.ask() and (
-            archive := dialogs.ask_file(self._window, "The TU-Berlin archive", "Zip (*.zip)")
+            archive := ask_file(self._window, "The TU-Berlin archive", "Zip (*.zip)")
         ):
             self._import_tu_berlin(archive)
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.widgets.controls import TextField
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.text_field import TextField
 
 _COLUMNS = [Column("Command", wide=True), Column("Keys")]
 _WITHIN_VIEWS = {
@@ -17,12 +17,18 @@ _WITHIN_VIEWS = {
     "Thumbnails: replay": "Space",
     "Figures: zoom in, out, or to the whole": "+, -, 0",
     "Figures: pan": "Arrows",
-    "Labelling: accept a suggestion": "1 to 5",
-    "Labelling: back, skip": "Left, Right",
+    "Review: accept": "Enter",
+    "Review: go back, skip": "Page Up, Page Down",
+    "Review, outside a grid: go back, skip": "Left, Right",
+    "Labelling: take a suggestion": "1 to 5",
+    "Labelling: turn down the crossed-out": "D",
+    "Parts: use a part, or the eraser": "1 to 0, E",
+    "Parts: the stroke before, the next": "Up, Down",
+    "Parts: add, rename, cut a stroke": "A, R, C",
     "Any label: complete it": "Tab",
     "Rating: answer, stop": "0 to 9, Esc",
     "Merging: keep ours, take theirs": "1, 2",
-    "Audit: accept, dismiss": "A, D",
+    "Audit: accept, dismiss, dismiss the page": "A, D, Shift+D",
 }
 
 

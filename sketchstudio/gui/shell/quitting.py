@@ -6,9 +6,9 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from sketchstudio.errors import FileLostError, StudioError
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.shell.status import JobRow
 from sketchstudio.gui.widgets.controls import text
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session import Job, Session
 
 _QUIETLY_MS = 500

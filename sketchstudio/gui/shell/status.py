@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from sketchstudio.gui.painting import RIGHT
-from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, panel, row, text, tool
+from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.layouts import panel, row
 from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.session import Notice
 from sketchstudio.session.jobs import Job, Jobs
@@ -79,8 +80,13 @@ class Banner(QFrame):
         layout.setContentsMargins(MARGIN, 10, MARGIN, 0)
         self.setLayout(layout)
         self.hide()
+        self._notice = Notice("", {}, alert=False, holds=None)
+        watch = QTimer(self, interval=150)
+        watch.timeout.connect(self._leave_if_untrue)
+        watch.start()
 
     def show_notice(self, notice: Notice) -> None:
+        self._notice = notice
         self.message.setText(notice.message[:600])
         for old in self._buttons:
             old.hide()
@@ -94,6 +100,16 @@ class Banner(QFrame):
         self.style().polish(self._card)
         self.show()
 
+    def drop_news(self) -> None:
+        """The user has moved on. An alert stays, and so does what is known to be still true."""
+        if not (self._notice.alert or self._notice.holds):
+            self.hide()
+
     def _act(self, action: Action) -> None:
-        self.hide()
+        if self._notice.holds is None:
+            self.hide()
         action()
+
+    def _leave_if_untrue(self) -> None:
+        if not self.isHidden() and self._notice.holds and not self._notice.holds():
+            self.hide()

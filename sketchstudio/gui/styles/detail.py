@@ -5,7 +5,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.plots.charts import CurveChart
 from sketchstudio.gui.plots.export import export_figure, export_view
 from sketchstudio.gui.plots.scatter_view import ScatterView
@@ -20,18 +19,15 @@ from sketchstudio.gui.styles.figures import (
 from sketchstudio.gui.styles.row import StyleRow
 from sketchstudio.gui.theme import series
 from sketchstudio.gui.widgets.controls import (
-    STRETCH,
     ElidedLabel,
     button,
-    column,
     menu_tool,
-    panel,
-    row,
-    scrolling,
     set_optional_text,
     text,
 )
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.grid import SketchStrip
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row, scrolling
 from sketchstudio.session import Session
 from sketchstudio.tasks import styling
 from sketchstudio.tasks.explaining import CategoryOcclusion, category_occlusion

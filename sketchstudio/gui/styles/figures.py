@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from sketchstudio.gui.painting import draw_dot, draw_picture, draw_text, heat_image
+from sketchstudio.gui.painting import draw_dot, draw_picture, draw_text
 from sketchstudio.gui.plots.charts import CurveChart
 from sketchstudio.gui.plots.colouring import Colouring
 from sketchstudio.gui.plots.colours import occlusion_bar, occlusion_table
@@ -16,6 +16,7 @@ from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.gui.tracing import heat_image
 from sketchstudio.tasks.explaining import CategoryOcclusion
 from sketchstudio.tasks.styling import CategoryStyles, NamedStyle
 

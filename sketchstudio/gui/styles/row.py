@@ -16,16 +16,10 @@ from sketchstudio.gui.painting import (
 from sketchstudio.gui.styles.replay_grid import replay_together
 from sketchstudio.gui.theme import COLOURS, icon
 from sketchstudio.gui.thumbnails import Thumbnails
-from sketchstudio.gui.widgets.controls import (
-    ElidedLabel,
-    TextField,
-    column,
-    row,
-    set_optional_text,
-    text,
-    tool,
-)
+from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text, tool
 from sketchstudio.gui.widgets.grid import GAP, SketchStrip
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.tasks.styling import Portrait
 from sketchstudio.wording import count

@@ -9,10 +9,13 @@ from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
-from sketchstudio.gui.widgets.controls import TextField, button, column, panel, row, tool
+from sketchstudio.gui.widgets.controls import button, tool
+from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState
+from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks import styling
@@ -40,11 +43,7 @@ class StylesView(AnalysisView):
         self.overview = Table("Styles by category", _COLUMNS)
         self.overview.setToolTip(_ABOUT)
         self.detail = StyleDetail(session)
-        self._label = button(
-            "Label some sketches",
-            lambda: session.command_requested.emit("queue"),
-            primary=True,
-        )
+        self._label = command_button(session, "Label some sketches", "queue", primary=True)
         self._retry = button("Cluster it", self._cluster, primary=True)
         self._message = EmptyState("shape-outline", "", "", self._label, self._retry)
         self._pages = QStackedWidget()
@@ -61,8 +60,8 @@ class StylesView(AnalysisView):
                 self.all,
             )
         )
-        side.setFixedWidth(250)
-        self.setLayout(row(side, (self._pages, 1), margin=MARGIN, spacing=MARGIN))
+        side.setMinimumWidth(200)
+        self.setLayout(row(with_side("styles", side, self._pages, side, 250), margin=MARGIN))
 
         self._relist = QTimer(self, singleShot=True, interval=250)
         self._relist.timeout.connect(self._list)

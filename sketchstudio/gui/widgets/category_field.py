@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from sketchstudio.collection import clean_name
-from sketchstudio.gui.widgets.controls import TextField
+from sketchstudio.gui.widgets.text_field import TextField
 
 
 class CategoryField(TextField):

@@ -1,48 +1,28 @@
 """Everyday controls in the application's style, each with a name for screen readers."""
 
 import html
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QBoxLayout,
     QComboBox,
-    QCompleter,
     QFormLayout,
-    QFrame,
-    QHBoxLayout,
     QLabel,
     QLayout,
-    QLineEdit,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSlider,
     QSpinBox,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from sketchstudio.gui.theme import COLOURS, icon
 
 Action = Callable[[], object]
-STRETCH = None
-_CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
-Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-
-
-def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    """Items are widgets or layouts, alone or with a stretch factor, or `STRETCH`."""
-    return _filled(QHBoxLayout(), items, margin, spacing)
-
-
-def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, spacing)
 
 
 def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
@@ -54,22 +34,6 @@ def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
         label.setContentsMargins(0, 2, 0, 2)  # or it sits above the line of a padded field
         layout.addRow(label, field)
     return layout
-
-
-def panel(layout: QLayout, role: str = "") -> QFrame:
-    """Roles are `card`, `note` and `alert`."""
-    frame = QFrame()
-    frame.setProperty("role", role)
-    frame.setLayout(layout)
-    return frame
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(panel(layout))
-    return area
 
 
 def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -140,6 +104,8 @@ def slider(name: str, low: int, high: int) -> QSlider:
 class ElidedLabel(QLabel):
     """One line of plain text that is shortened, not widened, when it does not fit."""
 
+    elide = Qt.TextElideMode.ElideRight
+
     def __init__(self, content: str = "", role: str = "") -> None:
         super().__init__(content, textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
@@ -149,7 +115,7 @@ class ElidedLabel(QLabel):
         with QPainter(self) as painter:
             whole = " ".join(self.text().splitlines())
             area = self.contentsRect()
-            fitted = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, area.width())
+            fitted = self.fontMetrics().elidedText(whole, self.elide, area.width())
             painter.drawText(area, self.alignment(), fitted)
         self.setToolTip(plain_tip(whole) if fitted != whole else "")
 
@@ -187,6 +153,12 @@ class Choice(QComboBox):
                 self.addItem(title, value)
         self.show_value(chosen)
 
+    def keep_narrow(self, letters: int = 0) -> Self:
+        """Long entries must not widen what it stands in."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        return self
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
@@ -194,108 +166,3 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(max(self.findData(value), 0))
-
-
-class TextField(QLineEdit):
-    """With type-ahead over the words it is offered: Tab takes the first, the arrows choose."""
-
-    entered = Signal()
-    """Enter was pressed, or a word was picked from the list."""
-    highlights_first = False
-
-    def __init__(self, name: str, symbol: str = "", placeholder: str | None = None) -> None:
-        super().__init__(placeholderText=name if placeholder is None else placeholder)
-        self.setAccessibleName(name)
-        if symbol:
-            self.addAction(icon(symbol), QLineEdit.ActionPosition.LeadingPosition)
-        self.chosen: str | None = None
-        """The word last taken from the list."""
-        self._words: list[str] = []
-        self._listed: dict[str, str] = {}
-        self._lines = QStringListModel(self)
-        # Not set as the field's completer, which would write its word back after Enter.
-        self._completer = QCompleter(self._lines, self)
-        self._completer.setWidget(self)
-        self._completer.activated[str].connect(self._click)  # type: ignore[index]
-        self.textEdited.connect(self._suggest)
-        self.returnPressed.connect(self.entered)
-
-    def offer(self, words: Iterable[str]) -> None:
-        self._words = list(words)
-
-    def completions(self) -> dict[str, str]:
-        """The lines of the list, each with the text that it stands for."""
-        wanted = self.text().strip().casefold()
-        matches = [word for word in self._words if wanted and wanted in word.casefold()]
-        return {word: word for word in sorted(matches, key=lambda w: w.casefold().index(wanted))}
-
-    def needs_choosing(self) -> bool:
-        """Whether Enter has to show the list before it can take the text."""
-        return False
-
-    def reset(self) -> None:
-        self.setText("")  # unlike clear(), this leaves nothing to undo
-        self.chosen = None
-        self._suggest()
-
-    def event(self, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        if not (isinstance(event, QKeyEvent) and pressed and event.key() in _CHOOSING_KEYS):
-            return super().event(event)
-        popup, tab = self._popup, event.key() == Qt.Key.Key_Tab
-        if popup and popup.isVisible():
-            first = next(iter(self._listed.values())) if tab else self.text()
-            word = self._listed.get(popup.currentIndex().data(), first)
-            popup.hide()
-            self._take(word, enter=not tab)
-        elif self.needs_choosing() and not tab:
-            self._suggest()
-        else:
-            return super().event(event)
-        event.accept()
-        return True
-
-    @property
-    def _popup(self) -> QAbstractItemView | None:
-        """Asking for it makes it, which most fields never need."""
-        return self._completer.popup() if self._listed else None
-
-    def _suggest(self) -> None:
-        popup, self._listed = self._popup, self.completions()
-        if popup and not self._listed:
-            popup.hide()
-        self._lines.setStringList(list(self._listed))
-        if popup := self._popup:
-            self._completer.complete()
-            if self.highlights_first:
-                popup.setCurrentIndex(popup.model().index(0, 0))
-
-    def _click(self, line: str) -> None:
-        self._take(self._listed[line], enter=True)
-
-    def _take(self, word: str, *, enter: bool) -> None:
-        self.chosen = word
-        self.setText(word)
-        self.setModified(True)
-        if enter:
-            self.entered.emit()
-
-
-def is_leaving(event: QFocusEvent) -> bool:
-    """The user has moved on to another control, not just to a pop-up or another program."""
-    stays = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
-    return event.lostFocus() and event.reason() not in stays
-
-
-def _filled(layout: QBoxLayout, items: Sequence[Item], margin: int, spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(spacing)
-    for item in items:
-        part, stretch = item if isinstance(item, tuple) else (item, 0)
-        if part is STRETCH:
-            layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part, stretch)
-        else:
-            layout.addWidget(part, stretch)
-    return layout

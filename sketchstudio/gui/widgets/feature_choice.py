@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.dialogs import Dialog, ask_folder
 from sketchstudio.gui.widgets.controls import Action, Choice, button, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.file_dialogs import ask_folder
 from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.tasks import feature_sets

@@ -59,7 +59,7 @@ class SketchGrid(QAbstractScrollArea):
         self.captions: Mapping[int, str] = {}
         """By id, in place of the usual caption."""
         self._session = session
-        self._turned = 0
+        self._turned, self._columns_shown = 0, 1
         self._thumbnails, self._texts = session.shared(Thumbnails), session.shared(CellTexts)
         self._caption_field = "label"
         self._tile = tile
@@ -119,6 +119,7 @@ class SketchGrid(QAbstractScrollArea):
 
     def set_tile(self, size: int) -> None:
         first, self._tile = self._first, size
+        self._columns_shown = self.columns
         self._lay_out()
         self.verticalScrollBar().setValue(int(first // self.columns * self._pitch[1]))
 
@@ -145,7 +146,15 @@ class SketchGrid(QAbstractScrollArea):
             self._session.restrict_selection(self.ids, source=self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """The inspector opens on a click, which must not push the clicked sketch out of sight."""
+        columns, self._columns_shown = self._columns_shown, self.columns
+        bar, down = self.verticalScrollBar(), self._pitch[1]
+        top = bar.value()
+        is_current = 0 <= self._cursor < len(self.ids)
+        in_view = is_current and -down < self._cursor // columns * down - top < self._height
+        kept = self._cursor if in_view else top // down * columns
         self._lay_out()
+        bar.setValue(top + (kept // self.columns - kept // columns) * down)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())
@@ -159,7 +168,7 @@ class SketchGrid(QAbstractScrollArea):
             self._go_to(index, Qt.KeyboardModifier.NoModifier)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._index_at(event.position()) is not None:
+        if self._session.selection_source is self:  # the first click may have moved the tiles
             self._session.command_requested.emit("replay")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

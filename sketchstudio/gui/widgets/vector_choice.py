@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sketchstudio.gui.dialogs import ask_file
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.controls import Action
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.file_dialogs import ask_file
 from sketchstudio.session import Session
 
 _ASK = "ask for a file"

@@ -1,12 +1,13 @@
 """What every view has in common, and what one shows when it has nothing else."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.painting import CENTRE
 from sketchstudio.gui.theme import icon
-from sketchstudio.gui.widgets.controls import STRETCH, column, row, text
+from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.session import Session
 
 MARGIN = 14
@@ -48,6 +49,13 @@ class View(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._out_of_date:
             self.invalidate()
+
+
+def command_button(
+    session: Session, title: str, command: str, symbol: str = "", *, primary: bool = False
+) -> QPushButton:
+    """Runs the menus' command of that name."""
+    return button(title, lambda: session.command_requested.emit(command), symbol, primary=primary)
 
 
 class EmptyState(QWidget):

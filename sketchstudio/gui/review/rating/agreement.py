@@ -8,18 +8,16 @@ from sketchstudio.collection import Field
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import (
-    STRETCH,
     Choice,
     ElidedLabel,
     button,
-    column,
-    panel,
-    row,
     set_optional_text,
     text,
     tool,
 )
 from sketchstudio.gui.widgets.grid import SketchGrid
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import EmptyState
 from sketchstudio.session import Session
@@ -58,11 +56,10 @@ class AgreementPanel(AnalysisView):
         save = tool("Export this table", "export-variant", lambda: self.raters.export(session))
         heading = row(text("Each rater against the rest", "heading"), STRETCH, save)
         left = panel(column(self.alpha, self._about, heading, (self.raters, 1)))
-        left.setFixedWidth(360)
+        left.setMinimumWidth(280)
         heading = row(text("Most disagreed on", "heading"), STRETCH, self._browse)
-        self._results = panel(
-            row(left, (column(heading, (self.grid, 1), self.answers), 1), spacing=14)
-        )
+        right = panel(column(heading, (self.grid, 1), self.answers))
+        self._results = with_side("raters", left, right, left, 380)
         self.empty = EmptyState("account-multiple-outline", "", "")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)

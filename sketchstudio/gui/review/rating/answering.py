@@ -11,21 +11,18 @@ from sketchstudio.errors import StudioError
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS, QueueView
 from sketchstudio.gui.widgets.controls import (
-    STRETCH,
     ElidedLabel,
-    TextField,
     button,
-    column,
-    panel,
     plain_tip,
-    row,
     set_optional_text,
     text,
 )
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Notice, Session
 from sketchstudio.session.queue import Turn
-from sketchstudio.session.sitting import Sitting
+from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch import Entry, Question
 from sketchstudio.sketch.ratings import Answer
 from sketchstudio.tasks.rating import Workload, keyed_answers, typed_answer, workload
@@ -41,7 +38,7 @@ class Answering(QueueView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._list_job, self._sketch_job = session.job_slot(self), session.job_slot(self)
-        self._sitting: Sitting | None = None
+        self._rating_session: RatingSession | None = None
         self._question = Question("guess")
         self._keyed: dict[str, Answer] = {}
         self._is_listed = False
@@ -63,10 +60,14 @@ class Answering(QueueView):
         self.listen_to(self.field)
         session.notified.connect(self._hint_at)
 
-    def begin(self, sitting: Sitting, question: Question) -> None:
+    def begin(self, rating_session: RatingSession, question: Question) -> None:
         self.end()
-        self._sitting, self._question, self._keyed = sitting, question, keyed_answers(question)
-        self.prompt.setText(question.worded(sitting.question))
+        self._rating_session, self._question, self._keyed = (
+            rating_session,
+            question,
+            keyed_answers(question),
+        )
+        self.prompt.setText(question.worded(rating_session.question))
         for each in self.keys.values():
             each.hide()
         for key, answer in self._keyed.items():
@@ -86,20 +87,20 @@ class Answering(QueueView):
         how = "Press a number" if self._keyed else "Type your answer and press Enter"
         self.hint.setText(f"{how}. → skips, ← goes back, Esc stops.")
         set_optional_text(self.problem, "")
-        sitting.correction_moved.connect(self._return_to)
+        rating_session.correction_moved.connect(self._return_to)
         self.refresh()
 
     def end(self) -> None:
         self._list_job.cancel()
-        self._sitting, self._is_listed = None, False
+        self._rating_session, self._is_listed = None, False
         self.queue.clear()
 
     def refresh(self) -> None:
-        if sitting := self._sitting:
+        if rating_session := self._rating_session:
             where = self.session.scope.conditions
             self._list_job.read(
-                lambda c, _: workload(c, sitting.question, sitting.rater, where),
-                partial(self._offer, sitting),
+                lambda c, _: workload(c, rating_session.question, rating_session.rater, where),
+                partial(self._offer, rating_session),
                 on_error=self._give_up,
             )
 
@@ -110,13 +111,19 @@ class Answering(QueueView):
         self._sketch_job.cancel()
         self.field.reset()
         self._show(None, None)
-        if (sitting := self._sitting) and (sketch_id := self.queue.current) is not None:
+        if (rating_session := self._rating_session) and (
+            sketch_id := self.queue.current
+        ) is not None:
             is_held = self.queue.is_held
 
             def load(collection: Collection, _: Progress) -> tuple[LoadedSketch, Answer | None]:
-                rated = collection.ratings.of([sketch_id]).get(sketch_id, {}).get(sitting.question)
+                rated = (
+                    collection.ratings.of([sketch_id])
+                    .get(sketch_id, {})
+                    .get(rating_session.question)
+                )
                 [sketch] = collection.sketches([sketch_id])
-                own = rated.answers.get(sitting.rater) if rated and is_held else None
+                own = rated.answers.get(rating_session.rater) if rated and is_held else None
                 return LoadedSketch.of(Entry("", sketch)), own
 
             self._sketch_job.run(load, lambda found: self._show(*found), after_edits=is_held)
@@ -161,15 +168,15 @@ class Answering(QueueView):
 
     def _answer(self, answer: Answer) -> None:
         sketch_id = self.queue.current
-        if self._sitting and sketch_id is not None and self.viewer.loaded:  # never unseen
+        if self._rating_session and sketch_id is not None and self.viewer.loaded:  # never unseen
             set_optional_text(self.problem, "")
-            self._sitting.answer(sketch_id, answer, is_correction=self.queue.is_held)
+            self._rating_session.answer(sketch_id, answer, is_correction=self.queue.is_held)
             self.queue.finish()
 
-    def _offer(self, sitting: Sitting, work: Workload) -> None:
+    def _offer(self, rating_session: RatingSession, work: Workload) -> None:
         self._is_listed = True
         done = work.total - len(work.waiting)
-        self.progress.setText(f"{sitting.rater}: {done:,} of {work.total:,} rated")
+        self.progress.setText(f"{rating_session.rater}: {done:,} of {work.total:,} rated")
         self.queue.offer(work.waiting[: _OFFERED + len(self.queue.skipped)].tolist())
 
     def _show(self, loaded: LoadedSketch | None, own: Answer | None) -> None:

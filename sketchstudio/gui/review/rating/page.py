@@ -3,28 +3,20 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sketchstudio.collection import Field, clean_name
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.rating.agreement import AgreementPanel
 from sketchstudio.gui.review.rating.answering import Answering
 from sketchstudio.gui.review.rating.question import QuestionDialog
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    Choice,
-    TextField,
-    button,
-    column,
-    menu_tool,
-    panel,
-    row,
-    text,
-)
+from sketchstudio.gui.widgets.controls import Choice, button, menu_tool, text
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.view import EmptyState, View, command_button
 from sketchstudio.session import Session
-from sketchstudio.session.sitting import Sitting
+from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch.ratings import Raters
 from sketchstudio.tasks.rating import Turnout, turnout
 
@@ -40,10 +32,7 @@ class RatePage(View):
         self._known_raters: list[str] = []
         self._wanted: str | None = None
         self.answering, self.agreement = Answering(session), AgreementPanel(session)
-        self.question = Choice("Question", {}, self.refresh)
-        self.question.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.question = Choice("Question", {}, self.refresh).keep_narrow()
         self._prompt, self._takes = text(role="title", wrap=True), text(role="muted", wrap=True)
         self.rater = TextField("Rater's name", "account-outline")
         self.start_button = button("Start", self.start, "play", primary=True)
@@ -56,7 +45,7 @@ class RatePage(View):
             "Ask people about the sketches",
             f"On a scale, as a choice, or “what is this?”. {_BLIND}",
             button("Add a question…", self.add_question, primary=True),
-            button("Ratings from a table…", lambda: session.command_requested.emit("annotate")),
+            command_button(session, "Ratings from a table…", "annotate"),
         )
         self._home = self._home_page()
         self._stack = QStackedWidget()
@@ -104,7 +93,9 @@ class RatePage(View):
         self.go_home()
 
     def refresh(self) -> None:
-        if self.session.sitting or not ((field := self.field) and (question := field.question)):
+        if self.session.rating_session or not (
+            (field := self.field) and (question := field.question)
+        ):
             return
         self._prompt.setText(question.worded(field.name))
         self._takes.setText(f"The answer is {question.expected}. {_BLIND}")
@@ -121,22 +112,26 @@ class RatePage(View):
             (self.rater if page is self._home else self).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.session.sitting and not event.spontaneous():  # a minimised window stays blind
+        if (
+            self.session.rating_session and not event.spontaneous()
+        ):  # a minimised window stays blind
             self.go_home()
 
     def start(self) -> None:
         field, typed = self.field, clean_name(self.rater.text())
         if field and field.question and typed:
-            sitting = Sitting(self.session, field.name, Raters(self._known_raters).spelled(typed))
+            rating_session = RatingSession(
+                self.session, field.name, Raters(self._known_raters).spelled(typed)
+            )
             self.rater.reset()  # so that the next person does not go on under this name
-            self.session.set_sitting(sitting)
-            self.answering.begin(sitting, field.question)
+            self.session.set_rating_session(rating_session)
+            self.answering.begin(rating_session, field.question)
             self._turn_to(self.answering)
 
     def go_home(self) -> None:
         self.answering.end()
         self._turn_to(self._home if self.field else self._empty)
-        self.session.set_sitting(None)
+        self.session.set_rating_session(None)
         self.invalidate()
 
     def show_agreement(self) -> None:

@@ -3,18 +3,10 @@
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from sketchstudio.collection import Field, clean_name
-from sketchstudio.gui.dialogs import Dialog
-from sketchstudio.gui.widgets.controls import (
-    STRETCH,
-    Choice,
-    TextField,
-    form,
-    number,
-    panel,
-    row,
-    set_optional_text,
-    text,
-)
+from sketchstudio.gui.widgets.controls import Choice, form, number, set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.layouts import STRETCH, panel, row
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
 from sketchstudio.sketch import Question
 

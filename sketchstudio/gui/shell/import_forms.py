@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import Overview
-from sketchstudio.gui.dialogs import Dialog
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import Choice, TextField, form, number, text
+from sketchstudio.gui.widgets.controls import Choice, form, number, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.tasks.downloads import quickdraw_categories
 from sketchstudio.wording import count, some_of

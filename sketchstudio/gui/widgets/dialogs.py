@@ -1,25 +1,15 @@
-"""Asking the user for a file, a word or a few settings."""
+"""Asking the user for a word or a few settings, and showing long text."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QPlainTextEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QPushButton, QWidget
 
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import Item, TextField, button, column, text
-from sketchstudio.locations import safe_name
-from sketchstudio.tasks.files import SUFFIXES
-
-SKETCH_FILES = f"Sketches ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.gui.widgets.layouts import Item, column
+from sketchstudio.gui.widgets.text_field import TextField
 
 
 class Dialog(QDialog):
@@ -85,31 +75,3 @@ def show_text(parent: QWidget | None, title: str, content: str, introduction: st
     dialog = Dialog(parent, title, *above, (box, 1))
     dialog.add_button(button("Copy", lambda: QGuiApplication.clipboard().setText(content)))
     dialog.present()
-
-
-def ask_files(parent: QWidget, title: str, kinds: str = SKETCH_FILES) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
-
-
-def ask_file(parent: QWidget, title: str, kinds: str = SKETCH_FILES) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
-    return Path(name) if name else None
-
-
-def ask_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title)
-    return Path(name) if name else None
-
-
-def ask_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
-    """`kinds` maps suffixes to their descriptions. The result has one of those suffixes."""
-    filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
-    name, chosen = QFileDialog.getSaveFileName(
-        parent, title, safe_name(stem) + next(iter(kinds)), ";;".join(filters)
-    )
-    if not name or Path(name).suffix.lower() in kinds:
-        return Path(name) if name else None
-    # The file dialog has not asked about replacing the name with its suffix.
-    path = Path(name + filters.get(chosen, next(iter(kinds))))
-    question = f"{path.name} already exists. Replace it?"
-    return path if not path.exists() or confirm(parent, title, question, "Replace") else None

@@ -10,7 +10,7 @@ from sketchstudio.sketch.ratings import Answer
 
 
 class Editor(Protocol):
-    """The part of a session that a sitting needs."""
+    """The part of a session that a rating session needs."""
 
     edit_started: Event[Edit]
 
@@ -25,7 +25,7 @@ class _Answered(NamedTuple):
     is_correction: bool
 
 
-class Sitting:
+class RatingSession:
     """Undo reaches only its own answers: any other step's title or effect could tell too much."""
 
     def __init__(self, session: Editor, question: str, rater: str) -> None:

@@ -1,0 +1,106 @@
+"""A line to type in, and what its events mean."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit
+
+from sketchstudio.gui.theme import icon
+
+_CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+
+
+class TextField(QLineEdit):
+    """With type-ahead over the words it is offered: Tab takes the first, the arrows choose."""
+
+    entered = Signal()
+    """Enter was pressed, or a word was picked from the list."""
+    highlights_first = False
+
+    def __init__(self, name: str, symbol: str = "", placeholder: str | None = None) -> None:
+        super().__init__(placeholderText=name if placeholder is None else placeholder)
+        self.setAccessibleName(name)
+        if symbol:
+            self.addAction(icon(symbol), QLineEdit.ActionPosition.LeadingPosition)
+        self.chosen: str | None = None
+        """The word last taken from the list."""
+        self._words: list[str] = []
+        self._listed: dict[str, str] = {}
+        self._lines = QStringListModel(self)
+        # Not set as the field's completer, which would write its word back after Enter.
+        self._completer = QCompleter(self._lines, self)
+        self._completer.setWidget(self)
+        self._completer.activated[str].connect(self._click)  # type: ignore[index]
+        self.textEdited.connect(self._suggest)
+        self.returnPressed.connect(self.entered)
+
+    def offer(self, words: Iterable[str]) -> None:
+        self._words = list(words)
+
+    def completions(self) -> dict[str, str]:
+        """The lines of the list, each with the text that it stands for."""
+        wanted = self.text().strip().casefold()
+        matches = [word for word in self._words if wanted and wanted in word.casefold()]
+        return {word: word for word in sorted(matches, key=lambda w: w.casefold().index(wanted))}
+
+    def needs_choosing(self) -> bool:
+        """Whether Enter has to show the list before it can take the text."""
+        return False
+
+    def reset(self) -> None:
+        self.setText("")  # unlike clear(), this leaves nothing to undo
+        self.chosen = None
+        self._suggest()
+
+    def event(self, event: QEvent) -> bool:
+        pressed = event.type() == QEvent.Type.KeyPress
+        if not (isinstance(event, QKeyEvent) and pressed and event.key() in _CHOOSING_KEYS):
+            return super().event(event)
+        popup, tab = self._popup, event.key() == Qt.Key.Key_Tab
+        if popup and popup.isVisible():
+            first = next(iter(self._listed.values())) if tab else self.text()
+            word = self._listed.get(popup.currentIndex().data(), first)
+            popup.hide()
+            self._take(word, enter=not tab)
+        elif self.needs_choosing() and not tab:
+            self._suggest()
+        else:
+            return super().event(event)
+        event.accept()
+        return True
+
+    @property
+    def _popup(self) -> QAbstractItemView | None:
+        """Asking for it makes it, which most fields never need."""
+        return self._completer.popup() if self._listed else None
+
+    def _suggest(self) -> None:
+        popup, self._listed = self._popup, self.completions()
+        if popup and not self._listed:
+            popup.hide()
+        self._lines.setStringList(list(self._listed))
+        if popup := self._popup:
+            self._completer.complete()
+            if self.highlights_first:
+                popup.setCurrentIndex(popup.model().index(0, 0))
+
+    def _click(self, line: str) -> None:
+        self._take(self._listed[line], enter=True)
+
+    def _take(self, word: str, *, enter: bool) -> None:
+        self.chosen = word
+        self.setText(word)
+        self.setModified(True)
+        if enter:
+            self.entered.emit()
+
+
+def is_undo_or_redo(event: QKeyEvent) -> bool:
+    return any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
+
+
+def is_leaving(event: QFocusEvent) -> bool:
+    """The user has moved on to another control, not just to a pop-up or another program."""
+    stays = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
+    return event.lostFocus() and event.reason() not in stays

@@ -1,0 +1,141 @@
+"""What takes room in the window, and what the window remembers and says about itself."""
+
+import subprocess
+import sys
+
+import numpy as np
+from PySide6.QtWidgets import QFileDialog
+
+from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
+from sketchstudio.session import Scope
+
+
+def test_the_inspector_takes_room_only_while_it_has_a_sketch(user):
+    window, grid = user.window, user.window.browse.grid
+    whole = grid.width()
+    assert not window.inspector.isVisible()
+    user.keys(*["Ctrl++"] * 5, "End")
+    assert window.inspector.isVisible()
+    assert window.inspect.isChecked()
+    assert grid.width() < whole
+    assert 0 <= grid.tile_area(47).top() < grid.tile_area(47).bottom() <= grid.height()
+    assert window.inspector.prediction.timeline.figure is None  # not worked out while hidden
+    user.keys("X", "Escape")
+    assert (grid.width(), window.inspect.isChecked()) == (whole, False)
+
+
+def test_the_inspector_holds_still_while_sketches_are_edited_out_of_sight(user):
+    user.keys("Right", "Del")
+    assert user.session.current is None
+    assert user.window.inspector.isVisible()
+    user.press("Models")
+    assert not user.window.inspector.isVisible()
+
+
+def test_a_drawing_opens_the_inspector_only_on_request_and_only_in_draw(user):
+    inspector = user.window.inspector
+    user.session.set_model("fast")
+    user.press("Draw")
+    user.drag(user.window.draw.canvas, [(50, 50), (200, 90)])
+    user.wait()
+    assert not inspector.isVisible()
+    user.press("Replay")
+    assert inspector.viewer.isVisible()
+    user.press("Browse")
+    assert not inspector.isVisible()
+    user.press("Inspect")
+    assert inspector.isVisible()
+    assert inspector.viewer.loaded is None
+
+
+def test_parts_are_shown_only_for_a_sketch_that_has_them(user):
+    user.session.edit(lambda collection: collection.edit.name_part(1, [0], "wheel"))
+    lenses = []
+    for _ in range(2):
+        user.keys("Right")
+        lenses.append(user.window.inspector.lens.title)
+    assert lenses == ["Parts", "Ink"]
+
+
+def test_panes_thumbnails_and_a_closed_inspector_are_remembered(user, launch):
+    def drag_handle(side, by):
+        handle = side.parent().handle(1)
+        start = handle.rect().center().toTuple()
+        user.drag(handle, [start, (start[0] + by, start[1])])
+        user.wait()
+
+    browse, inspector = user.window.browse, user.window.inspector
+    user.keys("Right", "Ctrl+-")
+    drag_handle(inspector, -20)
+    drag_handle(browse.categories, 40)
+    assert (browse.categories.width(), inspector.width()) == (240, 312)
+    zoom, tile = browse.sketches.zoom.value(), browse.grid.tile_area(0).height()
+    user.keys("F9")
+    user.window.close()
+
+    again = launch(user.collection.path)
+    browse, inspector = again.window.browse, again.window.inspector
+    again.keys("Right")
+    assert not inspector.isVisible()
+    again.keys("F9")
+    assert (browse.categories.width(), inspector.width()) == (240, 312)
+    assert (browse.sketches.zoom.value(), browse.grid.tile_area(0).height()) == (zoom, tile)
+
+
+def test_the_title_names_the_collection_and_the_sort_box_names_the_order(user):
+    order = user.window.browse.sketches.order
+    assert user.window.windowTitle() == "things – Sketch Studio"
+    user.session.set_scope(Scope(order="strokes"))
+    assert order.currentText() == "strokes"
+    user.session.browse(np.array([3, 1, 2]), "ranked")
+    user.wait()
+    assert (order.currentText(), user.window.browse.grid.ids.tolist()) == ("As found", [3, 1, 2])
+
+
+def test_banners_leave_when_they_stop_being_true(user, pick_file, tmp_path):
+    banner = user.window.banner
+    pick_file(tmp_path / "ages.csv").write_text(f"name,age\n{user.collection.entry(1).name},7\n")
+    with user.answering("Apply", lambda _: user.wait()):
+        user.window.commands["annotate"].trigger()
+    assert "Undo reverses it" in banner.message.text()
+    assert banner.isVisible()
+    user.session.edit(lambda collection: collection.edit.label([1], "mug"))
+    user.until(banner.isHidden)
+
+    with user.answering("Train", lambda dialog: dialog.features.show_value("layout")):
+        user.keys("Ctrl+T")
+    assert user.button("Try it")
+    user.press("Draw")
+    user.until(banner.isHidden)
+
+    for alert in (False, True):
+        user.session.notify("News", alert=alert)
+        user.press("Draw" if alert else "Browse")
+        assert banner.isVisible() == alert
+
+
+def test_the_news_of_a_failure_leaves_when_the_work_is_tried_again(user):
+    user.session.start("Reading", lambda collection, _: (collection.path / "none").read_text())
+    user.wait()
+    assert user.window.banner.isVisible()
+    user.session.start("Reading", lambda *_: None)
+    user.until(user.window.banner.isHidden)
+
+
+def test_file_dialogs_start_in_the_last_folder(qapp, pick_file, monkeypatch, tmp_path):
+    pick_file(tmp_path / "table.csv")
+    ask_file(None, "Open")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, start, ___: (start, ""))
+    assert ask_save(None, "Save", "out", {".csv": "CSV"}) == tmp_path / "out.csv"
+
+
+def test_the_window_starts_without_the_slow_imports_that_it_can_put_off():
+    program = (
+        "import sys; from sketchstudio import __main__; __main__._import_scikit_learn();"
+        "from sketchstudio.gui.application import QApplication, Window; app = QApplication([]);"
+        "window = Window(); window.show(); window.close();"
+        "assert not {'pandas', 'pyarrow', 'pyqtgraph'} & sys.modules.keys();"
+        "from sklearn.utils import check_array; import pandas;"
+        "assert check_array(pandas.DataFrame({'a': [1]})).shape == (1, 1)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
