@@ -1,16 +1,24 @@
-"""The starter collection as a made-up study, so that there are fields to filter and compare by."""
+"""The starter collection as a made-up study, so that every view has something to show."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import cycle
 
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.parts import Piece, assigned
 from sketchstudio.sketch.ratings import Question, Rated
-from sketchstudio.starter.catalogue import OBJECTS, perfect_strokes, starter_entries
+from sketchstudio.starter.catalogue import OBJECTS, perfect_strokes
 from sketchstudio.starter.dice import Dice
 from sketchstudio.starter.hand import by_hand
 
-_YOUNGEST, _OLDEST, _OF_EACH_AGE = 4, 11, 4
+_YOUNGEST, _OLDEST, _OF_EACH_AGE = 2, 11, 4
+_TODDLERS_DRAW = {2: (0.05, 0.3), 3: (0.15, 0.55)}  # by age, this share of the strokes
+_TODDLERS = range(len(_TODDLERS_DRAW) * _OF_EACH_AGE)
+# A stride that shares no factor with their number gives everyone a turn.
+_CHILDREN = [len(_TODDLERS) + 13 * turn % 32 for turn in range(32)]
 _WITH_PARTS = 4  # of each style, which leaves the rest to be suggested
+_UNLABELLED = ("cat", "house", "sailboat")
+_MISLABELLED = {"mushroom": "umbrella", "snowman": "key", "sun": "alarm clock"}
 _NEATNESS = Question("scale", "How neat is it? (The starter's ratings are synthetic.)")
 _GUESS = Question("guess", "What is this? (The starter's ratings are synthetic.)")
 _NOISE = {"synthetic-rater-1": 0.6, "synthetic-rater-2": 0.8, "synthetic-rater-3": 1.8}
@@ -18,33 +26,68 @@ _NOISE = {"synthetic-rater-1": 0.6, "synthetic-rater-2": 0.8, "synthetic-rater-3
 
 def starter_study() -> list[Entry]:
     """The younger a participant, the shakier and slower the hand, and the sooner it stops."""
-    people = (_OLDEST - _YOUNGEST + 1) * _OF_EACH_AGE
-    # A stride that shares no factor with their number gives everyone a turn.
-    return [_drawn_by(13 * n % people, entry) for n, entry in enumerate(starter_entries())]
+    study = _rounds(range(1, 9), OBJECTS, _CHILDREN) + _rounds([9], OBJECTS, _TODDLERS)
+    spare = {entry.label: entry for entry in _rounds([10], _MISLABELLED, _CHILDREN)}
+    note = "Put here on purpose, for the audit to find."
+    return [
+        *study,
+        *(replace(spare[right], label=wrong, note=note) for right, wrong in _MISLABELLED.items()),
+        replace(study[0], name=f"{study[0].name} copy", note=note),
+        *(replace(entry, label=None) for entry in _rounds(range(11, 16), _UNLABELLED, _CHILDREN)),
+    ]
 
 
-def _drawn_by(person: int, entry: Entry) -> Entry:
-    age, dice = _YOUNGEST + person // _OF_EACH_AGE, Dice(f"{entry.name}/{person}")
-    youth = (_OLDEST - age) / (_OLDEST - _YOUNGEST)
-    drawn = perfect_strokes(str(entry.label), entry.fields["drawn_as"], dice)
-    strokes, names = zip(*drawn, strict=True)
-    finished = max(round(len(strokes) * (1 - youth * dice.between(0.1, 0.5))), 3)
-    sketch = by_hand(strokes[:finished], dice, wobble=1 + 3 * youth**2, slowness=1 + youth)
-    fields = {"age": age, "participant": f"synthetic-{person + 1:02}", **entry.fields}
-    entry = replace(entry, sketch=sketch, fields=fields, ratings=_ratings(entry, youth, dice))
-    if not any(names) or int(entry.name.rpartition("-")[2]) > _WITH_PARTS:
+def _rounds(numbers: Iterable[int], things: Iterable[str], people: Iterable[int]) -> list[Entry]:
+    """In each round every style of each thing is drawn once, by these people in turn."""
+    turns = cycle(people)
+    return [
+        _drawn_by(next(turns), thing, style, number)
+        for number in numbers
+        for thing in things
+        for style in OBJECTS[thing]
+    ]
+
+
+def _drawn_by(person: int, thing: str, style: str, number: int) -> Entry:
+    name, age = f"{thing}/{style}-{number}", _YOUNGEST + person // _OF_EACH_AGE
+    dice, youth = Dice(f"{name}/{person}"), (_OLDEST - age) / (_OLDEST - _YOUNGEST)
+    sketch, names = _attempt(thing, style, age, youth, dice)
+    participant = f"synthetic-{person + 1:02}"
+    entry = Entry(
+        name,
+        sketch,
+        label=thing,
+        tags=("synthetic",),
+        fields={"age": age, "participant": participant, "synthetic": True, "drawn_as": style},
+        ratings=_ratings(thing, youth, dice),
+    )
+    if not any(names) or number > _WITH_PARTS:
         return entry
-    parts = assigned({}, {Piece(index): name for index, name in enumerate(names[:finished])})
+    parts = assigned({}, {Piece(index): name for index, name in enumerate(names)})
     return replace(entry, parts=parts, parts_source="synthetic")
 
 
-def _ratings(entry: Entry, youth: float, dice: Dice) -> dict[str, Rated]:
+def _attempt(
+    thing: str, style: str, age: int, youth: float, dice: Dice
+) -> tuple[Sketch, tuple[str | None, ...]]:
+    """The drawing, and the part that each of its strokes is."""
+    strokes, names = zip(*perfect_strokes(thing, style, dice), strict=True)
+    if age in _TODDLERS_DRAW:
+        finished = max(round(len(strokes) * dice.between(*_TODDLERS_DRAW[age])), 1)
+        wobble = 16 * youth**4
+    else:
+        finished = max(round(len(strokes) * (1 - youth * dice.between(0.1, 0.6))), 3)
+        wobble = 1 + 5 * youth**2
+    return by_hand(strokes[:finished], dice, wobble=wobble, slowness=1 + youth), names[:finished]
+
+
+def _ratings(thing: str, youth: float, dice: Dice) -> dict[str, Rated]:
     """Made up from the age, not from the drawing. The third rater is careless."""
     things, neatness, guesses = list(OBJECTS), {}, {}
     mistaken_for = things[dice.count(0, len(things) - 1)]
     for rater, noise in _NOISE.items():
-        neatness[rater] = min(max(round(dice.near(4.8 - 3.4 * youth, noise)), 1), 5)
-        guesses[rater] = mistaken_for if dice.maybe(0.3 * noise * youth) else str(entry.label)
+        neatness[rater] = min(max(round(dice.near(4.8 - 3.8 * youth, noise)), 1), 5)
+        guesses[rater] = mistaken_for if dice.maybe(0.3 * noise * youth) else thing
     return {
         "synthetic_neatness": Rated(_NEATNESS, neatness),
         "synthetic_guess": Rated(_GUESS, guesses),

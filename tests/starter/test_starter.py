@@ -29,7 +29,7 @@ def test_the_made_up_ages_show_in_the_drawings():
     assert np.corrcoef(ages, [entry.sketch.times[-1] for entry in study])[0, 1] < -0.2
     assert np.corrcoef(ages, [len(entry.sketch.ends) for entry in study])[0, 1] > 0.15
     people = {(entry.fields["participant"], entry.fields["age"]) for entry in study}
-    assert len(people) == len(dict(people)) == 32
+    assert len(people) == len(dict(people)) == 40
     assert all(name.startswith("synthetic") for name, _ in people)
 
 

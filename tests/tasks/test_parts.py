@@ -30,7 +30,7 @@ def names(entry):
 
 
 def test_the_command_names_every_stroke_of_what_has_no_parts_and_changes_nothing(empty, capsys):
-    study = [entry for entry in starter_study() if entry.label in ("fish", "mug")]
+    study = [e for e in starter_study() if e.label in ("fish", "mug") and e.fields["age"] > 3]
     fish = [entry for entry in study if entry.parts]
     assert {entry.parts_source for entry in fish} == {"synthetic"}
     empty.add(replace(entry, parts={}) if entry in fish[-2:] else entry for entry in study)
