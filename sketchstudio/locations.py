@@ -30,6 +30,15 @@ def cache_folder(name: str = "") -> Path:
     return _ensure("cache", platformdirs.user_cache_path("sketchstudio", False), name)
 
 
+def cache_size() -> int:
+    return sum(path.stat().st_size for path in cache_folder().rglob("*") if path.is_file())
+
+
+def clear_cache() -> None:
+    for folder in cache_folder().iterdir():
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def _ensure(kind: str, usual: Path, name: str) -> Path:
     home = os.environ.get("SKETCHSTUDIO_HOME")
     folder = (Path(home) / kind if home else usual) / name

@@ -48,9 +48,9 @@ class PartModel:
         upright = [each for each in drawn if each.number % 2 == 0]
         self._first, scores, right = self._first_pass(drawn)
         progress.report(0.6)
-        plain = self._first_pass(upright)
-        if len(examples) == 1 or plain[2] > right + _MIRROR_MAY_COST:
-            drawn, (self._first, scores, _) = upright, plain
+        unmirrored, unmirrored_scores, unmirrored_right = self._first_pass(upright)
+        if len(examples) == 1 or unmirrored_right > right + _MIRROR_MAY_COST:
+            drawn, self._first, scores = upright, unmirrored, unmirrored_scores
         progress.report(0.7)
         rows = _with_context([each.layout for each in drawn], scores)
         targets, drawings = _targets(drawn)

@@ -42,10 +42,10 @@ def spread_labels(
         weights = _learn(points, graph, np.where(held_out, -1, targets), trust, classes)
         scores.append(points[held_out] @ weights)
         truth.append(targets[held_out])
-    sharpness = _USUAL_INVERSE_TEMPERATURE
+    inverse_temperature = _USUAL_INVERSE_TEMPERATURE
     if sum(map(len, truth)) >= _FEWEST_HELD_OUT:
-        sharpness = best_inverse_temperature(np.vstack(scores), np.concatenate(truth))
-    return Spread(mean, _learn(points, graph, targets, trust, classes), sharpness)
+        inverse_temperature = best_inverse_temperature(np.vstack(scores), np.concatenate(truth))
+    return Spread(mean, _learn(points, graph, targets, trust, classes), inverse_temperature)
 
 
 def clusters(vectors: Floats) -> list[Ints]:
@@ -98,9 +98,9 @@ def _learn(
 def _hold_outs(targets: Ints) -> list[Mask]:
     """Labels to hide in turn, to see how sure the model may be. Each category keeps some."""
     folds = np.full(len(targets), -1)
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for category in np.flatnonzero(np.bincount(targets[targets >= 0]) > 1):
-        members = dice.permutation(np.flatnonzero(targets == category))
+        members = rng.permutation(np.flatnonzero(targets == category))
         folds[members] = np.arange(len(members)) % _FOLDS
     masks = [mask for fold in range(_FOLDS) if (mask := folds == fold).any()]
     return masks[:1] if masks and masks[0].sum() >= _ENOUGH_HELD_OUT else masks

@@ -5,6 +5,7 @@ So `007` and `1.50` go out as they came in, and changing a field's type loses no
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
@@ -33,8 +34,10 @@ MS_PER_DAY = 86_400_000
 
 
 def to_cell(value: Any) -> Cell:
-    if type(value) is str or value is None:
-        return value
+    if type(value) is str:  # a Mac writes é as two characters, which would make another group
+        return value if value.isascii() else unicodedata.normalize("NFC", value)
+    if value is None:
+        return None
     if type(value) is bool:
         return b"true" if value else b"false"
     if isinstance(value, np.generic):

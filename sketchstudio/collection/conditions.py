@@ -67,11 +67,8 @@ class Where:
             return (sql if self.operator == "=" else f"({sql}) IS NOT TRUE"), values
         if self.operator == "~":
             return _contains([_as_text(target)], str(self.values[0]))
-        if target.type == "text" and all(cells.is_value(str(v), "number") for v in self.values):
-            # `01` is kept as text, in case it is an id, but it is still less than 4.
-            plain = f"iif({target.sql} GLOB '*[^0-9.+-]*', NULL, {target.sql})"
-            number = cells.reading(plain, "number")
-            target = replace(target, type="number", sql=number)
+        if target.type == "text":
+            target = _ordered_like(target, self.values)
         least, greatest = _span(target, self.values[0])[0], _span(target, self.values[-1])[1]
         if self.operator == "between":
             return f"{target.sql} BETWEEN ? AND ?", [least, greatest]
@@ -172,11 +169,28 @@ def from_record(record: dict[str, Any]) -> Condition:
     return Where(record["field"], record["operator"], *record["values"])
 
 
+def _ordered_like(target: Field, bounds: Sequence[Any]) -> Field:
+    """A text field, read as numbers or dates if its bounds are. Its other values are then blank.
+
+    `01` is kept as text, in case it is an id, but it is still less than 4. And `14/03/2025` must
+    not count as before 2024-01-01 because it starts with a 1.
+    """
+    forms: dict[cells.FieldType, str] = {
+        "number": "NOT GLOB '*[^0-9.+-]*'",
+        "date": "GLOB '????-*'",
+    }
+    for kind, form in forms.items():
+        if all(cells.is_value(str(bound), kind) for bound in bounds):
+            fitting = f"iif({target.sql} {form}, {target.sql}, NULL)"
+            return replace(target, type=kind, sql=cells.reading(fitting, kind))
+    return target
+
+
 def _span(target: Field, value: Any) -> tuple[Any, Any]:
     """The least and greatest stored value that `value` stands for: a day has many moments."""
     text = unicodedata.normalize("NFC", str(value))
     if target.type == "text":
-        return (value, value) if isinstance(value, str) and target.is_users else (text, text)
+        return text, text
     if not cells.is_value(text, target.type):
         raise StudioError(f"{target.name} takes {cells.EXPECTED[target.type]}, not “{value}”")
     if target.type == "date":

@@ -62,9 +62,8 @@ class HierarchicalSVM(KernelMachine):
         values = self._decide(batch)
         if self.routing == "soft":
             # Measured from a turn made on the margin, so that a deep leaf is at no disadvantage.
-            left, right = log_expit(_STEEPNESS * np.array([values, -values])) - log_expit(
-                _STEEPNESS
-            )
+            on_margin = log_expit(_STEEPNESS)
+            left, right = log_expit(_STEEPNESS * np.array([values, -values])) - on_margin
         else:
             # Only the leaf reached costs nothing; the rest rank by how far the turns went astray.
             left, right = np.minimum(values, 0), np.minimum(-values, 0)

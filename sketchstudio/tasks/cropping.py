@@ -1,5 +1,6 @@
 """Cutting off what no rule can tell from the drawing, such as a name in the corner."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def pages_of(collection: Collection, ids: Ids, progress: Progress = SILENT) -> P
     pictures = collection.ids([Among(ids), _PICTURES])
     if not len(pictures):
         raise StudioError("Only pictures can be cropped, and these sketches are strokes")
-    shown = pictures[:: -(-len(pictures) // _MOST_OVERLAID)]
+    shown = pictures[:: math.ceil(len(pictures) / _MOST_OVERLAID)]
     (first,) = collection.sketches(shown[:1])
     page = _page(first)
     page.thumbnail((_PAGE_SIZE, _PAGE_SIZE))

@@ -81,22 +81,20 @@ def evaluate(
     protocol = Protocol(where, group, split, folds, seed)
     listed = models if isinstance(models, list | tuple) else [models]
     chosen = [_resolve(each, features, settings or {}) for each in listed]
-    if untrained := [
-        (each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)
-    ]:
+    untrained = [(each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)]
+    if untrained:
         experiments = prepare(collection, untrained, features, protocol, progress.part(0, 0.1))
         progress = progress.part(0.1, 1)
     runs = []
     for number, model in enumerate(chosen):
         step = progress.step(number, len(chosen))
         if isinstance(model, _Untrained):
-            runs.append(_train_and_test(collection, experiments.pop(0), model, step))
+            run = _train_and_test(collection, experiments.pop(0), model, step)
         else:
-            runs.append(
-                evaluate_model(
-                    collection, model, where=where, group=group, split=split, progress=step
-                )
+            run = evaluate_model(
+                collection, model, where=where, group=group, split=split, progress=step
             )
+        runs.append(run)
     return runs
 
 

@@ -6,7 +6,6 @@ does to them, a row is only believed if it fits the checksum in its key.
 """
 
 import os
-import shutil
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -113,15 +112,6 @@ class VectorStore:
             order = np.argsort(halves, kind="stable")
             known = _directories[path] = _Directory(first_record, halves[order], records[order])
         return known
-
-
-def cache_size() -> int:
-    return sum(path.stat().st_size for path in cache_folder().rglob("*") if path.is_file())
-
-
-def clear_cache() -> None:
-    for folder in cache_folder().iterdir():
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _mapped(path: Path, record: np.dtype[Any]) -> NDArray[Any]:

@@ -65,7 +65,8 @@ def test_evaluate_draws_the_models_the_matrix_or_the_tree(collection, tmp_path):
     collection.edit.rename_categories({"mug": "<b>mug & co"})
     assert {"True category", "<b>mug & co", "100%"} <= words_in(draw("matrix.svg"))
     assert hidden_by_clips(tmp_path / "matrix.svg") == []
-    assert {"Test accuracy", "Baseline"} <= words_in(draw("chart.svg", "--model", "gda"))
+    chart = words_in(draw("chart.svg", "--model", "gda"))
+    assert {"Test accuracy, with its 95% interval", "Baseline"} <= chart
     assert draw("tree.svg", "--plot", "tree").read_text().count("<image") == 4
     assert draw("tree.pdf", "--plot", "tree").read_bytes().count(b"/Type /Page\n") == 1
 

@@ -124,3 +124,16 @@ def test_each_results_fields_are_its_own_and_go_stale_by_one_rule(study):
         assert not results.is_stale(basis)
     results.delete("run", "two")
     assert "knn-2.prediction" not in study.fields()
+
+
+def test_dates_that_stayed_text_are_not_compared_by_their_spelling(collection):
+    days = {1: "14/03/2025", 2: "2023-05-01", 3: "2024-01-01 09:00", 4: "unknown"}
+    collection.edit.annotate("Days", {"day": days})
+    assert collection.ids("day<=2024-01-01").tolist() == [2, 3]
+    assert collection.ids("day>2024-01-01").tolist() == []
+
+
+def test_accents_are_one_value_however_they_were_typed(collection):
+    composed, decomposed = "Zo\xeb", "Zoe\u0308"
+    collection.edit.annotate("Names", {"child": {1: composed, 2: decomposed}})
+    assert collection.counts("child", f"child={decomposed}") == {composed: 2}

@@ -8,11 +8,11 @@ import pytest
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.png import to_png
-from sketchstudio.locations import cache_folder
+from sketchstudio.locations import cache_folder, clear_cache
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks import vector_store
-from sketchstudio.tasks.vector_store import VectorStore, clear_cache, keys_for
+from sketchstudio.tasks.vector_store import VectorStore, keys_for
 from sketchstudio.tasks.vectors import describe, described, transform, vectors_of
 
 WRITER = """

@@ -12,7 +12,7 @@ from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour, shows
 from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.geometry import extent, xy
 from sketchstudio.formats.svg.marks import Mark
-from sketchstudio.formats.svg.scene import Pen
+from sketchstudio.formats.svg.shapes import Pen
 from sketchstudio.formats.tables import Cell
 from sketchstudio.sketch import Parts, Sketch
 

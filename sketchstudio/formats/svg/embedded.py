@@ -13,12 +13,12 @@ from sketchstudio.formats.svg.canvas import SIZE, Canvas
 from sketchstudio.formats.svg.colours import Colour
 from sketchstudio.formats.svg.geometry import Line, clip, contains, xy
 from sketchstudio.formats.svg.marks import Mark
-from sketchstudio.formats.svg.scene import Inset
+from sketchstudio.formats.svg.shapes import ImageElement
 from sketchstudio.formats.svg.values import Affine, Box, fitted
 from sketchstudio.sketch.pictures.coverage import is_blank
 from sketchstudio.sketch.pictures.files import decode, eight_bit, encode
 
-MAX_INSETS = 100
+MAX_IMAGES = 100
 _GUIDE = 0.5  # a picture fainter than this, under strokes, was there to be traced
 
 
@@ -33,18 +33,18 @@ class PlacedPicture(NamedTuple):
 
 
 def placed_pictures(
-    insets: list[Inset], notes: list[str], *, has_marks: bool
+    images: list[ImageElement], notes: list[str], *, has_marks: bool
 ) -> list[PlacedPicture]:
     """Those that show something. Blank or ruled paper is left out, and the unreadable noted."""
-    if len(insets) > MAX_INSETS:
-        raise BadSketchError(f"more than the limit of {MAX_INSETS} embedded pictures")
+    if len(images) > MAX_IMAGES:
+        raise BadSketchError(f"more than the limit of {MAX_IMAGES} embedded pictures")
     opened = lru_cache(_opened)  # `use` may repeat one
     pictures = []
-    for inset in insets:
-        if has_marks and inset.opacity < _GUIDE:
+    for element in images:
+        if has_marks and element.opacity < _GUIDE:
             continue
         try:
-            if (found := opened(inset.link)) and (picture := _placed(inset, *found)):
+            if (found := opened(element.link)) and (picture := _placed(element, *found)):
                 pictures.append(picture)
         except BadSketchError as error:
             notes.append(f"left out a picture: {error}")
@@ -91,17 +91,17 @@ def _opened(link: str) -> tuple[bytes, Image.Image, tuple[int, int]] | None:
 
 
 def _placed(
-    inset: Inset, file: bytes, image: Image.Image, size: tuple[int, int]
+    element: ImageElement, file: bytes, image: Image.Image, size: tuple[int, int]
 ) -> PlacedPicture | None:
-    x, y, width, height = inset.port
+    x, y, width, height = element.port
     scale = max(width / size[0], height / size[1]) or 1  # a missing side follows from the other
     port = Box(x, y, width or size[0] * scale, height or size[1] * scale)
     pixels = Box(0, 0, *image.size)
-    matrix = inset.matrix @ fitted(pixels, port, inset.aspect)
+    matrix = element.matrix @ fitted(pixels, port, element.aspect)
     corners = np.array([matrix.apply(corner) for corner in [*pixels.corners, 0j]])
     if not np.isfinite(corners).all() or not 0 < matrix.scale < np.inf:
         return None
-    regions = [*inset.clips, tuple(map(inset.matrix.apply, port.corners))]
+    regions = [*element.clips, tuple(map(element.matrix.apply, port.corners))]
     outlines = [corners]
     for region in regions:
         outlines = [piece for line in outlines for piece in clip(line, region, 0, filled=True)]
@@ -109,7 +109,7 @@ def _placed(
     is_whole = all(contains(region, inner) for region in regions)
     if not outlines:
         return None
-    return PlacedPicture(inset.order, file, image, matrix, outlines[0], is_whole)
+    return PlacedPicture(element.order, file, image, matrix, outlines[0], is_whole)
 
 
 def _paste(picture: PlacedPicture, canvas: Canvas) -> None:

@@ -11,7 +11,7 @@ from sketchstudio.formats.svg.canvas import SIZE, Canvas
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, shows
 from sketchstudio.formats.svg.geometry import Line, extent, length, subdivided
 from sketchstudio.formats.svg.marks import Mark, placed_marks, points_of
-from sketchstudio.formats.svg.scene import Stencil
+from sketchstudio.formats.svg.shapes import Stencil
 
 _OPAQUE = 0.9
 _PALE = 0.5  # the most that a patch's lightness differs from the paper's

@@ -10,7 +10,8 @@ import numpy as np
 from sketchstudio.formats.svg import geometry
 from sketchstudio.formats.svg.colours import WHITE, Colour, shows
 from sketchstudio.formats.svg.geometry import Line, bounds, clip, contains, flatten, signed_area
-from sketchstudio.formats.svg.scene import Pen, Scene, Shape, Stencil
+from sketchstudio.formats.svg.scene import Scene
+from sketchstudio.formats.svg.shapes import Pen, Shape, Stencil
 from sketchstudio.formats.svg.values import Box
 
 _PAGE_SHARE = 0.9  # a rectangle over this much of the page is its background

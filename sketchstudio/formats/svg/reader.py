@@ -51,7 +51,7 @@ def _sketch(root: Element, notes: list[str]) -> Sketch:
     scene = Scene(root)
     painted, paper = marks_on_paper(scene)
     painted = without_stationery(painted, scene.page)
-    pictures = placed_pictures(scene.insets, notes, has_marks=bool(painted))
+    pictures = placed_pictures(scene.images, notes, has_marks=bool(painted))
     paper = paper or (WHITE if pictures else paper_meant_for(painted))
     lines_only = without_colouring(painted, paper)
     if len(lines_only) < len(painted):

@@ -2,63 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from sketchstudio.errors import BadSketchError, NotFiniteError
+from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import MAX_SVG_DEPTH, MAX_SVG_ELEMENTS, check_points
 from sketchstudio.formats.svg import values
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour
 from sketchstudio.formats.svg.geometry import Region, convex_hull
-from sketchstudio.formats.svg.outlines import SHAPES, Chain, outline
+from sketchstudio.formats.svg.outlines import SHAPES, outline
+from sketchstudio.formats.svg.shapes import ImageElement, Pen, Shape, Stencil
 from sketchstudio.formats.svg.style import INHERITED, Cascade, Style, reference, share
 from sketchstudio.formats.svg.values import Affine, Box, length
+from sketchstudio.formats.svg.viewports import own_transform, page_of, port_of
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _INKSCAPE_VIEW = "{http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd}namedview"
-_UNSIZED = Box(0, 0, 1000, 1000)  # what percentages are of when the file gives no size
 _UNKNOWN_PAINT = {"stroke": BLACK, "fill": Colour(0.35, 0.35, 0.35)}  # each shows on the other
-_ORIGINS = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
-
-
-class Pen(NamedTuple):
-    stroke: Colour | None
-    fill: Colour | None
-    width: float
-    even_odd: bool
-
-
-@dataclass(slots=True)
-class Shape:
-    element: Element
-    chains: list[Chain]
-    matrix: Affine
-    clips: tuple[Region, ...]
-    pen: Pen
-    stencils: tuple["Stencil", ...]
-
-
-@dataclass(eq=False)
-class Stencil:
-    """The content of a `mask`. What it is laid over shows where it is light."""
-
-    shapes: list[Shape]
-    by_alpha: bool
-
-
-class Inset(NamedTuple):
-    """An `image`. A side of its `port` is 0 where none is given."""
-
-    link: str
-    port: Box
-    aspect: str
-    matrix: Affine
-    clips: tuple[Region, ...]
-    opacity: float
-    order: int
-    """How many shapes are painted before it."""
 
 
 class _Context(NamedTuple):
@@ -74,26 +35,26 @@ class _Context(NamedTuple):
 
 
 class Scene:
-    """A document's `page` and `paper`, where it gives them, its `shapes` and its `insets`."""
+    """A document's `page` and `paper`, where it gives them, its `shapes` and its `images`."""
 
     def __init__(self, root: Element) -> None:
         self._root = root
         self._cascade = Cascade(root)
         self._elements = self._curves = 0
         self._last_pen: tuple[_Context, Pen] | None = None
-        self.page, matrix, view = _page(root)
+        self.page, matrix, view = page_of(root)
         # Only a script that saves a pen's log prints a list as the viewBox.
         self.is_log = root.get("viewBox", "").lstrip().startswith(("[", "("))
         clips = (tuple(self.page.corners),) if self.page else ()
         self.paper = self._paper()
         self.shapes: list[Shape] = []
-        self.insets: list[Inset] = []
+        self.images: list[ImageElement] = []
         self._stencils: dict[tuple[Element, Affine], Stencil | None] = {}
         for found in self._visit(root, _Context({}, matrix, view, clips)):
             if isinstance(found, Shape):
                 self.shapes.append(found)
             else:
-                self.insets.append(found)
+                self.images.append(found)
 
     @cached_property
     def _by_id(self) -> dict[str | None, Element]:
@@ -109,7 +70,7 @@ class Scene:
         paper = colour(stated or "")
         return paper.over(WHITE) if paper and paper.alpha else None
 
-    def _visit(self, element: Element, outer: _Context) -> Iterator[Shape | Inset]:
+    def _visit(self, element: Element, outer: _Context) -> Iterator[Shape | ImageElement]:
         self._elements += 1
         if self._elements > MAX_SVG_ELEMENTS:
             raise BadSketchError(f"expands to more than the limit of {MAX_SVG_ELEMENTS:,} elements")
@@ -120,7 +81,7 @@ class Scene:
             yield from self._shape(element, context)
             return
         if element.tag == "image":
-            yield from self._inset(element, context)
+            yield from self._image(element, context)
             return
         if element in outer.ancestors:  # a `use` that leads back to itself
             return
@@ -157,13 +118,13 @@ class Scene:
             return None
         context = outer._replace(
             style=_inherited(own, outer.style),
-            matrix=outer.matrix @ _own_transform(own, outer.view),
+            matrix=outer.matrix @ own_transform(own, outer.view),
             opacity=outer.opacity * share(own.get("opacity")),
         )
         if own.get("mix-blend-mode", "normal") != "normal":  # what lies under it shows through
             context = context._replace(opacity=min(context.opacity, 0.7))
         if element.tag == "use":
-            port = _port(element, None, outer.view)
+            port = port_of(element, None, outer.view)
             context = context._replace(matrix=context.matrix @ values.translation(port.x, port.y))
         if not context.matrix.scale:
             return None
@@ -209,33 +170,35 @@ class Scene:
             self._stencils[key] = stencil if 0 < len(shapes) == len(found) else None
         return self._stencils[key]
 
-    def _inset(self, element: Element, context: _Context) -> Iterator[Inset]:
+    def _image(self, element: Element, context: _Context) -> Iterator[ImageElement]:
         if context.style.get("visibility") in ("hidden", "collapse") or not context.opacity:
             return
         view = context.view
-        port = _port(element, None, view)._replace(
+        port = port_of(element, None, view)._replace(
             width=max(length(element.get("width"), view.width), 0),
             height=max(length(element.get("height"), view.height), 0),
         )
         aspect = element.get("preserveAspectRatio", "")
         placing = context.matrix, context.clips, context.opacity, len(self.shapes)
-        yield Inset(_link(element), port, aspect, *placing)
+        yield ImageElement(_link(element), port, aspect, *placing)
 
-    def _picture_fill(self, rectangle: Element, context: _Context) -> Iterator[Inset]:
+    def _picture_fill(self, rectangle: Element, context: _Context) -> Iterator[ImageElement]:
         """Figma writes a picture as a rectangle that is filled with a pattern of one tile."""
         pattern = self._by_id.get(reference(context.style["fill"]))
         if pattern is None or pattern in context.ancestors:
             return
         if pattern.get("patternContentUnits") == "objectBoundingBox":
-            box = _port(rectangle, None, context.view)
+            box = port_of(rectangle, None, context.view)
             inside = context._replace(
                 matrix=context.matrix @ Affine(box.width, 0, 0, box.height, box.x, box.y),
                 clips=(*context.clips, tuple(map(context.matrix.apply, box.corners))),
                 ancestors=(*context.ancestors, pattern),
             )
-            yield from (x for c in pattern for x in self._visit(c, inside) if isinstance(x, Inset))
+            yield from (
+                x for c in pattern for x in self._visit(c, inside) if isinstance(x, ImageElement)
+            )
 
-    def _shape(self, element: Element, context: _Context) -> Iterator[Shape | Inset]:
+    def _shape(self, element: Element, context: _Context) -> Iterator[Shape | ImageElement]:
         if context.style.get("visibility") in ("hidden", "collapse"):
             return
         if element.tag == "rect" and context.style.get("fill", "").startswith("url("):
@@ -310,30 +273,8 @@ def _user(context: _Context) -> Element | None:
     return parent if parent is not None and parent.tag == "use" else None
 
 
-def _own_transform(own: Style, view: Box) -> Affine:
-    matrix = values.transform(own.get("transform", ""))
-    if not own.get("transform-origin"):
-        return matrix
-    across, down, *_ = [*own["transform-origin"].split(), "center"]
-    if across in ("top", "bottom") or down in ("left", "right"):
-        across, down = down, across
-    x = length(_ORIGINS.get(across, across), view.width)
-    y = length(_ORIGINS.get(down, down), view.height)
-    return values.translation(x, y) @ matrix @ values.translation(-x, -y)
-
-
-def _port(element: Element, user: Element | None, view: Box) -> Box:
-    sized = {**element.attrib, **({} if user is None else user.attrib)}
-    return Box(
-        length(element.get("x"), view.width),
-        length(element.get("y"), view.height),
-        length(sized.get("width"), view.width, view.width),
-        length(sized.get("height"), view.height, view.height),
-    )
-
-
 def _nested_viewport(element: Element, own: Style, context: _Context) -> _Context | None:
-    port = _port(element, _user(context), context.view)
+    port = port_of(element, _user(context), context.view)
     if port.width <= 0 or port.height <= 0:
         return None
     view = values.view_box(element.get("viewBox")) or port._replace(x=0, y=0)
@@ -342,20 +283,3 @@ def _nested_viewport(element: Element, own: Style, context: _Context) -> _Contex
         clips += (tuple(map(context.matrix.apply, port.corners)),)
     inside = values.fitted(view, port, element.get("preserveAspectRatio", ""))
     return context._replace(matrix=context.matrix @ inside, view=view, clips=clips)
-
-
-def _page(root: Element) -> tuple[Box | None, Affine, Box]:
-    """What shows of the document, the transform to there, and what percentages are of."""
-    view = values.view_box(root.get("viewBox"))
-    width, height = length(root.get("width"), 0), length(root.get("height"), 0)
-    if width <= 0 or height <= 0:
-        return view, Affine(), view or _UNSIZED
-    port = Box(0, 0, width, height)
-    if view is None:
-        return port, Affine(), port
-    # The page is brought to the drawing's units, so coordinates stay as the file has them.
-    fit = values.fitted(view, port, root.get("preserveAspectRatio", ""))
-    if not fit.a > 0:
-        raise NotFiniteError
-    page = Box(-fit.e / fit.a, -fit.f / fit.a, width / fit.a, height / fit.a)
-    return page, Affine(d=fit.d / fit.a), view

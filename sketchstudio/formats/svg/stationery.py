@@ -8,7 +8,7 @@ import numpy as np
 from sketchstudio.arrays import Floats
 from sketchstudio.formats.svg.geometry import bounds, contains, signed_area
 from sketchstudio.formats.svg.marks import Mark, points_of
-from sketchstudio.formats.svg.scene import Pen
+from sketchstudio.formats.svg.shapes import Pen
 from sketchstudio.formats.svg.values import Box
 
 _SPAN = 0.65  # of the page, that ruling reaches across

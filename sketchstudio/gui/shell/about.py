@@ -7,10 +7,9 @@ from sketchstudio import __version__
 from sketchstudio.gui.widgets.controls import button, form, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.layouts import column, row
-from sketchstudio.locations import cache_folder, data_folder
+from sketchstudio.locations import cache_folder, cache_size, clear_cache, data_folder
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
-from sketchstudio.tasks.vector_store import cache_size, clear_cache
 
 _CREDITS = """\
 Follows “Contours and Kernels: The Art of Sketching” by Dan Guo, Paula Kusumaputri and \

@@ -77,8 +77,7 @@ def answer(
     )
     progress.report(None, "Comparing")
     fields = collection.fields()
-    measure = fields.named(question.measure)
-    by, unit, colour = (fields.named(name) if name else None for name in question[1:4])
+    measure, by, unit, colour = _fields_of(question, fields)
     by_name, unit_name, colour_name = (each.name if each else None for each in (by, unit, colour))
     question = Question(measure.name, by_name, unit_name, colour_name, question.binned)
     if is_categorical(measure) and colour:
@@ -98,11 +97,18 @@ def answer(
     return replace(found, notes=[*notes, method] if method else notes, stored_a_field=is_new)
 
 
+def _fields_of(
+    question: Question, fields: Fields
+) -> tuple[Field, Field | None, Field | None, Field | None]:
+    optional = question.by, question.unit, question.colour
+    by, unit, colour = (fields.named(name) if name else None for name in optional)
+    return fields.named(question.measure), by, unit, colour
+
+
 def _estimated(
     question: Question, fields: Fields, ids: Ints, columns: dict[str, list[Any]]
 ) -> Comparison:
-    measure = fields[question.measure]
-    by, unit, colour = (fields[name] if name else None for name in question[1:4])
+    measure, by, unit, colour = _fields_of(question, fields)
     coloured = measure if is_categorical(measure) else colour
     groups = _grouped(by, columns, question, _MOST_UNBINNED, len(ids))
     series = _grouped(coloured, columns, question, MOST_COLOURS, len(ids))
@@ -136,7 +142,7 @@ def _read(
     if not len(ids):
         reason = f"all {excluded:,} are excluded" if excluded else "none matches"
         raise NoSketchesError(f"no sketches to compare: {reason}")
-    columns = collection.columns(list({each.name: 0 for each in wanted if each}), ids)
+    columns = collection.columns(list(dict.fromkeys(each.name for each in wanted if each)), ids)
     for name, column in columns.items():
         if all(value is None for value in column):
             raise StudioError(f"{name} is blank for all of these sketches")

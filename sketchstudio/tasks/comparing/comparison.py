@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -57,8 +58,9 @@ class Comparison:
 
     @property
     def header(self) -> list[str]:
-        series = ["value", "count"] if self.is_shares else ["colour"] if self.series_field else []
-        return ["group", *series, *Estimates._fields]
+        if self.is_shares:
+            return ["group", "value", "count", *Estimates._fields]
+        return ["group", *(["colour"] if self.series_field else []), *Estimates._fields]
 
     @property
     def cells(self) -> list[list[int]]:
@@ -73,7 +75,7 @@ class Comparison:
         numbers = zip(*(each[filled].tolist() for each in columns), strict=True)
         for (group, series), row in zip(self.cells, numbers, strict=True):
             named = [self.series.values[series]] if self.series_field else []
-            yield [self.groups.values[group], *named, *(None if x != x else x for x in row)]
+            yield [self.groups.values[group], *named, *(None if isnan(x) else x for x in row)]
 
     def ranked(self) -> "Comparison":
         """With the groups from the highest mean to the lowest."""

@@ -46,7 +46,7 @@ def ensure_recognisability(
     parts = [part for part in ("measure", "by", "colour") if is_ours(getattr(question, part))]
     if not parts:
         return Ensured(question)
-    for name in question[:4]:
+    for name in (question.measure, question.by, question.unit, question.colour):
         if name and not is_ours(name):
             fields.named(name)  # a misspelling should not wait for the long work
     scope = tuple(c for c in scope if not (isinstance(c, Where) and is_ours(c.field)))

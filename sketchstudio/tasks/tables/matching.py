@@ -103,12 +103,10 @@ class Matcher:
         if not all(key):
             return Match((), f"the {names} is empty")
         if any(map(_ROUNDED.fullmatch, key)):
-            return Match(
-                (), f"a spreadsheet has rounded the {names} to {shown}; open that column as text"
-            )
-        return Match(
-            (), f"no sketch {'is called' if names == 'name' else f'has the {names}'} {shown}"
-        )
+            advice = "open that column as text"
+            return Match((), f"a spreadsheet has rounded the {names} to {shown}; {advice}")
+        relation = "is called" if names == "name" else f"has the {names}"
+        return Match((), f"no sketch {relation} {shown}")
 
     @cached_property
     def _by_root(self) -> dict[Key, list[Key]]:

@@ -82,7 +82,8 @@ def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatin
         raise StudioError("no column holds ratings: each describes the sketch or the row")
     raters = count(len({name for *_, name in rows}), "rater")
     taken = [f"{h} as {_KINDS[question.kind]}" for h, (question, _) in found.columns.items()]
-    found.notes.extend([f"Took {', '.join(taken)}, by {raters}"] if taken else [])
+    if taken:
+        found.notes.append(f"Took {', '.join(taken)}, by {raters}")
     for why in (_OF_SKETCH, _OF_RATER, _OF_ROW):
         if passed := [heading for heading, reason in reasons.items() if reason == why]:
             found.notes.append(f"Passed over {some_of(passed, 8)}: {why}")

@@ -51,7 +51,9 @@ def spelled_names(collection: Collection, rows: Sequence[Row]) -> SpelledNames |
 
 
 def _spellings(text: str, known: Mapping[str, set[str]], most: int) -> Iterator[_Spelling]:
-    for mark in _BETWEEN.finditer(text) if most else ():
+    if not most:
+        return
+    for mark in _BETWEEN.finditer(text):
         for name in (name for name, values in known.items() if text[: mark.start()] in values):
             rests = _spellings(text[mark.end() :], known, most - 1) if mark[0] else [()]
             yield from (((name, mark[0]), *rest) for rest in rests)
