@@ -11,6 +11,7 @@ import orjson
 from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import Fields, add_field
+from sketchstudio.collection.names import versioned_name
 from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
@@ -88,11 +89,6 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     rated = zip(placed, entries, strict=True)
     place_ratings(db, ((number, entry.ratings) for (number, _), entry in rated if entry.ratings))
     return placed
-
-
-def versioned_name(name: str, digest: bytes) -> str:
-    """For a drawing whose name another has. It follows the content, so an import finds it again."""
-    return f"{name}~{digest.hex()[:6]}"
 
 
 def source_id(db: Connection, path: str) -> int:

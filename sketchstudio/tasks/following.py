@@ -8,15 +8,14 @@ from functools import cache
 from pathlib import Path
 
 from sketchstudio.collection import Collection
-from sketchstudio.collection.adding import versioned_name
+from sketchstudio.collection.names import unversioned_name, versioned_name
 from sketchstudio.collection.origins import Origin
 from sketchstudio.formats import DRAWING_SUFFIXES
 from sketchstudio.formats.catalogue import suffix_of
 from sketchstudio.formats.files import names_in
 from sketchstudio.sketch import Entry
 
-_AFTER_FILE_NAME = re.compile(r"(#\d+)?(~[0-9a-f]{6})*$")
-_VERSION = re.compile(r"(~[0-9a-f]{6})+$")
+_ROW = re.compile(r"#\d+$")
 
 
 class Follower:
@@ -93,10 +92,8 @@ class Follower:
         """By name, or by its path: one file can be reached through several sources."""
         if twin.name == entry.name:
             return True
-        own = self._source_of(twin)
-        return own is not None and _path(own, _VERSION.sub("", twin.name)) == _path(
-            source, entry.name
-        )
+        own, own_name = self._source_of(twin), unversioned_name(twin.name)
+        return own is not None and _path(own, own_name) == _path(source, entry.name)
 
     def _is_orphan(self, origin: Origin) -> bool:
         """It was named after a file, and that file is gone or holds another drawing."""
@@ -145,7 +142,7 @@ def _is_table(source: Path) -> bool:
 
 
 def _file_of(name: str) -> str:
-    return _AFTER_FILE_NAME.sub("", name)
+    return _ROW.sub("", unversioned_name(name))
 
 
 def _path(source: Path, name: str) -> Path:

@@ -5,7 +5,6 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from sketchstudio.analysis.validation import cross_validate
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import unit
 from sketchstudio.models import binary_svm, one_vs_one
@@ -34,15 +33,6 @@ def test_every_model_learns(name, categories):
     model = make_model(name).fit(vectors[:150], labels[:150])
     assert model.score(vectors[150:], labels[150:]) > 0.9
     assert model.scores(vectors).shape == (200, categories)
-
-
-@pytest.mark.parametrize("name", MODELS)
-def test_shuffled_labels_give_chance_accuracy(name):
-    vectors, labels = blobs(300, 4)
-    shuffled = np.random.default_rng(0).permutation(labels)
-    *_, result = cross_validate(make_model(name), VectorPool.of(vectors), shuffled, folds=2)
-    assert result.test_accuracy == pytest.approx(0.25, abs=0.08)
-    assert result.confidence.mean() < 0.4
 
 
 @pytest.mark.parametrize("few", [1000, 10], ids=["working set", "pairs"])

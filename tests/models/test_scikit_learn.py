@@ -16,7 +16,7 @@ EXCUSED = {
 
 
 @pytest.fixture(autouse=True)
-def _short_training(monkeypatch):
+def _shortest_training(monkeypatch):
     monkeypatch.setattr(neural_net, "_LEAST_STEPS", 1)
 
 

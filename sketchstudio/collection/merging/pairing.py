@@ -5,15 +5,14 @@ import re
 from collections.abc import Callable, Container, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from sketchstudio.collection.adding import versioned_name
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import DISMISSED, STYLE_NAME
 from sketchstudio.collection.fields import add_field
+from sketchstudio.collection.names import unversioned_name, versioned_name
 from sketchstudio.collection.ratings import known_raters
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.progress import Progress
 
-_VERSION = re.compile(r"(~[0-9a-f]{6})+$")
 # Where the key of a fact about a sketch has that sketch's id, which differs between copies.
 _SKETCH_IN_KEY = {STYLE_NAME: re.compile(r"(?<=:)\d+$"), DISMISSED: re.compile(r"(?<= )\d+")}
 
@@ -55,7 +54,7 @@ def pair_sketches(db: Connection, other: Connection, wanted: Container[int] | No
         theirs,
         lambda each: [(each.name, each.digest)],
         lambda each: [
-            (_VERSION.sub("", n), each.digest) for n in (each.name, each.first_name) if n
+            (unversioned_name(n), each.digest) for n in (each.name, each.first_name) if n
         ],
     )
     pairs, names = Pairs({}, set()), {each.name for each in ours}
