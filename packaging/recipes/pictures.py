@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sketchstudio.gui.application import open_window
+from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.window import Window
 from sketchstudio.sketch.ink import fit
 from sketchstudio.starter import draw
@@ -44,34 +45,53 @@ def draw_a_cat(window: Window) -> None:
         QTest.mouseRelease(canvas, left, pos=[first, *rest][-1])
 
 
-def tour(window: Window) -> None:
+def inspect(window: Window, grid: SketchGrid, place: int, lens: str) -> None:
     settle(window)
-    draw_a_cat(window)
-    shoot(window, "draw")
+    window.session.select(grid.ids[place : place + 1], source=grid)
+    settle(window)
+    window.inspector.lens_choice.setCurrentText(lens)
+
+
+def show_analyses(window: Window) -> None:
+    window.show_view("compare")
+    shoot(window, "compare")
 
     window.show_view("styles")
     window.styles.cluster_all()
-    window.styles.choose("tree")
-    window.session.select(window.session.collection.ids("label=tree")[:1], source=window)
     settle(window)
-    window.inspector.lens_choice.setCurrentText("Starts and direction")
+    window.styles.choose("tree")
+    settle(window)
+    inspect(window, window.styles.detail.rows[0].members, 0, "Starts and direction")
     shoot(window, "styles")
 
     window.show_view("models")
-    window.models.features.setCurrentIndex(window.models.features.findData("layout"))
     window.models.compare()
     settle(window)
     window.models.tabs.setCurrentWidget(window.models.confusions)
-    window.models.run_choice.setCurrentIndex(0)
-    window.inspector.lens_choice.setCurrentText("Occlusion map")
-    settle(window)
-    window.models.confusions.pairs.selectRow(0)
+    inspect(window, window.models.confusions.behind.sketches, 0, "Occlusion map")
     shoot(window, "models")
+
+
+def show_review(window: Window) -> None:
+    window.inspector.lens_choice.setCurrentText("Ink")
+    for command, name in (("parts", "parts"), ("agreement", "rate"), ("audit", "audit")):
+        window.commands[command].trigger()
+        shoot(window, name)
+
+
+def tour(window: Window) -> None:
+    settle(window)
+    window.commands["inspector"].trigger()
+    draw_a_cat(window)
+    shoot(window, "draw")
+
+    show_analyses(window)
+    show_review(window)
 
     window.use_theme("dark")
     window.commands["map"].trigger()
     window.browse.map.make()
-    window.inspector.lens_choice.setCurrentText("Stroke order")
+    inspect(window, window.browse.grid, 2, "Stroke order")
     shoot(window, "browse")
 
 

@@ -82,6 +82,17 @@ def test_panes_thumbnails_and_a_closed_inspector_are_remembered(user, launch):
     assert (browse.sketches.zoom.value(), browse.grid.tile_area(0).height()) == (zoom, tile)
 
 
+def test_a_taller_window_shows_more_similar_sketches(user):
+    similar = user.window.draw.similar_panel.similar
+    user.press("Draw")
+    similar.show_ids(user.collection.ids())
+    few = len(similar.ids)
+    user.window.resize(1280, 1100)
+    user.wait()
+    assert len(similar.ids) > few
+    assert similar.tile_area(len(similar.ids) - 1).bottom() <= similar.height()
+
+
 def test_the_title_names_the_collection_and_the_sort_box_names_the_order(user):
     order = user.window.browse.sketches.order
     assert user.window.windowTitle() == "things – Sketch Studio"

@@ -26,7 +26,9 @@ class SimilarPanel(QWidget):
         self._sketch: Sketch | None = None
         self._category: str | None = None
         self._is_far_fetched = False
-        self.similar = SketchStrip(session, "Similar sketches", 72, rows=2, captions=True)
+        self.similar = SketchStrip(
+            session, "Similar sketches", 72, rows=2, captions=True, grows=True
+        )
         self.style_title = ElidedLabel(role="heading")
         self.style_members = SketchStrip(session, "Sketches in the nearest style", 52)
         self._index = button("", self._insist, "magnify")
@@ -36,7 +38,8 @@ class SimilarPanel(QWidget):
         )
         self._more = tool("Show more in Browse", "arrow-right", self._browse)
         heading = row((text("Similar sketches", "heading"), 1), self._more)
-        self.setLayout(column(column(heading, self._index, self.similar, spacing=2), self._style))
+        matches = column(heading, self._index, (self.similar, 1), spacing=2)
+        self.setLayout(column((matches, 1), self._style))
         self.follow(None, None)
 
     def follow(self, sketch: Sketch | None, found: Recognition | None) -> None:

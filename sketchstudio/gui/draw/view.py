@@ -21,7 +21,7 @@ from sketchstudio.gui.plots.page import png_bytes
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import button, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
-from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row, scrolling
+from sketchstudio.gui.widgets.layouts import column, panel, row, scrolling
 from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.view import MARGIN, View, command_button
 from sketchstudio.progress import Progress
@@ -71,7 +71,7 @@ class DrawView(View):
         editing = (self.eraser, self._undo, self._redo, self._clear)
         files = row(opener, self._save, spacing=2)
         tools = row(row(*editing, spacing=2), (self.prompt, 1), self._replay, files)
-        side = scrolling(column(self.guesses, self.similar_panel, STRETCH, spacing=12))
+        side = scrolling(column(self.guesses, (self.similar_panel, 1), spacing=12))
         side.setMinimumWidth(240)
         drawing = panel(column(tools, (self.canvas, 1), row((self.label, 1), self.add)))
         self.setLayout(row(with_side("guesses", drawing, side, side, 300), margin=MARGIN))

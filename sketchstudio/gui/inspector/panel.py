@@ -118,7 +118,7 @@ class Inspector(QFrame):
         return self.lenses[self.lens_choice.value]
 
     def commands(self) -> list[Command]:
-        session, edit, step = self._session, self.edit_field, self.player.step
+        session, edit, step = self._session, self.edit_field, self.step
         annotate = partial(Command, "annotate", enabled=lambda: len(session.selection) > 0)
 
         def inspect(name: str, title: str, action: Action, keys: str = "") -> Command:
@@ -156,6 +156,10 @@ class Inspector(QFrame):
         self.presence.open()
         if self.player.isVisible():
             self.player.toggle()
+
+    def step(self, direction: int) -> None:
+        self.presence.open()
+        self.player.step(direction)
 
     def pick_stroke(self) -> None:
         """The keyboard's click: on the last stroke that the replay has reached."""

@@ -10,7 +10,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.gui.models.figures import short_titles
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.widgets.controls import Choice, text
-from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
+from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import PairedTest, Run, compare_runs
 from sketchstudio.wording import count
@@ -28,11 +28,11 @@ class HeadToHead(QWidget):
         self.first = Choice("First result", [], self._compare)
         self.second = Choice("Second result", [], self._compare)
         self.verdict, self.detail = text(role="heading", wrap=True), text(role="muted", wrap=True)
-        self.only_first = MistakeStrip(session, "Right only in the first", 84, rows=2)
-        self.only_second = MistakeStrip(session, "Right only in the second", 84, rows=2)
+        self.only_first = MistakeStrip(session, "Right only in the first", 96, grows=True)
+        self.only_second = MistakeStrip(session, "Right only in the second", 96, grows=True)
         choices = row((self.first, 1), text("against", "muted"), (self.second, 1))
-        parts = (choices, self.verdict, self.detail, self.only_first, self.only_second)
-        self.setLayout(column(scrolling(column(*parts, STRETCH, spacing=6))))
+        strips = (self.only_first, 1), (self.only_second, 1)
+        self.setLayout(column(choices, self.verdict, self.detail, *strips, spacing=6))
 
     def show_runs(self, runs: Mapping[str, Run], chosen: Run) -> None:
         """A newly chosen run is set against the best of the others."""

@@ -10,7 +10,7 @@ from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import count
 
-_MOST_IN_A_STRIP = 120
+_MOST_IN_A_STRIP = 400
 
 
 def _captions(run: Run, ids: Ints) -> dict[int, str]:
@@ -18,14 +18,14 @@ def _captions(run: Run, ids: Ints) -> dict[int, str]:
 
 
 class MistakeStrip(QWidget):
-    def __init__(self, session: Session, name: str, tile: int, rows: int = 1) -> None:
+    def __init__(self, session: Session, name: str, tile: int, *, grows: bool = False) -> None:
         super().__init__()
         self._session, self._job = session, session.job_slot(self)
         self._shown: tuple[Run, str] | None = None
         self.title = ElidedLabel()
-        self.sketches = SketchStrip(session, name, tile, rows, captions=True)
+        self.sketches = SketchStrip(session, name, tile, captions=True, grows=grows)
         self.all = button("Show all", self._browse)
-        self.setLayout(column(row((self.title, 1), self.all), self.sketches, spacing=4))
+        self.setLayout(column(row((self.title, 1), self.all), (self.sketches, 1), spacing=4))
 
     def show_sketches(self, run: Run, ids: Ints, title: str, if_none: str) -> None:
         self._shown = run, title

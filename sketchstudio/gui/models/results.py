@@ -29,7 +29,7 @@ _PERCENT = "{:.1f}".format
 _PAPER = Column("Paper %", "{:.2f}".format)
 _SETUP = Column("Tested on", wide=True)
 _COLUMNS = [
-    Column("Model", wide=True),
+    Column("Model"),
     _SETUP,
     Column("Features"),
     Column("Test %", _PERCENT),
@@ -39,7 +39,7 @@ _COLUMNS = [
     _PAPER,
     Column("Tested", "{:,}".format),
     Column("Time", duration),
-    Column("Folds"),
+    Column("Folds", wide=True),
 ]
 _FINDINGS = {
     "rejected": "For {:.1%} of the test sketches no category's SVM said yes, so the closest won.",
@@ -81,14 +81,15 @@ class Results(QWidget):
         }
         self._train = button("Train for Draw…", self.train.emit)
         words = scrolling(column(self.stale, self.findings, self.method, STRETCH, spacing=6))
-        self.mistakes = MistakeStrip(session, "Its mistakes", 100)
+        words.setMaximumHeight(150)
+        self.mistakes = MistakeStrip(session, "Its mistakes", 100, grows=True)
         self.mistakes.all.setText("Its mistakes")
         about = column(
             row(
                 (self._title, 1), self._train, menu_tool("Export or forget", "dots-vertical", more)
             ),
             (words, 1),
-            self.mistakes,
+            (self.mistakes, 1),
             spacing=6,
         )
         self.setLayout(column(self.table, (row((about, 4), (self.charts, 5), spacing=16), 1)))

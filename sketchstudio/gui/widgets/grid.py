@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -320,7 +320,10 @@ class SketchGrid(QAbstractScrollArea):
 
 
 class SketchStrip(SketchGrid):
-    """A fixed number of rows: the first that fit, or with `spread` an even sample of them all."""
+    """Rows that never scroll: the first that fit, or with `spread` an even sample of them all.
+
+    One that `grows` takes more than its `rows` where there is room.
+    """
 
     def __init__(
         self,
@@ -331,16 +334,21 @@ class SketchStrip(SketchGrid):
         *,
         captions: bool = False,
         spread: bool = False,
+        grows: bool = False,
     ) -> None:
         super().__init__(session, name, tile, captions=captions)
         self.all_ids = NO_IDS
-        self._rows, self._spread = rows, spread
+        self._spread = spread
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(rows * self._pitch[1] - GAP)
-        self.setMinimumWidth(tile)
+        self.setMinimumSize(tile, rows * self._pitch[1] - GAP)
+        if not grows:
+            self.setMaximumHeight(self.minimumHeight())
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
 
     def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
-        self.all_ids, room = ids, self._rows * self.columns
+        self.all_ids, room = ids, (self.height() + GAP) // self._pitch[1] * self.columns
         if self._spread and len(ids) > room:
             ids = ids[np.linspace(0, len(ids) - 1, room).astype(int)]
         super().show_ids(ids[:room], keep_place=keep_place)

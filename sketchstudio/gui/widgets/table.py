@@ -17,6 +17,7 @@ from sketchstudio.tasks.files import write_table
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
+_WIDEST = 260
 
 
 class Column(NamedTuple):
@@ -147,7 +148,7 @@ class Table(QTableView):
                     self._rows.data(self._rows.index(i, place)) for i in range(len(self.rows[:40]))
                 )
                 widest = max(map(self.fontMetrics().horizontalAdvance, [each.title, *cells]))
-                self.setColumnWidth(place, min(widest + 20, 220))
+                self.setColumnWidth(place, min(widest + 20, _WIDEST))
 
     def _announce(self) -> None:
         if not self._filling and (keys := self.selected_keys):
