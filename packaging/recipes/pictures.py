@@ -100,7 +100,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as os.environ["SKETCHSTUDIO_HOME"]:
         application = QApplication(["pictures", "-platform", "offscreen"])
         window = open_window([])
-        window.resize(1280, 720)
+        window.resize(1366, 728)
         tour(window)
         window.close()
         application.quit()

@@ -17,7 +17,7 @@ _TODDLERS = range(len(_TODDLERS_DRAW) * _OF_EACH_AGE)
 # A stride that shares no factor with their number gives everyone a turn.
 _CHILDREN = [len(_TODDLERS) + 13 * turn % 32 for turn in range(32)]
 _WITH_PARTS = 4  # of each style, which leaves the rest to be suggested
-_UNLABELLED = ("cat", "house", "sailboat")
+_UNLABELLED = ("butterfly", "envelope", "sailboat")
 _MISLABELLED = {"mushroom": "umbrella", "snowman": "key", "sun": "alarm clock"}
 _NEATNESS = Question("scale", "How neat is it? (The starter's ratings are synthetic.)")
 _GUESS = Question("guess", "What is this? (The starter's ratings are synthetic.)")
@@ -61,7 +61,7 @@ def _drawn_by(person: int, thing: str, style: str, number: int) -> Entry:
         fields={"age": age, "participant": participant, "synthetic": True, "drawn_as": style},
         ratings=_ratings(thing, youth, dice),
     )
-    if not any(names) or number > _WITH_PARTS:
+    if not any(names) or (number > _WITH_PARTS and age not in _TODDLERS_DRAW):
         return entry
     parts = assigned({}, {Piece(index): name for index, name in enumerate(names)})
     return replace(entry, parts=parts, parts_source="synthetic")

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from sketchstudio.analysis import projection
 from sketchstudio.gui.shell import quitting
 from sketchstudio.gui.window import Window
 from tests.gui.user import User
@@ -13,6 +14,8 @@ from tests.gui.user import User
 def launch(qtbot, monkeypatch):
     """Starts the application on some paths. Afterwards no thread or window may be left."""
     users = []
+    # A new process would take far longer to start than these small maps take to lay out.
+    monkeypatch.setattr(projection, "in_own_process", lambda work, item, _: work(item))
 
     def launch(*paths):
         window = Window()

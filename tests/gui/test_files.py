@@ -96,8 +96,8 @@ def test_a_file_that_comes_back_is_used_again(user, tmp_path):
     assert stored(path, "excluded", 1) == [True]
 
 
-def test_the_drawing_is_there_after_a_restart_unless_it_was_cleared(launch):
-    user = launch()
+def test_the_drawing_is_there_after_a_restart_unless_it_was_cleared(launch, collection):
+    user = launch(collection.path)
     user.drag(user.window.draw.canvas, [(50, 50), (400, 90)])
     drawn = user.window.draw.canvas.sketch
     assert user.window.close()

@@ -21,8 +21,9 @@ def trigger(user, title):
     user.wait()
 
 
-def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(launch):
-    user, cat = launch(), draw("cat", "face", 40)
+def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(user):
+    cat = draw("cat", "face", 40)
+    user.press("Draw")
     bars, seen = user.window.draw.guesses.bars, []
     user.window.draw.guesses.guessed.connect(lambda: seen.append(tuple(bars.guesses)))
     user.drag(user.window.draw.canvas, [(100, 100), (300, 120)])

@@ -41,6 +41,7 @@ class BrowseView(View):
         self.grid = self.sketches.grid
         self.map = MapPanel(session)
         self.search = TextField("Search", "magnify")
+        self.search.setMinimumWidth(130)
         self.search.setToolTip("Search names, labels, tags, notes and your own text fields")
         self.map.colour_by.currentIndexChanged.connect(lambda: self._toggle_map())
         self.show_map = tool(
@@ -113,9 +114,7 @@ class BrowseView(View):
         command = partial(command_button, self.session)
         words = tool("Search by words, with SigLIP 2", "text-search", self.search_by_words)
         tools = row((self.search, 1), words, self.sketches.controls, self.show_map, spacing=2)
-        starter = text(
-            "A program drew these sketches, and made up their ages and ratings.", wrap=True
-        )
+        starter = text("A program drew these, and made up the ages and ratings.", wrap=True)
         offers = (
             command("Open a folder…", "open-folder"),
             command("Get TU-Berlin", "get-tu-berlin", primary=True),

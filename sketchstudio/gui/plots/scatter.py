@@ -134,6 +134,8 @@ class SketchScatter(Figure):
 
     def _add_key(self, canvas: "Canvas", colours: list[QColor]) -> None:
         title, _, names, scale, blank, _ = self.colouring
+        if title == "label" and not canvas.on_paper:  # the list of categories is the legend
+            return
         codes = self._codes[self.in_scope]
         present = np.bincount(codes + 1, minlength=(LEVELS if scale else len(names)) + 1) > 0
         groups = [] if scale else np.flatnonzero(present[1:]).tolist()

@@ -261,7 +261,8 @@ class SketchGrid(QAbstractScrollArea):
         self._paint_sketch(painter, sketch_id, square)
         if self._caption and (caption := self._caption_of(sketch_id)) is not None:
             strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
-            for rise, words in enumerate(reversed(lines if own else [caption or "—"])):
+            blank = "unlabelled" if self._caption_field == "label" else "—"
+            for rise, words in enumerate(reversed(lines if own else [caption or blank])):
                 # Shortened in the middle, so that a probability at the end stays.
                 fitted = painter.fontMetrics().elidedText(words, _MIDDLE, int(strip.width()))
                 line = strip.translated(0, -_LINE * rise)
