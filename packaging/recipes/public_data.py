@@ -11,8 +11,6 @@ from pathlib import Path, PurePosixPath
 from sketchstudio.formats import read_sources
 from sketchstudio.sketch import Entry
 
-NOTHING = "~nothing I know"
-"""The label of unknown marks. It sorts after every category."""
 LABELLING_CATEGORIES = (
     *("ambulance", "bird", "broccoli", "campfire", "drums", "firetruck"),
     *("flamingo", "lighthouse", "mouse", "raccoon", "toaster", "whale"),
@@ -55,11 +53,6 @@ def calibration_entries() -> list[Entry]:
     return pictures + [entry for entry in doodles() if doodle_role(entry) == "calibration"]
 
 
-def last_layer_file(network: str) -> Path:
-    """(categories, dimensions + 1) its weights and biases as training left them."""
-    return Path(__file__).with_name(f"{network}-layer.npy")
-
-
 def read_all(source: Path) -> list[Entry]:
     return [item for item in read_sources([source]) if isinstance(item, Entry)]
 
@@ -87,7 +80,7 @@ def doodle_role(doodle: Entry) -> str:
 
 
 def teaches_embedding(doodle: Entry) -> bool:
-    """Whether the large network learns from it. All of these have the role `training`."""
+    """Whether the earlier network learned from it. All of these have the role `training`."""
     is_shared = doodle.label in tu_berlin_names().values()
     return is_shared and zlib.crc32(doodle.name.encode()) % 10 not in (1, 2)
 

@@ -25,8 +25,8 @@ _PLAIN_LETTERS = string.ascii_letters + string.digits + "?!&#%"
 Strokes = list[Floats]
 
 
-def unknown_mark(number: int) -> Floats:
-    """(n, 2) closely spaced points of a scribble, a letter, a word or an invented character.
+def unknown_mark(number: int) -> Sketch:
+    """A scribble, a letter, a word or an invented character.
 
     Each run of `HANDS` numbers is one mark in as many handwritings.
     """
@@ -35,15 +35,22 @@ def unknown_mark(number: int) -> Floats:
     kind = kinds[rng.choice(len(kinds), p=shares)]
     while True:
         strokes = kind(rng)
-        if strokes and not _is_plain_shape(points := _handwritten(strokes, hand)):
-            return points
+        if strokes and not _is_plain_shape(mark := _handwritten(strokes, hand)):
+            return mark
 
 
 def _scribble(rng: Generator) -> Strokes:
     pen = (_walk, _wander, _corners, _curve, _loops)[rng.integers(5)]
-    strokes = [pen(rng) for _ in range(rng.choice([1, 1, 1, 2, 3, 4, 5, 7]))]
+    strokes = [_squashed(pen(rng), rng) for _ in range(rng.choice([1, 1, 1, 2, 2, 3, 4, 5, 7]))]
     spread = rng.uniform(0, 0.4)
     return [_centred(s) * rng.uniform(0.4, 1) + rng.normal(0, spread, 2) for s in strokes]
+
+
+def _squashed(stroke: Floats, rng: Generator) -> Floats:
+    """Perhaps flattened, in any direction."""
+    angle, width = rng.uniform(0, np.pi), min(rng.uniform(0.15, 2), 1)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    return np.asarray(stroke * [1, width] @ turn)
 
 
 def _walk(rng: Generator) -> Floats:
@@ -133,11 +140,11 @@ def _word(rng: Generator) -> Strokes:
 
 
 _KINDS: dict[Callable[[Generator], Strokes], float] = {
-    _scribble: 0.25,
+    _scribble: 0.36,
     _scattered_lines: 0.04,
-    _invented_character: 0.33,
-    _letter: 0.31,
-    _word: 0.07,
+    _invented_character: 0.28,
+    _letter: 0.26,
+    _word: 0.06,
 }
 
 
@@ -183,7 +190,7 @@ def _beside(pixel: complex, pixels: set[complex]) -> list[complex]:
     return [pixel + step for step in steps if pixel + step in pixels]
 
 
-def _handwritten(strokes: Strokes, rng: Generator) -> Floats:
+def _handwritten(strokes: Strokes, rng: Generator) -> Sketch:
     points = _centred(np.concatenate(strokes)) * np.exp(rng.normal(0, 0.18, 2))
     for frequency, size in ((4, 0.03), (11, 0.008), (40, 0.0015)):
         waves = np.sin(points @ rng.normal(0, frequency, (2, 4)) + rng.uniform(0, 7, 4))
@@ -195,11 +202,12 @@ def _handwritten(strokes: Strokes, rng: Generator) -> Floats:
         # Doodles come simplified to straight pieces, so smoothness must not give these away.
         tolerance = rng.uniform(0.005, 0.025)
         strokes = [approximate_polygon(stroke, tolerance) for stroke in strokes]
-    return _centred(along_strokes(Sketch.from_strokes(strokes))[::2])
+    return Sketch.from_strokes(strokes)
 
 
-def _is_plain_shape(points: Floats) -> bool:
+def _is_plain_shape(mark: Sketch) -> bool:
     """A line or a convex outline: "l" and "O" must not teach that a line or circle is nothing."""
+    points = _centred(along_strokes(mark)[::2])
     some = points[:: max(len(points) // 300, 1)]
     if len(some) < 10 or np.linalg.eigvalsh(np.cov(some.T))[0] < 0.04**2:
         return True

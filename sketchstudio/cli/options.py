@@ -22,7 +22,7 @@ Settings = Annotated[
 
 _NAMES = f"One of {', '.join(FEATURES)}"
 _ANY = f"{_NAMES}, or an .npz file of names and vectors."
-_LEARNED = f"Default: embedding, or fast past {LARGE_COLLECTION:,} sketches"
+_LEARNED = f"Default: network, or fast past {LARGE_COLLECTION:,} sketches"
 Features = Annotated[str, Option(help=_ANY)]
 ComputedFeatures = Annotated[str | None, Option(help=f"{_NAMES}. {_LEARNED}.")]
 LearnedFeatures = Annotated[str | None, Option(help=f"{_ANY} {_LEARNED}.")]

@@ -7,7 +7,7 @@ from sketchstudio.arrays import Floats
 from sketchstudio.errors import StudioError
 from sketchstudio.features.bag_of_features import BagOfFeatures, balanced
 from sketchstudio.features.base import Features
-from sketchstudio.features.embedding import BothNetworks, FastEmbedding, NetworkEmbedding
+from sketchstudio.features.embedding import FastEmbedding, NetworkEmbedding
 from sketchstudio.features.fisher import FisherVectors
 from sketchstudio.features.semantic import SemanticEmbedding
 from sketchstudio.features.spatial import Layout, OrientationPyramid
@@ -43,11 +43,12 @@ FEATURES = {
     "temporal": FeatureSet("How it was drawn", DrawingProcess(), needs_strokes=True),
     "pyramid": FeatureSet("Orientation pyramid", OrientationPyramid()),
     "fisher": FeatureSet("Fisher vectors", FisherVectors()),
-    "embedding": FeatureSet(
-        "Network embedding", NetworkEmbedding(), trained_on=("tu-berlin", "quickdraw")
-    ),
+    "network": FeatureSet("Network", NetworkEmbedding("network"), trained_on=PUBLIC_DATA),
     "fast": FeatureSet("Fast network", FastEmbedding(), trained_on=PUBLIC_DATA, batch=512),
-    "networks": FeatureSet("Both networks", BothNetworks(), trained_on=PUBLIC_DATA),
+    # Stored models depend on these very weights, so they are never trained again.
+    "embedding": FeatureSet(
+        "Earlier network", NetworkEmbedding("embedding"), trained_on=("tu-berlin", "quickdraw")
+    ),
     "siglip": FeatureSet("SigLIP 2", SemanticEmbedding(), too_large_for_workers=True),
 }
 

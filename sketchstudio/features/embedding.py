@@ -14,19 +14,20 @@ from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import INK_SIZE, shrink
 from sketchstudio.sketch.small_ink import SMALL_SIZE, small_inks
 
-NETWORK_FILE = RESOURCES / "models" / "embedding.onnx"
-FAST_FILE = RESOURCES / "models" / "fast.onnx"
 INPUT_SIZE = 160
 _FAST_BATCH = 16  # larger ones no longer fit the processor's cache
 
 
 class NetworkEmbedding(InkFeatures):
-    """Averaged over the ink and its mirror image."""
+    """A large network's, averaged over the ink and its mirror image."""
+
+    def __init__(self, network: str) -> None:
+        self.network = network
 
     def describe(self, ink: Pixels) -> Floats:
         # One sketch a run: quantisation ranges span a batch, so company would change the answer.
         small = shrink(ink, INPUT_SIZE)
-        return unit(_run(NETWORK_FILE, np.array([small, small[:, ::-1]])).mean(axis=0))
+        return unit(_run(self.network, np.array([small, small[:, ::-1]])).mean(axis=0))
 
 
 class FastEmbedding(Features):
@@ -41,31 +42,22 @@ class FastEmbedding(Features):
         return self._describe(small_inks([sketch]) * ~np.array(covers)[:, ::step, ::step])
 
     def _describe(self, inks: Pixels) -> Floats:
-        return rounded(unit(_run(FAST_FILE, inks)))
+        return rounded(unit(_run("fast", inks)))
 
 
-class BothNetworks(Features):
-    """The large network's numbers and then the small one's, which make different mistakes."""
-
-    _PARTS = NetworkEmbedding(), FastEmbedding()
-
-    def transform(self, X: Sequence[Sketch]) -> Floats:
-        return rounded(unit(np.hstack([part.transform(X) for part in self._PARTS])))
-
-    def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
-        parts = [part.transform_covered(sketch, covers) for part in self._PARTS]
-        return rounded(unit(np.hstack(parts)))
+def network_file(network: str) -> Path:
+    return RESOURCES / "models" / f"{network}.onnx"
 
 
-def _run(network: Path, inks: Pixels) -> Floats:
+def _run(network: str, inks: Pixels) -> Floats:
     return np.asarray(_session(network).run(None, {"ink": inks.astype(np.float32)})[0])
 
 
 @cache
-def _session(network: Path) -> Any:
+def _session(network: str) -> Any:
     import onnxruntime  # here, as most commands and workers never need it
 
     onnxruntime.disable_telemetry_events()  # Windows' tracing ignores the package's setting
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # callers spread sketches over the cores
-    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(network_file(network), options, ["CPUExecutionProvider"])

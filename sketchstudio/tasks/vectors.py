@@ -17,7 +17,7 @@ from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.own_vectors import OwnVectors, is_own
 from sketchstudio.tasks.stored_vectors import StoredVectors
 
-STRONGEST_SHIPPED = "embedding"
+STRONGEST_SHIPPED = "network"
 
 
 class Described(NamedTuple):

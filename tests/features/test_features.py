@@ -43,7 +43,7 @@ def test_only_temporal_features_see_the_order():
     assert likeness["temporal"] < 0.8
 
 
-@pytest.mark.parametrize("name", ["fisher", "embedding"])
+@pytest.mark.parametrize("name", ["fisher", "network"])
 def test_facing_the_other_way_changes_little(name):
     mirrored = Sketch.from_strokes([stroke * (-1, 1) for stroke in CAT.strokes])
     assert np.dot(*FEATURES[name].transformer.transform([CAT, mirrored])) > 0.98

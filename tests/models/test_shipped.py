@@ -108,7 +108,7 @@ def test_the_networks_are_within_their_size():
     assert sum(each for name, each in size.items() if name.startswith(prefixes)) < 30e6
 
 
-@pytest.mark.parametrize(("name", "least"), [("ova-svm", 0.585), ("network", 0.79), ("fast", 0.69)])
+@pytest.mark.parametrize(("name", "least"), [("ova-svm", 0.585), ("network", 0.81), ("fast", 0.75)])
 def test_accuracy_on_a_quarter_of_the_test_tenth(name, least, pictures):
     names = [n for n in pictures.namelist() if n.endswith("1.png")][::4]
     labels = [n.split("/")[1] for n in names]
@@ -117,7 +117,7 @@ def test_accuracy_on_a_quarter_of_the_test_tenth(name, least, pictures):
     assert np.mean([g[0].label == label for g, label in zip(guesses, labels, strict=True)]) > least
 
 
-@pytest.mark.parametrize(("name", "least"), [("network", 0.72), ("fast", 0.7)])
+@pytest.mark.parametrize(("name", "least"), [("network", 0.75), ("fast", 0.72)])
 def test_accuracy_on_doodles_kept_out_of_training(name, least, doodles):
     sketches, words, _ = zip(*(each for each in doodles if each[2] != 3), strict=True)
     found = load_recogniser(name).spelled_like(set(words)).recognise(sketches)

@@ -112,7 +112,7 @@ def test_unlabelled_sketches_do_not_hide_that_the_network_saw_the_labelled(tmp_p
     with Collection(tmp_path / "mixed.sketches", create=True) as collection:
         collection.add(Entry(e.name, e.sketch, "ab"[n % 2]) for n, e in enumerate(seen))
         collection.add(Entry(f"{n}", SCRIBBLES[n % 120]) for n in range(3000))
-        (run,) = evaluate(collection, "knn", "embedding", folds=2)
+        (run,) = evaluate(collection, "knn", "network", folds=2)
         assert run.in_sample
         assert not [each for each in collection.fields().values() if each.kind == "result"]
         assert train(collection, "knn").features == "hog-bof"

@@ -54,8 +54,8 @@ def test_the_shortlist_holds_the_truly_most_similar(collection):
 def test_what_reports_no_score_uses_learned_features_even_on_seen_sketches(collection, monkeypatch):
     monkeypatch.setattr(seen, "is_in_sample", lambda *_: True)
     assert seen.default_features(collection, collection.ids()) == "hog-bof"
-    assert index_if_quick(collection).features == "embedding"
-    assert make_map(collection).description.endswith("by embedding")
+    assert index_if_quick(collection).features == "network"
+    assert make_map(collection).description.endswith("by network")
 
 
 def nearest_labels(collection, layout, rows, among):
