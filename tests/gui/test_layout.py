@@ -4,10 +4,13 @@ import subprocess
 import sys
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.session import Scope
+from tests.gui.user import LEFT, PLAIN
 
 
 def test_the_inspector_takes_room_only_while_it_has_a_sketch(user):
@@ -22,6 +25,18 @@ def test_the_inspector_takes_room_only_while_it_has_a_sketch(user):
     assert window.inspector.prediction.timeline.figure is None  # not worked out while hidden
     user.keys("X", "Escape")
     assert (grid.width(), window.inspect.isChecked()) == (whole, False)
+
+
+def test_a_double_click_replays_even_where_the_inspector_opens_under_it(user, monkeypatch):
+    window, grid = user.window, user.window.browse.grid
+    monkeypatch.setattr(QApplication, "doubleClickInterval", lambda: 120_000)
+    user.click_tile(grid, grid.columns - 1)
+    label = window.inspector.annotations.label
+    spot = QPointF(label.mapTo(window, label.rect().center()))
+    second = QMouseEvent(QEvent.Type.MouseButtonDblClick, spot, spot, LEFT, LEFT, PLAIN)
+    QApplication.sendEvent(window.windowHandle(), second)
+    assert window.inspector.player.is_playing
+    assert not label.selectedText()
 
 
 def test_the_inspector_holds_still_while_sketches_are_edited_out_of_sight(user):

@@ -1,7 +1,8 @@
 """When the inspector is open. It takes room from the view, so it must not come and go mid-work."""
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QDeadlineTimer, QEvent, QObject
+from PySide6.QtGui import QWindow
+from PySide6.QtWidgets import QApplication, QWidget
 
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.session import Event, Session
@@ -12,6 +13,24 @@ _QUIET = "selects quietly"
 def selects_quietly(source: QWidget) -> None:
     """Its selections do not open the inspector: it shows the sketch itself, or needs its room."""
     source.setProperty(_QUIET, True)
+
+
+class _SecondClick(QObject):
+    """The inspector may open under a double click, whose second half is meant for the sketch."""
+
+    def __init__(self, window: QWindow, session: Session) -> None:
+        super().__init__(window)
+        self._session = session
+        self._deadline = QDeadlineTimer(QApplication.doubleClickInterval())
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self._deadline.hasExpired():
+            self.deleteLater()
+        elif event.type() == QEvent.Type.MouseButtonDblClick:
+            self._session.command_requested.emit("replay")
+            return True
+        return False
 
 
 class Presence(QObject):
@@ -45,10 +64,12 @@ class Presence(QObject):
         if isinstance(source := self._session.selection_source, QWidget):
             source.installEventFilter(self)
         self._has_sketch = has_sketch
-        if has_sketch:
-            self._set_open(self.is_open or (self._is_called_for and not self._is_dismissed))
-        elif not (self._is_held or self._is_pinned):
+        if not (has_sketch or self._is_held or self._is_pinned):
             self._set_open(False)
+        elif has_sketch and self._is_called_for and not (self.is_open or self._is_dismissed):
+            self._set_open(True)
+            if window := self._inspector.window().windowHandle():
+                _SecondClick(window, self._session)
 
     def open(self) -> None:
         """For a command that needs it."""

@@ -145,7 +145,7 @@ class Table(QTableView):
         for place, each in enumerate(self._rows.columns):
             if not each.wide:
                 cells = (
-                    self._rows.data(self._rows.index(i, place)) for i in range(len(self.rows[:40]))
+                    self._rows.data(self._rows.index(i, place)) for i in range(len(self.rows[:80]))
                 )
                 widest = max(map(self.fontMetrics().horizontalAdvance, [each.title, *cells]))
                 self.setColumnWidth(place, min(widest + 20, _WIDEST))
