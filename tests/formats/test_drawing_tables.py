@@ -124,6 +124,14 @@ def test_a_literal_is_never_run(table, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_coordinates_as_a_spreadsheet_shows_them(table):
+    minus = "\N{MINUS SIGN}"
+    [entry] = table("x,y", [[f"{minus}1.5", "2"], [f"{minus}3,25", "4"]]).entries
+    assert entry.sketch.points.tolist() == [[-1.5, 2], [-3.25, 4]]
+    [problem] = table("x,y", [["1,234", "2"], ["1,300", "4"]]).problems
+    assert '"1,234" in x is not a plain number' in problem
+
+
 def test_two_columns_of_drawings_need_a_choice(table):
     rows = [[repr(PATHS), repr(PATHS[:1])]]
     assert (

@@ -27,6 +27,7 @@ _SVG_IN_BASE64 = ("PHN2Zy", "PD94bWwg")
 # A data URL, or how PNG, JPEG, GIF, WebP and TIFF begin in base64; Python may have quoted it.
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
 _DATA_URL = re.compile(r"data:([^,]*),(.*)", re.DOTALL)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _INNER_LISTS = ("strokes", "lines", "points", "paths")
 
 
@@ -179,8 +180,9 @@ def number_in(cell: Cell) -> float:
     except (ValueError, TypeError, OverflowError):
         if is_missing(cell):
             return math.nan
-    text = str(cell).strip()
-    if re.fullmatch(r"[-+]?\d+,\d+", text) and not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+    text = str(cell).strip().replace("\N{MINUS SIGN}", "-")
+    # 1,234 could have a decimal comma or a thousands separator.
+    if re.fullmatch(r"[-+]?\d+([.,]\d+)?", text) and not _THOUSANDS.fullmatch(text):
         return float(text.replace(",", "."))
     try:
         moment = datetime.fromisoformat(text.removesuffix(" UTC"))

@@ -15,6 +15,7 @@ from sketchstudio.formats.drawing_tables.cells import (
     is_missing,
     list_in,
     number_or_nan,
+    shown,
 )
 from sketchstudio.formats.drawing_tables.layout import (
     Columns,
@@ -134,7 +135,14 @@ class _Finder:
                 raise TableError(
                     "points need both x and y. Give --column x=NAME and --column y=NAME"
                 )
-            raise NoDrawingsError("no column holds drawings")
+            raise NoDrawingsError("no column holds drawings" + self._unreadable_coordinates())
+
+    def _unreadable_coordinates(self) -> str:
+        for column in self._free(headings.X + headings.Y):
+            for cell in self._filled(column):
+                if isnan(number_or_nan(cell)):
+                    return f", as {shown(cell)} in {self._header[column]} is not a plain number"
+        return ""
 
     def _find_lifts(self) -> None:
         self._take("stroke", self._free(headings.STROKE_NUMBER))
