@@ -17,7 +17,8 @@ from sketchstudio.tasks.vectors import STRONGEST_SHIPPED
 from sketchstudio.workers import batched, in_workers
 
 FAST = "fast"
-LARGE_COLLECTION = 25_000
+LARGE_COLLECTION = 10_000
+"""With more sketches, two cores would take minutes over the large network."""
 _PROBES = 100
 _HARMLESS_SHARE = 0.02
 _BATCH = 64
