@@ -88,10 +88,12 @@ def _with_doubt(recogniser: Recogniser, vectors: Floats) -> Recogniser:
 
 @contextmanager
 def _exact(network: Network, size: int, *, any_batch: bool) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder, torch.compiler.set_stance("force_eager"):
+    embedder = type(network.embedder)()  # a new one, as compiled layers cannot be traced
+    embedder.load_state_dict(network.embedder.state_dict())
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "float.onnx"
         torch.onnx.export(
-            network.embedder.eval(),
+            embedder.eval(),
             (torch.zeros(2, size, size),),
             path,
             input_names=["ink"],
