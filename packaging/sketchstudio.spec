@@ -13,7 +13,11 @@ analysis = Analysis(
         (str(root / "LICENSE"), "."),
         (str(root / "NOTICE"), "."),
     ],
-    hiddenimports=collect_submodules("joblib.externals.loky") + collect_submodules("openTSNE"),
+    hiddenimports=[
+        module
+        for package in ("joblib.externals.loky", "openTSNE", "sketchstudio.cli")
+        for module in collect_submodules(package)
+    ],
     # The extras stay out even when they are installed here.
     excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pyarrow", "pytest", "tkinter"],
 )

@@ -4,7 +4,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import sketchstudio
-from sketchstudio.cli import COMMANDS, app
+from sketchstudio.cli import COMMANDS, application
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.starter import draw
 
@@ -31,7 +31,7 @@ def test_every_command_is_listed():
 
 def test_every_option_is_listed():
     listed = set(re.findall(r"--[a-z-]+", page("command-line.md")))
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(application()).commands.items():
         for option in command.params:
             flags = {flag for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"}
             assert not flags or flags & listed, f"{name} {flags}"

@@ -127,3 +127,13 @@ workers.stop_workers()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_commands_that_learn_nothing_start_without_scikit_learn():
+    script = """
+import sys
+from sketchstudio.cli import application
+application(["import", "info", "convert", "annotate", "export", "merge", "agreement"])
+sys.exit("sklearn" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

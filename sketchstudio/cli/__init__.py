@@ -1,59 +1,50 @@
 """The command line: parse, call a task, print."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli import (
-    annotating,
-    classifying,
-    comparing,
-    downloading,
-    evaluation,
-    exporting,
-    finding,
-    importing,
-    info,
-    reviewing,
-    styles,
-    team,
-    training,
-)
 from sketchstudio.cli.output import complain
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "import": importing.import_,
-    "info": info.info,
-    "convert": exporting.convert,
-    "annotate": annotating.annotate,
-    "export": exporting.export,
-    "merge": team.merge,
-    "agreement": team.agreement,
-    "get": downloading.get,
-    "classify": classifying.classify,
-    "describe": training.describe,
-    "train": training.train,
-    "evaluate": evaluation.evaluate,
-    "compare": comparing.compare,
-    "styles": styles.styles,
-    "audit": reviewing.audit,
-    "search": finding.search,
-    "similar": finding.similar,
-    "map": finding.map_,
-    "suggest": reviewing.suggest,
-    "parts": reviewing.parts,
+COMMANDS = {
+    "import": "importing.import_",
+    "info": "info.info",
+    "convert": "exporting.convert",
+    "annotate": "annotating.annotate",
+    "export": "exporting.export",
+    "merge": "team.merge",
+    "agreement": "team.agreement",
+    "get": "downloading.get",
+    "classify": "classifying.classify",
+    "describe": "training.describe",
+    "train": "training.train",
+    "evaluate": "evaluation.evaluate",
+    "compare": "comparing.compare",
+    "styles": "styles.styles",
+    "audit": "reviewing.audit",
+    "search": "finding.search",
+    "similar": "finding.similar",
+    "map": "finding.map_",
+    "suggest": "reviewing.suggest",
+    "parts": "reviewing.parts",
 }
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
+"""Each command's module and function. Only the one that is run is loaded."""
 
 
-@app.callback(invoke_without_command=True)
+def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_options)
+    for name in names:
+        module, function = COMMANDS[name].split(".")
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+    return app
+
+
 def _options(version: Annotated[bool, typer.Option("--version")] = False) -> None:
     """Explore and annotate collections of free-hand sketches.
 
@@ -66,6 +57,7 @@ def _options(version: Annotated[bool, typer.Option("--version")] = False) -> Non
 
 def run(arguments: list[str]) -> int:
     """Returns the exit status."""
+    app = application([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     share_cores()
     try:
         app(arguments, prog_name="sketchstudio")

@@ -5,15 +5,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from sketchstudio.cli.feature_options import Features
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.options import (
-    AsJson,
-    CollectionFile,
-    Features,
-    Settings,
-    WhereOption,
-    parsed_settings,
-)
+from sketchstudio.cli.options import AsJson, CollectionFile, Settings, WhereOption, parsed_settings
 from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sketchstudio.cli.feature_options import LearnedFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.options import AsJson, CollectionFile, LearnedFeatures, WhereOption
+from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
 from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import mapping, similarity

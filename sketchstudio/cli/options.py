@@ -5,9 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sketchstudio.features.catalogue import FEATURES
-from sketchstudio.tasks.seen import LARGE_COLLECTION
-
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 WhereOption = Annotated[
     list[str] | None,
@@ -18,16 +15,6 @@ Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Files, folde
 Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter, such as C=3.")
-]
-
-_NAMES = f"One of {', '.join(FEATURES)}"
-_ANY = f"{_NAMES}, or an .npz file of names and vectors."
-_LEARNED = f"Default: network, or fast past {LARGE_COLLECTION:,} sketches"
-Features = Annotated[str, Option(help=_ANY)]
-ComputedFeatures = Annotated[str | None, Option(help=f"{_NAMES}. {_LEARNED}.")]
-LearnedFeatures = Annotated[str | None, Option(help=f"{_ANY} {_LEARNED}.")]
-BestFeatures = Annotated[
-    str | None, Option(help=f"{_ANY} {_LEARNED}; hog-bof on sketches the network saw.")
 ]
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from sketchstudio.cli.options import AsJson, BestFeatures, CollectionFile, WhereOption
+from sketchstudio.cli.feature_options import BestFeatures
+from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
 from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import auditing, suggesting

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from sketchstudio.cli.feature_options import Features
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.options import AsJson, CollectionFile, Features, WhereOption
+from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
 from sketchstudio.cli.output import emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES

@@ -5,11 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
+from sketchstudio.cli.feature_options import BestFeatures, ComputedFeatures
 from sketchstudio.cli.options import (
     AsJson,
-    BestFeatures,
     CollectionFile,
-    ComputedFeatures,
     Dask,
     Settings,
     WhereOption,

@@ -6,11 +6,12 @@ import os
 import signal
 import sys
 import traceback
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -21,6 +22,7 @@ from sketchstudio.locations import data_folder
 from sketchstudio.workers import share_cores, stop_workers
 
 _TITLE = "Something went wrong"
+_PLOTS_DELAY = 300  # milliseconds, so that the first paint comes first
 
 
 class FinderRequests(QObject):
@@ -61,6 +63,8 @@ def open_window(paths: list[Path]) -> Window:
     window = Window()
     window.opener.open_paths(paths) if paths else window.opener.reopen_last()
     window.show()
+    # Now, or the first figure would hold up the window while a job competes with it.
+    QTimer.singleShot(_PLOTS_DELAY, lambda: import_module("sketchstudio.gui.plots.canvas"))
     gc.freeze()  # or each full collection pauses the window to walk every imported module
     gc.enable()
     return window

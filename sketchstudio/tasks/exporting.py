@@ -18,7 +18,6 @@ from sketchstudio.tasks.folder_export import folder_files
 from sketchstudio.tasks.tables import stroke_table
 from sketchstudio.tasks.tables.columns import is_exported
 from sketchstudio.tasks.tables.export import ExportedTable
-from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of
 
 TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
 
@@ -52,7 +51,7 @@ def export(
         rows = table.rows(ids, progress, days=suffix == ".xlsx")
         write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
     elif suffix == ".npz":
-        _write_vectors(collection, target, ids, features or STRONGEST_SHIPPED, progress)
+        _write_vectors(collection, target, ids, features, progress)
     elif suffix == ".ndjson":
         with atomically(target) as staged, staged.open("wb") as file:
             for entry in progress.stream(collection.entries(ids), len(ids), "Exporting"):
@@ -91,8 +90,11 @@ def _may_be_read(path: Path) -> bool:
 
 
 def _write_vectors(
-    collection: Collection, target: Path, ids: Ints, features: str, progress: Progress
+    collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
 ) -> None:
+    from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of  # loads scikit-learn
+
+    features = features or STRONGEST_SHIPPED
     names = np.array(collection.values("name", ids), str)
     vectors = vectors_of(collection, ids, features, progress)
     with atomically(target) as staged, staged.open("wb") as file:

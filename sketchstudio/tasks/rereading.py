@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from sketchstudio.collection import Collection
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.sketch.centreline import along_strokes
 
 _TOLERANCE = 0.005  # of the drawing's size
 
@@ -33,5 +31,9 @@ def _is_reread(old: Sketch, new: Sketch) -> bool:
         return False
     if np.array_equal(old.points, new.points):
         return True
+    from scipy.spatial import KDTree  # slow to load, and most imports never come here
+
+    from sketchstudio.sketch.centreline import along_strokes
+
     gaps, _ = KDTree(along_strokes(old)).query(along_strokes(new))
     return bool(gaps.max() <= _TOLERANCE * np.ptp(old.points, axis=0).max())

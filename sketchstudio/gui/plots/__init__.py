@@ -1,4 +1,4 @@
 """Figures on pyqtgraph: described once, then shown in a `FigureView` or exported.
 
-Only `canvas`, `axis`, `items` and `cloud` import pyqtgraph, and not before a figure is drawn.
+Only `canvas`, `axis`, `items` and `cloud` import pyqtgraph, and not before the window is up.
 """

@@ -1,0 +1,1 @@
+"""Scripts that measure. A package, as tests borrow their simulated pictures."""
