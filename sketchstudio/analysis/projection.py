@@ -15,7 +15,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.workers import WORKERS, in_own_process
 
 _FEWEST_FOR_TSNE = 10
-_MANY = 10_000
+_MANY = 4_000
 _CONSULTED = 6
 _SURROUNDING = 5
 _PREFER_NEAR = 12

@@ -38,6 +38,9 @@ def evaluate(
     split: Annotated[
         str | None, Option(metavar="FIELD", help="Train where it is train; test where it is test.")
     ] = None,
+    among_labels: Annotated[
+        bool, Option("--among-labels", help="A trained model chooses only among the labels here.")
+    ] = False,
     settings: Settings = None,
     where: WhereOption = None,
     figure: FigureFile = None,
@@ -75,6 +78,7 @@ def evaluate(
             seed=seed,
             group=group,
             split=split,
+            among_labels=among_labels,
             settings=shared_out,
             progress=progress,
         )

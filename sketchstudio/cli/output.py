@@ -33,6 +33,9 @@ def fail_on(problems: Sequence[object]) -> None:
 def watching() -> Iterator[Progress]:
     """A progress bar, where there is a terminal to show it."""
     console = Console(stderr=True, soft_wrap=True)
+    if not console.is_terminal:
+        yield Progress()
+        return
     with bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -40,7 +43,6 @@ def watching() -> Iterator[Progress]:
         console=console,
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
-        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task("", total=1)
         yield Progress(

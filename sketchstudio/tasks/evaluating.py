@@ -34,6 +34,7 @@ from sketchstudio.tasks.runs import (
 from sketchstudio.tasks.seen import seen_by
 from sketchstudio.tasks.study import Study
 from sketchstudio.tasks.vectors import vector_batches
+from sketchstudio.wording import count
 
 __all__ = [
     "PairedTest",
@@ -67,15 +68,16 @@ def evaluate(
     seed: int = 0,
     group: str | None = None,
     split: str | None = None,
+    among_labels: bool = False,
     settings: Mapping[str, Mapping[str, Any]] | None = None,
     progress: Progress = SILENT,
 ) -> list[Run]:
     """Score each model on sketches that it has not seen, and save the runs with the collection.
 
     A model is a name in the catalogue or any scikit-learn classifier, which are trained on
-    `features`, or a shipped or saved recogniser, which is scored as it is. `group` is a field whose
-    equal values share a fold. `split` is a field of `train` and `test`, and replaces the folds.
-    Each run is also published to `progress` after every fold.
+    `features`, or a shipped or saved recogniser, which goes to `evaluate_model`. `group` is a field
+    whose equal values share a fold. `split` is a field of `train` and `test`, and replaces the
+    folds. Each run is also published to `progress` after every fold.
     """
     where, features = conditions(where), str(features)
     protocol = Protocol(where, group, split, folds, seed)
@@ -92,7 +94,13 @@ def evaluate(
             run = _train_and_test(collection, experiments.pop(0), model, step)
         else:
             run = evaluate_model(
-                collection, model, where=where, group=group, split=split, progress=step
+                collection,
+                model,
+                where=where,
+                group=group,
+                split=split,
+                among_labels=among_labels,
+                progress=step,
             )
         runs.append(run)
     return runs
@@ -105,30 +113,35 @@ def evaluate_model(
     where: Filter = None,
     group: str | None = None,
     split: str | None = None,
+    among_labels: bool = False,
     progress: Progress = SILENT,
 ) -> Run:
     """Score a shipped or saved recogniser on the labelled sketches that it was not trained on.
 
-    If it was trained on them all, they are all scored and the run is `in_sample`.
+    If it was trained on them all, they are all scored and the run is `in_sample`. With
+    `among_labels` it chooses only among the scope's categories, as a model trained here does.
     """
     recogniser, protocol = load_recogniser(str(model)), Protocol(conditions(where), group, split)
     basis, study = protocol.basis(collection), _test_side(collection, protocol)
+    known = list(recogniser.knows(set(study.labels.tolist())))
+    recogniser = recogniser.among(known) if among_labels else recogniser.spelled_like(known)
     seen = seen_by(recogniser, collection, study.ids, progress.part(0, 0.2))
     if not seen.all():
         study = study.without(seen, "that the model or its features learned from")
     study = study.with_copies_grouped(None, progress)
-    categories = np.array(recogniser.spelled_like(set(study.labels.tolist())).categories)
+    categories = np.array(recogniser.categories)
+    opening = f"Tested as it is, choosing among {count(len(categories), 'category')}, on {study}"
     started = time.perf_counter()
     batches = vector_batches(collection, study.ids, recogniser.features, progress.part(0.2, 1))
     probabilities = ((rows, recogniser.probabilities(vectors)) for rows, vectors in batches)
     result = evaluation_of_probabilities(study.labels, categories, probabilities, study.groups)
     report = replace(result.reports[0], seconds=time.perf_counter() - started)
     run = Run(
-        protocol.key("trained", str(model)),
+        protocol.key("trained among labels" if among_labels else "trained", str(model)),
         str(model),
-        recogniser.title,
+        f"{recogniser.title}, among the labels" if among_labels else recogniser.title,
         recogniser.features,
-        protocol.describe(f"Tested as it is on {study}", study.noting_unknown(categories)),
+        protocol.describe(opening, study.noting_unknown(categories)),
         study.ids,
         replace(result, reports=(report,)),
         in_sample=bool(seen.all()),

@@ -127,6 +127,13 @@ def test_any_field_colours_the_map(collection):
         assert len(colouring_by(collection, name, ids).codes) == len(ids)
 
 
+def test_categories_that_were_only_guessed_do_not_shrink_the_colour_scale():
+    counts = np.zeros((60, 60), int)
+    counts[:10, 50:53] = 1, 3, 6
+    levels = ConfusionMatrix(counts, [f"{i:02}" for i in range(60)])._levels
+    assert 0 < levels[0, 50] < levels[0, 51] < levels[0, 52]
+
+
 def test_a_large_matrix_shows_its_blocks(user):
     block_of = np.arange(250) // 10
     counts = 3 * (block_of[:, None] == block_of) + 50 * np.eye(250, dtype=int)

@@ -171,6 +171,16 @@ def test_a_saved_model_is_scored_on_what_it_has_not_seen(collection, tmp_path):
     assert evaluate_model(collection, tmp_path / "some.model", where="name~-1").in_sample
 
 
+def test_a_trained_model_chooses_among_its_own_categories_or_the_labels(collection):
+    collection.edit.label([1, 2], "gizmo")
+    whole, limited = (evaluate_model(collection, "fast", among_labels=each) for each in (0, 1))
+    assert "choosing among 397 categories" in whole.method
+    assert "choosing among 4 categories" in limited.method
+    assert set(limited.evaluation.categories) == {*collection.overview().categories}
+    assert whole.evaluation.test_accuracy <= limited.evaluation.test_accuracy <= 46 / 48
+    assert len(saved_runs(collection)) == 2
+
+
 def test_two_columns_of_guesses_are_scored_and_compared(collection):
     labels = collection.values("label", range(1, 49))
     fill(collection, "mine", [None, "Cup", *(label.upper() for label in labels[2:])])

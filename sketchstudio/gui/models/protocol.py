@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from sketchstudio.collection import Field
 from sketchstudio.gui.widgets.controls import Choice, button, form, number, text
@@ -68,6 +68,7 @@ class ScoreDialog(Dialog):
         self.of_model.setChecked(True)
         self.of_field = QRadioButton("A column of predictions")
         self.model = Choice("Model to score", self._titles)
+        self.among_labels = QCheckBox("Choose only among these sketches' categories")
         self.field = Choice("Field of predictions", columns)
         self.field.show_value(next((name for name in columns if "pred" in name.lower()), None))
         self.of_field.setEnabled(bool(columns))
@@ -77,6 +78,7 @@ class ScoreDialog(Dialog):
         content = column(
             self.of_model,
             row((self.model, 1), browse),
+            self.among_labels,
             text(_SCORING, "muted", wrap=True),
             self.of_field,
             self.field,
@@ -84,7 +86,7 @@ class ScoreDialog(Dialog):
         )
         super().__init__(parent, "Score a model or its predictions", content, action="Score")
         self.of_field.toggled.connect(self.field.setEnabled)
-        for each in (self.model, browse):
+        for each in (self.model, browse, self.among_labels):
             self.of_model.toggled.connect(each.setEnabled)
 
     def _browse(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -179,9 +180,10 @@ class ModelsView(AnalysisView):
         dialog = ScoreDialog(self, models, list(self.session.fields.values()))
         if not dialog.ask():
             return
-        of_model = dialog.of_model.isChecked()
-        task = evaluating.evaluate_model if of_model else evaluating.evaluate_predictions
-        name = dialog.model.value if of_model else dialog.field.value
+        task, name = partial(evaluating.evaluate_predictions), dialog.field.value
+        if dialog.of_model.isChecked():
+            task = partial(evaluating.evaluate_model, among_labels=dialog.among_labels.isChecked())
+            name = dialog.model.value
         where, group, split = (
             self.session.scope.conditions,
             self.protocol.group,

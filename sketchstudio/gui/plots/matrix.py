@@ -59,7 +59,8 @@ class ConfusionMatrix(Figure):
         shares = self._counts / self._counts.sum(axis=1, keepdims=True).clip(1)
         mistakes = shares - np.diag(np.diag(shares))
         shown = shares if diagonal else mistakes
-        frequent = np.median(mistakes.max(axis=1)) if many else shown.max()
+        tested = self._counts.any(axis=1)  # a category that was only guessed has an empty row
+        frequent = np.median(mistakes[tested].max(axis=1)) if many else shown.max()
         self._top = next(top for top in _SCALE_TOPS if top >= frequent * 0.999)
         scaled = (shown / self._top).clip(0, 1) ** self._power
         self._levels: Pixels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
