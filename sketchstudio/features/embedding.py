@@ -1,5 +1,6 @@
 """The shipped networks' view of a sketch: their last hidden layer."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -59,5 +60,7 @@ def _session(network: str) -> Any:
 
     onnxruntime.disable_telemetry_events()  # Windows' tracing ignores the package's setting
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # callers spread sketches over the cores
+    # Workers have a core each. Elsewhere a second thread shortens the wait for a guess.
+    options.intra_op_num_threads = 1 if os.environ.get("OMP_NUM_THREADS") == "1" else 2
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(network_file(network), options, ["CPUExecutionProvider"])

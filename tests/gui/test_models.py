@@ -115,6 +115,7 @@ def test_a_shipped_model_is_scored_without_training(study):
     assert (view.run.model, view.run.evaluation.train_accuracy) == ("ova-svm", None)
     study.click_tab(view.tabs.tabBar(), 1)
     assert "bicycle" in view.confusions.tree.plot.figure.names
+    study.click_tab(view.tabs.tabBar(), 0)
     with study.answering("Score", lambda dialog: dialog.among_labels.click()):
         study.button("Score…").click()
     assert "choosing among 4 categories" in view.run.method
