@@ -23,6 +23,11 @@ def some_of(names: Sequence[str], shown: int = 3) -> str:
     return ", ".join(names[:shown]) + rest
 
 
+def percent(probability: float) -> str:
+    """A guess is never impossible or certain."""
+    return "<1%" if probability < 0.005 else f"{min(probability, 0.99):.0%}"
+
+
 def duration(seconds: float) -> str:
     if seconds >= 90:
         return f"{seconds / 60:.1f} min"

@@ -4,6 +4,7 @@ import numpy as np
 
 from sketchstudio.analysis.neighbours import strayness
 from sketchstudio.arrays import Floats, Ints, Labels, Rows, numbered, rows_by_group
+from sketchstudio.models.recogniser import SURE
 from sketchstudio.progress import Progress
 
 SUSPECT_ODDS = 3.0
@@ -23,6 +24,9 @@ def label_doubts(
     rows, rivals = np.arange(len(targets)), decisions.argmax(axis=1)
     needed = SUSPECT_ODDS * np.maximum(sizes[rivals] / sizes[targets], 1)
     outweighed = probabilities[rows, rivals] >= needed * probabilities[rows, targets]
+    # A weak model outweighs many right labels: it must be sure, or find the label below chance.
+    below_chance = probabilities[rows, targets] < 1 / probabilities.shape[1]
+    outweighed &= below_chance | (probabilities[rows, rivals] >= SURE)
     doubts = decisions[rows, rivals] - 2 * decisions[rows, targets]
     suspects = np.flatnonzero(outweighed & (sizes[targets] >= FEWEST_JUDGED))
     return {int(row): float(doubts[row]) for row in suspects}

@@ -47,7 +47,9 @@ def descend(
         tree, names = recogniser.classifier.category_tree, recogniser.categories
     known = dict(zip(recogniser.categories, _probabilities(recogniser, [sketch])[0], strict=True))
     if known.keys().isdisjoint(names):
-        raise StudioError(f"{recogniser.title} knows none of these categories: train a model first")
+        raise StudioError(
+            f"{recogniser.title} knows none of these categories: choose another model in Draw"
+        )
     probabilities = np.array([known.get(name, 0) for name in names])
     path = tree.path(int(probabilities.argmax()))
     return Descent(

@@ -10,6 +10,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable
 from sketchstudio.tasks import classifying
 from sketchstudio.tasks.library import DEFAULT_MODEL, SHIPPED, recogniser_of_words
+from sketchstudio.wording import percent
 
 
 def classify(
@@ -63,7 +64,9 @@ def _record(item: classifying.Classified) -> dict[str, object]:
 
 
 def _line(item: classifying.Classified) -> str:
-    line = f"{item.name}: " + ", ".join(f"{label} {p:.0%}" for label, p in item.recognition.guesses)
+    line = f"{item.name}: " + ", ".join(
+        f"{label} {percent(p)}" for label, p in item.recognition.guesses
+    )
     if item.recognition.is_unknown:
         line += " (nothing I know)"
     elif not item.recognition.is_sure:

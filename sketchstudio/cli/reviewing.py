@@ -11,7 +11,7 @@ from sketchstudio.cli.output import complain, emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import auditing, suggesting
 from sketchstudio.tasks.parts import suggest_parts
-from sketchstudio.wording import count
+from sketchstudio.wording import count, percent
 
 
 def suggest(
@@ -30,7 +30,7 @@ def suggest(
     complain(found.method)
     for name, (best, *_) in zip(names, found.guesses.values(), strict=True):
         record = {"name": name, "label": best.label, "probability": round(best.probability, 6)}
-        emit(as_json, record, f"{name}: {best.label} {best.probability:.0%}")
+        emit(as_json, record, f"{name}: {best.label} {percent(best.probability)}")
 
 
 def parts(file: CollectionFile, where: WhereOption = None, as_json: AsJson = False) -> None:

@@ -22,7 +22,7 @@ from sketchstudio.locations import data_folder
 from sketchstudio.workers import share_cores, stop_workers
 
 _TITLE = "Something went wrong"
-_PLOTS_DELAY = 300  # milliseconds, so that the first paint comes first
+_PLOTS_DELAY = 20  # milliseconds, so that the first paint comes first
 
 
 class FinderRequests(QObject):

@@ -121,7 +121,10 @@ class Study:
         chosen = np.char.lower(values) == side
         if not chosen.any():
             found = some_of([value or "blank" for value in np.unique(values).tolist()], 5)
-            raise self.error(f"no labelled sketch has {split} = {side}, only {found or 'none'}")
+            raise self.error(
+                f"a split needs the values train and test, but no labelled sketch has"
+                f" {split} = {side}, only {found or 'none'}"
+            )
         return self.take(chosen)
 
     def with_copies_grouped(self, vectors: Rows | None, progress: Progress) -> Self:

@@ -159,7 +159,8 @@ def _learned(collection: Collection, ids: Ints, labels: Labels, progress: Progre
         progress.part(0.9, 1),
     )
     sampled = f"{len(kept):,} of " if len(kept) < len(ids) else ""
-    method = f"Learned from {sampled}{count(len(ids), 'label')} and {len(others):,} unlabelled."
+    taught = f"{sampled}{count(len(ids), 'label')} and {len(others):,} unlabelled"
+    method = f"Learned from {taught}, by {features} features."
     data_sets = feature_set(features).trained_on
     return _Suggester(categories.tolist(), features, model.probabilities, data_sets, method)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sketchstudio.analysis.explanation import guess_history
@@ -19,6 +20,15 @@ BICYCLE = draw("bicycle", "diamond", 50)
 def view(user):
     user.press("Draw")
     return user.window.draw
+
+
+def test_no_move_is_merged_away_while_the_pointer_is_over_the_canvas(user, view):
+    def merges_over(widget):
+        QTest.mouseMove(user.window.windowHandle(), widget.mapTo(user.window, QPoint(9, 9)))
+        return QApplication.testAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents)
+
+    merges_over(view.guesses)
+    assert [merges_over(view.canvas), merges_over(view.guesses)] == [False, True]
 
 
 @pytest.mark.parametrize("model", ["Network", "The paper's SVM"])

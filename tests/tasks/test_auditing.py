@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from sketchstudio.analysis.audit import label_doubts
 from sketchstudio.collection import Collection
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
@@ -98,3 +99,10 @@ def test_a_stranger_is_an_outlier(collection):
     found = auditing.audit(collection, "hog-bof", where="label=house")
     assert [each.name for each in found.findings] == ["stranger"]
     assert "13 sketches by hog-bof features, where label = house" in found.method
+
+
+def test_a_model_that_is_unsure_doubts_only_labels_below_chance():
+    probabilities = np.full((3, 50), 0.01)
+    probabilities[:, :2] = [0.1, 0.42], [0.001, 0.42], [0.1, 0.6]
+    doubts = label_doubts(np.log(probabilities), probabilities, np.zeros(3, int), np.full(50, 20))
+    assert list(doubts) == [1, 2]

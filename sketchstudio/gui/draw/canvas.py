@@ -3,8 +3,9 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QEnterEvent,
     QImage,
     QMouseEvent,
     QPainter,
@@ -33,6 +34,7 @@ from sketchstudio.sketch.ink import INK_SIZE, fit
 _PEN = 3.2
 _ERASER_REACH = 9
 _LONGEST_PAUSE_MS = 3_000
+_MERGE_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 _HINT = "Draw here: a cat, a house, a bicycle…\nOr drop or paste a picture."
 
 
@@ -99,6 +101,13 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._backdrop = None
         self._keep_in_view()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        # Qt merges moves that queue up, which on a busy machine cuts a stroke's corners.
+        QCoreApplication.setAttribute(_MERGE_MOVES, False)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        QCoreApplication.setAttribute(_MERGE_MOVES, True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._live or self._rubbing_from is not None:

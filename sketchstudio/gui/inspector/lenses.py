@@ -19,7 +19,6 @@ from sketchstudio.gui.plots.colours import (
 from sketchstudio.gui.plots.figure import FigureTable
 from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour
 from sketchstudio.gui.tracing import SMALLEST_LOSS, heat_image
-from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import set_optional_text, text
 from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.progress import Progress
@@ -32,6 +31,7 @@ from sketchstudio.tasks.explaining import (
     explain_strokes,
     predict,
 )
+from sketchstudio.wording import percent
 
 T = TypeVar("T")
 

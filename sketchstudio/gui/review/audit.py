@@ -12,7 +12,6 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.evidence import Evidence
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
@@ -22,6 +21,7 @@ from sketchstudio.session.queue import Queue, Turn
 from sketchstudio.tasks import auditing
 from sketchstudio.tasks.auditing import KINDS, Finding
 from sketchstudio.tasks.findings import OpenFindings, open_findings
+from sketchstudio.wording import percent
 
 Verdict = Callable[[Collection, Sequence[Finding]], object]
 _WORDS = {  # the tab, and what accepting does

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.unlabelled import UnlabelledView
-from sketchstudio.gui.widgets.bars import percent
 from sketchstudio.gui.widgets.controls import ElidedLabel, button
 from sketchstudio.gui.widgets.layouts import column, panel
 from sketchstudio.gui.widgets.panes import with_side
@@ -13,7 +12,7 @@ from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.session.queue import Queue, Turn
-from sketchstudio.wording import count
+from sketchstudio.wording import count, percent
 
 TILE = 74
 

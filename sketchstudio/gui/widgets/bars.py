@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.gui.painting import RIGHT, draw_card, draw_hint, draw_text, painting
 from sketchstudio.gui.theme import COLOURS, blend, faded
 from sketchstudio.models.recogniser import Guess
+from sketchstudio.wording import percent
 
 
 class GuessBars(QWidget):
@@ -48,7 +49,3 @@ class GuessBars(QWidget):
         rank = int(event.position().y() // self._pitch)
         if rank < len(self.guesses):
             self.picked.emit(self.guesses[rank].label)
-
-
-def percent(probability: float) -> str:
-    return "<1%" if probability < 0.005 else f"{min(probability, 0.99):.0%}"
