@@ -65,6 +65,7 @@ def test_a_drawing_opens_the_inspector_only_on_request_and_only_in_draw(user):
 
 def test_parts_are_shown_only_for_a_sketch_that_has_them(user):
     user.session.edit(lambda collection: collection.edit.name_part(1, [0], "wheel"))
+    user.wait()
     lenses = []
     for _ in range(2):
         user.keys("Right")
