@@ -13,6 +13,7 @@ from sketchstudio.gui.plots.colouring import Colouring
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.plots.scatter_view import ScatterView
 from sketchstudio.gui.theme import set_colours
+from sketchstudio.gui.widgets.lasso import Lasso
 from sketchstudio.session import Session
 
 POINTS = 1_000_000
@@ -34,7 +35,10 @@ def settling() -> float:
 
 def lasso(view: ScatterView) -> None:
     turn = np.linspace(0, 2 * np.pi, 200)
-    view._lasso = tuple(zip(450 + 200 * np.cos(turn), 320 + 200 * np.sin(turn), strict=True))
+    first, *rest = map(QPointF, 450 + 200 * np.cos(turn), 320 + 200 * np.sin(turn))
+    view._lasso = Lasso(first)
+    for point in rest:
+        view._lasso.extend(point)
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=QPoint(650, 320))
 
 

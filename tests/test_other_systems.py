@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
+import sketchstudio
 from sketchstudio.__main__ import with_wildcards
 from sketchstudio.collection.database import uri_of
 
@@ -52,3 +54,10 @@ def test_a_bundles_worker_is_not_taken_for_one_of_multiprocessings(monkeypatch):
     sys.modules[module].main = lambda pipe_handle, parent_pid: started.append(pipe_handle)
     runpy.run_path(Path(__file__).parents[1] / "packaging" / "launcher.py", run_name="__main__")
     assert started == [412]
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    """Which Red Hat Enterprise Linux 9 has."""
+    newer = re.compile(r"\bRETURNING\b|DROP COLUMN|MATERIALIZED|\) STRICT|->>|(RIGHT|FULL) JOIN")
+    sources = Path(sketchstudio.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if newer.search(path.read_text("utf-8"))] == []

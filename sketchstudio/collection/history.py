@@ -149,10 +149,11 @@ def has_changes(db: Connection, step: int) -> bool:
 
 
 def _log(db: Connection, step: int, way: str) -> int:
-    [(token,)] = db.execute(
-        "INSERT INTO act (step, way, author, time) VALUES (?, ?, ?, ?) RETURNING token",
+    db.execute(
+        "INSERT INTO act (step, way, author, time) VALUES (?, ?, ?, ?)",
         [step, way, author(), int(time.time())],
     )
+    [(token,)] = db.execute("SELECT token FROM act WHERE id = last_insert_rowid()")
     return int(token)
 
 

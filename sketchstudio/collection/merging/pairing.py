@@ -171,9 +171,9 @@ def _add_sketch(db: Connection, sketch: _Sketch, names: set[str]) -> int:
     while name in names:
         name = versioned_name(name, sketch.digest)
     names.add(name)
-    [(number,)] = db.execute(
+    added = db.execute(
         "INSERT INTO sketch (name, first_name, digest, removed, excluded, strokes, label_source,"
-        " tags, note, parts) VALUES (?, ?, ?, ?, 0, 0, 'import', '[]', '', '{}') RETURNING id",
+        " tags, note, parts) VALUES (?, ?, ?, ?, 0, 0, 'import', '[]', '', '{}')",
         [name, sketch.first_name, sketch.digest, ABSENT],
     )
-    return int(number)
+    return int(added.lastrowid or 0)
