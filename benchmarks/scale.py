@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 
 import orjson
+import pandas  # noqa: F401 - or the table's time would include loading it
 from harness import peak_memory, public_data, seconds
 from PySide6.QtWidgets import QApplication
 from window_watch import scroll, start_up, until_idle
 
-from sketchstudio.collection import Search, Where
+from sketchstudio import Collection, Search, Where, table
 from sketchstudio.gui.application import open_window
 from sketchstudio.gui.browse.categories import EVERYTHING, Group
 from sketchstudio.session import Scope
@@ -99,6 +100,8 @@ def main() -> None:
             source, collection = Path(folder) / "in.ndjson", Path(folder) / f"{times}.sketches"
             drawings = write_drawings(source, times)
             print(f"importing {drawings:,}: {time_import(source, collection)}", flush=True)
+        with Collection(Path(folder) / "1.sketches") as middling:
+            print(f"the table of {middling.count():,}: {seconds(lambda: table(middling)):.1f} s")
         print(start_up(collection))
         browse(collection)
 
