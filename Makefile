@@ -8,7 +8,7 @@ run: $(VENV)/.run system-libraries
 	$(BIN)/sketchstudio $(ARGS)
 
 test: $(VENV)/.dev system-libraries
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
