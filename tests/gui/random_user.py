@@ -253,13 +253,16 @@ class RandomUser:
     def exclude(self):
         if not ((ids := self.highlighted()) and self._shortcut("X")):
             return False
-        self.model.set(ids, excluded=not all(self.model.rows[i].excluded for i in ids))
+        rows = [self.model.rows[i] for i in ids]  # one just removed may linger on screen
+        self.model.set(ids, excluded=not all(row.excluded or row.removed for row in rows))
         return True
 
     def remove(self):
         if not (0 < len(ids := self.highlighted()) < 6 and self._shortcut("Del")):
             return False
         self.model.set(ids, removed=True)
+        if self.window.review.isVisible():  # a queue shows its sketch until the removal is saved
+            self.user.wait()
         return True
 
     def restore(self):
@@ -398,6 +401,9 @@ class RandomUser:
             self._press(self.dice.choice(["Left", "Right"]))
         elif choice < 0.5:
             names = {piece.stroke: guess.label for piece, guess in canvas.guesses.items()}
+            now = dict(self.model.rows[sketch_id].parts)
+            if any(now.get(s, name) != name for s, name in names.items()):  # named since: refused
+                names = {}
             self._press("Return")
         else:
             spot = QPointF(canvas.position(self.dice.choice(list(canvas.names))).toPoint())

@@ -3,12 +3,14 @@
 import time
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.tracing import ink_square
+from sketchstudio.session import Scope
 from tests.gui.delays import edits_held
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -271,3 +273,12 @@ def test_in_the_audit_undo_goes_back_and_a_verdict_needs_its_sketch_on_show(laun
     user.click_tile(audit.evidence.strips[0], 1)
     user.keys("A")
     assert values(user, "label", 1, 15) == ["mug", "mug"]
+
+
+def test_a_new_scope_does_not_take_the_field_away_while_its_sketch_loads(user, grid):
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 40))
+    QTest.keyClick(grid, Qt.Key.Key_L)
+    user.session.set_scope(Scope((Where("strokes", ">", 0),)))
+    user.keys("Space", "Backspace")
+    assert user.window.focusWidget() is user.window.inspector.annotations.label
+    assert user.collection.count() == 48

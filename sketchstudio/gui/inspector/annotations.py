@@ -12,7 +12,7 @@ from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import ElidedLabel, form, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row
-from sketchstudio.gui.widgets.text_field import TextField, is_leaving
+from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.commands import label_sketches, revert_selected
 
@@ -144,7 +144,7 @@ class AnnotationEditor(QWidget):
     def _follow_selection(self) -> None:
         if self._session.selection is self._ids:
             return
-        if self.label.hasFocus():  # the sketches left the screen in mid-word
+        if is_typed_in(self.label):  # the sketches left the screen in mid-word
             self.label.setModified(False)
         self.commit()
         if self.window().focusWidget() in (self.label, self.tags, self.note):
@@ -179,7 +179,7 @@ class AnnotationEditor(QWidget):
             label = stored.labels[0] or "" if len(stored.labels) == 1 else ""
             if label != self.label.text():
                 self.label.setText(label)
-                if self.label.hasFocus():
+                if is_typed_in(self.label):
                     self.label.selectAll()
             self.label.setPlaceholderText(_MIXED if len(stored.labels) > 1 else "Unlabelled")
         if not self.tags.isModified():
@@ -198,7 +198,7 @@ class AnnotationEditor(QWidget):
 
     def _show_tags(self, tags: str) -> None:
         tags = tags.rstrip(", ")
-        if tags and self.tags.hasFocus():
+        if tags and is_typed_in(self.tags):
             tags += ", "
         if tags != self.tags.text():
             self.tags.setText(tags)

@@ -15,7 +15,7 @@ from sketchstudio.gui.painting import LEFT, draw_text, painting
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import button, plain_tip, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
-from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_undo_or_redo
+from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in, is_undo_or_redo
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.summaries import Summary, summarise
@@ -106,7 +106,7 @@ class EditableRow(QWidget):
         self.value.installEventFilter(self)
 
     def point_at(self, ids: Ints) -> None:
-        if self.value.hasFocus():  # the sketches left the screen in mid-word
+        if is_typed_in(self.value):  # the sketches left the screen in mid-word
             if self.value.isModified():
                 message = f"{self._field.name} was not changed: the selection moved on"
                 self._session.status_message.emit(message)
@@ -151,7 +151,7 @@ class EditableRow(QWidget):
         set_optional_text(self.spread, words[:_LONGEST] if mixed else "")
         self.value.setCursorPosition(0)
         self._erase.setVisible(mixed)
-        if self.value.hasFocus():
+        if is_typed_in(self.value):
             self.value.selectAll()
 
     def _save(self, value: Any) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from sketchstudio.arrays import Ints
+from sketchstudio.gui.widgets.text_field import is_typed_in
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.notes import NoteDraft, NoteDrafts
 
@@ -40,7 +41,7 @@ class NoteField(QPlainTextEdit):
         draft.catch_up(notes)
         self.setPlaceholderText("Mixed: typing adds to each" if len(notes) > 1 else "")
         if draft.text != before:
-            waiting_to_type = self.hasFocus() and not before
+            waiting_to_type = is_typed_in(self) and not before
             self._show(_with_new_line(draft.text) if waiting_to_type else draft.text)
 
     def commit(self) -> None:

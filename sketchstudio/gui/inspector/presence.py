@@ -98,7 +98,8 @@ class Presence(QObject):
 
     def _release(self, _: object = None) -> None:
         self._is_held = False
-        if not (self._has_sketch or self._is_pinned):
+        # A selection's sketch may still be loading while the user types in its fields.
+        if not (self._has_sketch or self._is_pinned or len(self._session.selection)):
             self._set_open(False)
 
     def _leave(self) -> None:

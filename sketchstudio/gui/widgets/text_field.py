@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit, QWidget
 
 from sketchstudio.gui.theme import icon
 
@@ -98,6 +98,11 @@ class TextField(QLineEdit):
 
 def is_undo_or_redo(event: QKeyEvent) -> bool:
     return any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
+
+
+def is_typed_in(field: QWidget) -> bool:
+    """Unlike `hasFocus`, also while another window is in front."""
+    return field.window().focusWidget() is field
 
 
 def is_leaving(event: QFocusEvent) -> bool:
