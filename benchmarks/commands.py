@@ -1,6 +1,6 @@
 """Every task on SPG's drawings, with N of each category: python benchmarks/commands.py N
 
-Each runs as a command in an empty profile, which includes starting Python and, for the first to
+Each runs as a command, from an empty profile. That includes starting Python and, for the first to
 need them, describing the drawings. Then it runs again as a call from Python.
 """
 
