@@ -91,6 +91,12 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     return placed
 
 
+def rows_named(db: Connection, columns: str, names: Sequence[str]) -> Iterable[Any]:
+    """The name and these columns of each sketch that has one of the names, even a removed one."""
+    sql = f"SELECT name, {columns} FROM json_each(?) CROSS JOIN sketch ON name = value"
+    return db.execute(sql, [orjson.dumps(names).decode()])
+
+
 def source_id(db: Connection, path: str) -> int:
     stored = os.fsencode(os.path.realpath(path))
     db.execute("INSERT OR IGNORE INTO source (path) VALUES (?)", [stored])
@@ -125,8 +131,7 @@ def _store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:
 
 
 def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:
-    sql = "SELECT name, sketch.id, digest FROM json_each(?) CROSS JOIN sketch ON name = value"
-    rows = db.execute(sql, [orjson.dumps(names).decode()])
+    rows = rows_named(db, "sketch.id, digest", names)
     return {name: (number, digest) for name, number, digest in rows}
 
 

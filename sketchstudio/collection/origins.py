@@ -7,9 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
-
-from sketchstudio.collection.adding import source_id
+from sketchstudio.collection.adding import rows_named, source_id
 from sketchstudio.collection.database import Database, uri_of
 from sketchstudio.collection.rows import AMONG, clean_name, id_list
 
@@ -46,9 +44,9 @@ class Origins:
 
     def without_source(self, names: Sequence[str]) -> dict[str, int]:
         """The ids of the sketches with these names whose source was never recorded."""
-        sql = "SELECT name, sketch.id FROM json_each(?) CROSS JOIN sketch ON name = value"
         with self._database.reading() as db:
-            return dict(db.execute(f"{sql} WHERE source IS NULL", [orjson.dumps(names).decode()]))
+            rows = rows_named(db, "sketch.id, source", names)
+            return {name: number for name, number, source in rows if source is None}
 
     def update(self, origins: Sequence[Origin], labels: Iterable[tuple[int, str]]) -> None:
         """Store new names and sources, and the labels that the sketches' new folders give."""
