@@ -9,7 +9,7 @@ from PIL import Image
 
 from sketchstudio.collection import Where
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.auditing import audit
+from sketchstudio.tasks.reviewing import audit
 
 TRIALS = 3
 SWAPPED_SHARE = 0.04

@@ -12,10 +12,8 @@ from sketchstudio.collection import Collection
 from sketchstudio.formats.ndjson import from_line
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.sketch import Entry
-from sketchstudio.tasks.labelling import Backlog, unlabelled
-from sketchstudio.tasks.seen import learned_features
-from sketchstudio.tasks.suggesting import clusters_to_name, suggest
-from sketchstudio.tasks.vectors import vectors_of
+from sketchstudio.tasks.reviewing import Backlog, clusters_to_name, suggest, unlabelled
+from sketchstudio.tasks.vectors import learned_features, vectors_of
 
 _EACH, _DRAWS = 100, 12
 _PAGE = 45  # what a window of 1366 by 768 holds

@@ -10,7 +10,7 @@ from harness import public_data, scratch_collection
 
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.parts import Piece, pieces_of
-from sketchstudio.tasks.parts import LearnedParts, learn_parts, suggest_parts
+from sketchstudio.tasks.reviewing import LearnedParts, learn_parts, suggest_parts
 
 Splits = dict[str, list[Entry]]
 _DRAWS_OF_20 = 3

@@ -246,7 +246,7 @@ def sample(count: int, last_digit: int) -> list[tuple[str, Floats]]:
 
 
 def main() -> None:
-    from sketchstudio.tasks.library import load_recogniser
+    from sketchstudio.tasks.training import load_recogniser
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="ova-svm")

@@ -8,7 +8,7 @@ from sketchstudio.arrays import Floats, Labels
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.splits import fold_numbers, hold_out
-from sketchstudio.tasks.library import recogniser_of_words
+from sketchstudio.tasks.training import recogniser_of_words
 from sketchstudio.tasks.vectors import vectors_of
 
 CANDIDATES = (

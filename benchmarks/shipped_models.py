@@ -14,21 +14,21 @@ from sketchstudio.analysis.explanation import occlusion_map
 from sketchstudio.arrays import Floats
 from sketchstudio.models.recogniser import Recogniser
 from sketchstudio.sketch import Entry
-from sketchstudio.tasks.library import SHIPPED, load_recogniser
+from sketchstudio.tasks.training import SHIPPED, load_recogniser
 from sketchstudio.tasks.vectors import vectors_of
 
 FAIR_FOR_A_SCRIBBLE = ("squiggle", "zigzag", "line")
 MARKS_OF_A_KIND = 500
 
 
-def described(model: Recogniser, entries: Sequence[Entry]) -> Floats:
+def lazy_vectors(model: Recogniser, entries: Sequence[Entry]) -> Floats:
     with scratch_collection() as collection:
         collection.add(entries)
         return vectors_of(collection, collection.ids(), model.features)
 
 
 def score(model: Recogniser, entries: Sequence[Entry]) -> str:
-    found = model.recognise_vectors(described(model, entries))
+    found = model.recognise_vectors(lazy_vectors(model, entries))
     hits = np.array(
         [[g.label == e.label for g in each.guesses] for e, each in zip(entries, found, strict=True)]
     )
@@ -45,7 +45,7 @@ def score(model: Recogniser, entries: Sequence[Entry]) -> str:
 
 
 def doubt(model: Recogniser, marks: Sequence[Entry], fair: Sequence[str] = ()) -> str:
-    found = model.recognise_vectors(described(model, marks))
+    found = model.recognise_vectors(lazy_vectors(model, marks))
     sure = np.mean([each.is_sure and each.guesses[0].label not in fair for each in found])
     unknown = np.mean([each.is_unknown for each in found])
     return f"{len(marks):,}: sure of {sure:.1%}, nothing it knows {unknown:.1%}"

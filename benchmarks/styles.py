@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from sketchstudio.analysis.styles import find_styles
 from sketchstudio.arrays import Floats
 from sketchstudio.features.bag_of_features import balanced
-from sketchstudio.tasks import styling
+from sketchstudio.tasks.styles import clustering as styling
 from sketchstudio.tasks.vectors import vectors_of
 
 MIXTURES = 60

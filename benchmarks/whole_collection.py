@@ -23,7 +23,7 @@ from sketchstudio import Collection, audit, evaluate, import_sources, make_map, 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Among
 from sketchstudio.locations import data_folder
-from sketchstudio.tasks.similarity import build_index
+from sketchstudio.tasks.exploring import build_index
 from sketchstudio.tasks.vectors import compact_vectors, describe
 from sketchstudio.workers import WORKERS, batched, in_workers
 

@@ -13,8 +13,7 @@ from sketchstudio.gui.application import open_window
 from sketchstudio.gui.window import Window
 from sketchstudio.sketch.ink import fit
 from sketchstudio.starter import draw
-from sketchstudio.tasks.library import SHIPPED
-from sketchstudio.tasks.training import train
+from sketchstudio.tasks.training import SHIPPED, train
 from sketchstudio.workers import stop_workers
 
 

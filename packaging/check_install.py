@@ -11,8 +11,8 @@ from sketchstudio.gui.window import Window
 from sketchstudio.locations import RESOURCES
 from sketchstudio.sketch import Entry
 from sketchstudio.starter import draw
-from sketchstudio.tasks.converting import save_sketch
-from sketchstudio.tasks.library import SHIPPED
+from sketchstudio.tasks.exporting import save_sketch
+from sketchstudio.tasks.training import SHIPPED
 
 assert RESOURCES.is_relative_to(sys.prefix), f"{RESOURCES} is not the installed copy"
 save_sketch(Entry("bicycle", draw("bicycle", "diamond")), Path("bicycle.svg"))

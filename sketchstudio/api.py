@@ -4,12 +4,10 @@ from sketchstudio.collection import Among, Collection, Search, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.models.model_file import save_model
 from sketchstudio.sketch import Entry, Question, Sketch
-from sketchstudio.tasks.agreeing import agreement
-from sketchstudio.tasks.annotating import annotate
-from sketchstudio.tasks.auditing import audit
+from sketchstudio.tasks.annotating import annotate, crop
+from sketchstudio.tasks.browsing import table
 from sketchstudio.tasks.classifying import classify
-from sketchstudio.tasks.comparing.answers import compare
-from sketchstudio.tasks.cropping import crop
+from sketchstudio.tasks.comparing import compare
 from sketchstudio.tasks.evaluating import (
     compare_runs,
     evaluate,
@@ -17,18 +15,13 @@ from sketchstudio.tasks.evaluating import (
     evaluate_predictions,
     saved_runs,
 )
+from sketchstudio.tasks.exploring import make_map, search, similar
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.fields import table
 from sketchstudio.tasks.importing import import_sources
-from sketchstudio.tasks.library import load_recogniser
-from sketchstudio.tasks.mapping import make_map
-from sketchstudio.tasks.merging import merge
-from sketchstudio.tasks.parts import suggest_parts
-from sketchstudio.tasks.rating import export_ratings, ratings
-from sketchstudio.tasks.similarity import search, similar
-from sketchstudio.tasks.styling import styles
-from sketchstudio.tasks.suggesting import suggest
-from sketchstudio.tasks.training import train
+from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
+from sketchstudio.tasks.styles import styles
+from sketchstudio.tasks.team import agreement, export_ratings, merge, ratings
+from sketchstudio.tasks.training import load_recogniser, train
 from sketchstudio.tasks.vectors import describe, vectors
 
 __all__ = [

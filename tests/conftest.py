@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from sketchstudio.collection import Collection
 from sketchstudio.starter import starter_entries
-from sketchstudio.tasks import downloads, fetching
+from sketchstudio.tasks.importing import downloads, fetching
 from sketchstudio.workers import share_cores
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

@@ -23,7 +23,7 @@ from sketchstudio.models.model_file import save_model
 from sketchstudio.models.recogniser import Recogniser
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.small_ink import SMALL_SIZE, small_inks
-from sketchstudio.tasks.library import shipped_path
+from sketchstudio.tasks.training.library import shipped_path
 from sketchstudio.workers import batched
 
 # Without `reduce_range`, sums overflow on processors that lack VNNI.

@@ -9,8 +9,8 @@ from public_data import in_test_tenth, tu_berlin
 
 from sketchstudio.collection import Collection
 from sketchstudio.models.model_file import save_model
-from sketchstudio.tasks.library import shipped_path
 from sketchstudio.tasks.training import train
+from sketchstudio.tasks.training.library import shipped_path
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ _RINGS = np.array([0.12, 0.3, 0.6])
 _TINY = 1e-3
 
 
-class Layout(NamedTuple):
+class PieceFeatures(NamedTuple):
     """One drawing's pieces, described singly and in pairs."""
 
     features: Floats
@@ -39,7 +39,7 @@ def resampled(pieces: Sequence[Floats]) -> tuple[Floats, Floats]:
     return points, (lengths / coarse.clip(1e-9)).clip(1, 10)
 
 
-def describe(points: Floats, wiggle: Floats) -> Layout:
+def describe(points: Floats, wiggle: Floats) -> PieceFeatures:
     """From `resampled` pieces, in the order drawn."""
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
     size = (high - low).max() or 1
@@ -79,10 +79,12 @@ def describe(points: Floats, wiggle: Floats) -> Layout:
         _beside(boxed, shares.argmax()),
         _surroundings(points, shares),
     ]
-    return Layout(np.column_stack(features).astype(np.float32), boxed.mean(axis=1), shares, ties)
+    return PieceFeatures(
+        np.column_stack(features).astype(np.float32), boxed.mean(axis=1), shares, ties
+    )
 
 
-def context(layout: Layout, probabilities: Floats) -> Floats:
+def context(layout: PieceFeatures, probabilities: Floats) -> Floats:
     """(pieces, d) what the other pieces seem to be, given (pieces, parts) first guesses."""
     ties, others = layout.ties, 1 - np.eye(len(probabilities))
     tied = (ties @ probabilities) / (ties.sum(axis=2, keepdims=True) + 0.3)

@@ -13,7 +13,7 @@ from scipy.special import softmax
 from sklearn.ensemble import ExtraTreesClassifier
 
 from sketchstudio.analysis.neighbours import sample
-from sketchstudio.analysis.part_features import Layout, context, describe, resampled
+from sketchstudio.analysis.part_features import PieceFeatures, context, describe, resampled
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.progress import SILENT, Progress
 
@@ -32,7 +32,7 @@ class Example(NamedTuple):
 
 
 class _Variant(NamedTuple):
-    layout: Layout
+    layout: PieceFeatures
     targets: Ints
     """-1 for a piece with no name."""
     drawing: int
@@ -165,12 +165,12 @@ def _varied(points: Floats, variant: int, rng: np.random.Generator) -> Floats:
     return np.asarray((points @ turn * np.exp(rng.normal(0, 0.15, 2)))[:, ::-1])
 
 
-def _by_drawing(layouts: list[Layout], rows: Floats) -> list[Floats]:
+def _by_drawing(layouts: list[PieceFeatures], rows: Floats) -> list[Floats]:
     edges = np.cumsum([0, *(len(each.features) for each in layouts)])
     return [rows[start:end] for start, end in pairwise(edges)]
 
 
-def _with_context(layouts: list[Layout], scores: Floats) -> Floats:
+def _with_context(layouts: list[PieceFeatures], scores: Floats) -> Floats:
     guesses = _by_drawing(layouts, softmax(_FIRST_INVERSE_TEMPERATURE * scores, axis=1))
     return np.vstack(
         [

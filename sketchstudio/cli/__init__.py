@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sketchstudio import __version__
-from sketchstudio.cli.output import complain
+from sketchstudio.cli.output import to_stderr
 from sketchstudio.errors import StudioError
 from sketchstudio.workers import share_cores
 
@@ -62,10 +62,10 @@ def run(arguments: list[str]) -> int:
     try:
         app(arguments, prog_name="sketchstudio")
     except StudioError as error:
-        complain(error)
+        to_stderr(error)
         return 1
     except OSError as error:
-        complain(f"{error.filename or 'sketchstudio'}: {error.strerror or error}")
+        to_stderr(f"{error.filename or 'sketchstudio'}: {error.strerror or error}")
         return 1
     except SystemExit as stop:
         return int(stop.code or 0)

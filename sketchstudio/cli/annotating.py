@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, fail_on, watching
+from sketchstudio.cli.output import emit, fail_on, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import annotating
 
@@ -42,7 +42,7 @@ def annotate(
             progress=progress,
         )
     for note in report.notes:
-        complain(note)
+        to_stderr(note)
     record = {"matched": report.matched, "changed": report.changed, "unknown": len(report.problems)}
     emit(as_json, record, str(report))
     fail_on(report.problems)

@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Exit, Option
 
 from sketchstudio.cli.options import AsJson, Dask, Sources, WhereOption
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable
 from sketchstudio.tasks import classifying
-from sketchstudio.tasks.library import DEFAULT_MODEL, SHIPPED, recogniser_of_words
+from sketchstudio.tasks.training import DEFAULT_MODEL, SHIPPED, recogniser_of_words
 from sketchstudio.wording import percent
 
 
@@ -41,12 +41,12 @@ def classify(
             among=chosen,
             where=where,
             dask=dask,
-            notify=complain,
+            notify=to_stderr,
             progress=progress,
         ):
             if isinstance(item, Unreadable):
                 failed = True
-                complain(item)
+                to_stderr(item)
             else:
                 emit(as_json, _record(item), _line(item))
     raise Exit(int(failed))

@@ -6,11 +6,9 @@ from typer import Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
-from sketchstudio.tasks.comparing.answers import answer
-from sketchstudio.tasks.comparing.portraits import portraits
-from sketchstudio.tasks.comparing.questions import Question
+from sketchstudio.tasks.comparing import Design, compare_groups, portraits
 
 _MEASURE = "Any field, or recognisability. Text gives each value's share."
 
@@ -38,11 +36,13 @@ def compare(
     with Collection(path) as collection:
         write_figure = figure_writer(collection, figure, figure_size)
         with watching() as progress:
-            question = Question(measure, by, unit, colour, bins)
-            found = answer(collection, question, where, features=features, progress=progress)
+            question = Design(measure, by, unit, colour, bins)
+            found = compare_groups(
+                collection, question, where, features=features, progress=progress
+            )
             pictures = portraits(collection, found, progress) if figure else []
         for (group, series), row in zip(found.cells, found.rows(), strict=True):
             emit(as_json, dict(zip(found.header, row, strict=True)), found.describe(group, series))
         for note in found.notes:
-            complain(note)
+            to_stderr(note)
         write_figure("comparison", found, pictures)

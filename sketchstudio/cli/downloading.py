@@ -8,11 +8,11 @@ from typer import Option
 
 from sketchstudio.cli.importing import INTO, report_import
 from sketchstudio.cli.options import AsJson
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
-from sketchstudio.tasks import downloads
+from sketchstudio.tasks import importing
 from sketchstudio.tasks.importing import import_sources
 
 
@@ -37,11 +37,11 @@ def get(
             if folder:
                 semantic.use_folder(folder)
             else:
-                downloads.download_siglip(progress)
+                importing.download_siglip(progress)
         place = semantic.model_folder()
         emit(as_json, {"folder": str(place)}, f"SigLIP 2 is in {place}")
         if missing := semantic.what_is_missing():
-            complain(missing)
+            to_stderr(missing)
         return
     if into is None:
         raise StudioError("say where the sketches go: --into X.sketches")
@@ -49,10 +49,10 @@ def get(
         raise StudioError("say which drawings to get: --category cat --category dog")
     with Collection(into, create=True) as collection, watching() as progress:
         if what is Download.QUICKDRAW:
-            report = downloads.get_quickdraw(
+            report = importing.get_quickdraw(
                 collection, category or [], first, raw=raw, progress=progress
             )
         else:
-            archive = downloads.download_tu_berlin(progress)
+            archive = importing.download_tu_berlin(progress)
             report = import_sources(collection, [archive], progress=progress)
     report_import(report, as_json)

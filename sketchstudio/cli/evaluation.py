@@ -8,7 +8,7 @@ from typer import Option
 from sketchstudio.cli.feature_options import Features
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, Settings, WhereOption, parsed_settings
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
@@ -58,7 +58,7 @@ def evaluate(
     def show(run: object) -> None:
         if isinstance(run, Run) and run.evaluation.is_complete:
             if not runs or run.method != runs[-1].method:
-                complain(run.method)
+                to_stderr(run.method)
             runs.append(run)
             emit(as_json, _record(run), _line(run))
 
@@ -86,7 +86,7 @@ def evaluate(
         best = max(runs, key=lambda run: run.evaluation.test_accuracy)
         write_figure(plot, runs if plot == "models" else best)
     if len(honest := [run for run in runs if not run.in_sample]) > 1:
-        complain(_best_two(honest))
+        to_stderr(_best_two(honest))
 
 
 def _settings_by_model(models: list[str], wanted: dict[str, str]) -> dict[str, dict[str, str]]:

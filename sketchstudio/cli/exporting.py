@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, fail_on, watching
+from sketchstudio.cli.output import emit, fail_on, to_stderr, watching
 from sketchstudio.collection import INCLUDED, Collection, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES
-from sketchstudio.tasks import converting, exporting, rating
+from sketchstudio.tasks import exporting, team
 from sketchstudio.wording import count, some_of
 
 
@@ -24,7 +24,7 @@ def convert(
 ) -> None:
     """Write a sketch as .svg, .ndjson, .png or an animated .gif."""
     with watching() as progress:
-        problems = converting.convert(source, target, progress, as_ink=ink, notify=complain)
+        problems = exporting.convert(source, target, progress, as_ink=ink, notify=to_stderr)
     emit(as_json, {"written": str(target)}, f"Wrote {target}")
     fail_on(problems)
 
@@ -57,7 +57,7 @@ def export(
         if (where or named) and not collection.count(scope):
             raise StudioError(f"{file}: no sketch has {' and '.join(map(str, scope))}")
         if ratings:
-            written = rating.export_ratings(collection, target, scope)
+            written = team.export_ratings(collection, target, scope)
         else:
             written = exporting.export(
                 collection,
@@ -70,5 +70,5 @@ def export(
             )
         uses_results = target.suffix.lower() in WRITTEN_SUFFIXES or where
         if uses_results and (stale := sorted(collection.results.stale_fields())):
-            complain(f"Stale, as the sketches have changed since: {some_of(stale, 8)}.")
+            to_stderr(f"Stale, as the sketches have changed since: {some_of(stale, 8)}.")
     emit(as_json, {"exported": written}, f"Wrote {count(written, 'sketch')} to {target}")

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.features.catalogue import FEATURES
-from sketchstudio.tasks.seen import LARGE_COLLECTION
+from sketchstudio.tasks.vectors import LARGE_COLLECTION
 
 _NAMES = f"One of {', '.join(FEATURES)}"
 _ANY = f"{_NAMES}, or an .npz file of names and vectors."

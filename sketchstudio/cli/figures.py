@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from sketchstudio.cli.output import complain
+from sketchstudio.cli.output import to_stderr
 from sketchstudio.collection import Collection
-from sketchstudio.tasks.figures import check_figure_path, parse_size
+from sketchstudio.tasks.exporting import check_figure_path, parse_size
 
 FigureFile = Annotated[
     Path | None,
@@ -32,6 +32,6 @@ def figure_writer(
             from sketchstudio.gui.offscreen import write_figure  # Qt is slow to import
 
             write_figure(kind, results, collection, path, millimetres)
-            complain(f"Wrote {path}")
+            to_stderr(f"Wrote {path}")
 
     return write

@@ -7,9 +7,9 @@ from typer import Argument, Option
 from sketchstudio.cli.feature_options import LearnedFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
-from sketchstudio.tasks import mapping, similarity
+from sketchstudio.tasks import exploring
 
 
 def search(
@@ -21,9 +21,9 @@ def search(
 ) -> None:
     """Find sketches by words, with SigLIP 2."""
     with Collection(file) as collection, watching() as progress:
-        found = similarity.search(collection, words, top, where=where, progress=progress)
+        found = exploring.search(collection, words, top, where=where, progress=progress)
         labels = collection.values("label", found.ids)
-    complain(found.method)
+    to_stderr(found.method)
     for name, label in zip(found.names, labels, strict=True):
         emit(as_json, {"name": name, "label": label}, name)
 
@@ -38,8 +38,8 @@ def similar(
 ) -> None:
     """List the sketches most like one of them."""
     with Collection(file) as collection, watching() as progress:
-        found = similarity.similar(collection, name, top, features, where=where, progress=progress)
-    complain(found.method)
+        found = exploring.similar(collection, name, top, features, where=where, progress=progress)
+    to_stderr(found.method)
     for other, cosine in zip(found.names, found.similarity.tolist(), strict=True):
         emit(as_json, {"name": other, "similarity": round(cosine, 6)}, f"{cosine:6.3f}  {other}")
 
@@ -60,10 +60,10 @@ def map_(
     with Collection(file) as collection, watching() as progress:
         write_figure = figure_writer(collection, figure, figure_size)
         colour = collection.fields().named(colour).name
-        layout = mapping.make_map(collection, features, progress, where=where, anew=anew)
+        layout = exploring.make_map(collection, features, progress, where=where, anew=anew)
         names = collection.values("name", layout.ids)
         write_figure("map", layout, collection, colour)
-    complain(f"{layout.description}.")
+    to_stderr(f"{layout.description}.")
     for name, (x, y) in zip(names, layout.positions.tolist(), strict=True):
         record = {"name": name, "x": round(x, 6), "y": round(y, 6)}
         emit(as_json, record, f"{x:8.4f} {y:8.4f}  {name}")

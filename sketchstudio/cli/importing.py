@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.cli.options import AsJson, Sources
-from sketchstudio.cli.output import complain, emit, fail_on, watching
+from sketchstudio.cli.output import emit, fail_on, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.formats import Notice
 from sketchstudio.formats.drawing_tables import ROLES
@@ -49,7 +49,7 @@ def import_(
             progress=progress,
         )
         if report.added and label is None and not collection.overview().categories:
-            complain(
+            to_stderr(
                 "They are unlabelled: categories come from the folders inside a source,"
                 ' --pattern "{label}_{}" or --column label=NAME.'
             )
@@ -72,9 +72,9 @@ def _tell(notices: Sequence[Notice], prefix: str, total: int) -> None:
     for reason, alike in by_reason.items():
         if len(alike) > _MOST_NOTICES:
             names = ", ".join(notice.name for notice in alike)
-            complain(f"{prefix}{Notice(f'{len(alike):,} files', f'{reason}: {names}')}")
+            to_stderr(f"{prefix}{Notice(f'{len(alike):,} files', f'{reason}: {names}')}")
         else:
             for notice in alike:
-                complain(f"{prefix}{notice}")
+                to_stderr(f"{prefix}{notice}")
     if total > len(notices):
-        complain(f"{prefix}{total - len(notices):,} more")
+        to_stderr(f"{prefix}{total - len(notices):,} more")

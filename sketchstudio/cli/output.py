@@ -1,8 +1,8 @@
-"""Results go to standard output; progress and complaints to standard error."""
+"""Results go to standard output; progress, notes and problems to standard error."""
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,20 +11,37 @@ from rich import progress as bars
 from rich.console import Console
 
 from sketchstudio.progress import Progress
+from sketchstudio.result import Record, Result
+
+
+def report(result: Result, as_json: bool, line: Callable[[Record], str] | None = None) -> None:
+    """Print a result's rows, each as JSON or by `line`. Without `line`, people get its summary.
+
+    Its method and notes go to standard error, and a problem among them sets the exit status.
+    """
+    if as_json or line:
+        for record in result.records():
+            print(line(record) if line and not as_json else json.dumps(record), flush=True)
+    else:
+        print(result)
+    for text in [result.method] * (result.method != f"{result}.") + list(result.notes):
+        to_stderr(text)
+    if any(note.kind == "problem" for note in result.notes):
+        raise typer.Exit(1)
 
 
 def emit(as_json: bool, record: dict[str, Any], text: str) -> None:
     print(json.dumps(record) if as_json else text, flush=True)
 
 
-def complain(problem: object) -> None:
-    print(problem, file=sys.stderr)
+def to_stderr(text: object) -> None:
+    print(text, file=sys.stderr)
 
 
 def fail_on(problems: Sequence[object]) -> None:
     """End a batch that was only partly done."""
     for problem in problems:
-        complain(problem)
+        to_stderr(problem)
     if problems:
         raise typer.Exit(1)
 

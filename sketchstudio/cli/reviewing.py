@@ -7,10 +7,10 @@ from typer import Option
 
 from sketchstudio.cli.feature_options import BestFeatures
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
-from sketchstudio.tasks import auditing, suggesting
-from sketchstudio.tasks.parts import suggest_parts
+from sketchstudio.tasks import reviewing
+from sketchstudio.tasks.reviewing import suggest_parts
 from sketchstudio.wording import count, percent
 
 
@@ -23,11 +23,11 @@ def suggest(
     as_json: AsJson = False,
 ) -> None:
     """Suggest a label for each unlabelled sketch. No label is changed."""
-    source = model or suggesting.OWN_LABELS
+    source = model or reviewing.OWN_LABELS
     with Collection(file) as collection, watching() as progress:
-        found = suggesting.suggest(collection, source=source, progress=progress, where=where)
+        found = reviewing.suggest(collection, source=source, progress=progress, where=where)
         names = collection.values("name", list(found.guesses))
-    complain(found.method)
+    to_stderr(found.method)
     for name, (best, *_) in zip(names, found.guesses.values(), strict=True):
         record = {"name": name, "label": best.label, "probability": round(best.probability, 6)}
         emit(as_json, record, f"{name}: {best.label} {percent(best.probability)}")
@@ -37,7 +37,7 @@ def parts(file: CollectionFile, where: WhereOption = None, as_json: AsJson = Fal
     """Suggest a part for each stroke of the sketches that have none yet. Nothing is changed."""
     with Collection(file) as collection, watching() as progress:
         found = suggest_parts(collection, where=where, progress=progress)
-    complain(found.method)
+    to_stderr(found.method)
     for name, names, probabilities in found.sketches:
         record = {
             "name": name,
@@ -55,12 +55,14 @@ def audit(
 ) -> None:
     """List likely wrong labels, duplicates and outliers, worst first."""
     with Collection(file) as collection, watching() as progress:
-        findings, method, _ = auditing.audit(collection, features, progress, where=where)
+        findings, method, _ = reviewing.audit(collection, features, progress, where=where)
     for each in findings:
         record = {k: getattr(each, k) for k in ("name", "kind", "score", "suggested", "label")}
         advice = {"label": "looks like", "duplicate": "copies"}.get(each.kind)
         text = f"{each.kind:10}{each.score:6.2f}  {each.name} ({each.label or 'unlabelled'})"
         emit(as_json, record, f"{text} {advice} {each.suggested}" if advice else text)
     kinds = Counter(each.kind for each in findings)
-    found = (count(kinds[kind], kind.replace("label", "doubtful label")) for kind in auditing.KINDS)
-    complain(f"{method} Found {', '.join(found)}.")
+    found = (
+        count(kinds[kind], kind.replace("label", "doubtful label")) for kind in reviewing.KINDS
+    )
+    to_stderr(f"{method} Found {', '.join(found)}.")

@@ -10,8 +10,7 @@ from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
 from sketchstudio.cli.output import emit, watching
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES
-from sketchstudio.tasks import styling
-from sketchstudio.tasks.styling import CategoryStyles
+from sketchstudio.tasks.styles import CategoryStyles, all_styles, category_styles, named_styles
 from sketchstudio.wording import count
 
 
@@ -28,9 +27,9 @@ def styles(
     with Collection(file) as collection, watching() as progress:
         write_figure = figure_writer(collection, figure, figure_size)
         results = (
-            [styling.category_styles(collection, category, features, progress, where=where)]
+            [category_styles(collection, category, features, progress, where=where)]
             if category
-            else styling.all_styles(collection, features, progress, where=where)
+            else all_styles(collection, features, progress, where=where)
         )
         named = []
         for found in results:
@@ -45,7 +44,7 @@ def styles(
                 "outliers": collection.values("name", found.outliers),
             }
             emit(as_json, record, _described(found))
-            named += styling.named_styles(collection, found)
+            named += named_styles(collection, found)
         named.sort(key=lambda style: (-(style.found.silhouette or 0), style.found.category))
         write_figure("styles", named)
 

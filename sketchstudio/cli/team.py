@@ -5,11 +5,12 @@ from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
+from sketchstudio.analysis.agreement import Level
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import complain, emit, watching
+from sketchstudio.cli.output import emit, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.collection.merging import Party, Side
-from sketchstudio.tasks import agreeing, merging
+from sketchstudio.tasks import team
 
 
 def agreement(
@@ -24,9 +25,7 @@ def agreement(
 ) -> None:
     """Measure how far raters agree, and list the sketches that they disagree on most."""
     with Collection(file) as collection:
-        found = agreeing.agreement(
-            collection, field, where=where, level=cast(agreeing.Level, level), most=top
-        )
+        found = team.agreement(collection, field, where=where, level=cast(Level, level), most=top)
     width = max(len(each) for each in ("rater", *(rater.name for rater in found.by_rater)))
     lines = [str(found), "", f"{'rater':{width}}  sketches  alpha with the rest  same answer"]
     for name, sketches, alpha, same in found.by_rater:
@@ -54,11 +53,11 @@ def merge(
 ) -> None:
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
     with Collection(file) as collection, watching() as progress:
-        report = merging.merge(
+        report = team.merge(
             collection, other, choices=prefer, preview=preview, where=where, progress=progress
         )
     if not report.shared and report.applied:
-        complain(f"{other} has no sketch in common with {file}, so its sketches count as new")
+        to_stderr(f"{other} has no sketch in common with {file}, so its sketches count as new")
     record = {
         "applied": report.applied,
         "conflicts": len(report.conflicts),

@@ -19,7 +19,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.models.model_file import save_model
 from sketchstudio.tasks import training, vectors
-from sketchstudio.tasks.seen import learned_features
+from sketchstudio.tasks.vectors import learned_features
 from sketchstudio.wording import count
 
 

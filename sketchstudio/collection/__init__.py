@@ -17,7 +17,7 @@ from sketchstudio.collection.conditions import (
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
 from sketchstudio.collection.part_table import PartList
-from sketchstudio.collection.results import Basis, Columns
+from sketchstudio.collection.results import Columns, Provenance
 from sketchstudio.collection.rows import Ids, clean_name, split_tags
 
 __all__ = [
@@ -28,7 +28,6 @@ __all__ = [
     "UNLABELLED",
     "WITH_STROKES",
     "Among",
-    "Basis",
     "Collection",
     "Columns",
     "Condition",
@@ -39,6 +38,7 @@ __all__ = [
     "Ids",
     "Overview",
     "PartList",
+    "Provenance",
     "Search",
     "Step",
     "Where",

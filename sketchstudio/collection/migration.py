@@ -20,7 +20,7 @@ from sketchstudio.collection.conditions import (
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import MOST_FIELDS, Fields
 from sketchstudio.collection.part_table import remeasure_parts
-from sketchstudio.collection.results import Columns, basis_of, store
+from sketchstudio.collection.results import Columns, provenance_of, store
 from sketchstudio.collection.schema import TABLES
 from sketchstudio.progress import Progress
 
@@ -131,10 +131,10 @@ def _carry_result(
         where, fields = (INCLUDED,), ("label",)
         added = db.execute("SELECT key FROM fact WHERE kind = 'category' AND value NOT NULL")
         current = set(summary["categories"]) <= {*_scope(db, ())[1], *(key for (key,) in added)}
-    basis = basis_of(db, where, fields)
+    provenance = provenance_of(db, where, fields)
     if not current:
-        basis = basis._replace(stamp="")
-    store(db, kind, key, summary, packed, basis, columns, name)
+        provenance = provenance._replace(stamp="")
+    store(db, kind, key, summary, packed, provenance, columns, name)
 
 
 def _carry_guesses(db: Connection) -> None:
@@ -143,8 +143,8 @@ def _carry_guesses(db: Connection) -> None:
     if rows:
         ids, predictions, confidences, methods = zip(*rows, strict=True)
         values = {"prediction": predictions, "confidence": confidences, "method": methods}
-        basis = basis_of(db, _TRAINABLE, ("label",))
-        store(db, "guesses", "", {}, _NO_ARRAYS, basis, Columns(ids, values), "earlier")
+        provenance = provenance_of(db, _TRAINABLE, ("label",))
+        store(db, "guesses", "", {}, _NO_ARRAYS, provenance, Columns(ids, values), "earlier")
 
 
 def _carry_acts(db: Connection) -> None:

@@ -31,7 +31,7 @@ from sketchstudio.wording import numbered_names
 _TYPES: dict[str, FieldType] = {"b": "yes/no", "i": "number", "u": "number", "f": "number"}
 
 
-class Basis(NamedTuple):
+class Provenance(NamedTuple):
     """What a result was computed from."""
 
     where: tuple[Condition, ...]
@@ -43,7 +43,7 @@ class Basis(NamedTuple):
         return json.dumps({"where": where, "fields": self.fields, "stamp": self.stamp})
 
     @classmethod
-    def from_json(cls, text: str) -> "Basis":
+    def from_json(cls, text: str) -> "Provenance":
         record = json.loads(text)
         where = tuple(map(from_record, record["where"]))
         return cls(where, tuple(record["fields"]), record["stamp"])
@@ -59,7 +59,7 @@ class Columns(NamedTuple):
 class Saved(NamedTuple):
     summary: dict[str, Any]
     arrays: dict[str, Any]
-    basis: Basis
+    provenance: Provenance
     name: str | None
     """What its fields' names start with."""
 
@@ -70,15 +70,17 @@ class Results:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def basis(self, where: Filter = None, fields: Sequence[str] = ()) -> Basis:
+    def provenance(self, where: Filter = None, fields: Sequence[str] = ()) -> Provenance:
         """Take it before reading the sketches, so that an edit made meanwhile counts as later."""
         with self._database.reading() as db:
-            return basis_of(db, conditions(where), fields)
+            return provenance_of(db, conditions(where), fields)
 
-    def is_stale(self, basis: Basis) -> bool:
+    def is_stale(self, provenance: Provenance) -> bool:
         with self._database.reading() as db:
             try:
-                return basis_of(db, basis.where, basis.fields).stamp != basis.stamp
+                return (
+                    provenance_of(db, provenance.where, provenance.fields).stamp != provenance.stamp
+                )
             except StudioError:  # a field that it used is gone, or of another type
                 return True
 
@@ -88,7 +90,7 @@ class Results:
         key: str,
         summary: dict[str, Any],
         arrays: Mapping[str, Any],
-        basis: Basis,
+        provenance: Provenance,
         *,
         columns: Columns | None = None,
         name: str | None = None,
@@ -101,7 +103,7 @@ class Results:
         packed = io.BytesIO()
         np.savez(packed, **arrays)
         with self._database.writing(derived=True) as db:
-            return store(db, kind, key, summary, packed.getvalue(), basis, columns, name)
+            return store(db, kind, key, summary, packed.getvalue(), provenance, columns, name)
 
     def load(self, kind: str, key: str) -> Saved | None:
         sql = "SELECT summary, arrays, basis, name FROM result WHERE kind = ? AND key = ?"
@@ -110,7 +112,7 @@ class Results:
         if row is None:
             return None
         arrays = dict(np.load(io.BytesIO(row[1]), allow_pickle=False))
-        return Saved(json.loads(row[0]), arrays, Basis.from_json(row[2]), row[3])
+        return Saved(json.loads(row[0]), arrays, Provenance.from_json(row[2]), row[3])
 
     def listed(self, kind: str) -> dict[str, Saved]:
         """Every result of a kind by its key, oldest first, without the arrays."""
@@ -118,8 +120,8 @@ class Results:
         with self._database.reading() as db:
             rows = db.execute(sql, [kind]).fetchall()
         return {
-            key: Saved(json.loads(summary), {}, Basis.from_json(basis), name)
-            for key, summary, basis, name in rows
+            key: Saved(json.loads(summary), {}, Provenance.from_json(provenance), name)
+            for key, summary, provenance, name in rows
         }
 
     def delete(self, kind: str, key: str) -> None:
@@ -132,11 +134,11 @@ class Results:
         with self._database.reading() as db:
             names = {each.id: each.name for each in Fields(db).values()}
             rows = db.execute("SELECT basis, fields FROM result WHERE fields != '[]'").fetchall()
-        stale = {text: self.is_stale(Basis.from_json(text)) for text in dict(rows)}
+        stale = {text: self.is_stale(Provenance.from_json(text)) for text in dict(rows)}
         return {names[i] for text, filled in rows if stale[text] for i in json.loads(filled)}
 
 
-def basis_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str]) -> Basis:
+def provenance_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str]) -> Provenance:
     fields = Fields(db)
     test, values = where_clause(where, fields)
     row = " || ".join(["id", "quote(crop)", *(f"quote({fields.named(n).sql})" for n in names)])
@@ -145,7 +147,7 @@ def basis_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str])
         f" FROM (SELECT {row} AS content FROM sketch WHERE {test} ORDER BY id)",
         values,
     ).fetchone()
-    return Basis(where, tuple(names), hashlib.sha256(content or b"").hexdigest())
+    return Provenance(where, tuple(names), hashlib.sha256(content or b"").hexdigest())
 
 
 def store(
@@ -154,7 +156,7 @@ def store(
     key: str,
     summary: dict[str, Any],
     arrays: bytes,
-    basis: Basis,
+    provenance: Provenance,
     columns: Columns | None = None,
     name: str | None = None,
 ) -> str | None:
@@ -170,7 +172,15 @@ def store(
         filled[_result_field(db, field_name, _TYPES.get(array.dtype.kind, "text"))] = array
     number = db.execute(
         "INSERT INTO result VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-        [kind, key, name, basis.to_json(), json.dumps(list(filled)), json.dumps(summary), arrays],
+        [
+            kind,
+            key,
+            name,
+            provenance.to_json(),
+            json.dumps(list(filled)),
+            json.dumps(summary),
+            arrays,
+        ],
     ).lastrowid
     order = np.argsort(ids)
     in_order = np.asarray(ids)[order].tolist()

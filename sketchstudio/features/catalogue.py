@@ -57,3 +57,10 @@ def feature_set(name: str) -> FeatureSet:
     if name not in FEATURES:
         raise StudioError(f"no features are called {name}: choose from {', '.join(FEATURES)}")
     return FEATURES[name]
+
+
+def usable_features(*, has_strokes: bool) -> dict[str, str]:
+    """Names and titles."""
+    return {
+        name: kind.title for name, kind in FEATURES.items() if has_strokes or not kind.needs_strokes
+    }

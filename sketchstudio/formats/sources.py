@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.cutting import Cutter, Piece, Quota
 from sketchstudio.formats.files import files_in, files_in_memory
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.limits import MEGABYTE
 from sketchstudio.formats.notices import Note, Noted, Notice, Unreadable
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
 from sketchstudio.formats.part_lists import with_names
+from sketchstudio.formats.splitting import Cutter, Piece, Quota
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.measures import measure
@@ -44,7 +44,7 @@ def read_sources(
     """
     quota = Quota(per_category)
     progress = _never_backwards(progress)
-    shares: deque[float] = deque()  # how far the cutting was at each batch now in flight
+    shares: deque[float] = deque()  # how far the splitting was at each batch now in flight
     cutters: list[Cutter] = []
 
     def pieces() -> Iterator[Piece | Notice]:

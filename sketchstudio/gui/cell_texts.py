@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from sketchstudio.collection import Collection
 from sketchstudio.session import Session
-from sketchstudio.tasks.summaries import value_text
+from sketchstudio.tasks.browsing import value_text
 
 _MOST_KEPT = 50_000
 _LONGEST = 300

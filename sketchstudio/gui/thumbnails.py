@@ -12,7 +12,7 @@ from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.tracing import direction_image, parts_image
 from sketchstudio.session import Change, Session
 from sketchstudio.sketch.ink import INK_SIZE
-from sketchstudio.tasks.previews import preview
+from sketchstudio.tasks.browsing import preview
 
 _MEMORY = 60_000_000
 _BATCH_SECONDS = 0.04

@@ -45,7 +45,7 @@ from sketchstudio.gui.widgets.view import View
 from sketchstudio.locations import RESOURCES
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
-from sketchstudio.tasks.library import DEFAULT_MODEL
+from sketchstudio.tasks.training import DEFAULT_MODEL
 from sketchstudio.wording import count
 
 VIEWS: dict[str, tuple[type[View], str]] = {

@@ -177,3 +177,7 @@ def _checked(key: str, value: Any, kind: type) -> Any:
     if parameter.limits and not parameter.limits[0] <= value <= parameter.limits[1]:
         raise StudioError("{} is from {:g} to {:g}".format(key, *parameter.limits))
     return value
+
+
+def default_parameters(model: str) -> dict[str, Any]:
+    return editable_parameters(make_model(model))

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sketchstudio.session.events import Event
 from sketchstudio.session.session import Change, Session
-from sketchstudio.tasks.labelling import Backlog
-from sketchstudio.tasks.suggesting import OWN_LABELS, suggest
+from sketchstudio.tasks.reviewing import OWN_LABELS, Backlog, suggest
 
 
 class LiveBacklog(Backlog):

@@ -3,7 +3,7 @@
 from sketchstudio.collection import INCLUDED, Among, Ids
 from sketchstudio.session.jobs import Action
 from sketchstudio.session.session import NO_IDS, Session
-from sketchstudio.tasks.labelling import set_label
+from sketchstudio.tasks.reviewing import set_label
 from sketchstudio.wording import count
 
 

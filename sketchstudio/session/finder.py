@@ -7,7 +7,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.session.session import Change, Session
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.similarity import Index, build_index, index_if_quick
+from sketchstudio.tasks.exploring import Index, build_index, index_if_quick
 
 _RESULTS = 200
 Then = Callable[[], object]

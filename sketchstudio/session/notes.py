@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Step
 from sketchstudio.session.session import Session
-from sketchstudio.tasks.notes import revise_notes, revised
+from sketchstudio.tasks.annotating import revise_notes, revised
 
 
 @dataclass(eq=False)

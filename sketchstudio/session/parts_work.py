@@ -8,7 +8,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session.events import Event
 from sketchstudio.session.queue import Queue
 from sketchstudio.session.session import Session
-from sketchstudio.tasks.parts import NOT_DONE, LearnedParts, awaiting_parts, learn_parts
+from sketchstudio.tasks.reviewing import NOT_DONE, LearnedParts, awaiting_parts, learn_parts
 
 
 class _Reading(NamedTuple):

@@ -28,7 +28,7 @@ from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.session.scope import Captioned, Scope, renames
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.exporting import check_not_a_source
-from sketchstudio.tasks.library import DEFAULT_MODEL
+from sketchstudio.tasks.training import DEFAULT_MODEL
 
 T = TypeVar("T")
 _LOST_FILE = "lost file"

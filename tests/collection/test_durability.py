@@ -151,7 +151,7 @@ def test_a_read_only_file_can_be_studied_and_refuses_edits(collection, monkeypat
         with pytest.raises(StudioError, match="read-only"):
             locked.edit.label([1], "x")
         columns = Columns([2], {"score": [0.5]})
-        locked.results.save("kind", "key", {}, {}, locked.results.basis(), columns=columns)
+        locked.results.save("kind", "key", {}, {}, locked.results.provenance(), columns=columns)
         assert locked.ids("score>0").tolist() == [2]
     assert collection.path.read_bytes() == before
 

@@ -104,8 +104,11 @@ def test_the_table_has_a_typed_column_for_every_field(study):
 def test_each_results_fields_are_its_own_and_go_stale_by_one_rule(study):
     results = study.results
     for key, guess in [("one", "cat"), ("two", "dog"), ("one", "eel")]:
-        basis, columns = results.basis("age>6", ["label"]), Columns([1], {"prediction": [guess]})
-        results.save("run", key, {}, {}, basis, columns=columns, name="knn")
+        provenance, columns = (
+            results.provenance("age>6", ["label"]),
+            Columns([1], {"prediction": [guess]}),
+        )
+        results.save("run", key, {}, {}, provenance, columns=columns, name="knn")
     assert study.columns(["knn.prediction", "knn-2.prediction"], [1, 2]) == {
         "knn.prediction": ["eel", None],
         "knn-2.prediction": ["dog", None],
@@ -119,9 +122,9 @@ def test_each_results_fields_are_its_own_and_go_stale_by_one_rule(study):
         lambda: study.edit.delete_field("age"),
     ):
         edit()
-        assert results.is_stale(results.load("run", "one").basis)
+        assert results.is_stale(results.load("run", "one").provenance)
         study.history.undo()
-        assert not results.is_stale(basis)
+        assert not results.is_stale(provenance)
     results.delete("run", "two")
     assert "knn-2.prediction" not in study.fields()
 

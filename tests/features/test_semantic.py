@@ -9,8 +9,8 @@ from sketchstudio import search
 from sketchstudio.errors import StudioError
 from sketchstudio.features import semantic
 from sketchstudio.starter import draw
-from sketchstudio.tasks.library import recogniser_of_words
-from sketchstudio.tasks.suggesting import suggest
+from sketchstudio.tasks.reviewing import suggest
+from sketchstudio.tasks.training import recogniser_of_words
 
 
 @pytest.fixture

@@ -20,8 +20,8 @@ from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.pictures.files import decode
-from sketchstudio.tasks.converting import convert
-from sketchstudio.tasks.library import load_recogniser
+from sketchstudio.tasks.exporting import convert
+from sketchstudio.tasks.training import load_recogniser
 from tests.formats.support import HOUSE, agreement, as_lists, only_entry, read, refusal
 
 DRAWINGS = Path(__file__).with_name("drawings")

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from sketchstudio.collection import Among
 from sketchstudio.gui.widgets.table import Table
-from sketchstudio.tasks import downloads
 from sketchstudio.tasks.exporting import export
+from sketchstudio.tasks.importing import downloads
 
 
 def test_the_first_launch_opens_on_draw_with_the_starter(launch):

@@ -8,8 +8,7 @@ from PySide6.QtTest import QTest
 
 from sketchstudio import Collection, Where, compare, import_sources
 from sketchstudio.session import Scope
-from sketchstudio.tasks.comparing import recognisability_field
-from sketchstudio.tasks.comparing.questions import Question
+from sketchstudio.tasks.comparing import Design, recognisability_field
 from tests.drawing_study import write_study
 
 
@@ -65,7 +64,7 @@ def test_from_an_empty_profile_to_a_pdf_of_recognisability_by_age(launch, pick_f
     assert figure.read_bytes().startswith(b"%PDF")
     assert b"/Subtype /Image" in figure.read_bytes()
     view = user.window.compare
-    assert view.answer.found.question == Question("recognisability", "age", "session_id")
+    assert view.answer.found.question == Design("recognisability", "age", "session_id")
     young, _, old = shown(view)
     assert young["mean"] + 0.2 < old["mean"]
     assert (young["n"], young["units"]) == (16, 4)
@@ -142,10 +141,10 @@ def test_it_follows_the_scope_and_an_empty_one_has_a_way_out(researcher, view):
 def test_the_question_follows_a_renamed_field_and_outlives_a_deleted_one(researcher, view):
     researcher.session.edit(lambda collection: collection.edit.rename_field("session_id", "who"))
     researcher.wait()
-    assert view.answer.found.question == Question("recognisability", "age", "who")
+    assert view.answer.found.question == Design("recognisability", "age", "who")
     researcher.session.edit(lambda collection: collection.edit.delete_field("age"))
     researcher.wait()
-    assert view.answer.found.question == Question("recognisability", "label", "who")
+    assert view.answer.found.question == Design("recognisability", "label", "who")
 
 
 def test_zooming_in_on_many_groups_brings_their_sketches(researcher, view):

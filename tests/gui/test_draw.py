@@ -10,7 +10,7 @@ from sketchstudio.formats import read_sources
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Sketch
 from sketchstudio.starter import draw
-from sketchstudio.tasks.library import load_recogniser
+from sketchstudio.tasks.training import load_recogniser
 from tests.gui.user import LEFT, PLAIN
 
 BICYCLE = draw("bicycle", "diamond", 50)

@@ -195,7 +195,9 @@ def test_a_field_deleted_under_its_open_editor(user):
 def test_a_result_is_marked_once_it_is_stale(user):
     results = user.collection.results
     scores = Columns(np.arange(1, 49), {"score": np.linspace(0, 1, 48)})
-    results.save("test", "a", {}, {}, results.basis(None, ["label"]), columns=scores, name="run")
+    results.save(
+        "test", "a", {}, {}, results.provenance(None, ["label"]), columns=scores, name="run"
+    )
     user.session.refresh()
     user.wait()
     open_filter(user, "run.score")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from sketchstudio.collection import Collection
 from sketchstudio.gui.settings import flush_settings
 from sketchstudio.gui.shell import exchange
-from sketchstudio.tasks.importing import import_entries
+from sketchstudio.tasks.importing.sources import import_entries
 from tests.gui.delays import edits_held
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from sketchstudio.gui.styles.replay_grid import ReplayGrid
 from sketchstudio.starter import draw
-from sketchstudio.tasks.experiments import Protocol
+from sketchstudio.tasks.evaluating import Protocol
 from sketchstudio.tasks.exporting import export
 
 

@@ -3,10 +3,9 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from sketchstudio.collection import Where
+from sketchstudio.models.catalogue import PAPER_MODELS
 from sketchstudio.session import Scope
-from sketchstudio.tasks.evaluating import evaluate
-from sketchstudio.tasks.experiments import Protocol
-from sketchstudio.tasks.model_choices import PAPER_MODELS
+from sketchstudio.tasks.evaluating import Protocol, evaluate
 
 
 def add_field(collection, name, values):

@@ -12,7 +12,7 @@ from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.session import Scope
-from sketchstudio.tasks.mapping import make_map
+from sketchstudio.tasks.exploring import make_map
 
 
 def colour_at(widget, point):

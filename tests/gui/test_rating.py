@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from sketchstudio import Among, Collection, Question, Where
 from sketchstudio.session import Scope
-from sketchstudio.tasks.rating import workload
+from sketchstudio.tasks.team import workload
 from tests.gui.delays import edits_held
 
 

@@ -11,7 +11,7 @@ from sketchstudio.locations import RESOURCES
 from sketchstudio.models.model_file import load_model, save_model
 from sketchstudio.sketch import Sketch
 from sketchstudio.starter import draw, starter_entries
-from sketchstudio.tasks.library import SHIPPED, load_recogniser
+from sketchstudio.tasks.training import SHIPPED, load_recogniser
 
 NETWORKS = ("network", "fast")
 CORNERS = np.radians(144 * np.arange(6))

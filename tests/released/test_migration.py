@@ -40,7 +40,7 @@ def test_results_stay_as_current_or_stale_as_they_were(old):
         check_whole(collection)
         results = collection.results
         stale = {
-            kind: [results.is_stale(saved.basis) for saved in results.listed(kind).values()]
+            kind: [results.is_stale(saved.provenance) for saved in results.listed(kind).values()]
             for kind in ("evaluation", "styles", "map", "audit")
         }
         assert stale == {"evaluation": [True], "styles": [False], "map": [True], "audit": [False]}

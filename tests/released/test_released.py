@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 from sketchstudio.collection import Collection
-from sketchstudio.tasks import auditing, evaluating, mapping, styling
+from sketchstudio.tasks.evaluating import scoring
+from sketchstudio.tasks.exploring import mapping
+from sketchstudio.tasks.reviewing import auditing
+from sketchstudio.tasks.styles import clustering
 
 HERE = Path(__file__).parent
 
@@ -34,10 +37,10 @@ def test_a_released_collection_opens_whole(path, tmp_path):
         assert first.sketch.times is not None
         assert collection.entry(2).excluded
         assert collection.entry(13).sketch.picture.startswith(b"\x89PNG")
-        assert evaluating.saved_runs(collection)[0].evaluation.confusion.sum() == 12
-        assert styling.style_names(collection, styling.category_styles(collection, "house")) == [
-            "cottage"
-        ]
+        assert scoring.saved_runs(collection)[0].evaluation.confusion.sum() == 12
+        assert clustering.style_names(
+            collection, clustering.category_styles(collection, "house")
+        ) == ["cottage"]
         assert len(mapping.saved_map(collection).ids) == 12
         assert "copy" in [each.name for each in auditing.saved_audit(collection).findings]
         collection.history.undo()

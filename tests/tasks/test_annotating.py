@@ -179,7 +179,7 @@ def test_an_ambiguous_table_changes_nothing(text, cause, collection):
 def test_an_exported_table_changes_only_the_cells_edited_in_it(suffix, pupils, tmp_path):
     apply(pupils, "name,label,age,child,day\n001,a,1.50,007,2024-03-01\n002,b,NA,x,\n003,c,-3,y,\n")
     guesses = Columns([1], {"prediction": ["a"]})
-    pupils.results.save("run", "", {}, {}, pupils.results.basis(), columns=guesses, name="knn")
+    pupils.results.save("run", "", {}, {}, pupils.results.provenance(), columns=guesses, name="knn")
     export(pupils, path := tmp_path / f"out{suffix}")
     pupils.results.delete("run", "")
     pupils.edit.label([1, 2, 3], "newer")

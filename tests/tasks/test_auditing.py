@@ -6,7 +6,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.starter import draw
-from sketchstudio.tasks import auditing
+from sketchstudio.tasks.reviewing import auditing
 
 
 def findings(collection, kind):

@@ -6,10 +6,13 @@ import pytest
 
 from sketchstudio import Collection, StudioError, compare, import_sources, table
 from sketchstudio.cli import run
-from sketchstudio.tasks.comparing import recognisability_field
-from sketchstudio.tasks.comparing.answers import answer
-from sketchstudio.tasks.comparing.portraits import portraits
-from sketchstudio.tasks.comparing.questions import Question, choices
+from sketchstudio.tasks.comparing import (
+    Design,
+    choices,
+    compare_groups,
+    portraits,
+    recognisability_field,
+)
 from tests.drawing_study import write_study
 
 
@@ -153,16 +156,16 @@ def test_the_users_own_recognisability_is_not_replaced(with_fields, measurings):
 
 
 def test_the_first_question_suits_the_study(study, collection):
-    assert choices(study, study.overview()).suggested == Question(
+    assert choices(study, study.overview()).suggested == Design(
         "recognisability", "age", "session_id"
     )
-    assert choices(collection, collection.overview()).suggested == Question(
+    assert choices(collection, collection.overview()).suggested == Design(
         "recognisability", "label"
     )
 
 
 def test_a_portrait_shows_middling_members_of_its_group(study):
-    found = answer(study, Question("ink_area", "label"))
+    found = compare_groups(study, Design("ink_area", "label"))
     for group, portrait in enumerate(portraits(study, found)):
         areas = study.values("ink_area", found.members(group))
         typical = study.values("ink_area", portrait.typical)

@@ -6,7 +6,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import read_sources
 from sketchstudio.sketch import Entry
-from sketchstudio.tasks.cropping import crop
+from sketchstudio.tasks.annotating import crop
 from tests.formats.support import HOUSE, agreement
 
 DRAWINGS = Path(__file__).parents[1] / "formats" / "drawings"

@@ -6,7 +6,7 @@ import pytest
 from sketchstudio.features import semantic
 from sketchstudio.formats.ndjson import to_line
 from sketchstudio.progress import Cancelled, Progress
-from sketchstudio.tasks import downloads
+from sketchstudio.tasks.importing import downloads
 from tests.conftest import QuietHandler
 
 ARCHIVE = bytes(range(256)) * 8000

@@ -12,8 +12,8 @@ from sketchstudio.formats.png import to_png
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.annotating import annotate
+from sketchstudio.tasks.browsing import table
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.fields import table
 from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.vectors import transform
 

@@ -5,7 +5,7 @@ import pytest
 from sketchstudio import Collection, Entry, StudioError, annotate, export, import_sources
 from sketchstudio.formats.svg import to_svg
 from sketchstudio.starter import draw
-from sketchstudio.tasks import homes
+from sketchstudio.tasks.workspace import places
 
 
 def write(path, seed):
@@ -26,7 +26,7 @@ def source(tmp_path):
 
 @pytest.fixture
 def study(source):
-    with homes.collection_for([source]) as collection:
+    with places.collection_for([source]) as collection:
         import_sources(collection, source)
         for number in (1, 2, 3):
             collection.edit.note([number], f"was {number}")
@@ -77,13 +77,13 @@ def test_another_sources_file_of_the_same_name_displaces_nothing(study, tmp_path
 
 
 def test_a_renamed_folder_opens_with_its_annotations_and_a_copy_does_not(study, source, tmp_path):
-    with homes.collection_for([shutil.copytree(source, tmp_path / "copy")]) as other:
+    with places.collection_for([shutil.copytree(source, tmp_path / "copy")]) as other:
         assert other.path != study.path
     renamed = source.rename(tmp_path / "renamed")
     write(tmp_path / "unrelated/1.svg", 9)
-    with homes.collection_for([tmp_path / "unrelated"]) as other:
+    with places.collection_for([tmp_path / "unrelated"]) as other:
         assert other.path != study.path
-    with homes.collection_for([renamed]) as found:
+    with places.collection_for([renamed]) as found:
         assert import_sources(found, renamed).added == 0
         assert notes(found)["house/2.svg"] == "was 2"
 
@@ -91,15 +91,15 @@ def test_a_renamed_folder_opens_with_its_annotations_and_a_copy_does_not(study, 
 def test_a_source_finds_its_collection_after_save_as_and_a_move(study, source, tmp_path):
     saved, moved = tmp_path / "saved.sketches", tmp_path / "moved.sketches"
     study.save_copy(saved)
-    homes.moved(study.path, saved)
-    with homes.collection_for([source]) as found:
+    places.moved(study.path, saved)
+    with places.collection_for([source]) as found:
         assert found.path == saved
     saved.rename(moved)
     with pytest.raises(StudioError, match="no longer there"):
-        homes.collection_for([source])
+        places.collection_for([source])
     with Collection(moved) as reopened:
-        homes.opened(reopened)
-    with homes.collection_for([source]) as found:
+        places.opened(reopened)
+    with places.collection_for([source]) as found:
         assert found.path == moved
 
 

@@ -9,9 +9,9 @@ from sketchstudio.formats.png import to_png
 from sketchstudio.models import neural_net
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.auditing import audit
 from sketchstudio.tasks.comparing.recognisability import recognisability
 from sketchstudio.tasks.evaluating import evaluate, evaluate_model
+from sketchstudio.tasks.reviewing import audit
 from sketchstudio.tasks.training import train
 
 rng = np.random.default_rng(0)

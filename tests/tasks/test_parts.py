@@ -14,7 +14,7 @@ from sketchstudio.starter import starter_study
 from sketchstudio.tasks.annotating import annotate
 from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.importing import import_sources
-from sketchstudio.tasks.parts import suggest_parts
+from sketchstudio.tasks.reviewing import suggest_parts
 
 LINES = Sketch.from_strokes([[(0, y), (60, y)] for y in (0, 10, 20)])
 

@@ -20,7 +20,7 @@ from sketchstudio import (
 from sketchstudio.analysis.agreement import disagreement
 from sketchstudio.cli import run
 from sketchstudio.starter import starter_study
-from sketchstudio.tasks.rating import workload
+from sketchstudio.tasks.team import workload
 
 # Krippendorff (2011), “Computing Krippendorff's Alpha-Reliability”: 4 observers, 12 units.
 WORKED = {"A": "123321412...", "B": "1233224125.3", "C": ".3332342251.", "D": "12332441251."}

@@ -5,10 +5,15 @@ from sketchstudio.errors import StudioError
 from sketchstudio.features.spatial import Layout
 from sketchstudio.sketch import Entry
 from sketchstudio.starter import draw, starter_entries
-from sketchstudio.tasks import mapping, seen
-from sketchstudio.tasks.mapping import make_map, saved_map
-from sketchstudio.tasks.similarity import build_index, index_if_quick, similar
-from sketchstudio.tasks.vectors import vectors
+from sketchstudio.tasks.exploring import (
+    build_index,
+    index_if_quick,
+    make_map,
+    mapping,
+    saved_map,
+    similar,
+)
+from sketchstudio.tasks.vectors import leakage, vectors
 
 
 def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collection):
@@ -52,8 +57,8 @@ def test_the_shortlist_holds_the_truly_most_similar(collection):
 
 
 def test_what_reports_no_score_uses_learned_features_even_on_seen_sketches(collection, monkeypatch):
-    monkeypatch.setattr(seen, "is_in_sample", lambda *_: True)
-    assert seen.default_features(collection, collection.ids()) == "hog-bof"
+    monkeypatch.setattr(leakage, "is_in_sample", lambda *_: True)
+    assert leakage.default_features(collection, collection.ids()) == "hog-bof"
     assert index_if_quick(collection).features == "network"
     assert make_map(collection).description.endswith("by network")
 

@@ -10,88 +10,88 @@ from sketchstudio.collection import Among, Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Entry
 from sketchstudio.starter import draw
-from sketchstudio.tasks import styling
+from sketchstudio.tasks.styles import clustering
 
 
 def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collection):
-    clusters = {found.category: found.clusters for found in styling.all_styles(collection)}
+    clusters = {found.category: found.clusters for found in clustering.all_styles(collection)}
     assert len(clusters) == 4
     for ids in clusters["house"] + clusters["mug"]:
         assert len({name.split("-")[0] for name in collection.values("name", ids)}) == 1
-    found = styling.category_styles(collection, "house")
-    styling.name_style(collection, found, 0, "cottage")
+    found = clustering.category_styles(collection, "house")
+    clustering.name_style(collection, found, 0, "cottage")
 
     collection.edit.label(found.clusters[0][-1:], "hut")
-    assert styling.style_summaries(collection, "hog-bof")["house"].stale
-    fresh = styling.category_styles(collection, "house")
-    assert styling.style_names(collection, fresh) == [None, "cottage"]
-    styling.tag_styles(collection, fresh)
+    assert clustering.style_summaries(collection, "hog-bof")["house"].stale
+    fresh = clustering.category_styles(collection, "house")
+    assert clustering.style_names(collection, fresh) == [None, "cottage"]
+    clustering.tag_styles(collection, fresh)
     assert set(collection.ids("tags=cottage")) == set(found.clusters[0][:-1])
 
 
 @pytest.mark.parametrize("k", [1, 2, 3])
 def test_the_users_k_and_name_outlast_excluding_any_sketch_and_undoing_that(collection, k):
-    found = styling.save_styles(
-        collection, replace(styling.category_styles(collection, "house"), k=k)
+    found = clustering.save_styles(
+        collection, replace(clustering.category_styles(collection, "house"), k=k)
     )
-    styling.name_style(collection, found, 0, "cottage")
+    clustering.name_style(collection, found, 0, "cottage")
     collection.edit.exclude(found.clusters[0][:1], True)
-    fresh = styling.category_styles(collection, "house")
-    assert (fresh.k, styling.style_names(collection, fresh).count("cottage")) == (k, 1)
+    fresh = clustering.category_styles(collection, "house")
+    assert (fresh.k, clustering.style_names(collection, fresh).count("cottage")) == (k, 1)
     collection.history.undo(collection.history.next_undo())
-    again = styling.category_styles(collection, "house")
-    assert styling.style_names(collection, again) == ["cottage", *[None] * (k - 1)]
-    styling.name_style(collection, again, 0, "")
-    assert styling.style_names(collection, again) == [None] * k
+    again = clustering.category_styles(collection, "house")
+    assert clustering.style_names(collection, again) == ["cottage", *[None] * (k - 1)]
+    clustering.name_style(collection, again, 0, "")
+    assert clustering.style_names(collection, again) == [None] * k
 
 
 def test_the_style_field_follows_names_and_the_last_clustering(collection):
-    found = styling.category_styles(collection, "house")
+    found = clustering.category_styles(collection, "house")
     assert set(collection.ids("style=style 2")) == set(found.clusters[1])
-    styling.name_style(collection, found, 1, "cottage")
-    styling.category_styles(collection, "house")
+    clustering.name_style(collection, found, 1, "cottage")
+    clustering.category_styles(collection, "house")
     assert set(collection.ids("style=cottage")) == set(found.clusters[1])
     revision = collection.revision()
-    styling.category_styles(collection, "house")
+    clustering.category_styles(collection, "house")
     assert collection.revision() == revision
 
     some = found.ids[:7]
-    styling.category_styles(collection, "house", where=Among(some))
+    clustering.category_styles(collection, "house", where=Among(some))
     assert collection.ids(Where("style", "!=", None)).tolist() == some.tolist()
-    styling.category_styles(collection, "house")
+    clustering.category_styles(collection, "house")
     assert set(collection.ids("style=cottage")) == set(found.clusters[1])
 
 
 def test_a_scope_is_clustered_apart_from_its_whole_category(collection):
-    whole = styling.category_styles(collection, "house")
-    styling.save_styles(collection, replace(whole, k=3))
+    whole = clustering.category_styles(collection, "house")
+    clustering.save_styles(collection, replace(whole, k=3))
     scope = Among(whole.clusters[0])
-    [part] = styling.all_styles(collection, where=scope)
+    [part] = clustering.all_styles(collection, where=scope)
     assert (part.is_part, set(part.ids)) == (True, set(whole.clusters[0]))
-    assert styling.style_summaries(collection, "hog-bof", scope) == {"house": part.summary}
-    assert styling.category_styles(collection, "house", where="label=house,mug").k == 3
-    assert len(styling.category_styles(collection, "house", where="style=style 1").ids) == 12
+    assert clustering.style_summaries(collection, "hog-bof", scope) == {"house": part.summary}
+    assert clustering.category_styles(collection, "house", where="label=house,mug").k == 3
+    assert len(clustering.category_styles(collection, "house", where="style=style 1").ids) == 12
     with pytest.raises(StudioError, match="mug has no sketches in this scope"):
-        styling.category_styles(collection, "mug", where=scope)
+        clustering.category_styles(collection, "mug", where=scope)
 
 
 def test_a_field_of_the_users_called_style_is_left_alone(collection):
     collection.edit.add_field("style", "text")
     mine = collection.ids("label=house")[:8]
     collection.edit.set_value(mine, "style", "mine")
-    found = styling.category_styles(collection, "house", where="style=mine")
+    found = clustering.category_styles(collection, "house", where="style=mine")
     assert found.ids.tolist() == collection.ids("style=mine").tolist() == mine.tolist()
     revision = collection.revision()
-    styling.category_styles(collection, "house", where="style=mine")
+    clustering.category_styles(collection, "house", where="style=mine")
     assert collection.revision() == revision
 
 
 def test_styles_saved_in_format_1_are_listed_and_keep_their_names(tmp_path):
     [released] = (Path(__file__).parents[1] / "released").glob("*1*/*.sketches")
     with Collection(shutil.copy(released, tmp_path)) as collection:
-        summary = styling.style_summaries(collection, "hog-bof")["house"]
+        summary = clustering.style_summaries(collection, "hog-bof")["house"]
         assert (summary.k, summary.separate, summary.stale) == (1, None, False)
-        found = styling.category_styles(collection, "house")
+        found = clustering.category_styles(collection, "house")
         # The file's own metadata has taken the name `style`.
         assert set(collection.values("style_2", found.ids)) == {"cottage"}
 
@@ -109,5 +109,5 @@ def test_the_nearest_style(collection):
         for style in ("face", "side")
         for n in range(8)
     )
-    nearest = styling.nearest_style(collection, "cat", draw("cat", "side", 99))
+    nearest = clustering.nearest_style(collection, "cat", draw("cat", "side", 99))
     assert {name.split()[0] for name in collection.values("name", nearest.members)} == {"side"}

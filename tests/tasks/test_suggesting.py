@@ -4,9 +4,8 @@ import pytest
 from sketchstudio.analysis.spreading import clusters, spread_labels
 from sketchstudio.collection import Overview
 from sketchstudio.models.recogniser import Guess
-from sketchstudio.tasks import suggesting
-from sketchstudio.tasks.labelling import Backlog
-from sketchstudio.tasks.suggesting import ACCEPTED_TRUST, Suggestions, suggest
+from sketchstudio.tasks.reviewing import Backlog, suggest, suggesting
+from sketchstudio.tasks.reviewing.suggesting import ACCEPTED_TRUST, Suggestions
 
 
 def blobs(classes=6, each=60, spread=1.0):

@@ -6,8 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sketchstudio.collection import Where
-from sketchstudio.tasks import summaries
-from sketchstudio.tasks.summaries import histogram, summarise, value_counts
+from sketchstudio.tasks.browsing import histogram, summaries, summarise, value_counts
 
 
 def fill(collection, name, values):

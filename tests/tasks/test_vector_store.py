@@ -11,13 +11,13 @@ from sketchstudio.formats.png import to_png
 from sketchstudio.locations import cache_folder, clear_cache
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks import vector_store
-from sketchstudio.tasks.vector_store import VectorStore, keys_for
-from sketchstudio.tasks.vectors import describe, described, transform, vectors_of
+from sketchstudio.tasks.vectors import describe, lazy_vectors, transform, vectors_of
+from sketchstudio.tasks.vectors import store as vector_store
+from sketchstudio.tasks.vectors.store import VectorStore, keys_for
 
 WRITER = """
 import sys, numpy as np
-from sketchstudio.tasks.vector_store import VectorStore, keys_for
+from sketchstudio.tasks.vectors.store import VectorStore, keys_for
 store = VectorStore("layout")
 print(flush=True), input()
 for number in range(int(sys.argv[1]), 2000, 2):
@@ -66,7 +66,7 @@ def test_a_file_cut_short_by_a_kill_is_added_to_again(collection, right, kind, k
 
 
 def test_clearing_the_cache_under_running_work_changes_nothing(collection, right):
-    vectors = described(collection, collection.ids(), "layout")
+    vectors = lazy_vectors(collection, collection.ids(), "layout")
     clear_cache()
     vectors_of(collection, collection.ids()[:20:-1], "layout")  # other vectors take the same rows
     assert np.array_equal(vectors[:], right)

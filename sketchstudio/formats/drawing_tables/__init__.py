@@ -3,10 +3,10 @@
 from sketchstudio.formats.drawing_tables.layout import (
     ROLES,
     Columns,
-    Layout,
     NoDrawingsError,
+    TableLayout,
     UnclearError,
 )
 from sketchstudio.formats.drawing_tables.reader import DrawingTable
 
-__all__ = ["ROLES", "Columns", "DrawingTable", "Layout", "NoDrawingsError", "UnclearError"]
+__all__ = ["ROLES", "Columns", "DrawingTable", "NoDrawingsError", "TableLayout", "UnclearError"]

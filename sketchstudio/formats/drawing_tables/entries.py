@@ -19,7 +19,7 @@ from sketchstudio.formats.drawing_tables.cells import (
     is_missing,
     list_in,
 )
-from sketchstudio.formats.drawing_tables.layout import Layout
+from sketchstudio.formats.drawing_tables.layout import TableLayout
 from sketchstudio.formats.drawing_tables.points import from_points
 from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
 from sketchstudio.formats.format import Origin, tidy
@@ -52,7 +52,7 @@ class Drawing:
 
 @dataclass(frozen=True, eq=False)
 class DrawingParser:
-    layout: Layout
+    layout: TableLayout
     cost: int = 1500
 
     def category(self, drawing: Drawing, origin: Origin) -> str | None:

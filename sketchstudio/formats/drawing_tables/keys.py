@@ -11,7 +11,12 @@ from math import isnan
 
 from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
-from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks, UnclearError, column_option
+from sketchstudio.formats.drawing_tables.layout import (
+    PenMarks,
+    TableLayout,
+    UnclearError,
+    column_option,
+)
 from sketchstudio.formats.drawing_tables.points import ranks
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.tables import Cell, cell_text
@@ -54,7 +59,7 @@ def steady(drawings: list[_Rows], columns: Iterable[int]) -> list[int]:
     ]
 
 
-def find_key(layout: Layout, rows: _Rows, given: list[int] | None, labels: list[int]) -> None:
+def find_key(layout: TableLayout, rows: _Rows, given: list[int] | None, labels: list[int]) -> None:
     """Sets the layout's `key` and `name`."""
     if given is not None:
         layout.key = layout.name = given
@@ -87,7 +92,7 @@ def find_key(layout: Layout, rows: _Rows, given: list[int] | None, labels: list[
 
 
 def _tested_key(
-    layout: Layout,
+    layout: TableLayout,
     rows: _Rows,
     person: list[int],
     telling: list[int],
@@ -141,7 +146,9 @@ def _tested_key(
     return key
 
 
-def _numbered_strokes(layout: Layout, rows: _Rows, key: list[int]) -> tuple[_Rows, list[float]]:
+def _numbered_strokes(
+    layout: TableLayout, rows: _Rows, key: list[int]
+) -> tuple[_Rows, list[float]]:
     """A row and a number for each stroke. Points with no stroke numbers count as stroke 0."""
     roles = layout.roles
     if layout.per_row == "stroke":
@@ -169,7 +176,7 @@ def _lowest(rows: _Rows, column: int) -> _Rows:
     return [row for row, number in zip(rows, numbers, strict=True) if number == lowest]
 
 
-def _starts(layout: Layout, rows: _Rows, stroke_key: list[int]) -> Iterator[list[Cell]]:
+def _starts(layout: TableLayout, rows: _Rows, stroke_key: list[int]) -> Iterator[list[Cell]]:
     """The points at which the stroke's number changes, or the clock is set back."""
     stroke, first, latest = None, 0.0, 0.0
     for row in rows:
@@ -189,7 +196,7 @@ def _runs(rows: _Rows, column: int) -> int:
     return 1 + sum(a != b for a, b in pairwise(key_of(row, [column]) for row in rows))
 
 
-def _suggested_key(layout: Layout, rows: _Rows, likely: list[int]) -> list[int]:
+def _suggested_key(layout: TableLayout, rows: _Rows, likely: list[int]) -> list[int]:
     """One that leaves no sign of several drawings under one name, or else none."""
     key = [i for i in dict.fromkeys(likely) if _count(rows, [i]) < len(rows)]
     free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
@@ -213,7 +220,7 @@ def _suggested_key(layout: Layout, rows: _Rows, likely: list[int]) -> list[int]:
     return key if _count(rows, key + clock) >= (1 - _REPEATS_TOLERATED) * len(rows) else []
 
 
-def _unsure(layout: Layout, rows: _Rows, likely: list[int]) -> UnclearError:
+def _unsure(layout: TableLayout, rows: _Rows, likely: list[int]) -> UnclearError:
     names = [layout.header[i] for i in _suggested_key(layout, rows, likely)]
     example = column_option("name", names or ["A", "B"])
     return UnclearError(

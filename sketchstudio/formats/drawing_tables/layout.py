@@ -24,7 +24,7 @@ class NoDrawingsError(TableError):
 class UnclearError(TableError):
     """A table of drawings that needs `--column` options, which the message gives."""
 
-    def __init__(self, message: str, layout: "Layout") -> None:
+    def __init__(self, message: str, layout: "TableLayout") -> None:
         super().__init__(message)
         self.layout = layout
         """As far as it was found."""
@@ -45,7 +45,7 @@ class PenMarks(Enum):
 
 
 @dataclass
-class Layout:
+class TableLayout:
     header: list[str]
     roles: dict[str, int] = field(default_factory=dict)
     """The column of each role but `name`."""

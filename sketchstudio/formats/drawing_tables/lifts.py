@@ -8,7 +8,7 @@ import numpy as np
 from sketchstudio.arrays import Floats, Mask
 from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import is_missing, number_or_nan
-from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks
+from sketchstudio.formats.drawing_tables.layout import PenMarks, TableLayout
 from sketchstudio.formats.tables import Cell, cell_text
 
 _YES, _NO = {"true", "t", "yes", "y", "on"}, {"false", "f", "no", "n", "off"}
@@ -48,7 +48,7 @@ def pen_marks(heading: str, marks: list[str]) -> PenMarks:
     return PenMarks.NUMBER
 
 
-def has_lifts(layout: Layout, rows: list[list[Cell]]) -> bool:
+def has_lifts(layout: TableLayout, rows: list[list[Cell]]) -> bool:
     """Whether anything in these rows could tell one stroke from the next."""
     roles = layout.roles
     if any(is_missing(row[roles["x"]]) for row in rows):

@@ -4,14 +4,14 @@ import numpy as np
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables.cells import Cells, numbers_in
-from sketchstudio.formats.drawing_tables.layout import Layout, PenMarks
+from sketchstudio.formats.drawing_tables.layout import PenMarks, TableLayout
 from sketchstudio.formats.drawing_tables.lifts import pen_states
 from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.sketch import Sketch
 
 
-def from_points(cells: Cells, layout: Layout, notes: list[str]) -> Sketch:
+def from_points(cells: Cells, layout: TableLayout, notes: list[str]) -> Sketch:
     """`cells` has each role's column. A row with neither x nor y lifts the pen."""
     xy = np.column_stack([numbers_in(cells[axis]) for axis in "xy"])
     if (np.isnan(xy).sum(axis=1) == 1).any():

@@ -19,9 +19,9 @@ from sketchstudio.formats.drawing_tables.cells import (
 )
 from sketchstudio.formats.drawing_tables.layout import (
     Columns,
-    Layout,
     NoDrawingsError,
     PenMarks,
+    TableLayout,
     UnclearError,
     column_option,
     given_columns,
@@ -38,7 +38,7 @@ _SECONDS, _MILLISECONDS = {"s", "sec", "secs", "seconds"}, {"ms", "msec", "milli
 _EPOCH_UNITS = {1e9: 1000.0, 1e12: 1.0, 1e15: 1e-3, 1e18: 1e-6}
 
 
-def find_layout(header: list[str], rows: list[list[Cell]], columns: Columns) -> Layout:
+def find_layout(header: list[str], rows: list[list[Cell]], columns: Columns) -> TableLayout:
     """What the user has named stands, and the rest is found. Raises `TableError` if unsure."""
     return _Finder(header, rows, given_columns(header, columns)).layout()
 
@@ -49,9 +49,9 @@ class _Finder:
     ) -> None:
         self._header, self._rows, self._given = header, rows, given
         self._roles = {role: found[0] for role, found in given.items() if found and role != "name"}
-        self._layout = Layout(header, self._roles)
+        self._layout = TableLayout(header, self._roles)
 
-    def layout(self) -> Layout:
+    def layout(self) -> TableLayout:
         layout, roles = self._layout, self._roles
         if not roles.keys() & {"x", "y"}:
             self._find_drawings()

@@ -18,7 +18,7 @@ from sketchstudio.formats.drawing_tables.cells import (
     numbers_in,
     paths_in,
 )
-from sketchstudio.formats.drawing_tables.layout import Layout
+from sketchstudio.formats.drawing_tables.layout import TableLayout
 from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
 from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
@@ -29,7 +29,7 @@ _TIME_KEYS = ("t", "time", "timestamp")
 
 
 def from_strokes(
-    cells: Cells, layout: Layout, notes: list[str], traced: tuple[Floats, Ints] | None
+    cells: Cells, layout: TableLayout, notes: list[str], traced: tuple[Floats, Ints] | None
 ) -> tuple[Sketch, Parts]:
     """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
     items = cells["strokes"]
@@ -61,7 +61,7 @@ def from_strokes(
     return sketch, parts
 
 
-def in_order(cells: Cells, layout: Layout, notes: list[str]) -> Cells:
+def in_order(cells: Cells, layout: TableLayout, notes: list[str]) -> Cells:
     """The rows of a table of strokes, by their numbers or else their times."""
     by = next((role for role in ("order", "start", "end") if role in cells), None)
     if by is None:

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from sketchstudio.formats.svg.canvas import Canvas
 from sketchstudio.formats.svg.colours import Colour, shows
 from sketchstudio.formats.svg.geometry import Line, bounds
 from sketchstudio.formats.svg.marks import Mark, points_of
+from sketchstudio.formats.svg.raster import Raster
 
 _SHEER = 0.75  # the most opaque that a highlighter is
 _WIDER = 2.5  # times the pen
@@ -61,7 +61,7 @@ def _if_scribbled(group: list[Mark], everything: Line) -> list[Mark]:
     strokes = [mark for mark in group if mark.pen.stroke]
     if not strokes:
         return []
-    canvas = Canvas(everything, "1", _SIZE)
+    canvas = Raster(everything, "1", _SIZE)
     for mark in strokes:
         canvas.stroke(mark, 1)
     painted = np.asarray(canvas.image)

@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.svg.canvas import SIZE, Canvas
 from sketchstudio.formats.svg.colours import Colour
 from sketchstudio.formats.svg.geometry import Line, clip, contains, xy
 from sketchstudio.formats.svg.marks import Mark
+from sketchstudio.formats.svg.raster import SIZE, Raster
 from sketchstudio.formats.svg.shapes import ImageElement
 from sketchstudio.formats.svg.values import Affine, Box, fitted
 from sketchstudio.sketch.pictures.coverage import is_blank
@@ -59,7 +59,7 @@ def composed(pictures: list[PlacedPicture], marks: list[Mark], paper: Colour) ->
     if len(pictures) == 1 and not marks and first.is_whole and is_upright:
         return first.file
     outlines = [picture.outline for picture in pictures]
-    canvas = Canvas(np.concatenate(outlines + [x for mark in marks for x in mark.lines]), "RGB")
+    canvas = Raster(np.concatenate(outlines + [x for mark in marks for x in mark.lines]), "RGB")
     canvas.clear(paper.levels)
     layers: list[PlacedPicture | Mark] = [*pictures, *marks]
     for layer in sorted(layers, key=lambda layer: layer.order):
@@ -112,7 +112,7 @@ def _placed(
     return PlacedPicture(element.order, file, image, matrix, outlines[0], is_whole)
 
 
-def _paste(picture: PlacedPicture, canvas: Canvas) -> None:
+def _paste(picture: PlacedPicture, canvas: Raster) -> None:
     origin, across, down = canvas.placed(np.array([picture.matrix.apply(z) for z in (0, 1, 1j)]))
     across, down = across - origin, down - origin
     forward = [[across.real, down.real, origin.real], [across.imag, down.imag, origin.imag]]

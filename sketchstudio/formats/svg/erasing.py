@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints, Mask
-from sketchstudio.formats.svg.canvas import SIZE, Canvas
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, shows
 from sketchstudio.formats.svg.geometry import Line, extent, length, subdivided
 from sketchstudio.formats.svg.marks import Mark, placed_marks, points_of
+from sketchstudio.formats.svg.raster import SIZE, Raster
 from sketchstudio.formats.svg.shapes import Stencil
 
 _OPAQUE = 0.9
@@ -50,7 +50,7 @@ class Cover:
 
     def hides(self, points: Line, orders: Ints, widths: Floats | float = 0) -> Mask:
         """For each point of the mark of that order, whether its whole width is out of sight."""
-        canvas = Canvas(self._points)
+        canvas = Raster(self._points)
         reach = np.maximum(_CORE * np.multiply(widths, canvas.scale), 1)
         probes = [canvas.placed(points) + side * reach for side in (1, 1j, -1, -1j)]
         rows = np.imag(probes).clip(0, canvas.image.height - 1).astype(np.int16)
@@ -124,7 +124,7 @@ def _erases(paint: Colour | None, paper: Colour) -> bool:
     return paint is not None and paint.alpha >= _OPAQUE and not shows(paint, paper)
 
 
-def _let_through(stencil: Stencil, canvas: Canvas) -> Ints:
+def _let_through(stencil: Stencil, canvas: Raster) -> Ints:
     """(height, width) how much of what lies under a mask shows, from 0 to 255."""
     canvas.clear()
     for mark in placed_marks(stencil.shapes, None):

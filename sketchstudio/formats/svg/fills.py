@@ -4,11 +4,11 @@ import numpy as np
 from PIL import Image
 
 from sketchstudio.arrays import Ints, Mask
-from sketchstudio.formats.svg.canvas import SIZE, Canvas
 from sketchstudio.formats.svg.colours import Colour, shows
 from sketchstudio.formats.svg.erasing import Cover
 from sketchstudio.formats.svg.geometry import xy
 from sketchstudio.formats.svg.marks import Mark, points_of
+from sketchstudio.formats.svg.raster import SIZE, Raster
 from sketchstudio.sketch.pictures.files import encode
 
 _WIDEST_LINE = 0.1 * SIZE
@@ -23,7 +23,7 @@ def visible(marks: list[Mark], paper: Colour) -> list[Mark]:
     shown = {pen: shows(pen.stroke, paper) or shows(pen.fill, paper) for pen in pens}
     if all(shown.values()) or not any(shows(pen.fill, paper) for pen in shown):
         return [mark for mark in marks if shown[mark.pen]]
-    canvas = Canvas(points_of(marks))
+    canvas = Raster(points_of(marks))
     kept = []
     for mark in marks:
         if shown[mark.pen] or _share_painted(canvas, mark) > 0.4:
@@ -43,7 +43,7 @@ def picture_of_lines(marks: list[Mark], paper: Colour, cover: Cover) -> bytes | 
     candidates = _inked_fills(marks, paper)
     if not candidates.any():
         return None
-    canvas = Canvas(points_of(marks))
+    canvas = Raster(points_of(marks))
     for number, mark in enumerate(marks, 1):
         if mark.pen.fill and (mark.pen.fill.alpha > 0.5 or candidates[number]):
             canvas.fill(mark, number)
@@ -78,7 +78,7 @@ def picture_of_lines(marks: list[Mark], paper: Colour, cover: Cover) -> bytes | 
     return None if bare.all() else encode(Image.fromarray(bare))
 
 
-def _share_painted(canvas: Canvas, mark: Mark) -> float:
+def _share_painted(canvas: Raster, mark: Mark) -> float:
     """How much of a mark's outline lies on paint."""
     probes = np.concatenate([np.append(x, (x[1:] + x[:-1]) / 2) for x in mark.lines])
     points = xy(canvas.placed(probes[:: len(probes) // 64 + 1])).astype(int).tolist()

@@ -20,9 +20,9 @@ from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.fills import picture_of_lines, visible
 from sketchstudio.formats.svg.geometry import bounds, contains, xy
 from sketchstudio.formats.svg.marks import Mark, marks_on_paper, points_of
+from sketchstudio.formats.svg.page_ruling import without_ruling
 from sketchstudio.formats.svg.scene import Scene
 from sketchstudio.formats.svg.segments import strokes_of
-from sketchstudio.formats.svg.stationery import without_stationery
 from sketchstudio.formats.svg.values import numbers
 from sketchstudio.formats.svg.writer import PARTS, PARTS_SOURCE, PICTURE, STROKES, TIMES
 from sketchstudio.sketch import Entry, Sketch
@@ -50,7 +50,7 @@ def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
 def _sketch(root: Element, notes: list[str]) -> Sketch:
     scene = Scene(root)
     painted, paper = marks_on_paper(scene)
-    painted = without_stationery(painted, scene.page)
+    painted = without_ruling(painted, scene.page)
     pictures = placed_pictures(scene.images, notes, has_marks=bool(painted))
     paper = paper or (WHITE if pictures else paper_meant_for(painted))
     lines_only = without_colouring(painted, paper)

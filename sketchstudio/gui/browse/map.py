@@ -20,7 +20,7 @@ from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.tasks.mapping import SketchMap, make_map, saved_map
+from sketchstudio.tasks.exploring import SketchMap, make_map, saved_map
 
 _HELP = "Drag to lasso, scroll to zoom, right-drag to pan."
 _AGAIN = "Map the scope again"

@@ -23,7 +23,7 @@ from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View, command_butt
 from sketchstudio.session import NO_IDS, Scope, Session
 from sketchstudio.session.commands import restore_removed
 from sketchstudio.session.finder import Finder
-from sketchstudio.tasks.homes import starter_path
+from sketchstudio.tasks.workspace import starter_path
 
 _EMPTY, _FILLED, _WAITING = range(3)
 

@@ -12,8 +12,7 @@ from sketchstudio.gui.widgets.controls import button, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.comparing.comparison import Comparison
-from sketchstudio.tasks.comparing.portraits import Portrait
+from sketchstudio.tasks.comparing import Comparison, Portrait
 
 _MOST_TABLE_ROWS = 10_000
 

@@ -15,9 +15,7 @@ from sketchstudio.gui.plots.colours import number_colours
 from sketchstudio.gui.plots.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, faded, series
-from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison
-from sketchstudio.tasks.comparing.portraits import Portrait
-from sketchstudio.tasks.comparing.questions import RECOGNISABILITY
+from sketchstudio.tasks.comparing import MOST_COLOURS, RECOGNISABILITY, Comparison, Portrait
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:

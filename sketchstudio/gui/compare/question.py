@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.gui.widgets.controls import Action, Choice, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
-from sketchstudio.tasks.comparing.questions import Choices, Question
+from sketchstudio.tasks.comparing import Choices, Design
 
 _LETTERS = 11
 _TITLE_HEIGHT = 20  # as tall as the tick box that comes and goes beside one title
@@ -40,10 +40,10 @@ class QuestionBar(QWidget):
         self.setLayout(layout)
 
     @property
-    def value(self) -> Question:
+    def value(self) -> Design:
         colour = self.colour.value if self.colour.isEnabled() else None
         parts = self.by.value, self.unit.value, colour, self.ranges.isChecked()
-        return Question(self.measure.value, *parts)
+        return Design(self.measure.value, *parts)
 
     def reset(self) -> None:
         self._chosen.clear()
@@ -76,7 +76,7 @@ class QuestionBar(QWidget):
     def offer_ranges(self, is_binned: bool) -> None:
         self.ranges.setVisible(is_binned or not self.ranges.isChecked())
 
-    def show_question(self, question: Question) -> None:
+    def show_question(self, question: Design) -> None:
         for choice, name in zip(self._choices, question[:4], strict=True):
             choice.show_value(name)
             self._chosen[choice] = name

@@ -11,8 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from sketchstudio.gui.painting import CENTRE, draw_dot, draw_picture, draw_text
 from sketchstudio.gui.plots.elements import LINE_HEIGHT, figure_font
 from sketchstudio.gui.theme import COLOURS, faded
-from sketchstudio.tasks.comparing.comparison import Comparison
-from sketchstudio.tasks.comparing.portraits import Portrait
+from sketchstudio.tasks.comparing import Comparison, Portrait
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

@@ -16,11 +16,18 @@ from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.tasks.comparing.answers import NoSketchesError, answer
-from sketchstudio.tasks.comparing.portraits import Portrait, portraits
-from sketchstudio.tasks.comparing.questions import RECOGNISABILITY, Choices, Question, choices
+from sketchstudio.tasks.comparing import (
+    RECOGNISABILITY,
+    Choices,
+    Design,
+    NoSketchesError,
+    Portrait,
+    choices,
+    compare_groups,
+    portraits,
+)
 
-_Asked = tuple[Question, tuple[Condition, ...]]
+_Asked = tuple[Design, tuple[Condition, ...]]
 _MEASURING = (
     "Measuring how recognisable each sketch is, with models that never saw it."
     " This is done once, and kept."
@@ -97,7 +104,7 @@ class CompareView(AnalysisView):
         return self.question.value, self.session.scope.conditions
 
     def _ask_simply(self) -> None:
-        self.question.show_question(Question("ink_area"))
+        self.question.show_question(Design("ink_area"))
         self._start()
 
     def _start(self) -> None:
@@ -106,7 +113,7 @@ class CompareView(AnalysisView):
         self._asked = asked = question, scope = self._wanted
 
         def work(collection: Collection, progress: Progress) -> list[Portrait]:
-            found = answer(collection, question, scope, progress=progress.part(0, 0.9))
+            found = compare_groups(collection, question, scope, progress=progress.part(0, 0.9))
             progress.publish(ComparisonFigure(found))  # placing a million dots takes a while
             return portraits(collection, found, progress.part(0.9, 1))
 

@@ -10,7 +10,7 @@ from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session import Session
 from sketchstudio.sketch import Crop
-from sketchstudio.tasks.cropping import CropReport, Pages, crop, pages_of
+from sketchstudio.tasks.annotating import CropReport, Pages, crop, pages_of
 from sketchstudio.wording import count
 
 _HINT = (

@@ -38,7 +38,7 @@ _MERGE_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 _HINT = "Draw here: a cat, a house, a bicycle…\nOr drop or paste a picture."
 
 
-class Canvas(QWidget):
+class DrawingPad(QWidget):
     """Its `sketch` is never changed in place, so earlier ones serve as undo steps."""
 
     moved = Signal()
@@ -48,7 +48,7 @@ class Canvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Canvas")
+        self.setAccessibleName("DrawingPad")
         self.setMinimumSize(240, 240)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

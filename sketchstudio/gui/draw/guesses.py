@@ -12,12 +12,14 @@ from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, menu_tool, pl
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.locations import write_file
+from sketchstudio.models.model_file import SUFFIX as MODEL_SUFFIX
+from sketchstudio.models.recogniser import Recognition
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.files import MODEL_SUFFIX, add_to_library
-from sketchstudio.tasks.library import DEFAULT_MODEL, Listed, available_models, model_path
-from sketchstudio.tasks.recognising import Recognition, Vocabulary, known_categories, recognise
+from sketchstudio.tasks.classifying import Vocabulary, known_categories, recognise
+from sketchstudio.tasks.importing import add_to_library
+from sketchstudio.tasks.training import DEFAULT_MODEL, Listed, available_models, model_path
 
 _MOST_COMPARED = 3
 _WAITING = "Guesses appear as you draw"

@@ -6,12 +6,12 @@ from sketchstudio.collection import Collection
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.models.recogniser import Recognition
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.recognising import Recognition
-from sketchstudio.tasks.styling import NamedStyle, nearest_style
+from sketchstudio.tasks.styles import NamedStyle, nearest_style
 from sketchstudio.wording import count
 
 _MOST_SIMILAR = 60

@@ -13,7 +13,7 @@ from sketchstudio.arrays import Pixels
 from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.draw.canvas import Canvas
+from sketchstudio.gui.draw.canvas import DrawingPad
 from sketchstudio.gui.draw.categories import DrawingPrompt
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
@@ -29,10 +29,10 @@ from sketchstudio.session import Session
 from sketchstudio.session.history import Edit
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.converting import save_sketch
-from sketchstudio.tasks.drafts import keep_drawing, kept_drawing
-from sketchstudio.tasks.files import sketch_from_bytes, sketch_from_file
-from sketchstudio.tasks.previews import cleaned_picture
+from sketchstudio.tasks.browsing import cleaned_picture
+from sketchstudio.tasks.exporting import save_sketch
+from sketchstudio.tasks.importing import sketch_from_bytes, sketch_from_file
+from sketchstudio.tasks.workspace import keep_drawing, kept_drawing
 from sketchstudio.wording import count
 
 _SVG_TYPE = "image/svg+xml"
@@ -51,7 +51,7 @@ class DrawView(View):
         self._open_job = session.job_slot(self)
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
-        self.canvas = Canvas()
+        self.canvas = DrawingPad()
         self.guesses = GuessPanel(session)
         self.prompt = DrawingPrompt()
         self.similar_panel = SimilarPanel(session)

@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, text
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
-from sketchstudio.tasks.summaries import Histogram, histogram, value_text
+from sketchstudio.tasks.browsing import Histogram, histogram, value_text
 from sketchstudio.wording import count
 
 _AXIS = 20

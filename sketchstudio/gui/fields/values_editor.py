@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Index, Role
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
-from sketchstudio.tasks.summaries import ValueCounts, value_counts, value_text
+from sketchstudio.tasks.browsing import ValueCounts, value_counts, value_text
 from sketchstudio.wording import count
 
 _OPERATORS = {"=": "is", "!=": "is not", "~": "contains"}

@@ -18,7 +18,7 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in, is_undo_or_redo
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import NO_IDS, Session
-from sketchstudio.tasks.summaries import Summary, summarise
+from sketchstudio.tasks.browsing import Summary, summarise
 from sketchstudio.wording import count
 
 MOST_SUMMARISED_UNASKED = 20_000

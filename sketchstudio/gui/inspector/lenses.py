@@ -24,7 +24,7 @@ from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.explaining import (
+from sketchstudio.tasks.classifying import (
     Explanation,
     Prediction,
     explain_patches,

@@ -28,7 +28,7 @@ from sketchstudio.session import Session
 from sketchstudio.session.commands import remove_selected, revert_selected, toggle_excluded
 from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.converting import save_sketch
+from sketchstudio.tasks.exporting import save_sketch
 from sketchstudio.wording import count, duration
 
 LENSES = (

@@ -14,7 +14,7 @@ from sketchstudio.session import Session
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.timeline import Timeline
-from sketchstudio.tasks.explaining import Prediction, guesses_along, predict
+from sketchstudio.tasks.classifying import Prediction, guesses_along, predict
 
 _IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
 

@@ -27,7 +27,7 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.parts import Piece
-from sketchstudio.tasks.previews import cleaned_picture
+from sketchstudio.tasks.browsing import cleaned_picture
 
 _PEN = 2.0
 _REACH = 8

@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_file
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
-from sketchstudio.tasks.merging import merge
+from sketchstudio.tasks.team import merge
 
 _ABOUT_NAMES = (
     "It is saved in the collection with each edit from now on, so that whoever merges your copy"

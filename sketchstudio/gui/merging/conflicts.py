@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.sketch.parts import pieces_of
-from sketchstudio.tasks.merging import as_each_has_it
+from sketchstudio.tasks.team import as_each_has_it
 
 _COLUMNS = [
     Column("Sketch"),

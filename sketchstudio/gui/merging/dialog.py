@@ -10,7 +10,7 @@ from sketchstudio.gui.merging.conflicts import ConflictList
 from sketchstudio.gui.widgets.controls import set_optional_text, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session import Session
-from sketchstudio.tasks.merging import merge
+from sketchstudio.tasks.team import merge
 from sketchstudio.wording import count
 
 _UNRELATED = "The two collections have no sketch in common, so all of its sketches would be added."

@@ -11,8 +11,9 @@ from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
+from sketchstudio.models.catalogue import MODELS, PARAMETERS, default_parameters
+from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.session import Session
-from sketchstudio.tasks.model_choices import MAX_SKETCHES, MODELS, PARAMETERS, default_parameters
 
 Settings = dict[str, dict[str, Any]]
 _USED_ONLY_WITH = {

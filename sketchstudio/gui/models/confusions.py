@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
+from sketchstudio.analysis.confusions import most_confused, precision_and_recall
 from sketchstudio.arrays import Ints
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.models.tree_panel import TreePanel
@@ -17,7 +18,6 @@ from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import in_proportion
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import NO_IDS, Session
-from sketchstudio.tasks.confusions import most_confused, precision_and_recall
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import some_of
 

@@ -10,10 +10,8 @@ from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
 from sketchstudio.gui.plots.elements import Scale
 from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.tree import Dendrogram
-from sketchstudio.tasks.confusions import hierarchy_of
-from sketchstudio.tasks.evaluating import Run
-from sketchstudio.tasks.experiments import Protocol
-from sketchstudio.tasks.model_choices import default_parameters
+from sketchstudio.models.catalogue import default_parameters
+from sketchstudio.tasks.evaluating import Protocol, Run, hierarchy_of
 
 
 class Setup(NamedTuple):

@@ -10,9 +10,9 @@ from sketchstudio.gui.widgets.controls import Choice, button, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_file
 from sketchstudio.gui.widgets.layouts import column, row
-from sketchstudio.tasks.experiments import Protocol
-from sketchstudio.tasks.library import Listed
-from sketchstudio.tasks.model_choices import SUFFIX
+from sketchstudio.models.model_file import SUFFIX
+from sketchstudio.tasks.evaluating import Protocol
+from sketchstudio.tasks.training import Listed
 
 _GROUPS = "Equal values, such as one participant's, share a fold and count once in the interval."
 _SPLIT = "Trains on the sketches whose value is train, and tests on those with test."

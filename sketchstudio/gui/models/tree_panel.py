@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.analysis.confusions import Hierarchy
+from sketchstudio.analysis.explanation import Descent
 from sketchstudio.collection import Collection
 from sketchstudio.gui.models.figures import exemplars_of
 from sketchstudio.gui.plots.tree import READABLE, Dendrogram
@@ -12,17 +14,10 @@ from sketchstudio.gui.widgets.controls import Choice, button, slider, text, tool
 from sketchstudio.gui.widgets.dialogs import confirm
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.models.tree import CategoryTree
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.tasks.confusions import (
-    TREES,
-    CategoryTree,
-    Descent,
-    Hierarchy,
-    hierarchy_of,
-    trace_down,
-)
-from sketchstudio.tasks.evaluating import Run
+from sketchstudio.tasks.evaluating import TREES, Run, hierarchy_of, trace_down
 from sketchstudio.wording import count, some_of
 
 _WORTH_ZOOMING = 1.6  # below this, smaller leaves are better than hidden ones

@@ -22,15 +22,13 @@ from sketchstudio.gui.widgets.controls import button, plain_tip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
+from sketchstudio.models.catalogue import PAPER_MODELS
 from sketchstudio.progress import Progress
 from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Work
 from sketchstudio.tasks import evaluating
-from sketchstudio.tasks.evaluating import Run
-from sketchstudio.tasks.experiments import Protocol
-from sketchstudio.tasks.library import Listed, available_models
-from sketchstudio.tasks.model_choices import PAPER_MODELS
-from sketchstudio.tasks.training import keep_in_library, train
+from sketchstudio.tasks.evaluating import Protocol, Run
+from sketchstudio.tasks.training import Listed, available_models, keep_in_library, train
 
 _INVITATION = (
     "No results yet",

@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
-from sketchstudio.tasks.figures import FIGURE_KINDS, SIDE_LIMITS
+from sketchstudio.tasks.exporting import FIGURE_KINDS, SIDE_LIMITS
 
 _WIDTHS = {"One column": 85, "Two columns": 175}
 _ABOUT = "On white, as PDF, SVG or PNG at 300 dpi. Save it as CSV for the table behind it."

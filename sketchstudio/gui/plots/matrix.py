@@ -15,7 +15,7 @@ from sketchstudio.gui.plots.colours import LEVELS, heat_colours
 from sketchstudio.gui.plots.elements import ColourBar, LegendEntry, Scale, edges
 from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS
-from sketchstudio.tasks.confusions import CategoryTree
+from sketchstudio.models.tree import CategoryTree
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:

@@ -14,14 +14,14 @@ from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import grey_dilation
 
 from sketchstudio.collection import Collection
+from sketchstudio.formats.tables import write_table
 from sketchstudio.gui.painting import ink_image, painting
 from sketchstudio.gui.plots.elements import figure_font
 from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres
 from sketchstudio.gui.theme import COLOURS, set_colours
 from sketchstudio.gui.tracing import direction_image
 from sketchstudio.locations import write_file
-from sketchstudio.tasks.files import write_table
-from sketchstudio.tasks.previews import preview
+from sketchstudio.tasks.browsing import preview
 
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 60e6

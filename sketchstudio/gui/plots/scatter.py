@@ -21,7 +21,7 @@ from sketchstudio.gui.plots.elements import (
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.plots.landmarks import free_square, region_centres, typical_points
 from sketchstudio.gui.theme import COLOURS, SERIES_LENGTH, blend, faded, series
-from sketchstudio.tasks.mapping import SketchMap
+from sketchstudio.tasks.exploring import SketchMap
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from sketchstudio.analysis.explanation import GuessHistory
 from sketchstudio.gui.painting import draw_dot
 from sketchstudio.gui.plots.elements import LegendEntry, Scale
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, faded, series
 from sketchstudio.models.recogniser import SURE
 from sketchstudio.sketch.timeline import Timeline
-from sketchstudio.tasks.explaining import GuessHistory
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

@@ -12,7 +12,7 @@ from sketchstudio.gui.painting import draw_text
 from sketchstudio.gui.plots.elements import LegendEntry, Scale
 from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.tasks.confusions import CategoryTree
+from sketchstudio.models.tree import CategoryTree
 from sketchstudio.wording import some_of
 
 if TYPE_CHECKING:

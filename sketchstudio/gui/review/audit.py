@@ -18,9 +18,8 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import save_table
 from sketchstudio.session import Session
 from sketchstudio.session.queue import Queue, Turn
-from sketchstudio.tasks import auditing
-from sketchstudio.tasks.auditing import KINDS, Finding
-from sketchstudio.tasks.findings import OpenFindings, open_findings
+from sketchstudio.tasks import reviewing
+from sketchstudio.tasks.reviewing import KINDS, Finding, OpenFindings, open_findings
 from sketchstudio.wording import percent
 
 Verdict = Callable[[Collection, Sequence[Finding]], object]
@@ -55,11 +54,11 @@ class AuditPanel(QueueView):
         self._export = tool("Export these findings", "export-variant", self._save)
         self.grid = PageGrid(session, "Findings", _TILE)
         self.evidence = Evidence(session)
-        self.accept_one = button("", lambda: self._judge(auditing.accept, self._selected))
+        self.accept_one = button("", lambda: self._judge(reviewing.accept, self._selected))
         self.dismiss_one = button(
-            "Dismiss (D)", lambda: self._judge(auditing.dismiss, self._selected)
+            "Dismiss (D)", lambda: self._judge(reviewing.dismiss, self._selected)
         )
-        self.dismiss_page = button("", lambda: self._judge(auditing.dismiss, self._on_page))
+        self.dismiss_page = button("", lambda: self._judge(reviewing.dismiss, self._on_page))
         self.dismiss_page.setToolTip("Shift+D")
         for key, each in (
             ("A", self.accept_one),
@@ -107,7 +106,7 @@ class AuditPanel(QueueView):
         self._set_running(True)
         self.session.start(
             "Auditing",
-            lambda c, progress: auditing.audit(c, features, progress, where=where),
+            lambda c, progress: reviewing.audit(c, features, progress, where=where),
             lambda _: self._start_afresh(),
             on_end=lambda: self._set_running(False),
         )
@@ -133,7 +132,7 @@ class AuditPanel(QueueView):
         return f"No {_WORDS[self.kind][0].lower()} are left{within}", ""
 
     def accept(self) -> None:
-        self._judge(auditing.accept, self._on_page)
+        self._judge(reviewing.accept, self._on_page)
 
     def skip(self) -> None:
         self.queue.skip(self.grid.ids.tolist())

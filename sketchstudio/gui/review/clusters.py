@@ -12,7 +12,7 @@ from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.session.queue import Queue, Turn
-from sketchstudio.tasks.suggesting import clusters_to_name
+from sketchstudio.tasks.reviewing import clusters_to_name
 
 
 class Clusters(UnlabelledView):

@@ -8,8 +8,7 @@ from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.session import NO_IDS, Session
-from sketchstudio.tasks.auditing import Finding
-from sketchstudio.tasks.findings import OpenFindings, examples_of
+from sketchstudio.tasks.reviewing import Finding, OpenFindings, examples_of
 
 
 class Evidence(QWidget):

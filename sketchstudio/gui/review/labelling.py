@@ -15,7 +15,7 @@ from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import Change, Session
 from sketchstudio.session.backlog import LiveBacklog
-from sketchstudio.tasks.suggesting import OWN_LABELS
+from sketchstudio.tasks.reviewing import OWN_LABELS
 
 _MODES = {
     "one by one": "Least certain first",

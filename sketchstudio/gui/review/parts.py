@@ -19,7 +19,7 @@ from sketchstudio.session.parts_work import PartsWork
 from sketchstudio.session.queue import Turn
 from sketchstudio.sketch import Entry, Parts
 from sketchstudio.sketch.parts import Names, Piece, assigned, pieces_of
-from sketchstudio.tasks.parts import PartGuesses, guesses_left
+from sketchstudio.tasks.reviewing import PartGuesses, guesses_left
 from sketchstudio.wording import count
 
 _PAINTING = "Point at a stroke and press its part's key, or paint over strokes. Right-click cuts."

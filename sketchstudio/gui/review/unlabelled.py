@@ -8,7 +8,7 @@ from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.queue import Queue
-from sketchstudio.tasks.labelling import unlabelled
+from sketchstudio.tasks.reviewing import unlabelled
 from sketchstudio.wording import count
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QTimer
 
 from sketchstudio.collection import SUFFIX
+from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.shell.exchange import apply_table
 from sketchstudio.gui.shell.opening import CollectionOpener
-from sketchstudio.tasks.files import MODEL_SUFFIX, TABLE_SUFFIXES, holds_sketches
+from sketchstudio.models.model_file import SUFFIX as MODEL_SUFFIX
+from sketchstudio.tasks.importing import holds_sketches
 
 _OF_MANY = (".zip", SUFFIX, ".csv", ".tsv", ".xlsx", ".parquet")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import INCLUDED, Among, Condition
+from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog, TableDialog
 from sketchstudio.gui.widgets.dialogs import show_text
@@ -14,8 +15,7 @@ from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.files import TABLE_SUFFIXES
-from sketchstudio.tasks.rating import export_ratings
+from sketchstudio.tasks.team import export_ratings
 from sketchstudio.wording import count
 
 _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"

@@ -14,7 +14,7 @@ from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.session import Session
-from sketchstudio.tasks.tables.preview import TablePreview, preview_table
+from sketchstudio.tasks.annotating import TablePreview, preview_table
 
 RATINGS = "ratings"
 EXPORT_KINDS = {

@@ -11,7 +11,7 @@ from sketchstudio.gui.widgets.controls import Choice, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
-from sketchstudio.tasks.downloads import quickdraw_categories
+from sketchstudio.tasks.importing import quickdraw_categories
 from sketchstudio.wording import count, some_of
 
 _LABELLING = {

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.errors import StudioError
+from sketchstudio.formats import ReadOptions
 from sketchstudio.gui.shell.preview_tables import THUMBNAIL, DrawingList, RoleTable
 from sketchstudio.gui.widgets.controls import (
     Choice,
@@ -23,8 +24,8 @@ from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
-from sketchstudio.tasks import import_preview
-from sketchstudio.tasks.import_preview import ImportPreview, Question, ReadOptions
+from sketchstudio.tasks import importing
+from sketchstudio.tasks.importing import ImportPreview, ImportProposal
 from sketchstudio.wording import count, some_of
 
 ENCODINGS = {
@@ -56,7 +57,7 @@ class ImportPreviewDialog(Dialog):
     """`options` always gives what is shown, once the button allows importing."""
 
     def __init__(
-        self, parent: QWidget, session: Session, sources: Sequence[Path], question: Question
+        self, parent: QWidget, session: Session, sources: Sequence[Path], question: ImportProposal
     ) -> None:
         self._sources, self.options = sources, question.options
         self.roles = RoleTable(self._set_role)
@@ -109,7 +110,7 @@ class ImportPreviewDialog(Dialog):
         self._refresh()
 
     def _set_role(self, heading: str, role: str) -> None:
-        self.options = import_preview.with_role(self.options, self.roles.by_role, heading, role)
+        self.options = importing.with_role(self.options, self.roles.by_role, heading, role)
         self.roles.show_roles(self.roles.by_role | self.options.headings())
         self._refresh()
 
@@ -136,7 +137,7 @@ class ImportPreviewDialog(Dialog):
         options, size = self.options, round(THUMBNAIL * self.devicePixelRatioF())
 
         def work(progress: Progress) -> ImportPreview:
-            return import_preview.preview_import(self._sources, options, size, progress)
+            return importing.preview_import(self._sources, options, size, progress)
 
         self._job.compute(work, Job(None, self._show, self._show_failure))
 
@@ -155,7 +156,7 @@ class ImportPreviewDialog(Dialog):
         self.drawings.show_preview(preview)
         self.roles.show_fields({name for entry in preview.entries for name in entry.fields})
         summary = f"The first {count(shown, 'drawing')}" if shown else "No drawings yet"
-        if 0 < shown < import_preview.DRAWINGS_SHOWN:
+        if 0 < shown < importing.DRAWINGS_SHOWN:
             summary = count(shown, "drawing")
         if table and table.per_row:
             summary += f", from one {table.per_row} per row"

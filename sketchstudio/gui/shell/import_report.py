@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.formats import Notice
 from sketchstudio.gui.widgets.controls import button
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.importing import ImportReport, Notice
+from sketchstudio.tasks.importing import ImportReport
 
 
 def announce_import(window: QWidget, session: Session, report: ImportReport) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import SUFFIX, Collection
 from sketchstudio.errors import FileLostError, StudioError
+from sketchstudio.formats import ReadOptions
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.settings import add_recent_collection, recent_collections
 from sketchstudio.gui.shell.import_forms import AddDialog, QuickDrawDialog
@@ -22,10 +23,9 @@ from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_files, ask_folde
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Action, Job, Work
-from sketchstudio.tasks import downloads, homes, importing
-from sketchstudio.tasks.import_preview import Question, ReadOptions, question_for
-from sketchstudio.tasks.importing import ImportReport
-from sketchstudio.tasks.relocating import continue_in, open_collection, save_as
+from sketchstudio.tasks import importing, workspace
+from sketchstudio.tasks.importing import ImportProposal, ImportReport, propose_import
+from sketchstudio.tasks.workspace import continue_in, open_collection, save_as
 
 _RECOUNT_SECONDS = 0.7
 _COLLECTIONS = f"Collections (*{SUFFIX});;All files (*)"
@@ -75,7 +75,7 @@ class CollectionOpener:
 
         def open_with(options: ReadOptions | None) -> None:
             self._open(
-                lambda progress: homes.collection_for(paths, progress, options),
+                lambda progress: workspace.collection_for(paths, progress, options),
                 lambda: self.import_paths(paths, options=options),
             )
 
@@ -108,7 +108,7 @@ class CollectionOpener:
         prompt = "Its name. It is kept in your data folder until you save it elsewhere."
         if title := ask_text(self._window, "New collection", prompt):
             self._open(
-                lambda _: homes.new_collection(title),
+                lambda _: workspace.new_collection(title),
                 lambda: self._session.command_requested.emit("view-draw"),
             )
 
@@ -136,7 +136,7 @@ class CollectionOpener:
     def get_tu_berlin(self) -> None:
         job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
         if not any(other.title == job.title for other in self._session.jobs.running):
-            self._session.jobs.start(downloads.download_tu_berlin, job)
+            self._session.jobs.start(importing.download_tu_berlin, job)
 
     def get_quickdraw(self) -> None:
         dialog = QuickDrawDialog(self._window)
@@ -150,17 +150,17 @@ class CollectionOpener:
             def stream() -> None:
                 self._fill(
                     "Getting Quick, Draw!",
-                    lambda c, p: downloads.get_quickdraw(c, categories, each, raw=raw, progress=p),
+                    lambda c, p: importing.get_quickdraw(c, categories, each, raw=raw, progress=p),
                 )
 
-            self._open(lambda _: homes.named_collection("Quick, Draw!"), stream)
+            self._open(lambda _: workspace.named_collection("Quick, Draw!"), stream)
 
     def _ask_how_to_read(
         self, paths: Sequence[Path], then: Callable[[ReadOptions | None], object], asks_again: bool
     ) -> None:
         """Tables and structured names get a preview. Nothing is opened until it is accepted."""
 
-        def ask(question: Question | None) -> None:
+        def ask(question: ImportProposal | None) -> None:
             if question is None or (question.is_answered and not asks_again):
                 then(question.options if question else None)
             elif (
@@ -170,7 +170,7 @@ class CollectionOpener:
             elif self._session.collection is None:
                 self.reopen_last()
 
-        self._open_job.compute(partial(question_for, paths), Job("Opening", ask))
+        self._open_job.compute(partial(propose_import, paths), Job("Opening", ask))
 
     def _open(
         self,
@@ -265,11 +265,11 @@ class CollectionOpener:
 
     def _import_tu_berlin(self, archive: Path) -> None:
         self._open(
-            lambda _: homes.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
+            lambda _: workspace.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
         )
 
     def _offer_manual_download(self, error: StudioError) -> None:
-        addresses = "\n".join(downloads.TU_BERLIN_ADDRESSES)
+        addresses = "\n".join(importing.TU_BERLIN_ADDRESSES)
         advice = text(
             f"The download failed. Fetch the file (50 MB) another way, from:\n\n{addresses}"
         )
@@ -288,4 +288,4 @@ class CollectionOpener:
 
 
 def _starter(_: Progress) -> Collection:
-    return homes.starter_collection()
+    return workspace.starter_collection()

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sketchstudio.formats.survey import TableOutline
 from sketchstudio.gui.painting import ink_image
 from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import Choice, plain_tip
-from sketchstudio.tasks.import_preview import ImportPreview, TableOutline
+from sketchstudio.tasks.importing import ImportPreview
 
 ROLES = {
     "": "No role",

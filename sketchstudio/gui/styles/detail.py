@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.analysis.traits import Portrait
 from sketchstudio.arrays import Ints
 from sketchstudio.gui.plots.charts import CurveChart
 from sketchstudio.gui.plots.export import export_figure, export_view
@@ -29,10 +30,10 @@ from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.grid import SketchStrip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row, scrolling
 from sketchstudio.session import Session
-from sketchstudio.tasks import styling
-from sketchstudio.tasks.explaining import CategoryOcclusion, category_occlusion
-from sketchstudio.tasks.library import load_recogniser
-from sketchstudio.tasks.styling import CategoryStyles, NamedStyle, Portrait
+from sketchstudio.tasks import styles
+from sketchstudio.tasks.classifying import CategoryOcclusion, category_occlusion
+from sketchstudio.tasks.styles import CategoryStyles, NamedStyle
+from sketchstudio.tasks.training import load_recogniser
 from sketchstudio.wording import count
 
 _MAP_HELP = "Drag to lasso. Ctrl and the wheel zoom, a right drag pans, and 0 shows it all."
@@ -97,14 +98,14 @@ class StyleDetail(QWidget):
 
     def show_styles(self, found: CategoryStyles) -> None:
         last, self.found = self.found, found
-        same = last and (last.key, last.k, last.basis.stamp) == (
+        same = last and (last.key, last.k, last.provenance.stamp) == (
             found.key,
             found.k,
-            found.basis.stamp,
+            found.provenance.stamp,
         )
         if not same:
             self._rebuild(found)
-        self._names_job.read(lambda c, _: styling.style_names(c, found), self._show_names)
+        self._names_job.read(lambda c, _: styles.style_names(c, found), self._show_names)
 
     def tag(self) -> None:
         if not any(each.name.text() for each in self.rows):
@@ -112,7 +113,7 @@ class StyleDetail(QWidget):
         elif found := self.found:
             self._commit_names()
             self._session.edit(
-                lambda c: styling.tag_styles(c, found),
+                lambda c: styles.tag_styles(c, found),
                 lambda _: self._session.status_message.emit("Tagged the named styles"),
             )
 
@@ -165,9 +166,7 @@ class StyleDetail(QWidget):
         for source in (self.map, self.silhouettes):
             self._session.restrict_selection(found.ids, source=source)
         self._plot(found, [None] * found.k)
-        self._portraits_job.run(
-            lambda c, _: styling.style_portraits(c, found), self._show_portraits
-        )
+        self._portraits_job.run(lambda c, _: styles.style_portraits(c, found), self._show_portraits)
 
     def _plot(self, found: CategoryStyles, names: list[str | None]) -> None:
         self._titles = [name or f"style {number}" for number, name in enumerate(names, 1)]
@@ -184,7 +183,7 @@ class StyleDetail(QWidget):
             self._session, title, series(style), ids, total, directions=found.by_process
         )
         made.named.connect(
-            lambda name: self._session.edit(lambda c: styling.name_style(c, found, style, name))
+            lambda name: self._session.edit(lambda c: styles.name_style(c, found, style, name))
         )
         return made
 

@@ -17,8 +17,8 @@ from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.gui.plots.scatter import SketchScatter
 from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.tracing import heat_image
-from sketchstudio.tasks.explaining import CategoryOcclusion
-from sketchstudio.tasks.styling import CategoryStyles, NamedStyle
+from sketchstudio.tasks.classifying import CategoryOcclusion
+from sketchstudio.tasks.styles import CategoryStyles, NamedStyle
 
 if TYPE_CHECKING:
     from sketchstudio.gui.plots.canvas import Canvas

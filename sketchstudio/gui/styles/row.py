@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from sketchstudio.analysis.traits import Portrait
 from sketchstudio.arrays import Ints, Pixels
 from sketchstudio.gui.painting import (
     CENTRE,
@@ -21,7 +22,6 @@ from sketchstudio.gui.widgets.grid import GAP, SketchStrip
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
-from sketchstudio.tasks.styling import Portrait
 from sketchstudio.wording import count
 
 _TILE = 58

@@ -18,8 +18,8 @@ from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.tasks import styling
-from sketchstudio.tasks.styling import CategoryStyles, StyleSummary
+from sketchstudio.tasks import styles
+from sketchstudio.tasks.styles import CategoryStyles, StyleSummary
 
 _COLUMNS = [
     Column("Category", wide=True),
@@ -82,7 +82,7 @@ class StylesView(AnalysisView):
     def refresh(self) -> None:
         features, where = self.features.value, self.session.scope.conditions
         self._summaries_job.read(
-            lambda c, _: styling.style_summaries(c, features, where), self._summarise
+            lambda c, _: styles.style_summaries(c, features, where), self._summarise
         )
 
     def take_focus(self) -> None:
@@ -97,7 +97,7 @@ class StylesView(AnalysisView):
         features, where = self.features.value, self.session.scope.conditions
 
         def work(collection: Collection, progress: Progress) -> None:
-            for found in styling.all_styles(collection, features, progress, where=where):
+            for found in styles.all_styles(collection, features, progress, where=where):
                 progress.publish(found)
 
         def note(found: CategoryStyles) -> None:
@@ -125,7 +125,7 @@ class StylesView(AnalysisView):
 
         def work(collection: Collection, progress: Progress) -> tuple[CategoryStyles, bool]:
             before = collection.revision()
-            found = styling.category_styles(collection, category, features, progress, where=where)
+            found = styles.category_styles(collection, category, features, progress, where=where)
             return found, collection.revision() != before
 
         def show(outcome: tuple[CategoryStyles, bool]) -> None:
@@ -148,7 +148,7 @@ class StylesView(AnalysisView):
             self._styles_job.cancel()
             chosen = replace(found, k=k, k_is_chosen=True)
             self._show(chosen)
-            self.session.store(lambda collection: styling.save_styles(collection, chosen))
+            self.session.store(lambda collection: styles.save_styles(collection, chosen))
 
     def _change_features(self) -> None:
         self._styles_job.cancel()

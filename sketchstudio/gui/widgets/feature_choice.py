@@ -5,13 +5,20 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.features.catalogue import usable_features
+from sketchstudio.features.semantic import (
+    DOWNLOAD_SIZE,
+    HOW_TO_INSTALL,
+    REPOSITORY,
+    use_folder,
+    what_is_missing,
+)
 from sketchstudio.gui.widgets.controls import Action, Choice, button, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_folder
 from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Job
-from sketchstudio.tasks import feature_sets
-from sketchstudio.tasks.downloads import download_siglip
+from sketchstudio.tasks.importing import download_siglip
 
 
 class FeatureChoice(Choice):
@@ -31,7 +38,7 @@ class FeatureChoice(Choice):
 
     def _options(self) -> dict[str | None, str]:
         options: dict[str | None, str] = {None: "Automatic features"} if self._automatic else {}
-        usable = feature_sets.usable_features(has_strokes=self._session.overview.has_strokes)
+        usable = usable_features(has_strokes=self._session.overview.has_strokes)
         options.update(usable.items())
         return options
 
@@ -47,8 +54,8 @@ class FeatureChoice(Choice):
 
 def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
     """If it is not, offer to get it. `retry` follows the choice of a copy, which takes no wait."""
-    missing = feature_sets.what_is_missing()
-    if missing == feature_sets.HOW_TO_INSTALL:
+    missing = what_is_missing()
+    if missing == HOW_TO_INSTALL:
         Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()
     elif missing:
         _offer_download(parent, session, retry)
@@ -60,16 +67,14 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
 
     def choose_copy() -> None:
         nonlocal copy
-        if copy := ask_folder(dialog, f"A copy of {feature_sets.REPOSITORY}"):
+        if copy := ask_folder(dialog, f"A copy of {REPOSITORY}"):
             dialog.reject()
 
     about = (
         "SigLIP 2 understands both sketches and words. It is downloaded once, from huggingface.co:"
-        f" {feature_sets.REPOSITORY}, {feature_sets.DOWNLOAD_SIZE}."
+        f" {REPOSITORY}, {DOWNLOAD_SIZE}."
     )
-    dialog = Dialog(
-        parent, "SigLIP 2", text(about, wrap=True), action=f"Download {feature_sets.DOWNLOAD_SIZE}"
-    )
+    dialog = Dialog(parent, "SigLIP 2", text(about, wrap=True), action=f"Download {DOWNLOAD_SIZE}")
     dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
         ready = Job(
@@ -78,5 +83,5 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
         session.jobs.start(download_siglip, ready)
     elif folder := copy:
         session.jobs.start(
-            lambda _: feature_sets.use_folder(folder), Job("Checking the folder", lambda _: retry())
+            lambda _: use_folder(folder), Job("Checking the folder", lambda _: retry())
         )

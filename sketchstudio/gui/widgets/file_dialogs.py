@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from sketchstudio.formats import SUFFIXES
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.dialogs import confirm
 from sketchstudio.locations import safe_name
-from sketchstudio.tasks.files import SUFFIXES
 
 SKETCH_FILES = f"Sketches ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from sketchstudio.formats.tables import write_table
 from sketchstudio.gui.painting import LEFT, RIGHT
 from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.session import Session
-from sketchstudio.tasks.files import write_table
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

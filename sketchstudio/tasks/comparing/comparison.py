@@ -12,7 +12,7 @@ from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Field
-from sketchstudio.tasks.comparing.questions import Question
+from sketchstudio.tasks.comparing.design import Design
 from sketchstudio.wording import count
 
 MOST_COLOURS = 10
@@ -22,7 +22,7 @@ MOST_COLOURS = 10
 class Comparison:
     """A series is one colour's sketches, or for a text measure one of its values."""
 
-    question: Question
+    question: Design
     measure: Field
     by: Field | None
     groups: Grouping

@@ -8,11 +8,16 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.copies import DIMENSIONS, find_copies
-from sketchstudio.tasks.out_of_fold import judge
-from sketchstudio.tasks.seen import default_features, is_in_sample
-from sketchstudio.tasks.study import Study, scope_words
-from sketchstudio.tasks.vectors import compact_vectors, features_named
+from sketchstudio.tasks.evaluating import out_of_fold_scores
+from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.vectors import (
+    DIMENSIONS,
+    compact_vectors,
+    default_features,
+    features_named,
+    find_copies,
+    is_in_sample,
+)
 
 
 class Recognisability(NamedTuple):
@@ -35,26 +40,26 @@ def recognisability(
     It comes from a model that saw neither that sketch, nor a copy, nor any with the same `unit`.
     """
     where = conditions(where)
-    study = Study.testable(collection, where).grouped_by(unit).learnable(unit)
+    dataset = Dataset.testable(collection, where).grouped_by(unit).learnable(unit)
     model = make_model("ridge")
-    study.check_categories("recognisability", model)
-    features = features or default_features(collection, study.ids)
-    study = study.described_by(features)
-    points = compact_vectors(collection, study.ids, features, DIMENSIONS, progress.part(0, 0.6))
-    copies = find_copies(collection, study.ids, points, progress.part(0.6, 0.7))
-    study = study.with_copies(copies.groups(study.labels)).learnable(unit)
+    dataset.check_categories("recognisability", model)
+    features = features or default_features(collection, dataset.ids)
+    dataset = dataset.described_by(features)
+    points = compact_vectors(collection, dataset.ids, features, DIMENSIONS, progress.part(0, 0.6))
+    copies = find_copies(collection, dataset.ids, points, progress.part(0.6, 0.7))
+    dataset = dataset.with_copies(copies.groups(dataset.labels)).learnable(unit)
     progress.report(0.7, "Measuring recognisability")
-    found = judge(study, model, features, progress.part(0.7, 0.9))
+    found = out_of_fold_scores(dataset, model, features, progress.part(0.7, 0.9))
     grouped = f" grouped by {unit}" if unit else ""
     notes = [
-        f"The probability of the true label, for {study}{scope_words(where)}:"
+        f"The probability of the true label, for {dataset}{scope_words(where)}:"
         f" ridge regression on {features} features, in {found.scores.folds} folds{grouped}.",
-        study.copies_note,
-        *study.notes,
+        dataset.copies_note,
+        *dataset.notes,
     ]
-    if is_in_sample(collection, study.ids, features_named(features).trained_on):
+    if is_in_sample(collection, dataset.ids, features_named(features).trained_on):
         notes.append("In-sample: these features learned these labels, so it is inflated.")
-    probability = np.empty(len(study), np.float32)
+    probability = np.empty(len(dataset), np.float32)
     for rows, _, calibrated in found.scores.calibrated(progress.part(0.9, 1)):
         probability[rows] = calibrated[np.arange(len(rows)), found.truth[rows]]
-    return Recognisability(study.ids, probability, " ".join(filter(None, notes)))
+    return Recognisability(dataset.ids, probability, " ".join(filter(None, notes)))

@@ -12,18 +12,16 @@ from sketchstudio.collection import (
     conditions,
 )
 from sketchstudio.progress import Progress
-from sketchstudio.tasks.comparing.questions import RECOGNISABILITY, Question
+from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Design
 from sketchstudio.tasks.comparing.recognisability import recognisability
-from sketchstudio.tasks.own_vectors import is_own
-from sketchstudio.tasks.seen import default_features
-from sketchstudio.tasks.vectors import features_named
+from sketchstudio.tasks.vectors import default_features, features_named, is_own
 
 _MEASURED_WHOLE = 25_000
 _SPELLINGS = (RECOGNISABILITY, "recognizability")
 
 
 class Ensured(NamedTuple):
-    question: Question
+    question: Design
     """In the field's own spelling."""
     method: str = ""
     is_new: bool = False
@@ -31,7 +29,7 @@ class Ensured(NamedTuple):
 
 def ensure_recognisability(
     collection: Collection,
-    question: Question,
+    question: Design,
     scope: tuple[Condition, ...],
     features: str | None,
     progress: Progress,
@@ -73,19 +71,19 @@ def _measured(
         and not is_own(features or "")  # a file of vectors can change unseen
         and (saved.summary["unit"], saved.summary["asked"]) == (unit, features)
         and saved.summary["recipe"] == features_named(saved.summary["features"]).recipe
-        and not results.is_stale(saved.basis)
-        and collection.count(conditions(wanted, saved.basis.where)) == in_scope
+        and not results.is_stale(saved.provenance)
+        and collection.count(conditions(wanted, saved.provenance.where)) == in_scope
     ):
         return str(saved.summary["method"]), False
 
     study = () if collection.count([LABELLED, INCLUDED]) <= _MEASURED_WHOLE else scope
     where = conditions(study, LABELLED, INCLUDED)
-    basis = results.basis(where, ["label", "label_source", *([unit] if unit else [])])
+    provenance = results.provenance(where, ["label", "label_source", *([unit] if unit else [])])
     used = features or default_features(collection, collection.ids(where))
     found = recognisability(collection, where=study, unit=unit, features=used, progress=progress)
     summary = {"unit": unit, "asked": features, "features": used, "method": found.method}
     summary["recipe"] = features_named(used).recipe
     columns = Columns(found.ids, {RECOGNISABILITY: found.probability.astype(float).round(6)})
     progress.check()
-    results.save(RECOGNISABILITY, "", summary, {}, basis, columns=columns)
+    results.save(RECOGNISABILITY, "", summary, {}, provenance, columns=columns)
     return found.method, True

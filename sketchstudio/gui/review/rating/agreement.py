@@ -21,8 +21,8 @@ from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import EmptyState
 from sketchstudio.session import Session
-from sketchstudio.tasks.agreeing import LEVELS, Agreement, agreement
 from sketchstudio.tasks.evaluating import evaluate_predictions
+from sketchstudio.tasks.team import LEVELS, Agreement, agreement
 from sketchstudio.wording import count, some_of
 
 _MOST_SHOWN = 200

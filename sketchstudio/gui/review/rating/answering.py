@@ -25,7 +25,7 @@ from sketchstudio.session.queue import Turn
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch import Entry, Question
 from sketchstudio.sketch.ratings import Answer
-from sketchstudio.tasks.rating import Workload, keyed_answers, typed_answer, workload
+from sketchstudio.tasks.team import Workload, keyed_answers, typed_answer, workload
 
 _OFFERED = 5_000  # at a time, so that a key costs the same in any collection
 

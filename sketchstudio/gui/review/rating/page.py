@@ -18,7 +18,7 @@ from sketchstudio.gui.widgets.view import EmptyState, View, command_button
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch.ratings import Raters
-from sketchstudio.tasks.rating import Turnout, turnout
+from sketchstudio.tasks.team import Turnout, turnout
 
 _BLIND = "Each rater has an order of their own, and sees only the drawing."
 

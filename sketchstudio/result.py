@@ -1,0 +1,118 @@
+"""The one shape of every task's result, which each front end only has to show."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+from sketchstudio import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NoteKind = Literal["left_out", "assumed", "caution", "in_sample", "stale", "problem"]
+Record = dict[str, Any]
+"""One row of a result, with values that JSON can hold."""
+_ROWS_DISPLAYED = 12
+
+
+class Note(str):
+    """A sentence about what was left out or is doubtful. Programs should read its `kind`.
+
+    kind: `left_out`, `assumed` (how the input was understood), `caution`, `in_sample`, `stale`,
+        or `problem` (a part of the work that failed).
+    sketches: how many it concerns, or None.
+    """
+
+    kind: NoteKind
+    sketches: int | None
+
+    def __new__(cls, kind: NoteKind, text: str, sketches: int | None = None) -> Self:
+        note = super().__new__(cls, text)
+        note.kind, note.sketches = kind, sketches
+        return note
+
+    def __getnewargs__(self) -> Any:
+        """The arguments that make it again, also as a saved result stores them."""
+        return self.kind, str(self), self.sketches
+
+    def __repr__(self) -> str:
+        return f"Note{self.__getnewargs__()!r}"
+
+
+class Call(NamedTuple):
+    """The task that made a result, and the options that differed from its defaults."""
+
+    task: str
+    options: Mapping[str, Any]
+
+    def as_python(self, collection: str = "c") -> str:
+        """The call as source code, for a program that has `import sketchstudio as ss`."""
+        options = (f"{name}={value!r}" for name, value in self.options.items())
+        return f"ss.{self.task}({', '.join(filter(None, [collection, *options]))})"
+
+    def run(self, *collection: Any, **changes: Any) -> Any:
+        """Run the task again, on this collection as it is now."""
+        import sketchstudio
+
+        return getattr(sketchstudio, self.task)(*collection, **{**self.options, **changes})
+
+
+class Result:
+    """What a task returns.
+
+    notes: what was left out or is doubtful.
+    call: the task and options that made it, or None if an earlier release saved it.
+    """
+
+    # A subclass gives `records`, `method`, and one line as `__str__`.
+    notes: Sequence[Note] = ()
+    call: Call | None = None
+
+    def records(self) -> Iterable[Record]:
+        """The rows of `to_frame`, as the command line's `--json` prints them."""
+        raise NotImplementedError
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The result as a table."""
+        return _frame(self.records(), self.notes)
+
+    @property
+    def method(self) -> str:
+        """How it was made, without the notes."""
+        return f"{self}."
+
+    @property
+    def methods(self) -> str:
+        """A paragraph that a paper could use: the method, the notes and the version."""
+        notes = (note for note in self.notes if note.kind != "problem")
+        return " ".join([self.method, *notes, f"Made with Sketch Studio {__version__}."])
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self}>"
+
+    def _repr_html_(self) -> str:
+        rows = list(islice(self._displayed(), _ROWS_DISPLAYED + 1))
+        table = _frame(rows[:_ROWS_DISPLAYED]).map(_brief).to_html(index=False) if rows else ""
+        more = ["Only the first rows are shown: see to_frame()."] * (len(rows) > _ROWS_DISPLAYED)
+        below = [*more, *self.notes[:_ROWS_DISPLAYED]]
+        small = "".join(f"<div><small>{escape(line)}</small></div>" for line in below)
+        return f"<p><b>{escape(str(self))}</b></p>{table}{small}"
+
+    def _displayed(self) -> Iterator[Record]:
+        return iter(self.records())
+
+
+def _frame(records: Iterable[Record], notes: Sequence[Note] = ()) -> "pd.DataFrame":
+    import pandas as pd  # here, to keep it off the window's start
+
+    frame = pd.DataFrame(list(records))
+    frame.attrs["notes"] = list(notes)
+    return frame
+
+
+def _brief(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    text = f"{value:.4g}" if isinstance(value, float) else str(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"

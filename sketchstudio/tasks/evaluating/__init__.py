@@ -1,0 +1,31 @@
+"""Scoring models on sketches that they have not seen."""
+
+from sketchstudio.tasks.evaluating.confusions import TREES, hierarchy_of, trace_down
+from sketchstudio.tasks.evaluating.experiments import Protocol
+from sketchstudio.tasks.evaluating.out_of_fold import out_of_fold_scores
+from sketchstudio.tasks.evaluating.runs import (
+    PairedTest,
+    Run,
+    compare_runs,
+    forget_run,
+    latest_choices,
+    saved_runs,
+)
+from sketchstudio.tasks.evaluating.scoring import evaluate, evaluate_model, evaluate_predictions
+
+__all__ = [
+    "TREES",
+    "PairedTest",
+    "Protocol",
+    "Run",
+    "compare_runs",
+    "evaluate",
+    "evaluate_model",
+    "evaluate_predictions",
+    "forget_run",
+    "hierarchy_of",
+    "latest_choices",
+    "out_of_fold_scores",
+    "saved_runs",
+    "trace_down",
+]

@@ -1,0 +1,37 @@
+"""Writing sketches, tables and vectors for other programs."""
+
+from sketchstudio.tasks.exporting.checksums import Checksums
+from sketchstudio.tasks.exporting.columns import (
+    LABEL_HEADINGS,
+    NAME_HEADINGS,
+    ORIGINAL_NAME,
+    is_exported,
+    targets_of,
+)
+from sketchstudio.tasks.exporting.converting import convert, save_sketch
+from sketchstudio.tasks.exporting.figure_files import (
+    FIGURE_KINDS,
+    SIDE_LIMITS,
+    check_figure_path,
+    parse_size,
+)
+from sketchstudio.tasks.exporting.folders import as_exported
+from sketchstudio.tasks.exporting.targets import check_not_a_source, export
+
+__all__ = [
+    "FIGURE_KINDS",
+    "LABEL_HEADINGS",
+    "NAME_HEADINGS",
+    "ORIGINAL_NAME",
+    "SIDE_LIMITS",
+    "Checksums",
+    "as_exported",
+    "check_figure_path",
+    "check_not_a_source",
+    "convert",
+    "export",
+    "is_exported",
+    "parse_size",
+    "save_sketch",
+    "targets_of",
+]

@@ -1,0 +1,160 @@
+"""Copying sketches into a collection."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
+from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
+from sketchstudio.formats.drawing_tables import Columns
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Entry
+from sketchstudio.tasks.exporting import as_exported
+from sketchstudio.tasks.importing.moved_files import Follower
+from sketchstudio.tasks.importing.remembered import remember_options, remembered_options
+from sketchstudio.tasks.importing.rereading import as_first_read
+from sketchstudio.wording import count
+
+MOST_PROBLEMS_KEPT = 10_000
+_MOST_AT_ONCE = 2_000
+_MOST_SECONDS = 0.25
+
+
+@dataclass
+class ImportReport:
+    added: int = 0
+    already_there: int = 0
+    unreadable: int = 0
+    moved: int = 0
+    """Of those already there: followed to their files' new names."""
+    redrawn: int = 0
+    """Files that hold another drawing now. The earlier drawings are kept, under other names."""
+    skipped: int = 0
+    """Files that were passed over, and tables some of whose rows were."""
+    noted: int = 0
+    problems: list[Unreadable] = field(default_factory=list)
+    skipped_files: list[Notice] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
+    """What was mended, guessed or left out. Each list stops at `MOST_PROBLEMS_KEPT`."""
+
+    def take_notice(self, notice: Notice) -> None:
+        if isinstance(notice, Skipped):
+            self.skipped += 1
+        else:
+            self.noted += 1
+        kept = self.skipped_files if isinstance(notice, Skipped) else self.notes
+        if len(kept) < MOST_PROBLEMS_KEPT:
+            kept.append(notice)
+
+    def __str__(self) -> str:
+        others = {
+            "already there": self.already_there - self.moved,
+            "followed to a new name": self.moved,
+            "changed in the source (the earlier drawing is kept)": self.redrawn,
+            "unreadable": self.unreadable,
+            "skipped": self.skipped,
+        }
+        parts = [f"{number:,} {what}" for what, number in others.items() if number > 0]
+        return ", ".join([f"Added {count(self.added, 'sketch')}", *parts])
+
+
+def import_sources(
+    collection: Collection,
+    sources: Sequence[Path | str] | Path | str,
+    *,
+    columns: Columns | Sequence[str] | None = None,
+    pattern: str | None = None,
+    encoding: str | None = None,
+    label: str | None = None,
+    per_category: int | None = None,
+    progress: Progress = SILENT,
+) -> ImportReport:
+    """`columns` gives a table's roles, as {"name": ["game", "trial"]} or ["name=game,trial"].
+
+    Without `columns`, `pattern` and `encoding`, a source is read into a collection as it was the
+    last time. `label` overrides the sources' categories, and an empty one gives no label.
+    """
+    paths = [Path(sources)] if isinstance(sources, Path | str) else list(map(Path, sources))
+    given = read_options(columns, pattern, encoding)
+    options = {p: given or remembered_options(p, collection) or ReadOptions() for p in paths}
+    collection.add_sources(paths)
+    report = ImportReport()
+    read = read_sources(
+        paths,
+        options=options,
+        per_category=per_category,
+        notify=report.take_notice,
+        progress=progress,
+    )
+    found = as_exported(read)
+    if label is not None:
+        found = (
+            replace(item, label=label, label_source="import") if isinstance(item, Entry) else item
+            for item in found
+        )
+    try:
+        return import_entries(collection, found, progress, report)
+    finally:  # also when cancelled, so that going on later gives the same sketches
+        if given and (report.added or report.already_there):
+            for path in paths:
+                remember_options(path, given, collection)
+
+
+def read_options(
+    columns: Columns | Sequence[str] | None, pattern: str | None, encoding: str | None
+) -> ReadOptions | None:
+    """None if nothing is given. Raises `StudioError` for what makes no sense."""
+    if columns is None and pattern is None and encoding is None:
+        return None
+    if isinstance(columns, Mapping):
+        return ReadOptions(columns, pattern, encoding)
+    roles: dict[str, str] = {}
+    for text in [columns] if isinstance(columns, str) else columns or []:
+        role, equals, headings = text.partition("=")
+        if not equals:
+            raise StudioError(f"{text} is not ROLE=NAME, as in label=category")
+        role = role.strip().lower()
+        roles[role] = f"{roles[role]},{headings}" if role in roles else headings
+    return ReadOptions(roles, pattern, encoding)
+
+
+def import_entries(
+    collection: Collection,
+    found: Iterator[Entry | Unreadable],
+    progress: Progress,
+    report: ImportReport | None = None,
+) -> ImportReport:
+    """Publishes the report after each transaction. Cancelling keeps what has arrived."""
+    report, follower = report or ImportReport(), Follower(collection)
+    had_sketches = collection.count() > 0
+
+    def add(entries: list[Entry]) -> None:
+        added = collection.add(entries)
+        report.added += added
+        report.already_there += len(entries) - added
+        report.moved, report.redrawn = len(follower.moved), len(follower.redrawn)
+        progress.publish(report)
+
+    for batch in _short_batches(found):
+        problems = [item for item in batch if isinstance(item, Unreadable)]
+        report.unreadable += len(problems)
+        report.problems += problems[: MOST_PROBLEMS_KEPT - len(report.problems)]
+        entries = [item for item in batch if isinstance(item, Entry)]
+        add(follower.follow(as_first_read(collection, entries) if had_sketches else entries))
+    if waiting := follower.finish():
+        add(waiting)
+    return report
+
+
+def _short_batches(items: Iterator[Entry | Unreadable]) -> Iterator[list[Entry | Unreadable]]:
+    """Small enough that an edit never waits long for the file, and that sketches show up early."""
+    batch, started = [], time.monotonic()
+    for item in items:
+        batch.append(item)
+        if len(batch) >= _MOST_AT_ONCE or time.monotonic() - started > _MOST_SECONDS:
+            yield batch
+            batch, started = [], time.monotonic()
+    if batch:
+        yield batch

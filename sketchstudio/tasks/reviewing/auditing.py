@@ -1,0 +1,290 @@
+"""Likely wrong labels, duplicates and outliers, and the user's verdicts on them."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sketchstudio.analysis import audit as checks
+from sketchstudio.analysis.copies import SAME_INK
+from sketchstudio.analysis.validation import learnable
+from sketchstudio.arrays import Floats, Ints, RowsOf, numbered
+from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
+from sketchstudio.collection.facts import DISMISSED
+from sketchstudio.features.base import unit
+from sketchstudio.models.base import MAX_CATEGORIES
+from sketchstudio.models.catalogue import make_model
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks.evaluating import out_of_fold_scores
+from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.vectors import (
+    DIMENSIONS,
+    Copies,
+    best_first,
+    compact_vectors,
+    default_features,
+    features_named,
+    find_copies,
+    has_vector,
+    is_in_sample,
+)
+from sketchstudio.wording import count, some_of
+
+KINDS = ("label", "duplicate", "outlier")
+_SAVED = "audit"
+_TYPICAL, _SAMPLED = 48, 1_000  # of each category
+
+
+class Finding(NamedTuple):
+    id: int
+    name: str
+    label: str | None
+    kind: str
+    score: float
+    suggested: str | None
+    """A better label, or the name of the sketch that this one copies."""
+    twin: int | None
+    key: str
+    """A dismissal holds for as long as the sketch keeps the label it was judged under."""
+
+
+class Audit(NamedTuple):
+    findings: list[Finding]
+    """Worst first within each kind."""
+    method: str
+    stale: bool = False
+
+
+class _Flag(NamedTuple):
+    id: int
+    kind: str
+    score: float
+    label: str | None = None
+    """At the time of the audit."""
+    suggested: str | None = None
+    twin: int | None = None
+
+
+def audit(
+    collection: Collection,
+    features: str | None = None,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
+) -> Audit:
+    """Check the included sketches of the scope, and save the findings with the collection."""
+    where = conditions(where)
+    scope = (*where, INCLUDED)
+    provenance = collection.results.provenance(scope, ["label"])
+    everything, dataset = collection.ids(scope), Dataset.labelled(collection, where)
+    features = str(
+        features or default_features(collection, dataset.ids if len(dataset) else everything)
+    )
+    ids = np.sort(everything[has_vector(collection, everything, features)])
+    if not len(ids):
+        return Audit([], "There are no sketches to audit.")
+    dataset = dataset.take(np.isin(dataset.ids, ids))
+    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.35))
+    typical = _most_typical(dataset, ids, points)
+    flags, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.35, 0.7))
+    doubts, notes, guesses = _check_labels(dataset, features, progress.part(0.7, 1))
+
+    opening = f"Audited {count(len(ids), 'sketch')} by {features} features"
+    if unchecked:
+        notes.append(
+            "Inks were compared closest first until few were copies, which left"
+            f" {count(unchecked, 'more distant pair')}."
+        )
+    if len(ids) < len(everything):
+        notes.append(f"Left out: {count(len(everything) - len(ids), 'sketch')} with no vector.")
+    method = " ".join(filter(None, [f"{opening}{scope_words(where)}.", *notes]))
+    flags = sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score))
+    summary = {
+        "findings": [_to_record(flag) for flag in flags],
+        "method": method,
+        "typical": typical,
+    }
+    collection.results.save(_SAVED, "", summary, {}, provenance, columns=guesses, name=_SAVED)
+    return Audit(_still_open(collection, flags), method)
+
+
+def saved_audit(collection: Collection) -> Audit | None:
+    """The last audit, less what has been dealt with since."""
+    saved = collection.results.load(_SAVED, "")
+    if saved is None:
+        return None
+    findings = _still_open(collection, [_from_record(row) for row in saved.summary["findings"]])
+    return Audit(findings, saved.summary["method"], collection.results.is_stale(saved.provenance))
+
+
+def typical_sketches(collection: Collection) -> dict[str, list[int]]:
+    """By label, as the last audit found them, the most typical first."""
+    saved = collection.results.load(_SAVED, "")
+    return dict(saved.summary.get("typical", {})) if saved else {}
+
+
+def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
+    """Of one kind: take the suggested labels, or exclude the duplicates or outliers."""
+    if findings[0].kind == "label":
+        suggested = {each.id: str(each.suggested) for each in findings}
+        return collection.edit.accept(suggested, seen={each.id: each.label for each in findings})
+    if findings[0].kind == "duplicate":  # ranked again, in case a copy has been labelled since
+        sets = best_first(collection, [(each.id, each.twin) for each in findings if each.twin])
+        return collection.edit.exclude([copy for _, *lesser in sets for copy in lesser])
+    return collection.edit.exclude([each.id for each in findings])
+
+
+def dismiss(collection: Collection, findings: Sequence[Finding]) -> Step | None:
+    title = f"Dismiss {count(len(findings), 'finding')}"
+    return collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
+
+
+def _most_typical(dataset: Dataset, ids: Ints, points: Floats) -> dict[str, list[int]]:
+    """Those that point most nearly the way of their category's mean."""
+    names, targets = numbered(dataset.labels)
+    typical = {}
+    for number, name in enumerate(names):
+        members = np.sort(dataset.ids[targets == number])
+        members = members[:: 1 + len(members) // _SAMPLED]
+        vectors = unit(points[np.searchsorted(ids, members)])
+        order = np.argsort(-(vectors @ vectors.mean(axis=0)), kind="stable")
+        typical[str(name)] = members[order[:_TYPICAL]].tolist()
+    return typical
+
+
+def _check_drawings(
+    dataset: Dataset, ids: Ints, points: Floats, progress: Progress
+) -> tuple[list[_Flag], Dataset, int]:
+    """The duplicates and outliers, the dataset with its copies, and the pairs left unchecked."""
+    collection, labelled = dataset.collection, np.searchsorted(ids, dataset.ids)
+    copies = find_copies(collection, ids, points, progress.part(0, 0.9), thorough=True)
+    progress.report(0.9, "Looking for outliers")
+    categories = np.zeros(len(ids), np.intp)
+    categories[labelled] = 1 + numbered(dataset.labels)[1]
+    strays = checks.stray_scores(
+        RowsOf(points, labelled), categories[labelled], progress.part(0.9, 1)
+    )
+    outliers = [
+        _Flag(int(dataset.ids[i]), "outlier", float(strays[i]), str(dataset.labels[i]))
+        for i in np.flatnonzero(strays)
+    ]
+    dataset = dataset.with_copies(copies.groups(categories)[labelled])
+    return _duplicates(ids, copies) + outliers, dataset, copies.unchecked
+
+
+def _check_labels(
+    dataset: Dataset, features: str, progress: Progress
+) -> tuple[list[_Flag], list[str], Columns | None]:
+    """The doubts, how they were found, and the guesses if those are fit to keep."""
+    names, targets = numbered(dataset.labels)
+    usable = learnable(targets, dataset.groups)
+    dataset, sizes = dataset.take(usable), np.bincount(targets[usable], minlength=len(names))
+    if (categories := np.count_nonzero(sizes)) < 2:
+        return [], ["Labels were not checked: that needs two categories of two."], None
+    if categories > MAX_CATEGORIES:
+        return [], [f"Labels were not checked: there are over {MAX_CATEGORIES:,} categories."], None
+    small = names[sizes < checks.FEWEST_JUDGED].tolist()
+    too_few = f"Too few sketches to check the labels of: {some_of(small)}." if small else ""
+    if len(small) == len(names):
+        return [], [too_few], None
+
+    # A softer margin than the default, as some of these labels are wrong.
+    model = make_model("ova-svm", {"C": 3})
+    by_svm = len(dataset) <= MAX_SKETCHES and categories <= model.most_categories
+    progress.report(0, "Checking labels")
+    found = out_of_fold_scores(
+        dataset, model if by_svm else make_model("gda"), features, progress.part(0, 0.8)
+    )
+    best, confidence = np.empty(len(dataset), np.intp), np.empty(len(dataset), np.float32)
+    doubts, sizes = [], sizes[sizes > 0]
+    for rows, scores, probabilities in found.scores.calibrated(progress.part(0.8, 1)):
+        best[rows], confidence[rows] = scores.argmax(axis=1), probabilities.max(axis=1)
+        # A Gaussian's scores have no zero of their own, as an SVM's margin has.
+        decisions = scores if by_svm else np.log(probabilities + 1e-30)
+        suspects = checks.label_doubts(decisions, probabilities, found.truth[rows], sizes)
+        for i, doubt in zip(rows[list(suspects)], suspects.values(), strict=True):
+            label, better = str(dataset.labels[i]), str(found.categories[best[i]])
+            doubts.append(_Flag(int(dataset.ids[i]), "label", doubt, label, better))
+
+    judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
+    notes = [f"Labels were checked by out-of-fold {judges}.", dataset.copies_note, too_few]
+    if is_in_sample(dataset.collection, dataset.ids, features_named(features).trained_on):
+        notes.append("In-sample: these features learned these labels, so they hide mistakes.")
+        return doubts, notes, None
+    guesses = {"prediction": found.categories[best], "confidence": confidence}
+    return doubts, notes, Columns(dataset.ids, guesses)
+
+
+def _duplicates(ids: Ints, copies: Copies) -> list[_Flag]:
+    same = copies.likeness >= SAME_INK
+    later = np.flatnonzero(copies.identical != np.arange(len(ids)))
+    pairs = np.vstack([copies.pairs[same], np.column_stack([later, copies.identical[later]])])
+    likeness = np.concatenate([copies.likeness[same], np.ones(len(later))])
+    return [
+        _Flag(copy, "duplicate", score, twin=twin)
+        for (copy, twin), score in zip(ids[pairs].tolist(), likeness.tolist(), strict=True)
+    ]
+
+
+def _to_record(flag: _Flag) -> list[Any]:
+    return [flag.id, None, flag.label, flag.kind, round(flag.score, 4), flag.suggested, flag.twin]
+
+
+def _from_record(row: list[Any]) -> _Flag:
+    sketch_id, _, label, kind, score, suggested, twin = row  # format 1 had the name second
+    return _Flag(sketch_id, kind, score, label, suggested, twin)
+
+
+def _still_open(collection: Collection, flags: list[_Flag]) -> list[Finding]:
+    flagged = sorted({i for flag in flags for i in (flag.id, flag.twin) if i})
+    ids = collection.ids([Among(flagged), INCLUDED]).tolist()
+    names, labels = (
+        dict(zip(ids, collection.values(f, ids), strict=True)) for f in ("name", "label")
+    )
+    dismissed, categories = collection.facts(DISMISSED), collection.overview().categories
+    findings = []
+    for flag in flags:
+        is_copy = flag.kind == "duplicate"
+        key = json.dumps([flag.kind, flag.id, None if is_copy else flag.label])
+        if key in dismissed:
+            continue
+        if not is_copy and (flag.id not in labels or labels[flag.id] != flag.label):
+            continue
+        if flag.kind == "label" and flag.suggested not in categories:
+            continue
+        score = round(flag.score, 4)
+        findings.append(
+            Finding(flag.id, "", None, flag.kind, score, flag.suggested, flag.twin, key)
+        )
+    return [
+        each._replace(
+            name=names[each.id],
+            label=labels[each.id],
+            suggested=names[each.twin] if each.twin else each.suggested,
+        )
+        for each in _naming_the_lesser_copies(collection, findings, set(ids))
+    ]
+
+
+def _naming_the_lesser_copies(
+    collection: Collection, findings: list[Finding], included: set[int]
+) -> list[Finding]:
+    """So that accepting them leaves, of each set of copies, the one that is best annotated."""
+    first_of: dict[int, int] = {}
+    keeper_of: dict[int, int] = {}
+    pairs = [(each.id, each.twin) for each in findings if each.twin]
+    for copies in best_first(collection, pairs):
+        keeper = next((each for each in copies if each in included), copies[0])
+        keeper_of |= dict.fromkeys(copies, keeper)
+        first_of[keeper] = min(copies)
+    named = []
+    for each in findings:
+        if each.twin:
+            keeper = keeper_of[each.id]
+            # Only the first of a set has no finding of its own, so it takes over the keeper's.
+            each = each._replace(id=first_of[keeper] if each.id == keeper else each.id, twin=keeper)
+        if each.id in included:
+            named.append(each)
+    return named

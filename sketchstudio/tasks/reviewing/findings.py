@@ -1,0 +1,47 @@
+"""The saved audit as the user works through it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchstudio.arrays import Ints
+from sketchstudio.collection import INCLUDED, Collection, Filter, Where
+from sketchstudio.tasks.reviewing.auditing import KINDS, Finding, saved_audit, typical_sketches
+
+_EXAMPLES = 24
+
+
+class OpenFindings(NamedTuple):
+    by_kind: dict[str, dict[int, Finding]]
+    """Those in the scope, by id, worst first."""
+    flagged: Ints
+    """Every sketch with a finding, in the scope or not."""
+    method: str
+    stale: bool
+    typical: dict[str, list[int]]
+
+
+def open_findings(collection: Collection, where: Filter = None) -> OpenFindings | None:
+    if (audit := saved_audit(collection)) is None:
+        return None
+    flagged = np.array([finding.id for finding in audit.findings], np.int64)
+    in_scope = np.isin(flagged, collection.ids(where)) if where else np.ones(len(flagged), bool)
+    by_kind: dict[str, dict[int, Finding]] = {kind: {} for kind in KINDS}
+    for row in np.flatnonzero(in_scope).tolist():
+        finding = audit.findings[row]
+        by_kind[finding.kind].setdefault(finding.id, finding)
+    return OpenFindings(by_kind, flagged, audit.method, audit.stale, typical_sketches(collection))
+
+
+def examples_of(collection: Collection, label: str | None, found: OpenFindings) -> Ints:
+    """Typical sketches to judge others by: none flagged, and people's labels before a model's."""
+    if label is None:
+        return np.empty(0, np.int64)
+    scope, flagged = [Where("label", "=", label), INCLUDED], found.flagged
+    ids = collection.ids([*scope, Where("label_source", "!=", "model")])
+    ids = ids[~np.isin(ids, flagged)]
+    if len(ids) < _EXAMPLES:
+        ids = np.append(ids, np.setdiff1d(collection.ids(scope), np.append(flagged, ids)))
+    typical = np.array(found.typical.get(label, []), np.int64)
+    typical = typical[np.isin(typical, ids)]
+    return np.append(typical, ids[~np.isin(ids, typical)])[:_EXAMPLES]

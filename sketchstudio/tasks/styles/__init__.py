@@ -1,0 +1,34 @@
+"""Finding and naming the ways in which a category is drawn."""
+
+from sketchstudio.tasks.styles.clustering import (
+    NamedStyle,
+    all_styles,
+    category_styles,
+    name_style,
+    named_styles,
+    nearest_style,
+    save_styles,
+    style_names,
+    style_portraits,
+    style_summaries,
+    styles,
+    tag_styles,
+)
+from sketchstudio.tasks.styles.results import CategoryStyles, StyleSummary
+
+__all__ = [
+    "CategoryStyles",
+    "NamedStyle",
+    "StyleSummary",
+    "all_styles",
+    "category_styles",
+    "name_style",
+    "named_styles",
+    "nearest_style",
+    "save_styles",
+    "style_names",
+    "style_portraits",
+    "style_summaries",
+    "styles",
+    "tag_styles",
+]

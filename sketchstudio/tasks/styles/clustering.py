@@ -1,0 +1,292 @@
+"""Finding, keeping and naming the styles of a collection's categories."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchstudio.analysis.neighbours import sample
+from sketchstudio.analysis.styles import FITTED_ON, find_styles
+from sketchstudio.analysis.traits import Portrait, portraits
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.collection import (
+    INCLUDED,
+    WITH_STROKES,
+    Among,
+    Collection,
+    Columns,
+    Condition,
+    Filter,
+    Where,
+    conditions,
+)
+from sketchstudio.collection.facts import STYLE_NAME
+from sketchstudio.errors import StudioError
+from sketchstudio.features.bag_of_features import balanced
+from sketchstudio.features.base import unit
+from sketchstudio.features.catalogue import PAPER_FEATURES
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch import Sketch
+from sketchstudio.tasks.styles.results import (
+    KIND,
+    CategoryStyles,
+    Members,
+    StyleSummary,
+    is_stored,
+    key_of,
+    load,
+    pins_of,
+    store,
+    summary_of,
+    with_chosen_k,
+)
+from sketchstudio.tasks.vectors import (
+    compact_vectors,
+    features_named,
+    has_vector,
+    transform,
+    vectors_of,
+)
+from sketchstudio.workers import in_workers
+
+FIELD = "style"
+"""Holds, for each category, the clustering that was last asked for."""
+_PINS = 3  # sketches that carry a name, so that it outlasts the loss of one
+_PORTRAYED_FROM = 60
+_CHECKED = 500  # values of the field, to see whether it holds another clustering
+
+
+class NamedStyle(NamedTuple):
+    found: CategoryStyles
+    number: int
+    title: str
+
+    @property
+    def members(self) -> Ints:
+        return self.found.clusters[self.number]
+
+
+def styles(
+    collection: Collection,
+    category: str | None = None,
+    features: str = PAPER_FEATURES,
+    *,
+    where: Filter = None,
+    progress: Progress = SILENT,
+) -> dict[str, CategoryStyles]:
+    """The ways in which each category, or just this one, is drawn. They fill the field `style`."""
+    if category:
+        return {category: category_styles(collection, category, features, progress, where=where)}
+    found = all_styles(collection, features, progress, where=where)
+    return {each.category: each for each in sorted(found, key=lambda e: e.category.casefold())}
+
+
+def category_styles(
+    collection: Collection,
+    category: str,
+    features: str = PAPER_FEATURES,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
+) -> CategoryStyles:
+    """The saved result while the category's members are unchanged, else a fresh one."""
+    members = _members(collection, category, features, where)
+    if not len(members.ids):
+        raise StudioError(f"{collection.path.name}: {category} has no {_needed(features, where)}")
+    found = load(collection, members) or _clustered(collection, members, progress)
+    return save_styles(collection, found)
+
+
+def all_styles(
+    collection: Collection,
+    features: str = PAPER_FEATURES,
+    progress: Progress = SILENT,
+    *,
+    where: Filter = None,
+) -> Iterator[CategoryStyles]:
+    """Those that are saved first, then the rest as worker processes finish them."""
+    groups = _ids_by_category(collection, features, where)
+    if not groups:
+        needed = f"labelled {_needed(features, where)}"
+        raise StudioError(f"{collection.path.name}: there are no {needed} to cluster")
+    missing = []
+    for category, ids in groups.items():
+        progress.check()
+        # A long list of ids is narrowed first, or every category would have to read all of it.
+        scope = [Among(ids, c.title) if isinstance(c, Among) else c for c in conditions(where)]
+        members = _members(collection, category, features, scope)
+        if saved := load(collection, members):
+            yield save_styles(collection, saved)
+        else:
+            missing.append(members)
+    if not missing:
+        return
+    everything = np.concatenate([members.ids for members in missing])
+    chunks = np.array_split(everything, len(everything) // 2_000 + 1)
+    for step, chunk in enumerate(chunks):  # fills the cache on all cores
+        vectors_of(collection, chunk, features, progress.part(0, 0.5).step(step, len(chunks)))
+    points = (_points(collection, members, Progress(stop=progress.stop)) for members in missing)
+    tracked = progress.part(0.5, 1).track(missing, "Clustering")
+    cluster = partial(find_styles, space=features_named(features).for_styles)
+    for members, clustered in zip(tracked, in_workers(cluster, points, progress), strict=True):
+        yield save_styles(collection, with_chosen_k(collection, members, clustered))
+
+
+def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles:
+    """With the field `style`. Nothing is written if both are already as they should be."""
+    titles = [style.title for style in named_styles(collection, found)]
+    ids = collection.ids(Where("label", "=", found.category))
+    values = np.full(len(ids), None, object)
+    known = np.isin(found.ids, ids)
+    style_of = found.styles.style_of[found.k - 1, known]
+    values[np.searchsorted(ids, found.ids[known])] = np.array([*titles, "outlier"])[style_of]
+    name, some = _field_name(collection), sample(len(ids), _CHECKED)
+    shown = collection.values(name, ids[some]) if name in collection.fields() else None
+    if shown != values[some].tolist() or not is_stored(collection, found):
+        store(collection, found, Columns(ids, {FIELD: values}))
+    return found
+
+
+def style_summaries(
+    collection: Collection, features: str, where: Filter = None
+) -> dict[str, StyleSummary | None]:
+    """For every category in the scope. None where it has not been clustered."""
+    saved, scope = collection.results.listed(KIND), _usable(collection, features, where)
+    sizes = collection.overview(scope).categories
+    whole = collection.overview(_usable(collection, features, None)).categories if where else sizes
+    summaries: dict[str, StyleSummary | None] = dict.fromkeys(sizes)
+    for category, size in sizes.items():
+        is_part = size < whole.get(category, 0)
+        result = saved.get(key_of(category, features, is_part))
+        if result is None:
+            continue
+        # Each category keeps one result for a part of it, which may be another scope's.
+        if is_part:
+            members = _members(collection, category, features, where)
+            if result.provenance.stamp != members.provenance.stamp:
+                continue
+        summaries[category] = summary_of(collection, result, features)
+    return summaries
+
+
+def style_portraits(collection: Collection, found: CategoryStyles) -> list[Portrait]:
+    members = [
+        collection.sketches(ids[sample(len(ids), _PORTRAYED_FROM)]) for ids in found.clusters
+    ]
+    return portraits(members, by_process=found.by_process)
+
+
+def style_names(collection: Collection, found: CategoryStyles) -> list[str | None]:
+    """A name is pinned to typical sketches, and follows most of them through any re-clustering."""
+    if not (pinned := collection.facts(STYLE_NAME)):
+        return [None] * found.k
+    votes = [
+        Counter(pinned[pin] for pin in pins_of(found.features, ids) if pin in pinned)
+        for ids in found.clusters
+    ]
+    return [
+        next((name for name, n in own.most_common() if all(n >= v[name] for v in votes)), None)
+        for own in votes
+    ]
+
+
+def named_styles(collection: Collection, found: CategoryStyles) -> list[NamedStyle]:
+    """Each under the user's name for it, or its number."""
+    names = enumerate(style_names(collection, found))
+    return [NamedStyle(found, number, name or f"style {number + 1}") for number, name in names]
+
+
+def name_style(collection: Collection, found: CategoryStyles, style: int, name: str) -> None:
+    names, pinned = style_names(collection, found), collection.facts(STYLE_NAME)
+    names[style] = name.strip() or None
+    changes: dict[str, str | None] = {}
+    for title, ids in zip(names, found.clusters, strict=True):
+        pins = pins_of(found.features, ids)
+        changes |= {pin: None for pin in pins if pinned.get(pin, title) != title}
+    changes |= dict.fromkeys(pins_of(found.features, found.clusters[style][:_PINS]), names[style])
+    collection.edit.decide("Name a style", STYLE_NAME, changes)
+
+
+def tag_styles(collection: Collection, found: CategoryStyles) -> None:
+    named = zip(style_names(collection, found), found.clusters, strict=True)
+    collection.edit.tag_groups([(name, ids) for name, ids in named if name])
+
+
+def nearest_style(
+    collection: Collection, category: str, sketch: Sketch, progress: Progress = SILENT
+) -> NamedStyle | None:
+    """By appearance. None where the category is absent, or too large to cluster unasked."""
+    members = _members(collection, category, PAPER_FEATURES, None)
+    found = load(collection, members)
+    if found is None:
+        if not 0 < len(members.ids) <= FITTED_ON:
+            return None
+        found = save_styles(collection, _clustered(collection, members, progress))
+    samples = (ids[sample(len(ids), 200)] for ids in found.clusters)
+    centres = [
+        unit(balanced(vectors_of(collection, ids, PAPER_FEATURES, progress))).mean(axis=0)
+        for ids in samples
+    ]
+    drawn = unit(balanced(transform(PAPER_FEATURES, [sketch])))
+    style = int(np.linalg.norm(centres - drawn, axis=1).argmin())
+    numbered = f"style {style + 1} of {found.k}" if found.k > 1 else "its one style"
+    return NamedStyle(found, style, style_names(collection, found)[style] or numbered)
+
+
+def _usable(collection: Collection, features: str, where: Filter) -> tuple[Condition, ...]:
+    """A condition on `style` itself is left out: each clustering would change its own scope."""
+    own = _field_name(collection)
+    scope = (c for c in conditions(where) if not (isinstance(c, Where) and c.field == own))
+    return conditions(
+        scope, INCLUDED, WITH_STROKES if features_named(features).needs_strokes else None
+    )
+
+
+def _needed(features: str, where: Filter) -> str:
+    sketches = "sketches with strokes" if features_named(features).needs_strokes else "sketches"
+    return f"{sketches} in this scope" if conditions(where) else sketches
+
+
+def _ids_by_category(collection: Collection, features: str, where: Filter) -> dict[str, Ints]:
+    ids, labels = collection.labelled(_usable(collection, features, where))
+    groups: dict[str, list[int]] = {}
+    described = has_vector(collection, ids, features)
+    for sketch_id, label in zip(ids[described].tolist(), labels[described], strict=True):
+        groups.setdefault(label, []).append(sketch_id)
+    return {name: np.array(groups[name]) for name in sorted(groups, key=str.casefold)}
+
+
+def _members(collection: Collection, category: str, features: str, where: Filter) -> Members:
+    label = Where("label", "=", category)
+    whole, scope = (
+        conditions(label, _usable(collection, features, each)) for each in (None, where)
+    )
+    is_part = scope != whole and collection.count(scope) < collection.count(whole)
+    provenance = collection.results.provenance(scope if is_part else whole)
+    ids = np.sort(collection.ids(provenance.where))
+    return Members(
+        category, features, ids[has_vector(collection, ids, features)], provenance, is_part
+    )
+
+
+def _points(collection: Collection, members: Members, progress: Progress) -> Floats:
+    ids, features = members.ids, members.features
+    if len(ids) > 5 * FITTED_ON and not features_named(features).for_styles:
+        return compact_vectors(collection, ids, features, 100, progress)
+    return vectors_of(collection, ids, features, progress)
+
+
+def _clustered(collection: Collection, members: Members, progress: Progress) -> CategoryStyles:
+    points = _points(collection, members, progress.part(0, 0.8))
+    space = features_named(members.features).for_styles
+    clustered = find_styles(points, space, progress=progress.part(0.8, 1))
+    return with_chosen_k(collection, members, clustered)
+
+
+def _field_name(collection: Collection) -> str:
+    """The result's field has a suffix if the user has a `style` of their own."""
+    fields = collection.fields()
+    results = (name for name, each in fields.items() if each.kind == "result")
+    return next((n for n in results if n.rstrip("_0123456789") == FIELD), fields.free_name(FIELD))

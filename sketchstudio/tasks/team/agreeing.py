@@ -1,0 +1,124 @@
+"""How far the raters of a question agree, who stands apart, and on which sketches."""
+
+from collections import Counter
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from sketchstudio.analysis.agreement import Level, disagreement
+from sketchstudio.arrays import Floats, Ints
+from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.collection.ratings import question_named
+from sketchstudio.errors import StudioError
+from sketchstudio.sketch.ratings import Answer
+from sketchstudio.wording import count
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+class Rater(NamedTuple):
+    name: str
+    sketches: int
+    alpha: float | None
+    """Of the pairs of answers that this rater is in."""
+    same: float
+    """The share of those pairs that are equal."""
+
+
+class Disputed(NamedTuple):
+    id: int
+    name: str
+    disagreement: float
+    """0 if the raters agree, and 1 if they differ as much as answers picked at random."""
+    answers: dict[str, Answer]
+
+    @property
+    def tally(self) -> str:
+        return ", ".join(self._counts())
+
+    @property
+    def brief_tally(self) -> str:
+        """For a caption: the commonest two words, or the range of many numbers."""
+        counts, answers = self._counts(), sorted(self.answers.values())
+        if isinstance(answers[0], str):
+            return "\n".join(counts[:2]) + (f", +{len(counts) - 2}" if len(counts) > 2 else "")
+        return self.tally if len(counts) <= 3 else f"{answers[0]} to {answers[-1]}"
+
+    def _counts(self) -> list[str]:
+        counts = Counter(self.answers.values()).most_common()
+        if not isinstance(counts[0][0], str):
+            counts.sort()
+        return [str(answer) if n == 1 else f"{answer} ×{n}" for answer, n in counts]
+
+
+class Agreement(NamedTuple):
+    """A sketch with one answer tells nothing about agreement, so nothing here counts it."""
+
+    field: str
+    level: Level
+    alpha: float | None
+    """Krippendorff's. None if every answer is the same."""
+    same: float
+    raters: int
+    sketches: int
+    by_rater: list[Rater]
+    """The furthest from the rest first."""
+    disputed: list[Disputed]
+
+    def __str__(self) -> str:
+        alpha = "undefined (no answer differs)" if self.alpha is None else f"{self.alpha:.3f}"
+        among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
+        return f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {among}"
+
+
+def agreement(
+    collection: Collection,
+    field: str,
+    *,
+    where: Filter = None,
+    level: Level | None = None,
+    most: int = 20,
+) -> Agreement:
+    """A scale's `level` is interval unless given. `most` limits the disputed sketches."""
+    target = question_named(collection.fields(), field)
+    allowed = LEVELS if target.type == "number" else LEVELS[:1]
+    if (level := level or allowed[-1]) not in allowed:
+        raise StudioError(f"the level of {target.name} can be {' or '.join(allowed)}, not {level}")
+    ratings = collection.ratings.to(target.name, conditions(where, INCLUDED))
+    answered = Counter(each.id for each in ratings)
+    ratings = [each for each in ratings if answered[each.id] > 1]
+    if not ratings:
+        raise StudioError(f"no sketch here has two raters' answers to {target.name} yet")
+    ids, raters, answers = (np.array(column) for column in zip(*ratings, strict=True))
+    relative, same = disagreement(ids, answers, level)
+
+    names, rater_of, sizes = np.unique(raters, return_inverse=True, return_counts=True)
+    alphas = map(_alpha, _means(rater_of, relative))
+    by_rater = list(map(Rater, names.tolist(), sizes.tolist(), alphas, _means(rater_of, same)))
+    sketches, starts, sketch_of = np.unique(ids, return_index=True, return_inverse=True)
+    scores = np.array(_means(sketch_of, relative))
+    worst = [i for i in np.argsort(-scores, kind="stable")[:most] if scores[i] > 1e-12]
+    disputed = []
+    for place, name in zip(worst, collection.values("name", sketches[worst]), strict=True):
+        sketch_id = int(sketches[place])
+        given = ratings[starts[place] : starts[place] + answered[sketch_id]]
+        answers_of = {each.rater: each.answer for each in given}
+        disputed.append(Disputed(sketch_id, name, float(scores[place]), answers_of))
+    return Agreement(
+        target.name,
+        level,
+        _alpha(relative.mean()),
+        float(same.mean()),
+        len(names),
+        len(sketches),
+        sorted(by_rater, key=lambda rater: rater.alpha or 0),
+        disputed,
+    )
+
+
+def _means(groups: Ints, values: Floats) -> list[float]:
+    return list((np.bincount(groups, values) / np.bincount(groups)).tolist())
+
+
+def _alpha(relative: float) -> float | None:
+    return None if np.isnan(relative) else 1 - float(relative)

@@ -1,0 +1,30 @@
+"""Training recognisers, and the library that keeps them."""
+
+from sketchstudio.tasks.training.dataset import Dataset, scope_words
+from sketchstudio.tasks.training.fitting import check_replaceable, keep_in_library, train
+from sketchstudio.tasks.training.library import (
+    DEFAULT_MODEL,
+    SHIPPED,
+    Listed,
+    available_models,
+    load_recogniser,
+    model_path,
+    own_path,
+    recogniser_of_words,
+)
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "SHIPPED",
+    "Dataset",
+    "Listed",
+    "available_models",
+    "check_replaceable",
+    "keep_in_library",
+    "load_recogniser",
+    "model_path",
+    "own_path",
+    "recogniser_of_words",
+    "scope_words",
+    "train",
+]

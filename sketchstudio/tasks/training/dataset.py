@@ -1,0 +1,188 @@
+"""The labelled sketches that a model learns from or is tested on, and what was left out."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sketchstudio.analysis.copies import merged
+from sketchstudio.analysis.validation import learnable
+from sketchstudio.arrays import Ints, Labels, Mask, Rows
+from sketchstudio.collection import Collection, Filter, Where, conditions
+from sketchstudio.errors import StudioError
+from sketchstudio.formats.tables import cell_text
+from sketchstudio.models.base import MAX_CATEGORIES, Classifier
+from sketchstudio.models.kernels import MAX_SKETCHES
+from sketchstudio.models.pool import VectorPool
+from sketchstudio.models.recogniser import short_digests
+from sketchstudio.models.splits import stratified_sample
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.vectors import copy_groups, has_vector, identical_groups, in_memory
+from sketchstudio.wording import count, sample_of, some_of
+
+_FROM_MODEL = Where("label_source", "=", "model")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    collection: Collection
+    ids: Ints
+    labels: Labels
+    groups: Ints
+    """Equal for sketches that no split may part."""
+    copy_of: Ints
+    """Equal for identical and near-identical sketches."""
+    notes: tuple[str, ...] = ()
+    unsampled: int = 0
+    """How many more there were before sampling."""
+
+    @classmethod
+    def labelled(cls, collection: Collection, where: Filter = None) -> Self:
+        """The labelled sketches that are not excluded."""
+        ids, labels = collection.labelled(where)
+        return cls(collection, ids, labels.astype(str), np.arange(len(ids)), np.arange(len(ids)))
+
+    @classmethod
+    def testable(cls, collection: Collection, where: Filter = None) -> Self:
+        """Without labels accepted from a model: agreeing with those proves nothing."""
+        dataset = cls.labelled(collection, where)
+        accepted = np.isin(dataset.ids, collection.ids(conditions(where, _FROM_MODEL)))
+        return dataset.without(accepted, "with a label accepted from a model")
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __str__(self) -> str:
+        size = sample_of(len(self), len(self) + self.unsampled, "stratified sample")
+        return f"{size} in {count(len(np.unique(self.labels)), 'category')}"
+
+    @property
+    def copies(self) -> int:
+        """How many sketches are the same, or nearly, as an earlier one."""
+        return len(self) - len(np.unique(self.copy_of))
+
+    @property
+    def copies_note(self) -> str:
+        if not self.copies:
+            return ""
+        apart = len(np.unique(merged(self.groups, self.copy_of))) < len(np.unique(self.groups))
+        rule = "are never trained on to test each other" if apart else "share a fold"
+        return f"Identical and near-identical sketches {rule} ({count(self.copies, 'copy')})."
+
+    def take(self, rows: Ints | Mask) -> Self:
+        return replace(
+            self,
+            ids=self.ids[rows],
+            labels=self.labels[rows],
+            groups=self.groups[rows],
+            copy_of=self.copy_of[rows],
+        )
+
+    def noting(self, note: str) -> Self:
+        return replace(self, notes=(*self.notes, note)) if note else self
+
+    def noting_unknown(self, known: Labels) -> Self:
+        unknown = self.labels[~np.isin(self.labels, known)]
+        if not len(unknown):
+            return self
+        names = some_of(np.unique(unknown).tolist())
+        return self.noting(
+            f"Counted as wrong: {count(len(unknown), 'sketch')} of categories that the model does"
+            f" not know ({names})."
+        )
+
+    def without(self, unwanted: Mask, reason: str) -> Self:
+        if not unwanted.any():
+            return self
+        return self.take(~unwanted).noting(
+            f"Left out: {count(int(unwanted.sum()), 'sketch')} {reason}."
+        )
+
+    def described_by(self, features: str) -> Self:
+        return self.without(~has_vector(self.collection, self.ids, features), "with no vector")
+
+    def sampled(self, most: int | None) -> Self:
+        """Chosen by content, so that adding sketches keeps most of the sample and its vectors."""
+        if most is None or len(self) <= most:
+            return self
+        order = np.argsort(short_digests(self.collection.digests(self.ids)), kind="stable")
+        some = self.take(stratified_sample(self.labels, most, order))
+        return replace(some, unsampled=self.unsampled + len(self) - len(some))
+
+    def texts(self, field: str) -> Labels:
+        """A field's values as they were given; "" where blank."""
+        [values] = self.collection.columns([field], self.ids, as_given=True).values()
+        return np.array([cell_text(value).strip() for value in values], str)
+
+    def on_side(self, split: str, side: str) -> Self:
+        """Those whose value of the field `split` is `train`, or `test`."""
+        values = self.texts(split)
+        chosen = np.char.lower(values) == side
+        if not chosen.any():
+            found = some_of([value or "blank" for value in np.unique(values).tolist()], 5)
+            raise self.error(
+                f"a split needs the values train and test, but no labelled sketch has"
+                f" {split} = {side}, only {found or 'none'}"
+            )
+        return self.take(chosen)
+
+    def with_copies_grouped(self, vectors: Rows | None, progress: Progress) -> Self:
+        """Without vectors, only identical sketches are found."""
+        if vectors is None:
+            groups = identical_groups(self.collection, self.ids)
+        else:
+            groups = copy_groups(self.collection, self.ids, self.labels, vectors, progress)
+        return self.with_copies(groups)
+
+    def with_copies(self, copy_of: Ints) -> Self:
+        """Copies become a group, unless in one already: a few would chain all participants."""
+        alone = np.bincount(self.groups)[self.groups] == 1
+        joined = np.where(alone, copy_of, -1 - np.arange(len(self)))
+        return replace(self, groups=merged(self.groups, joined), copy_of=copy_of)
+
+    def grouped_by(self, field: str | None) -> Self:
+        """A blank is equal to nothing."""
+        if field is None:
+            return self
+        values = self.collection.values(field, self.ids)
+        if values and all(value is None for value in values):
+            raise self.error(f"{field} is blank for all of these sketches")
+        first: dict[object, int] = {}
+        rows = [row if v is None else first.setdefault(v, row) for row, v in enumerate(values)]
+        return replace(self, groups=merged(self.groups, np.array(rows, np.intp)))
+
+    def learnable(self, group: str | None = None) -> Self:
+        """Without the categories that cannot be both trained and tested on."""
+        usable = learnable(self.labels, self.groups)
+        if len(np.unique(self.labels[usable])) < 2:
+            needed = f"two values of {group}" if group else "two different labelled sketches"
+            raise self.error(f"this needs at least two categories with {needed} each")
+        if usable.all():
+            return self
+        lone = some_of(np.unique(self.labels[~usable]).tolist())
+        reason = f"come from only one {group}" if group else "have only one sketch each"
+        return self.take(usable).noting(f"Left out, since these categories {reason}: {lone}.")
+
+    def pool(self, vectors: Rows) -> VectorPool:
+        """Of the sketches' vectors: in memory if a kernel matrix could hold them, else on disk."""
+        fits = len(self) <= MAX_SKETCHES
+        return VectorPool.of(in_memory(vectors) if fits else vectors, self.groups)
+
+    def check_categories(self, name: str, model: Classifier) -> None:
+        """Refuse at once what would run for hours. Usually the labels are not categories."""
+        if (found := len(np.unique(self.labels))) <= model.most_categories:
+            return
+        others = f"; ridge, gda, knn and neural-net take {MAX_CATEGORIES:,}"
+        raise self.error(
+            f"{name} takes at most {model.most_categories:,} categories, and these sketches have"
+            f" {found:,}{others if found <= MAX_CATEGORIES else ''}"
+        )
+
+    def error(self, problem: str) -> StudioError:
+        return StudioError(" ".join([f"{self.collection.path.name}: {problem}.", *self.notes]))
+
+
+def scope_words(where: Filter) -> str:
+    """Such as ", where age ≥ 6", to follow a count of sketches."""
+    scope = conditions(where)
+    return f", where {' and '.join(map(str, scope))}" if scope else ""

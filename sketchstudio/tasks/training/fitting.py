@@ -1,0 +1,71 @@
+"""Training a recogniser on a collection's labelled sketches."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchstudio.collection import Collection, Filter, conditions
+from sketchstudio.errors import StudioError
+from sketchstudio.models.catalogue import MODELS, make_model
+from sketchstudio.models.model_file import read_header, save_model
+from sketchstudio.models.recogniser import Recogniser, short_digests
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks.training.dataset import Dataset, scope_words
+from sketchstudio.tasks.training.library import own_path
+from sketchstudio.tasks.vectors import default_features, is_own, lazy_vectors
+from sketchstudio.wording import numbered_names
+
+
+def train(
+    collection: Collection,
+    model: str = "ova-svm",
+    features: str | None = None,
+    *,
+    where: Filter = None,
+    settings: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    progress: Progress = SILENT,
+) -> Recogniser:
+    """On the included, labelled sketches, or on a sample past `limit` or the model's own."""
+    if is_own(str(features)):
+        raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
+    classifier, where = make_model(model, settings), conditions(where)
+    dataset = Dataset.labelled(collection, where)
+    dataset.check_categories(model, classifier)
+    dataset = dataset.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))
+    if len(np.unique(dataset.labels)) < 2:
+        raise dataset.error("training needs labelled sketches in at least two categories")
+    features = features or default_features(collection, dataset.ids)
+    vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.55))
+    dataset = dataset.with_copies_grouped(vectors, progress.part(0.55, 0.6))
+    progress.report(0.6, f"Training on {dataset}")
+    classifier.learn_calibrated(dataset.pool(vectors), dataset.labels, progress.part(0.6, 1))
+    return Recogniser(
+        f"{collection.path.stem[:30]} · {model}",
+        features,
+        classifier,
+        f"{MODELS[model].title} on {features} features, trained on {dataset}{scope_words(where)}.",
+        seen=short_digests(collection.digests(dataset.ids)),
+    )
+
+
+def check_replaceable(path: Path) -> None:
+    """A model may be written over an older one, but a slip must not cost any other file."""
+    if path.is_file() and not path.stat().st_size:
+        return
+    if path.exists():
+        try:
+            read_header(path)
+        except StudioError as error:
+            raise StudioError(f"{error}, so it is not replaced") from error
+
+
+def keep_in_library(recogniser: Recogniser) -> Path:
+    """Save it where Draw finds it, beside and never over an earlier model of that title."""
+    titles = numbered_names(recogniser.title, "{} ({})")
+    title = next(title for title in titles if not own_path(title).exists())
+    save_model(replace(recogniser, title=title), own_path(title))
+    return own_path(title)

@@ -1,0 +1,24 @@
+"""Where the window keeps collections and the drawing in progress."""
+
+from sketchstudio.tasks.workspace.drafts import keep_drawing, kept_drawing
+from sketchstudio.tasks.workspace.places import (
+    collection_for,
+    named_collection,
+    new_collection,
+    starter_collection,
+    starter_path,
+)
+from sketchstudio.tasks.workspace.relocating import continue_in, open_collection, save_as
+
+__all__ = [
+    "collection_for",
+    "continue_in",
+    "keep_drawing",
+    "kept_drawing",
+    "named_collection",
+    "new_collection",
+    "open_collection",
+    "save_as",
+    "starter_collection",
+    "starter_path",
+]
