@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sketchstudio.collection import Collection
-from sketchstudio.tasks.evaluating import scoring
+from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.exploring import mapping
 from sketchstudio.tasks.reviewing import auditing
 from sketchstudio.tasks.styles import clustering
@@ -37,7 +37,7 @@ def test_a_released_collection_opens_whole(path, tmp_path):
         assert first.sketch.times is not None
         assert collection.entry(2).excluded
         assert collection.entry(13).sketch.picture.startswith(b"\x89PNG")
-        assert scoring.saved_runs(collection)[0].evaluation.confusion.sum() == 12
+        assert evaluating.saved_runs(collection)[0].evaluation.confusion.sum() == 12
         assert clustering.style_names(
             collection, clustering.category_styles(collection, "house")
         ) == ["cottage"]
