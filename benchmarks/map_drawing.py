@@ -9,10 +9,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sketchstudio.gui.plots.colouring import Colouring
-from sketchstudio.gui.plots.scatter import SketchScatter
+from sketchstudio.figures.colouring import Colouring
+from sketchstudio.figures.drawing.colours import set_colours
+from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.gui.plots.scatter_view import ScatterView
-from sketchstudio.gui.theme import set_colours
 from sketchstudio.gui.widgets.lasso import Lasso
 from sketchstudio.session import Session
 

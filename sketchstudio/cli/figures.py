@@ -29,7 +29,7 @@ def figure_writer(
 
     def write(kind: str, *results: object) -> None:
         if path:
-            from sketchstudio.gui.offscreen import write_figure  # Qt is slow to import
+            from sketchstudio.figures.offscreen import write_figure  # Qt is slow to import
 
             write_figure(kind, results, collection, path, millimetres)
             to_stderr(f"Wrote {path}")

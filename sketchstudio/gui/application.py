@@ -64,7 +64,7 @@ def open_window(paths: list[Path]) -> Window:
     window.opener.open_paths(paths) if paths else window.opener.reopen_last()
     window.show()
     # Now, or the first figure would hold up the window while a job competes with it.
-    QTimer.singleShot(_PLOTS_DELAY, lambda: import_module("sketchstudio.gui.plots.canvas"))
+    QTimer.singleShot(_PLOTS_DELAY, lambda: import_module("sketchstudio.figures.drawing.canvas"))
     gc.freeze()  # or each full collection pauses the window to walk every imported module
     gc.enable()
     return window

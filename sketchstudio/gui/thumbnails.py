@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.painting import ink_image
-from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.tracing import direction_image, parts_image
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import ink_image
+from sketchstudio.figures.drawing.tracing import direction_image, parts_image
 from sketchstudio.session import Change, Session
 from sketchstudio.sketch.ink import INK_SIZE
 from sketchstudio.tasks.browsing import preview

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
+from sketchstudio.figures.drawing.colours import set_colours
 from sketchstudio.gui.bridge import Bridge
 from sketchstudio.gui.browse.view import BrowseView
 from sketchstudio.gui.commands import Command, Menus
@@ -37,7 +38,7 @@ from sketchstudio.gui.shell.opening import CollectionOpener
 from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
-from sketchstudio.gui.theme import THEMES, apply_theme, set_colours
+from sketchstudio.gui.theme import THEMES, apply_theme
 from sketchstudio.gui.widgets.controls import Action, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side

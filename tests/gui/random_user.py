@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.tracing import ink_square
+from sketchstudio.figures.drawing.tracing import ink_square
 from sketchstudio.gui.widgets.grid import SketchGrid
 from tests.gui.delays import delay_jobs
 from tests.gui.user import LEFT, PLAIN

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.tracing import ink_square
+from sketchstudio.figures.drawing.tracing import ink_square
 from sketchstudio.session import Scope
 from tests.gui.delays import edits_held
 

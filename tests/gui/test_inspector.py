@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF
 
+from sketchstudio.figures.drawing.tracing import ink_square
 from sketchstudio.formats.png import to_png
-from sketchstudio.gui.tracing import ink_square
 from sketchstudio.sketch import Entry, Sketch
 
 ROWS = [[(0, y), (100, y)] for y in (100, 0, 50)]  # bottom, top, middle

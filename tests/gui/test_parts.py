@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.theme import series
+from sketchstudio.figures.drawing.colours import series
 from sketchstudio.session import parts_work
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.parts import Piece

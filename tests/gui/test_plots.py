@@ -6,11 +6,11 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
 from sketchstudio.collection import Among, Where
-from sketchstudio.gui.plots.colouring import Colouring, colouring_by
-from sketchstudio.gui.plots.matrix import ConfusionMatrix
-from sketchstudio.gui.plots.scatter import SketchScatter
+from sketchstudio.figures.colouring import Colouring, colouring_by
+from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.figures.matrix import ConfusionMatrix
+from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.session import Scope
 from sketchstudio.tasks.exploring import make_map
 

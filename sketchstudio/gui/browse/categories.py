@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Condition, Overview, Where
 from sketchstudio.collection.rows import clean_name
-from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.figures.drawing.colours import COLOURS, series
 from sketchstudio.gui.widgets.controls import menu_tool
 from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.layouts import column, row

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Among, Collection, Condition
+from sketchstudio.figures.scatter import SketchScatter, map_figure
 from sketchstudio.gui.fields.choice import FieldChoice
 from sketchstudio.gui.plots.export import export_view
-from sketchstudio.gui.plots.scatter import SketchScatter, map_figure
 from sketchstudio.gui.plots.scatter_view import ScatterView
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row

@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QResizeEvent, QStandardItem, QStandardItemMo
 from PySide6.QtWidgets import QHeaderView
 
 from sketchstudio.collection import Field
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import LEFT, RIGHT, draw_text
 from sketchstudio.gui.fields.stale import StaleFields
-from sketchstudio.gui.painting import LEFT, RIGHT, draw_text
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.session import Scope, Session

@@ -5,7 +5,7 @@ from PySide6.QtCore import QModelIndex, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
-from sketchstudio.gui.compare.figure import ComparisonFigure, Target
+from sketchstudio.figures.comparison import ComparisonFigure, Target
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import button, set_optional_text, text

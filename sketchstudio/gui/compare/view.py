@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from sketchstudio.collection import Collection, Condition
 from sketchstudio.errors import StudioError
+from sketchstudio.figures.comparison import ComparisonFigure
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.compare.answer import AnswerPanel
-from sketchstudio.gui.compare.figure import ComparisonFigure
 from sketchstudio.gui.compare.question import QuestionBar
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainterPath, 
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Floats, Mask, Pixels
-from sketchstudio.gui.painting import draw_dot, painting
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import draw_dot, painting
 from sketchstudio.sketch import Crop
 
 WHOLE: Crop = (0, 0, 1, 1)

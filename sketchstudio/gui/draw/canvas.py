@@ -17,7 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.gui.painting import (
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import (
     centred_square,
     draw_card,
     draw_hint,
@@ -26,7 +27,6 @@ from sketchstudio.gui.painting import (
     painting,
     polygon,
 )
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import INK_SIZE, fit

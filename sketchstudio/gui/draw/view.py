@@ -12,12 +12,12 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 from sketchstudio.arrays import Pixels
 from sketchstudio.collection import Collection, Where
 from sketchstudio.errors import StudioError
+from sketchstudio.figures.drawing.page import png_bytes
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.draw.canvas import DrawingPad
 from sketchstudio.gui.draw.categories import DrawingPrompt
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
-from sketchstudio.gui.plots.page import png_bytes
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import button, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save

@@ -5,10 +5,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QWidget
 
 from sketchstudio.collection import Among, Condition, Field, Search, Where
+from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.gui.fields.range_editor import RangeEditor
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.fields.values_editor import ValuesEditor
-from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.theme import icon
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.text_field import TextField

@@ -9,8 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Condition, Field, Where
 from sketchstudio.collection.cells import EXPECTED, is_value, milliseconds, moment_at
-from sketchstudio.gui.painting import LEFT, RIGHT, draw_hint, draw_text, painting, use_small_font
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import (
+    LEFT,
+    RIGHT,
+    draw_hint,
+    draw_text,
+    painting,
+    use_small_font,
+)
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, text
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from sketchstudio.collection import Among, Condition, Search, Where
 from sketchstudio.errors import StudioError
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import LEFT, draw_card, draw_text, painting
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.fields.filter_popup import ConditionPopup, FilterPopup, ListPopup, SearchPopup
 from sketchstudio.gui.fields.stale import StaleFields
-from sketchstudio.gui.painting import LEFT, draw_card, draw_text, painting
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import button, plain_tip, text, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, row
 from sketchstudio.gui.widgets.view import MARGIN, View

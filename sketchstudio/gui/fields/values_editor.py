@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from sketchstudio.collection import Condition, Field, Where
 from sketchstudio.collection.cells import is_yes
-from sketchstudio.gui.painting import CENTRE, LEFT, RIGHT, draw_card, draw_text
-from sketchstudio.gui.theme import COLOURS, faded, icon
+from sketchstudio.figures.drawing.colours import COLOURS, faded
+from sketchstudio.figures.drawing.painting import CENTRE, LEFT, RIGHT, draw_card, draw_text
+from sketchstudio.gui.theme import icon
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Index, Role

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Field
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import LEFT, draw_text, painting
 from sketchstudio.gui.fields.managing import add_field, field_menu
 from sketchstudio.gui.fields.stale import StaleFields
-from sketchstudio.gui.painting import LEFT, draw_text, painting
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import button, plain_tip, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in, is_undo_or_redo

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.elements import ColourBar, Scale
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, paint_sketch
-from sketchstudio.gui.plots.elements import ColourBar, Scale
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
 from sketchstudio.sketch.parts import pieces_of
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 
 @dataclass(eq=False)

@@ -8,17 +8,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
-from sketchstudio.gui.plots.colours import (
+from sketchstudio.figures.drawing.base import FigureTable
+from sketchstudio.figures.drawing.colours import COLOURS, blend, faded, order_colour
+from sketchstudio.figures.drawing.scales import (
     LEVELS,
     loss_bar,
     occlusion_bar,
     occlusion_table,
     order_bar,
 )
-from sketchstudio.gui.plots.figure import FigureTable
-from sketchstudio.gui.theme import COLOURS, blend, faded, order_colour
-from sketchstudio.gui.tracing import SMALLEST_LOSS, heat_image
+from sketchstudio.figures.drawing.tracing import SMALLEST_LOSS, heat_image
+from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
 from sketchstudio.gui.widgets.controls import set_optional_text, text
 from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.progress import Progress

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from sketchstudio.collection import PartList
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.elements import LegendEntry
+from sketchstudio.figures.drawing.tracing import part_colour
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
-from sketchstudio.gui.plots.elements import LegendEntry
-from sketchstudio.gui.theme import COLOURS
-from sketchstudio.gui.tracing import part_colour
 from sketchstudio.gui.widgets.controls import button, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.gui.widgets.text_field import TextField, is_leaving

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.plots.timeline import GuessTimeline
+from sketchstudio.figures.timeline import GuessTimeline
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text

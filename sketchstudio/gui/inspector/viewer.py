@@ -9,7 +9,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Pixels
-from sketchstudio.gui.painting import (
+from sketchstudio.figures.drawing.base import FigureTable
+from sketchstudio.figures.drawing.colours import COLOURS, faded
+from sketchstudio.figures.drawing.elements import ColourBar, LegendEntry
+from sketchstudio.figures.drawing.painting import (
     centred_square,
     draw_card,
     draw_direction,
@@ -18,10 +21,7 @@ from sketchstudio.gui.painting import (
     draw_picture,
     painting,
 )
-from sketchstudio.gui.plots.elements import ColourBar, LegendEntry
-from sketchstudio.gui.plots.figure import FigureTable
-from sketchstudio.gui.theme import COLOURS, faded
-from sketchstudio.gui.tracing import Tracing, ink_square, piece_line
+from sketchstudio.figures.drawing.tracing import Tracing, ink_square, piece_line
 from sketchstudio.gui.widgets.lasso import Lasso
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes

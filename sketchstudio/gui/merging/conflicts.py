@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from sketchstudio.collection.merging import Conflict, Party, Side
+from sketchstudio.figures.drawing.colours import COLOURS, series
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, SketchViewer
-from sketchstudio.gui.theme import COLOURS, series
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from sketchstudio.analysis.confusions import most_confused, precision_and_recall
 from sketchstudio.arrays import Ints
+from sketchstudio.figures.matrix import ConfusionMatrix
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.plots.export import export_view
-from sketchstudio.gui.plots.matrix import ConfusionMatrix
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, menu_tool, text, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row

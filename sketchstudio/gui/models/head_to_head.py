@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.models.figures import short_titles
+from sketchstudio.figures.runs import short_titles
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.widgets.controls import Choice, text
 from sketchstudio.gui.widgets.layouts import column, row

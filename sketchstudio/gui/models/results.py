@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchstudio.gui.models.figures import Setup, accuracy_against_k, chart_of, setups_of
+from sketchstudio.figures.charts import CurveChart, ModelsChart
+from sketchstudio.figures.runs import Setup, accuracy_against_k, chart_of, setups_of
 from sketchstudio.gui.models.mistakes import MistakeStrip
-from sketchstudio.gui.plots.charts import CurveChart, ModelsChart
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (

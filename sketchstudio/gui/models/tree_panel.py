@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.analysis.confusions import Hierarchy
 from sketchstudio.analysis.explanation import Descent
 from sketchstudio.collection import Collection
-from sketchstudio.gui.models.figures import exemplars_of
-from sketchstudio.gui.plots.tree import READABLE, Dendrogram
+from sketchstudio.figures.runs import exemplars_of
+from sketchstudio.figures.tree import READABLE, Dendrogram
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, button, slider, text, tool
 from sketchstudio.gui.widgets.dialogs import confirm

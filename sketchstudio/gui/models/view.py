@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from sketchstudio.collection import Collection
+from sketchstudio.figures.runs import protocol_title, short_titles
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
-from sketchstudio.gui.models.figures import protocol_title, short_titles
 from sketchstudio.gui.models.head_to_head import HeadToHead
 from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog
 from sketchstudio.gui.models.results import Results

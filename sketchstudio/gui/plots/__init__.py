@@ -1,4 +1,1 @@
-"""Figures on pyqtgraph: described once, then shown in a `FigureView` or exported.
-
-Only `canvas`, `axis`, `items` and `cloud` import pyqtgraph, and not before the window is up.
-"""
+"""Figures in the window: the widgets that show them, and the dialog that exports them."""

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.gui.plots.figure import Figure, Millimetres
-from sketchstudio.gui.plots.page import Inks, Page, load_inks, write_figure_table, write_page
+from sketchstudio.figures.drawing.base import Figure, Millimetres
+from sketchstudio.figures.drawing.page import Inks, Page, load_inks, write_figure_table, write_page
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog

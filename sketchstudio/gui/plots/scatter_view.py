@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.plots.scatter import SketchScatter
+from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.lasso import Lasso
 

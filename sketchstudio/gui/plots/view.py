@@ -15,15 +15,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from sketchstudio.gui.painting import draw_card, draw_hint, painting
-from sketchstudio.gui.plots.figure import Figure
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.base import Figure
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import draw_card, draw_hint, painting
 from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.session import Session
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 F = TypeVar("F", bound=Figure)
 _INSET = 3
@@ -203,7 +203,7 @@ class FigureView(QWidget, Generic[F]):
 
     def _made_canvas(self) -> "Canvas":
         if self._canvas is None:
-            from sketchstudio.gui.plots.canvas import Canvas  # pyqtgraph is slow to import
+            from sketchstudio.figures.drawing.canvas import Canvas  # pyqtgraph is slow to import
 
             self._canvas = canvas = Canvas(self._paint_sketch)
             canvas.setParent(self)

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import draw_dot, round_pen
 from sketchstudio.gui.inspector.presence import selects_quietly
-from sketchstudio.gui.painting import draw_dot, round_pen
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.grid import GAP, SketchGrid
 from sketchstudio.session import NO_IDS, Session
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import PartList, Where, clean_name
+from sketchstudio.figures.drawing.tracing import part_colour
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS
-from sketchstudio.gui.tracing import part_colour
 from sketchstudio.gui.widgets.controls import menu_tool, text
 from sketchstudio.gui.widgets.dialogs import Dialog, confirm
 from sketchstudio.gui.widgets.layouts import column, row

@@ -5,11 +5,11 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from sketchstudio.collection import Collection, PartList
+from sketchstudio.figures.drawing.tracing import Tracing
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.part_list import PartListPanel
 from sketchstudio.gui.review.parts_canvas import PartsCanvas
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.tracing import Tracing
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, tool
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.gui.widgets.panes import with_side

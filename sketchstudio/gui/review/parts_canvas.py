@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Floats
 from sketchstudio.collection import PartList
-from sketchstudio.gui.painting import (
+from sketchstudio.figures.drawing.colours import COLOURS, faded
+from sketchstudio.figures.drawing.painting import (
     CENTRE,
     draw_card,
     draw_dot,
@@ -19,9 +20,8 @@ from sketchstudio.gui.painting import (
     round_pen,
     use_small_font,
 )
+from sketchstudio.figures.drawing.tracing import Tracing, part_colour, piece_line
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS
-from sketchstudio.gui.theme import COLOURS, faded
-from sketchstudio.gui.tracing import Tracing, part_colour, piece_line
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes

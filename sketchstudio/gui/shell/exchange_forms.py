@@ -7,7 +7,7 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.painting import LEFT
+from sketchstudio.figures.drawing.painting import LEFT
 from sketchstudio.gui.shell.import_preview import ENCODINGS
 from sketchstudio.gui.widgets.controls import Action, Choice, form, set_optional_text, text
 from sketchstudio.gui.widgets.dialogs import Dialog

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import ink_image
 from sketchstudio.formats.survey import TableOutline
-from sketchstudio.gui.painting import ink_image
-from sketchstudio.gui.theme import COLOURS
 from sketchstudio.gui.widgets.controls import Choice, plain_tip
 from sketchstudio.tasks.importing import ImportPreview
 

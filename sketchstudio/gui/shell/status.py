@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
 
-from sketchstudio.gui.painting import RIGHT
+from sketchstudio.figures.drawing.painting import RIGHT
 from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.layouts import panel, row
 from sketchstudio.gui.widgets.view import MARGIN

@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.traits import Portrait
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.plots.charts import CurveChart
-from sketchstudio.gui.plots.export import export_figure, export_view
-from sketchstudio.gui.plots.scatter_view import ScatterView
-from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.styles.figures import (
+from sketchstudio.figures.charts import CurveChart
+from sketchstudio.figures.drawing.colours import series
+from sketchstudio.figures.styles import (
     ContactSheet,
     OcclusionFigure,
     SilhouettePlot,
     category_map,
     silhouette_against_k,
 )
+from sketchstudio.gui.plots.export import export_figure, export_view
+from sketchstudio.gui.plots.scatter_view import ScatterView
+from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.styles.row import StyleRow
-from sketchstudio.gui.theme import series
 from sketchstudio.gui.widgets.controls import (
     ElidedLabel,
     button,

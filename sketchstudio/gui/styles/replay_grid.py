@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
+from sketchstudio.figures.drawing.colours import order_colour
+from sketchstudio.figures.drawing.painting import centred_square, draw_card, draw_line, painting
+from sketchstudio.figures.drawing.tracing import Tracing, ink_square
 from sketchstudio.gui.inspector.player import Player
-from sketchstudio.gui.painting import centred_square, draw_card, draw_line, painting
-from sketchstudio.gui.theme import order_colour
-from sketchstudio.gui.tracing import Tracing, ink_square
 from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.progress import Progress

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from sketchstudio.analysis.traits import Portrait
 from sketchstudio.arrays import Ints, Pixels
-from sketchstudio.gui.painting import (
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import (
     CENTRE,
     draw_card,
     draw_picture,
@@ -15,7 +16,7 @@ from sketchstudio.gui.painting import (
     use_small_font,
 )
 from sketchstudio.gui.styles.replay_grid import replay_together
-from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.theme import icon
 from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text, tool
 from sketchstudio.gui.widgets.grid import GAP, SketchStrip

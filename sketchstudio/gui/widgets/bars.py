@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.gui.painting import RIGHT, draw_card, draw_hint, draw_text, painting
-from sketchstudio.gui.theme import COLOURS, blend, faded
+from sketchstudio.figures.drawing.colours import COLOURS, blend, faded
+from sketchstudio.figures.drawing.painting import RIGHT, draw_card, draw_hint, draw_text, painting
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.wording import percent
 

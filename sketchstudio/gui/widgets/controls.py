@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.gui.theme import icon
 
 Action = Callable[[], object]
 

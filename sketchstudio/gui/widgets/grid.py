@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from sketchstudio.arrays import Ints
-from sketchstudio.gui.cell_texts import CellTexts
-from sketchstudio.gui.painting import (
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.painting import (
     CENTRE,
     draw_card,
     draw_hint,
@@ -28,7 +28,8 @@ from sketchstudio.gui.painting import (
     painting,
     use_small_font,
 )
-from sketchstudio.gui.theme import COLOURS, icon
+from sketchstudio.gui.cell_texts import CellTexts
+from sketchstudio.gui.theme import icon
 from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.session import NO_IDS, Session

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from sketchstudio.arrays import Floats, Mask
-from sketchstudio.gui.painting import polygon
-from sketchstudio.gui.theme import COLOURS, faded
+from sketchstudio.figures.drawing.colours import COLOURS, faded
+from sketchstudio.figures.drawing.painting import polygon
 
 _SMALLEST = 6
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from sketchstudio.figures.drawing.painting import LEFT, RIGHT
 from sketchstudio.formats.tables import write_table
-from sketchstudio.gui.painting import LEFT, RIGHT
 from sketchstudio.gui.widgets.controls import plain_tip
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.session import Session

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from sketchstudio.figures.drawing.painting import CENTRE
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.painting import CENTRE
 from sketchstudio.gui.theme import icon
 from sketchstudio.gui.widgets.controls import button, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor
 
 from sketchstudio.arrays import Floats, Ints, Pixels
-from sketchstudio.gui.plots.elements import edges
+from sketchstudio.figures.drawing.elements import edges
 
 _MOST_SYMBOLS = 1_500
 _MOST_IN_FINE_PIXELS = 100_000

@@ -9,17 +9,17 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.compare.strip import Strip
-from sketchstudio.gui.painting import CENTRE, draw_text
-from sketchstudio.gui.plots.colours import number_colours
-from sketchstudio.gui.plots.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS, faded, series
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, faded, series
+from sketchstudio.figures.drawing.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
+from sketchstudio.figures.drawing.painting import CENTRE, draw_text
+from sketchstudio.figures.drawing.scales import number_colours
+from sketchstudio.figures.portraits import Strip
 from sketchstudio.tasks.comparing import MOST_COLOURS, RECOGNISABILITY, Comparison, Portrait
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _MOST_GROUPS = 2_000
 _SPREAD = 0.8

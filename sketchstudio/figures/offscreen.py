@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.compare.figure import ComparisonFigure
-from sketchstudio.gui.models import figures as models
-from sketchstudio.gui.plots.figure import Figure, Millimetres
-from sketchstudio.gui.plots.page import Page, load_inks, write_figure_table, write_page
-from sketchstudio.gui.plots.scatter import map_figure
-from sketchstudio.gui.styles.figures import ContactSheet
+from sketchstudio.figures import runs as models
+from sketchstudio.figures.comparison import ComparisonFigure
+from sketchstudio.figures.drawing.base import Figure, Millimetres
+from sketchstudio.figures.drawing.page import Page, load_inks, write_figure_table, write_page
+from sketchstudio.figures.scatter import map_figure
+from sketchstudio.figures.styles import ContactSheet
 
 FIGURES: dict[str, Callable[..., Figure]] = {
     "models": models.chart_of,

@@ -8,20 +8,20 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from sketchstudio.gui.painting import draw_dot, draw_picture, draw_text
-from sketchstudio.gui.plots.charts import CurveChart
-from sketchstudio.gui.plots.colouring import Colouring
-from sketchstudio.gui.plots.colours import occlusion_bar, occlusion_table
-from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.plots.scatter import SketchScatter
-from sketchstudio.gui.theme import COLOURS, series
-from sketchstudio.gui.tracing import heat_image
+from sketchstudio.figures.charts import CurveChart
+from sketchstudio.figures.colouring import Colouring
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.figures.drawing.elements import LegendEntry, Scale, limits_of
+from sketchstudio.figures.drawing.painting import draw_dot, draw_picture, draw_text
+from sketchstudio.figures.drawing.scales import occlusion_bar, occlusion_table
+from sketchstudio.figures.drawing.tracing import heat_image
+from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.tasks.classifying import CategoryOcclusion
 from sketchstudio.tasks.styles import CategoryStyles, NamedStyle
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _SHEET_COLUMNS = 8
 _MOST_SHEET_ROWS = 60

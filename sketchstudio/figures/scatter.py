@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.gui.plots.colouring import Colouring, colouring_by
-from sketchstudio.gui.plots.colours import LEVELS, number_colours
-from sketchstudio.gui.plots.elements import (
+from sketchstudio.figures.colouring import Colouring, colouring_by
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, SERIES_LENGTH, blend, faded, series
+from sketchstudio.figures.drawing.elements import (
     ColourBar,
     LegendEntry,
     Scale,
@@ -18,13 +19,12 @@ from sketchstudio.gui.plots.elements import (
     figure_font,
     limits_of,
 )
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.plots.landmarks import free_square, region_centres, typical_points
-from sketchstudio.gui.theme import COLOURS, SERIES_LENGTH, blend, faded, series
+from sketchstudio.figures.drawing.scales import LEVELS, number_colours
+from sketchstudio.figures.landmarks import free_square, region_centres, typical_points
 from sketchstudio.tasks.exploring import SketchMap
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _MOST_IN_LEGEND = 20
 _MOST_SURVEYED = 20_000

@@ -7,8 +7,14 @@ from PySide6.QtGui import QColor, QImage, QPolygonF, QTransform
 
 from sketchstudio.arrays import Floats
 from sketchstudio.collection import PartList
-from sketchstudio.gui.painting import draw_direction, draw_line, ink_image, painting, polygon
-from sketchstudio.gui.theme import COLOURS, blend, order_colour, series
+from sketchstudio.figures.drawing.colours import COLOURS, blend, order_colour, series
+from sketchstudio.figures.drawing.painting import (
+    draw_direction,
+    draw_line,
+    ink_image,
+    painting,
+    polygon,
+)
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import travelled
 from sketchstudio.sketch.ink import INK_SIZE, fit

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPen, QPolygonF
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.colours import COLOURS
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -10,16 +10,16 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from scipy.ndimage import maximum_filter
 
 from sketchstudio.arrays import Ints, Pixels
-from sketchstudio.gui.painting import CENTRE
-from sketchstudio.gui.plots.colours import LEVELS, heat_colours
-from sketchstudio.gui.plots.elements import ColourBar, LegendEntry, Scale, edges
-from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.elements import ColourBar, LegendEntry, Scale, edges
+from sketchstudio.figures.drawing.painting import CENTRE
+from sketchstudio.figures.drawing.scales import LEVELS, heat_colours
 from sketchstudio.models.tree import CategoryTree
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _COUNTED_FROM = 21  # pixels per cell
 _SMALLEST_CELL = 2

@@ -8,15 +8,15 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.painting import draw_text
-from sketchstudio.gui.plots.elements import LegendEntry, Scale
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.figures.drawing.elements import LegendEntry, Scale
+from sketchstudio.figures.drawing.painting import draw_text
 from sketchstudio.models.tree import CategoryTree
 from sketchstudio.wording import some_of
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 READABLE = 28  # pixels per leaf
 _NAMED_FROM = 11

@@ -9,9 +9,9 @@ import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field
-from sketchstudio.gui.plots.colours import LEVELS
-from sketchstudio.gui.plots.elements import Scale
-from sketchstudio.gui.theme import SERIES_LENGTH
+from sketchstudio.figures.drawing.colours import SERIES_LENGTH
+from sketchstudio.figures.drawing.elements import Scale
+from sketchstudio.figures.drawing.scales import LEVELS
 
 _EPOCH = datetime(1970, 1, 1)
 

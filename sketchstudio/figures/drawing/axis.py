@@ -8,10 +8,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-from sketchstudio.gui.painting import CENTRE, RIGHT, draw_text
-from sketchstudio.gui.plots.elements import LINE_HEIGHT, Scale, figure_font
-from sketchstudio.gui.plots.items import pen
-from sketchstudio.gui.theme import COLOURS, blend
+from sketchstudio.figures.drawing.colours import COLOURS, blend
+from sketchstudio.figures.drawing.elements import LINE_HEIGHT, Scale, figure_font
+from sketchstudio.figures.drawing.items import pen
+from sketchstudio.figures.drawing.painting import CENTRE, RIGHT, draw_text
 
 _TICK = 4
 _GAP = 3

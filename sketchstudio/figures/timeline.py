@@ -8,15 +8,15 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from sketchstudio.analysis.explanation import GuessHistory
-from sketchstudio.gui.painting import draw_dot
-from sketchstudio.gui.plots.elements import LegendEntry, Scale
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS, faded, series
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, faded, series
+from sketchstudio.figures.drawing.elements import LegendEntry, Scale
+from sketchstudio.figures.drawing.painting import draw_dot
 from sketchstudio.models.recogniser import SURE
 from sketchstudio.sketch.timeline import Timeline
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 
 @dataclass(eq=False)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.plots.elements import LegendEntry, Scale, limits_of
-from sketchstudio.gui.plots.figure import Figure, FigureTable, Millimetres
-from sketchstudio.gui.theme import COLOURS, series
+from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.figures.drawing.elements import LegendEntry, Scale, limits_of
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 
 @dataclass(eq=False)

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from sketchstudio.gui.plots.elements import LegendEntry, figure_font
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.elements import LegendEntry, figure_font
 
 _ROW = 16
 _SAMPLE = 18

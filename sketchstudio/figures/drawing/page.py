@@ -14,12 +14,12 @@ from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import grey_dilation
 
 from sketchstudio.collection import Collection
+from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, Millimetres
+from sketchstudio.figures.drawing.colours import COLOURS, set_colours
+from sketchstudio.figures.drawing.elements import figure_font
+from sketchstudio.figures.drawing.painting import ink_image, painting
+from sketchstudio.figures.drawing.tracing import direction_image
 from sketchstudio.formats.tables import write_table
-from sketchstudio.gui.painting import ink_image, painting
-from sketchstudio.gui.plots.elements import figure_font
-from sketchstudio.gui.plots.figure import PIXELS_PER_MM, Figure, Millimetres
-from sketchstudio.gui.theme import COLOURS, set_colours
-from sketchstudio.gui.tracing import direction_image
 from sketchstudio.locations import write_file
 from sketchstudio.tasks.browsing import preview
 
@@ -36,7 +36,7 @@ class Page:
     """Laid out and rendered on the window's thread. `load_inks` and `write_page` are for jobs."""
 
     def __init__(self, figure: Figure, size: Millimetres, view: QRectF | None = None) -> None:
-        from sketchstudio.gui.plots.canvas import Canvas  # pyqtgraph is slow to import
+        from sketchstudio.figures.drawing.canvas import Canvas  # pyqtgraph is slow to import
 
         self._name, self._size = figure.name, size
         self._pixels = QSize(*(round(side * PIXELS_PER_MM) for side in size))

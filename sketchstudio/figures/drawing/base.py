@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from sketchstudio.arrays import Ints
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 Millimetres = tuple[float, float]
 PIXELS_PER_MM = 96 / 25.4

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from sketchstudio.arrays import Floats
-from sketchstudio.gui.plots.elements import ColourBar, Scale
-from sketchstudio.gui.plots.figure import FigureTable
-from sketchstudio.gui.theme import COLOURS, faded, order_colour
-from sketchstudio.gui.tracing import HEAT, SMALLEST_LOSS
+from sketchstudio.figures.drawing.base import FigureTable
+from sketchstudio.figures.drawing.colours import COLOURS, faded, order_colour
+from sketchstudio.figures.drawing.elements import ColourBar, Scale
+from sketchstudio.figures.drawing.tracing import HEAT, SMALLEST_LOSS
 
 LEVELS = 64
 _WARM = ("#fdd98a", "#f58c46", "#cf3a5a", "#7a1f7c", "#1c1044")

@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from sketchstudio.arrays import Floats, Ints, Pixels
-from sketchstudio.gui.painting import draw_hint, draw_text
-from sketchstudio.gui.plots.axis import Axis
-from sketchstudio.gui.plots.cloud import Cloud
-from sketchstudio.gui.plots.elements import (
+from sketchstudio.figures.drawing.axis import Axis
+from sketchstudio.figures.drawing.cloud import Cloud
+from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.figures.drawing.elements import (
     LINE_HEIGHT,
     ColourBar,
     LegendEntry,
@@ -22,8 +22,8 @@ from sketchstudio.gui.plots.elements import (
     SketchPainter,
     figure_font,
 )
-from sketchstudio.gui.plots.items import Curve, ErrorBars, Legend, Overlay, pen
-from sketchstudio.gui.theme import COLOURS
+from sketchstudio.figures.drawing.items import Curve, ErrorBars, Legend, Overlay, pen
+from sketchstudio.figures.drawing.painting import draw_hint, draw_text
 
 _EDGE = QMarginsF(8, 8, 12, 6)
 _BAR = 10

@@ -6,10 +6,10 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from sketchstudio.gui.plots.charts import CurveChart, ModelsChart, Score
-from sketchstudio.gui.plots.elements import Scale
-from sketchstudio.gui.plots.matrix import ConfusionMatrix
-from sketchstudio.gui.plots.tree import Dendrogram
+from sketchstudio.figures.charts import CurveChart, ModelsChart, Score
+from sketchstudio.figures.drawing.elements import Scale
+from sketchstudio.figures.matrix import ConfusionMatrix
+from sketchstudio.figures.tree import Dendrogram
 from sketchstudio.models.catalogue import default_parameters
 from sketchstudio.tasks.evaluating import Protocol, Run, hierarchy_of
 

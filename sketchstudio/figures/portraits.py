@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from sketchstudio.gui.painting import CENTRE, draw_dot, draw_picture, draw_text
-from sketchstudio.gui.plots.elements import LINE_HEIGHT, figure_font
-from sketchstudio.gui.theme import COLOURS, faded
+from sketchstudio.figures.drawing.colours import COLOURS, faded
+from sketchstudio.figures.drawing.elements import LINE_HEIGHT, figure_font
+from sketchstudio.figures.drawing.painting import CENTRE, draw_dot, draw_picture, draw_text
 from sketchstudio.tasks.comparing import Comparison, Portrait
 
 if TYPE_CHECKING:
-    from sketchstudio.gui.plots.canvas import Canvas
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _GAP = 4
 _SMALLEST, _LEGIBLE, _LARGEST = 14, 32, 88
