@@ -249,7 +249,7 @@ class Database:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version < FORMAT:
                     upgrade(db, version)
-                    db.execute("INSERT INTO revision VALUES (1, random())")
+                    db.execute("INSERT INTO revision VALUES (NULL, random())")
                     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                     db.execute(f"PRAGMA user_version = {FORMAT}")
             if version:

@@ -45,6 +45,10 @@ _TRAINABLE = (LABELLED, INCLUDED)
 
 
 def upgrade(db: Connection, version: int, progress: Progress) -> None:
+    """Bring a file of format `version`, or with 0 an empty one, to today's format."""
+    if version == 2:
+        _from_format_2(db, progress)
+        return
     if version == 1:
         db.execute("DROP INDEX sketch_by_label")
         for table in _FORMAT_1:
@@ -53,6 +57,12 @@ def upgrade(db: Connection, version: int, progress: Progress) -> None:
         db.execute(statement)
     if version == 1:
         _carry_over(db, progress)
+
+
+def _from_format_2(db: Connection, progress: Progress) -> None:
+    """Format 1 does not pass through here: `_carry_over` fills today's tables directly."""
+    progress.report(0, "Updating the collection's format")
+    db.execute("CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID")
 
 
 def _carry_over(db: Connection, progress: Progress) -> None:

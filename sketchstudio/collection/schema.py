@@ -1,7 +1,7 @@
 """The tables of a collection file, in today's format."""
 
 APPLICATION_ID = 0x534B5354  # "SKST"
-FORMAT = 2
+FORMAT = 3
 ABSENT = 2
 """In `removed` or `deleted`: the row came with a merge, and that has been undone."""
 
@@ -35,6 +35,9 @@ CREATE TABLE sketch (
     first_name TEXT -- if it has followed its file to another name
 );
 CREATE INDEX sketch_by_label ON sketch (removed, label);
+
+-- For each erased sketch, a hash by which it is known again (`names.py`). Nothing else is kept.
+CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID;
 
 -- Apart from the annotations, so that filters scan small rows.
 CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL);

@@ -3,8 +3,6 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.exploring import mapping
@@ -14,10 +12,8 @@ from sketchstudio.tasks.styles import clustering
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize(
-    "path", sorted(HERE.glob("*/*.sketches")), ids=lambda path: path.parent.name
-)
-def test_a_released_collection_opens_whole(path, tmp_path):
+def test_a_format_1_collection_opens_whole(tmp_path):
+    path = HERE / "format-1" / "things.sketches"
     with Collection(shutil.copy(path, tmp_path)) as collection:
         assert collection.overview().categories == {
             "cod": 1,

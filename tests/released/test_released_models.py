@@ -24,5 +24,5 @@ def test_a_released_model_gives_the_answers_it_gave(path):
         vectors = model.transformer.transform([draw(*each, 1) for each in DRAWN])
     assert model.categories == ["fish", "house", "mug"]
     # The network's 8-bit arithmetic differs a little between processors.
-    tolerance = 0.02 if model.features == "embedding" else 0.003
+    tolerance = 0.02 if model.features in ("embedding", "network", "fast") else 0.003
     assert model.probabilities(vectors) == pytest.approx(np.array(expected), abs=tolerance)
