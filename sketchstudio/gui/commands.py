@@ -82,5 +82,7 @@ class Menus:
 
         action = self.actions[command.name] = QAction(command.title, bar)
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        # In Review the next sketch is selected at once, so a held Delete would remove them all.
+        action.setAutoRepeat(command.section not in ("annotate", "collection"))
         action.triggered.connect(run)
         return action

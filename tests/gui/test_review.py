@@ -4,13 +4,15 @@ import threading
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sketchstudio.collection import Where
 from sketchstudio.session import Scope, backlog
 from tests.gui.delays import edits_held
+from tests.gui.user import LEFT, PLAIN
 
 
 @pytest.fixture
@@ -66,6 +68,38 @@ def test_undo_and_back_return_to_a_page_and_a_held_key_accepts_nothing(curator):
     QApplication.sendEvent(pages.grid, held)
     curator.wait()
     assert curator.session.overview.unlabelled == 40
+
+
+def click_quickly(user, widget, times, at=None):
+    """Through the window, so that Qt itself decides what is a double click."""
+    point = widget.mapTo(user.window, at or widget.rect().center())
+    for click in range(times):
+        for send, delay in ((QTest.mousePress, 50 if click else 1000), (QTest.mouseRelease, 10)):
+            send(user.window.windowHandle(), LEFT, PLAIN, point, delay)
+        user.wait()
+
+
+@pytest.mark.parametrize("times", [2, 3])
+def test_a_double_click_answers_only_for_what_was_on_show(curator, times):
+    labelling = curator.window.review.labelling
+    left = 40 - len(labelling.pages.grid.ids)
+    click_quickly(curator, labelling.pages.accept_button, times)
+    assert curator.session.overview.unlabelled == left
+    curator.choose(labelling.mode, "Least certain first")
+    click_quickly(curator, labelling.one_by_one.bars, times, QPoint(40, 10))
+    click_quickly(curator, labelling.one_by_one.accept_button, times)
+    assert curator.session.overview.unlabelled == left - 2
+
+
+def test_a_held_delete_key_removes_one_sketch(curator):
+    labelling = curator.window.review.labelling
+    curator.choose(labelling.mode, "Least certain first")
+    labelling.one_by_one.accept_button.setFocus()
+    for is_repeat in (False, True, True):
+        press = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Delete, PLAIN, "", is_repeat)
+        QApplication.sendEvent(labelling.one_by_one.accept_button, press)
+        curator.wait()
+    assert curator.session.overview.sketches == 47
 
 
 def test_a_page_stays_as_it_is_while_suggestions_are_learned_again(curator, monkeypatch):

@@ -38,7 +38,7 @@ class SideCard(QFrame):
         self.origin = ElidedLabel(role="muted")
         self.button = button(action, choose)
         self.button.setToolTip(f"For the selected rows ({key})")
-        QShortcut(QKeySequence(key), self, choose)
+        QShortcut(QKeySequence(key), self, choose, autoRepeat=False)
         words = column(text(title, "heading"), self.origin, self.value, self._legend, STRETCH)
         words.addLayout(row(self.button, STRETCH))
         self.setLayout(row(self.viewer, (words, 1), margin=10, spacing=12))

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.figures.drawing.colours import COLOURS, blend, faded
 from sketchstudio.figures.drawing.painting import RIGHT, draw_card, draw_hint, draw_text, painting
+from sketchstudio.gui.widgets.controls import SingleClicks
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.wording import percent
 
 
-class GuessBars(QWidget):
+class GuessBars(QWidget, SingleClicks):
     picked = Signal(str)
 
     def __init__(self, rows: int = 5, height: int = 30, *, numbered: bool = False) -> None:
@@ -47,5 +48,5 @@ class GuessBars(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         rank = int(event.position().y() // self._pitch)
-        if rank < len(self.guesses):
+        if self.is_first(event) and rank < len(self.guesses):
             self.picked.emit(self.guesses[rank].label)

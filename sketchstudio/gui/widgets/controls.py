@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QFormLayout,
     QLabel,
@@ -57,8 +58,31 @@ def plain_tip(content: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(content)}</p>" if content else ""
 
 
+class SingleClicks:
+    """Tells the first click of a double or triple click from the rest.
+
+    The first may bring up the next sketches, and the rest would answer for those unseen.
+    """
+
+    _repeated_at: int | None = None
+
+    def is_first(self, press: QMouseEvent) -> bool:
+        last, now = self._repeated_at, press.timestamp()
+        # Qt reports the third click as a plain press.
+        is_third = last is not None and 0 < now - last < QApplication.doubleClickInterval()
+        is_repeat = is_third or press.type() == QMouseEvent.Type.MouseButtonDblClick
+        self._repeated_at = now if is_repeat else None
+        return not is_repeat
+
+
+class _Button(QPushButton, SingleClicks):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.is_first(event):
+            super().mousePressEvent(event)
+
+
 def button(title: str, action: Action, symbol: str = "", *, primary: bool = False) -> QPushButton:
-    made = QPushButton(title, autoDefault=False)
+    made = _Button(title, autoDefault=False)
     made.setProperty("role", "primary" if primary else "")
     if symbol:
         made.setIcon(icon(symbol, COLOURS.on_accent if primary else COLOURS.muted))

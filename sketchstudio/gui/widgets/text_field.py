@@ -58,7 +58,9 @@ class TextField(QLineEdit):
         if not (isinstance(event, QKeyEvent) and pressed and event.key() in _CHOOSING_KEYS):
             return super().event(event)
         popup, tab = self._popup, event.key() == Qt.Key.Key_Tab
-        if popup and popup.isVisible():
+        if event.isAutoRepeat() and not tab:
+            pass  # a held Enter would take a list's first line, or answer for the next sketch
+        elif popup and popup.isVisible():
             first = next(iter(self._listed.values())) if tab else self.text()
             word = self._listed.get(popup.currentIndex().data(), first)
             popup.hide()
