@@ -61,3 +61,16 @@ def test_no_statement_needs_more_than_sqlite_3_34():
     newer = re.compile(r"\bRETURNING\b|DROP COLUMN|MATERIALIZED|\) STRICT|->>|(RIGHT|FULL) JOIN")
     sources = Path(sketchstudio.__file__).parent.rglob("*.py")
     assert [path.name for path in sources if newer.search(path.read_text("utf-8"))] == []
+
+
+def test_a_collection_is_created_where_empty_files_have_no_inode(tmp_path, entries, monkeypatch):
+    """As on exFAT under macOS."""
+    stat = Path.stat
+
+    def with_placeholder(path, **options):
+        real = stat(path, **options)
+        return real if real.st_size else os.stat_result((real.st_mode, 999_999_999, *real[2:]))
+
+    monkeypatch.setattr(Path, "stat", with_placeholder)
+    with sketchstudio.Collection(tmp_path / "stick.sketches", create=True) as collection:
+        assert collection.add(entries[:2]) == collection.count() == 2

@@ -158,6 +158,8 @@ class Database:
         try:
             if self._checked_format(create) < FORMAT:
                 self._upgrade(upgrade)
+            if not self._stat.st_size:  # on FAT under macOS an empty file's inode is a placeholder
+                self._stat = self.path.stat()
             self.revision()
         except BaseException:
             self._held.close()
