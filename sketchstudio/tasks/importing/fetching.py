@@ -75,12 +75,18 @@ def _opened(address: str, headers: dict[str, str]) -> Iterator["Response"]:
     import truststore
     from urllib3 import Retry
 
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
     class SystemCertificates(requests.adapters.HTTPAdapter):
         """Beside the ones that requests brings, for networks with their own authority."""
 
         def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
-            context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             super().init_poolmanager(*arguments, ssl_context=context, **options)
+
+        def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+            if proxy.lower().startswith("https:"):
+                options["proxy_ssl_context"] = context
+            return super().proxy_manager_for(proxy, ssl_context=context, **options)
 
     retry = Retry(
         _RETRIES,
