@@ -27,7 +27,7 @@ system-libraries:
 	@PYTHON=$(PYTHON) sh packaging/install-libraries.sh
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.12 ...")'
 	@PYTHON=$(PYTHON) sh packaging/install-libraries.sh
 	$(PYTHON) -m venv $(VENV)
 

@@ -4,6 +4,9 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules
 
+sys.path.insert(0, SPECPATH)
+from licence_texts import of_packages, of_system_libraries
+
 root = Path(SPECPATH).parent
 analysis = Analysis(
     [str(root / "packaging" / "launcher.py")],
@@ -12,6 +15,7 @@ analysis = Analysis(
         (str(root / "resources"), "sketchstudio/resources"),
         (str(root / "LICENSE"), "."),
         (str(root / "NOTICE"), "."),
+        (str(root / "licenses"), "licenses"),
     ],
     hiddenimports=[
         module
@@ -21,6 +25,8 @@ analysis = Analysis(
     # The extras stay out even when they are installed here.
     excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pyarrow", "pytest", "tkinter"],
 )
+texts = of_packages() | of_system_libraries(source for _, source, _ in analysis.binaries)
+analysis.datas += [(f"licenses/{name}", str(path), "DATA") for name, path in texts.items()]
 is_mac = sys.platform == "darwin"
 program = EXE(
     PYZ(analysis.pure), analysis.scripts, name="sketchstudio", exclude_binaries=True, console=not is_mac

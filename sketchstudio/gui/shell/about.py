@@ -19,10 +19,12 @@ The shipped models learned from:
 • TU-Berlin: Mathias Eitz, James Hays and Marc Alexa, “How Do Humans Sketch Objects?”, SIGGRAPH \
 2012, drawn and labelled by the study's participants (CC BY 4.0).
 • Quick, Draw!: Google and the game's players (CC BY 4.0).
-• Ross Wightman's ConvNeXt-Pico weights (Apache 2.0).
+• Ross Wightman's ConvNeXt-Pico weights (Apache 2.0), which learned from ImageNet, a data set for \
+non-commercial research only.
 • Distorted letters of DejaVu Sans (Bitstream Vera licence), as what is not a drawing.
 
-Built with Qt through PySide6 (LGPL 3.0) and Material Design Icons (Apache 2.0)."""
+Built with Qt through PySide6 (LGPL 3.0) and Material Design Icons (Apache 2.0). HEIC files are \
+read by libheif and libde265 (LGPL 3.0), which come with x265 (GPL). NOTICE has the terms."""
 
 
 def show_about(window: QWidget) -> None:

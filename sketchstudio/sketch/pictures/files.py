@@ -73,9 +73,9 @@ def encode(image: Image.Image) -> bytes:
 def _opened(picture: bytes) -> Image.Image:
     kinds = _KINDS
     if picture[4:8] == b"ftyp" and picture[8:11] != b"avi":
-        import pi_heif
+        import pillow_heif
 
-        pi_heif.register_heif_opener()
+        pillow_heif.register_heif_opener()
         kinds = ["HEIF", "AVIF"]
     return _within_limit(Image.open(io.BytesIO(picture), formats=kinds))
 
