@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from sketchstudio.cli.output import to_stderr
+from sketchstudio.cli.output import to_stderr, watching
 from sketchstudio.collection import Collection
+from sketchstudio.figures import figure
 from sketchstudio.tasks.exporting import check_figure_path, parse_size
 
 FigureFile = Annotated[
@@ -22,16 +23,22 @@ FigureSize = Annotated[
 def figure_writer(
     collection: Collection, path: Path | None, size: str | None
 ) -> Callable[..., None]:
-    """Checks the options before the long work. Call the result with a figure's kind and data."""
+    """Checks the options before the long work. Call the result as you would `figure`."""
     millimetres = parse_size(size) if size else None
     if path:
         check_figure_path(collection, path)
 
-    def write(kind: str, *results: object) -> None:
+    def write(result: object, *more: Any, **options: Any) -> None:
+        if more:  # the figure's kind, then its data
+            kind, result = result, more[0]
+            if kind == "styles":
+                result = list(dict.fromkeys(style.found for style in result))
+            elif kind != "comparison":
+                options = {"colour": more[2]} if kind == "map" else {"plot": kind}
         if path:
-            from sketchstudio.figures.offscreen import write_figure  # Qt is slow to import
-
-            write_figure(kind, results, collection, path, millimetres)
+            with watching() as progress:
+                made = figure(result, **options, collection=collection, progress=progress)
+            made.save(path, millimetres)
             to_stderr(f"Wrote {path}")
 
     return write

@@ -9,13 +9,21 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from sketchstudio.arrays import Floats
+from sketchstudio.collection import Collection
 from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, faded, series
 from sketchstudio.figures.drawing.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
 from sketchstudio.figures.drawing.painting import CENTRE, draw_text
 from sketchstudio.figures.drawing.scales import number_colours
 from sketchstudio.figures.portraits import Strip
-from sketchstudio.tasks.comparing import MOST_COLOURS, RECOGNISABILITY, Comparison, Portrait
+from sketchstudio.progress import Progress
+from sketchstudio.tasks.comparing import (
+    MOST_COLOURS,
+    RECOGNISABILITY,
+    Comparison,
+    Portrait,
+    portraits,
+)
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
@@ -232,3 +240,7 @@ class ComparisonFigure(Figure):
         if beyond := int(np.count_nonzero((values < bottom) | (values > top))):
             parts.append(f"Beyond the axis: {count(beyond, 'sketch')}.")
         return " ".join(parts)
+
+
+def comparison_figure(found: Comparison, collection: Collection, progress: Progress) -> Figure:
+    return ComparisonFigure(found, portraits(collection, found, progress))

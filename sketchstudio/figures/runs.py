@@ -1,4 +1,4 @@
-"""The figures of evaluation runs, for the window and the command line alike."""
+"""The figures of evaluation runs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from sketchstudio.figures.charts import CurveChart, ModelsChart, Score
+from sketchstudio.figures.drawing.base import Figure
 from sketchstudio.figures.drawing.elements import Scale
 from sketchstudio.figures.matrix import ConfusionMatrix
 from sketchstudio.figures.tree import Dendrogram
@@ -25,6 +26,14 @@ class Setup(NamedTuple):
 
     def mark(self, title: str) -> str:
         return f"{title} ({self.letter})" if self.letter else title
+
+
+def runs_figure(runs: Sequence[Run], plot: str | None = None) -> Figure:
+    """The chart of the models, or the best one's matrix or tree."""
+    if plot == "models" or (plot is None and len(runs) > 1):
+        return chart_of(runs)
+    best = max(runs, key=lambda run: run.evaluation.test_accuracy)
+    return tree_of(best) if plot == "tree" else matrix_of(best)
 
 
 def protocol_title(protocol: Protocol) -> str:

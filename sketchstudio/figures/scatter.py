@@ -227,3 +227,8 @@ def map_figure(layout: SketchMap, collection: Collection, field: str) -> SketchS
         colouring if colouring.title == "label" else colouring_by(collection, "label", layout.ids)
     )
     return SketchScatter("Map", layout.ids, layout.positions, colouring, ("Map x", "Map y"), labels)
+
+
+def coloured_map(layout: SketchMap, collection: Collection, colour: str = "label") -> Figure:
+    """`map_figure` for a field that a user typed, which is refused if there is none."""
+    return map_figure(layout, collection, collection.fields().named(colour).name)

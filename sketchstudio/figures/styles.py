@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from sketchstudio.collection import Collection
 from sketchstudio.figures.charts import CurveChart
 from sketchstudio.figures.colouring import Colouring
 from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
@@ -18,7 +19,7 @@ from sketchstudio.figures.drawing.scales import occlusion_bar, occlusion_table
 from sketchstudio.figures.drawing.tracing import heat_image
 from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.tasks.classifying import CategoryOcclusion
-from sketchstudio.tasks.styles import CategoryStyles, NamedStyle
+from sketchstudio.tasks.styles import CategoryStyles, NamedStyle, named_styles
 
 if TYPE_CHECKING:
     from sketchstudio.figures.drawing.canvas import Canvas
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
 _SHEET_COLUMNS = 8
 _MOST_SHEET_ROWS = 60
 _HEADING = 18
+
+
+def styles_figure(categories: Sequence[CategoryStyles], collection: Collection) -> Figure:
+    """One contact sheet, with the categories whose styles are clearest first."""
+    ranked = sorted(categories, key=lambda found: (-(found.silhouette or 0), found.category))
+    return ContactSheet([style for found in ranked for style in named_styles(collection, found)])
 
 
 def silhouette_against_k(found: CategoryStyles) -> CurveChart:

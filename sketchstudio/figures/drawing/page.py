@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -13,7 +13,7 @@ from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, 
 from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import grey_dilation
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Ids
 from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, set_colours
 from sketchstudio.figures.drawing.elements import figure_font
@@ -21,6 +21,7 @@ from sketchstudio.figures.drawing.painting import ink_image, painting
 from sketchstudio.figures.drawing.tracing import direction_image
 from sketchstudio.formats.tables import write_table
 from sketchstudio.locations import write_file
+from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.browsing import preview
 
 _DOTS_PER_INCH = 300
@@ -113,11 +114,11 @@ class Page:
             painter.drawImage(square, self._inks[key])
 
 
-def load_inks(collection: Collection, wanted: set[_Key]) -> Inks:
+def load_inks(read: Callable[[Ids], list[Sketch]], wanted: set[_Key]) -> Inks:
     inks = {}
     for key in wanted:
         sketch_id, size, directions = key
-        for sketch in collection.sketches([sketch_id]):
+        for sketch in read([sketch_id]):
             if directions and sketch.has_strokes:
                 inks[key] = direction_image(sketch, size, _BLACK)
             else:  # thickened, as a line that suits a screen's pixels is a hair in print
@@ -129,9 +130,9 @@ def write_page(path: Path, rendered: bytes | QImage) -> None:
     write_file(path, rendered if isinstance(rendered, bytes) else png_bytes(rendered))
 
 
-def write_figure_table(path: Path, figure: Figure, collection: Collection) -> None:
+def write_figure_table(path: Path, figure: Figure, collection: Collection | None) -> None:
     header, rows, ids = figure.table()
-    if ids is not None:
+    if ids is not None and collection is not None:
         names = collection.values("name", ids)
         header = ["name", *header]
         rows = ([name, *row] for name, row in zip(names, rows, strict=True))

@@ -82,4 +82,4 @@ def _save(
         session.save_file(path, lambda _: write_page(path, rendered))
 
     job = Job("Exporting the figure", write, on_end=page.close)
-    session.jobs.start(lambda _: load_inks(collection, page.wanted), job)
+    session.jobs.start(lambda _: load_inks(collection.sketches, page.wanted), job)

@@ -1,5 +1,6 @@
 """What a figure may be saved as."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from sketchstudio.collection import Collection
@@ -11,14 +12,16 @@ SIDE_LIMITS = (30, 2000)
 """Millimetres."""
 
 
-def check_figure_path(collection: Collection, path: Path) -> None:
+def check_figure_path(collection: Collection | None, path: Path) -> None:
     if path.suffix.lower() not in FIGURE_KINDS:
         raise StudioError(f"{path}: a figure's name must end in {', '.join(FIGURE_KINDS)}")
-    check_not_a_source(collection, path)
+    if collection is not None:
+        check_not_a_source(collection, path)
 
 
-def parse_size(text: str) -> tuple[float, float]:
-    """Millimetres from WIDTHxHEIGHT."""
+def parse_size(size: str | Sequence[float]) -> tuple[float, float]:
+    """Millimetres from WIDTHxHEIGHT, or from a pair of numbers."""
+    text = "x".join(map(str, size)) if isinstance(size, list | tuple) else str(size)
     least, most = SIDE_LIMITS
     try:
         width, height = map(float, text.lower().removesuffix("mm").split("x"))
