@@ -10,8 +10,9 @@ import orjson
 
 from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
+from sketchstudio.collection.erasing import erased_in, next_id
 from sketchstudio.collection.fields import Fields, add_field
-from sketchstudio.collection.names import versioned_name
+from sketchstudio.collection.names import IDENTITY, versioned_name
 from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
@@ -28,11 +29,12 @@ from sketchstudio.collection.rows import (
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.measures import UNITS, measure
+from sketchstudio.sketch.originals import crop_of_original, original_digest
 from sketchstudio.sketch.sketch import digest_of
 
 _COLUMNS = (
     *("id", "name", "digest", "source", "label", "label_source", "imported_label"),
-    *("tags", "note", "parts", "parts_source", "excluded", "strokes", "crop"),
+    *("tags", "note", "parts", "parts_source", "excluded", "strokes", "crop", "original"),
 )
 _MEASURED_AT_ONCE = 500
 
@@ -41,31 +43,43 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     """Store the entries that are not there already. Returns each one's id, and whether it is new.
 
     One that is there gains what the source now says of it, but only where nothing was ever said.
+    One that was erased stays out, and has the id 0.
     """
     own = own_cells(db, [entry.fields for entry in entries])
     sources = {path: source_id(db, path) for path in {entry.source for entry in entries} if path}
-    taken = _taken(db, [entry.name for entry in entries])
+    packed = [
+        (replace(e.sketch, crop=None) if e.sketch.crop else e.sketch).to_bytes() for e in entries
+    ]
+    digests = list(map(digest_of, packed))
+    identities = [original_digest(e.sketch) or d for e, d in zip(entries, digests, strict=True)]
+    names = [entry.name for entry in entries]
+    versions = list(map(versioned_name, names, identities))
+    taken, is_erased = _taken(db, names + versions), erased_in(db)
     absent = {i for (i,) in db.execute("SELECT id FROM sketch WHERE removed = ?", [ABSENT])}
-    (last,) = db.execute("SELECT coalesce(max(id), 0) FROM sketch").fetchone()
+    last = next_id(db) - 1
     placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
     with_parts = []
     labels = {text: clean_name(text) for text in {entry.label for entry in entries}}
     own_rows = zip(*own.values(), strict=True) if own else repeat(())
-    for entry, cells in zip(entries, own_rows, strict=False):
+    each = zip(entries, packed, digests, identities, versions, own_rows, strict=False)
+    for entry, data, digest, identity, version, cells in each:
         sketch, name, label = entry.sketch, entry.name, labels[entry.label]
         imported = label if entry.label_source == "import" else clean_name(entry.imported_label)
         labelled = label, entry.label_source, imported
-        data = (replace(sketch, crop=None) if sketch.crop else sketch).to_bytes()
-        digest = digest_of(data)
-        while name in taken and taken[name][1] != digest:
-            name = versioned_name(name, digest)
+        if version in taken and name not in taken:  # a merge has found its name ambiguous
+            name = version
+        while name in taken and taken[name][1] != identity:
+            name = versioned_name(name, identity)
             taken |= _taken(db, [name])
         if name in taken:
             placed.append((taken[name][0], taken[name][0] in absent))
             known.append((taken[name][0], labelled, cells))
             continue
+        if is_erased(identity):
+            placed.append((0, False))
+            continue
         last += 1
-        taken[name] = last, digest
+        taken[name] = last, identity
         placed.append((last, True))
         drawings.append((last, data))
         if entry.parts:
@@ -87,7 +101,9 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     revived = [number for number, _ in placed if number in absent]
     db.execute(f"UPDATE sketch SET removed = 0 WHERE id IN {AMONG}", [id_list(revived)])
     rated = zip(placed, entries, strict=True)
-    place_ratings(db, ((number, entry.ratings) for (number, _), entry in rated if entry.ratings))
+    place_ratings(
+        db, ((number, entry.ratings) for (number, _), entry in rated if number and entry.ratings)
+    )
     return placed
 
 
@@ -131,7 +147,7 @@ def _store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:
 
 
 def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:
-    rows = rows_named(db, "sketch.id, digest", names)
+    rows = rows_named(db, f"sketch.id, {IDENTITY}", names)
     return {name: (number, digest) for name, number, digest in rows}
 
 
@@ -161,7 +177,8 @@ def _annotations(entry: Entry) -> tuple[Any, ...]:
         entry.parts_source,
         int(entry.excluded),
         entry.sketch.stroke_count,
-        pack_crop(entry.sketch.crop),
+        pack_crop(crop_of_original(entry.sketch)),
+        original_digest(entry.sketch),
     )
 
 

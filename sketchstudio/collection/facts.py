@@ -1,5 +1,7 @@
 """What the user decided about anything but one sketch: a value for each kind and key."""
 
+import re
+
 from sketchstudio.collection.database import Connection
 
 CATEGORY = "category"
@@ -7,6 +9,12 @@ DISMISSED = "dismissed"
 MEASURED_PART = "measured part"
 PART_LIST = "parts"
 STYLE_NAME = "style name"
+_SKETCH_IN_KEY = {STYLE_NAME: re.compile(r"(?<=:)\d+$"), DISMISSED: re.compile(r"(?<= )\d+")}
+
+
+def sketch_in_key(kind: str, key: str) -> re.Match[str] | None:
+    """Where the key of a fact about one sketch has that sketch's id."""
+    return _SKETCH_IN_KEY[kind].search(key) if kind in _SKETCH_IN_KEY else None
 
 
 def facts_of(db: Connection, kind: str) -> dict[str, str]:

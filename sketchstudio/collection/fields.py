@@ -186,8 +186,9 @@ def add_field(
     (fields,) = db.execute("SELECT count(*) FROM field WHERE kind = 'annotation'").fetchone()
     if fields >= MOST_FIELDS:
         raise StudioError(f"{name}: a collection has at most {MOST_FIELDS:,} fields of your own")
-    # Copies that import the same column agree on its token.
-    tokens = [f"from {source_key}" if source_key else secrets.token_hex(8)]
+    # Copies that import the same column agree on a token, though a question's scale may differ.
+    tokens = [f"from {source_key}"] if source_key else []
+    tokens += [secrets.token_hex(8)] if question or not source_key else []
     number = db.execute(
         "INSERT INTO field (name, type, kind, source_key, deleted, question, tokens)"
         " VALUES (?1, ?2, iif(?5 IS NULL, 'annotation', 'rating'), ?3, ?4, ?5, ?6)",

@@ -1,6 +1,5 @@
 """Undo and redo: each step records every value that it changed, before and after."""
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,18 +8,10 @@ from typing import Any, NamedTuple
 from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.author import author
 from sketchstudio.collection.database import Connection, Database
+from sketchstudio.collection.names import rename_sketches
 from sketchstudio.collection.part_table import remeasure_parts
+from sketchstudio.collection.schema import SKETCH_NAME, table_of
 from sketchstudio.errors import ConflictError
-
-# Column names come back from the file and go into SQL, so only these are ever used.
-_TABLES = {
-    **dict.fromkeys(["label", "label_source", "imported_label", "tags", "note"], "sketch"),
-    **dict.fromkeys(["parts", "parts_source", "crop", "excluded", "removed"], "sketch"),
-    **dict.fromkeys(["name", "type", "deleted", "question"], "field"),
-    "answer": "rating",
-    "value": "fact",
-}
-_USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
 
 
 class Step(NamedTuple):
@@ -56,6 +47,15 @@ class Recording:
             rows,
         )
         self.db.executemany(f"UPDATE {table} SET {column} = {value} WHERE {where}", rows)
+
+    def rename(self, names: dict[int, str]) -> None:
+        """Give sketches these names, which must be free once all have been given."""
+        self.db.executemany(
+            f"INSERT INTO change SELECT {self.number:d}, '{SKETCH_NAME}', id, name, ?2"
+            " FROM sketch WHERE id = ?1",
+            names.items(),
+        )
+        rename_sketches(self.db, names)
 
     def set_fact(self, kind: str, key: str, value: str | None) -> None:
         self.db.execute("INSERT OR IGNORE INTO fact (kind, key) VALUES (?, ?)", [kind, key])
@@ -127,9 +127,13 @@ class History:
                 return None
             changed = db.execute("SELECT DISTINCT field FROM change WHERE step = ?", [step.id])
             for (column,) in changed.fetchall():
-                table = table_of(column)
+                table, side = table_of(column), "before" if back else "after"
+                if column == SKETCH_NAME:
+                    sql = f"SELECT id, {side} FROM change WHERE step = ? AND field = ?"
+                    rename_sketches(db, dict(db.execute(sql, [step.id, column])))
+                    continue
                 db.execute(
-                    f"UPDATE {table} SET {column} = change.{'before' if back else 'after'}"
+                    f"UPDATE {table} SET {column} = change.{side}"
                     f" FROM change WHERE step = ? AND change.field = ? AND change.id = {table}.id",
                     [step.id, column],
                 )
@@ -137,10 +141,6 @@ class History:
             _log(db, step.id, "undo" if back else "do")
             _remeasure(db, step.id)
             return step
-
-
-def table_of(column: str) -> str:
-    return "sketch" if _USERS_COLUMN.fullmatch(column) else _TABLES[column]
 
 
 def has_changes(db: Connection, step: int) -> bool:

@@ -62,7 +62,8 @@ def upgrade(db: Connection, version: int, progress: Progress) -> None:
 def _from_format_2(db: Connection, progress: Progress) -> None:
     """Format 1 does not pass through here: `_carry_over` fills today's tables directly."""
     progress.report(0, "Updating the collection's format")
-    db.execute("CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID")
+    db.execute("CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID")
+    db.execute("ALTER TABLE sketch ADD COLUMN original BLOB")
 
 
 def _carry_over(db: Connection, progress: Progress) -> None:

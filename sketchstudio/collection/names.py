@@ -1,14 +1,29 @@
 """Names for a drawing whose own name another has, such as `cat.svg~3fa9c1`."""
 
 import re
+from collections.abc import Mapping
 
+from sketchstudio.collection.database import Connection
+
+IDENTITY = "coalesce(original, digest)"
+"""SQL for a sketch's `originals.identity`."""
 _VERSION = re.compile(r"(~[0-9a-f]{6})+$")
 
 
 def versioned_name(name: str, digest: bytes) -> str:
     """It follows the content, so an import finds it again."""
-    return f"{name}~{digest.hex()[:6]}"
+    return f"{name}~{digest[:3].hex()}"
 
 
 def unversioned_name(name: str) -> str:
     return _VERSION.sub("", name)
+
+
+def rename_sketches(db: Connection, names: Mapping[int, str]) -> None:
+    """Sketches may swap names. A name that another sketch keeps is versioned."""
+    db.executemany("UPDATE sketch SET name = CAST(id AS BLOB) WHERE id = ?", zip(names))
+    for number, name in names.items():
+        [(digest,)] = db.execute(f"SELECT {IDENTITY} FROM sketch WHERE id = ?", [number])
+        sql = "UPDATE OR IGNORE sketch SET name = ? WHERE id = ?"
+        while not db.execute(sql, [name, number]).rowcount:
+            name = versioned_name(name, digest)

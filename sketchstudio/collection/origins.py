@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import rows_named, source_id
 from sketchstudio.collection.database import Database, uri_of
+from sketchstudio.collection.names import IDENTITY
 from sketchstudio.collection.rows import AMONG, clean_name, id_list
 
 _SUPERSEDED = 0  # in place of a source's id
@@ -35,7 +36,7 @@ class Origins:
                 i: Path(os.fsdecode(path)) for i, path in db.execute("SELECT id, path FROM source")
             }
             wanted = id_list([_SUPERSEDED, *(i for i, path in paths.items() if path in also_from)])
-            sql = "SELECT id, name, digest, source FROM sketch"
+            sql = f"SELECT id, name, {IDENTITY}, source FROM sketch"
             sql += f" WHERE instr(name, '.') OR source IN {AMONG}"
             return [
                 Origin(number, name, digest, paths.get(source), source == _SUPERSEDED)

@@ -87,6 +87,10 @@ def pack_question(question: Question) -> str:
     return json.dumps(question.to_record(), ensure_ascii=False)
 
 
+def unpack_question(packed: str) -> Question:
+    return Question.from_record(json.loads(packed))
+
+
 def add_question(
     db: Connection, name: str, question: Question, *, key: str | None, deleted: bool = False
 ) -> int:
@@ -114,12 +118,13 @@ def place_ratings(db: Connection, rated: Iterable[tuple[int, Mapping[str, Rated]
 def _question_for(db: Connection, name: str, question: Question) -> tuple[int, Question]:
     """As with other fields, importing again undoes neither a renaming nor a deletion."""
     rows = db.execute(
-        "SELECT id, question FROM field WHERE question NOT NULL AND deleted < ?2"
+        "SELECT id, question, source_key FROM field WHERE question NOT NULL AND deleted < ?2"
         " AND (source_key = ?1 OR (name = ?1 AND NOT deleted)) ORDER BY deleted",
         [name, ABSENT],
     )
-    for number, packed in rows.fetchall():
-        if (stored := Question.from_record(json.loads(packed))).is_scale == question.is_scale:
+    for number, packed, key in rows.fetchall():
+        stored = unpack_question(packed)
+        if stored.pools_with(question, exact=stored.is_scale and key is None):
             return number, stored
     free = Fields(db).free_name(clean_name(name) or "unnamed")
     return add_question(db, free, question, key=name), question

@@ -4,7 +4,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ import orjson
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
+from sketchstudio.sketch.originals import with_crop_of_original
 from sketchstudio.sketch.parts import Piece, parts_from
 from sketchstudio.sketch.ratings import Rated
 
@@ -61,7 +61,7 @@ def pack_crop(crop: Crop | None) -> str | None:
 
 def sketch_from(data: bytes, crop: str | None) -> Sketch:
     sketch = Sketch.from_bytes(data)
-    return replace(sketch, crop=tuple(json.loads(crop))) if crop else sketch
+    return with_crop_of_original(sketch, tuple(json.loads(crop))) if crop else sketch
 
 
 def entry_from(

@@ -1,9 +1,29 @@
 """The tables of a collection file, in today's format."""
 
+import re
+
 APPLICATION_ID = 0x534B5354  # "SKST"
 FORMAT = 3
 ABSENT = 2
 """In `removed` or `deleted`: the row came with a merge, and that has been undone."""
+SKETCH_NAME = "sketch_name"
+"""What the history calls a sketch's `name`, which only a merge changes."""
+# Column names come back from the history and go into SQL, so only these are ever used.
+_TABLE_OF = {
+    **dict.fromkeys(["label", "label_source", "imported_label", "tags", "note"], "sketch"),
+    **dict.fromkeys(["parts", "parts_source", "crop", "excluded", "removed"], "sketch"),
+    SKETCH_NAME: "sketch",
+    **dict.fromkeys(["name", "type", "deleted", "question"], "field"),
+    "answer": "rating",
+    "value": "fact",
+}
+_USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
+
+
+def table_of(column: str) -> str:
+    """The table of a column that the history names."""
+    return "sketch" if _USERS_COLUMN.fullmatch(column) else _TABLE_OF[column]
+
 
 TABLES = """
 -- One row. Copies of a collection share it.
@@ -32,12 +52,13 @@ CREATE TABLE sketch (
     crop TEXT,
     digest BLOB NOT NULL,
     source INTEGER,
-    first_name TEXT -- if it has followed its file to another name
+    first_name TEXT, -- if it has followed its file to another name
+    original BLOB -- the digest that its picture is stamped with, if it was passed on
 );
 CREATE INDEX sketch_by_label ON sketch (removed, label);
 
--- For each erased sketch, a hash by which it is known again (`names.py`). Nothing else is kept.
-CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID;
+-- All that is kept of an erased sketch: a hash of its drawing, and its id (0 if in another copy).
+CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Apart from the annotations, so that filters scan small rows.
 CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
@@ -100,6 +121,7 @@ CREATE TABLE act (
     time INTEGER
 );
 -- The acts on a value that a merge took into account, as a JSON list of their tokens.
+-- In a copy that was made to share, step 0 stands for all the history that was left out.
 CREATE TABLE merged (
     step INTEGER NOT NULL, field TEXT NOT NULL, id INTEGER NOT NULL, before, acts TEXT NOT NULL,
     PRIMARY KEY (step, field, id)

@@ -12,6 +12,7 @@ QuestionKind = Literal["scale", "choice", "guess"]
 Answer = str | int | float
 RATINGS_KEY = "ratings_by_question"
 """What exports call a sketch's `ratings_record`."""
+_SAME_SCALE = 3  # one table's answers may end at 2 and another's at 5, but hardly at 100
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,24 @@ class Question:
         if isinstance(answer, str):
             return self.kind == "guess" or answer in self.choices
         return self.is_scale and self.low <= answer <= self.high
+
+    def pools_with(self, other: "Question", *, exact: bool = True) -> bool:
+        """Whether an answer means the same to both questions, so that answers can be pooled.
+
+        Unless `exact`, a range or a list of choices may be just the answers that a table had.
+        """
+        if exact:
+            return self._answers == other._answers
+        if self.is_scale and other.is_scale:
+            near, far = sorted(max(abs(each.low), abs(each.high)) for each in (self, other))
+            return far <= _SAME_SCALE * max(near, 1)
+        return self.is_scale == other.is_scale
+
+    @property
+    def _answers(self) -> object:
+        if self.is_scale:
+            return self.low, self.high
+        return self.kind == "choice" and set(self.choices)
 
     def widened(self, answers: Iterable[Any]) -> "Question":
         """With the range or the choices that these answers need."""

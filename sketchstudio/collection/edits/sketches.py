@@ -6,6 +6,7 @@ refused with `ConflictError`.
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.adding import place
@@ -24,7 +25,8 @@ from sketchstudio.collection.rows import (
     split_tags,
 )
 from sketchstudio.errors import ConflictError, StudioError
-from sketchstudio.sketch import Crop, Entry
+from sketchstudio.sketch import Crop, Entry, Sketch
+from sketchstudio.sketch.originals import crop_of_original
 from sketchstudio.wording import count
 
 Seen = Collection[Any] | None
@@ -104,7 +106,15 @@ class SketchEdits(Editor):
     def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
         """The pictures stay whole, so None gives them back."""
         verb = "Crop" if crop else "Uncrop"
-        return self._set(f"{verb} {count(len(ids), 'picture')}", ids, "crop", pack_crop(crop))
+        with self._record(f"{verb} {count(len(ids), 'picture')}") as edit:
+            edit.set("crop", "?", f"original IS NULL AND {_CHOSEN}", pack_crop(crop), id_list(ids))
+            sql = "SELECT id, data FROM sketch JOIN drawing USING (id) WHERE original NOT NULL"
+            stamped = [
+                (pack_crop(crop_of_original(replace(Sketch.from_bytes(data), crop=crop))), number)
+                for number, data in edit.db.execute(f"{sql} AND {_CHOSEN}", [id_list(ids)])
+            ]
+            edit.set_each("crop", "?", "id = ?", stamped)
+        return edit.step
 
     def restore_removed(self) -> Step | None:
         with self._record("Restore removed sketches") as edit:
@@ -114,6 +124,8 @@ class SketchEdits(Editor):
     def add(self, entry: Entry) -> Added:
         with self._record("Add a sketch") as edit:
             [(sketch_id, new)] = place(edit.db, [entry])
+            if not sketch_id:
+                raise StudioError("this drawing was erased from the collection, and stays out")
             if new:  # what undo goes back to
                 edit.db.execute("UPDATE sketch SET removed = 1 WHERE id = ?", [sketch_id])
             elif entry.label:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.history import table_of
 from sketchstudio.collection.merging import values
 from sketchstudio.collection.merging.lineage import UNKNOWN, Changed, Lineages, Version, who_changed
 from sketchstudio.collection.merging.pairing import Pairs, pair_facts, pair_ratings
 from sketchstudio.collection.merging.report import Party
+from sketchstudio.collection.schema import table_of
 
 
 class Place(NamedTuple):

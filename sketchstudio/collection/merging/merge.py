@@ -8,7 +8,7 @@ from typing import Any
 
 from sketchstudio.collection.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
-from sketchstudio.collection.history import History, Recording, has_changes, table_of
+from sketchstudio.collection.history import History, Recording, has_changes
 from sketchstudio.collection.merging.differences import (
     Column,
     Difference,
@@ -22,6 +22,7 @@ from sketchstudio.collection.merging.pairing import copy_drawings, pair_fields, 
 from sketchstudio.collection.merging.report import Choices, Conflict, MergeReport, Side
 from sketchstudio.collection.merging.values import OF_SKETCHES, same
 from sketchstudio.collection.part_table import remeasure_parts
+from sketchstudio.collection.schema import table_of
 from sketchstudio.progress import Progress
 
 _HIDING = ("removed", "deleted")

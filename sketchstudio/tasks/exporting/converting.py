@@ -1,6 +1,7 @@
 """One sketch, or a stream of them, written in another format."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from sketchstudio.formats.notices import Notice
 from sketchstudio.locations import atomically, write_file
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.originals import stamped
+from sketchstudio.sketch.passing_on import passed_on
 from sketchstudio.sketch.pictures.files import encode
 
 TARGETS = (".svg", ".ndjson", ".png", ".gif")
@@ -65,14 +68,15 @@ def save_sketch(entry: Entry, path: Path, progress: Progress = SILENT) -> None:
 
 
 def encoded(entry: Entry, suffix: str, progress: Progress = SILENT) -> bytes:
-    match suffix:
-        case ".svg":
-            return svg.to_svg(entry)
-        case ".png":
-            return png.to_png(entry.sketch)
-        case ".gif":
-            return to_gif(entry.sketch, progress)
-    return ndjson.to_line(entry).encode() + b"\n"
+    """The file that holds a sketch, with no more of its picture than the user sees."""
+    sketch = entry.sketch
+    if suffix == ".gif":
+        return to_gif(sketch, progress)
+    if suffix == ".png":
+        return passed_on(sketch, as_png=True).picture or stamped(png.to_png(sketch), sketch)
+    if sketch.picture:
+        entry = replace(entry, sketch=passed_on(sketch))
+    return svg.to_svg(entry) if suffix == ".svg" else ndjson.to_line(entry).encode() + b"\n"
 
 
 def _check_suffix(path: Path) -> None:

@@ -14,6 +14,7 @@ from sketchstudio.formats import DRAWING_SUFFIXES
 from sketchstudio.formats.catalogue import suffix_of
 from sketchstudio.formats.files import names_in
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.originals import identity
 
 _ROW = re.compile(r"#\d+$")
 
@@ -59,7 +60,7 @@ class Follower:
         source = self._resolved(entry.source)
         if not self._holds(source, entry.name):
             return entry  # named by an id, not after its file
-        digest = entry.sketch.digest()
+        digest = identity(entry.sketch)
         twins = [self._by_name[name] for name in self._by_digest.get(digest, ())]
         if same := next((each for each in twins if self._is_same(each, entry, source)), None):
             if self._source_of(same) is None:

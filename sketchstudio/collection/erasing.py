@@ -1,0 +1,103 @@
+"""Destroying sketches, with everything that the file says or once said about them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+
+from sketchstudio.collection.database import Connection
+from sketchstudio.collection.facts import sketch_in_key
+from sketchstudio.collection.names import IDENTITY, unversioned_name
+from sketchstudio.collection.rows import AMONG, Ids, id_list, sketch_from
+from sketchstudio.collection.schema import table_of
+
+_BY_SKETCH = ("sketch", "drawing", "measure", "part")
+
+
+def erased_in(db: Connection) -> Callable[[bytes], bool]:
+    """A test of whether the drawing with a given identity was erased from this file."""
+    tokens = {token for (token,) in db.execute("SELECT token FROM erased")}
+    return lambda identity: bool(tokens) and _token(identity) in tokens
+
+
+def next_id(db: Connection) -> int:
+    """No id is given twice, not even that of a sketch that was erased."""
+    sql = "SELECT max(id) FROM (SELECT max(id) AS id FROM sketch UNION SELECT max(id) FROM erased)"
+    return int(db.execute(sql).fetchone()[0] or 0) + 1
+
+
+def erase(db: Connection, ids: Ids) -> set[bytes]:
+    """Returns the digests under which caches may know the sketches, with any crop they had."""
+    digests = {digest for number in ids for digest in _digests(db, int(number))}
+    rows = db.execute(
+        f"SELECT id, {IDENTITY}, name, first_name, source FROM sketch WHERE id IN {AMONG}",
+        [id_list(ids)],
+    ).fetchall()
+    db.executemany(
+        "INSERT INTO erased VALUES (?, ?) ON CONFLICT DO UPDATE SET id = max(id, excluded.id)",
+        [(_token(identity), number) for number, identity, *_ in rows],
+    )
+    delete_sketches(db, ids)
+    delete_results(db)
+    _forget_sources(db, {row[4] for row in rows}, [n for row in rows for n in row[2:4] if n])
+    # Titles quote labels and file names. Other copies may know a step's acts, so those stay.
+    db.execute(
+        "DELETE FROM step WHERE NOT EXISTS (SELECT 1 FROM change WHERE step = step.id)"
+        " AND NOT EXISTS (SELECT 1 FROM merged WHERE step = step.id)"
+    )
+    db.execute("UPDATE act SET step = NULL WHERE step NOT IN (SELECT id FROM step)")
+    return digests
+
+
+def delete_sketches(db: Connection, ids: Ids) -> None:
+    """With their ratings, the facts about them, and the history of all these."""
+    gone = set(map(int, ids))
+    rated = db.execute(f"SELECT id FROM rating WHERE sketch IN {AMONG}", [id_list(ids)])
+    delete_rows(db, "rating", [number for (number,) in rated])
+    facts = db.execute("SELECT id, kind, key FROM fact")
+    about = [i for i, kind, key in facts if (at := sketch_in_key(kind, key)) and int(at[0]) in gone]
+    delete_rows(db, "fact", about)
+    for table in _BY_SKETCH:
+        delete_rows(db, table, ids)
+
+
+def delete_rows(db: Connection, table: str, ids: Ids) -> None:
+    """With their history."""
+    db.execute(f"DELETE FROM {table} WHERE id IN {AMONG}", [id_list(ids)])
+    for log in ("change", "merged") if table in ("sketch", "field", "rating", "fact") else ():
+        found = db.execute(f"SELECT DISTINCT field FROM {log}")
+        columns = [column for (column,) in found if table_of(column) == table]
+        sql = f"DELETE FROM {log} WHERE field IN {AMONG} AND id IN {AMONG}"
+        db.execute(sql, [json.dumps(columns), id_list(ids)])
+
+
+def delete_results(db: Connection) -> None:
+    """Any result may have been computed from any sketch, or quote it in its options."""
+    db.execute("DELETE FROM result")
+    db.execute("DELETE FROM result_cell")
+    db.execute("DELETE FROM field WHERE kind = 'result'")
+
+
+def _token(identity: bytes) -> bytes:
+    """Only someone who has the drawing can tell that this stands for it."""
+    return hashlib.blake2b(identity, digest_size=16, person=b"erased").digest()
+
+
+def _digests(db: Connection, number: int) -> set[bytes]:
+    sql = "SELECT data, crop FROM sketch JOIN drawing USING (id) WHERE id = ?"
+    [(data, crop)] = db.execute(sql, [number])
+    crops = {None, crop}
+    if sketch_from(data, None).picture:
+        sql = "SELECT before, after FROM change WHERE step IN (SELECT id FROM step)"
+        crops.update(*db.execute(f"{sql} AND field = 'crop' AND id = ?", [number]))
+    return {sketch_from(data, each).digest() for each in crops}
+
+
+def _forget_sources(db: Connection, sources: set[int | None], names: Iterable[str]) -> None:
+    """Those that only the erased sketches came from, as a path may be a participant's name."""
+    files = {PurePath(unversioned_name(name)).name.encode(errors="replace") for name in names}
+    used = {number for (number,) in db.execute("SELECT DISTINCT source FROM sketch")}
+    for number, path in db.execute("SELECT id, path FROM source").fetchall():
+        is_theirs = number in sources or path.replace(b"\\", b"/").rpartition(b"/")[2] in files
+        if is_theirs and number not in used:
+            db.execute("DELETE FROM source WHERE id = ?", [number])
