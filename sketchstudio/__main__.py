@@ -1,5 +1,6 @@
 """The entry point: a command goes to the command line, anything else opens the window."""
 
+import argparse
 import gc
 import io
 import signal
@@ -8,6 +9,7 @@ from glob import glob
 from importlib import import_module
 from pathlib import Path
 
+from sketchstudio.errors import StudioError
 from sketchstudio.gui.system import why_no_window
 
 
@@ -45,15 +47,38 @@ def _start(arguments: list[str]) -> int:
         # A word that is no file is a command, or a mistyped one that the parser can correct.
         if arguments[0] in cli.COMMANDS or not Path(arguments[0]).exists():
             return cli.run(arguments)
-    missing = [f"{argument}: no such file" for argument in arguments if not Path(argument).exists()]
-    if reason := "\n".join(missing) or why_no_window():
+    parser = argparse.ArgumentParser("sketchstudio", allow_abbrev=False)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="X", help="what the window opens")
+    parser.add_argument("--where", action="append", default=[], metavar="CONDITION")
+    given = parser.parse_intermixed_args(arguments)
+    missing = [f"{path}: no such file" for path in given.paths if not path.exists()]
+    if reason := "\n".join(missing) or _why_no_scope(given.paths, given.where) or why_no_window():
         print(reason, file=sys.stderr)
         return 1
     gc.disable()  # until the window is up: imports leave no garbage, and looking for it is slow
     _import_scikit_learn()
+    from sketchstudio.collection import conditions
     from sketchstudio.gui.application import run  # only now is Qt known to load
 
-    return run([Path(argument) for argument in arguments])
+    if where := conditions(given.where):
+        return run(lambda window: window.opener.open_paths(given.paths, where))
+    return run(given.paths)
+
+
+def _why_no_scope(paths: list[Path], where: list[str]) -> str | None:
+    """What is wrong with the conditions. A source has fields only once it is imported."""
+    if not where:
+        return None
+    from sketchstudio.collection import SUFFIX, Collection, conditions
+
+    try:
+        scope = conditions(where)
+        if paths[0].suffix.lower() == SUFFIX:
+            with Collection(paths[0]) as collection:
+                collection.count(scope)
+    except StudioError as error:
+        return str(error)
+    return None
 
 
 def _import_scikit_learn() -> None:

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -21,6 +22,7 @@ from sketchstudio.gui.window import Window
 from sketchstudio.locations import data_folder
 from sketchstudio.workers import share_cores, stop_workers
 
+Start = Callable[[Window], object]
 _TITLE = "Something went wrong"
 _PLOTS_DELAY = 20  # milliseconds, so that the first paint comes first
 
@@ -39,9 +41,9 @@ class FinderRequests(QObject):
         return False
 
 
-def run(paths: list[Path]) -> int:
+def run(start: list[Path] | Start) -> int:
     application = QApplication(sys.argv[:1])
-    window = open_window(paths)
+    window = open_window(start)
     if sys.platform == "darwin":  # it sees every event, which elsewhere would cost for nothing
         application.installEventFilter(FinderRequests(window))
     sys.excepthook = lambda kind, error, trace: report_error(window, error, trace)
@@ -54,14 +56,18 @@ def run(paths: list[Path]) -> int:
     return status
 
 
-def open_window(paths: list[Path]) -> Window:
+def open_window(start: list[Path] | Start) -> Window:
+    """`start` is the paths to open, or a function that opens something in the new window."""
     QApplication.setApplicationName("Sketch Studio")
     QApplication.setDesktopFileName("sketchstudio")
     # Painting takes the GIL back after every call into Qt, so it must not wait long for it.
     sys.setswitchinterval(0.0005)
     share_cores()
     window = Window()
-    window.opener.open_paths(paths) if paths else window.opener.reopen_last()
+    if callable(start):
+        start(window)
+    else:
+        window.opener.open_paths(start) if start else window.opener.reopen_last()
     window.show()
     # Now, or the first figure would hold up the window while a job competes with it.
     QTimer.singleShot(_PLOTS_DELAY, lambda: import_module("sketchstudio.figures.drawing.canvas"))

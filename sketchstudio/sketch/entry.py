@@ -1,7 +1,9 @@
 """A sketch with what is known about it."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from sketchstudio.sketch.parts import Parts
@@ -38,3 +40,13 @@ class Entry:
     """The file, folder or zip that it is being read from."""
     measures: Sequence[float] | None = field(default=None, compare=False)
     """Its row of `measure`, where a worker has saved the collection that work."""
+
+    def __repr__(self) -> str:
+        return f"Entry({self.name!r}, {self.sketch!r}, {self.label!r})"
+
+    def _repr_html_(self) -> str:
+        picture = b64encode(self.sketch._repr_png_()).decode()
+        return (
+            f'<img src="data:image/png;base64,{picture}" alt="A sketch">'
+            f"<div><b>{escape(self.label or '')}</b> {escape(self.name)}</div>"
+        )

@@ -1,27 +1,32 @@
 """A sketch is strokes, or a picture."""
 
 import hashlib
+import io
 import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.sketch.pictures import Crop
+from sketchstudio.wording import count
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
 _TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
 _CROP = struct.Struct("<4d")
 _TIME_TOLERANCE = 0.5  # milliseconds
+_DISPLAYED_SIZE = 256  # pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """What was drawn.
+    """A drawing: strokes or a picture. It displays itself in a notebook.
 
     A sketch with both strokes and a picture is a vector drawing with filled shapes:
     the strokes give the order, the picture gives the ink.
@@ -49,6 +54,21 @@ class Sketch:
                 is_blurred = (np.abs(narrow - self.times) > _TIME_TOLERANCE).any()
             times = self.times.astype(np.float64) if is_blurred else narrow
             object.__setattr__(self, "times", times)
+
+    def __repr__(self) -> str:
+        lines = f"{count(self.stroke_count, 'stroke')}, {count(len(self.points), 'point')}"
+        has = {
+            lines: self.has_strokes,
+            "timed": self.times is not None,
+            "a cropped picture" if self.crop else "a picture": self.picture is not None,
+        }
+        return f"<Sketch: {', '.join(what for what, it_has in has.items() if it_has) or 'empty'}>"
+
+    def _repr_png_(self) -> bytes:
+        # By name, as this is the front end's work: it lies here only because notebooks look here.
+        shown = import_module("sketchstudio.tasks.browsing").preview(self, _DISPLAYED_SIZE)
+        Image.fromarray(255 - shown).save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
 
     @classmethod
     def from_strokes(

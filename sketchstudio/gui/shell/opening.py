@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import SUFFIX, Collection
+from sketchstudio.collection import SUFFIX, Collection, Condition, Where
 from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.formats import ReadOptions
 from sketchstudio.gui.commands import Command
@@ -21,7 +21,7 @@ from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog, ask_text
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_files, ask_folder, ask_save
 from sketchstudio.progress import Progress
-from sketchstudio.session import Session
+from sketchstudio.session import Scope, Session
 from sketchstudio.session.jobs import Action, Job, Work
 from sketchstudio.tasks import importing, workspace
 from sketchstudio.tasks.importing import ImportProposal, ImportReport, propose_import
@@ -35,6 +35,7 @@ class CollectionOpener:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
         self._open_job = session.job_slot(window)
+        self._scope_job = session.job_slot(window)
         session.relocated.connect(self._announce_place)
         session.file_lost.connect(self._offer_rescue)
 
@@ -63,23 +64,26 @@ class CollectionOpener:
     def open_starter(self) -> None:
         self._open(_starter)
 
-    def open_paths(self, paths: Sequence[Path]) -> None:
+    def open_paths(self, paths: Sequence[Path], where: Sequence[Condition] = ()) -> None:
         """A collection opens as it is. Anything else is imported into a collection of its own."""
         if not paths:
             return
         if paths[0].is_file() and (
             paths[0].suffix.lower() == SUFFIX or paths[0] in recent_collections()
         ):
-            self._open_file(paths[0], self._browse)
+            self._open_file(paths[0], partial(self._browse, where))
             return
 
         def open_with(options: ReadOptions | None) -> None:
             self._open(
                 lambda progress: workspace.collection_for(paths, progress, options),
-                lambda: self.import_paths(paths, options=options),
+                lambda: self.import_paths(paths, options=options, where=where),
             )
 
         self._ask_how_to_read(paths, open_with, asks_again=False)
+
+    def browse(self, collection: Collection, where: Sequence[Condition]) -> None:
+        self._open(lambda _: collection, partial(self._browse, where))
 
     def choose_collection(self) -> None:
         if path := ask_file(self._window, "Open a collection", _COLLECTIONS):
@@ -216,8 +220,26 @@ class CollectionOpener:
             add_recent_collection(collection.path)
             self._session.notify(f"The collection is now {collection.path}. Edits are saved there.")
 
-    def _browse(self) -> None:
+    def _browse(self, where: Sequence[Condition] = ()) -> None:
         self._session.command_requested.emit("view-browse")
+        self._narrow(where)
+
+    def _narrow(self, where: Sequence[Condition]) -> None:
+        """Set a scope that was typed elsewhere, with its fields spelled as the collection does."""
+
+        def checked(collection: Collection, _: Progress) -> Scope:
+            named = collection.fields().named
+            scope = [
+                Where(named(each.field).name, each.operator, *each.values)
+                if isinstance(each, Where)
+                else each
+                for each in where
+            ]
+            collection.count(scope)
+            return Scope(tuple(scope))
+
+        if where:
+            self._scope_job.read(checked, self._session.set_scope)
 
     def import_paths(
         self,
@@ -225,6 +247,7 @@ class CollectionOpener:
         label: str | None = None,
         per_category: int | None = None,
         options: ReadOptions | None = None,
+        where: Sequence[Condition] = (),
     ) -> None:
         chosen = vars(options) if options else {}
 
@@ -238,10 +261,14 @@ class CollectionOpener:
                 progress=progress,
             )
 
-        self._fill("Importing", work)
+        self._fill("Importing", work, where)
 
-    def _fill(self, title: str, work: Work[ImportReport]) -> None:
+    def _fill(self, title: str, work: Work[ImportReport], where: Sequence[Condition] = ()) -> None:
         counted = 0.0
+
+        def done(report: ImportReport) -> None:
+            announce_import(self._window, self._session, report)
+            self._narrow(where)  # only now are its fields there
 
         def arrived(report: ImportReport) -> None:
             nonlocal counted
@@ -257,7 +284,7 @@ class CollectionOpener:
         self._session.start(
             title,
             work,
-            partial(announce_import, self._window, self._session),
+            done,
             on_partial=arrived,
             on_end=self._session.refresh,
         )
