@@ -2,12 +2,13 @@
 
 import os
 import random
-from contextlib import ExitStack
+from collections import Counter
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import pytest
 
-from sketchstudio import Collection, Question, merge
+from sketchstudio import Collection, Entry, Question, StudioError, merge
 from sketchstudio.starter import starter_entries
 
 SEEDS = range(int(os.environ.get("SKETCHSTUDIO_SEEDS", "4")))
@@ -148,3 +149,84 @@ def test_three_copies_come_to_agree_whatever_is_removed_merged_and_undone(copies
     for other in others:
         assert merge(other, lead.path).conflicts == []
         assert state(other) == state(lead)
+
+
+def everything(collection):
+    """All that the user sees, by name."""
+    fields = collection.fields()
+    shown = {n: (f.type, f.question) for n, f in fields.items() if f.is_users or f.question}
+    entries = collection.entries(collection.ids())
+    return shown, {
+        e.name: (e.sketch.digest(), e.label, e.tags, e.fields, e.ratings) for e in entries
+    }
+
+
+def restructure(collection, dice):
+    """Remove, delete, retype, rescale and add things, under names that often clash."""
+    change, pick, fields = collection.edit, dice.choice, collection.fields()
+    ids = collection.ids().tolist()
+    one, rater, new = pick(ids), pick(["ann", "bo", "cy"]), pick(["x", "y"])
+    own = pick([field.name for field in fields.users] or ["none"])
+    asked = pick([*fields.questions] or ["none"])
+    scale = Question("scale", low=1, high=pick([5, 5, 100]))
+    kinds = [
+        lambda: len(ids) > 2 and change.remove([one]),
+        lambda: change.delete_field(pick([own, asked])),
+        lambda: change.rename_field(pick([own, asked]), new),
+        lambda: change.change_type(own, pick(["text", "number"])),
+        lambda: change.annotate("Fill", {pick([own, new]): {one: pick([1, 2, "few"])}}),
+        lambda: change.add_question(new, scale),
+        lambda: change.change_question(asked, scale),
+        lambda: change.rate(asked, rater, {one: pick([1, 4, 90])}),
+        lambda: change.rate(asked, rater, {one: 2}),
+        lambda: change.label([one], pick(["cat", "dog"])),
+        lambda: collection.add([Entry(pick(["p7", "p8"]), pick(DRAWINGS[:5]).sketch)]),
+    ]
+    with suppress(StudioError):  # such as a name that is taken
+        pick(kinds)()
+
+
+def work(collection):
+    """Each rating and each value of the user's fields, whatever things are called."""
+    found = Counter()
+    for entry in collection.entries(collection.ids()):
+        digest = entry.sketch.digest()
+        found.update((digest, str(value)) for value in entry.fields.values())
+        found.update((digest, *each) for r in entry.ratings.values() for each in r.answers.items())
+    return found
+
+
+def disputes(report, collection):
+    """Each conflict's drawing and its two values, in no order."""
+    return Counter(
+        (c.id and collection.digests([c.id])[0], frozenset([c.ours.text, c.theirs.text]))
+        for c in report.conflicts
+    )
+
+
+@pytest.mark.parametrize("seed", range(3 * len(SEEDS)))
+def test_both_directions_find_the_same_conflicts_hide_no_work_and_converge(copies, seed, tmp_path):
+    dice = random.Random(seed)
+    pair = copies(2, dice)
+    for _ in range(3):
+        dice.shuffle(pair)
+        ours, theirs = pair
+        base = work(ours)
+        for _ in range(14):
+            restructure(dice.choice(pair), dice)
+        before, new_work = everything(ours), set(work(ours)) - set(base)
+        theirs.save_copy(tmp_path / "mirror.sketches")
+        with Collection(tmp_path / "mirror.sketches") as mirror:
+            back = merge(mirror, ours.path)
+            report = merge(ours, theirs.path)
+            assert disputes(report, ours) == disputes(back, mirror)
+            if not report.conflicts:
+                assert everything(ours) == everything(mirror)
+        assert new_work <= set(work(ours))
+        if report.step and dice.random() < 0.3:
+            ours.history.undo(report.step)
+            assert everything(ours) == before
+
+        assert merge(ours, theirs.path, prefer=dice.choice(["ours", "theirs"])).conflicts == []
+        assert merge(theirs, ours.path).conflicts == []
+        assert everything(ours) == everything(theirs)

@@ -21,6 +21,11 @@ class Place(NamedTuple):
     detail: str = ""
     """A rating's rater, or a fact's key."""
 
+    @property
+    def owners(self) -> "set[Place]":
+        """The whole sketch and the whole field."""
+        return {Place(self.sketch, None), Place(None, self.field)}
+
 
 class Column(NamedTuple):
     name: str
@@ -30,7 +35,7 @@ class Column(NamedTuple):
     place_of: Callable[[int], Place]
 
 
-@dataclass
+@dataclass(eq=False)
 class Difference:
     column: Column
     id: int
@@ -60,8 +65,19 @@ def columns_of(db: Connection, other: Connection, sketches: Pairs, fields: Pairs
     def of_cells(field: int | None) -> Callable[[int], Place]:
         return lambda sketch: Place(sketch, field)
 
+    # Strokes that were passed on as a picture have no parts there, and no crop here.
+    our_strokes, their_strokes = (
+        dict(e.execute("SELECT id, strokes FROM sketch")) for e in (db, other)
+    )
+    alike = {
+        t: i
+        for t, i in sketches.ours.items()
+        if i in sketches.new or our_strokes[i] == their_strokes[t]
+    }
+    rows_of = dict.fromkeys(["parts", "crop"], sketches._replace(ours=alike))
     columns = [
-        Column(n, n, kind, sketches, of_cells(None)) for n, kind in values.OF_SKETCHES.items()
+        Column(n, n, kind, rows_of.get(n, sketches), of_cells(None))
+        for n, kind in values.OF_SKETCHES.items()
     ]
     for name, kind in values.OF_FIELDS.items():
         columns.append(Column(name, name, kind, fields, lambda field: Place(None, field)))
@@ -95,6 +111,32 @@ class Differences:
         self._db, self._other = db, other
         self.ours, self.theirs = Lineages(db), Lineages(other)
         self._their_steps = self.theirs.steps_not_in(self.ours)
+        identities = {each.execute("SELECT token FROM identity").fetchone() for each in (db, other)}
+        self._are_copies = len(identities) == 1
+
+    def only_ours(self, sketches: Pairs, fields: Pairs, ratings: Pairs) -> Iterator[Place]:
+        """Our edits of a sketch or field that both have, in a rating or cell that they lack."""
+        db, shared, known = self._db, set(sketches.ours.values()), set(fields.ours.values())
+        own = {i for i, removed in read(db, "removed").items() if not removed} - shared
+        columns = db.execute("SELECT id, kind, deleted FROM field").fetchall()
+        there = known | {field for field, _, deleted in columns if not deleted}
+        for field in there.intersection(i for i, kind, _ in columns if kind == "annotation"):
+            cells, lacking = read(db, f"f{field}"), own if field in known else own | shared
+            filled = [i for i in lacking if not values.same(cells[i], None)]
+            for sketch, marks in self.ours.marks(f"f{field}", filled).items():
+                if Version(None, marks).acts:
+                    yield Place(sketch, field)
+        paired = set(ratings.ours.values())
+        rated = {
+            number: Place(sketch, field, rater)
+            for number, sketch, field, rater in db.execute(
+                "SELECT id, sketch, field, rater FROM rating WHERE answer NOT NULL"
+            )
+            if number not in paired and field in there and (sketch in shared or sketch in own)
+        }
+        for number, marks in self.ours.marks("answer", list(rated)).items():
+            if Version(None, marks).acts:
+                yield rated[number]
 
     def within(self, column: Column) -> Iterator[Difference]:
         ours, theirs = read(self._db, column.name), read(self._other, column.their_name)
@@ -110,16 +152,19 @@ class Differences:
             first = Version(ours[number], our_marks.get(number, ()))
             second = Version(theirs[their_id], their_marks.get(their_id, ()))
             if number not in column.rows.new:
-                merged = _merged(column.kind, first, second)
+                merged = _merged(column.kind, first, second, self._are_copies)
                 yield Difference(column, number, their_id, first, second, merged)
             elif second.marks or first.value != second.value:
                 yield Difference(column, number, their_id, first, second, second.value)
 
 
-def _merged(kind: values.Kind, ours: Version, theirs: Version) -> Any:
+def _merged(kind: values.Kind, ours: Version, theirs: Version, are_copies: bool) -> Any:
     if values.same(ours.value, theirs.value):
         return ours.value
     changed = who_changed(ours, theirs, kind.blank, values.same)
+    if are_copies and changed.base is UNKNOWN and bool(ours.acts) != bool(theirs.acts):
+        # A shared copy withholds what a value was imported as, but the other copy still has that.
+        return ours.value if ours.acts else theirs.value
     if changed.ours != changed.theirs:
         return ours.value if changed.ours else theirs.value
     if not changed.ours and kind.blank in (ours.value, theirs.value):  # an import has filled one

@@ -13,6 +13,10 @@ from sketchstudio.collection.database import Connection
 from sketchstudio.collection.rows import AMONG, id_list
 
 UNKNOWN: Any = object()
+WITHHELD = b""
+"""`UNKNOWN`, as the table `merged` stores it."""
+LEFT_OUT = 0
+"""The step that stands for the history that a shared copy was made without."""
 Acts = frozenset[int]
 
 
@@ -93,10 +97,12 @@ class Lineages:
             if act.step is not None:
                 self._by_step[act.step].append(act)
         self._merges = dict(db.execute("SELECT id, undone FROM step WHERE is_merge"))
+        self._by_step[LEFT_OUT], self._merges[LEFT_OUT] = [Act(0, 0, LEFT_OUT, "do", None, None)], 0
 
     def steps_not_in(self, other: "Lineages") -> list[int]:
         """Those that were made, undone or redone since one file was copied from the other."""
         shared = {act.token for acts in other._by_step.values() for act in acts}
+        shared.discard(0)  # each shared copy has left out another history
         return [step for step, acts in self._by_step.items() if acts[-1].token not in shared]
 
     def touched(self, column: str, steps: Sequence[int]) -> set[int]:
@@ -120,7 +126,8 @@ class Lineages:
                 f" WHERE step IN {AMONG} AND field = ? AND +id IN {AMONG}",
                 [id_list(list(steps)), column, id_list(ids)],
             )
-            for step, number, before, more in rows:
+            for step, number, stored, more in rows:
+                before = UNKNOWN if table == "merged" and stored == WITHHELD else stored
                 events[number] += ((act, before, more) for act in self._by_step[step])
         return {number: self._marks(sorted(each)) for number, each in events.items()}
 

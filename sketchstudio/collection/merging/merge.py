@@ -3,29 +3,33 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from sketchstudio.collection.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.history import History, Recording, has_changes
+from sketchstudio.collection.merging.contests import HIDING, contest
 from sketchstudio.collection.merging.differences import (
     Column,
     Difference,
     Differences,
-    Place,
     columns_of,
     read,
 )
-from sketchstudio.collection.merging.lineage import UNKNOWN, Lineages, Version
+from sketchstudio.collection.merging.lineage import UNKNOWN, WITHHELD, Lineages, Version
+from sketchstudio.collection.merging.naming import agreed_field_names, agreed_sketch_names
 from sketchstudio.collection.merging.pairing import copy_drawings, pair_fields, pair_sketches
 from sketchstudio.collection.merging.report import Choices, Conflict, MergeReport, Side
 from sketchstudio.collection.merging.values import OF_SKETCHES, same
+from sketchstudio.collection.names import unversioned_name
 from sketchstudio.collection.part_table import remeasure_parts
+from sketchstudio.collection.ratings import pack_question, unpack_question
 from sketchstudio.collection.schema import table_of
 from sketchstudio.progress import Progress
-
-_HIDING = ("removed", "deleted")
+from sketchstudio.result import Note
+from sketchstudio.wording import count, some_of
 
 
 class _NotSavedError(Exception):
@@ -56,16 +60,17 @@ def merge(
                 other.execute("ROLLBACK")
     except _NotSavedError:
         return report
-    return report._replace(step=edit.step)
+    return replace(report, step=edit.step)
 
 
 class _Merge:
     def __init__(self, edit: Recording, other: Connection, wanted: Container[int] | None) -> None:
         self._edit, self._db, self._other = edit, edit.db, other
         self._db.execute("UPDATE step SET is_merge = 1 WHERE id = ?", [edit.number])
-        self.sketches = pair_sketches(self._db, other, wanted)
+        self.sketches, self._erased = pair_sketches(self._db, other, wanted)
         self._fields = pair_fields(self._db, other)
         self._differences = Differences(self._db, other)
+        self._notes: list[Note] = []
         self._changes = Counter(
             {"new sketch": len(self.sketches.new), "new field": len(self._fields.new)}
         )
@@ -77,42 +82,53 @@ class _Merge:
             for column in progress.part(0, 0.7).track(columns, "Comparing")
             for each in self._differences.within(column)
         ]
-        held = _contest_removals(found)
-        settled, conflicts = self._settle(found, held, choices)
+        ratings = next(column.rows for column in columns if column.name == "answer")
+        only_ours = self._differences.only_ours(self.sketches, self._fields, ratings)
+        imported = {
+            i for (i,) in self._db.execute("SELECT id FROM field WHERE source_key NOT NULL")
+        }
+        settled, conflicts = self._settle(found, contest(found, only_ours, imported), choices)
         for column in progress.part(0.7, 1).track(columns, "Merging"):
             self._write(column, settled[id(column)])
             if column.kind.source:
                 self._write_sources(column, column.kind.source)
         self._copy_imported_labels()
         self._fit_types()
+        self._fit_questions()
+        self._remove_erased()
+        self._name_sketches()
+        self._name_fields()
         self._db.executemany(
             "INSERT OR IGNORE INTO act (token, way, author, time) VALUES (?, ?, ?, ?)",
             [(a.token, a.way, a.author, a.time) for a in self._differences.theirs.acts.values()],
         )
         shared = len(self.sketches.ours) - len(self.sketches.new)
         is_news = has_changes(self._db, self._edit.number)
-        return MergeReport(dict(+self._changes), conflicts, shared, is_news)
+        if self.sketches.new and not shared:
+            text = "The collections have no sketch in common, so all of theirs count as new."
+            self._notes.append(Note("caution", text))
+        return MergeReport(dict(+self._changes), conflicts, shared, is_news, notes=self._notes)
 
     def _settle(
-        self, found: list[Difference], held: set[Place], choices: Choices
+        self, found: list[Difference], awaited: set[Difference], choices: Choices
     ) -> tuple[dict[int, list[tuple[Difference, bool]]], list[Conflict]]:
         """What to write in each column, and whether the user chose it; and what is left open."""
         settled, conflicts = defaultdict(list), []
-        # Removals come first: their edits of what we removed wait until that is settled.
-        for each in sorted(found, key=lambda each: each.column.name not in _HIDING):
-            is_removal, was_chosen = each.column.name in _HIDING, False
-            if held and not is_removal and not held.isdisjoint(_owners(each.place)):
-                continue
-            if each.merged is UNKNOWN:
+        held = Counter(each.place for each in awaited)
+        for each in sorted(found, key=lambda each: _turn(each.column)):
+            is_held = (
+                _turn(each.column) == 2 and bool(held) and any(held[at] for at in each.place.owners)
+            )
+            if was_chosen := each.merged is UNKNOWN:
                 conflict = self._conflict(each)
                 choice = choices.get(conflict) if isinstance(choices, Mapping) else choices
-                if choice is None:
+                if choice is None or is_held:
                     conflicts.append(conflict)
                     continue
                 each.merged = each.settled(choice)
-                was_chosen = True
-                if is_removal:
-                    held.discard(each.place)
+                held[each.place] -= each in awaited
+            elif is_held:
+                continue
             settled[id(each.column)].append((each, was_chosen))
         return settled, sorted(conflicts, key=lambda conflict: conflict.id or 0)
 
@@ -127,7 +143,7 @@ class _Merge:
             is_changed = not same(each.merged, before)
             if each.id in column.rows.new:
                 # Undo only has to hide a new row, so its other values need no history.
-                (edited if column.name in _HIDING else arrived).append((each.merged, each.id))
+                (edited if column.name in HIDING else arrived).append((each.merged, each.id))
                 before = each.theirs.marks[0].before if each.theirs.marks else each.merged
                 is_changed = False
             elif is_changed:
@@ -135,7 +151,7 @@ class _Merge:
                 self._changes[column.kind.noun] += 1
             if acts or is_changed:
                 learned.append(
-                    (each.id, None if before is UNKNOWN else before, json.dumps([*acts]))
+                    (each.id, WITHHELD if before is UNKNOWN else before, json.dumps([*acts]))
                 )
         self._edit.set_each(column.name, "?", "id = ?", edited)
         self._set_unrecorded(column.name, arrived)
@@ -188,13 +204,64 @@ class _Merge:
                 if not kind or not all(fits(cell, kind) for cell in cells):
                     self._edit.set("type", "?", "id = ?", widened_type(kind, cells), number)
 
+    def _fit_questions(self) -> None:
+        """One side may have dropped a choice that the other has given as an answer."""
+        sql = "SELECT id, question FROM field WHERE question NOT NULL"
+        for number, packed in self._db.execute(sql).fetchall():
+            sql = (
+                "SELECT DISTINCT answer FROM rating WHERE field = ? AND answer NOT NULL ORDER BY 1"
+            )
+            answers = [answer for (answer,) in self._db.execute(sql, [number])]
+            if not all(map((question := unpack_question(packed)).takes, answers)):
+                wider = pack_question(question.widened(answers))
+                self._edit.set("question", "?", "id = ?", wider, number)
+
+    def _remove_erased(self) -> None:
+        """A merge can be undone, so it destroys nothing."""
+        if erased := self._erased:
+            self._edit.set_each("removed", "1", "id = ?", list(zip(erased)))
+            self._changes["removal"] += len(erased)
+            names = some_of([str(self._name("sketch", number)) for number in erased])
+            text = (
+                f"Their copy has erased {count(len(erased), 'sketch')}, which a merge only removes."
+                f" Erase them here too: {names}."
+            )
+            self._notes.append(Note("caution", text, len(erased)))
+
+    def _name_sketches(self) -> None:
+        names = agreed_sketch_names(self._db, self._other, self.sketches)
+        old = {i: str(self._name("sketch", i)) for i in names if i not in self.sketches.new}
+        moved = [i for i in old if unversioned_name(old[i]) != unversioned_name(names[i])]
+        sql = "UPDATE sketch SET first_name = coalesce(first_name, name) WHERE id = ?"
+        self._db.executemany(sql, zip(moved))
+        self._edit.rename(names)
+        if old:
+            self._changes["sketch name"] += len(old)
+            listed = some_of([f"{name} is now {names[i]}" for i, name in old.items()])
+            text = f"So that each name means one drawing in both copies, {listed}."
+            self._notes.append(Note("caution", text, len(old)))
+
+    def _name_fields(self) -> None:
+        """The new name counts as our edit, so that it reaches the other copy."""
+        for number, (name, new) in agreed_field_names(self._db).items():
+            self._edit.set("name", "?", "id = ?", new, number)
+            self._db.execute(
+                "INSERT INTO merged VALUES (?1, 'name', ?2, ?3, json_array(?4))"
+                " ON CONFLICT DO UPDATE SET acts = json_insert(acts, '$[#]', ?4)",
+                [self._edit.number, number, name, self._edit.act],
+            )
+            self._changes["field name"] += number not in self._fields.new
+            self._notes.append(Note("caution", f"Two fields were called {name}: one is now {new}."))
+
+    def _name(self, table: str, number: int | None) -> str | None:
+        row = self._db.execute(f"SELECT name FROM {table} WHERE id = ?", [number]).fetchone()
+        return str(row[0]) if row else None
+
     def _set_unrecorded(self, column: str, rows: list[tuple[Any, int]]) -> None:
         self._db.executemany(f"UPDATE {table_of(column)} SET {column} = ? WHERE id = ?", rows)
 
     def _conflict(self, each: Difference) -> Conflict:
-        def name(table: str, number: int | None) -> str | None:
-            row = self._db.execute(f"SELECT name FROM {table} WHERE id = ?", [number]).fetchone()
-            return str(row[0]) if row else None
+        name = self._name
 
         def side(version: Version, other: Version, lineages: Lineages) -> Side:
             act = lineages.latest(version.acts - other.acts or version.acts)
@@ -220,26 +287,6 @@ class _Merge:
         )
 
 
-def _contest_removals(found: list[Difference]) -> set[Place]:
-    """Removing what the other side has edited is a conflict. Returns those that we removed."""
-    removals = [each for each in found if each.column.name in _HIDING and each.differs]
-    removals = [each for each in removals if each.id not in each.column.rows.new]
-    if not removals:
-        return set()
-    edited_by_us: set[Place] = set()
-    edited_by_them: set[Place] = set()
-    for each in found:
-        if each.column.name not in _HIDING and each.differs:
-            if each.merged != each.theirs.value and each.ours.acts - each.theirs.acts:
-                edited_by_us |= _owners(each.place)
-            if each.merged != each.ours.value and each.theirs.acts - each.ours.acts:
-                edited_by_them |= _owners(each.place)
-    for each in removals:
-        edited_by_other = edited_by_them if each.ours.value else edited_by_us
-        if each.merged and each.place in edited_by_other:
-            each.merged = UNKNOWN
-    return {each.place for each in removals if each.merged is UNKNOWN and each.ours.value}
-
-
-def _owners(place: Place) -> set[Place]:
-    return {Place(place.sketch, None), Place(None, place.field)}
+def _turn(column: Column) -> int:
+    """Removals are settled first, and then questions, as other values may wait for them."""
+    return 0 if column.name in HIDING else 1 if column.name == "question" else 2

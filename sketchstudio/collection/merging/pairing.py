@@ -1,20 +1,20 @@
 """Which of our rows is which of theirs. For what only they have, a blank row is made."""
 
+import hashlib
 import json
-import re
 from collections.abc import Callable, Container, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.facts import DISMISSED, STYLE_NAME
+from sketchstudio.collection.erasing import erased_in, next_id
+from sketchstudio.collection.facts import sketch_in_key
 from sketchstudio.collection.fields import add_field
-from sketchstudio.collection.names import unversioned_name, versioned_name
-from sketchstudio.collection.ratings import known_raters
+from sketchstudio.collection.names import IDENTITY, unversioned_name, versioned_name
+from sketchstudio.collection.ratings import known_raters, unpack_question
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.progress import Progress
 
-# Where the key of a fact about a sketch has that sketch's id, which differs between copies.
-_SKETCH_IN_KEY = {STYLE_NAME: re.compile(r"(?<=:)\d+$"), DISMISSED: re.compile(r"(?<= )\d+")}
+_IMPORTED, _VEILED = "from ", "hashed "
 
 
 class Pairs(NamedTuple):
@@ -24,12 +24,17 @@ class Pairs(NamedTuple):
     """Our ids of those that were not here until now."""
 
 
-class _Sketch(NamedTuple):
+class SketchRow(NamedTuple):
     id: int
     name: str
     first_name: str | None
-    digest: bytes
+    identity: bytes
     removed: int
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether it has followed its file to another name."""
+        return unversioned_name(self.first_name or self.name) != unversioned_name(self.name)
 
 
 class _Field(NamedTuple):
@@ -44,30 +49,43 @@ class _Field(NamedTuple):
     question: str | None
 
 
-def pair_sketches(db: Connection, other: Connection, wanted: Container[int] | None) -> Pairs:
-    """The same drawing under the same name, or under a name that it once had."""
-    sql = "SELECT id, name, first_name, digest, removed FROM sketch"
-    ours = list(map(_Sketch._make, db.execute(sql)))
-    theirs = [each for each in map(_Sketch._make, other.execute(sql)) if each.removed != ABSENT]
+def sketch_rows(db: Connection) -> list[SketchRow]:
+    sql = f"SELECT id, name, first_name, {IDENTITY}, removed FROM sketch"
+    return list(map(SketchRow._make, db.execute(sql)))
+
+
+def pair_sketches(
+    db: Connection, other: Connection, wanted: Container[int] | None
+) -> tuple[Pairs, list[int]]:
+    """The same drawing under the same name, or under a name that it once had.
+
+    What we have erased stays out. Also returns the ids of our sketches that they have erased.
+    """
+    ours, theirs = sketch_rows(db), [each for each in sketch_rows(other) if each.removed != ABSENT]
     found = _match(
         ours,
         theirs,
-        lambda each: [(each.name, each.digest)],
+        lambda each: [(each.name, each.identity)],
         lambda each: [
-            (unversioned_name(n), each.digest) for n in (each.name, each.first_name) if n
+            (unversioned_name(n), each.identity) for n in (each.name, each.first_name) if n
         ],
     )
     pairs, names = Pairs({}, set()), {each.name for each in ours}
+    we_erased, they_erased = erased_in(db), erased_in(other)
     for sketch in theirs:
         twin = found.get(sketch.id)
         if wanted is not None and sketch.id not in wanted:
             continue
         if twin and twin.removed != ABSENT:
             pairs.ours[sketch.id] = twin.id
-        elif not sketch.removed:
+        elif not (sketch.removed or we_erased(sketch.identity)):
             pairs.ours[sketch.id] = twin.id if twin else _add_sketch(db, sketch, names)
             pairs.new.add(pairs.ours[sketch.id])
-    return pairs
+    tokens = other.execute("SELECT token FROM erased")
+    db.executemany("INSERT OR IGNORE INTO erased VALUES (?, 0)", tokens)
+    kept = {twin.id for twin in found.values()}
+    erased = [e.id for e in ours if not e.removed and e.id not in kept and they_erased(e.identity)]
+    return pairs, erased
 
 
 def copy_drawings(db: Connection, other: Connection, sketches: Pairs, progress: Progress) -> None:
@@ -76,26 +94,26 @@ def copy_drawings(db: Connection, other: Connection, sketches: Pairs, progress: 
         for table in ("drawing", "measure"):
             [(_, *row)] = other.execute(f"SELECT * FROM {table} WHERE id = ?", [theirs])
             db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(row)})", [ours, *row])
-        [(strokes,)] = other.execute("SELECT strokes FROM sketch WHERE id = ?", [theirs])
-        db.execute("UPDATE sketch SET strokes = ? WHERE id = ?", [strokes, ours])
+        [row] = other.execute("SELECT strokes, digest, original FROM sketch WHERE id = ?", [theirs])
+        sql = "UPDATE sketch SET (strokes, digest, original) = (?, ?, ?) WHERE id = ?"
+        db.execute(sql, [*row, ours])
 
 
 def pair_fields(db: Connection, other: Connection) -> Pairs:
-    """The same field whatever it is called now, or else one of the same name."""
+    """The same field whatever it is called now, or else one of the same name and scale."""
     sql = (
         "SELECT id, name, tokens, iif(question IS NULL, kind, type), deleted, type, source_key,"
         " question FROM field WHERE kind != 'result' ORDER BY deleted, id"
     )
     ours = list(map(_Field._make, db.execute(sql)))
     theirs = [each for each in map(_Field._make, other.execute(sql)) if each.deleted != ABSENT]
-    found = _match(
-        [each for each in ours if each.deleted != ABSENT],
-        theirs,
-        _tokens,
-        lambda each: [] if each.deleted else [(each.name.casefold(), each.holds)],
-    )
+    present = [each for each in ours if each.deleted != ABSENT]
+    found = _match(present, theirs, _own_tokens)
+    found = _match(present, theirs, _tokens, _name, found=found, fit=_holds_the_same)
+    absent = [each for each in ours if each.deleted == ABSENT]
     alone = [each for each in theirs if each.id not in found and not each.deleted]
-    returning = _match([each for each in ours if each.deleted == ABSENT], alone, _tokens)
+    returning = _match(absent, alone, _own_tokens)
+    returning = _match(absent, alone, _tokens, found=returning, fit=_holds_the_same)
     pairs = Pairs({}, set())
     for field in theirs:
         if twin := found.get(field.id) or returning.get(field.id):
@@ -113,6 +131,13 @@ def pair_fields(db: Connection, other: Connection) -> Pairs:
     return pairs
 
 
+def veiled(token: str) -> str:
+    """A field's token, without the heading that it was imported under."""
+    if token.startswith(_IMPORTED):
+        return _VEILED + hashlib.sha256(token.encode()).hexdigest()[:16]
+    return token
+
+
 def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pairs) -> Pairs:
     raters = known_raters(db)
     keys = {
@@ -128,7 +153,7 @@ def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pai
 def pair_facts(db: Connection, other: Connection, sketches: Pairs) -> Pairs:
     keys = {}
     for number, kind, key in other.execute("SELECT id, kind, key FROM fact"):
-        if not (found := kind in _SKETCH_IN_KEY and _SKETCH_IN_KEY[kind].search(key)):
+        if not (found := sketch_in_key(kind, key)):
             keys[number] = kind, key
         elif ours := sketches.ours.get(int(found[0])):
             keys[number] = kind, f"{key[: found.start()]}{ours}{key[found.end() :]}"
@@ -143,11 +168,15 @@ def _by_key(db: Connection, table: str, columns: tuple[str, ...], keys: dict[int
 
 
 def _match(
-    ours: list[Any], theirs: list[Any], *ways: Callable[[Any], Iterable[Hashable]]
+    ours: list[Any],
+    theirs: list[Any],
+    *ways: Callable[[Any], Iterable[Hashable]],
+    found: dict[int, Any] | None = None,
+    fit: Callable[[Any, Any], bool] = lambda *_: True,
 ) -> dict[int, Any]:
     """Our row by their id, one to one. Each way gives a row's keys, and takes what is left."""
-    found: dict[int, Any] = {}
-    taken: set[int] = set()
+    found = dict(found or {})
+    taken = {row.id for row in found.values()}
     for keys_of in ways:
         free: dict[Hashable, list[Any]] = {}
         for row in [row for row in ours if row.id not in taken]:
@@ -155,25 +184,42 @@ def _match(
                 free.setdefault(key, []).append(row)
         for row in [row for row in theirs if row.id not in found]:
             for key in keys_of(row):
-                if twin := next((e for e in free.get(key, ()) if e.id not in taken), None):
+                twins = (e for e in free.get(key, ()) if e.id not in taken and fit(e, row))
+                if twin := next(twins, None):
                     found[row.id] = twin
                     taken.add(twin.id)
                     break
     return found
 
 
-def _tokens(field: _Field) -> list[Hashable]:
-    return [(token, field.holds) for token in json.loads(field.tokens)]
+def _tokens(field: _Field) -> list[tuple[str, str]]:
+    return [(veiled(token), field.holds) for token in json.loads(field.tokens)]
 
 
-def _add_sketch(db: Connection, sketch: _Sketch, names: set[str]) -> int:
-    name = sketch.name
+def _own_tokens(field: _Field) -> list[tuple[str, str]]:
+    """Those that only a copy of this very field has."""
+    return [key for key in _tokens(field) if not key[0].startswith(_VEILED)]
+
+
+def _name(field: _Field) -> list[tuple[str, str]]:
+    return [] if field.deleted else [(field.name.casefold(), field.holds)]
+
+
+def _holds_the_same(ours: _Field, theirs: _Field) -> bool:
+    if not (ours.question and theirs.question):
+        return True
+    exact = not (ours.source_key or theirs.source_key)
+    return unpack_question(ours.question).pools_with(unpack_question(theirs.question), exact=exact)
+
+
+def _add_sketch(db: Connection, sketch: SketchRow, names: set[str]) -> int:
+    name, number = sketch.name, next_id(db)
     while name in names:
-        name = versioned_name(name, sketch.digest)
+        name = versioned_name(name, sketch.identity)
     names.add(name)
-    added = db.execute(
-        "INSERT INTO sketch (name, first_name, digest, removed, excluded, strokes, label_source,"
-        " tags, note, parts) VALUES (?, ?, ?, ?, 0, 0, 'import', '[]', '', '{}')",
-        [name, sketch.first_name, sketch.digest, ABSENT],
+    db.execute(
+        "INSERT INTO sketch (id, name, first_name, digest, removed, excluded, strokes,"
+        " label_source, tags, note, parts) VALUES (?, ?, ?, ?, ?, 0, 0, 'import', '[]', '', '{}')",
+        [number, name, sketch.first_name, sketch.identity, ABSENT],
     )
-    return int(added.lastrowid or 0)
+    return number

@@ -1,10 +1,12 @@
 """What a merge brings in, and what it leaves for the user to decide."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from sketchstudio.collection.history import Step
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.wording import count
 
 Party = Literal["ours", "theirs"]
@@ -18,6 +20,14 @@ class Side(NamedTuple):
     """Of the last change. An import, or an edit made in version 0.1, has none."""
     stored: Any
     """What choosing this side would store."""
+
+    @property
+    def record(self) -> Record:
+        return {
+            "value": self.text,
+            "author": self.author,
+            "time": self.time and self.time.isoformat(),
+        }
 
     @property
     def origin(self) -> str:
@@ -42,7 +52,10 @@ class Conflict(NamedTuple):
 Choices = Mapping[Conflict, Party] | Party | None
 
 
-class MergeReport(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class MergeReport(Result):
+    """What a merge brought in, and the conflicts that it left open."""
+
     changes: dict[str, int]
     """How many of each kind of thing came in."""
     conflicts: list[Conflict]
@@ -52,6 +65,7 @@ class MergeReport(NamedTuple):
     is_news: bool
     """False if there was nothing to save, not even that the two agree on something."""
     step: Step | None = None
+    notes: Sequence[Note] = ()
 
     @property
     def applied(self) -> int:
@@ -60,6 +74,14 @@ class MergeReport(NamedTuple):
     @property
     def summary(self) -> str:
         return ", ".join(count(number, noun) for noun, number in self.changes.items())
+
+    def records(self) -> list[Record]:
+        still_open = [
+            {"name": c.name, "field": c.field, "ours": c.ours.record, "theirs": c.theirs.record}
+            for c in self.conflicts
+        ]
+        counts = {"applied": self.applied, "conflicts": len(self.conflicts)}
+        return [{**counts, "changes": self.changes, "open": still_open}]
 
     def __str__(self) -> str:
         brought = f"Brought in {self.summary}" if self.changes else "Nothing new to bring in"

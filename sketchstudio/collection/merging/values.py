@@ -10,10 +10,9 @@ from sketchstudio.collection.cells import cell_text
 from sketchstudio.collection.facts import DISMISSED, PART_LIST
 from sketchstudio.collection.merging.lineage import UNKNOWN
 from sketchstudio.collection.part_table import with_names
-from sketchstudio.collection.ratings import pack_question
+from sketchstudio.collection.ratings import pack_question, unpack_question
 from sketchstudio.collection.rows import pack_parts, pack_tags
 from sketchstudio.sketch.parts import Piece, parts_from
-from sketchstudio.sketch.ratings import Question
 
 
 def same(first: Any, second: Any) -> bool:
@@ -98,7 +97,7 @@ def _type(_: Any, ours: str | None, theirs: str | None) -> str | None:
 
 def _question(base: str | None, ours: str, theirs: str) -> Any:
     """It must take both sides' answers. Only two new wordings conflict."""
-    first, second = (Question.from_record(json.loads(each)) for each in (ours, theirs))
+    first, second = map(unpack_question, sorted([ours, theirs]))  # the same in either direction
     prompts = {first.prompt, second.prompt} - {json.loads(base)["prompt"] if base else ""}
     if len(prompts) > 1:
         return UNKNOWN
@@ -115,7 +114,7 @@ def _question(base: str | None, ours: str, theirs: str) -> Any:
 
 
 def _shown_question(packed: str) -> str:
-    question = Question.from_record(json.loads(packed))
+    question = unpack_question(packed)
     return f"{question.prompt} ({question.expected})".strip()
 
 

@@ -9,32 +9,38 @@ from sketchstudio.collection.merging import Choices, Conflict, MergeReport
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.originals import with_crop_of_original
 from sketchstudio.sketch.parts import parts_from
+from sketchstudio.tasks.task import task
 
 
+@task(choices="prefer")
 def merge(
     collection: Collection,
     other: Path | str,
     *,
-    choices: Choices = None,
+    prefer: Choices = None,
     preview: bool = False,
     where: Filter = None,
     progress: Progress = SILENT,
 ) -> MergeReport:
-    """One undo step. `other` is only read, and `where` chooses among its sketches.
+    """Bring in the work that was done on another copy, as one undo step.
 
-    In a conflict our value stands. `choices` settles all of them, as "ours" or "theirs", or maps
-    conflicts of an earlier report to those words. A `preview` reports and saves nothing.
+    other: the other copy's file, which is only read.
+    prefer: "ours" or "theirs" settles every conflict. A dictionary gives one of those words for
+        conflicts of an earlier report. In a conflict that stays open, our value stands.
+    preview: report what would happen, and save nothing.
+    where: which of the other copy's sketches to merge.
     """
     path = Path(other)
     if path.exists() and path.samefile(collection.path):
         raise StudioError(f"{path}: that is this collection; choose a colleague's copy")
-    given = {choices} if isinstance(choices, str) else {*(choices or {}).values()}
+    given = {prefer} if isinstance(prefer, str) else {*(prefer or {}).values()}
     if unknown := given - {"ours", "theirs"}:
         raise StudioError(f"a conflict is settled by ours or theirs, not {min(unknown)}")
     with Collection(path, read_only=True, progress=progress.part(0, 0.2)) as theirs:
         return collection.merge_from(
-            theirs, where, choices, preview=preview, progress=progress.part(0.2, 1)
+            theirs, where, prefer, preview=preview, progress=progress.part(0.2, 1)
         )
 
 
@@ -46,7 +52,7 @@ def as_each_has_it(collection: Collection, conflict: Conflict) -> list[Entry]:
     stored = (conflict.ours.stored, conflict.theirs.stored)
     if conflict.field == "crop":
         crops = (crop and tuple(json.loads(crop)) for crop in stored)
-        return [replace(entry, sketch=replace(entry.sketch, crop=crop)) for crop in crops]
+        return [replace(entry, sketch=with_crop_of_original(entry.sketch, crop)) for crop in crops]
     if conflict.field == "parts":
         return [replace(entry, parts=parts_from(json.loads(parts))) for parts in stored]
     return [entry, entry]
