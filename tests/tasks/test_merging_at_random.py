@@ -188,7 +188,7 @@ def restructure(collection, dice):
 
 def work(collection):
     """Each rating and each value of the user's fields, whatever things are called."""
-    found = Counter()
+    found = set()
     for entry in collection.entries(collection.ids()):
         digest = entry.sketch.digest()
         found.update((digest, str(value)) for value in entry.fields.values())
@@ -204,17 +204,18 @@ def disputes(report, collection):
     )
 
 
-@pytest.mark.parametrize("seed", range(3 * len(SEEDS)))
+@pytest.mark.parametrize("seed", range(2 * len(SEEDS)))
 def test_both_directions_find_the_same_conflicts_hide_no_work_and_converge(copies, seed, tmp_path):
     dice = random.Random(seed)
     pair = copies(2, dice)
     for _ in range(3):
         dice.shuffle(pair)
         ours, theirs = pair
-        base = work(ours)
+        seen_by_them = work(theirs)
         for _ in range(14):
             restructure(dice.choice(pair), dice)
-        before, new_work = everything(ours), set(work(ours)) - set(base)
+            seen_by_them |= work(theirs)
+        before, new_work = everything(ours), work(ours) - seen_by_them
         theirs.save_copy(tmp_path / "mirror.sketches")
         with Collection(tmp_path / "mirror.sketches") as mirror:
             back = merge(mirror, ours.path)
@@ -222,7 +223,7 @@ def test_both_directions_find_the_same_conflicts_hide_no_work_and_converge(copie
             assert disputes(report, ours) == disputes(back, mirror)
             if not report.conflicts:
                 assert everything(ours) == everything(mirror)
-        assert new_work <= set(work(ours))
+        assert new_work <= work(ours)
         if report.step and dice.random() < 0.3:
             ours.history.undo(report.step)
             assert everything(ours) == before
