@@ -97,7 +97,7 @@ def test_every_kind_of_table_gives_the_same(suffix, table):
     rows = [["007", t, n, PATHS[n], "NA"] for t in (1, 2) for n in range(3)]
     result = table("participant,trial,stroke,d,label", rows, f"t{suffix}")
     assert result.counts == [("007_1", 3), ("007_2", 3)]
-    assert (as_lists(result.entries[1].sketch), result.entries[1].label) == (STROKES, "NA")
+    assert (as_lists(result.entries[1].sketch), result.entries[1].label) == (STROKES, None)
 
 
 def test_parquet_with_real_lists_and_picture_bytes(tmp_path):
@@ -128,8 +128,8 @@ def test_coordinates_as_a_spreadsheet_shows_them(table):
     minus = "\N{MINUS SIGN}"
     [entry] = table("x,y", [[f"{minus}1.5", "2"], [f"{minus}3,25", "4"]]).entries
     assert entry.sketch.points.tolist() == [[-1.5, 2], [-3.25, 4]]
-    [problem] = table("x,y", [["1,234", "2"], ["1,300", "4"]]).problems
-    assert '"1,234" in x is not a plain number' in problem
+    [entry] = table("x,y", [["1,234", "2"], ["980", "4"]]).entries
+    assert entry.sketch.points.tolist() == [[1234, 2], [980, 4]]
 
 
 def test_two_columns_of_drawings_need_a_choice(table):

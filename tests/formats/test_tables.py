@@ -21,6 +21,14 @@ def contents(table):
     return [table.header, *(row.cells for row in table.rows())]
 
 
+def column(*cells, separator=",", heading="x", **said):
+    """One column's cells as they are understood, and the notes."""
+    lines = [f'r{separator}"{cell}"' for cell in cells]
+    table = opened("\n".join([f"name{separator}{heading}", *lines]))
+    vars(table).update(said)
+    return [table.clean(row.cells)[1] for row in table.scan()], " ".join(table.notes)
+
+
 @pytest.mark.parametrize("separator", ",;\t| :")
 def test_cells_stay_as_the_file_has_them(separator):
     rows = [["id", "country", "label", "key"], ["007", "NA", "null", "5152802093400065"]]
@@ -50,20 +58,59 @@ def test_commas_in_cells_do_not_hide_the_separator():
     assert contents(opened("\n".join(map("\t".join, rows)))) == rows
 
 
-def test_decimal_commas_are_read_or_named():
-    table = opened("a;b;c\n1,5;1,234;x,y\n2;3;1,5\n")
-    assert contents(table)[1:] == [["1.5", "1.234", "x,y"], ["2", "3", "1,5"]]
-    assert table.notes == ["a, b: commas were read as decimal marks"]
-    unclear = opened("a;b\nx;1,234\n")
-    assert contents(unclear)[1] == ["x", "1,234"]
-    assert "1,234 stay text" in unclear.notes[0]
+@pytest.mark.parametrize(
+    ("separator", "written", "meant"),
+    [
+        (";", ["1,5", "1.234,5", "2", "−3,25"], ["1.5", "1234.5", "2", "-3.25"]),
+        (",", ["950", "1,200", "1,00,500.5"], ["950", "1200", "100500.5"]),
+        ("\t", ["1,200,000", "1 200", "1'200.5"], ["1200000", "1200", "1200.5"]),
+        ("\t", ["1.200", "007"], ["1.200", "007"]),
+        (",", ["1,5", "2"], ["1,5", "2"]),
+        (",", ["5", "#NULL!", "NA"], ["5", "", ""]),
+        (",", ["cat", "NA", "#N/A", "none"], ["cat", "", "", "none"]),
+        (",", ["DE", "NA", "#N/A"], ["DE", "NA", ""]),
+        (
+            ",",
+            ["14.03.2023", "01.02.2024", "2024-01-02"],
+            ["2023-03-14", "2024-02-01", "2024-01-02"],
+        ),
+        (",", ["3/14/55", "1/2/24 2:05 PM"], ["1955-03-14", "2024-01-02 14:05:00"]),
+        (",", ["1 March 2024", "Mar 2, 2024", "03-Mar-24"], [f"2024-03-0{n}" for n in "123"]),
+        (",", ["2024/03/01 10:00:00 AM GMT+1"], ["2024-03-01 10:00:00+01:00"]),
+        (",", ["14/03/2024", "03/14/2024"], ["14/03/2024", "03/14/2024"]),
+        (",", ["1.2.10", "1/2", "14:05"], ["1.2.10", "1/2", "14:05"]),
+    ],
+)
+def test_a_column_is_read_in_one_format(separator, written, meant):
+    assert column(*written, separator=separator)[0] == meant
+
+
+@pytest.mark.parametrize(
+    ("cell", "option", "readings"),
+    [
+        ("01/02/2024", "dates", {"day-first": "2024-02-01", "month-first": "2024-01-02"}),
+        ("1,200", "decimal", {"point": "1200", "comma": "1.200"}),
+        ("1.200", "decimal", {"point": "1.200", "comma": "1200"}),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_asked(cell, option, readings):
+    cells, notes = column(cell, separator=";")
+    assert cells == [cell]
+    assert f"set {option} to" in notes
+    for answer, meant in readings.items():
+        assert column(cell, separator=";", **{option: answer})[0] == [meant]
+
+
+def test_another_column_or_a_far_row_settles_a_doubt():
+    table = opened("a;b\n1,5;1.234\n")
+    assert table.clean(next(table.scan()).cells) == ["1.5", "1234"]
+    assert column(*["01/02/2024"] * 500, "13/02/2024")[0][0] == "2024-02-01"
 
 
 def test_a_guessed_encoding_is_named_and_can_be_replaced():
     table = opened("name,label,note\na,café,10°–20°\nb,Käfer,\n".encode("cp1252"))
     assert [row.cells[1] for row in table.rows()] == ["café", "Käfer"]
     assert "cp1252" in table.notes[0]
-    assert "--encoding" in table.notes[0]
     named = opened("name,label\na,château\n".encode("mac-roman"), encoding="mac-roman")
     assert (contents(named)[1], named.notes) == (["a", "château"], [])
     with pytest.raises(StudioError, match="no encoding called"):
@@ -75,7 +122,10 @@ def test_a_guessed_encoding_is_named_and_can_be_replaced():
 )
 @pytest.mark.parametrize(
     ("label", "encoding"),
-    [("vélo à côté", "cp1252"), ("Käfer", "cp1252"), ("кот", "cp1251"), ("ねこ", "cp932")],
+    [
+        *[("vélo à côté", "cp1252"), ("Käfer", "cp1252"), ("кот", "cp1251"), ("ねこ", "cp932")],
+        *[("żółw", "cp1250"), ("γάτα", "cp1253"), ("kuş ağaç", "cp1254"), ("חתול", "cp1255")],
+    ],
 )
 def test_one_label_is_enough_for_the_usual_code_pages(start, label, encoding):
     assert contents(opened((start + label).encode(encoding)))[1][1] == label
@@ -85,6 +135,12 @@ def test_one_label_is_enough_for_the_usual_code_pages(start, label, encoding):
 def test_the_only_accent_lies_far_down(encoding):
     text = "name,label\n" + "some name,cat\n" * 30_000 + "last,café\n"
     assert contents(opened(text.encode(encoding)))[-1] == ["last", "café"]
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_utf8_is_known_wherever_its_sample_is_cut(shift):
+    text = "name,label\n" + "x" * shift + ",café" + "猫" * 50_000
+    assert opened(text).encoding == "utf-8"
 
 
 @pytest.mark.parametrize(
@@ -142,13 +198,32 @@ def test_a_sheet_below_a_title_and_behind_notes(tmp_path):
     assert table.notes == ["of 2 sheets, only Data was read"]
 
 
-def test_a_stray_cell_in_a_sheets_far_corner(tmp_path):
+@pytest.mark.parametrize("stray", ["XFD1048576", "Z90", "H2"])
+def test_stray_cells_and_scratch_sheets_do_not_spoil_a_workbook(stray, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        scratch, numbers, sheet = (book.add_worksheet() for _ in range(3))
+        for place in ("A1", "B2", stray):
+            scratch.write(place, "oops")
+        for row in range(50):
+            numbers.write_row(row, 0, range(5))
+        for row, cells in enumerate([["name", "age"], ["a", 5], ["b", 6]]):
+            sheet.write_row(row, 0, cells)
+        sheet.write(stray, "oops")
+    assert contents(read_table(tmp_path / "t.xlsx")) == [["name", "age"], ["a", 5], ["b", 6]]
+
+
+def test_merged_cells_fill_their_range_but_a_title_is_no_header(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["name", "age"])
-        sheet.write("XFD1048576", "oops")
-    with pytest.raises(TableError, match="column XFD and row 1,048,576"):
-        read_table(tmp_path / "t.xlsx")
+        sheet.merge_range("B2:D2", "Our study")
+        sheet.write_row("B3", ["child", "name", "score"])
+        sheet.merge_range("B4:B6", "p1")
+        sheet.write_column("C4", ["a", "b", "c"])
+        sheet.merge_range("D4:D5", 7)
+    assert contents(read_table(tmp_path / "t.xlsx")) == [
+        ["child", "name", "score"],
+        *[["p1", "a", 7], ["p1", "b", 7], ["p1", "c", ""]],
+    ]
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])

@@ -112,7 +112,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(pupils):
     apply(pupils, "name,label,note\n001,café,10°–20°\n002,Käfer,\n", "cp1252")
     assert pupils.values("label", [1, 2]) == ["café", "Käfer"]
     text = "name,label\n001,château\n002,clé\n"
-    assert any("--encoding" in note for note in apply(pupils, text, "mac_roman").notes)
+    assert any("another encoding" in note for note in apply(pupils, text, "mac_roman").notes)
     apply(pupils, text, "mac_roman", encoding="mac_roman")
     assert pupils.values("label", [1, 2]) == ["château", "clé"]
 

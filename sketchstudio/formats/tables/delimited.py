@@ -1,13 +1,12 @@
-"""CSV, with whichever separator, title rows and decimal mark it was saved with."""
+"""CSV, with whichever separator and title rows it was saved with."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from sketchstudio.formats.limits import MAX_LINE_BYTES, MEGABYTE
-from sketchstudio.formats.tables.decimals import decimal_comma_columns, with_point
 from sketchstudio.formats.tables.table import (
     SAMPLE_ROWS,
     Cell,
@@ -39,25 +38,20 @@ class DelimitedTable(TextTable):
         super().__init__(opener, encoding)
         lines = self._first_lines()
         if stated := _STATED_SEPARATOR.fullmatch(lines[0] if lines else ""):
-            self._separator, lines[0] = stated[1], "\n"
+            self.separator, lines[0] = stated[1], "\n"
         else:
-            self._separator = _separator_of(lines)
-        sample = _sample(lines, self._separator)
+            self.separator = _separator_of(lines)
+        sample = _sample(lines, self.separator)
         self._header_line, self._headings = header_row(sample, self.unit)
         body = [row.cells for row in sample if row.line > self._header_line]
         self._set_header([_unguarded(cell) for cell in _without_blank_end(self._headings, body)])
-        self._decimal_commas = decimal_comma_columns(
-            self.header, body, self.notes, is_likely=self._separator != ","
-        )
 
     def scan(self) -> Iterator[Row | TableError]:
         width, headings = len(self.header), self._headings
         with self._text() as text:
             lines = islice(lines_of(text), self._header_line - 1, None)
             # Strictly, as a stray quote would otherwise swallow the rows that follow it.
-            reader = csv.reader(
-                lines, delimiter=self._separator, skipinitialspace=True, strict=True
-            )
+            reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
             line = self._header_line
             try:
                 for cells in reader:
@@ -72,14 +66,8 @@ class DelimitedTable(TextTable):
             except csv.Error as error:
                 raise TableError(f"line {line} has a stray or unclosed quote ({error})") from error
 
-    def clean(self, cells: list[Cell]) -> list[Cell]:
-        cleaned = [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
-        for column in self._decimal_commas:
-            cleaned[column] = with_point(cleaned[column])
-        return cleaned
-
-    def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
-        return [with_point(cell) for cell in cells] if column in self._decimal_commas else cells
+    def _as_written(self, cells: list[Cell]) -> list[Cell]:
+        return [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
 
     def _first_lines(self) -> list[str]:
         lines, size = [], 0

@@ -1,17 +1,22 @@
 """What every kind of table file is read as: a header, and rows that can be gone through again."""
 
-import datetime
-import math
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from decimal import Decimal
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
+from itertools import islice
 from typing import IO, Any, NamedTuple
 
-import orjson
-
+from sketchstudio.cells import (
+    ColumnFormat,
+    DateOrder,
+    DecimalMark,
+    cell_text,
+    column_formats,
+    plain,
+)
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.limits import MAX_COLUMNS
@@ -44,63 +49,75 @@ class Table(ABC):
     """What `Row.line` counts."""
     encoding: str | None = None
     """Of a text file."""
+    separator = ","
+    """Between a text file's cells. Any but a comma leaves the comma free to be a decimal mark."""
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    """What the user has said of columns that could be read in two ways."""
 
     def __init__(self) -> None:
         self.header: list[str] = []
         """Without surrounding spaces. A column may have no heading, or the same as another."""
-        self.notes: list[str] = []
-        """What was guessed on the way, for the user to see."""
+        self.file_notes: list[str] = []
+        """What was guessed about the file as a whole."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What was guessed about the file and its columns, for the user to see."""
+        return [*self.file_notes, *(each.note for each in self.formats if each.note)]
 
     def rows(self) -> Iterator[Row]:
-        """Every row that is not blank. Raises `TableError` at the first faulty one."""
+        """Every row that is not blank, as written. Raises `TableError` at the first faulty one."""
         for row in self.scan():
             if isinstance(row, TableError):
                 raise row
-            yield Row(row.line, self.clean(row.cells))
+            yield Row(row.line, self._as_written(row.cells))
 
     @abstractmethod
     def scan(self) -> Iterator[Row | TableError]:
         """The rows, not yet through `clean`, with an error in place of each faulty one."""
 
+    @cached_property
+    def formats(self) -> list[ColumnFormat]:
+        """How each column is written: by the first rows or, where they leave a doubt, by all."""
+        columns: list[set[str]] = [set() for _ in self.header]
+        formats = self._formats_with(columns, range(len(columns)), SAMPLE_ROWS)
+        doubted = [column for column, each in enumerate(formats) if each.doubt]
+        return self._formats_with(columns, doubted, None) if doubted else formats
+
     def clean(self, cells: list[Cell]) -> list[Cell]:
-        """The work per cell, which a reader of millions of rows does only where it must."""
-        return [plain(cell) for cell in cells]
+        """What a row's cells mean. A reader of millions of rows asks only where it must."""
+        return list(map(ColumnFormat.read, self.formats, self._as_written(cells)))
 
     def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
-        """Likewise, for one column's numbers or drawings."""
-        return cells
+        """Likewise, for one column's numbers, times or drawings."""
+        found = self.formats[column]
+        return list(map(found.read, cells)) if found.note or found.decimal == "comma" else cells
 
     def place(self, line: int) -> str:
         return f"{self.unit} {line}"
+
+    def _as_written(self, cells: list[Cell]) -> list[Cell]:
+        return [plain(cell) for cell in cells]
+
+    def _formats_with(
+        self, texts: list[set[str]], columns: Sequence[int], rows: int | None
+    ) -> list[ColumnFormat]:
+        with suppress(TableError):  # the reading proper reports it
+            for row in islice(self.scan(), rows):
+                if isinstance(row, TableError):
+                    continue
+                for column in columns:
+                    if isinstance(cell := row.cells[column], str):
+                        texts[column].add(cell[:100])
+        return column_formats(
+            self.header, texts, separator=self.separator, dates=self.dates, decimal=self.decimal
+        )
 
     def _set_header(self, cells: Sequence[Cell]) -> None:
         if len(cells) > MAX_COLUMNS:
             raise TableError(f"more than the limit of {MAX_COLUMNS:,} columns")
         self.header = [tidy(cell_text(cell).strip("\ufeff \t\n\xa0")) for cell in cells]
-
-
-def plain(cell: Any) -> Cell:
-    """A typed file's value with dates as ISO text, and "" for a missing one."""
-    if isinstance(cell, str):
-        return cell
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return ""
-    if isinstance(cell, datetime.date | datetime.time):
-        return cell.isoformat()
-    if isinstance(cell, datetime.timedelta):
-        return cell.total_seconds()
-    return str(cell) if isinstance(cell, Decimal) else cell
-
-
-def cell_text(cell: Cell) -> str:
-    """Any cell as text: the number 7.0 is "7"."""
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, list | dict):
-        return orjson.dumps(cell, default=str).decode()
-    return str(plain(cell))
 
 
 def find_header(rows: Sequence[Sequence[Cell]]) -> int | None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import TextIO
 
-from sketchstudio.formats.encoding import checked_encoding, encoding_of
+from sketchstudio.formats.encoding import checked_encoding, encoding_of, is_utf8
 from sketchstudio.formats.limits import MAX_LINE_BYTES, MEGABYTE
 from sketchstudio.formats.tables.table import Opener, Table, TableError
 
@@ -28,9 +28,9 @@ class TextTable(Table):
             raise TableError("not a text table: save it as CSV in UTF-8")
         self.encoding = found
         if not encoding and not found.startswith("utf"):
-            self.notes.append(
+            self.file_notes.append(
                 f"not Unicode, so it was read as {found}. If letters look wrong, name another"
-                " encoding with --encoding, such as mac-roman or cp1250"
+                " encoding, such as mac-roman or cp1250"
             )
 
     @contextmanager
@@ -41,11 +41,11 @@ class TextTable(Table):
                 yield text
             except UnicodeError as error:
                 raise TableError(
-                    f"not all of it is in {self.encoding}. Name its encoding with --encoding"
+                    f"not all of it is in {self.encoding}. Name its encoding"
                 ) from error
 
     def _sample(self) -> bytes:
-        """The first words beyond ASCII, which may lie far down among numbers."""
+        """The first words that are not UTF-8, which may lie far down among numbers."""
         with self._opener() as stream:
             blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
             first = next(blocks, b"")
@@ -53,8 +53,9 @@ class TextTable(Table):
             if b"\0" in first[: len(header) + 2]:  # UTF-16, or no text at all
                 return first
             block = next((block for block in chain([first], blocks) if not block.isascii()), b"")
-        words = [word for word in _WORD.findall(block) if not word.isascii()]
-        return b" ".join([_CONTEXT, *words, b""]) if words else b""
+        if is_utf8(block):
+            return b""
+        return b" ".join([_CONTEXT, *(w for w in _WORD.findall(block) if not w.isascii()), b""])
 
 
 def lines_of(text: TextIO) -> Iterator[str]:

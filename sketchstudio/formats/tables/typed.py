@@ -3,15 +3,16 @@
 import io
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
+from sketchstudio.cells import plain
 from sketchstudio.formats.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, MEGABYTE
-from sketchstudio.formats.tables.decimals import decimal_comma_columns, with_point
 from sketchstudio.formats.tables.table import (
     SAMPLE_ROWS,
     Cell,
@@ -20,44 +21,70 @@ from sketchstudio.formats.tables.table import (
     Table,
     TableError,
     header_row,
-    plain,
 )
 
 _SHEET_FILE = re.compile(r"xl/worksheets/[^/]+\.xml")
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>.*?</c>', re.DOTALL)
 _PARQUET_BATCH = 1024
 
 
-class SheetTable(Table):
-    """The largest visible sheet of a workbook, which the library holds in memory."""
+class _Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    """Those that are not blank, from the header on."""
 
-    unit = "row"
+
+class SheetTable(Table):
+    """The visible sheet of a workbook that holds the largest table, which is kept in memory."""
+
+    unit, separator = "row", "\t"
 
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         with opener() as stream:
-            sheets = _visible_sheets(stream.read(MAX_WORKBOOK_BYTES + 1))
-        if not sheets:
-            raise TableError("the table is empty")
-        self._sheet = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.width * sheet.height))
-        if len(sheets) > 1:
-            self.notes.append(f"of {len(sheets)} sheets, only {self._sheet.name} was read")
-        sample = list(islice(self._all(), SAMPLE_ROWS))
-        self._header_line, headings = header_row(sample, self.unit)
-        self._set_header(headings)
-        body = [row.cells for row in sample if row.line > self._header_line]
-        self._decimal_commas = decimal_comma_columns(self.header, body, self.notes, is_likely=True)
+            data = stream.read(MAX_WORKBOOK_BYTES + 1)
+        merges = b"opendocument" not in data[:100]  # the library cannot tell an .ods file's
+        visible = _visible_sheets(data, merges)
+        tables, fault = [], TableError("the table is empty")
+        for sheet in visible:
+            try:
+                tables.append(_table_in(sheet, sheet.merged_cell_ranges if merges else []))
+            except TableError as error:
+                fault = error
+        if not tables:
+            raise fault
+        name, (header, *self._rows) = max(tables, key=_size)
+        if len(visible) > 1:
+            self.file_notes.append(f"of {len(visible)} sheets, only {name} was read")
+        self._set_header(header.cells)
 
     def scan(self) -> Iterator[Row | TableError]:
-        for row in self._all():
-            if row.line > self._header_line and any(str(cell).strip() for cell in row.cells):
-                for column in self._decimal_commas:
-                    row.cells[column] = with_point(row.cells[column])
-                yield row
+        return iter(self._rows)
 
-    def _all(self) -> Iterator[Row]:
-        for line, cells in enumerate(self._sheet.iter_rows(), 1):
-            yield Row(line, [_as_shown(cell) for cell in cells])
+
+def _size(sheet: _Sheet) -> tuple[bool, int]:
+    headings = sum(cell != "" for cell in sheet.rows[0].cells)
+    return headings > 1 and len(sheet.rows) > 1, headings * len(sheet.rows)
+
+
+def _table_in(sheet: Any, merged: list[Any] | None) -> _Sheet:
+    """Merged cells fill their range, and lone cells to the right of the table are dropped."""
+    rows = {
+        line: Row(line, [_as_shown(cell) for cell in cells])
+        for line, cells in enumerate(sheet.iter_rows(), 1)
+        if cells.count("") < len(cells)
+    }
+    header = header_row(list(islice(rows.values(), SAMPLE_ROWS)), "row")
+    for (top, left), (bottom, right) in merged or ():
+        start = left - sheet.start[1]
+        if bottom + 1 >= header.line and top + 1 in rows and 0 <= start < len(header.cells):
+            end = min(start + (right - left if top >= header.line else 0) + 1, len(header.cells))
+            for line in filter(rows.__contains__, range(top + 1, bottom + 2)):
+                rows[line].cells[start:end] = [rows[top + 1].cells[start]] * (end - start)
+    columns = enumerate(zip(*(row.cells for row in rows.values()), strict=True), 1)
+    width = max(n for n, c in columns if header.cells[n - 1] != "" or len(c) - c.count("") > 1)
+    cut = (Row(line, cells[:width]) for line, cells in rows.values() if line >= header.line)
+    return _Sheet(sheet.name, [row for row in cut if any(str(cell).strip() for cell in row.cells)])
 
 
 def _as_shown(cell: Any) -> Cell:
@@ -65,14 +92,13 @@ def _as_shown(cell: Any) -> Cell:
     return int(cell) if isinstance(cell, float) and cell.is_integer() else plain(cell)
 
 
-def _visible_sheets(data: bytes) -> list[Any]:
+def _visible_sheets(data: bytes, merges: bool) -> list[Any]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        _check_workbook(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(_without_stray_cells(data))
         sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=merges)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -81,27 +107,46 @@ def _visible_sheets(data: bytes) -> list[Any]:
     return [sheet for sheet in sheets if sheet.height]
 
 
-def _check_workbook(data: bytes) -> None:
+def _without_stray_cells(data: bytes) -> io.BytesIO:
     """The library makes room for the whole rectangle around a sheet's values, or ends us trying."""
     too_large = f"larger than the limit of {MAX_WORKBOOK_BYTES // MEGABYTE:,} MB: save it as CSV"
     if len(data) > MAX_WORKBOOK_BYTES:
         raise TableError(too_large)
     if not is_zipfile(io.BytesIO(data)):
-        return
-    with ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        return io.BytesIO(data)
+    with ZipFile(io.BytesIO(data)) as given, ZipFile(copy := io.BytesIO(), "w") as trimmed:
+        if sum(member.file_size for member in given.infolist()) > MAX_WORKBOOK_BYTES:
             raise TableError(too_large)
-        for name in filter(_SHEET_FILE.fullmatch, archive.namelist()):
-            rows, widest = 0, b"A"
-            for cell in _FILLED_CELL.finditer(archive.read(name)):
-                rows = max(rows, int(cell[2]))
-                widest = max(widest, cell[1], key=lambda letters: (len(letters), letters))
-            columns = reduce(lambda number, letter: 26 * number + letter - 64, widest, 0)
-            if rows * columns > MAX_SHEET_CELLS:
-                raise TableError(
-                    f"its values reach column {widest.decode()} and row {rows:,}, which is over the"
-                    f" limit of {MAX_SHEET_CELLS:,} cells: clear any stray cell, or save it as CSV"
-                )
+        for name in given.namelist():
+            content = given.read(name)
+            trimmed.writestr(name, _trimmed(content) if _SHEET_FILE.fullmatch(name) else content)
+    copy.seek(0)
+    return copy
+
+
+def _trimmed(sheet: bytes) -> bytes:
+    """A sheet's XML, less the cells that lie beyond a hundred empty rows or columns, all alone."""
+    columns, rows = Counter[bytes](), Counter[bytes]()
+    for cell in _FILLED_CELL.finditer(sheet):
+        columns[cell[1]] += 1
+        rows[cell[2]] += 1
+    numbers = {c: reduce(lambda number, letter: 26 * number + letter - 64, c, 0) for c in columns}
+    width = _reach({numbers[column]: cells for column, cells in columns.items()})
+    height = _reach({int(row): cells for row, cells in rows.items()})
+    if width * height > MAX_SHEET_CELLS:
+        raise TableError(f"a sheet spans over {MAX_SHEET_CELLS:,} cells: save the table as CSV")
+    if (width, height) == (max(numbers.values(), default=0), max(map(int, rows), default=0)):
+        return sheet
+    return _FILLED_CELL.sub(
+        lambda c: c[0] * (numbers[c[1]] <= width and int(c[2]) <= height), sheet
+    )
+
+
+def _reach(cells_at: dict[int, int]) -> int:
+    places = sorted(cells_at)
+    while len(places) > 1 and cells_at[places[-1]] == 1 and places[-1] - places[-2] > 100:
+        places.pop()
+    return max(places, default=0)
 
 
 class ParquetTable(Table):

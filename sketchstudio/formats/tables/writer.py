@@ -12,10 +12,11 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from sketchstudio.cells import cell_text, plain
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.limits import MEGABYTE
 from sketchstudio.formats.tables.delimited import guarded
-from sketchstudio.formats.tables.table import TableError, cell_text, plain
+from sketchstudio.formats.tables.table import TableError
 from sketchstudio.formats.tables.typed import import_pyarrow
 from sketchstudio.locations import atomically
 from sketchstudio.workers import batched
