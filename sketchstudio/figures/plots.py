@@ -105,7 +105,7 @@ def gallery(
 
     collection: a collection, or a list of sketches or entries.
     where: which of a collection's sketches.
-    caption: a field, or several, to write under each; by default the label and the name.
+    caption: a field, or several, to write under each; by default the label.
         For a list of sketches, one text for each.
     order, descending: the field that a collection's sketches are sorted by, and which way.
     most: how many are shown. The title says so if there are more.

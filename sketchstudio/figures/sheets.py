@@ -23,8 +23,8 @@ from sketchstudio.wording import count
 if TYPE_CHECKING:
     from sketchstudio.figures.drawing.canvas import Canvas
 
-_CELL, _MARGINS = 24, (6, 9)  # millimetres
-_GAP = 8  # pixels
+_CELL, _MARGINS = 21, (6, 9)  # millimetres
+_GAP = 10  # pixels
 
 
 @dataclass(eq=False)
@@ -37,7 +37,7 @@ class Gallery(Figure):
     names: Sequence[str]
 
     def __post_init__(self) -> None:
-        self.columns = min(self.columns, max(len(self.ids), 1))
+        self.captions = {title: lines for title, lines in self.captions.items() if any(lines)}
         self._rows = max(-(-len(self.ids) // self.columns), 1)
         if max(self.size) > SIDE_LIMITS[1]:
             raise StudioError(
@@ -85,14 +85,16 @@ def gallery_of_scope(
     columns: int,
 ) -> Gallery:
     shown, known = ids[:most], collection.fields()
-    chosen = [known.named(str(name)) for name in (("label", "name") if fields is None else fields)]
+    chosen = [known.named(str(name)) for name in (["label"] if fields is None else fields)]
     captions = {
         each.name: [value_text(each, value) for value in collection.values(each.name, shown)]
         for each in chosen
     }
-    scope = " and ".join(map(str, conditions(where)))
-    title = f"{scope}: {_how_many(len(ids), most)}" if scope else _how_many(len(ids), most)
-    return Gallery(title, shown, captions, columns, collection.values("name", shown))
+    title = [_how_many(len(ids), most), " and ".join(map(str, conditions(where)))]
+    if fields:
+        title.append(f"captions: {', '.join(captions)}")
+    names = collection.values("name", shown)
+    return Gallery(" · ".join(filter(None, title)), shown, captions, columns, names)
 
 
 def gallery_of_list(
@@ -108,13 +110,12 @@ def gallery_of_list(
         for place, item in enumerate(items[:most])
     ]
     names = [entry.name for entry in entries]
-    captions = {"label": [entry.label or "" for entry in entries], "name": names}
+    captions = {"label": [entry.label or "" for entry in entries]}
     if texts is not None:
         captions = {"caption": list(map(str, texts[:most]))}
-    captions = {title: lines for title, lines in captions.items() if any(lines)}
     sheet = Gallery(_how_many(len(items), most), np.arange(len(entries)), captions, columns, names)
     return sheet, [entry.sketch for entry in entries]
 
 
 def _how_many(total: int, most: int) -> str:
-    return count(total, "sketch") if total <= most else f"the first {most:,} of {total:,} sketches"
+    return count(total, "sketch") if total <= most else f"The first {most:,} of {total:,} sketches"

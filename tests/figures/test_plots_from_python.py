@@ -41,12 +41,13 @@ def grey(png):
 
 def test_a_gallery_shows_a_scope_with_captions(collection, words, rows, tmp_path):
     sheet = gallery(collection, "label=fish", caption=["strokes", "label"], order="strokes", most=5)
-    assert {"label = fish: the first 5 of 12 sketches", "fish"} <= words(sheet)
+    title = "The first 5 of 12 sketches · label = fish · captions: strokes, label"
+    assert {title, "fish"} <= words(sheet)
     assert (tmp_path / "words.svg").read_text().count("<image") == 5
     ids = collection.ids("label=fish", order="strokes")[:5]
     assert [row["name"] for row in rows(sheet)] == collection.values("name", ids)
     assert [int(row["strokes"]) for row in rows(sheet)] == collection.values("strokes", ids)
-    assert "label = cat: 0 sketches" in words(gallery(collection, "label=cat"))
+    assert "0 sketches · label = cat" in words(gallery(collection, "label=cat"))
 
 
 def test_a_gallery_of_a_list_looks_like_that_of_the_collection(collection, words):
