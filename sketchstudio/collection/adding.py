@@ -12,12 +12,13 @@ from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.erasing import erased_in, next_id
 from sketchstudio.collection.fields import Fields, add_field
+from sketchstudio.collection.media import fill_media
 from sketchstudio.collection.names import IDENTITY, versioned_name
 from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
     AMONG,
-    SKETCH_COLUMNS,
+    SHOWN_COLUMNS,
     Ids,
     clean_name,
     id_list,
@@ -58,7 +59,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     absent = {i for (i,) in db.execute("SELECT id FROM sketch WHERE removed = ?", [ABSENT])}
     last = next_id(db) - 1
     placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
-    with_parts = []
+    with_parts, media, later_media = [], {}, {}
     labels = {text: clean_name(text) for text in {entry.label for entry in entries}}
     own_rows = zip(*own.values(), strict=True) if own else repeat(())
     each = zip(entries, packed, digests, identities, versions, own_rows, strict=False)
@@ -74,6 +75,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         if name in taken:
             placed.append((taken[name][0], taken[name][0] in absent))
             known.append((taken[name][0], labelled, cells))
+            if sketch.medium:
+                later_media[taken[name][0]] = sketch.medium
             continue
         if is_erased(identity):
             placed.append((0, False))
@@ -82,6 +85,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         taken[name] = last, identity
         placed.append((last, True))
         drawings.append((last, data))
+        if sketch.medium:
+            media[last] = sketch.medium
         if entry.parts:
             with_parts.append((last, sketch, entry.parts))
         if entry.measures:
@@ -95,7 +100,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     db.executemany(f"INSERT INTO sketch ({', '.join(columns)}) VALUES ({marks})", rows)
     db.executemany("INSERT INTO drawing VALUES (?, ?)", drawings)
     _store_measures(db, measures)
-    remeasure(db, unmeasured)
+    fill_media(db, media)
+    remeasure(db, unmeasured + fill_media(db, later_media))
     store_parts(db, with_parts)
     _fill_blanks(db, list(own), known)
     revived = [number for number, _ in placed if number in absent]
@@ -134,10 +140,10 @@ def own_cells(db: Connection, records: Sequence[Mapping[str, Any]]) -> dict[str,
 
 
 def remeasure(db: Connection, ids: Ids) -> None:
-    sql = f"SELECT id, {SKETCH_COLUMNS} FROM sketch WHERE id IN {AMONG}"
+    sql = f"SELECT id, {SHOWN_COLUMNS} FROM sketch WHERE id IN {AMONG}"
     for start in range(0, len(ids), _MEASURED_AT_ONCE):
         rows = db.execute(sql, [id_list(ids[start : start + _MEASURED_AT_ONCE])]).fetchall()
-        table = measure([sketch_from(data, crop) for _, data, crop in rows]).tolist()
+        table = measure([sketch_from(*row[1:]) for row in rows]).tolist()
         _store_measures(db, ((row[0], *values) for row, values in zip(rows, table, strict=True)))
 
 

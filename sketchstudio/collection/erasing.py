@@ -11,7 +11,7 @@ from sketchstudio.collection.names import IDENTITY, unversioned_name
 from sketchstudio.collection.rows import AMONG, Ids, id_list, sketch_from
 from sketchstudio.collection.schema import table_of
 
-_BY_SKETCH = ("sketch", "drawing", "measure", "part")
+_BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
 
 
 def erased_in(db: Connection) -> Callable[[bytes], bool]:

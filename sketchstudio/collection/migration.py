@@ -19,6 +19,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import MOST_FIELDS, Fields
+from sketchstudio.collection.media import recover_timing
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.results import Columns, provenance_of, store
 from sketchstudio.collection.schema import TABLES
@@ -64,6 +65,8 @@ def _from_format_2(db: Connection, progress: Progress) -> None:
     progress.report(0, "Updating the collection's format")
     db.execute("CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID")
     db.execute("ALTER TABLE sketch ADD COLUMN original BLOB")
+    db.execute("CREATE TABLE medium (id INTEGER PRIMARY KEY, data TEXT NOT NULL)")
+    recover_timing(db, progress)
 
 
 def _carry_over(db: Connection, progress: Progress) -> None:

@@ -11,7 +11,7 @@ import orjson
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
-from sketchstudio.sketch import Crop, Entry, Parts, Sketch
+from sketchstudio.sketch import Crop, Entry, Medium, Parts, Sketch
 from sketchstudio.sketch.originals import with_crop_of_original
 from sketchstudio.sketch.parts import Piece, parts_from
 from sketchstudio.sketch.ratings import Rated
@@ -21,8 +21,9 @@ Ids = Sequence[int] | Ints
 AMONG = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes `id_list`: any number of ids as one parameter."""
 SKETCH_COLUMNS = "(SELECT data FROM drawing WHERE id = sketch.id), crop"
+SHOWN_COLUMNS = f"{SKETCH_COLUMNS}, (SELECT data FROM medium WHERE id = sketch.id)"
 ENTRY_COLUMNS = (
-    f"{SKETCH_COLUMNS}, name, label, tags, note, parts, excluded, label_source, imported_label,"
+    f"{SHOWN_COLUMNS}, name, label, tags, note, parts, excluded, label_source, imported_label,"
     " parts_source"
 )
 
@@ -59,8 +60,8 @@ def pack_crop(crop: Crop | None) -> str | None:
     return crop and json.dumps([float(edge) for edge in crop])
 
 
-def sketch_from(data: bytes, crop: str | None) -> Sketch:
-    sketch = Sketch.from_bytes(data)
+def sketch_from(data: bytes, crop: str | None, medium: str | None = None) -> Sketch:
+    sketch = Sketch.from_bytes(data, Medium.from_json(medium))
     return with_crop_of_original(sketch, tuple(json.loads(crop))) if crop else sketch
 
 
@@ -68,12 +69,12 @@ def entry_from(
     row: Sequence[Any], field_names: Sequence[str], ratings: Mapping[str, Rated]
 ) -> Entry:
     """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
-    data, crop, name, label, tags, note, parts, excluded, label_source, imported_label = row[:10]
-    parts_source, *own = row[10:]
+    name, label, tags, note, parts, excluded, label_source, imported_label = row[3:11]
+    parts_source, *own = row[11:]
     cells = zip(field_names, own, strict=True)
     return Entry(
         name,
-        sketch_from(data, crop),
+        sketch_from(*row[:3]),
         label,
         tags=tuple(json.loads(tags)),
         note=note,

@@ -62,6 +62,8 @@ CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Apart from the annotations, so that filters scan small rows.
 CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- Pens and page as JSON, for the sketches whose files told of them.
+CREATE TABLE medium (id INTEGER PRIMARY KEY, data TEXT NOT NULL);
 CREATE TABLE measure (
     id INTEGER PRIMARY KEY, duration REAL, pen_time REAL, ink_length REAL, ink_area REAL,
     width REAL, height REAL, start_x REAL, start_y REAL, turning REAL

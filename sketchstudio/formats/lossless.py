@@ -1,6 +1,7 @@
 """Values that both of our lossless forms, ndjson and SVG, write and read back."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import picture_sketch
-from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch import Medium, Parts, Sketch
 from sketchstudio.sketch.entry import LABEL_SOURCES, PARTS_SOURCES
 from sketchstudio.sketch.parts import parts_from
+from sketchstudio.sketch.pictures.files import decode
 
 
 def compact(values: Floats) -> Any:
@@ -45,6 +47,17 @@ def _is_piece(member: Any, sketch: Sketch) -> bool:
         case [stroke, float() | int() as start, float() | int() as end]:
             return 0 <= start < end <= 1 and type(stroke) is int and _is_piece(stroke, sketch)
     return type(member) is int and 0 <= member < sketch.stroke_count
+
+
+def with_medium(sketch: Sketch, text: str) -> Sketch:
+    """The sketch with the pens and page that `Medium.to_json` wrote."""
+    try:
+        medium = Medium.from_json(text).checked(sketch.stroke_count)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise BadSketchError("its pens or its page are not valid") from error
+    if medium.artwork:
+        decode(medium.artwork.picture)
+    return replace(sketch, medium=medium)
 
 
 def decoded_picture(encoded: str) -> bytes:

@@ -14,7 +14,13 @@ import orjson
 from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.format import Format, Origin, tidy
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
-from sketchstudio.formats.lossless import checked_parts, checked_source, compact, decoded_picture
+from sketchstudio.formats.lossless import (
+    checked_parts,
+    checked_source,
+    compact,
+    decoded_picture,
+    with_medium,
+)
 from sketchstudio.formats.notices import located
 from sketchstudio.formats.quickdraw import are_part_numbers, from_drawing
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
@@ -23,7 +29,8 @@ from sketchstudio.wording import numbered_names
 
 T = TypeVar("T")
 
-_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop", RATINGS_KEY}
+_MEDIUM = "pens_and_page"
+_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop", _MEDIUM, RATINGS_KEY}
 _OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label", "parts_source"}
 # `word`, after nothing but other plain values: so it cannot be the key of a nested object.
 _WORD = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\w+)\s*,)*?\s*"word"\s*:\s*"([^"\\]+)"')
@@ -43,6 +50,7 @@ def to_line(entry: Entry) -> str:
         "excluded": entry.excluded,
         "picture": sketch.picture and base64.b64encode(sketch.picture).decode(),
         "picture_crop": sketch.crop,
+        _MEDIUM: sketch.medium and orjson.loads(sketch.medium.to_json()),
         RATINGS_KEY: ratings_record(entry.ratings),
     }
     if entry.parts and entry.parts_source != "import":
@@ -142,6 +150,8 @@ def _drawn(fields: dict[str, Any]) -> tuple[Sketch, Parts]:
         sketch, parts = from_drawing(drawing, picture, is_timed="parts" in fields)
     if picture and "picture_crop" in fields:
         sketch = replace(sketch, crop=_crop(fields["picture_crop"]))
+    if fields.get(_MEDIUM):
+        sketch = with_medium(sketch, orjson.dumps(fields[_MEDIUM]).decode())
     return sketch, parts or checked_parts(fields.get("parts"), sketch)
 
 

@@ -141,11 +141,12 @@ def _parse_batch(batch: _Batch) -> list[_Result]:
 
 def _packed(entry: Entry) -> _Packed:
     """Plain values cross between processes three times as fast as arrays and dataclasses."""
-    return {**vars(entry), "sketch": entry.sketch.to_bytes()}
+    sketch = entry.sketch
+    return {**vars(entry), "sketch": sketch.to_bytes(), "medium": sketch.medium}
 
 
 def _unpacked(fields: _Packed) -> Entry:
-    fields["sketch"] = Sketch.from_bytes(fields["sketch"])
+    fields["sketch"] = Sketch.from_bytes(fields["sketch"], fields.pop("medium"))
     return Entry(**fields)
 
 

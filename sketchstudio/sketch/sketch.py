@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError, NotFiniteError
+from sketchstudio.sketch.medium import UNKNOWN, Medium, Pen
 from sketchstudio.sketch.pictures import Crop
 from sketchstudio.wording import count
 
@@ -46,6 +46,8 @@ class Sketch:
     """An image file's bytes, as the source had them."""
     crop: Crop | None = None
     """The part of the picture that is the drawing, if the user has chosen one."""
+    medium: Medium = UNKNOWN
+    """Its pens and its page. They are shown to people, and are no part of its digest."""
 
     def __post_init__(self) -> None:
         if self.times is not None and self.times.dtype != np.float32:
@@ -65,9 +67,10 @@ class Sketch:
         return f"<Sketch: {', '.join(what for what, it_has in has.items() if it_has) or 'empty'}>"
 
     def _repr_png_(self) -> bytes:
-        # By name, as this is the front end's work: it lies here only because notebooks look here.
-        shown = import_module("sketchstudio.tasks.browsing").preview(self, _DISPLAYED_SIZE)
-        Image.fromarray(255 - shown).save(file := io.BytesIO(), "PNG")
+        # By name, as rendering stands on this module: it lies here because notebooks look here.
+        rendering = import_module("sketchstudio.sketch.rendering")
+        shown = rendering.on_white(rendering.render(self, _DISPLAYED_SIZE))
+        shown.save(file := io.BytesIO(), "PNG")
         return file.getvalue()
 
     @classmethod
@@ -109,6 +112,11 @@ class Sketch:
     def strokes(self) -> list[Floats]:
         return self.by_stroke(self.points)
 
+    @property
+    def pens(self) -> tuple[Pen, ...]:
+        """Each stroke's pen."""
+        return self.medium.pens_for(self.stroke_count)
+
     def by_stroke(self, values: Floats) -> list[Floats]:
         """Split an array with a row a point into one array a stroke."""
         return [values[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
@@ -120,6 +128,10 @@ class Sketch:
         kept = Sketch.from_strokes(
             [strokes[i] for i in indices], clocks and [clocks[i] for i in indices]
         )
+        if self.medium:
+            pens = self.pens
+            medium = replace(self.medium, pens=tuple(pens[i] for i in indices), artwork=None)
+            kept = replace(kept, medium=medium)
         if self.picture is None:
             return kept
         from sketchstudio.sketch.pictures.excerpt import picture_without  # scipy is slow to load
@@ -131,7 +143,7 @@ class Sketch:
         return replace(kept, picture=picture_without(self.picture, dropped, kept.strokes))
 
     def to_bytes(self) -> bytes:
-        """The form that collections store. Changing it needs a collection migration."""
+        """The form that collections store, without the medium. Changing it needs a migration."""
         flags, times, crop = 0, b"", b""
         if self.times is not None:
             flags = _TIMED if self.times.dtype == np.float32 else _TIMED | _WIDE_TIMES
@@ -151,7 +163,7 @@ class Sketch:
         )
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Sketch":
+    def from_bytes(cls, data: bytes, medium: Medium = UNKNOWN) -> "Sketch":
         stroke_count, point_count, flags = _HEADER.unpack_from(data)
         time_size = 8 if flags & _WIDE_TIMES else 4
         points_at = _HEADER.size + 4 * stroke_count
@@ -164,6 +176,7 @@ class Sketch:
             np.frombuffer(data[times_at:crop_at], f"<f{time_size}") if flags & _TIMED else None,
             data[picture_at:] or None,
             _CROP.unpack_from(data, crop_at) if flags & _CROPPED else None,
+            medium,
         )
 
     def digest(self) -> bytes:

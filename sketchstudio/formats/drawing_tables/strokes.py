@@ -1,5 +1,6 @@
 """A drawing from cells that hold strokes: paths, lists of points or lists of coordinates."""
 
+from dataclasses import replace
 from itertools import pairwise
 from math import isnan
 from operator import lt
@@ -22,7 +23,8 @@ from sketchstudio.formats.drawing_tables.layout import TableLayout
 from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
 from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
-from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch import Medium, Parts, Sketch
+from sketchstudio.sketch.medium import Timing
 
 _LATEST = 1e30  # far beyond even nanoseconds since 1970
 _TIME_KEYS = ("t", "time", "timestamp")
@@ -34,6 +36,7 @@ def from_strokes(
     """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
     items = cells["strokes"]
     parts: Parts = {}
+    timing: Timing = "points"
     sources: list[Any] = [""] * len(items)  # what may tell each stroke's pen
     if traced:
         sketch, owners = Sketch(*traced), list(range(len(items)))
@@ -46,6 +49,7 @@ def from_strokes(
         items = [list_in(item) if isinstance(item, str) else item for item in items]
         lists = list(map(inner_list, items))
         if layout.content in (Content.POINTS, Content.POINT_LISTS):
+            timing = "strokes" if any(map(_is_timed_at_its_ends, lists)) else timing
             lists = [_coordinates(points) for points in lists]
         sketch, parts = from_drawing(lists)
         owners = [i for i, axes in enumerate(lists) if any(axes)]
@@ -56,8 +60,11 @@ def from_strokes(
         else:
             times = _times_along(sketch, owners, spans * layout.milliseconds)
             sketch = Sketch(sketch.points, sketch.ends, times)
+            timing = "strokes" if "start" in cells and "end" in cells else "stroke ends"
     if "colour" in cells or any(sources):
-        return rubbed_out(sketch, parts, pens_of(cells, owners, sources))
+        sketch, parts = rubbed_out(sketch, parts, pens_of(cells, owners, sources))
+    if timing != "points":
+        sketch = replace(sketch, medium=sketch.medium.filled_from(Medium(timing=timing)))
     return sketch, parts
 
 
@@ -101,6 +108,13 @@ def _coordinates(points: Any) -> list[Any]:
         return axes if len(axes) != 3 or axes[2] == sorted(axes[2]) else axes[:2]
     except (TypeError, KeyError) as error:
         raise BadSketchError("a stroke is not a list of points") from error
+
+
+def _is_timed_at_its_ends(points: Any) -> bool:
+    match points:
+        case [dict() as first, dict() as second, _, *_]:
+            return any(key in first and second.get(key) is None for key in _TIME_KEYS)
+    return False
 
 
 def _axes_of_events(events: list[dict[str, Any]]) -> list[list[float]]:

@@ -63,7 +63,7 @@ class Cover:
         hidden = np.asarray(canvas.image)[rows, columns] > orders
         for stencil, masked in self._masked.items():
             among = np.isin(orders, masked)
-            seen = _let_through(stencil, canvas)[rows[:, among], columns[:, among]]
+            seen = let_through(stencil, canvas)[rows[:, among], columns[:, among]]
             hidden[:, among] |= seen < _MASKED_OUT
         return np.asarray(hidden.all(axis=0))
 
@@ -124,7 +124,7 @@ def _erases(paint: Colour | None, paper: Colour) -> bool:
     return paint is not None and paint.alpha >= _OPAQUE and not shows(paint, paper)
 
 
-def _let_through(stencil: Stencil, canvas: Raster) -> Ints:
+def let_through(stencil: Stencil, canvas: Raster) -> Ints:
     """(height, width) how much of what lies under a mask shows, from 0 to 255."""
     canvas.clear()
     for mark in placed_marks(stencil.shapes, None):

@@ -1,5 +1,6 @@
 """From an SVG file to a sketch."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
@@ -9,22 +10,28 @@ import orjson
 from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.format import Format, Origin, by_folder, whole_xml_file
 from sketchstudio.formats.limits import MAX_SVG_BYTES
-from sketchstudio.formats.lossless import checked_parts, checked_source, decoded_picture
+from sketchstudio.formats.lossless import (
+    checked_parts,
+    checked_source,
+    decoded_picture,
+    with_medium,
+)
 from sketchstudio.formats.notices import Noted
 from sketchstudio.formats.png import picture_sketch
 from sketchstudio.formats.svg import document
 from sketchstudio.formats.svg.colouring import without_colouring
-from sketchstudio.formats.svg.colours import WHITE
+from sketchstudio.formats.svg.colours import WHITE, shows
 from sketchstudio.formats.svg.embedded import PlacedPicture, composed, placed_pictures
 from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.fills import picture_of_lines, visible
-from sketchstudio.formats.svg.geometry import bounds, contains, xy
-from sketchstudio.formats.svg.marks import Mark, marks_on_paper, points_of
+from sketchstudio.formats.svg.geometry import Line, bounds, contains, xy
+from sketchstudio.formats.svg.marks import Mark, marks_on_paper, placed_marks, points_of
+from sketchstudio.formats.svg.medium import artwork_of, medium_of
 from sketchstudio.formats.svg.page_ruling import without_ruling
 from sketchstudio.formats.svg.scene import Scene
 from sketchstudio.formats.svg.segments import strokes_of
 from sketchstudio.formats.svg.values import numbers
-from sketchstudio.formats.svg.writer import PARTS, PARTS_SOURCE, PICTURE, STROKES, TIMES
+from sketchstudio.formats.svg.writer import MEDIUM, PARTS, PARTS_SOURCE, PICTURE, STROKES, TIMES
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.wording import count
 
@@ -49,14 +56,16 @@ def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
 
 def _sketch(root: Element, notes: list[str]) -> Sketch:
     scene = Scene(root)
-    painted, paper = marks_on_paper(scene)
-    painted = without_ruling(painted, scene.page)
+    if own := _as_we_wrote_it(root, scene):
+        return own
+    painted, stated_paper = marks_on_paper(scene)
+    painted = seen = without_ruling(painted, scene.page)
     pictures = placed_pictures(scene.images, notes, has_marks=bool(painted))
-    paper = paper or (WHITE if pictures else paper_meant_for(painted))
-    lines_only = without_colouring(painted, paper)
-    if len(lines_only) < len(painted):
-        notes.append(f"left out {count(len(painted) - len(lines_only), 'stroke')} of colouring-in")
-    painted = lines_only
+    paper = stated_paper or (WHITE if pictures else paper_meant_for(painted))
+    painted = without_colouring(seen, paper)
+    if len(painted) < len(seen):
+        colouring = count(len(seen) - len(painted), "stroke")
+        notes.append(f"{colouring} of colouring-in: shown, but not among its lines")
     drawn = visible(painted, paper)
     cover = Cover(drawn, painted, paper)
     marks = cover.uncovered(drawn)
@@ -73,10 +82,28 @@ def _sketch(root: Element, notes: list[str]) -> Sketch:
     else:
         left = {mark.order for mark in marks}
         picture = picture_of_lines([mark for mark in drawn if mark.order in left], paper, cover)
-    if root.get(STROKES):  # our own, so a path is a whole stroke
-        lines = [line for mark in marks for line in mark.lines]
-    else:
-        lines = strokes_of(marks)
+    if root.get(STROKES):  # our own, so a path is a whole stroke, and its pen is not the artist's
+        return _from_lines([line for mark in marks for line in mark.lines], marks, picture)
+    lines, pens = zip(*strokes_of(marks), strict=True)
+    sketch = _from_lines(lines, marks, picture)
+    has_more = len(painted) < len(seen) or any(shows(pen.fill, paper) for pen in set(pens))
+    artwork = artwork_of(seen, paper) if has_more and not pictures else None
+    return replace(sketch, medium=medium_of(root, scene.page, pens, paper, artwork))
+
+
+def _as_we_wrote_it(root: Element, scene: Scene) -> Sketch | None:
+    """A sketch that we exported with its pens, which must not be taken for erasers or colouring."""
+    if not (medium := root.get(MEDIUM)):
+        return None
+    marks = placed_marks([replace(shape, clips=()) for shape in scene.shapes], None)
+    lines = [line for mark in marks for line in mark.lines]
+    if str(len(lines)) != root.get(STROKES):  # edited since
+        return None
+    picture = decoded_picture(stored) if (stored := root.get(PICTURE)) else None
+    return with_medium(_from_lines(lines, marks, picture), medium)
+
+
+def _from_lines(lines: Sequence[Line], marks: list[Mark], picture: bytes | None) -> Sketch:
     times = _times(marks) if len(lines) == len(marks) else None
     return Sketch.from_strokes(map(xy, lines), times, picture)
 

@@ -5,22 +5,20 @@ import json
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import numpy as np
-
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.lossless import compact
 from sketchstudio.sketch import Entry
+from sketchstudio.sketch.rendering import Rgba, Sheet
 
 TIMES = "data-sketch-times"
+MEDIUM = "data-sketch-pens-and-page"
 PARTS = "data-sketch-parts"
 PARTS_SOURCE = "data-sketch-parts-source"
 PICTURE = "data-sketch-picture"
 STROKES = "data-sketch-strokes"
 
 _PAGE_SIZE = 512
-_MARGIN = 0.05
-_PEN_SHARE = 0.006
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -28,15 +26,17 @@ def to_svg(entry: Entry) -> bytes:
     sketch = entry.sketch
     if not sketch.has_strokes:
         raise BadSketchError("a picture has no strokes to write as SVG")
-    points = sketch.points.astype(np.float64)
-    size = np.ptp(points, axis=0).max() or max(1, np.abs(points).max() / 1000)
-    corner = points.min(axis=0) - _MARGIN * size
-    page = np.ptp(points, axis=0) + 2 * _MARGIN * size
-    width, height = page * _PAGE_SIZE / page.max()
+    sheet, medium = Sheet(sketch), sketch.medium
     root = Element("svg", xmlns="http://www.w3.org/2000/svg")
-    root.set("width", f"{width:.0f}")
-    root.set("height", f"{height:.0f}")
-    root.set("viewBox", " ".join(f"{value:.10g}" for value in (*corner, *page)))
+    for name, side, pixels in zip(
+        ("width", "height"), sheet.frame[2:], sheet.pixels(_PAGE_SIZE), strict=True
+    ):
+        root.set(name, f"{side * medium.millimetres:.10g}mm" if medium.millimetres else str(pixels))
+    root.set("viewBox", " ".join(f"{value:.10g}" for value in sheet.frame))
+    if medium.paper:
+        root.set("style", f"background-color:{medium.paper}")
+    if medium:
+        root.set(MEDIUM, medium.to_json())
     root.set(STROKES, str(sketch.stroke_count))
     if entry.parts:
         root.set(PARTS, json.dumps(dict(entry.parts)))
@@ -46,20 +46,30 @@ def to_svg(entry: Entry) -> bytes:
     for tag, text in (("title", entry.label), ("desc", entry.note)):
         if text:
             SubElement(root, tag).text = _NOT_IN_XML.sub("", text)
-    pen = {
-        "fill": "none",
-        "stroke": "black",
-        "stroke-width": f"{size * _PEN_SHARE:.3g}",
-        "stroke-linecap": "round",
-        "stroke-linejoin": "round",
-    }
-    group = SubElement(root, "g", pen)
-    paths = [SubElement(group, "path", d=_path_data(stroke)) for stroke in sketch.strokes]
+    ends = {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}
+    pens = list(map(_pen, sheet.colours, sheet.widths))
+    group = SubElement(root, "g", ends | pens[0])
+    paths = [
+        SubElement(group, "path", dict(sorted(pen.items() - pens[0].items())), d=_path_data(stroke))
+        for stroke, pen in zip(sketch.strokes, pens, strict=True)
+    ]
+    if medium.artwork:  # over the strokes, which only outline it
+        box = zip(("x", "y", "width", "height"), map(str, medium.artwork.box), strict=True)
+        link = f"data:image/png;base64,{base64.b64encode(medium.artwork.picture).decode()}"
+        SubElement(root, "image", dict(box), href=link)
     if sketch.times is not None:
         for path, times in zip(paths, sketch.by_stroke(sketch.times), strict=True):
             path.set(TIMES, _text(times))
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _pen(colour: Rgba, width: float) -> dict[str, str]:
+    return {
+        "stroke": f"#{bytes(colour[:3]).hex()}",
+        "stroke-opacity": f"{colour[3] / 255:.3g}",
+        "stroke-width": f"{width:.4g}",
+    }
 
 
 def _path_data(stroke: Floats) -> str:

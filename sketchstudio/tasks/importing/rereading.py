@@ -18,11 +18,17 @@ def as_first_read(collection: Collection, entries: list[Entry]) -> list[Entry]:
     ids = collection.origins.without_source([entry.name for entry in entries])
     stored = dict(zip(ids, collection.sketches(list(ids.values())), strict=True))
     return [
-        replace(entry, sketch=old)
+        replace(entry, sketch=_with_medium(old, entry.sketch))
         if (old := stored.get(entry.name)) and _is_reread(old, entry.sketch)
         else entry
         for entry in entries
     ]
+
+
+def _with_medium(old: Sketch, new: Sketch) -> Sketch:
+    """Pens carry over only where they can be matched to the strokes."""
+    is_matched = len(new.medium.pens) == 1 or np.array_equal(old.ends, new.ends)
+    return replace(old, medium=new.medium if is_matched else replace(new.medium, pens=()))
 
 
 def _is_reread(old: Sketch, new: Sketch) -> bool:
