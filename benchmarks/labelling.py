@@ -12,7 +12,7 @@ from sketchstudio.collection import Collection
 from sketchstudio.formats.ndjson import from_line
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.sketch import Entry
-from sketchstudio.tasks.reviewing import Backlog, clusters_to_name, suggest, unlabelled
+from sketchstudio.tasks.reviewing import Backlog, clusters_to_name, suggest_for, unlabelled
 from sketchstudio.tasks.vectors import learned_features, vectors_of
 
 _EACH, _DRAWS = 100, 12
@@ -42,7 +42,7 @@ def from_few_labels(collection: Collection, truth: dict[int, str], most: int) ->
             members = np.flatnonzero(labels == name)
             known[dice.choice(members, most if name == favoured else 3, replace=False)] = True
         collection.edit.annotate("Label", {"label": {i: truth[i] for i in ids[known].tolist()}})
-        guesses = suggest(collection, ids[~known]).guesses.values()
+        guesses = suggest_for(collection, ids[~known]).guesses.values()
         collection.history.undo()
         svm = make_model("ova-svm").fit(vectors[known], labels[known])
         found = np.array([each[0].label for each in guesses]), svm.predict(vectors[~known])
@@ -87,7 +87,7 @@ class User:
     def learn(self) -> None:
         waiting = unlabelled(self.collection)
         if self.backlog.is_due(waiting, self.collection.overview()):
-            self.backlog.add_suggestions(suggest(self.collection, waiting))
+            self.backlog.add_suggestions(suggest_for(self.collection, waiting))
 
     def judge(self, page: list[int], label: str, source: str) -> None:
         crossed = [i for i in page if self.truth[i] != label and self.dice.random() < self.notices]

@@ -130,7 +130,8 @@ def against_opentsne(collection: Collection, features: str) -> str:
 
 
 def audit_all(collection: Collection, features: str) -> str:
-    findings, method, _ = audit(collection, features)
+    found = audit(collection, features)
+    findings, method = found.findings, found.details
     swapped = collection.ids("swapped=yes")
     top = [each.id for each in findings if each.kind == "label"][: len(swapped)]
     share = np.isin(top, swapped).mean()
@@ -142,7 +143,7 @@ def train_linear(collection: Collection, features: str) -> str:
 
 
 def evaluate_linear(collection: Collection, features: str) -> str:
-    return evaluate(collection, "gda", features, folds=5)[0].method
+    return evaluate(collection, "gda", features, folds=5)[0].details
 
 
 STEPS: dict[str, Callable[[Collection, str], str]] = {

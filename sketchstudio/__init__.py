@@ -5,10 +5,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from sketchstudio.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from sketchstudio.api import *  # noqa: F403
-
-__version__ = "0.2.0"
 
 # Libraries read these as they load, and every process of ours imports this package first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -2,10 +2,13 @@
 
 from sketchstudio.collection import Among, Collection, Search, Where
 from sketchstudio.errors import StudioError
+from sketchstudio.figures import figure, gallery
+from sketchstudio.gui.remote import show
 from sketchstudio.models.model_file import save_model
+from sketchstudio.result import Note, Result
 from sketchstudio.sketch import Entry, Question, Sketch
 from sketchstudio.tasks.annotating import annotate, crop
-from sketchstudio.tasks.browsing import table
+from sketchstudio.tasks.browsing import info, table
 from sketchstudio.tasks.classifying import classify
 from sketchstudio.tasks.comparing import compare
 from sketchstudio.tasks.evaluating import (
@@ -17,7 +20,7 @@ from sketchstudio.tasks.evaluating import (
 )
 from sketchstudio.tasks.exploring import make_map, search, similar
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.importing import import_sources
+from sketchstudio.tasks.importing import get, import_sources
 from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
 from sketchstudio.tasks.styles import styles
 from sketchstudio.tasks.team import agreement, export_ratings, merge, ratings
@@ -28,7 +31,9 @@ __all__ = [
     "Among",
     "Collection",
     "Entry",
+    "Note",
     "Question",
+    "Result",
     "Search",
     "Sketch",
     "StudioError",
@@ -46,7 +51,11 @@ __all__ = [
     "evaluate_predictions",
     "export",
     "export_ratings",
+    "figure",
+    "gallery",
+    "get",
     "import_sources",
+    "info",
     "load_recogniser",
     "make_map",
     "merge",
@@ -54,6 +63,7 @@ __all__ = [
     "save_model",
     "saved_runs",
     "search",
+    "show",
     "similar",
     "styles",
     "suggest",

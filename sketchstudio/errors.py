@@ -20,6 +20,14 @@ class ConflictError(StudioError):
     """An edit or an undo was refused, because another writer changed its target first."""
 
 
+class StaleError(StudioError):
+    def __init__(self, field: str) -> None:
+        super().__init__(
+            f"{field} is stale (out of date), as the sketches have changed since it was computed;"
+            " run that analysis again"
+        )
+
+
 class FileLostError(StudioError):
     """The open collection's file is no longer at its path, so nothing more can be saved to it."""
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
+from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
-from sketchstudio import __version__
+from sketchstudio.version import __version__
+from sketchstudio.wording import count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,12 +34,15 @@ class Note(str):
         note.kind, note.sketches = kind, sketches
         return note
 
-    def __getnewargs__(self) -> Any:
-        """The arguments that make it again, also as a saved result stores them."""
+    @property
+    def parts(self) -> tuple[NoteKind, str, int | None]:
         return self.kind, str(self), self.sketches
 
+    def __reduce__(self) -> Any:
+        return Note, self.parts
+
     def __repr__(self) -> str:
-        return f"Note{self.__getnewargs__()!r}"
+        return f"Note{self.parts!r}"
 
 
 class Call(NamedTuple):
@@ -53,21 +58,31 @@ class Call(NamedTuple):
 
     def run(self, *collection: Any, **changes: Any) -> Any:
         """Run the task again, on this collection as it is now."""
-        import sketchstudio
-
-        return getattr(sketchstudio, self.task)(*collection, **{**self.options, **changes})
+        function = getattr(import_module("sketchstudio"), self.task)
+        return function(*collection, **{**self.options, **changes})
 
 
 class Result:
     """What a task returns.
 
     notes: what was left out or is doubtful.
+    collection: the collection that it is about.
     call: the task and options that made it, or None if an earlier release saved it.
     """
 
     # A subclass gives `records`, `method`, and one line as `__str__`.
     notes: Sequence[Note] = ()
     call: Call | None = None
+    collection: Any
+    version: str = __version__
+
+    def __init_subclass__(cls) -> None:
+        # Or a dataclass, list or dictionary would print everything that it holds.
+        cls.__repr__ = cls.__dict__.get("__repr__", Result.__repr__)  # type: ignore[method-assign]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A result can be sent to another process, but an open file cannot."""
+        return {name: value for name, value in vars(self).items() if name != "collection"}
 
     def records(self) -> Iterable[Record]:
         """The rows of `to_frame`, as the command line's `--json` prints them."""
@@ -83,10 +98,15 @@ class Result:
         return f"{self}."
 
     @property
+    def details(self) -> str:
+        """The method and the notes, as the window shows them."""
+        notes = (note for note in self.notes if note.kind != "problem")
+        return " ".join([self.method, *notes]).strip()
+
+    @property
     def methods(self) -> str:
         """A paragraph that a paper could use: the method, the notes and the version."""
-        notes = (note for note in self.notes if note.kind != "problem")
-        return " ".join([self.method, *notes, f"Made with Sketch Studio {__version__}."])
+        return f"{self.details} Made with Sketch Studio {self.version}."
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self}>"
@@ -101,6 +121,11 @@ class Result:
 
     def _displayed(self) -> Iterator[Record]:
         return iter(self.records())
+
+
+def left_out(sketches: int, reason: str) -> Note:
+    """Such as "Left out: 3 sketches with no vector."."""
+    return Note("left_out", f"Left out: {count(sketches, 'sketch')} {reason}.", int(sketches))
 
 
 def _frame(records: Iterable[Record], notes: Sequence[Note] = ()) -> "pd.DataFrame":

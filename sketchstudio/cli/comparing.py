@@ -1,14 +1,15 @@
 """The `compare` command."""
 
+from itertools import starmap
 from typing import Annotated
 
 from typer import Option
 
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, to_stderr, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
-from sketchstudio.tasks.comparing import Design, compare_groups, portraits
+from sketchstudio.tasks import comparing
 
 _MEASURE = "Any field, or recognisability. Text gives each value's share."
 
@@ -36,13 +37,17 @@ def compare(
     with Collection(path) as collection:
         write_figure = figure_writer(collection, figure, figure_size)
         with watching() as progress:
-            question = Design(measure, by, unit, colour, bins)
-            found = compare_groups(
-                collection, question, where, features=features, progress=progress
+            frame = comparing.compare(
+                collection,
+                measure,
+                by,
+                unit=unit,
+                colour=colour,
+                where=where,
+                bins=bins,
+                features=features,
+                progress=progress,
             )
-            pictures = portraits(collection, found, progress) if figure else []
-        for (group, series), row in zip(found.cells, found.rows(), strict=True):
-            emit(as_json, dict(zip(found.header, row, strict=True)), found.describe(group, series))
-        for note in found.notes:
-            to_stderr(note)
-        write_figure("comparison", found, pictures)
+        lines = starmap(frame.comparison.describe, frame.comparison.cells)
+        report(frame, as_json, lambda _: next(lines))
+        write_figure(frame)

@@ -1,18 +1,17 @@
 """The command that scores models."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
 from sketchstudio.cli.feature_options import Features
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, Settings, WhereOption, parsed_settings
-from sketchstudio.cli.output import emit, to_stderr, watching
+from sketchstudio.cli.output import emit, explain, watching
 from sketchstudio.collection import Collection
-from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
-from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
+from sketchstudio.models.catalogue import MODELS
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.wording import duration
@@ -30,8 +29,8 @@ def evaluate(
         list[str] | None, Option(metavar="FIELD", help="Score a field of someone's guesses.")
     ] = None,
     features: Features = PAPER_FEATURES,
-    folds: Annotated[int, Option(min=2)] = 10,
-    seed: Annotated[int, Option(min=0, help="Another seed deals other folds.")] = 0,
+    folds: Annotated[int, Option()] = 10,
+    seed: Annotated[int, Option(help="Another seed deals other folds.")] = 0,
     group: Annotated[
         str | None, Option(metavar="FIELD", help="Keep equal values in one fold.")
     ] = None,
@@ -52,75 +51,30 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score models on sketches they have not seen, and save the results with the collection."""
-    models = list(dict.fromkeys(model or (() if predictions else PAPER_MODELS)))
-    shared_out, runs = _settings_by_model(models, parsed_settings(settings)), list[Run]()
 
     def show(run: object) -> None:
         if isinstance(run, Run) and run.evaluation.is_complete:
-            if not runs or run.method != runs[-1].method:
-                to_stderr(run.method)
-            runs.append(run)
-            emit(as_json, _record(run), _line(run))
+            emit(as_json, run.records()[0], _line(run))
 
-    with Collection(file) as collection, watching() as bar:
+    with Collection(file) as collection:
         write_figure = figure_writer(collection, figure, figure_size)
-        progress = replace(bar, on_partial=show)
-        for field in predictions or []:
-            evaluating.evaluate_predictions(
-                collection, field, where=where, group=group, split=split, progress=progress
+        with watching() as progress:
+            runs = evaluating.evaluate(
+                collection,
+                list(dict.fromkeys(model)) if model else None,
+                features,
+                predictions=predictions or (),
+                where=where,
+                folds=folds,
+                seed=seed,
+                group=group,
+                split=split,
+                among_labels=among_labels,
+                settings=parsed_settings(settings),
+                progress=replace(progress, on_partial=show),
             )
-        evaluating.evaluate(
-            collection,
-            models,
-            features,
-            where=where,
-            folds=folds,
-            seed=seed,
-            group=group,
-            split=split,
-            among_labels=among_labels,
-            settings=shared_out,
-            progress=progress,
-        )
-        plot = plot or ("models" if len(runs) > 1 else "matrix")
-        best = max(runs, key=lambda run: run.evaluation.test_accuracy)
-        write_figure(plot, runs if plot == "models" else best)
-    if len(honest := [run for run in runs if not run.in_sample]) > 1:
-        to_stderr(_best_two(honest))
-
-
-def _settings_by_model(models: list[str], wanted: dict[str, str]) -> dict[str, dict[str, str]]:
-    shared_out = {
-        name: {k: v for k, v in wanted.items() if k in editable_parameters(make_model(name))}
-        for name in models
-        if name in MODELS
-    }
-    if unused := set(wanted).difference(*shared_out.values()):
-        raise StudioError(f"none of these models has the parameter {min(unused)}")
-    return shared_out
-
-
-def _record(run: Run) -> dict[str, Any]:
-    result = run.evaluation
-    return {
-        "model": run.model,
-        "features": run.features or None,
-        "run": run.name,
-        "train_accuracy": result.train_accuracy,
-        "test_accuracy": result.test_accuracy,
-        "test_spread": result.test_spread,
-        "low": result.interval[0],
-        "high": result.interval[1],
-        "baseline_accuracy": result.baseline_accuracy,
-        "top5_accuracy": result.top_accuracy(5),
-        "macro_f1": result.macro_f1,
-        "calibration_error": result.calibration_error,
-        "seconds": round(result.seconds, 3),
-        "folds": result.folds,
-        "sketches": len(run.ids),
-        "copies": run.copies,
-        "in_sample": run.in_sample,
-    }
+        explain(runs)
+        write_figure(runs, plot=plot)
 
 
 def _line(run: Run) -> str:
@@ -142,16 +96,3 @@ def _line(run: Run) -> str:
     if run.name and not run.in_sample:
         parts.append(f"fields {run.name}.*")
     return "  ".join(parts)
-
-
-def _best_two(runs: list[Run]) -> str:
-    first, second = sorted(runs, key=lambda run: -run.evaluation.test_accuracy)[:2]
-    try:
-        test = evaluating.compare_runs(first, second)
-    except StudioError as error:
-        return f"{error}."
-    return (
-        f"{first.model} against {second.model} on the same {test.sketches:,}:"
-        f" {100 * test.difference:+.1f} points ({100 * test.low:+.1f} to {100 * test.high:+.1f}),"
-        f" p = {test.p_value:.2g}."
-    )

@@ -28,13 +28,7 @@ def figure_writer(
     if path:
         check_figure_path(collection, path)
 
-    def write(result: object, *more: Any, **options: Any) -> None:
-        if more:  # the figure's kind, then its data
-            kind, result = result, more[0]
-            if kind == "styles":
-                result = list(dict.fromkeys(style.found for style in result))
-            elif kind != "comparison":
-                options = {"colour": more[2]} if kind == "map" else {"plot": kind}
+    def write(result: object, **options: Any) -> None:
         if path:
             with watching() as progress:
                 made = figure(result, **options, collection=collection, progress=progress)

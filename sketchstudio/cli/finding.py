@@ -7,7 +7,7 @@ from typer import Argument, Option
 from sketchstudio.cli.feature_options import LearnedFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, to_stderr, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import exploring
 
@@ -15,23 +15,20 @@ from sketchstudio.tasks import exploring
 def search(
     file: CollectionFile,
     words: Annotated[str, Argument(help='Such as "bear standing up".')],
-    top: Annotated[int, Option(min=1)] = 20,
+    top: int = 20,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Find sketches by words, with SigLIP 2."""
     with Collection(file) as collection, watching() as progress:
         found = exploring.search(collection, words, top, where=where, progress=progress)
-        labels = collection.values("label", found.ids)
-    to_stderr(found.method)
-    for name, label in zip(found.names, labels, strict=True):
-        emit(as_json, {"name": name, "label": label}, name)
+    report(found, as_json, "{name}".format_map)
 
 
 def similar(
     file: CollectionFile,
     name: Annotated[str, Argument(help="A sketch's name in the collection.")],
-    top: Annotated[int, Option(min=1)] = 20,
+    top: int = 20,
     features: LearnedFeatures = None,
     where: WhereOption = None,
     as_json: AsJson = False,
@@ -39,9 +36,7 @@ def similar(
     """List the sketches most like one of them."""
     with Collection(file) as collection, watching() as progress:
         found = exploring.similar(collection, name, top, features, where=where, progress=progress)
-    to_stderr(found.method)
-    for other, cosine in zip(found.names, found.similarity.tolist(), strict=True):
-        emit(as_json, {"name": other, "similarity": round(cosine, 6)}, f"{cosine:6.3f}  {other}")
+    report(found, as_json, "{similarity:6.3f}  {name}".format_map)
 
 
 def map_(
@@ -57,13 +52,12 @@ def map_(
     as_json: AsJson = False,
 ) -> None:
     """Lay the sketches out in two dimensions, with like near like."""
-    with Collection(file) as collection, watching() as progress:
+    with Collection(file) as collection:
         write_figure = figure_writer(collection, figure, figure_size)
         colour = collection.fields().named(colour).name
-        layout = exploring.make_map(collection, features, progress, where=where, anew=anew)
-        names = collection.values("name", layout.ids)
-        write_figure("map", layout, collection, colour)
-    to_stderr(f"{layout.description}.")
-    for name, (x, y) in zip(names, layout.positions.tolist(), strict=True):
-        record = {"name": name, "x": round(x, 6), "y": round(y, 6)}
-        emit(as_json, record, f"{x:8.4f} {y:8.4f}  {name}")
+        with watching() as progress:
+            layout = exploring.make_map(
+                collection, features, where=where, anew=anew, progress=progress
+            )
+        write_figure(layout, colour=colour)
+        report(layout, as_json, "{x:8.4f} {y:8.4f}  {name}".format_map)

@@ -24,8 +24,18 @@ def report(result: Result, as_json: bool, line: Callable[[Record], str] | None =
             print(line(record) if line and not as_json else json.dumps(record), flush=True)
     else:
         print(result)
-    for text in [result.method] * (result.method != f"{result}.") + list(result.notes):
-        to_stderr(text)
+    explain(result)
+
+
+def explain(result: Result) -> None:
+    if result.method not in ("", f"{result}."):
+        to_stderr(result.method)
+    print_notes(result)
+
+
+def print_notes(result: Result) -> None:
+    for note in result.notes:
+        to_stderr(note)
     if any(note.kind == "problem" for note in result.notes):
         raise typer.Exit(1)
 

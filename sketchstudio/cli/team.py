@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from sketchstudio.analysis.agreement import Level
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, to_stderr, watching
+from sketchstudio.cli.output import emit, report, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.collection.merging import Party, Side
 from sketchstudio.tasks import team
@@ -19,13 +19,13 @@ def agreement(
     level: Annotated[
         str | None, Option(help="Of a scale: interval (the default), ordinal or nominal.")
     ] = None,
-    top: Annotated[int, Option(min=0, help="How many disputed sketches to list.")] = 10,
+    top: Annotated[int, Option(help="How many disputed sketches to list.")] = 10,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure how far raters agree, and list the sketches that they disagree on most."""
     with Collection(file) as collection:
-        found = team.agreement(collection, field, where=where, level=cast(Level, level), most=top)
+        found = team.agreement(collection, field, where=where, level=cast(Level, level), top=top)
     width = max(len(each) for each in ("rater", *(rater.name for rater in found.by_rater)))
     lines = [str(found), "", f"{'rater':{width}}  sketches  alpha with the rest  same answer"]
     for name, sketches, alpha, same in found.by_rater:
@@ -33,14 +33,7 @@ def agreement(
         lines.append(f"{name:{width}}{sketches:>10,}{shown:>21}{same:>13.0%}")
     if found.disputed:
         lines += ["", "Most disagreed on", *(f"{e.name}: {e.tally}" for e in found.disputed)]
-    record = found._asdict() | {
-        "by_rater": [rater._asdict() for rater in found.by_rater],
-        "disputed": [
-            {"name": each.name, "disagreement": each.disagreement, "answers": each.answers}
-            for each in found.disputed
-        ],
-    }
-    emit(as_json, record, "\n".join(lines))
+    report(found, as_json, lambda _: "\n".join(lines))
 
 
 def merge(
@@ -53,22 +46,22 @@ def merge(
 ) -> None:
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
     with Collection(file) as collection, watching() as progress:
-        report = team.merge(
+        merged = team.merge(
             collection, other, choices=prefer, preview=preview, where=where, progress=progress
         )
-    if not report.shared and report.applied:
+    if not merged.shared and merged.applied:
         to_stderr(f"{other} has no sketch in common with {file}, so its sketches count as new")
     record = {
-        "applied": report.applied,
-        "conflicts": len(report.conflicts),
-        "changes": report.changes,
+        "applied": merged.applied,
+        "conflicts": len(merged.conflicts),
+        "changes": merged.changes,
         "open": [
             {"name": c.name, "field": c.field, "ours": _side(c.ours), "theirs": _side(c.theirs)}
-            for c in report.conflicts
+            for c in merged.conflicts
         ],
     }
-    lines = [f"Preview, nothing saved: {report}" if preview else report, *report.conflicts]
-    if report.conflicts:
+    lines = [f"Preview, nothing saved: {merged}" if preview else merged, *merged.conflicts]
+    if merged.conflicts:
         lines.append("Choose in the window with File › Merge, or for all at once with --prefer")
     emit(as_json, record, "\n".join(map(str, lines)))
 

@@ -14,13 +14,10 @@ from sketchstudio.cli.options import (
     WhereOption,
     parsed_settings,
 )
-from sketchstudio.cli.output import emit, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
 from sketchstudio.models.catalogue import MODELS
-from sketchstudio.models.model_file import save_model
 from sketchstudio.tasks import training, vectors
-from sketchstudio.tasks.vectors import learned_features
-from sketchstudio.wording import count
 
 
 def describe(
@@ -32,10 +29,8 @@ def describe(
 ) -> None:
     """Store the sketches' vectors ahead of any analysis. If stopped, it resumes."""
     with Collection(file) as collection, watching() as progress:
-        features = features or learned_features(collection)
         done = vectors.describe(collection, features, where=where, dask=dask, progress=progress)
-    text = f"{count(done.sketches, 'sketch')} with {features} vectors, {done.computed:,} new."
-    emit(as_json, done._asdict(), text)
+    report(done, as_json)
 
 
 def train(
@@ -48,7 +43,6 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a model on a collection's labelled sketches."""
-    training.check_replaceable(out)
     with Collection(file) as collection, watching() as progress:
         trained = training.train(
             collection,
@@ -56,8 +50,7 @@ def train(
             features,
             where=where,
             settings=parsed_settings(settings),
+            out=out,
             progress=progress,
         )
-    save_model(trained, out)
-    record = {"model": model, "features": trained.features, "description": trained.description}
-    emit(as_json, record, f"{trained.description} Wrote {out}")
+    report(trained, as_json, lambda _: f"Wrote {out}")

@@ -18,7 +18,9 @@ from sketchstudio.collection.conditions import (
     INCLUDED,
     LABELLED,
     Among,
+    Clause,
     Filter,
+    Where,
     conditions,
     where_clause,
 )
@@ -42,7 +44,7 @@ from sketchstudio.collection.rows import (
     id_list,
     sketch_from,
 )
-from sketchstudio.errors import StudioError
+from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
@@ -68,7 +70,18 @@ class Overview:
 
 
 class Collection:
-    """A table with a row for each sketch. Ids never change. Any thread may use any method."""
+    """A collection of sketches, opened from its file: a table with a row for each sketch.
+
+    Ids never change, and any thread may use any method.
+
+    path: a `.sketches` file.
+    create: make the file if it is not there.
+    read_only: never write to it. Results then last until it is closed.
+    progress: follows the update of a file in an earlier format.
+    """
+
+    shows_stale = False
+    """Set by the window, which marks stale results and so may still show and filter by them."""
 
     def __init__(
         self,
@@ -78,7 +91,8 @@ class Collection:
         read_only: bool = False,
         progress: Progress = SILENT,
     ) -> None:
-        """`progress` follows the update of a file in an earlier format."""
+        if not isinstance(path, str | os.PathLike):
+            raise StudioError(f"a collection is opened by its path, not {path!r}")
         self._database = Database(
             Path(path), partial(upgrade, progress=progress), create=create, read_only=read_only
         )
@@ -100,6 +114,12 @@ class Collection:
 
     def __repr__(self) -> str:
         return f"Collection({str(self.path)!r})"
+
+    def __len__(self) -> int:
+        return self.count()
+
+    def __bool__(self) -> bool:
+        return True  # even when empty, and without a query
 
     def close(self) -> None:
         self._database.close()
@@ -138,7 +158,7 @@ class Collection:
         """Within a scope, only the categories that it has."""
         scope = conditions(where)
         counts: dict[Any, int] = {} if scope else dict.fromkeys(self.facts(CATEGORY), 0)
-        test, values = where_clause(scope, self.fields())
+        test, values = self._clause(scope)
         counts |= self._rows(
             f"SELECT label, count(*) FROM sketch WHERE {test if scope else 'removed = 0'}"
             " GROUP BY label",
@@ -159,7 +179,7 @@ class Collection:
     ) -> Ints:
         """By the field `order`, blanks last; else as the last `Among` has them, or as imported."""
         scope, fields = conditions(where), self.fields()
-        test, values = where_clause(scope, fields)
+        test, values = self._clause(scope)
         if order:
             key = fields.named(order)
             by = f"lower({key.sql})" if key.type == "text" else key.sql
@@ -173,14 +193,13 @@ class Collection:
         return ids[::-1].copy() if descending else ids
 
     def count(self, where: Filter = None) -> int:
-        test, values = where_clause(conditions(where), self.fields())
+        test, values = self._clause(where)
         return int(self._rows(f"SELECT count(*) FROM sketch WHERE {test}", values)[0][0])
 
     def counts(self, name: str, where: Filter = None, *, most: int | None = None) -> dict[Any, int]:
         """How many sketches have each value of a field, commonest first. None counts the blanks."""
-        fields = self.fields()
-        target = fields.named(name)
-        test, values = where_clause(conditions(where), fields)
+        target = self.fields().named(name)
+        test, values = self._clause(where)
         each = f"SELECT {target.sql} AS value FROM sketch WHERE {test}"
         if target.many:
             each = f"SELECT one.value FROM ({each}) AS list LEFT JOIN json_each(list.value) AS one"
@@ -197,9 +216,12 @@ class Collection:
         return self.columns([name], ids)[name]
 
     def columns(
-        self, names: Sequence[str], ids: Ids, *, as_given: bool = False
+        self, names: Sequence[str], ids: Ids, *, as_given: bool = False, stale: bool | None = None
     ) -> dict[str, list[Any]]:
-        """`values` of several fields. `as_given` spells the user's fields as their sources did."""
+        """`values` of several fields. `as_given` spells the user's fields as their sources did.
+
+        A stale result's values are blank unless `stale`, which by default is `shows_stale`.
+        """
         fields = self.fields()
         targets = [fields.named(name) for name in names]
         raw = [as_given and each.is_users for each in targets]
@@ -208,6 +230,11 @@ class Collection:
         for rows in self._batches(ids, ", ".join(sql) or "1", _VALUES_AT_ONCE):
             for column, some in zip(columns, zip(*rows, strict=True), strict=False):
                 column += some
+        keeps_stale = self.shows_stale if stale is None else stale
+        for target, column in zip(targets, columns, strict=True):
+            if not keeps_stale and len(outdated := self.results.stale_ids(target)):
+                for row in np.flatnonzero(np.isin(ids, outdated)):
+                    column[row] = None
         return {
             name: list(map(from_cell, column)) if is_raw else target.decoded(column)
             for name, target, is_raw, column in zip(names, targets, raw, columns, strict=True)
@@ -215,7 +242,7 @@ class Collection:
 
     def labelled(self, where: Filter = None) -> tuple[Ints, Labels]:
         """The ids and labels of the sketches that may be trained on."""
-        test, values = where_clause(conditions(where, LABELLED, INCLUDED), self.fields())
+        test, values = self._clause(conditions(where, LABELLED, INCLUDED))
         names: dict[str, str] = {}
         with self._database.reading() as db:
             found = db.execute(f"SELECT id, label FROM sketch WHERE {test} ORDER BY id", values)
@@ -263,7 +290,7 @@ class Collection:
 
     def copies(self, where: Filter = None) -> list[list[int]]:
         """Groups of included sketches with the very same content, oldest first."""
-        test, values = where_clause(conditions(where, INCLUDED), self.fields())
+        test, values = self._clause(conditions(where, INCLUDED))
         rows = self._rows(
             f"SELECT group_concat(id) FROM sketch WHERE {test}"
             " GROUP BY digest, crop HAVING count(*) > 1",
@@ -306,6 +333,18 @@ class Collection:
             raise StudioError(f"{path}: that is the open collection; choose another name")
         with atomically(Path(path)) as staged:
             self._database.copy_to(staged)
+
+    def _clause(self, where: Filter) -> Clause:
+        """A scope as SQL. One that would choose a sketch by a stale value is refused."""
+        scope, fields = conditions(where), self.fields()
+        test, values = where_clause(scope, fields)
+        for each in () if self.shows_stale else scope:
+            if isinstance(each, Where):
+                stale = self.results.stale_ids(target := fields.named(each.field))
+                chosen = f"SELECT 1 FROM sketch WHERE {test} AND id IN {AMONG} LIMIT 1"
+                if len(stale) and self._rows(chosen, [*values, id_list(stale)]):
+                    raise StaleError(target.name)
+        return test, values
 
     def _ids(self, sql: str, values: Any) -> Ints:
         # One string, built inside SQLite: a million Python rows would hold up the window.

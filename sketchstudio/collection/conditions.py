@@ -25,9 +25,10 @@ _OPERATORS = ("=", "!=", "<", "<=", ">", ">=", "~", "between")
 
 @dataclass(frozen=True, init=False)
 class Where:
-    """A field's value is one of several (`=`, `!=`), in a range, or contains some text (`~`).
+    """A condition: a field's value is one of several, is in a range, or contains some text.
 
-    None stands for blank. `between` takes two values, and includes both.
+    operator: `=`, `!=`, `<`, `<=`, `>`, `>=`, `between`, or `~` for text.
+    values: None stands for blank. `between` takes two values, and includes both.
     """
 
     field: str
@@ -37,6 +38,10 @@ class Where:
     def __init__(self, field: str, operator: str, *values: Any) -> None:
         if operator not in _OPERATORS:
             raise StudioError(f"{operator} is not one of {', '.join(_OPERATORS)}")
+        if operator not in ("=", "!=") and len(values) != 1 + (operator == "between"):
+            raise StudioError(
+                f"{operator} takes {'two values' if operator == 'between' else 'one'}"
+            )
         plain = tuple(value.item() if isinstance(value, np.generic) else value for value in values)
         object.__setattr__(self, "field", field)
         object.__setattr__(self, "operator", operator)
@@ -52,6 +57,9 @@ class Where:
             return cls(name, operator, given)
         [values] = csv.reader([given.replace("\n", " ")], skipinitialspace=True)
         return cls(name, operator, *(value.strip() or None for value in values or [""]))
+
+    def __repr__(self) -> str:
+        return f"ss.Where{(self.field, self.operator, *self.values)!r}"
 
     def __str__(self) -> str:
         shown = [_shown(value) for value in self.values]
@@ -94,9 +102,12 @@ class Where:
 
 @dataclass(frozen=True)
 class Search:
-    """Some text, in any case, in a name, label, tag, note or text field of the user's."""
+    """A condition: `text` occurs, in any case, in a name, label, tag, note or text field."""
 
     text: str
+
+    def __repr__(self) -> str:
+        return f"ss.Search({self.text!r})"
 
     def __str__(self) -> str:
         return f"“{self.text}”"
@@ -108,14 +119,23 @@ class Search:
 
 @dataclass(frozen=True, eq=False, init=False)
 class Among:
-    """These very sketches, such as a lasso's. They keep this order unless another is asked for."""
+    """A condition: the sketch has one of these `ids`. The scope keeps their order.
+
+    title: what the window and a result's method call them.
+    """
 
     ids: Ints = field(repr=False)
     title: str
 
     def __init__(self, ids: Ids, title: str = "chosen sketches") -> None:
-        object.__setattr__(self, "ids", np.asarray(ids, np.int64))
+        try:
+            object.__setattr__(self, "ids", np.asarray(ids, np.int64).ravel())
+        except (TypeError, ValueError):
+            raise StudioError("Among takes sketches' ids, such as a table's index") from None
         object.__setattr__(self, "title", title)
+
+    def __repr__(self) -> str:
+        return f"ss.Among({self.ids.tolist()})"
 
     def __str__(self) -> str:
         return self.title
@@ -136,11 +156,16 @@ WITH_STROKES = Where("strokes", "!=", None)
 
 def conditions(*scopes: Filter) -> tuple[Condition, ...]:
     """All of these scopes at once."""
-    return tuple(
-        Where.parse(each) if isinstance(each, str) else each
-        for scope in scopes
-        for each in ([scope] if isinstance(scope, str | Condition) else scope or ())
-    )
+    found: list[Condition] = []
+    for scope in scopes:
+        is_list = isinstance(scope, Iterable) and not isinstance(scope, str)
+        for each in scope if is_list else [scope] if scope else []:  # type: ignore[union-attr]
+            if not isinstance(each, str | Condition):
+                raise StudioError(
+                    f'where takes conditions, such as "age>=6" or Among(ids), not {each!r}'
+                )
+            found.append(Where.parse(each) if isinstance(each, str) else each)
+    return tuple(found)
 
 
 def where_clause(scope: Sequence[Condition], fields: Fields) -> Clause:

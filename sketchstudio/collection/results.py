@@ -6,13 +6,14 @@ A result is stale when the sketches of its scope, or the fields that it read, ar
 import hashlib
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import FieldType
 from sketchstudio.collection.conditions import (
     Condition,
@@ -23,10 +24,11 @@ from sketchstudio.collection.conditions import (
     where_clause,
 )
 from sketchstudio.collection.database import Connection, Database
-from sketchstudio.collection.fields import Fields
+from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.rows import AMONG, Ids
 from sketchstudio.errors import StudioError
-from sketchstudio.wording import numbered_names
+from sketchstudio.result import Note
+from sketchstudio.wording import numbered_names, some_of
 
 _TYPES: dict[str, FieldType] = {"b": "yes/no", "i": "number", "u": "number", "f": "number"}
 
@@ -69,6 +71,7 @@ class Results:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._verdicts: tuple[str, dict[str, bool]] = "", {}
 
     def provenance(self, where: Filter = None, fields: Sequence[str] = ()) -> Provenance:
         """Take it before reading the sketches, so that an edit made meanwhile counts as later."""
@@ -76,13 +79,18 @@ class Results:
             return provenance_of(db, conditions(where), fields)
 
     def is_stale(self, provenance: Provenance) -> bool:
-        with self._database.reading() as db:
-            try:
-                return (
-                    provenance_of(db, provenance.where, provenance.fields).stamp != provenance.stamp
-                )
-            except StudioError:  # a field that it used is gone, or of another type
-                return True
+        """Checking reads every sketch, so the answer is remembered until the file changes."""
+        if (mark := self._database.mark()) != self._verdicts[0]:
+            self._verdicts = mark, {}
+        verdicts, key = self._verdicts[1], provenance.to_json()
+        if key not in verdicts:
+            with self._database.reading() as db:
+                try:
+                    now = provenance_of(db, provenance.where, provenance.fields).stamp
+                except StudioError:  # a field that it used is gone, or of another type
+                    now = None
+            verdicts[key] = now != provenance.stamp
+        return verdicts[key]
 
     def save(
         self,
@@ -132,10 +140,27 @@ class Results:
     def stale_fields(self) -> set[str]:
         """The names of the fields that hold values of a stale result."""
         with self._database.reading() as db:
-            names = {each.id: each.name for each in Fields(db).values()}
-            rows = db.execute("SELECT basis, fields FROM result WHERE fields != '[]'").fetchall()
-        stale = {text: self.is_stale(Provenance.from_json(text)) for text in dict(rows)}
-        return {names[i] for text, filled in rows if stale[text] for i in json.loads(filled)}
+            fields = Fields(db).values()
+        return {each.name for each in fields if len(self.stale_ids(each, most=1))}
+
+    def stale_notes(self, fields: Iterable[Field]) -> list[Note]:
+        """What to tell someone who takes these fields away."""
+        stale = [each.name for each in fields if len(self.stale_ids(each, most=1))]
+        text = f"Stale, and so left blank, as the sketches have changed since: {some_of(stale, 8)}."
+        return [Note("stale", text)] if stale else []
+
+    def stale_ids(self, field: Field, most: int = -1) -> Ints:
+        """The sketches whose value of this field comes from a stale result."""
+        if field.kind != "result":
+            return np.empty(0, np.int64)
+        sql = "SELECT id, basis FROM result WHERE ? IN (SELECT value FROM json_each(fields))"
+        with self._database.reading() as db:
+            filling = db.execute(sql, [field.id]).fetchall()
+        stale = [number for number, text in filling if self.is_stale(Provenance.from_json(text))]
+        sql = f"SELECT id FROM result_cell WHERE field = ? AND result IN {AMONG} LIMIT ?"
+        with self._database.reading() as db:
+            rows = db.execute(sql, [field.id, json.dumps(stale), most]) if stale else ()
+            return np.fromiter((number for (number,) in rows), np.int64)
 
 
 def provenance_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str]) -> Provenance:
@@ -170,6 +195,7 @@ def store(
         array = np.asarray(values)
         field_name = f"{name}.{column}" if name else column
         filled[_result_field(db, field_name, _TYPES.get(array.dtype.kind, "text"))] = array
+    record = json.dumps(summary, default=vars)
     number = db.execute(
         "INSERT INTO result VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
         [
@@ -178,7 +204,7 @@ def store(
             name,
             provenance.to_json(),
             json.dumps(list(filled)),
-            json.dumps(summary),
+            record,
             arrays,
         ],
     ).lastrowid

@@ -32,7 +32,7 @@ _HEADING = 18
 def styles_figure(categories: Sequence[CategoryStyles], collection: Collection) -> Figure:
     """One contact sheet, with the categories whose styles are clearest first."""
     ranked = sorted(categories, key=lambda found: (-(found.silhouette or 0), found.category))
-    return ContactSheet([style for found in ranked for style in named_styles(collection, found)])
+    return ContactSheet([style for found in ranked for style in named_styles(found)])
 
 
 def silhouette_against_k(found: CategoryStyles) -> CurveChart:

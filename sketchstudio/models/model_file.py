@@ -31,6 +31,9 @@ _HEADER: dict[str, type | tuple[type, ...]] = {
 
 
 def save_model(recogniser: Recogniser, path: Path | str) -> None:
+    """Write a trained model to a `.sketchmodel` file, which `load_recogniser` reads."""
+    if not isinstance(recogniser, Recogniser):
+        raise StudioError(f"only what train returns can be saved, not {recogniser!r}")
     classifier = recogniser.classifier
     kind = next((k for k, each in RECORDS.items() if each.estimator is type(classifier)), None)
     if kind is None:

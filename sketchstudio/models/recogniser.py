@@ -15,6 +15,7 @@ from sketchstudio.features.base import Features
 from sketchstudio.features.catalogue import feature_set
 from sketchstudio.features.fingerprints import belongs_to
 from sketchstudio.models.base import Classifier
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
 
@@ -48,7 +49,9 @@ class Recognition(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Recogniser:
+class Recogniser(Result):
+    """A trained model, which guesses what sketches show."""
+
     title: str
     features: str
     classifier: Classifier
@@ -63,6 +66,19 @@ class Recogniser:
     """Other names for categories, each with the classifier's own."""
     columns: Mapping[str, int] | None = None
     """The names to answer with, each with its column of the classifier's. None: all its own."""
+    model: str = ""
+    """Its kind's name in the catalogue, if it has just been trained."""
+    notes: tuple[Note, ...] = ()
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def method(self) -> str:
+        return self.description
+
+    def records(self) -> list[Record]:
+        return [{"model": self.model, "features": self.features, "description": self.description}]
 
     @property
     def categories(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sketchstudio.session.events import Event
 from sketchstudio.session.session import Change, Session
-from sketchstudio.tasks.reviewing import OWN_LABELS, Backlog, suggest
+from sketchstudio.tasks.reviewing import OWN_LABELS, Backlog, suggest_for
 
 
 class LiveBacklog(Backlog):
@@ -41,7 +41,7 @@ class LiveBacklog(Backlog):
         source = self.source
         if not self.is_learning and self.is_due(ids, self._session.overview):
             self._job.run(
-                lambda collection, progress: suggest(collection, ids, source, progress),
+                lambda collection, progress: suggest_for(collection, ids, source, progress),
                 self.add_suggestions,
                 title="Suggesting labels",
                 on_end=self.learned.emit,

@@ -26,6 +26,10 @@ class Document:
 
     collection: Collection
 
+    def __setattr__(self, name: str, collection: Collection) -> None:
+        collection.shows_stale = True
+        super().__setattr__(name, collection)
+
 
 @dataclass(eq=False)
 class Job:

@@ -28,7 +28,7 @@ from sketchstudio.result import Call, Result
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_STANDS_FOR: dict[Any, Any] = {int: Integral, float: Real, bool: bool | np.bool_}
+_STANDS_FOR: dict[Any, Any] = {int: Integral, float: Real, bool: Integral | np.bool_}
 _WORDS = {int: "a whole number", float: "a number", bool: "True or False", str: "text"}
 _running: ContextVar[Call | None] = ContextVar("running", default=None)
 
@@ -63,7 +63,7 @@ def task(**aliases: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
             finally:
                 _running.reset(token)
             if isinstance(result, Result):
-                object.__setattr__(result, "call", call)  # results may be frozen
+                vars(result).update(call=call, collection=bound.arguments.get("collection"))
             return result
 
         checked.aliases = aliases  # type: ignore[attr-defined]

@@ -46,7 +46,7 @@ def test_a_figure_needs_no_display(collection, tmp_path):
     arguments = ["styles", collection.path, "--category", "house", "--figure", out]
     command = [sys.executable, "-m", "sketchstudio", *arguments, "--figure-size", "127x50.8"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stderr.strip()) == (0, f"Wrote {out}")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (0, f"Wrote {out}")
     with Image.open(out) as image:
         assert image.size == (1500, 600)
         assert image.info["dpi"] == pytest.approx((300, 300), abs=0.1)

@@ -46,7 +46,7 @@ def test_evaluate_under_each_protocol(run, collection, tmp_path):
 def test_similar_map_and_suggest(run, collection):
     found, said = run("similar", "mug/round-1", "--top", 3, "--features", "hog-bof")
     assert [each["name"][:9] for each in found if each["similarity"] < 1] == ["mug/round"] * 3
-    assert said == "Among 48 sketches, by hog-bof features.\n"
+    assert said == "Ranked by cosine among 47 sketches, by hog-bof features.\n"
     placed, _ = run("map", "--features", "layout", "--where", "label=mug")
     assert len({(each["x"], each["y"]) for each in placed}) == 12
     collection.edit.label([1], None)

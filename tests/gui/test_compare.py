@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from sketchstudio import Collection, Where, compare, import_sources
 from sketchstudio.session import Scope
-from sketchstudio.tasks.comparing import Design, recognisability_field
+from sketchstudio.tasks.comparing import Design, recognisability
 from tests.drawing_study import write_study
 
 
@@ -30,7 +30,7 @@ def slow(researcher, monkeypatch):
     """Compare is open, and measuring recognisability until `go` is set."""
     gate, real = (
         SimpleNamespace(go=threading.Event(), calls=0),
-        recognisability_field.recognisability,
+        recognisability.recognisability,
     )
 
     def held(*arguments, progress, **options):
@@ -39,7 +39,7 @@ def slow(researcher, monkeypatch):
             progress.check()
         return real(*arguments, progress=progress, **options)
 
-    monkeypatch.setattr(recognisability_field, "recognisability", held)
+    monkeypatch.setattr(recognisability, "recognisability", held)
     QTest.mouseClick(researcher.window.rail["compare"], Qt.MouseButton.LeftButton)
     researcher.until(lambda: gate.calls)
     return gate

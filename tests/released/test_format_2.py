@@ -41,7 +41,7 @@ def test_saved_results_are_kept(study):
     (run,) = saved_runs(study)
     assert run.evaluation.confusion.sum() == 26
     assert len(saved_map(study).ids) == 28
-    assert auditing.saved_audit(study).findings
+    assert auditing.Audit.load(study).findings
     for kind in ("evaluation", "styles", "map", "audit", "suggestion", "recognisability"):
         (saved,) = study.results.listed(kind).values()
         assert not study.results.is_stale(saved.provenance), kind

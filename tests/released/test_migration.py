@@ -30,7 +30,7 @@ def check_whole(collection):
     assert collection.entry(13).fields == HIDDEN
     assert collection.ids(["countrycode=NA", "timestamp=2017-03-08", "width_2>5"]).tolist() == [13]
     assert table(collection).duration[1] > 0
-    assert collection.values("knn.prediction", [3]) == ["house"]
+    assert table(collection, stale=True)["knn.prediction"][3] == "house"
     assert collection.values("earlier.confidence", [1]) == [pytest.approx(0.8591, abs=1e-4)]
     assert collection.history.next_undo().title == "Label 1 sketch “cod”"
 

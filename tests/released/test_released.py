@@ -34,10 +34,8 @@ def test_a_format_1_collection_opens_whole(tmp_path):
         assert collection.entry(2).excluded
         assert collection.entry(13).sketch.picture.startswith(b"\x89PNG")
         assert evaluating.saved_runs(collection)[0].evaluation.confusion.sum() == 12
-        assert clustering.style_names(
-            collection, clustering.category_styles(collection, "house")
-        ) == ["cottage"]
+        assert clustering.category_styles(collection, "house").names() == ["cottage"]
         assert len(mapping.saved_map(collection).ids) == 12
-        assert "copy" in [each.name for each in auditing.saved_audit(collection).findings]
+        assert "copy" in [each.name for each in auditing.Audit.load(collection).findings]
         collection.history.undo()
         assert collection.entry(1).label == "fish"

@@ -10,7 +10,7 @@ from sketchstudio.tasks.reviewing import auditing
 
 
 def findings(collection, kind):
-    return [each for each in auditing.saved_audit(collection).findings if each.kind == kind]
+    return [each for each in auditing.Audit.load(collection).findings if each.kind == kind]
 
 
 def test_a_swapped_label_tops_the_audit_and_accepting_records_the_model(collection):
@@ -35,9 +35,9 @@ def test_a_swapped_label_tops_the_audit_and_accepting_records_the_model(collecti
 def test_any_edit_to_what_was_audited_makes_it_stale(collection, edit):
     auditing.audit(collection, "layout")
     collection.edit.note([9], "a note changes no finding")
-    assert not auditing.saved_audit(collection).stale
+    assert not auditing.Audit.load(collection).stale
     edit(collection)
-    assert auditing.saved_audit(collection).stale
+    assert auditing.Audit.load(collection).stale
 
 
 def test_a_rename_does_not_leave_suggestions_of_the_old_name(collection):
@@ -88,7 +88,7 @@ def test_rarity_alone_is_no_evidence(tmp_path, rare):
             Entry(str(n), Sketch.from_strokes(list(each)), "dog" if n < rare else "cat")
             for n, each in enumerate(strokes)
         )
-        method = auditing.audit(collection, "layout").method
+        method = auditing.audit(collection, "layout").details
         assert collection.count("audit.prediction=dog") == 0
         assert findings(collection, "label") == []
     assert ("Too few sketches to check the labels of: dog" in method) == (rare == 3)
@@ -98,7 +98,7 @@ def test_a_stranger_is_an_outlier(collection):
     collection.add([Entry("stranger", draw("sun", "rays"), "house")])
     found = auditing.audit(collection, "hog-bof", where="label=house")
     assert [each.name for each in found.findings] == ["stranger"]
-    assert "13 sketches by hog-bof features, where label = house" in found.method
+    assert "13 sketches by hog-bof features, where label = house" in found.details
 
 
 def test_a_model_that_is_unsure_doubts_only_labels_below_chance():

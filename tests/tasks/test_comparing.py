@@ -11,7 +11,7 @@ from sketchstudio.tasks.comparing import (
     choices,
     compare_groups,
     portraits,
-    recognisability_field,
+    recognisability,
 )
 from tests.drawing_study import write_study
 
@@ -39,9 +39,9 @@ def with_fields(tmp_path, entries):
 
 @pytest.fixture
 def measurings(monkeypatch):
-    calls, real = [], recognisability_field.recognisability
+    calls, real = [], recognisability.recognisability
     monkeypatch.setattr(
-        recognisability_field, "recognisability", lambda *a, **k: calls.append(k) or real(*a, **k)
+        recognisability, "recognisability", lambda *a, **k: calls.append(k) or real(*a, **k)
     )
     return calls
 
@@ -143,7 +143,7 @@ def test_recognisability_rises_with_age_and_is_measured_once(study, measurings):
 
 
 def test_a_large_collection_is_measured_only_in_scope(study, measurings, monkeypatch):
-    monkeypatch.setattr(recognisability_field, "_MEASURED_WHOLE", 10)
+    monkeypatch.setattr(recognisability, "_MEASURED_WHOLE", 10)
     compare(study, "recognisability", where="age>4")
     compare(study, "recognisability", where="age=9")
     assert (len(measurings), study.count("recognisability>=0")) == (1, 32)

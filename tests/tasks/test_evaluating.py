@@ -16,7 +16,6 @@ from sketchstudio.tasks.evaluating import (
     evaluate,
     evaluate_model,
     evaluate_predictions,
-    forget_run,
     saved_runs,
 )
 from sketchstudio.tasks.training import train
@@ -59,14 +58,14 @@ def test_each_run_has_fields_of_its_own(collection):
         f"mug → bicycle {knn.evaluation.confidence[0]:.0%}",
         "",
     ]
-    forget_run(collection, knn)
+    collection.results.delete(knn.kind, knn.key)
     assert "knn.fold" not in collection.fields()
     assert "gda.fold" in collection.fields()
 
 
 def test_a_scope_is_evaluated_alone_and_only_edits_in_it_make_it_stale(collection):
     (run,) = evaluate(collection, "knn", "layout", where="label=fish,mug", folds=2)
-    assert "24 sketches in 2 categories, where label = fish, mug" in run.method
+    assert "24 sketches in 2 categories, where label = fish, mug" in run.details
     collection.edit.label([1], "house")
     assert not saved_runs(collection)[0].stale
 
@@ -88,7 +87,7 @@ def test_unlabelled_excluded_and_tiny_categories(collection):
     collection.edit.exclude([4])
     for run in evaluate(collection, ["ova-svm", "hierarchical-svm"], "layout"):
         assert len(run.ids) == 45
-        assert "one sketch each: alone" in run.method
+        assert "one sketch each: alone" in run.details
 
 
 def test_one_category_gets_a_reason(collection):
@@ -124,7 +123,7 @@ def test_a_group_stays_in_one_fold(collection):
     fill(collection, "child", children)
     (run,) = evaluate(collection, "knn", "layout", group="child")
     assert len(set(zip(children, run.evaluation.fold_of, strict=True))) == 6
-    assert "6-fold cross-validation on 48 sketches in 4 categories, grouped by child" in run.method
+    assert "6-fold cross-validation on 48 sketches in 4 categories, grouped by child" in run.details
     with pytest.raises(StudioError, match="two values of label"):
         evaluate(collection, "knn", "layout", group="label")
 
@@ -132,7 +131,12 @@ def test_a_group_stays_in_one_fold(collection):
 def test_recognisability_comes_from_a_model_that_never_met_the_child(collection):
     fill(collection, "child", [f"c{number // 8}" for number in range(48)])
     collection.edit.label([1], "mug")
-    ids, probability, method = recognisability(collection, unit="child", features="hog-bof")
+    found = recognisability(collection, unit="child", features="hog-bof")
+    ids, probability, method = (
+        found.values.ids,
+        found.values.values["recognisability"],
+        found.method,
+    )
     assert ids.tolist() == list(range(1, 49))
     assert probability[0] < 0.1 < 0.8 < np.median(probability)
     assert "6 folds grouped by child" in method
@@ -143,8 +147,8 @@ def test_a_split_trains_on_one_side_and_tests_on_the_other(collection):
     collection.edit.label([48], "unmet")
     (run,) = evaluate(collection, "ova-svm", split="part")
     assert (run.ids.tolist(), run.mistakes.tolist()) == (list(range(33, 49)), [48])
-    assert "tested on 16 sketches in 5 categories" in run.method
-    assert "1 sketch of categories that the model does not know (unmet)" in run.method
+    assert "tested on 16 sketches in 5 categories" in run.details
+    assert "1 sketch of categories that the model does not know (unmet)" in run.details
     assert len(run.exemplars()) == len(run.evaluation.categories) == 5
     with pytest.raises(StudioError, match="has label = train, only bicycle"):
         evaluate(collection, "knn", split="label")
@@ -165,7 +169,7 @@ def test_a_saved_model_is_scored_on_what_it_has_not_seen(collection, tmp_path):
     save_model(train(collection, "ova-svm", "hog-bof", where="name~-1"), tmp_path / "some.model")
     (run,) = evaluate(collection, [str(tmp_path / "some.model")])
     assert (len(run.ids), run.in_sample, run.evaluation.train_accuracy) == (40, False, None)
-    assert "Left out: 8 sketches that the model or its features learned from" in run.method
+    assert "Left out: 8 sketches that the model or its features learned from" in run.details
     assert run.evaluation.test_accuracy > 0.9
     assert collection.count("some.prediction!=") == 40
     assert evaluate_model(collection, tmp_path / "some.model", where="name~-1").in_sample
@@ -174,8 +178,8 @@ def test_a_saved_model_is_scored_on_what_it_has_not_seen(collection, tmp_path):
 def test_a_trained_model_chooses_among_its_own_categories_or_the_labels(collection):
     collection.edit.label([1, 2], "gizmo")
     whole, limited = (evaluate_model(collection, "fast", among_labels=each) for each in (0, 1))
-    assert "choosing among 397 categories" in whole.method
-    assert "choosing among 4 categories" in limited.method
+    assert "choosing among 397 categories" in whole.details
+    assert "choosing among 4 categories" in limited.details
     assert set(limited.evaluation.categories) == {*collection.overview().categories}
     assert whole.evaluation.test_accuracy <= limited.evaluation.test_accuracy <= 46 / 48
     assert len(saved_runs(collection)) == 2
@@ -205,7 +209,7 @@ def test_a_file_of_vectors_is_a_feature_set(collection, tmp_path):
     np.savez(tmp_path / "own.npz", names=collection.values("name", ids), vectors=own)
     (run,) = evaluate(collection, "ova-svm", tmp_path / "own.npz", folds=3)
     assert (run.evaluation.test_accuracy, run.can_train) == (1, False)
-    assert "Left out: 24 sketches with no vector" in run.method
+    assert "Left out: 24 sketches with no vector" in run.details
 
 
 @pytest.mark.parametrize(

@@ -51,14 +51,14 @@ def test_random_labels_on_sketches_present_twice_score_at_chance(doubled, monkey
         assert result.confidence.mean() < 0.4, run.model
         assert np.array_equal(result.fold_of[::2], result.fold_of[1::2])
     assert run.copies == 120
-    assert "share a fold (120 copies)" in run.method
+    assert "share a fold (120 copies)" in run.details
 
 
 def test_copies_fool_no_inner_hold_out_audit_or_measure(doubled):
     unseen = Sketch.from_strokes([np.array([[0, 0], [200, 30], [90, 250]])])
     assert train(doubled, "knn", "layout").guess([unseen])[0][0].probability < 0.4
-    assert recognisability(doubled, features="layout").probability.mean() < 0.3
-    assert "(120 copies)" in audit(doubled, "layout").method
+    assert recognisability(doubled, features="layout").values.values["recognisability"].mean() < 0.3
+    assert "(120 copies)" in audit(doubled, "layout").details
     guessed = np.array(doubled.values("audit.prediction", doubled.ids()))
     assert np.mean(guessed == np.repeat(LABELS, 2)) < 0.36
 
@@ -69,13 +69,18 @@ def test_copies_in_different_groups_neither_leak_nor_chain_the_groups(doubled):
     (run,) = evaluate(doubled, "knn", "layout", group="child")
     assert (run.evaluation.folds, run.copies) == (6, 120)
     assert run.evaluation.test_accuracy < 0.36
-    assert recognisability(doubled, unit="child", features="layout").probability.mean() < 0.3
+    assert (
+        recognisability(doubled, unit="child", features="layout")
+        .values.values["recognisability"]
+        .mean()
+        < 0.3
+    )
 
 
 def test_a_split_does_not_train_on_copies_of_its_test_sketches(doubled):
     (run,) = evaluate(doubled, "knn", "layout", split="side")
     assert run.evaluation.test_accuracy < 0.45
-    assert "Left out: 40 sketches of the training side" in run.method
+    assert "Left out: 40 sketches of the training side" in run.details
 
 
 def test_plain_shapes_that_everyone_draws_alike_are_not_copies(tmp_path):
@@ -98,7 +103,7 @@ def test_labels_accepted_from_a_model_are_never_tested_on(collection):
     collection.edit.accept(dict.fromkeys(range(1, 9), "fish"))
     for run in (*evaluate(collection, "knn", "layout"), evaluate_model(collection, "ova-svm")):
         assert run.ids.tolist() == list(range(9, 49))
-        assert "Left out: 8 sketches with a label accepted from a model" in run.method
+        assert "Left out: 8 sketches with a label accepted from a model" in run.details
 
 
 def test_the_baseline_is_always_guessing_the_commonest_label(collection):

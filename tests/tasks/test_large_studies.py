@@ -41,12 +41,12 @@ def test_models_that_stream_use_every_sketch_and_score_as_in_memory(collection, 
         collection, [*models, "neural-net", "ova-svm"], "layout", folds=3, split=split
     )
     for before, after in zip(in_memory, streamed, strict=True):
-        assert after.method == before.method == net.method
+        assert after.details == before.details == net.details
         assert np.array_equal(after.evaluation.guesses, before.evaluation.guesses)
         assert np.allclose(after.evaluation.confidence, before.evaluation.confidence, atol=0.01)
     assert net.evaluation.test_accuracy > 0.9
-    assert "sample" not in net.method
-    assert "a stratified sample of 30 of" in svm.method
+    assert "sample" not in net.details
+    assert "a stratified sample of 30 of" in svm.details
 
 
 def test_training_says_when_its_model_takes_a_sample(collection, shrink):
@@ -68,7 +68,8 @@ def test_ridge_by_batches_is_ridge_regression(shrink):
 def test_the_audit_of_a_large_collection_judges_every_label(collection, shrink):
     shrink()
     collection.edit.label([1], "mug")
-    findings, method, _ = audit(collection, "hog-bof")
+    found = audit(collection, "hog-bof")
+    findings, method = found.findings, found.details
     assert (findings[0].id, findings[0].suggested) == (1, "bicycle")
     assert "one Gaussian per category" in method
     assert collection.count("audit.prediction=") == 0

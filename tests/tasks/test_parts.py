@@ -41,7 +41,7 @@ def test_the_command_names_every_stroke_of_what_has_no_parts_and_changes_nothing
     assert (len(found), empty.revision()) == (10, before)
     right = [np.equal(found[entry.name], names(entry)) for entry in fish[-2:]]
     assert np.concatenate(right).mean() > 0.9
-    assert "16 sketches, as none has parts among mug" in err
+    assert "16 sketches as none has parts among mug" in err
 
 
 def test_left_is_told_from_right_and_odd_drawings_get_an_answer(empty):
@@ -63,7 +63,7 @@ def test_left_is_told_from_right_and_odd_drawings_get_an_answer(empty):
     *found, dot = (result := suggest_parts(empty)).sketches
     assert [each.parts for each in found] == [names(each) for each in faces[4:]]
     assert np.isfinite(dot.probabilities).all()
-    assert "1 sketch of over 300 strokes" in result.method
+    assert "1 sketch of over 300 strokes" in result.details
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

@@ -24,7 +24,7 @@ def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collectio
     assert found.similarity.tolist() == sorted(found.similarity, reverse=True)
     fish = similar(collection, "mug/round-1", 20, "hog-bof", where="label=fish")
     assert collection.values("label", fish.ids) == ["fish"] * 12
-    assert found.method == "Among 48 sketches, by hog-bof features."
+    assert found.details == "Ranked by cosine among 47 sketches, by hog-bof features."
     with pytest.raises(StudioError, match="no sketch is called cup"):
         similar(collection, "cup")
 
@@ -60,7 +60,7 @@ def test_what_reports_no_score_uses_learned_features_even_on_seen_sketches(colle
     monkeypatch.setattr(leakage, "is_in_sample", lambda *_: True)
     assert leakage.default_features(collection, collection.ids()) == "hog-bof"
     assert index_if_quick(collection).features == "network"
-    assert make_map(collection).description.endswith("by network")
+    assert make_map(collection).method.endswith("by network.")
 
 
 def nearest_labels(collection, layout, rows, among):
@@ -72,7 +72,7 @@ def nearest_labels(collection, layout, rows, among):
 def test_sketches_that_are_not_landmarks_are_placed_with_their_like(collection, monkeypatch):
     monkeypatch.setattr(mapping, "LANDMARKS", 32)
     layout, rows = make_map(collection, "hog-bof"), np.arange(48)
-    assert layout.description == "t-SNE of 48 sketches, by hog-bof, through 32 landmarks"
+    assert layout.method == "t-SNE of 48 sketches, by hog-bof, through 32 landmarks."
     assert len(np.unique(layout.positions, axis=0)) == 48
     assert nearest_labels(collection, layout, rows, rows) == collection.values("label", layout.ids)
 
@@ -83,7 +83,7 @@ def test_a_few_new_sketches_join_the_map_and_many_get_a_new_one(collection):
     second = make_map(collection, "hog-bof")
     assert np.array_equal(second.positions[:48], first.positions)
     assert nearest_labels(collection, second, np.array([48]), np.arange(48)) == ["mug"]
-    assert second.description.endswith("1 joined later")
+    assert second.method.endswith("1 joined later.")
     assert not saved_map(collection).stale
     collection.add(Entry(f"sun {n}", draw("sun", "rays", n)) for n in range(20))
-    assert "joined" not in make_map(collection, "hog-bof").description
+    assert "joined" not in make_map(collection, "hog-bof").method

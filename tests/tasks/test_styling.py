@@ -24,7 +24,7 @@ def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collec
     collection.edit.label(found.clusters[0][-1:], "hut")
     assert clustering.style_summaries(collection, "hog-bof")["house"].stale
     fresh = clustering.category_styles(collection, "house")
-    assert clustering.style_names(collection, fresh) == [None, "cottage"]
+    assert fresh.names() == [None, "cottage"]
     clustering.tag_styles(collection, fresh)
     assert set(collection.ids("tags=cottage")) == set(found.clusters[0][:-1])
 
@@ -37,12 +37,12 @@ def test_the_users_k_and_name_outlast_excluding_any_sketch_and_undoing_that(coll
     clustering.name_style(collection, found, 0, "cottage")
     collection.edit.exclude(found.clusters[0][:1], True)
     fresh = clustering.category_styles(collection, "house")
-    assert (fresh.k, clustering.style_names(collection, fresh).count("cottage")) == (k, 1)
+    assert (fresh.k, fresh.names().count("cottage")) == (k, 1)
     collection.history.undo(collection.history.next_undo())
     again = clustering.category_styles(collection, "house")
-    assert clustering.style_names(collection, again) == ["cottage", *[None] * (k - 1)]
+    assert again.names() == ["cottage", *[None] * (k - 1)]
     clustering.name_style(collection, again, 0, "")
-    assert clustering.style_names(collection, again) == [None] * k
+    assert again.names() == [None] * k
 
 
 def test_the_style_field_follows_names_and_the_last_clustering(collection):

@@ -1,11 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from sketchstudio.analysis.spreading import clusters, spread_labels
 from sketchstudio.collection import Overview
 from sketchstudio.models.recogniser import Guess
-from sketchstudio.tasks.reviewing import Backlog, suggest, suggesting
-from sketchstudio.tasks.reviewing.suggesting import ACCEPTED_TRUST, Suggestions
+from sketchstudio.tasks.reviewing import Backlog, suggest, suggest_for, suggesting
+from sketchstudio.tasks.reviewing.suggesting import ACCEPTED_TRUST
 
 
 def blobs(classes=6, each=60, spread=1.0):
@@ -18,7 +20,9 @@ def test_suggestions_come_from_the_labels_so_far_and_change_none(collection):
     collection.edit.rename_categories({"fish": "glub"})
     hidden = collection.ids("label=glub")[:4].tolist()
     collection.edit.label(hidden, None)
-    assert [best.label for best, *_ in suggest(collection, hidden).guesses.values()] == ["glub"] * 4
+    assert [best.label for best, *_ in suggest_for(collection, hidden).guesses.values()] == [
+        "glub"
+    ] * 4
     assert list(suggest(collection, where="name~-1").guesses) == hidden[:2]
     assert collection.ids("suggestion.label=glub").tolist() == hidden[:2]
     assert collection.ids("label=").tolist() == hidden
@@ -30,7 +34,7 @@ def test_sketches_beyond_those_learned_from_get_suggestions_too(collection, entr
     collection.edit.label(range(17, 49), None)
     found = suggest(collection)
     assert [best.label for best, *_ in found.guesses.values()] == [e.label for e in entries[16:]]
-    assert "8 of 16 labels and 16 unlabelled" in found.method
+    assert "8 of 16 labels and 16 unlabelled" in found.details
 
 
 def test_a_category_with_many_labels_does_not_snowball():
@@ -68,7 +72,7 @@ def test_categories_take_turns_and_a_cancelled_lesson_is_not_restarted():
     backlog, ids = Backlog(), list(range(10))
     assert [backlog.is_due(ids, Overview()) for _ in range(2)] == [True, False]
     guesses = {i: [Guess("cat" if i else "dog", 0.5 + i / 100)] for i in ids}
-    backlog.add_suggestions(Suggestions(guesses, ""))
+    backlog.add_suggestions(SimpleNamespace(guesses=guesses, details=""))
     groups, turns = backlog.groups(ids), []
     for _ in range(4):
         turns.append(backlog.next_label(groups))

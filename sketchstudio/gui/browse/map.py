@@ -100,7 +100,7 @@ class MapPanel(View):
         self._set_busy(True)
         self.session.start(
             "Making the map",
-            lambda c, progress: make_map(c, features, progress, where=where, anew=anew),
+            lambda c, progress: make_map(c, features, where=where, anew=anew, progress=progress),
             lambda _: self.session.refresh(),
             on_end=lambda: self._set_busy(False),
         )
@@ -129,7 +129,7 @@ class MapPanel(View):
         layout, figure = loaded
         self._is_stale = layout.stale
         self._remake.setToolTip("Bring the map up to date" if layout.stale else _AGAIN)
-        self._about.setText(("Out of date. " if layout.stale else "") + layout.description)
+        self._about.setText(("Out of date. " if layout.stale else "") + layout.method)
         self._mask(figure)
 
     def _follow_scope(self, scope: Scope) -> None:

@@ -95,7 +95,7 @@ class AnswerPanel(QWidget):
 
     def _show_notes(self) -> None:
         if figure := self.plot.figure:
-            notes = list(figure.found.notes)
+            notes = [figure.found.details]
             is_cut = np.count_nonzero(figure.found.estimates.n) > _MOST_TABLE_ROWS
             if is_cut and self.tabs.currentIndex() == 1:
                 notes.append(f"These are the first {_MOST_TABLE_ROWS:,} rows. Export has them all.")

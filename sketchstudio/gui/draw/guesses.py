@@ -13,13 +13,19 @@ from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.locations import write_file
 from sketchstudio.models.model_file import SUFFIX as MODEL_SUFFIX
+from sketchstudio.models.model_file import load_model
 from sketchstudio.models.recogniser import Recognition
 from sketchstudio.session import Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.classifying import Vocabulary, known_categories, recognise
-from sketchstudio.tasks.importing import add_to_library
-from sketchstudio.tasks.training import DEFAULT_MODEL, Listed, available_models, model_path
+from sketchstudio.tasks.training import (
+    DEFAULT_MODEL,
+    Listed,
+    available_models,
+    keep_in_library,
+    model_path,
+)
 
 _MOST_COMPARED = 3
 _WAITING = "Guesses appear as you draw"
@@ -100,7 +106,7 @@ class GuessPanel(QWidget):
 
     def add_model(self, path: Path) -> None:
         job = Job("Adding the model", lambda kept: self._session.set_model(str(kept)))
-        self._session.jobs.start(lambda _: add_to_library(path), job)
+        self._session.jobs.start(lambda _: keep_in_library(load_model(path)), job)
 
     def _guess(self) -> None:
         sketch, vocabulary, self._behind = self._sketch, self._vocabulary, False

@@ -121,7 +121,7 @@ class Results(QWidget):
         self.table.scrollTo(self.table.currentIndex())
         self._title.setText(run.title)
         self._train.setVisible(run.can_train)
-        self.method.setText(run.method)
+        self.method.setText(run.details)
         set_optional_text(self.stale, _STALE if run.stale else "")
         self.findings.setText(" ".join(_findings(run)))
         self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")

@@ -295,7 +295,7 @@ class ModelsView(AnalysisView):
 
     def _forget(self) -> None:
         if run := self.run:
-            self.session.store(lambda collection: evaluating.forget_run(collection, run))
+            self.session.store(lambda collection: collection.results.delete(run.kind, run.key))
 
 
 def _is_same(first: Run, second: Run) -> bool:

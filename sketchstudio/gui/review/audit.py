@@ -106,7 +106,7 @@ class AuditPanel(QueueView):
         self._set_running(True)
         self.session.start(
             "Auditing",
-            lambda c, progress: reviewing.audit(c, features, progress, where=where),
+            lambda c, progress: reviewing.audit(c, features, where=where, progress=progress),
             lambda _: self._start_afresh(),
             on_end=lambda: self._set_running(False),
         )

@@ -16,7 +16,7 @@ def announce_import(window: QWidget, session: Session, report: ImportReport) -> 
     notices: dict[str, Sequence[Notice]] = {
         "Unreadable": report.problems,
         "Skipped": report.skipped_files,
-        "Note": report.notes,
+        "Note": report.remarks,
     }
     rows = [
         Row(notice, (notice.name, outcome, notice.reason))

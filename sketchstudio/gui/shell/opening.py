@@ -257,7 +257,7 @@ class CollectionOpener:
                 paths,
                 **chosen,
                 label=label,
-                per_category=per_category,
+                first=per_category,
                 progress=progress,
             )
 

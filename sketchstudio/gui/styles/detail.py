@@ -1,5 +1,7 @@
 """Everything about one category's styles."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -105,7 +107,7 @@ class StyleDetail(QWidget):
         )
         if not same:
             self._rebuild(found)
-        self._names_job.read(lambda c, _: styles.style_names(c, found), self._show_names)
+        self._names_job.read(lambda c, _: replace(found, collection=c).names(), self._show_names)
 
     def tag(self) -> None:
         if not any(each.name.text() for each in self.rows):

@@ -1,6 +1,6 @@
 """A collection as people read it: its table, its fields' summaries and its thumbnails."""
 
-from sketchstudio.tasks.browsing.frames import table
+from sketchstudio.tasks.browsing.frames import info, table
 from sketchstudio.tasks.browsing.previews import cleaned_picture, preview
 from sketchstudio.tasks.browsing.summaries import (
     Histogram,
@@ -18,6 +18,7 @@ __all__ = [
     "ValueCounts",
     "cleaned_picture",
     "histogram",
+    "info",
     "preview",
     "summarise",
     "table",

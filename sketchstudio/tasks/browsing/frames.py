@@ -1,11 +1,15 @@
 """A collection as a table, and what one of its fields holds."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sketchstudio.collection import Collection, Field, Filter, Ids
+from sketchstudio.collection import WITH_STROKES, Collection, Field, Filter, conditions
+from sketchstudio.result import Record, Result
+from sketchstudio.tasks.task import task
+from sketchstudio.wording import count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,24 +17,67 @@ if TYPE_CHECKING:
 _FLOAT_IS_EXACT = 2**53
 
 
+@dataclass(frozen=True)
+class Info(Result):
+    """What a collection holds."""
+
+    counts: dict[str, int]
+    fields: list[Record]
+
+    def __str__(self) -> str:
+        sketches, categories = self.counts["sketches"], self.counts["categories"]
+        return f"{count(sketches, 'sketch')} in {count(categories, 'category')}"
+
+    def records(self) -> list[Record]:
+        return [{**self.counts, "fields": self.fields}]
+
+
+@task()
+def info(collection: Collection, where: Filter = None) -> Info:
+    """Count what a collection holds, and list its fields.
+
+    where: which sketches to count.
+    """
+    overview, stale = collection.overview(where), collection.results.stale_fields()
+    counts = {
+        "sketches": overview.sketches,
+        "categories": len(overview.categories),
+        "with_strokes": collection.count(conditions(where, WITH_STROKES)),
+        "unlabelled": overview.unlabelled,
+        "excluded": collection.count(conditions(where, "excluded=yes")),
+    }
+    fields = [
+        {"name": f.name, "type": f.type, "kind": f.kind, "unit": f.unit, "stale": f.name in stale}
+        for f in collection.fields().values()
+    ]
+    return Info(counts, fields)
+
+
+@task()
 def table(
-    collection: Collection, where: Filter = None, fields: Sequence[str] | None = None
+    collection: Collection,
+    where: Filter = None,
+    fields: str | Sequence[str] | None = None,
+    *,
+    stale: bool = False,
 ) -> "pd.DataFrame":
-    """One row per sketch in the scope, indexed by id, with every field or those named."""
-    return table_of(collection, collection.ids(where), fields)
+    """Give a collection as a DataFrame, with one row per sketch, indexed by id.
 
-
-def table_of(
-    collection: Collection, ids: Ids, fields: Sequence[str] | None = None
-) -> "pd.DataFrame":
-    """`table` for these ids, in their order."""
+    where: which sketches.
+    fields: which columns; by default all.
+    stale: give the values of stale results too. Otherwise they are blank, and
+        `attrs["notes"]` says so.
+    """
     import pandas as pd  # here, to keep it off the window's start
 
-    known, fields = collection.fields(), [fields] if isinstance(fields, str) else fields
+    ids, known = collection.ids(where), collection.fields()
+    fields = [fields] if isinstance(fields, str) else fields
     chosen = [known.named(name) for name in (known if fields is None else fields)]
-    columns = collection.columns([each.name for each in chosen], ids)
+    columns = collection.columns([each.name for each in chosen], ids, stale=stale)
     arrays = {each.name: _typed(each, columns[each.name]) for each in chosen}
-    return pd.DataFrame(arrays, pd.Index(np.asarray(ids, np.int64), name="id"), copy=False)
+    frame = pd.DataFrame(arrays, pd.Index(np.asarray(ids, np.int64), name="id"), copy=False)
+    frame.attrs["notes"] = [] if stale else collection.results.stale_notes(chosen)
+    return frame
 
 
 def _typed(field: Field, values: list[Any]) -> Any:

@@ -1,7 +1,7 @@
 """What comparing groups gives: the estimates, the sketches behind each, and both in words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan
 from typing import Any
@@ -12,6 +12,7 @@ from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Field
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.comparing.design import Design
 from sketchstudio.wording import count
 
@@ -19,8 +20,8 @@ MOST_COLOURS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """A series is one colour's sketches, or for a text measure one of its values."""
+class Comparison(Result):
+    """Each group's estimates. A series is one colour's sketches, or one value of a text measure."""
 
     question: Design
     measure: Field
@@ -38,9 +39,17 @@ class Comparison:
     series_of: Ints
     values: Floats | None
     """None for a text measure."""
-    notes: list[str] = field(default_factory=list)
+    method: str = ""
+    notes: Sequence[Note] = ()
     stored_a_field: bool = False
     """Recognisability was measured for it, so the collection's fields have changed."""
+
+    def __str__(self) -> str:
+        by = f" by {self.question.by}" if self.question.by else ""
+        return f"{self.measure.name}{by}, of {count(len(np.unique(self.ids)), 'sketch')}"
+
+    def records(self) -> Iterator[Record]:
+        return (dict(zip(self.header, row, strict=True)) for row in self.rows())
 
     @property
     def is_shares(self) -> bool:

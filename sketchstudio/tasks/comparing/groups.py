@@ -12,15 +12,19 @@ from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import INCLUDED, Collection, Field, Fields, Filter, conditions
-from sketchstudio.errors import StudioError
+from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note
 from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison
 from sketchstudio.tasks.comparing.design import Design, is_categorical, likely_unit, names_a_person
-from sketchstudio.tasks.comparing.recognisability_field import ensure_recognisability
+from sketchstudio.tasks.comparing.recognisability import ensure_recognisability
+from sketchstudio.tasks.task import task
+from sketchstudio.tasks.training import scope_words
+from sketchstudio.tasks.vectors import FeaturesOption, features_option
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from sketchstudio.tasks.comparing.frame import ComparisonFrame
 
 _MOST_UNBINNED = 20
 _MOST_UNRANKED = 12
@@ -32,6 +36,7 @@ class NoSketchesError(StudioError):
     """The scope has no included sketch, so no other question would do better."""
 
 
+@task(binned="bins", color="colour")
 def compare(
     collection: Collection,
     measure: str,
@@ -40,22 +45,28 @@ def compare(
     unit: str | None = None,
     colour: str | None = None,
     where: Filter = None,
-    binned: bool = True,
-    features: str | None = None,
+    bins: bool = True,
+    features: FeaturesOption = None,
     progress: Progress = SILENT,
-) -> "pd.DataFrame":
-    """Each `group`'s `n`, `mean` and 95% interval, `low` to `high`, resampling `unit`.
+) -> "ComparisonFrame":
+    """Give each `group`'s `n`, `mean` and 95% interval, `low` to `high`, as a DataFrame.
 
-    A text measure has a row for each `value`, with its `count`; `mean` is then its share.
-    `features` are those of recognisability. `attrs["notes"]` says what was left out.
+    measure: any field, or `recognisability`. For text there is a row for each `value`, with its
+        `count`, and `mean` is its share.
+    by: the field that makes the groups.
+    unit: the field whose values the intervals take as independent, such as the participant.
+    colour: a field that splits each group.
+    where: which sketches.
+    bins: cut a number or date with many values into ranges.
+    features: those that recognisability is measured by.
     """
-    import pandas as pd  # here, to keep it off the window's start
+    from sketchstudio.tasks.comparing.frame import ComparisonFrame  # pandas is slow to load
 
-    question = Design(measure, by, unit, colour, binned)
-    found = compare_groups(collection, question, where, features=features, progress=progress)
-    frame = pd.DataFrame(found.rows(), columns=found.header).astype({"low": float, "high": float})
-    frame.attrs["notes"] = found.notes
-    return frame
+    design = Design(measure, by, unit, colour, bins)
+    features = features_option(collection, features, where) or None
+    return ComparisonFrame.of(
+        compare_groups(collection, design, where, features=features, progress=progress)
+    )
 
 
 def compare_groups(
@@ -67,9 +78,7 @@ def compare_groups(
     progress: Progress = SILENT,
 ) -> Comparison:
     scope = conditions(where)
-    question, method, is_new = ensure_recognisability(
-        collection, question, scope, features, progress
-    )
+    question, measured = ensure_recognisability(collection, question, scope, features, progress)
     progress.report(None, "Comparing")
     fields = collection.fields()
     measure, by, unit, colour = _fields_of(question, fields)
@@ -77,6 +86,11 @@ def compare_groups(
     question = Design(measure.name, by_name, unit_name, colour_name, question.binned)
     if is_categorical(measure) and colour:
         raise StudioError(f"the values of {measure.name} take the colours; leave out {colour.name}")
+
+    used = [each for each in (measure, by, unit, colour) if each]
+    stale = [each.name for each in used if len(collection.results.stale_ids(each, most=1))]
+    if stale and not collection.shows_stale:
+        raise StaleError(stale[0])
 
     # A sketch with no tags has none of them, which is an answer and not a blank.
     needed = [each for each in (None if measure.many else measure, by, colour) if each]
@@ -86,10 +100,17 @@ def compare_groups(
     if not (found.is_shares or found.groups.is_ordered) and len(found.sizes) > _MOST_UNRANKED:
         found = found.ranked()
     notes += _about_intervals(collection, found, columns[unit.name].count(None) if unit else 0)
-    results = {name for name in columns if fields[name].kind == "result"}
-    if results and (stale := sorted(results & collection.results.stale_fields())):
-        notes.append(f"Out of date, as the sketches have changed since: {', '.join(stale)}.")
-    return replace(found, notes=[*notes, method] if method else notes, stored_a_field=is_new)
+    if stale:
+        text = f"Out of date, as the sketches have changed since: {', '.join(stale)}."
+        notes.append(Note("stale", text))
+    method = (
+        f"{'Shares of each value' if found.is_shares else 'Means'} of {found}{scope_words(scope)},"
+        f" with 95% intervals that take each {question.unit or 'sketch'} as independent."
+    )
+    if measured:
+        method, notes = f"{method} {measured.method}", [*notes, *measured.notes]
+    is_new = measured is not None and measured.values is not None
+    return replace(found, method=method, notes=notes, stored_a_field=is_new)
 
 
 def _fields_of(
@@ -130,10 +151,11 @@ def _estimated(
 
 def _read(
     collection: Collection, scope: Filter, wanted: list[Field | None], needed: list[Field]
-) -> tuple[Ints, dict[str, list[Any]], list[str]]:
+) -> tuple[Ints, dict[str, list[Any]], list[Note]]:
     """The included sketches that have every needed value, and what was left out."""
     ids = collection.ids(conditions(scope, INCLUDED))
-    excluded = collection.count(scope) - len(ids)
+    in_scope = collection.count(scope)
+    excluded = in_scope - len(ids)
     if not len(ids):
         reason = f"all {excluded:,} are excluded" if excluded else "none matches"
         raise NoSketchesError(f"no sketches to compare: {reason}")
@@ -150,7 +172,8 @@ def _read(
             left_out.append(f"{blanks:,} with no {each.name}")
     if not len(ids):
         raise StudioError(f"no sketch has all of {', '.join(each.name for each in needed)}")
-    return ids, columns, [f"Left out: {', '.join(left_out)}."] if left_out else []
+    note = Note("left_out", f"Left out: {', '.join(left_out)}.", in_scope - len(ids))
+    return ids, columns, [note] if left_out else []
 
 
 def _grouped(
@@ -184,7 +207,7 @@ def _means(
     return found.map(lambda each: each.reshape(shape))
 
 
-def _about_intervals(collection: Collection, found: Comparison, blank_units: int) -> list[str]:
+def _about_intervals(collection: Collection, found: Comparison, blank_units: int) -> list[Note]:
     unit, notes = found.question.unit, []
     if blank_units:
         notes.append(f"Counted as one unit: {count(blank_units, 'sketch')} with no {unit}.")
@@ -198,4 +221,4 @@ def _about_intervals(collection: Collection, found: Comparison, blank_units: int
             f"The intervals take every sketch as independent, though some share a {person}:"
             " choose it as the unit."
         )
-    return notes
+    return [Note("caution", text) for text in notes]

@@ -6,8 +6,8 @@ from sketchstudio.tasks.evaluating.out_of_fold import out_of_fold_scores
 from sketchstudio.tasks.evaluating.runs import (
     PairedTest,
     Run,
+    Runs,
     compare_runs,
-    forget_run,
     latest_choices,
     saved_runs,
 )
@@ -18,11 +18,11 @@ __all__ = [
     "PairedTest",
     "Protocol",
     "Run",
+    "Runs",
     "compare_runs",
     "evaluate",
     "evaluate_model",
     "evaluate_predictions",
-    "forget_run",
     "hierarchy_of",
     "latest_choices",
     "out_of_fold_scores",

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,10 +18,10 @@ from sketchstudio.analysis.validation import (
 from sketchstudio.arrays import RowsOf
 from sketchstudio.collection import INCLUDED, LABELLED, Collection, Condition, Provenance
 from sketchstudio.collection.conditions import to_record
-from sketchstudio.errors import StudioError
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import Progress
+from sketchstudio.result import Note
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import features_named, is_in_sample, lazy_vectors
 
@@ -33,25 +34,27 @@ class Protocol:
     folds: int = 10
     seed: int = 0
 
-    def __post_init__(self) -> None:
-        if self.folds < 2:
-            raise StudioError("cross-validation needs at least two folds")
-        if self.seed < 0:
-            raise StudioError("a seed cannot be negative")
+    def to_record(self) -> dict[str, Any]:
+        """The scope is stored as a count: so many of the provenance's first conditions."""
+        return vars(self) | {"where": len(self.where)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], provenance: Provenance) -> Self:
+        return replace(cls(**record), where=provenance.where[: record["where"]])
 
     def provenance(self, collection: Collection, *also: str) -> Provenance:
         fields = ["label", "label_source", *filter(None, [self.group, self.split]), *also]
         return collection.results.provenance((*self.where, LABELLED, INCLUDED), fields)
 
     def key(self, *run: object) -> str:
-        """Under the default protocol it is the key that collection format 1 had."""
+        """A run's key. Under the default protocol it is the one that collection format 1 had."""
         choices = [self.group, self.split, self.seed, [to_record(each) for each in self.where]]
         if not any(choices):
             return json.dumps(run)
         return json.dumps([*run, hashlib.sha256(json.dumps(choices).encode()).hexdigest()[:16]])
 
-    def describe(self, opening: str, dataset: Dataset) -> str:
-        return " ".join([f"{opening}{scope_words(self.where)}.", *dataset.notes])
+    def method(self, opening: str) -> str:
+        return f"{opening}{scope_words(self.where)}."
 
 
 def prepare(
@@ -83,7 +86,7 @@ def prepare(
 
 
 class Experiment:
-    """Its models share the vectors, the folds and one kernel matrix."""
+    """Sketches made ready to test models on, which share its vectors, folds and kernel matrix."""
 
     def __init__(
         self,
@@ -100,12 +103,12 @@ class Experiment:
             opening = self._prepare_split(dataset, protocol.split, most, progress)
         else:
             opening = self._prepare_folds(dataset.sampled(most), progress)
-        self.description = protocol.describe(opening, self.tested)
+        self.method = protocol.method(opening)
         learned_from = features_named(features).trained_on
         self.in_sample = is_in_sample(dataset.collection, self.tested.ids, learned_from)
 
     def results(self, model: Classifier, progress: Progress) -> Iterator[Evaluation]:
-        """As they stand after each fold."""
+        """Train and test a model, giving its evaluation as it stands after each fold."""
         data, labels, protocol = self._test_data, self.tested.labels, self.protocol
         if protocol.split:
             yield validate_on_split(model, *self._training, data, labels, progress)
@@ -127,9 +130,12 @@ class Experiment:
             dataset.collection, dataset.ids, self.features, progress.part(0, 0.9)
         )
         tested = dataset.with_copies_grouped(vectors, progress.part(0.9, 1)).learnable(group)
-        tested = tested.noting(tested.copies_note)
+        tested = tested.noting_copies()
         if len(tested) < len(dataset):
             vectors = RowsOf(vectors, np.flatnonzero(np.isin(dataset.ids, tested.ids)))
+        if len(tested) * (1 - 1 / self.protocol.folds) > TRAINING_SAMPLE:
+            sampled = f"Training accuracy is on {TRAINING_SAMPLE:,} sketches per fold."
+            tested = tested.noting(Note("assumed", sampled))
         self.copies = tested.copies
         self.tested, self._test_data = tested, tested.pool(vectors)
         folds = min(self.protocol.folds, len(np.unique(tested.groups)))
@@ -157,7 +163,8 @@ class Experiment:
         if len(np.unique(train.labels)) < 2:
             raise train.error("the training side needs at least two categories")
         if len(train) > TRAINING_SAMPLE:
-            train = train.noting(f"Training accuracy is on {TRAINING_SAMPLE:,} sketches.")
+            sampled = f"Training accuracy is on {TRAINING_SAMPLE:,} sketches."
+            train = train.noting(Note("assumed", sampled))
         test = replace(test, groups=both.groups[in_test], notes=train.notes)
         self.tested, self.copies = test.noting_unknown(train.labels), both.copies
         self._test_data = self.tested.pool(RowsOf(vectors, np.flatnonzero(in_test)))

@@ -1,65 +1,129 @@
-"""One model's results on a collection: how they are kept, and how two are compared."""
+"""One model's results on a collection: and how two runs are compared."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 
 from sketchstudio.analysis.copies import merged
 from sketchstudio.analysis.evaluation import Evaluation, FoldReport
 from sketchstudio.analysis.significance import paired_difference
-from sketchstudio.analysis.validation import TRAINING_SAMPLE
 from sketchstudio.arrays import Ints, Mask
-from sketchstudio.collection import Collection, Columns, Ids, Provenance
-from sketchstudio.collection.results import Saved
+from sketchstudio.collection import Collection, Columns, Ids
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.evaluating.experiments import Protocol
+from sketchstudio.tasks.kept import Kept, built
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors import is_own
 
-_KIND = "evaluation"
 _TU_BERLIN_SHAPE = (250, 80)
-_IN_SAMPLE = "In-sample: the model or its features learned these labels, so scores are inflated."
+IN_SAMPLE = Note(
+    "in_sample",
+    "In-sample: the model or its features learned these labels, so scores are inflated.",
+)
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    key: str
-    """Equal for runs that replace each other."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run(Kept):
+    """One model's guesses about the sketches that it was tested on, and their scores."""
+
+    kind = "evaluation"
+
     model: str
     """A name in the catalogue, a trained model's name, a class's name, or a field of guesses."""
     title: str
-    features: str
-    protocol: str
-    ids: Ints = field(repr=False)
-    evaluation: Evaluation = field(repr=False)
+    ids: Ints
+    evaluation: Evaluation
     settings: dict[str, Any] = field(default_factory=dict)
     """Those that differ from the model's defaults."""
     from_catalogue: bool = False
     in_sample: bool = False
     copies: int = 0
     """How many sketches were the same, or nearly, as an earlier one."""
-    stale: bool = False
-    name: str | None = None
-    """What its fields' names start with, as in `ova-svm.prediction`."""
-    tested_by: Protocol | None = None
-    """None in a run from collection format 1."""
+    protocol: dict[str, Any] | None = None
+    """`Protocol.to_record`. None in a run from collection format 1."""
+
+    def __str__(self) -> str:
+        low, high = (100 * end for end in self.evaluation.interval)
+        score = f"{self.evaluation.test_accuracy:.1%} ({low:.1f} to {high:.1f})"
+        return f"{self.title}: {score}{', in-sample' * self.in_sample}{', stale' * self.stale}"
+
+    def records(self) -> list[Record]:
+        result = self.evaluation
+        return [
+            {
+                "model": self.model,
+                "features": self.features or None,
+                "run": self.name,
+                "train_accuracy": result.train_accuracy,
+                "test_accuracy": result.test_accuracy,
+                "test_spread": result.test_spread,
+                "low": result.interval[0],
+                "high": result.interval[1],
+                "baseline_accuracy": result.baseline_accuracy,
+                "top5_accuracy": result.top_accuracy(5),
+                "macro_f1": result.macro_f1,
+                "calibration_error": result.calibration_error,
+                "seconds": round(result.seconds, 3),
+                "folds": result.folds,
+                "sketches": len(self.ids),
+                "copies": self.copies,
+                "in_sample": self.in_sample,
+                "stale": self.stale,
+            }
+        ]
+
+    def columns(self) -> Columns | None:
+        result = self.evaluation
+        if self.in_sample or not result.is_complete:
+            return None
+        values = {"prediction": result.categories[result.guesses[:, 0]], "correct": result.right}
+        if not np.isnan(result.confidence).all():
+            values |= {"confidence": result.confidence, "true_probability": result.true_probability}
+        if result.folds > 1:
+            values["fold"] = result.fold_of + 1
+        return Columns(self.ids, values)
+
+    def save(self) -> Self:
+        """An unfinished run never replaces a finished one that is still current."""
+        result, earlier = self.evaluation, self.collection.results.listed(self.kind).get(self.key)
+        if (
+            earlier
+            and earlier.provenance.stamp == self.provenance.stamp
+            and len(result.reports) < len(earlier.summary["reports"]) == result.folds
+        ):
+            return self
+        return super().save()
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self:
+        if "method" not in record:  # as collection formats 1 and 2 stored it
+            record |= {"method": record["protocol"], "protocol": record.get("tested_by")}
+            record["notes"] += (IN_SAMPLE,) * record["in_sample"]
+        if "title" not in record:  # format 1
+            is_right = record["guesses"][:, 0] == record["truth"]
+            record |= {
+                "title": catalogue_title(record["model"], record["settings"]),
+                "from_catalogue": True,
+                "groups": np.arange(len(is_right)),
+                "true_probability": np.where(is_right, record["confidence"], np.nan),
+            }
+        record["reports"] = tuple(built(FoldReport, each) for each in record["reports"])
+        return built(cls, record | {"evaluation": built(Evaluation, record)})
+
+    @property
+    def tested_by(self) -> Protocol | None:
+        return Protocol.from_record(self.protocol, self.provenance) if self.protocol else None
 
     @property
     def can_train(self) -> bool:
         """Whether `train` can make a model like it."""
         return self.from_catalogue and not is_own(self.features)
-
-    @property
-    def method(self) -> str:
-        """How the figures were measured, in full."""
-        notes = [self.protocol]
-        if len(self.ids) * (1 - 1 / self.evaluation.folds) > TRAINING_SAMPLE:
-            notes.append(f"Training accuracy is on {TRAINING_SAMPLE:,} sketches per fold.")
-        if self.in_sample:
-            notes.append(_IN_SAMPLE)
-        return " ".join(notes)
 
     @property
     def paper_accuracy(self) -> float | None:
@@ -109,9 +173,40 @@ class Run:
         return self.ids[chosen][np.argsort(-self.evaluation.confidence[chosen], kind="stable")]
 
 
-class PairedTest(NamedTuple):
+class Runs(list[Run], Result):
+    """Several runs, as a list."""
+
+    def __init__(self, runs: Iterable[Run] = ()) -> None:
+        super().__init__(runs)
+        self.notes = list(dict.fromkeys(note for run in self for note in run.notes))
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self)) or "No runs"
+
+    def records(self) -> list[Record]:
+        return [record for run in self for record in run.records()]
+
+    @property
+    def method(self) -> str:
+        """Each way of testing, with the models tested so, and a paired test of the best two."""
+        titles = defaultdict(list)
+        for run in self:
+            titles[run.method].append(run.title + f" on {run.features}" * bool(run.features))
+        sentences = [f"{', '.join(models)}. {method}" for method, models in titles.items()]
+        honest = [run for run in self if not (run.in_sample or run.stale)]
+        if len(honest) > 1:
+            first, second = sorted(honest, key=lambda run: -run.evaluation.test_accuracy)[:2]
+            with suppress(StudioError):  # they may have been tested on different sketches
+                sentences.append(f"{compare_runs(first, second)}.")
+        return " ".join(sentences)
+
+
+@dataclass(frozen=True, eq=False)
+class PairedTest(Result):
     """Two runs on the sketches that both tested."""
 
+    first: str
+    second: str
     sketches: int
     difference: float
     """The first's accuracy less the second's. `low` and `high` are its 95% interval."""
@@ -122,8 +217,21 @@ class PairedTest(NamedTuple):
     """Ids of the sketches that the first gets right and the second wrong."""
     only_second: Ints
 
+    def __str__(self) -> str:
+        difference, low, high = (100 * each for each in (self.difference, self.low, self.high))
+        return (
+            f"{self.first} against {self.second} on the same {self.sketches:,}:"
+            f" {difference:+.1f} points ({low:+.1f} to {high:+.1f}), p = {self.p_value:.2g}"
+        )
 
+    def records(self) -> list[Record]:
+        keys = ("first", "second", "sketches", "difference", "low", "high", "p_value")
+        return [{key: getattr(self, key) for key in keys}]
+
+
+@task()
 def compare_runs(first: Run, second: Run) -> PairedTest:
+    """Test whether two runs differ in accuracy, on the sketches that both were tested on."""
     a, b = first.evaluation, second.evaluation
     ids, i, j = np.intersect1d(first.ids, second.ids, return_indices=True)
     alike = a.tested[i] & b.tested[j] & (a.categories[a.truth[i]] == b.categories[b.truth[j]])
@@ -131,134 +239,24 @@ def compare_runs(first: Run, second: Run) -> PairedTest:
         raise StudioError(f"{first.title} and {second.title} tested none of the same sketches")
     ids, i, j = ids[alike], i[alike], j[alike]
     test = paired_difference(a.right[i], b.right[j], merged(a.groups[i], b.groups[j]))
-    return PairedTest(len(ids), *test, ids[a.right[i] & ~b.right[j]], ids[b.right[j] & ~a.right[i]])
+    only = ids[a.right[i] & ~b.right[j]], ids[b.right[j] & ~a.right[i]]
+    return PairedTest(first.model, second.model, len(ids), *test, *only)
 
 
-def saved_runs(collection: Collection) -> list[Run]:
-    loaded = {key: collection.results.load(_KIND, key) for key in collection.results.listed(_KIND)}
-    found = {key: saved for key, saved in loaded.items() if saved}
-    bases = {saved.provenance.to_json(): saved.provenance for saved in found.values()}
-    stale = {text: collection.results.is_stale(provenance) for text, provenance in bases.items()}
-    return [
-        _from_record(key, saved, stale[saved.provenance.to_json()]) for key, saved in found.items()
-    ]
+@task()
+def saved_runs(collection: Collection) -> Runs:
+    """Give the runs that are stored with a collection, oldest first. Each says if it is `stale`."""
+    return Runs(Run.load_all(collection))
 
 
 def latest_choices(collection: Collection) -> tuple[Protocol, str] | None:
     """The protocol, less its scope, and the features of the last comparison."""
-    for saved in reversed(collection.results.listed(_KIND).values()):
-        if saved.summary.get("from_catalogue", True):
-            return replace(_tested_by(saved) or Protocol(), where=()), saved.summary["features"]
+    for key, saved in reversed(collection.results.listed(Run.kind).items()):
+        if saved.summary.get("from_catalogue", True) and (run := Run.load(collection, key)):
+            return replace(run.tested_by or Protocol(), where=()), run.features
     return None
-
-
-def forget_run(collection: Collection, run: Run) -> None:
-    collection.results.delete(_KIND, run.key)
-
-
-def save_run(collection: Collection, run: Run, provenance: Provenance) -> Run:
-    """An unfinished run never replaces a finished one that is still current."""
-    result = run.evaluation
-    earlier = collection.results.listed(_KIND).get(run.key)
-    if (
-        earlier
-        and earlier.provenance.stamp == provenance.stamp
-        and len(result.reports) < len(earlier.summary["reports"]) == result.folds
-    ):
-        return run
-    summary = {
-        "model": run.model,
-        "title": run.title,
-        "features": run.features,
-        "settings": run.settings,
-        "from_catalogue": run.from_catalogue,
-        "protocol": run.protocol,
-        "tested_by": run.tested_by and vars(run.tested_by) | {"where": len(run.tested_by.where)},
-        "in_sample": run.in_sample,
-        "copies": run.copies,
-        "reports": [
-            {
-                "train_accuracy": report.train_accuracy,
-                "test_accuracy": report.test_accuracy,
-                "seconds": report.seconds,
-                "diagnostics": report.diagnostics,
-            }
-            for report in result.reports
-        ],
-    }
-    arrays = {
-        "ids": run.ids,
-        "categories": result.categories,
-        "truth": result.truth,
-        "fold_of": result.fold_of,
-        "groups": result.groups,
-        "guesses": result.guesses,
-        "confidence": result.confidence,
-        "true_probability": result.true_probability,
-    }
-    columns = _columns(run) if result.is_complete and not run.in_sample else None
-    name = collection.results.save(
-        _KIND, run.key, summary, arrays, provenance, columns=columns, name=run.name
-    )
-    return replace(run, name=name)
 
 
 def catalogue_title(model: str, settings: dict[str, Any]) -> str:
     changed = ", ".join(f"{key} = {value}" for key, value in settings.items())
     return f"{MODELS[model].title} ({changed})" if changed else MODELS[model].title
-
-
-def _columns(run: Run) -> Columns:
-    result = run.evaluation
-    values = {"prediction": result.categories[result.guesses[:, 0]], "correct": result.right}
-    if not np.isnan(result.confidence).all():
-        values |= {"confidence": result.confidence, "true_probability": result.true_probability}
-    if result.folds > 1:
-        values["fold"] = result.fold_of + 1
-    return Columns(run.ids, values)
-
-
-def _from_record(key: str, saved: Saved, stale: bool) -> Run:
-    """The defaults are for what collection format 1 did not store."""
-    summary, arrays = saved.summary, saved.arrays
-    reports = tuple(
-        FoldReport(r["train_accuracy"], r["test_accuracy"], r["seconds"], r["diagnostics"])
-        for r in summary["reports"]
-    )
-    known = np.where(arrays["guesses"][:, 0] == arrays["truth"], arrays["confidence"], np.nan)
-    evaluation = Evaluation(
-        arrays["categories"],
-        arrays["truth"],
-        arrays["fold_of"],
-        arrays.get("groups", np.arange(len(known))),
-        arrays["guesses"],
-        arrays["confidence"],
-        arrays.get("true_probability", known),
-        reports,
-    )
-    return Run(
-        key,
-        summary["model"],
-        summary.get("title") or catalogue_title(summary["model"], summary["settings"]),
-        summary["features"],
-        summary["protocol"],
-        arrays["ids"],
-        evaluation,
-        summary["settings"],
-        summary.get("from_catalogue", True),
-        summary["in_sample"],
-        summary.get("copies", 0),
-        stale,
-        saved.name,
-        _tested_by(saved),
-    )
-
-
-def _tested_by(saved: Saved) -> Protocol | None:
-    """Its scope is stored as a count: so many of the provenance's conditions, from the first."""
-    record = saved.summary.get("tested_by")
-    return (
-        Protocol(**record | {"where": saved.provenance.where[: record["where"]]})
-        if record
-        else None
-    )

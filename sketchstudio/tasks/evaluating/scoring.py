@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
@@ -15,17 +15,27 @@ from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.base import Classifier
-from sketchstudio.models.catalogue import MODELS, PAPER_MODELS, editable_parameters, make_model
+from sketchstudio.models.catalogue import (
+    MODELS,
+    PAPER_MODELS,
+    default_parameters,
+    editable_parameters,
+    make_model,
+)
 from sketchstudio.models.external import ExternalClassifier
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Experiment, Protocol, prepare
-from sketchstudio.tasks.evaluating.runs import (
-    Run,
-    catalogue_title,
-    save_run,
-)
+from sketchstudio.tasks.evaluating.runs import IN_SAMPLE, Run, Runs, catalogue_title
+from sketchstudio.tasks.task import AtLeast, Natural, task
 from sketchstudio.tasks.training import SHIPPED, Dataset, load_recogniser, own_path
-from sketchstudio.tasks.vectors import is_own, seen_by, vector_batches
+from sketchstudio.tasks.vectors import (
+    FeaturesOption,
+    features_option,
+    is_own,
+    seen_by,
+    vector_batches,
+)
 from sketchstudio.wording import count
 
 Model: TypeAlias = str | Path | BaseEstimator
@@ -38,54 +48,64 @@ class _Untrained(NamedTuple):
     settings: dict[str, Any]
 
 
+@task(model="models", set="settings")
 def evaluate(
     collection: Collection,
-    models: Model | Sequence[Model] = PAPER_MODELS,
-    features: str | Path = PAPER_FEATURES,
+    models: Model | Sequence[Model] | None = None,
+    features: FeaturesOption = PAPER_FEATURES,
     *,
+    predictions: str | Sequence[str] = (),
     where: Filter = None,
-    folds: int = 10,
-    seed: int = 0,
+    folds: Annotated[int, AtLeast(2)] = 10,
+    seed: Natural = 0,
     group: str | None = None,
     split: str | None = None,
     among_labels: bool = False,
-    settings: Mapping[str, Mapping[str, Any]] | None = None,
+    settings: Mapping[str, Any] | None = None,
     progress: Progress = SILENT,
-) -> list[Run]:
-    """Score each model on sketches that it has not seen, and save the runs with the collection.
+) -> Runs:
+    """Score models on sketches that they have not seen, and save the runs with the collection.
 
-    A model is a name in the catalogue or any scikit-learn classifier, which are trained on
-    `features`, or a shipped or saved recogniser, which goes to `evaluate_model`. `group` is a field
-    whose equal values share a fold. `split` is a field of `train` and `test`, and replaces the
-    folds. Each run is also published to `progress` after every fold.
+    models: names of kinds of model or scikit-learn classifiers, which are trained here, or shipped
+        or saved recognisers, which are scored as they are. By default the paper's six.
+    features: what models learn from: a feature set's name, or your own vectors.
+    predictions: fields of guesses to score, made by any model or person.
+    where: which sketches.
+    folds, seed: how many folds, and which deal of them.
+    group: a field whose equal values share a fold.
+    split: a field of `train` and `test`, in place of folds.
+    among_labels: a trained model chooses only among the scope's categories.
+    settings: parameters for every model that has them, as in {"k": 3}, or by model, as in
+        {"knn": {"k": 3}}.
+    progress: is also given each run after every fold.
     """
-    where, features = conditions(where), str(features)
-    protocol = Protocol(where, group, split, folds, seed)
-    listed = models if isinstance(models, list | tuple) else [models]
-    chosen = [_resolve(each, features, settings or {}) for each in listed]
+    features = features_option(collection, features, where) or PAPER_FEATURES
+    protocol = Protocol(conditions(where), group, split, int(folds), int(seed))
+    guessed = [predictions] if isinstance(predictions, str) else predictions
+    if models is None:
+        models = () if guessed else PAPER_MODELS
+    listed = [models] if isinstance(models, Model) else list(models)
+    by_model = _settings_by_model(listed, settings or {})
+    chosen = [_resolve(each, features, by_model) for each in listed]
+    scored: dict[str, Any] = {"where": where, "group": group, "split": split}
+    runs = [evaluate_predictions(collection, name, **scored, progress=progress) for name in guessed]
     untrained = [(each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)]
     if untrained:
         experiments = prepare(collection, untrained, features, protocol, progress.part(0, 0.1))
         progress = progress.part(0.1, 1)
-    runs = []
     for number, model in enumerate(chosen):
         step = progress.step(number, len(chosen))
         if isinstance(model, _Untrained):
             run = _train_and_test(collection, experiments.pop(0), model, step)
         else:
             run = evaluate_model(
-                collection,
-                model,
-                where=where,
-                group=group,
-                split=split,
-                among_labels=among_labels,
-                progress=step,
+                collection, model, **scored, among_labels=among_labels, progress=step
             )
         runs.append(run)
-    return runs
+    return Runs(runs)
 
 
+@task()
 def evaluate_model(
     collection: Collection,
     model: str | Path,
@@ -98,8 +118,10 @@ def evaluate_model(
 ) -> Run:
     """Score a shipped or saved recogniser on the labelled sketches that it was not trained on.
 
-    If it was trained on them all, they are all scored and the run is `in_sample`. With
-    `among_labels` it chooses only among the scope's categories, as a model trained here does.
+    If it was trained on them all, they are all scored and the run is `in_sample`.
+
+    model: a shipped model's name, or a model file.
+    where, group, split, among_labels: as for `evaluate`.
     """
     recogniser, protocol = load_recogniser(str(model)), Protocol(conditions(where), group, split)
     provenance, dataset = protocol.provenance(collection), _test_side(collection, protocol)
@@ -116,24 +138,28 @@ def evaluate_model(
     probabilities = ((rows, recogniser.probabilities(vectors)) for rows, vectors in batches)
     result = evaluation_of_probabilities(dataset.labels, categories, probabilities, dataset.groups)
     report = replace(result.reports[0], seconds=time.perf_counter() - started)
+    in_sample = bool(seen.all())
     run = Run(
-        protocol.key("trained among labels" if among_labels else "trained", str(model)),
-        str(model),
-        f"{recogniser.title}, among the labels" if among_labels else recogniser.title,
-        recogniser.features,
-        protocol.describe(opening, dataset.noting_unknown(categories)),
-        dataset.ids,
-        replace(result, reports=(report,)),
-        in_sample=bool(seen.all()),
-        copies=dataset.copies,
+        collection=collection,
+        provenance=provenance,
+        key=protocol.key("trained among labels" if among_labels else "trained", str(model)),
         name=Path(model).stem,
-        tested_by=protocol,
-    )
-    run = save_run(collection, run, provenance)
+        model=str(model),
+        title=f"{recogniser.title}, among the labels" if among_labels else recogniser.title,
+        features=recogniser.features,
+        method=protocol.method(opening),
+        notes=dataset.noting_unknown(categories).notes + (IN_SAMPLE,) * in_sample,
+        ids=dataset.ids,
+        evaluation=replace(result, reports=(report,)),
+        in_sample=in_sample,
+        copies=dataset.copies,
+        protocol=protocol.to_record(),
+    ).save()
     progress.publish(run)
     return run
 
 
+@task()
 def evaluate_predictions(
     collection: Collection,
     field: str,
@@ -143,7 +169,11 @@ def evaluate_predictions(
     split: str | None = None,
     progress: Progress = SILENT,
 ) -> Run:
-    """Score a field of guesses, made by any model or person, against the labels."""
+    """Score a field of guesses, made by any model or person, against the labels.
+
+    field: holds a category for each sketch.
+    where, group, split: as for `evaluate`.
+    """
     field = collection.fields().named(field).name
     protocol = Protocol(conditions(where), group, split)
     provenance, dataset = protocol.provenance(collection, field), _test_side(collection, protocol)
@@ -155,20 +185,38 @@ def evaluate_predictions(
     if not np.isin(guessed, dataset.labels).any():
         raise dataset.error(f"no value of {field} is a label: it has values such as {guessed[0]}")
     run = Run(
-        protocol.key("predictions", field),
-        field,
-        f"The guesses in {field}",
-        "",
-        protocol.describe(f"Compared {field} with the labels of {dataset}", dataset),
-        dataset.ids,
-        evaluation_of_guesses(dataset.labels, guessed[:, None], dataset.groups),
-        copies=dataset.copies,
+        collection=collection,
+        provenance=provenance,
+        key=protocol.key("predictions", field),
         name=field,
-        tested_by=protocol,
-    )
-    run = save_run(collection, run, provenance)
+        model=field,
+        title=f"The guesses in {field}",
+        method=protocol.method(f"Compared {field} with the labels of {dataset}"),
+        notes=dataset.notes,
+        ids=dataset.ids,
+        evaluation=evaluation_of_guesses(dataset.labels, guessed[:, None], dataset.groups),
+        copies=dataset.copies,
+        protocol=protocol.to_record(),
+    ).save()
     progress.publish(run)
     return run
+
+
+def _settings_by_model(models: list[Model], given: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Share the settings out among the catalogue's models. One that none takes is refused."""
+    names = [model for model in models if isinstance(model, str) and model in MODELS]
+    by_model: dict[str, dict[str, Any]] = {name: {} for name in names}
+    for key, value in given.items():
+        if isinstance(value, Mapping):
+            if key not in by_model:
+                raise StudioError(f"there are settings for {key}, which is not among the models")
+            by_model[key] |= value
+        elif takers := [name for name in names if key in default_parameters(name)]:
+            for name in takers:
+                by_model[name].setdefault(key, value)
+        else:
+            raise StudioError(f"none of these models has the parameter {key}")
+    return by_model
 
 
 def _resolve(
@@ -191,7 +239,7 @@ def _resolve(
 
 
 def _from_catalogue(name: str, features: str, settings: Mapping[str, Any]) -> _Untrained:
-    defaults = editable_parameters(make_model(name))
+    defaults = default_parameters(name)
     if is_own(features) and defaults.get("kernel") == "quadratic":
         settings = {"c": 1.0, **settings}  # (x·y)² alone cannot tell x from -x
     estimator = make_model(name, settings)
@@ -208,21 +256,23 @@ def _train_and_test(
     identity = model.name if from_catalogue else model.title
     for result in experiment.results(model.estimator, progress):
         run = Run(
-            experiment.protocol.key(identity, features, model.settings, result.folds),
-            model.name,
-            model.title,
-            features,
-            experiment.description,
-            experiment.tested.ids,
-            result,
-            model.settings,
-            from_catalogue,
-            experiment.in_sample,
-            experiment.copies,
+            collection=collection,
+            provenance=experiment.provenance,
+            key=experiment.protocol.key(identity, features, model.settings, result.folds),
             name=name,
-            tested_by=experiment.protocol,
-        )
-        run = save_run(collection, run, experiment.provenance)
+            model=model.name,
+            title=model.title,
+            features=features,
+            method=experiment.method,
+            notes=experiment.tested.notes + (IN_SAMPLE,) * experiment.in_sample,
+            ids=experiment.tested.ids,
+            evaluation=result,
+            settings=model.settings,
+            from_catalogue=from_catalogue,
+            in_sample=experiment.in_sample,
+            copies=experiment.copies,
+            protocol=experiment.protocol.to_record(),
+        ).save()
         progress.publish(run)
     return run
 
@@ -233,7 +283,8 @@ def _test_side(collection: Collection, protocol: Protocol) -> Dataset:
         raise dataset.error("there are no labelled sketches to test on")
     if protocol.split:
         dataset = dataset.on_side(protocol.split, "test")
-        dataset = dataset.noting(f"Only those whose {protocol.split} is test were scored.")
+        only = f"Only those whose {protocol.split} is test were scored."
+        dataset = dataset.noting(Note("assumed", only))
     return dataset.grouped_by(protocol.group)
 
 

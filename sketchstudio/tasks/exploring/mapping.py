@@ -1,27 +1,30 @@
 """The map of a collection: making it, keeping it, and adding new sketches to it."""
 
-import json
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from sketchstudio.analysis.neighbours import principal_axes, projected
 from sketchstudio.analysis.projection import Landmarks, lay_out
 from sketchstudio.arrays import Floats, Ints, Rows, RowsOf
-from sketchstudio.collection import Collection, Columns, Filter, conditions
+from sketchstudio.collection import Collection, Columns, Filter, Provenance
 from sketchstudio.collection.conditions import to_record
-from sketchstudio.collection.results import Saved
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import short_digests
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Record, left_out
+from sketchstudio.tasks.kept import Kept, built
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import (
-    full_recipe,
+    FeaturesOption,
+    features_option,
     has_vector,
-    is_own,
     lazy_vectors,
     learned_features,
+    recipe_of,
 )
 from sketchstudio.wording import count
 
@@ -31,84 +34,112 @@ _DIMENSIONS = 64
 _AXES_FROM = 5_000
 _PLACED_AT_ONCE = 100_000
 _MOST_CHANGED = 0.2
-_SAVED = "map"
 
 
-class SketchMap(NamedTuple):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SketchMap(Kept):
+    """A position in the plane for each sketch."""
+
+    kind = "map"
+
     ids: Ints
     positions: Floats
-    description: str
-    stale: bool
+    contents: Ints
+    """Each sketch's short digest when it was placed."""
+    joined: int = 0
+    """How many were placed after the layout was made."""
+
+    def __str__(self) -> str:
+        return f"Map of {count(len(self.ids), 'sketch')}"
+
+    def records(self) -> Iterator[Record]:
+        names = self.collection.values("name", self.ids)
+        for name, (x, y) in zip(names, self.positions.tolist(), strict=True):
+            yield {"name": name, "x": round(x, 6), "y": round(y, 6)}
+
+    def columns(self) -> Columns:
+        return Columns(self.ids, {"map_x": self.positions[:, 0], "map_y": self.positions[:, 1]})
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self:
+        """Collection formats 1 and 2 had a `description`, and format 1 no `contents`."""
+        earlier = {"method": f"{record.get('description')}.", "contents": 0 * record["ids"]}
+        return built(cls, earlier | record)
 
 
+@task()
 def make_map(
     collection: Collection,
-    features: str | Path | None = None,
-    progress: Progress = SILENT,
+    features: FeaturesOption = None,
     *,
     where: Filter = None,
     anew: bool = False,
+    progress: Progress = SILENT,
 ) -> SketchMap:
-    """Lay the scope out with like near like. Positions become the fields `map_x` and `map_y`.
+    """Lay sketches out with like near like, and fill the fields `map_x` and `map_y`.
 
-    Unless `anew`, a saved map of the same scope and features stays as it is and takes in the new
-    sketches, for as long as they are few.
+    features: a feature set's name, or your own vectors.
+    where: which sketches.
+    anew: lay it out again. Otherwise a saved map of the same scope and features stays as it is and
+        takes in the new sketches, for as long as they are few.
     """
-    where = conditions(where)
-    provenance = collection.results.provenance(where)
-    features, everything = str(features or learned_features(collection)), collection.ids(where)
+    provenance, everything = collection.results.provenance(where), collection.ids(where)
+    features = features_option(collection, features, where) or learned_features(collection)
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         raise StudioError("there are no sketches to map")
     vectors = lazy_vectors(collection, ids, features, progress.part(0, 0.6))
     contents = short_digests(collection.digests(ids))
-    summary = {
-        # A file of vectors may have been rewritten, so nothing is added to its map.
-        "recipe": None if is_own(features) else full_recipe(features),
-        "scope": json.dumps([to_record(condition) for condition in where]),
-    }
-    saved = collection.results.load(_SAVED, "")
+    saved = None if anew else SketchMap.load(collection)
     positions, joined = np.full((len(ids), 2), np.nan, np.float32), 0
-    if saved and not anew and summary["recipe"] and summary.items() <= saved.summary.items():
+    if saved and _is_alike(saved, features, provenance):
         positions, joined = _kept(saved, ids, contents)
     _fill(positions, vectors, contents, progress.part(0.6, 0.95))
 
-    description = f"t-SNE of {count(len(ids), 'sketch')}{scope_words(where)}, by {features}"
+    method = f"t-SNE of {count(len(ids), 'sketch')}{scope_words(where)}, by {features}"
     if len(ids) > LANDMARKS:
-        description += f", through {LANDMARKS:,} landmarks"
+        method += f", through {LANDMARKS:,} landmarks"
     if joined:
-        description += f"; {joined:,} joined later"
+        method += f"; {joined:,} joined later"
+    lacking = len(everything) - len(ids)
     progress.report(0.95, "Saving the map")
-    collection.results.save(
-        _SAVED,
-        "",
-        {**summary, "description": description, "joined": joined},
-        {"ids": ids, "positions": positions, "contents": contents},
-        provenance,
-        columns=Columns(ids, {"map_x": positions[:, 0], "map_y": positions[:, 1]}),
-    )
-    return SketchMap(ids, positions, description, stale=False)
+    return SketchMap(
+        collection=collection,
+        provenance=provenance,
+        features=features,
+        method=f"{method}.",
+        notes=(left_out(lacking, "with no vector"),) if lacking else (),
+        ids=ids,
+        positions=positions,
+        contents=contents,
+        joined=joined,
+    ).save()
 
 
 def saved_map(collection: Collection) -> SketchMap | None:
-    saved = collection.results.load(_SAVED, "")
-    if saved is None:
+    """The last map, less the sketches that have been removed since."""
+    if (saved := SketchMap.load(collection)) is None:
         return None
-    ids, positions = saved.arrays["ids"], saved.arrays["positions"]
-    present, stale = np.isin(ids, collection.ids()), collection.results.is_stale(saved.provenance)
-    return SketchMap(ids[present], positions[present], saved.summary["description"], stale)
+    present = np.isin(saved.ids, collection.ids())
+    return replace(saved, ids=saved.ids[present], positions=saved.positions[present])
 
 
-def _kept(saved: Saved, ids: Ints, contents: Ints) -> tuple[Floats, int]:
+def _is_alike(saved: SketchMap, features: str, provenance: Provenance) -> bool:
+    """Whether the saved map has this scope and these very vectors."""
+    scopes = [list(map(to_record, each.where)) for each in (saved.provenance, provenance)]
+    return (saved.features, saved.recipe, scopes[0]) == (features, recipe_of(features), scopes[1])
+
+
+def _kept(saved: SketchMap, ids: Ints, contents: Ints) -> tuple[Floats, int]:
     """The positions that still hold, NaN for the others, and how many will have joined in all."""
     positions = np.full((len(ids), 2), np.nan, np.float32)
-    _, now, then = np.intersect1d(ids, saved.arrays["ids"], True, return_indices=True)
-    same = contents[now] == saved.arrays["contents"][then]
-    joined = saved.summary["joined"] + len(ids) - int(same.sum())
-    gone = len(saved.arrays["ids"]) - int(same.sum())
+    _, now, then = np.intersect1d(ids, saved.ids, True, return_indices=True)
+    same = contents[now] == saved.contents[then]
+    joined = saved.joined + len(ids) - int(same.sum())
+    gone = len(saved.ids) - int(same.sum())
     if max(joined, gone) > _MOST_CHANGED * len(ids):
         return positions, 0
-    positions[now[same]] = saved.arrays["positions"][then[same]]
+    positions[now[same]] = saved.positions[then[same]]
     return positions, joined
 
 

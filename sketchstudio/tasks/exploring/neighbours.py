@@ -1,22 +1,27 @@
 """Finding the sketches that are most like a sketch, a drawing or some words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from sketchstudio.analysis.cosines import QuantisedVectors
 from sketchstudio.arrays import Floats, Ints, Rows
-from sketchstudio.collection import Collection, Filter
+from sketchstudio.collection import Among, Collection, Filter, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import unit
 from sketchstudio.features.semantic import embed_words
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.sketch import Sketch
+from sketchstudio.result import Record, Result
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.vectors import (
     FAST,
+    FeaturesOption,
     StoredVectors,
+    features_option,
     has_vector,
     lazy_vectors,
     learned_features,
@@ -68,50 +73,83 @@ class Index:
         return self.ids[rows[best]], cosines[best].clip(-1, 1)
 
 
-class Similar(NamedTuple):
-    """Most similar first."""
+@dataclass(frozen=True, eq=False)
+class Similar(Result):
+    """Some sketches, the most similar first."""
 
     ids: Ints
     names: list[str]
+    labels: list[str | None]
     similarity: Floats
-    """The cosine between the sketches' vectors."""
-    method: str
+    """The cosine between the vectors."""
+    method: str = ""
+
+    def __str__(self) -> str:
+        return f"The {count(len(self.ids), 'most similar sketch')}"
+
+    def records(self) -> Iterator[Record]:
+        for name, label, cosine in zip(self.names, self.labels, self.similarity, strict=True):
+            yield {"name": name, "label": label, "similarity": round(float(cosine), 6)}
 
 
+@task()
 def similar(
     collection: Collection,
-    name: str,
-    top: int = 20,
-    features: str | Path | None = None,
+    name: str | int | Sketch | Entry,
+    top: Positive = 20,
+    features: FeaturesOption = None,
     *,
     where: Filter = None,
     progress: Progress = SILENT,
 ) -> Similar:
-    """The other sketches of the scope that are most like the one with this name."""
-    if (own_id := collection.ids_by_name([name]).get(name)) is None:
-        raise StudioError(f"{collection.path.name}: no sketch is called {name}")
+    """List the sketches that are most like one sketch.
+
+    name: the name or id of a sketch in the collection, which is not listed itself, or any drawing.
+    top: how many to list.
+    features: a feature set's name, or your own vectors.
+    where: which sketches to search.
+    """
+    features = features_option(collection, features, where) or learned_features(collection)
+    if isinstance(name, Sketch | Entry):
+        own, vectors = [], transform(features, [name.sketch if isinstance(name, Entry) else name])
+    else:
+        by_name = isinstance(name, str) and Where("name", "=", name)
+        if not (own := collection.ids(by_name or Among([int(name)])).tolist()):
+            missing = f"is called {name}" if by_name else f"has the id {name}"
+            raise StudioError(f"{collection.path.name}: no sketch {missing}")
+        vectors = vectors_of(collection, own, features)
     index = build_index(collection, features, progress, where=where)
-    others = index.within(index.ids[index.ids != own_id])
-    if not len(others.searched):
-        return Similar(index.ids[:0], [], np.empty(0), "There are no other sketches.")
-    ids, cosines = others.nearest(vectors_of(collection, [own_id], index.features)[0], top)
-    return Similar(ids, collection.values("name", ids), cosines, f"Among {index.scope}.")
+    return _nearest(collection, index.within(np.setdiff1d(index.ids, own)), vectors[0], top)
 
 
+@task()
 def search(
     collection: Collection,
     words: str,
-    top: int = 20,
+    top: Positive = 20,
     *,
     where: Filter = None,
     progress: Progress = SILENT,
 ) -> Similar:
-    """The sketches of the scope that best match some words, by SigLIP 2."""
+    """List the sketches that best match some words. It needs SigLIP 2.
+
+    words: such as "bear standing up".
+    top: how many to list.
+    where: which sketches to search.
+    """
     if not words.strip():
         raise StudioError("give some words to search for")
     index = build_index(collection, "siglip", progress, where=where)
-    ids, cosines = index.nearest(embed_words([words])[0], top)
-    return Similar(ids, collection.values("name", ids), cosines, f"Among {index.scope}.")
+    return _nearest(collection, index, embed_words([words])[0], top)
+
+
+def _nearest(collection: Collection, index: Index, vector: Floats, top: int) -> Similar:
+    ids, cosines = index.nearest(vector, top)
+    names, labels = collection.columns(["name", "label"], ids).values()
+    method = f"Ranked by cosine among {index.scope}."
+    return Similar(
+        ids, names, labels, cosines, method if len(ids) else "There are no other sketches."
+    )
 
 
 def build_index(
@@ -121,7 +159,7 @@ def build_index(
     *,
     where: Filter = None,
 ) -> Index:
-    """Of every sketch in the scope. Only those with no stored vector have to be described."""
+    """Index the scope's sketches. Only those with no stored vector have to be described."""
     features, ids = str(features or learned_features(collection)), np.sort(collection.ids(where))
     ids = ids[has_vector(collection, ids, features)]
     vectors = lazy_vectors(collection, ids, features, progress.part(0, 0.9))

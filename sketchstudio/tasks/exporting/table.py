@@ -38,7 +38,9 @@ class ExportedTable:
         editable = [0, *(place for place, field in enumerate(self._fields) if field.editable)]
         for start in progress.track(range(0, len(ids), _AT_ONCE), "Exporting"):
             some = ids[start : start + _AT_ONCE]
-            values = self._collection.columns(self.header[:-1], some, as_given=not self._typed)
+            values = self._collection.columns(
+                self.header[:-1], some, as_given=not self._typed, stale=False
+            )
             columns = [self._cells(field, values[field.name], days) for field in self._fields]
             for sketch_id, *row in zip(some.tolist(), *columns, strict=True):
                 signed = ((self.header[place], row[place]) for place in editable)

@@ -4,6 +4,7 @@ from sketchstudio.tasks.importing.downloads import (
     TU_BERLIN_ADDRESSES,
     download_siglip,
     download_tu_berlin,
+    get,
     get_quickdraw,
     quickdraw_categories,
 )
@@ -16,7 +17,6 @@ from sketchstudio.tasks.importing.preview import (
     with_role,
 )
 from sketchstudio.tasks.importing.single import (
-    add_to_library,
     holds_sketches,
     sketch_from_bytes,
     sketch_from_file,
@@ -29,9 +29,9 @@ __all__ = [
     "ImportPreview",
     "ImportProposal",
     "ImportReport",
-    "add_to_library",
     "download_siglip",
     "download_tu_berlin",
+    "get",
     "get_quickdraw",
     "holds_sketches",
     "import_sources",

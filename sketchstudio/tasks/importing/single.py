@@ -1,14 +1,12 @@
-"""Files as the window meets them: which kinds there are, and reading just one sketch."""
+"""Reading just one sketch from a file, without importing it."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, read_bytes, read_sources
-from sketchstudio.models.model_file import load_model
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.training import keep_in_library
 
 
 def sketch_from_file(path: Path, progress: Progress = SILENT) -> Sketch:
@@ -27,10 +25,6 @@ def holds_sketches(table: Path, progress: Progress = SILENT) -> bool:
     except StudioError:
         return False
     return True
-
-
-def add_to_library(model_file: Path) -> Path:
-    return keep_in_library(load_model(model_file))
 
 
 def _first(found: Iterator[Entry | Unreadable], name: str) -> Sketch:

@@ -10,20 +10,25 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
 from sketchstudio.formats.drawing_tables import Columns
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, NoteKind, Record, Result
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.exporting import as_exported
 from sketchstudio.tasks.importing.moved_files import Follower
 from sketchstudio.tasks.importing.remembered import remember_options, remembered_options
 from sketchstudio.tasks.importing.rereading import as_first_read
+from sketchstudio.tasks.task import Positive, task
 from sketchstudio.wording import count
 
 MOST_PROBLEMS_KEPT = 10_000
+_MOST_NOTED_SINGLY = 20
 _MOST_AT_ONCE = 2_000
 _MOST_SECONDS = 0.25
 
 
 @dataclass
-class ImportReport:
+class ImportReport(Result):
+    """How an import went."""
+
     added: int = 0
     already_there: int = 0
     unreadable: int = 0
@@ -36,15 +41,34 @@ class ImportReport:
     noted: int = 0
     problems: list[Unreadable] = field(default_factory=list)
     skipped_files: list[Notice] = field(default_factory=list)
-    notes: list[Notice] = field(default_factory=list)
+    remarks: list[Notice] = field(default_factory=list)
     """What was mended, guessed or left out. Each list stops at `MOST_PROBLEMS_KEPT`."""
+    are_unlabelled: bool = False
+
+    @property
+    def notes(self) -> list[Note]:  # type: ignore[override]
+        unlabelled = Note(
+            "caution",
+            "They are unlabelled: categories come from the folders inside a source, a pattern such"
+            ' as "{label}_{}", or a table\'s label column.',
+        )
+        return [
+            *[unlabelled] * self.are_unlabelled,
+            *_as_notes("assumed", "", self.remarks, self.noted),
+            *_as_notes("left_out", "Skipped ", self.skipped_files, self.skipped),
+            *(Note("problem", str(each)) for each in self.problems),
+        ]
+
+    def records(self) -> list[Record]:
+        counts = ("added", "already_there", "unreadable", "skipped", "moved", "redrawn")
+        return [{name: getattr(self, name) for name in counts}]
 
     def take_notice(self, notice: Notice) -> None:
         if isinstance(notice, Skipped):
             self.skipped += 1
         else:
             self.noted += 1
-        kept = self.skipped_files if isinstance(notice, Skipped) else self.notes
+        kept = self.skipped_files if isinstance(notice, Skipped) else self.remarks
         if len(kept) < MOST_PROBLEMS_KEPT:
             kept.append(notice)
 
@@ -60,21 +84,42 @@ class ImportReport:
         return ", ".join([f"Added {count(self.added, 'sketch')}", *parts])
 
 
+def _as_notes(kind: NoteKind, prefix: str, notices: Sequence[Notice], total: int) -> Iterator[Note]:
+    """Every file is named, but a reason that very many share is given once."""
+    by_reason: dict[str, list[Notice]] = {}
+    for notice in notices:
+        by_reason.setdefault(notice.reason, []).append(notice)
+    for reason, alike in by_reason.items():
+        if len(alike) > _MOST_NOTED_SINGLY:
+            names = ", ".join(notice.name for notice in alike)
+            alike = [Notice(f"{len(alike):,} files", f"{reason}: {names}")]
+        yield from (Note(kind, f"{prefix}{notice}") for notice in alike)
+    if total > len(notices):
+        yield Note(kind, f"{prefix}{total - len(notices):,} more")
+
+
+@task(per_category="first", column="columns")
 def import_sources(
     collection: Collection,
     sources: Sequence[Path | str] | Path | str,
     *,
-    columns: Columns | Sequence[str] | None = None,
+    columns: Columns | Sequence[str] | str | None = None,
     pattern: str | None = None,
     encoding: str | None = None,
     label: str | None = None,
-    per_category: int | None = None,
+    first: Positive | None = None,
     progress: Progress = SILENT,
 ) -> ImportReport:
-    """`columns` gives a table's roles, as {"name": ["game", "trial"]} or ["name=game,trial"].
+    """Copy the sketches of files, folders, zips and tables of drawings into a collection.
 
-    Without `columns`, `pattern` and `encoding`, a source is read into a collection as it was the
-    last time. `label` overrides the sources' categories, and an empty one gives no label.
+    Without `columns`, `pattern` and `encoding`, a source is read as it was the last time.
+
+    sources: one path or several. They are only read.
+    columns: a table's roles, as {"name": ["game", "trial"]} or ["name=game,trial"].
+    pattern: the fields in paths, as in "{label}_age{age}".
+    encoding: that of text tables which are not Unicode.
+    label: one label for all, or "" for none.
+    first: only so many of each category.
     """
     paths = [Path(sources)] if isinstance(sources, Path | str) else list(map(Path, sources))
     given = read_options(columns, pattern, encoding)
@@ -84,7 +129,7 @@ def import_sources(
     read = read_sources(
         paths,
         options=options,
-        per_category=per_category,
+        per_category=first,
         notify=report.take_notice,
         progress=progress,
     )
@@ -95,7 +140,10 @@ def import_sources(
             for item in found
         )
     try:
-        return import_entries(collection, found, progress, report)
+        import_entries(collection, found, progress, report)
+        if report.added and label is None:
+            report.are_unlabelled = not collection.overview().categories
+        return report
     finally:  # also when cancelled, so that going on later gives the same sketches
         if given and (report.added or report.already_there):
             for path in paths:

@@ -1,6 +1,6 @@
 """Suggestions for people to accept or reject: labels, parts and the audit's findings."""
 
-from sketchstudio.tasks.reviewing.auditing import KINDS, Finding, accept, audit, dismiss
+from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding, accept, audit, dismiss
 from sketchstudio.tasks.reviewing.findings import OpenFindings, examples_of, open_findings
 from sketchstudio.tasks.reviewing.labelling import Backlog, set_label, unlabelled
 from sketchstudio.tasks.reviewing.parts import (
@@ -12,12 +12,18 @@ from sketchstudio.tasks.reviewing.parts import (
     learn_parts,
     suggest_parts,
 )
-from sketchstudio.tasks.reviewing.suggesting import OWN_LABELS, clusters_to_name, suggest
+from sketchstudio.tasks.reviewing.suggesting import (
+    OWN_LABELS,
+    clusters_to_name,
+    suggest,
+    suggest_for,
+)
 
 __all__ = [
     "KINDS",
     "NOT_DONE",
     "OWN_LABELS",
+    "Audit",
     "Backlog",
     "Finding",
     "LearnedParts",
@@ -34,6 +40,7 @@ __all__ = [
     "open_findings",
     "set_label",
     "suggest",
+    "suggest_for",
     "suggest_parts",
     "unlabelled",
 ]

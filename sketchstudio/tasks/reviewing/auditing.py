@@ -1,8 +1,11 @@
 """Likely wrong labels, duplicates and outliers, and the user's verdicts on them."""
 
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,15 +20,20 @@ from sketchstudio.models.base import MAX_CATEGORIES
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, Record, left_out
 from sketchstudio.tasks.evaluating import out_of_fold_scores
+from sketchstudio.tasks.kept import FIELDS_ONLY, Kept, built
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
     DIMENSIONS,
     Copies,
+    FeaturesOption,
     best_first,
     compact_vectors,
     default_features,
     features_named,
+    features_option,
     find_copies,
     has_vector,
     is_in_sample,
@@ -33,7 +41,7 @@ from sketchstudio.tasks.vectors import (
 from sketchstudio.wording import count, some_of
 
 KINDS = ("label", "duplicate", "outlier")
-_SAVED = "audit"
+_UNCHECKED = "Labels were not checked"
 _TYPICAL, _SAMPLED = 48, 1_000  # of each category
 
 
@@ -50,13 +58,6 @@ class Finding(NamedTuple):
     """A dismissal holds for as long as the sketch keeps the label it was judged under."""
 
 
-class Audit(NamedTuple):
-    findings: list[Finding]
-    """Worst first within each kind."""
-    method: str
-    stale: bool = False
-
-
 class _Flag(NamedTuple):
     id: int
     kind: str
@@ -67,66 +68,95 @@ class _Flag(NamedTuple):
     twin: int | None = None
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Audit(Kept):
+    """Likely wrong labels, duplicates and outliers."""
+
+    kind = "audit"
+
+    flags: Sequence[_Flag] = ()
+    typical: Mapping[str, list[int]] = field(default_factory=dict)
+    """Each label's sketches, the most typical first."""
+    guesses: Columns | None = field(default=None, metadata=FIELDS_ONLY)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those that have not been dealt with, worst first within each kind."""
+        return _still_open(self.collection, self.flags)
+
+    def __str__(self) -> str:
+        kinds = Counter(each.kind for each in self.findings)
+        found = (count(kinds[kind], kind.replace("label", "doubtful label")) for kind in KINDS)
+        return f"Found {', '.join(found)}"
+
+    def records(self) -> list[Record]:
+        keys = ("name", "kind", "score", "suggested", "label")
+        return [{key: getattr(each, key) for key in keys} for each in self.findings]
+
+    def columns(self) -> Columns | None:
+        return self.guesses
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self:
+        earlier = record.get("findings", ())  # collection formats 1 and 2
+        flags = [_Flag(i, kind, score, label, *rest) for i, _, label, kind, score, *rest in earlier]
+        return built(cls, record | {"flags": flags or [_Flag(*f) for f in record.get("flags", ())]})
+
+
+@task()
 def audit(
     collection: Collection,
-    features: str | None = None,
-    progress: Progress = SILENT,
+    features: FeaturesOption = None,
     *,
     where: Filter = None,
+    progress: Progress = SILENT,
 ) -> Audit:
-    """Check the included sketches of the scope, and save the findings with the collection."""
-    where = conditions(where)
-    scope = (*where, INCLUDED)
-    provenance = collection.results.provenance(scope, ["label"])
+    """Look for wrong labels, duplicates and outliers, and save the findings. No sketch is changed.
+
+    features: a feature set's name, or your own vectors; by default the best that has not learned
+        these sketches.
+    where: which sketches. Excluded ones are never checked.
+    """
+    scope = conditions(where, INCLUDED)
+    found = Audit(
+        collection=collection,
+        provenance=collection.results.provenance(scope, ["label"]),
+        name="audit",
+    )
     everything, dataset = collection.ids(scope), Dataset.labelled(collection, where)
-    features = str(
-        features or default_features(collection, dataset.ids if len(dataset) else everything)
+    features = features_option(collection, features, where) or default_features(
+        collection, dataset.ids if len(dataset) else everything
     )
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
-        return Audit([], "There are no sketches to audit.")
+        return replace(found, method="There are no sketches to audit.")
     dataset = dataset.take(np.isin(dataset.ids, ids))
     points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.35))
     typical = _most_typical(dataset, ids, points)
     flags, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.35, 0.7))
     doubts, notes, guesses = _check_labels(dataset, features, progress.part(0.7, 1))
 
-    opening = f"Audited {count(len(ids), 'sketch')} by {features} features"
     if unchecked:
-        notes.append(
+        text = (
             "Inks were compared closest first until few were copies, which left"
             f" {count(unchecked, 'more distant pair')}."
         )
+        notes.append(Note("caution", text))
     if len(ids) < len(everything):
-        notes.append(f"Left out: {count(len(everything) - len(ids), 'sketch')} with no vector.")
-    method = " ".join(filter(None, [f"{opening}{scope_words(where)}.", *notes]))
-    flags = sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score))
-    summary = {
-        "findings": [_to_record(flag) for flag in flags],
-        "method": method,
-        "typical": typical,
-    }
-    collection.results.save(_SAVED, "", summary, {}, provenance, columns=guesses, name=_SAVED)
-    return Audit(_still_open(collection, flags), method)
-
-
-def saved_audit(collection: Collection) -> Audit | None:
-    """The last audit, less what has been dealt with since."""
-    saved = collection.results.load(_SAVED, "")
-    if saved is None:
-        return None
-    findings = _still_open(collection, [_from_record(row) for row in saved.summary["findings"]])
-    return Audit(findings, saved.summary["method"], collection.results.is_stale(saved.provenance))
-
-
-def typical_sketches(collection: Collection) -> dict[str, list[int]]:
-    """By label, as the last audit found them, the most typical first."""
-    saved = collection.results.load(_SAVED, "")
-    return dict(saved.summary.get("typical", {})) if saved else {}
+        notes.append(left_out(len(everything) - len(ids), "with no vector"))
+    return replace(
+        found,
+        features=features,
+        method=f"Audited {count(len(ids), 'sketch')} by {features} features{scope_words(where)}.",
+        notes=tuple(notes),
+        flags=sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score)),
+        typical=typical,
+        guesses=guesses,
+    ).save()
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
-    """Of one kind: take the suggested labels, or exclude the duplicates or outliers."""
+    """Accept findings of one kind: take the suggested labels, or exclude the sketches."""
     if findings[0].kind == "label":
         suggested = {each.id: str(each.suggested) for each in findings}
         return collection.edit.accept(suggested, seen={each.id: each.label for each in findings})
@@ -176,19 +206,20 @@ def _check_drawings(
 
 def _check_labels(
     dataset: Dataset, features: str, progress: Progress
-) -> tuple[list[_Flag], list[str], Columns | None]:
+) -> tuple[list[_Flag], list[Note], Columns | None]:
     """The doubts, how they were found, and the guesses if those are fit to keep."""
     names, targets = numbered(dataset.labels)
     usable = learnable(targets, dataset.groups)
     dataset, sizes = dataset.take(usable), np.bincount(targets[usable], minlength=len(names))
     if (categories := np.count_nonzero(sizes)) < 2:
-        return [], ["Labels were not checked: that needs two categories of two."], None
+        return [], [Note("left_out", f"{_UNCHECKED}: that needs two categories of two.")], None
     if categories > MAX_CATEGORIES:
-        return [], [f"Labels were not checked: there are over {MAX_CATEGORIES:,} categories."], None
+        too_many = f"{_UNCHECKED}: there are over {MAX_CATEGORIES:,} categories."
+        return [], [Note("left_out", too_many)], None
     small = names[sizes < checks.FEWEST_JUDGED].tolist()
-    too_few = f"Too few sketches to check the labels of: {some_of(small)}." if small else ""
+    too_few = [Note("left_out", f"Too few sketches to check the labels of: {some_of(small)}.")]
     if len(small) == len(names):
-        return [], [too_few], None
+        return [], too_few, None
 
     # A softer margin than the default, as some of these labels are wrong.
     model = make_model("ova-svm", {"C": 3})
@@ -209,9 +240,11 @@ def _check_labels(
             doubts.append(_Flag(int(dataset.ids[i]), "label", doubt, label, better))
 
     judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
-    notes = [f"Labels were checked by out-of-fold {judges}.", dataset.copies_note, too_few]
+    notes = [Note("assumed", f"Labels were checked by out-of-fold {judges}.")]
+    notes += [*dataset.noting_copies().notes, *(too_few if small else ())]
     if is_in_sample(dataset.collection, dataset.ids, features_named(features).trained_on):
-        notes.append("In-sample: these features learned these labels, so they hide mistakes.")
+        hidden = "In-sample: these features learned these labels, so they hide mistakes."
+        notes.append(Note("in_sample", hidden))
         return doubts, notes, None
     guesses = {"prediction": found.categories[best], "confidence": confidence}
     return doubts, notes, Columns(dataset.ids, guesses)
@@ -228,16 +261,7 @@ def _duplicates(ids: Ints, copies: Copies) -> list[_Flag]:
     ]
 
 
-def _to_record(flag: _Flag) -> list[Any]:
-    return [flag.id, None, flag.label, flag.kind, round(flag.score, 4), flag.suggested, flag.twin]
-
-
-def _from_record(row: list[Any]) -> _Flag:
-    sketch_id, _, label, kind, score, suggested, twin = row  # format 1 had the name second
-    return _Flag(sketch_id, kind, score, label, suggested, twin)
-
-
-def _still_open(collection: Collection, flags: list[_Flag]) -> list[Finding]:
+def _still_open(collection: Collection, flags: Sequence[_Flag]) -> list[Finding]:
     flagged = sorted({i for flag in flags for i in (flag.id, flag.twin) if i})
     ids = collection.ids([Among(flagged), INCLUDED]).tolist()
     names, labels = (
@@ -271,7 +295,7 @@ def _still_open(collection: Collection, flags: list[_Flag]) -> list[Finding]:
 def _naming_the_lesser_copies(
     collection: Collection, findings: list[Finding], included: set[int]
 ) -> list[Finding]:
-    """So that accepting them leaves, of each set of copies, the one that is best annotated."""
+    """Turn the findings so that accepting them keeps the best annotated of each set of copies."""
     first_of: dict[int, int] = {}
     keeper_of: dict[int, int] = {}
     pairs = [(each.id, each.twin) for each in findings if each.twin]

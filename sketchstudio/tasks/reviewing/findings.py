@@ -1,12 +1,13 @@
 """The saved audit as the user works through it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, Where
-from sketchstudio.tasks.reviewing.auditing import KINDS, Finding, saved_audit, typical_sketches
+from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding
 
 _EXAMPLES = 24
 
@@ -18,11 +19,11 @@ class OpenFindings(NamedTuple):
     """Every sketch with a finding, in the scope or not."""
     method: str
     stale: bool
-    typical: dict[str, list[int]]
+    typical: Mapping[str, list[int]]
 
 
 def open_findings(collection: Collection, where: Filter = None) -> OpenFindings | None:
-    if (audit := saved_audit(collection)) is None:
+    if (audit := Audit.load(collection)) is None:
         return None
     flagged = np.array([finding.id for finding in audit.findings], np.int64)
     in_scope = np.isin(flagged, collection.ids(where)) if where else np.ones(len(flagged), bool)
@@ -30,7 +31,7 @@ def open_findings(collection: Collection, where: Filter = None) -> OpenFindings 
     for row in np.flatnonzero(in_scope).tolist():
         finding = audit.findings[row]
         by_kind[finding.kind].setdefault(finding.id, finding)
-    return OpenFindings(by_kind, flagged, audit.method, audit.stale, typical_sketches(collection))
+    return OpenFindings(by_kind, flagged, audit.details, audit.stale, audit.typical)
 
 
 def examples_of(collection: Collection, label: str | None, found: OpenFindings) -> Ints:

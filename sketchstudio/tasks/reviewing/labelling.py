@@ -82,7 +82,7 @@ class Backlog:
 
     def add_suggestions(self, found: Suggestions) -> None:
         self.guesses.update(found.guesses)
-        self.method = found.method
+        self.method = found.details
 
     def is_due(self, ids: Sequence[int], now: Overview) -> bool:
         """Whether to work out suggestions for these now. If so, the caller must."""

@@ -1,6 +1,7 @@
 """Suggested parts, learned for each category from its sketches that have parts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,11 @@ from sketchstudio.collection import (
 )
 from sketchstudio.models.recogniser import Guess
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, Record, Result, left_out
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.parts import Piece, pieces_of
 from sketchstudio.tasks.reviewing.suggesting import scattered
+from sketchstudio.tasks.task import task
 from sketchstudio.wording import count, some_of
 from sketchstudio.workers import batched
 
@@ -39,9 +42,18 @@ class SuggestedParts(NamedTuple):
     probabilities: list[float]
 
 
-class PartSuggestions(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class PartSuggestions(Result):
     sketches: list[SuggestedParts]
-    method: str
+    method: str = ""
+    notes: Sequence[Note] = ()
+
+    def __str__(self) -> str:
+        return f"Suggested parts for {count(len(self.sketches), 'sketch')}"
+
+    def records(self) -> Iterator[Record]:
+        for each in self.sketches:
+            yield each._asdict() | {"probabilities": [round(p, 4) for p in each.probabilities]}
 
 
 class LearnedParts(NamedTuple):
@@ -59,10 +71,14 @@ class LearnedParts(NamedTuple):
         return sorted(ids, key=certainty)
 
 
+@task()
 def suggest_parts(
     collection: Collection, *, where: Filter = None, progress: Progress = SILENT
 ) -> PartSuggestions:
-    """A part for every stroke of each sketch in the scope that has none yet. Changes nothing."""
+    """Suggest a part for every stroke of the sketches that have none yet. Nothing is changed.
+
+    where: which sketches. Each category is learned from all of its sketches that have parts.
+    """
     scope = conditions(where, Where("parts", "=", None), WITH_STROKES, INCLUDED)
     categories = collection.counts("label", scope)
     found: dict[int, SuggestedParts] = {}
@@ -79,17 +95,16 @@ def suggest_parts(
         for sketch_id, entry, guesses in _guess(collection, ids, model, step.part(0.5, 1), False):
             names, probabilities = map(list, zip(*guesses.values(), strict=True))
             found[sketch_id] = SuggestedParts(entry.name, names, probabilities)
-    notes = [f"Learned from the parts of {count(learned_from, 'sketch')}."]
-    without = sum(categories[category] for category in untaught)
-    if without:
+    notes = []
+    if without := sum(categories[category] for category in untaught):
         names = [category or "the unlabelled" for category in untaught]
-        notes.append(
-            f"Left out: {count(without, 'sketch')}, as none has parts among {some_of(names)}."
-        )
+        notes.append(left_out(without, f"as none has parts among {some_of(names)}"))
     if crowded := sum(categories.values()) - without - len(found):
-        notes.append(f"Left out: {count(crowded, 'sketch')} of over {MOST_PIECES} strokes.")
-    method = " ".join(notes) if categories else "No sketch with strokes is without parts."
-    return PartSuggestions([found[sketch_id] for sketch_id in sorted(found)], method)
+        notes.append(left_out(crowded, f"of over {MOST_PIECES} strokes"))
+    method = f"Learned from the parts of {count(learned_from, 'sketch')}."
+    if not categories:
+        method = "No sketch with strokes is without parts."
+    return PartSuggestions([found[sketch_id] for sketch_id in sorted(found)], method, notes)
 
 
 def awaiting_parts(

@@ -1,6 +1,8 @@
 """Suggested labels for the sketches that have none, and clusters of them to name."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +16,15 @@ from sketchstudio.collection import (
     Columns,
     Filter,
     Ids,
+    Provenance,
     conditions,
 )
 from sketchstudio.features.catalogue import feature_set
 from sketchstudio.models.recogniser import Guess, Recogniser
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, Record
+from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import load_recogniser, recogniser_of_words
 from sketchstudio.tasks.vectors import (
     data_sets_behind,
@@ -32,7 +38,6 @@ from sketchstudio.wording import count
 OWN_LABELS = "own labels"
 ACCEPTED_TRUST = 0.3
 """What a label that was accepted from a model counts for, beside one that a person gave."""
-_SAVED = "suggestion"
 _MOST_LABELLED, _MOST_UNLABELLED = 6_000, 2_000  # few enough to learn again after every page
 _TOP = 5
 
@@ -55,9 +60,25 @@ class Guesses(Mapping[int, list[Guess]]):
         return len(self._rows)
 
 
-class Suggestions(NamedTuple):
-    guesses: Mapping[int, list[Guess]]
-    method: str
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Suggestions(Kept):
+    """Likely labels for unlabelled sketches."""
+
+    kind = "suggestion"
+
+    guesses: Guesses = field(metadata=FIELDS_ONLY)
+
+    def __str__(self) -> str:
+        return f"Suggested labels for {count(len(self.guesses), 'sketch')}"
+
+    def records(self) -> Iterator[Record]:
+        names = self.collection.values("name", list(self.guesses))
+        for name, (best, *_) in zip(names, self.guesses.values(), strict=True):
+            yield {"name": name, "label": best.label, "probability": round(best.probability, 6)}
+
+    def columns(self) -> Columns:
+        labels, probabilities = self.guesses.labels[:, 0], self.guesses.probabilities[:, 0]
+        return Columns(list(self.guesses), {"label": labels, "probability": probabilities.round(6)})
 
 
 class _Suggester(NamedTuple):
@@ -73,35 +94,52 @@ class _Suggester(NamedTuple):
         return cls(model.categories, model.features, model.probabilities, data_sets, method)
 
 
+@task(source="model")
 def suggest(
     collection: Collection,
-    ids: Ids | None = None,
-    source: str | Sequence[str] = OWN_LABELS,
-    progress: Progress = SILENT,
+    model: str | Path | Sequence[str] = OWN_LABELS,
     *,
     where: Filter = None,
+    progress: Progress = SILENT,
 ) -> Suggestions:
-    """From all the labels so far, from a model by name, or from a list of words. Changes no label.
+    """Suggest labels for the unlabelled sketches, and fill `suggestion.label`. No label changes.
 
-    Without `ids` it is for every unlabelled sketch of the scope, and the best guesses are kept as
-    the fields `suggestion.label` and `suggestion.probability`.
+    model: a trained model, or a list of words for SigLIP 2 to choose among. By default it learns
+        from all the labels so far, even those outside `where`.
+    where: which sketches.
     """
-    provenance = collection.results.provenance(INCLUDED, ["label"]) if ids is None else None
-    wanted = collection.ids(conditions(where, UNLABELLED, INCLUDED)) if ids is None else ids
-    wanted = np.asarray(wanted, np.int64)
-    if not len(wanted):
-        return Suggestions({}, "There are no unlabelled sketches.")
-    suggester = _suggester(collection, source, progress.part(0, 0.5))
-    guesses, method = _guess(collection, wanted, suggester, progress.part(0.5, 1)), suggester.method
-    if is_in_sample(collection, wanted, suggester.data_sets):
-        method += " In-sample: the network was trained on these sketches."
-    if provenance:
-        best = {"label": guesses.labels[:, 0], "probability": guesses.probabilities[:, 0].round(6)}
-        columns = Columns(wanted, best)
-        collection.results.save(
-            _SAVED, "", {"method": method}, {}, provenance, columns=columns, name=_SAVED
+    provenance = collection.results.provenance(INCLUDED, ["label"])
+    ids = collection.ids(conditions(where, UNLABELLED, INCLUDED))
+    found = suggest_for(collection, ids, str(model) if isinstance(model, Path) else model, progress)
+    return replace(found, provenance=provenance).save() if len(ids) else found
+
+
+def suggest_for(
+    collection: Collection,
+    ids: Ids,
+    source: str | Sequence[str] = OWN_LABELS,
+    progress: Progress = SILENT,
+) -> Suggestions:
+    """Suggestions for these sketches, which are not saved."""
+    ids, notes = np.asarray(ids, np.int64), list[Note]()
+    guesses = Guesses(ids, np.empty((0, 1), object), np.empty((0, 1)))
+    method = "There are no unlabelled sketches."
+    if len(ids):
+        suggester = _suggester(collection, source, progress.part(0, 0.5))
+        guesses, method = (
+            _guess(collection, ids, suggester, progress.part(0.5, 1)),
+            suggester.method,
         )
-    return Suggestions(guesses, method)
+        if is_in_sample(collection, ids, suggester.data_sets):
+            notes.append(Note("in_sample", "In-sample: the network was trained on these sketches."))
+    return Suggestions(
+        collection=collection,
+        provenance=Provenance((), (), ""),
+        name=Suggestions.kind,
+        method=method,
+        notes=tuple(notes),
+        guesses=guesses,
+    )
 
 
 def clusters_to_name(

@@ -8,15 +8,15 @@ from sketchstudio.tasks.styles.clustering import (
     named_styles,
     nearest_style,
     save_styles,
-    style_names,
     style_portraits,
     style_summaries,
     styles,
     tag_styles,
 )
-from sketchstudio.tasks.styles.results import CategoryStyles, StyleSummary
+from sketchstudio.tasks.styles.results import AllStyles, CategoryStyles, StyleSummary
 
 __all__ = [
+    "AllStyles",
     "CategoryStyles",
     "NamedStyle",
     "StyleSummary",
@@ -26,7 +26,6 @@ __all__ = [
     "named_styles",
     "nearest_style",
     "save_styles",
-    "style_names",
     "style_portraits",
     "style_summaries",
     "styles",

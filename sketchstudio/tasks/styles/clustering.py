@@ -1,7 +1,7 @@
 """Finding, keeping and naming the styles of a collection's categories."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from sketchstudio.collection import (
     WITH_STROKES,
     Among,
     Collection,
-    Columns,
     Condition,
     Filter,
     Where,
@@ -30,29 +29,28 @@ from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.styles.results import (
-    KIND,
+    FIELD,
+    AllStyles,
     CategoryStyles,
     Members,
     StyleSummary,
-    is_stored,
     key_of,
     load,
     pins_of,
-    store,
-    summary_of,
     with_chosen_k,
 )
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors import (
+    FeaturesOption,
     compact_vectors,
     features_named,
+    features_option,
     has_vector,
     transform,
     vectors_of,
 )
 from sketchstudio.workers import in_workers
 
-FIELD = "style"
-"""Holds, for each category, the clustering that was last asked for."""
 _PINS = 3  # sketches that carry a name, so that it outlasts the loss of one
 _PORTRAYED_FROM = 60
 _CHECKED = 500  # values of the field, to see whether it holds another clustering
@@ -68,19 +66,27 @@ class NamedStyle(NamedTuple):
         return self.found.clusters[self.number]
 
 
+@task()
 def styles(
     collection: Collection,
     category: str | None = None,
-    features: str = PAPER_FEATURES,
+    features: FeaturesOption = PAPER_FEATURES,
     *,
     where: Filter = None,
     progress: Progress = SILENT,
-) -> dict[str, CategoryStyles]:
-    """The ways in which each category, or just this one, is drawn. They fill the field `style`."""
+) -> AllStyles:
+    """Cluster each category into the ways in which it is drawn, and fill the field `style`.
+
+    category: only this one.
+    features: a feature set's name, or your own vectors.
+    where: which sketches.
+    """
+    features = features_option(collection, features, where) or PAPER_FEATURES
     if category:
-        return {category: category_styles(collection, category, features, progress, where=where)}
-    found = all_styles(collection, features, progress, where=where)
-    return {each.category: each for each in sorted(found, key=lambda e: e.category.casefold())}
+        found = [category_styles(collection, category, features, progress, where=where)]
+    else:
+        found = list(all_styles(collection, features, progress, where=where))
+    return AllStyles({e.category: e for e in sorted(found, key=lambda e: e.category.casefold())})
 
 
 def category_styles(
@@ -106,7 +112,7 @@ def all_styles(
     *,
     where: Filter = None,
 ) -> Iterator[CategoryStyles]:
-    """Those that are saved first, then the rest as worker processes finish them."""
+    """Every category's styles: the saved ones first, then the rest as workers finish them."""
     groups = _ids_by_category(collection, features, where)
     if not groups:
         needed = f"labelled {_needed(features, where)}"
@@ -135,31 +141,29 @@ def all_styles(
 
 
 def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles:
-    """With the field `style`. Nothing is written if both are already as they should be."""
-    titles = [style.title for style in named_styles(collection, found)]
-    ids = collection.ids(Where("label", "=", found.category))
-    values = np.full(len(ids), None, object)
-    known = np.isin(found.ids, ids)
-    style_of = found.styles.style_of[found.k - 1, known]
-    values[np.searchsorted(ids, found.ids[known])] = np.array([*titles, "outlier"])[style_of]
+    """Save the styles with the field `style`, unless both are already as they should be."""
+    found = replace(found, collection=collection)
+    ids, values = found.columns()
     name, some = _field_name(collection), sample(len(ids), _CHECKED)
-    shown = collection.values(name, ids[some]) if name in collection.fields() else None
-    if shown != values[some].tolist() or not is_stored(collection, found):
-        store(collection, found, Columns(ids, {FIELD: values}))
-    return found
+    shown = collection.values(name, np.take(ids, some)) if name in collection.fields() else None
+    saved = CategoryStyles.load(collection, found.key)
+    is_stored = saved is not None and all(
+        getattr(saved, part) == getattr(found, part) for part in ("k", "k_is_chosen", "summary")
+    )
+    return found if is_stored and shown == np.take(values[FIELD], some).tolist() else found.save()
 
 
 def style_summaries(
     collection: Collection, features: str, where: Filter = None
 ) -> dict[str, StyleSummary | None]:
-    """For every category in the scope. None where it has not been clustered."""
-    saved, scope = collection.results.listed(KIND), _usable(collection, features, where)
+    """A summary of each category in the scope, or None where it has not been clustered."""
+    scope = _usable(collection, features, where)
     sizes = collection.overview(scope).categories
     whole = collection.overview(_usable(collection, features, None)).categories if where else sizes
     summaries: dict[str, StyleSummary | None] = dict.fromkeys(sizes)
     for category, size in sizes.items():
         is_part = size < whole.get(category, 0)
-        result = saved.get(key_of(category, features, is_part))
+        result = CategoryStyles.load(collection, key_of(category, features, is_part))
         if result is None:
             continue
         # Each category keeps one result for a part of it, which may be another scope's.
@@ -167,7 +171,7 @@ def style_summaries(
             members = _members(collection, category, features, where)
             if result.provenance.stamp != members.provenance.stamp:
                 continue
-        summaries[category] = summary_of(collection, result, features)
+        summaries[category] = result.summary
     return summaries
 
 
@@ -178,28 +182,14 @@ def style_portraits(collection: Collection, found: CategoryStyles) -> list[Portr
     return portraits(members, by_process=found.by_process)
 
 
-def style_names(collection: Collection, found: CategoryStyles) -> list[str | None]:
-    """A name is pinned to typical sketches, and follows most of them through any re-clustering."""
-    if not (pinned := collection.facts(STYLE_NAME)):
-        return [None] * found.k
-    votes = [
-        Counter(pinned[pin] for pin in pins_of(found.features, ids) if pin in pinned)
-        for ids in found.clusters
-    ]
-    return [
-        next((name for name, n in own.most_common() if all(n >= v[name] for v in votes)), None)
-        for own in votes
-    ]
-
-
-def named_styles(collection: Collection, found: CategoryStyles) -> list[NamedStyle]:
-    """Each under the user's name for it, or its number."""
-    names = enumerate(style_names(collection, found))
+def named_styles(found: CategoryStyles) -> list[NamedStyle]:
+    """Each style, under the user's name for it or its number."""
+    names = enumerate(found.names())
     return [NamedStyle(found, number, name or f"style {number + 1}") for number, name in names]
 
 
 def name_style(collection: Collection, found: CategoryStyles, style: int, name: str) -> None:
-    names, pinned = style_names(collection, found), collection.facts(STYLE_NAME)
+    names, pinned = found.names(), collection.facts(STYLE_NAME)
     names[style] = name.strip() or None
     changes: dict[str, str | None] = {}
     for title, ids in zip(names, found.clusters, strict=True):
@@ -210,14 +200,14 @@ def name_style(collection: Collection, found: CategoryStyles, style: int, name: 
 
 
 def tag_styles(collection: Collection, found: CategoryStyles) -> None:
-    named = zip(style_names(collection, found), found.clusters, strict=True)
+    named = zip(found.names(), found.clusters, strict=True)
     collection.edit.tag_groups([(name, ids) for name, ids in named if name])
 
 
 def nearest_style(
     collection: Collection, category: str, sketch: Sketch, progress: Progress = SILENT
 ) -> NamedStyle | None:
-    """By appearance. None where the category is absent, or too large to cluster unasked."""
+    """The style that a drawing looks like. None if its category is absent or too large."""
     members = _members(collection, category, PAPER_FEATURES, None)
     found = load(collection, members)
     if found is None:
@@ -232,7 +222,7 @@ def nearest_style(
     drawn = unit(balanced(transform(PAPER_FEATURES, [sketch])))
     style = int(np.linalg.norm(centres - drawn, axis=1).argmin())
     numbered = f"style {style + 1} of {found.k}" if found.k > 1 else "its one style"
-    return NamedStyle(found, style, style_names(collection, found)[style] or numbered)
+    return NamedStyle(found, style, found.names()[style] or numbered)
 
 
 def _usable(collection: Collection, features: str, where: Filter) -> tuple[Condition, ...]:
@@ -266,9 +256,8 @@ def _members(collection: Collection, category: str, features: str, where: Filter
     is_part = scope != whole and collection.count(scope) < collection.count(whole)
     provenance = collection.results.provenance(scope if is_part else whole)
     ids = np.sort(collection.ids(provenance.where))
-    return Members(
-        category, features, ids[has_vector(collection, ids, features)], provenance, is_part
-    )
+    ids = ids[has_vector(collection, ids, features)]
+    return Members(category, features, ids, provenance, key_of(category, features, is_part))
 
 
 def _points(collection: Collection, members: Members, progress: Progress) -> Floats:

@@ -1,47 +1,109 @@
 """One category's styles, and the record of them that the collection keeps."""
 
 import json
-from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sketchstudio.analysis.styles import FITTED_ON, Styles
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, Columns, Provenance
+from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Columns, Provenance, Where
 from sketchstudio.collection.facts import STYLE_NAME
-from sketchstudio.collection.results import Saved
-from sketchstudio.tasks.vectors import features_named, is_own
+from sketchstudio.result import Call, Record, Result
+from sketchstudio.tasks.kept import Kept, built
+from sketchstudio.tasks.training import scope_words
+from sketchstudio.tasks.vectors import features_named
+from sketchstudio.wording import count
 
-KIND = "styles"
-_FIRST_RECIPE = "v1-ink1"
+FIELD = "style"
+"""Holds, for each category, the clustering that was last asked for."""
 
 
-@dataclass(frozen=True, eq=False)
-class Members:
+class Members(NamedTuple):
     """The sketches of one category that are clustered."""
 
     category: str
     features: str
-    ids: Ints = field(repr=False)
-    provenance: Provenance = field(repr=False)
-    is_part: bool
-    """A scope leaves some of the category out."""
-
-    @property
-    def key(self) -> str:
-        return key_of(self.category, self.features, self.is_part)
+    ids: Ints
+    provenance: Provenance
+    key: str
 
 
-@dataclass(frozen=True, eq=False)
-class CategoryStyles(Members):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CategoryStyles(Kept):
+    """The ways in which one category is drawn."""
+
+    kind = "styles"
+
+    category: str
+    ids: Ints
     k: int
     """The best k, unless the user chose another."""
-    styles: Styles = field(repr=False)
+    styles: Styles
     k_is_chosen: bool = False
     """Also where the choice happens to be the best k."""
+    is_tested: bool = True
+    """False in a result from collection format 1, which measured no valleys or stability."""
+
+    def __str__(self) -> str:
+        sizes = " + ".join(f"{len(ids):,}" for ids in self.clusters)
+        scores = {"silhouette": self.silhouette, "stability": self.stability}
+        parts = [f"{self.category}: {self.headline} ({sizes})"]
+        parts += [f"{name} {score:.2f}" for name, score in scores.items() if score is not None]
+        parts.append(count(len(self.outliers), "outlier"))
+        if self.sampled:
+            parts.append(f"found on a sample of {self.sampled:,}")
+        return ", ".join(parts)
+
+    def records(self) -> list[Record]:
+        keys = ("category", "k", "silhouette", "separate", "stability", "sampled")
+        names = partial(self.collection.values, "name")
+        members = {"clusters": list(map(names, self.clusters)), "outliers": names(self.outliers)}
+        return [{key: getattr(self, key) for key in keys} | members]
+
+    def columns(self) -> Columns:
+        """Every sketch of the category gets a value, as an earlier clustering may have had more."""
+        titles = [name or f"style {n}" for n, name in enumerate(self.names(), 1)]
+        ids = self.collection.ids(Where("label", "=", self.category))
+        values, known = np.full(len(ids), None, object), np.isin(self.ids, ids)
+        style_of = self.styles.style_of[self.k - 1, known]
+        values[np.searchsorted(ids, self.ids[known])] = np.array([*titles, "outlier"])[style_of]
+        return Columns(ids, {FIELD: values})
+
+    def names(self) -> list[str | None]:
+        """The user's name for each style.
+
+        A name is pinned to typical sketches, and follows most of them through any re-clustering.
+        """
+        if not (pinned := self.collection.facts(STYLE_NAME)):
+            return [None] * self.k
+        votes = [
+            Counter(pinned[pin] for pin in pins_of(self.features, ids) if pin in pinned)
+            for ids in self.clusters
+        ]
+        return [
+            next((name for name, n in own.most_common() if all(n >= v[name] for v in votes)), None)
+            for own in votes
+        ]
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self:
+        category, features, *_ = json.loads(record["key"])
+        record |= {"category": category, "features": features, "best_k": int(record["best_k"])}
+        if "valleys" not in record:
+            unmeasured = np.full(len(record["style_of"]), np.nan)
+            record |= {"valleys": unmeasured, "stabilities": unmeasured, "is_tested": False}
+        was_chosen = record.get("chosen") or record["k"] != record["best_k"]  # formats 1 and 2
+        record["k_is_chosen"] = bool(record.get("k_is_chosen") or was_chosen)
+        return built(cls, record | {"styles": built(Styles, record)})
+
+    @property
+    def is_part(self) -> bool:
+        """Whether a scope leaves some of the category out."""
+        return self.key == key_of(self.category, self.features, is_part=True)
 
     @cached_property
     def clusters(self) -> list[Ints]:
@@ -82,7 +144,23 @@ class CategoryStyles(Members):
 
     @property
     def summary(self) -> "StyleSummary":
-        return StyleSummary(self.k, self.silhouette, self.stability, self.separate, stale=False)
+        separate = self.separate if self.is_tested else None
+        return StyleSummary(self.k, self.silhouette, self.stability, separate, self.stale)
+
+
+class AllStyles(dict[str, CategoryStyles], Result):
+    """Each category's styles, as a dictionary."""
+
+    def __str__(self) -> str:
+        split = sum(each.k > 1 for each in self.values())
+        return f"Styles of {count(len(self), 'category')}, {split:,} with more than one"
+
+    def records(self) -> list[Record]:
+        return [record for each in self.values() for record in each.records()]
+
+    @property
+    def method(self) -> str:
+        return " ".join(dict.fromkeys(each.method for each in self.values() if each.method))
 
 
 class StyleSummary(NamedTuple):
@@ -90,7 +168,6 @@ class StyleSummary(NamedTuple):
     silhouette: float | None
     stability: float | None
     separate: bool | None
-    """None in a result from before this was tested."""
     stale: bool
 
 
@@ -98,107 +175,37 @@ def key_of(category: str, features: str, is_part: bool) -> str:
     return json.dumps([category, features, "part"] if is_part else [category, features])
 
 
-def store(collection: Collection, found: CategoryStyles, columns: Columns) -> None:
-    styles = found.styles
-    arrays = {
-        "ids": found.ids,
-        "best_k": styles.best_k,
-        "style_of": styles.style_of,
-        "oddness": styles.oddness,
-        "silhouettes": styles.silhouettes,
-        "reference": styles.reference,
-        "positions": styles.positions,
-        "valleys": styles.valleys,
-        "stabilities": styles.stabilities,
-    }
-    collection.results.save(
-        KIND, found.key, _record(found), arrays, found.provenance, columns=columns
-    )
-
-
-def is_stored(collection: Collection, found: CategoryStyles) -> bool:
-    saved = collection.results.load(KIND, found.key)
-    return bool(
-        saved
-        and (saved.summary, saved.provenance.stamp) == (_record(found), found.provenance.stamp)
-    )
-
-
 def load(collection: Collection, members: Members) -> CategoryStyles | None:
-    """None if it is stale, or from collection format 1, which did not test for valleys."""
-    saved = collection.results.load(KIND, members.key)
-    if (
-        saved is None
-        or saved.provenance.stamp != members.provenance.stamp
-        or "valleys" not in saved.arrays
-    ):
-        return None
-    arrays = saved.arrays
-    if _recipe_differs(saved, members.features) or not np.array_equal(arrays["ids"], members.ids):
-        return None
-    styles = Styles(
-        best_k=int(arrays["best_k"]),
-        style_of=arrays["style_of"],
-        oddness=arrays["oddness"],
-        silhouettes=arrays["silhouettes"],
-        reference=arrays["reference"],
-        positions=arrays["positions"],
-        valleys=arrays["valleys"],
-        stabilities=arrays["stabilities"],
-    )
-    k, is_chosen = saved.summary["k"], _was_chosen(saved)
-    return CategoryStyles(**vars(members), k=k, styles=styles, k_is_chosen=is_chosen)
+    """The saved styles of these very sketches, unless they are stale."""
+    saved = CategoryStyles.load(collection, members.key)
+    if saved and saved.is_tested and not saved.stale and np.array_equal(saved.ids, members.ids):
+        return replace(saved, provenance=members.provenance)
+    return None
 
 
 def with_chosen_k(collection: Collection, members: Members, styles: Styles) -> CategoryStyles:
     """The best k, unless the user chose one for this scope, or settled on one by naming a style."""
-    saved = collection.results.load(KIND, members.key)
-    if saved and list(map(str, saved.provenance.where)) == list(map(str, members.provenance.where)):
-        pins = pins_of(members.features, saved.arrays["ids"])
-        if _was_chosen(saved) or not collection.facts(STYLE_NAME).keys().isdisjoint(pins):
-            k = min(saved.summary["k"], styles.max_k)
-            return CategoryStyles(**vars(members), k=k, styles=styles, k_is_chosen=True)
-    return CategoryStyles(**vars(members), k=styles.best_k, styles=styles)
+    k, is_chosen, scope = styles.best_k, False, members.provenance.where
+    saved = CategoryStyles.load(collection, members.key)
+    if saved and list(map(str, saved.provenance.where)) == list(map(str, scope)):
+        pins = pins_of(members.features, saved.ids)
+        if saved.k_is_chosen or not collection.facts(STYLE_NAME).keys().isdisjoint(pins):
+            k, is_chosen = min(saved.k, styles.max_k), True
+    narrowed = [each for each in scope[1:] if each not in (INCLUDED, WITH_STROKES)]
+    options = {"category": members.category, "features": members.features, "where": narrowed}
+    return CategoryStyles(
+        **members._asdict(),
+        collection=collection,
+        k=k,
+        styles=styles,
+        k_is_chosen=is_chosen,
+        call=Call("styles", {name: value for name, value in options.items() if value}),
+        method=f"Each category's sketches{scope_words(narrowed)} were clustered by k-means on"
+        f" {members.features} features, with k chosen by the silhouette against data with no"
+        " structure.",
+    )
 
 
 def pins_of(features: str, ids: Ints) -> list[str]:
     """The keys under which a style's name is pinned to these sketches."""
     return [f"{features}:{sketch_id}" for sketch_id in ids.tolist()]
-
-
-def summary_of(collection: Collection, saved: Saved, features: str) -> StyleSummary:
-    summary = saved.summary
-    stale = collection.results.is_stale(saved.provenance) or _recipe_differs(saved, features)
-    return StyleSummary(
-        summary["k"],
-        summary["silhouette"],
-        summary.get("stability"),
-        summary.get("separate"),
-        stale,
-    )
-
-
-def _was_chosen(saved: Saved) -> bool:
-    return bool(saved.summary.get("chosen") or saved.summary["k"] != saved.arrays["best_k"])
-
-
-def _record(found: CategoryStyles) -> dict[str, object]:
-    return {
-        "k": found.k,
-        "chosen": found.k_is_chosen or found.k != found.styles.best_k,
-        "silhouette": found.silhouette,
-        "stability": found.stability,
-        "separate": found.separate,
-        "recipe": _recipe(found.features),
-    }
-
-
-def _recipe(features: str) -> str:
-    """A user's file of vectors may be written anew."""
-    if is_own(features):
-        return str(Path(features).stat().st_mtime_ns)
-    return features_named(features).recipe
-
-
-def _recipe_differs(saved: Saved, features: str) -> bool:
-    return bool(saved.summary.get("recipe", _FIRST_RECIPE) != _recipe(features))

@@ -1,6 +1,7 @@
 """How far the raters of a question agree, who stands apart, and on which sketches."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -10,7 +11,9 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
+from sketchstudio.result import Record, Result
 from sketchstudio.sketch.ratings import Answer
+from sketchstudio.tasks.task import Natural, task
 from sketchstudio.wording import count
 
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -51,8 +54,9 @@ class Disputed(NamedTuple):
         return [str(answer) if n == 1 else f"{answer} ×{n}" for answer, n in counts]
 
 
-class Agreement(NamedTuple):
-    """A sketch with one answer tells nothing about agreement, so nothing here counts it."""
+@dataclass(frozen=True, eq=False)
+class Agreement(Result):
+    """How far raters agree. A sketch with one answer tells nothing of that, and is not counted."""
 
     field: str
     level: Level
@@ -70,16 +74,40 @@ class Agreement(NamedTuple):
         among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
         return f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {among}"
 
+    @property
+    def method(self) -> str:
+        among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
+        return (
+            f"Agreement on {self.field} is Krippendorff's alpha at the {self.level} level, from"
+            f" {among} with at least two answers."
+        )
 
+    def records(self) -> list[Record]:
+        keys = ("field", "level", "alpha", "same", "raters", "sketches")
+        disputed = [
+            {"name": each.name, "disagreement": each.disagreement, "answers": each.answers}
+            for each in self.disputed
+        ]
+        lists = {"by_rater": [rater._asdict() for rater in self.by_rater], "disputed": disputed}
+        return [{key: getattr(self, key) for key in keys} | lists]
+
+
+@task(most="top")
 def agreement(
     collection: Collection,
     field: str,
     *,
     where: Filter = None,
     level: Level | None = None,
-    most: int = 20,
+    top: Natural = 10,
 ) -> Agreement:
-    """A scale's `level` is interval unless given. `most` limits the disputed sketches."""
+    """Measure how far raters agree, and find the sketches that they disagree on most.
+
+    field: the question.
+    where: which sketches.
+    level: how a scale's answers differ: `interval` (the default), `ordinal` or `nominal`.
+    top: how many disputed sketches to list.
+    """
     target = question_named(collection.fields(), field)
     allowed = LEVELS if target.type == "number" else LEVELS[:1]
     if (level := level or allowed[-1]) not in allowed:
@@ -97,7 +125,7 @@ def agreement(
     by_rater = list(map(Rater, names.tolist(), sizes.tolist(), alphas, _means(rater_of, same)))
     sketches, starts, sketch_of = np.unique(ids, return_index=True, return_inverse=True)
     scores = np.array(_means(sketch_of, relative))
-    worst = [i for i in np.argsort(-scores, kind="stable")[:most] if scores[i] > 1e-12]
+    worst = [i for i in np.argsort(-scores, kind="stable")[:top] if scores[i] > 1e-12]
     disputed = []
     for place, name in zip(worst, collection.values("name", sketches[worst]), strict=True):
         sketch_id = int(sketches[place])

@@ -14,6 +14,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, write_table
 from sketchstudio.sketch.ratings import Answer, Question, as_number
 from sketchstudio.tasks.exporting import check_not_a_source
+from sketchstudio.tasks.task import task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,8 +75,12 @@ def workload(collection: Collection, question: str, rater: str, where: Filter = 
     return Workload(waiting[np.argsort(places[waiting])], len(ids))
 
 
+@task()
 def ratings(collection: Collection, where: Filter = None) -> "pd.DataFrame":
-    """One row for each sketch and rater, and a column for each question."""
+    """Give the ratings as a DataFrame: a row for each sketch and rater, a column a question.
+
+    where: which sketches.
+    """
     import pandas as pd  # here, to keep it off the window's start
 
     header, rows = _table(collection, where)

@@ -1,7 +1,7 @@
 """Training recognisers, and the library that keeps them."""
 
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
-from sketchstudio.tasks.training.fitting import check_replaceable, keep_in_library, train
+from sketchstudio.tasks.training.fitting import keep_in_library, train
 from sketchstudio.tasks.training.library import (
     DEFAULT_MODEL,
     SHIPPED,
@@ -19,7 +19,6 @@ __all__ = [
     "Dataset",
     "Listed",
     "available_models",
-    "check_replaceable",
     "keep_in_library",
     "load_recogniser",
     "model_path",

@@ -17,6 +17,7 @@ from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import Progress
+from sketchstudio.result import Note, left_out
 from sketchstudio.tasks.vectors import copy_groups, has_vector, identical_groups, in_memory
 from sketchstudio.wording import count, sample_of, some_of
 
@@ -32,7 +33,7 @@ class Dataset:
     """Equal for sketches that no split may part."""
     copy_of: Ints
     """Equal for identical and near-identical sketches."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     unsampled: int = 0
     """How many more there were before sampling."""
 
@@ -44,7 +45,7 @@ class Dataset:
 
     @classmethod
     def testable(cls, collection: Collection, where: Filter = None) -> Self:
-        """Without labels accepted from a model: agreeing with those proves nothing."""
+        """The labelled sketches, less those a model labelled: agreeing with it proves nothing."""
         dataset = cls.labelled(collection, where)
         accepted = np.isin(dataset.ids, collection.ids(conditions(where, _FROM_MODEL)))
         return dataset.without(accepted, "with a label accepted from a model")
@@ -61,13 +62,13 @@ class Dataset:
         """How many sketches are the same, or nearly, as an earlier one."""
         return len(self) - len(np.unique(self.copy_of))
 
-    @property
-    def copies_note(self) -> str:
+    def noting_copies(self) -> Self:
         if not self.copies:
-            return ""
+            return self
         apart = len(np.unique(merged(self.groups, self.copy_of))) < len(np.unique(self.groups))
         rule = "are never trained on to test each other" if apart else "share a fold"
-        return f"Identical and near-identical sketches {rule} ({count(self.copies, 'copy')})."
+        text = f"Identical and near-identical sketches {rule} ({count(self.copies, 'copy')})."
+        return self.noting(Note("assumed", text, self.copies))
 
     def take(self, rows: Ints | Mask) -> Self:
         return replace(
@@ -78,31 +79,30 @@ class Dataset:
             copy_of=self.copy_of[rows],
         )
 
-    def noting(self, note: str) -> Self:
-        return replace(self, notes=(*self.notes, note)) if note else self
+    def noting(self, note: Note) -> Self:
+        return replace(self, notes=(*self.notes, note))
 
     def noting_unknown(self, known: Labels) -> Self:
         unknown = self.labels[~np.isin(self.labels, known)]
         if not len(unknown):
             return self
         names = some_of(np.unique(unknown).tolist())
-        return self.noting(
+        text = (
             f"Counted as wrong: {count(len(unknown), 'sketch')} of categories that the model does"
             f" not know ({names})."
         )
+        return self.noting(Note("caution", text, len(unknown)))
 
     def without(self, unwanted: Mask, reason: str) -> Self:
         if not unwanted.any():
             return self
-        return self.take(~unwanted).noting(
-            f"Left out: {count(int(unwanted.sum()), 'sketch')} {reason}."
-        )
+        return self.take(~unwanted).noting(left_out(unwanted.sum(), reason))
 
     def described_by(self, features: str) -> Self:
         return self.without(~has_vector(self.collection, self.ids, features), "with no vector")
 
     def sampled(self, most: int | None) -> Self:
-        """Chosen by content, so that adding sketches keeps most of the sample and its vectors."""
+        """A sample chosen by content, so that adding sketches keeps most of it and its vectors."""
         if most is None or len(self) <= most:
             return self
         order = np.argsort(short_digests(self.collection.digests(self.ids)), kind="stable")
@@ -127,7 +127,7 @@ class Dataset:
         return self.take(chosen)
 
     def with_copies_grouped(self, vectors: Rows | None, progress: Progress) -> Self:
-        """Without vectors, only identical sketches are found."""
+        """Find the copies and group them. Without vectors, only identical ones are found."""
         if vectors is None:
             groups = identical_groups(self.collection, self.ids)
         else:
@@ -141,7 +141,7 @@ class Dataset:
         return replace(self, groups=merged(self.groups, joined), copy_of=copy_of)
 
     def grouped_by(self, field: str | None) -> Self:
-        """A blank is equal to nothing."""
+        """Keep equal values of a field together. Sketches with no value each form a group."""
         if field is None:
             return self
         values = self.collection.values(field, self.ids)
@@ -152,7 +152,7 @@ class Dataset:
         return replace(self, groups=merged(self.groups, np.array(rows, np.intp)))
 
     def learnable(self, group: str | None = None) -> Self:
-        """Without the categories that cannot be both trained and tested on."""
+        """The dataset without the categories that cannot be both trained and tested on."""
         usable = learnable(self.labels, self.groups)
         if len(np.unique(self.labels[usable])) < 2:
             needed = f"two values of {group}" if group else "two different labelled sketches"
@@ -161,10 +161,11 @@ class Dataset:
             return self
         lone = some_of(np.unique(self.labels[~usable]).tolist())
         reason = f"come from only one {group}" if group else "have only one sketch each"
-        return self.take(usable).noting(f"Left out, since these categories {reason}: {lone}.")
+        text = f"Left out, since these categories {reason}: {lone}."
+        return self.take(usable).noting(Note("left_out", text, int((~usable).sum())))
 
     def pool(self, vectors: Rows) -> VectorPool:
-        """Of the sketches' vectors: in memory if a kernel matrix could hold them, else on disk."""
+        """The vectors as models take them: in memory if a kernel matrix could hold them."""
         fits = len(self) <= MAX_SKETCHES
         return VectorPool.of(in_memory(vectors) if fits else vectors, self.groups)
 

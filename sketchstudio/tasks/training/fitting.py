@@ -13,23 +13,36 @@ from sketchstudio.models.catalogue import MODELS, make_model
 from sketchstudio.models.model_file import read_header, save_model
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
 from sketchstudio.tasks.training.library import own_path
 from sketchstudio.tasks.vectors import default_features, is_own, lazy_vectors
 from sketchstudio.wording import numbered_names
 
 
+@task(set="settings")
 def train(
     collection: Collection,
     model: str = "ova-svm",
-    features: str | None = None,
+    features: str | Path | None = None,
     *,
     where: Filter = None,
     settings: Mapping[str, Any] | None = None,
-    limit: int | None = None,
+    limit: Positive | None = None,
+    out: Path | str | None = None,
     progress: Progress = SILENT,
 ) -> Recogniser:
-    """On the included, labelled sketches, or on a sample past `limit` or the model's own."""
+    """Train a recogniser on the labelled sketches that are not excluded.
+
+    model: the name of a kind of model.
+    features: a feature set's name; by default the best that has not learned these sketches.
+    where: which sketches.
+    settings: the model's parameters, as in {"C": 3}.
+    limit: learn from a stratified sample of at most so many sketches.
+    out: a model file to write.
+    """
+    if out:
+        check_replaceable(Path(out))
     if is_own(str(features)):
         raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
     classifier, where = make_model(model, settings), conditions(where)
@@ -38,18 +51,22 @@ def train(
     dataset = dataset.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))
     if len(np.unique(dataset.labels)) < 2:
         raise dataset.error("training needs labelled sketches in at least two categories")
-    features = features or default_features(collection, dataset.ids)
+    features = str(features or default_features(collection, dataset.ids))
     vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.55))
     dataset = dataset.with_copies_grouped(vectors, progress.part(0.55, 0.6))
     progress.report(0.6, f"Training on {dataset}")
     classifier.learn_calibrated(dataset.pool(vectors), dataset.labels, progress.part(0.6, 1))
-    return Recogniser(
+    recogniser = Recogniser(
         f"{collection.path.stem[:30]} · {model}",
         features,
         classifier,
         f"{MODELS[model].title} on {features} features, trained on {dataset}{scope_words(where)}.",
         seen=short_digests(collection.digests(dataset.ids)),
+        model=model,
     )
+    if out:
+        save_model(recogniser, out)
+    return recogniser
 
 
 def check_replaceable(path: Path) -> None:

@@ -36,9 +36,12 @@ def available_models() -> list[Listed]:
     return listed
 
 
-def load_recogniser(name: str = DEFAULT_MODEL) -> Recogniser:
-    """By a shipped model's name, the title of one trained in the window, or a file's path."""
-    path = model_path(name)
+def load_recogniser(name: str | Path = DEFAULT_MODEL) -> Recogniser:
+    """Load a trained model.
+
+    name: `network`, `fast` or `ova-svm`, the title of one trained in the window, or a file.
+    """
+    path = model_path(str(name))
     return _load(path, path.stat().st_mtime_ns)
 
 

@@ -10,29 +10,31 @@ from sketchstudio.tasks.vectors.copies import (
 )
 from sketchstudio.tasks.vectors.dask import on_dask
 from sketchstudio.tasks.vectors.describing import (
+    FAST,
+    LARGE_COLLECTION,
     STRONGEST_SHIPPED,
+    FeaturesOption,
     compact_vectors,
     describe,
     features_named,
+    features_option,
     has_vector,
     in_memory,
     lazy_vectors,
+    learned_features,
+    recipe_of,
     transform,
     vector_batches,
     vectors,
     vectors_of,
 )
 from sketchstudio.tasks.vectors.leakage import (
-    FAST,
-    LARGE_COLLECTION,
     data_sets_behind,
     default_features,
     is_in_sample,
-    learned_features,
     seen_by,
 )
 from sketchstudio.tasks.vectors.own import is_own
-from sketchstudio.tasks.vectors.store import full_recipe
 from sketchstudio.tasks.vectors.stored import StoredVectors
 
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "LARGE_COLLECTION",
     "STRONGEST_SHIPPED",
     "Copies",
+    "FeaturesOption",
     "StoredVectors",
     "best_first",
     "compact_vectors",
@@ -49,8 +52,8 @@ __all__ = [
     "default_features",
     "describe",
     "features_named",
+    "features_option",
     "find_copies",
-    "full_recipe",
     "has_vector",
     "identical_groups",
     "in_memory",
@@ -59,6 +62,7 @@ __all__ = [
     "lazy_vectors",
     "learned_features",
     "on_dask",
+    "recipe_of",
     "seen_by",
     "transform",
     "vector_batches",

@@ -1,8 +1,9 @@
 """A collection's feature vectors."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -13,20 +14,41 @@ from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FeatureSet, feature_set
 from sketchstudio.locations import cache_folder
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.vectors.own import OwnVectors, is_own
+from sketchstudio.tasks.task import task
+from sketchstudio.tasks.vectors.own import OwnVectors, is_own, name_array
+from sketchstudio.tasks.vectors.store import full_recipe
 from sketchstudio.tasks.vectors.stored import StoredVectors
+from sketchstudio.wording import count
 
-STRONGEST_SHIPPED = "network"
+if TYPE_CHECKING:
+    import pandas as pd
+
+STRONGEST_SHIPPED, FAST = "network", "fast"
+LARGE_COLLECTION = 10_000
+"""With more sketches, two cores would take minutes over the large network."""
+
+FeaturesOption: TypeAlias = "str | Path | Floats | pd.DataFrame | None"
+"""A feature set's name, or the user's own vectors: see `features_option`."""
 
 
-class Described(NamedTuple):
+@dataclass(frozen=True)
+class Described(Result):
     features: str
     sketches: int
     computed: int
     """How many different drawings had no stored vector before."""
 
+    def __str__(self) -> str:
+        stored = f"{count(self.sketches, 'sketch')} with {self.features} vectors"
+        return f"{stored}, {self.computed:,} new"
 
+    def records(self) -> list[Record]:
+        return [asdict(self)]
+
+
+@task()
 def vectors(
     collection: Collection,
     features: str | Path = STRONGEST_SHIPPED,
@@ -34,19 +56,30 @@ def vectors(
     where: Filter = None,
     progress: Progress = SILENT,
 ) -> Floats:
-    """(sketches, d) in the order of the table's rows."""
+    """Give the sketches' feature vectors, as an array whose rows are in the order of `table`.
+
+    features: a feature set's name.
+    where: which sketches.
+    """
     return vectors_of(collection, collection.ids(where), str(features), progress)
 
 
+@task()
 def describe(
     collection: Collection,
-    features: str,
+    features: str | None = None,
     *,
     where: Filter = None,
     dask: str | None = None,
     progress: Progress = SILENT,
 ) -> Described:
-    """Store the scope's vectors ahead of any analysis. It resumes where an earlier call stopped."""
+    """Store the sketches' vectors ahead of any analysis, going on where an earlier call stopped.
+
+    features: a feature set's name; by default the one that analyses would use.
+    where: which sketches.
+    dask: the address of a Dask scheduler to compute on.
+    """
+    features = features or learned_features(collection)
     if is_own(features):
         raise StudioError(f"{features}: a file of vectors has nothing left to compute")
     stored = StoredVectors(collection, collection.ids(where), features)
@@ -55,6 +88,46 @@ def describe(
     if stored.missing:
         raise StudioError(f"{cache_folder()}: cannot take the vectors; is the disk full?")
     return Described(features, len(stored), missing)
+
+
+def learned_features(collection: Collection) -> str:
+    """The default for work that reports no score: the best network that is quick enough."""
+    is_large = collection.count() > LARGE_COLLECTION
+    return FAST if is_large else STRONGEST_SHIPPED
+
+
+def features_option(collection: Collection, given: FeaturesOption, where: Filter = None) -> str:
+    """The name of the feature set that a user has given, or "" for none.
+
+    An array has a row for each sketch of the scope or of the collection, in the order of `table`.
+    A DataFrame is indexed by the sketches' ids or names.
+    """
+    if given is None or isinstance(given, str | Path):
+        if given:
+            features_named(str(given))
+        return str(given or "")
+    if isinstance(given, np.ndarray):
+        scopes = [collection.ids(where), collection.ids()]
+        if (ids := next((ids for ids in scopes if given.shape[:1] == ids.shape), None)) is None:
+            raise StudioError(
+                f"features must have a row for each of the {len(scopes[0]):,} sketches"
+            )
+        return name_array(collection.values("name", ids), given)
+    if not hasattr(given, "columns"):
+        raise StudioError("features must be a name, an .npz file, an array or a DataFrame")
+    keys = given.index.tolist()
+    if given.index.dtype.kind not in "iu":
+        return name_array(keys, given)
+    if len(strangers := np.setdiff1d(keys, collection.ids())):
+        raise StudioError(f"features: its index holds ids, but no sketch has the id {strangers[0]}")
+    return name_array(collection.values("name", keys), given)
+
+
+def recipe_of(features: str) -> str | None:
+    """Differs whenever a sketch would get another vector. None if their file is not there."""
+    if not is_own(features):
+        return full_recipe(features)
+    return str(Path(features).stat().st_mtime_ns) if Path(features).is_file() else None
 
 
 def features_named(features: str) -> FeatureSet:

@@ -13,22 +13,13 @@ from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
-from sketchstudio.tasks.vectors.describing import STRONGEST_SHIPPED
+from sketchstudio.tasks.vectors.describing import learned_features
 from sketchstudio.workers import batched, in_workers
 
-FAST = "fast"
-LARGE_COLLECTION = 10_000
-"""With more sketches, two cores would take minutes over the large network."""
 _PROBES = 100
 _HARMLESS_SHARE = 0.02
 _BATCH = 64
 _probed: dict[tuple[bytes, tuple[str, ...]], bool] = {}
-
-
-def learned_features(collection: Collection) -> str:
-    """The default for work that reports no score: the best network that is quick enough."""
-    is_large = collection.count() > LARGE_COLLECTION
-    return FAST if is_large else STRONGEST_SHIPPED
 
 
 def default_features(collection: Collection, ids: Ints) -> str:

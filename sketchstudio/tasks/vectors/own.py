@@ -1,20 +1,39 @@
-"""A user's own vectors as a feature set: an `.npz` file with the arrays `names` and `vectors`."""
+"""A user's own vectors as a feature set: an `.npz` file of `names` and `vectors`, or an array."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.arrays import Floats, Ints, Labels, Mask
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import Features
 from sketchstudio.sketch import Sketch
 from sketchstudio.wording import count, some_of
 
+_ARRAY = "array-"
+_arrays: dict[str, "_Vectors"] = {}
+_Vectors = tuple[dict[str, int], Floats]
+"""Each name's row, and the rows."""
+
 
 def is_own(features: str) -> bool:
-    return features.lower().endswith(".npz")
+    return features.lower().endswith(".npz") or features.startswith(_ARRAY)
+
+
+def name_array(names: Sequence[str], vectors: ArrayLike) -> str:
+    """Take vectors that are in memory as a feature set. Returns its name, which follows content."""
+    try:
+        rows = np.array(vectors, np.float32)
+    except (TypeError, ValueError):
+        raise StudioError("features: vectors must all be numbers") from None
+    content = _checked("features", np.array(names, str), rows)
+    name = _ARRAY + hashlib.sha256(repr(list(names)).encode() + rows.tobytes()).hexdigest()[:8]
+    _arrays[name] = content
+    return name
 
 
 class OwnVectors(Features):
@@ -37,7 +56,7 @@ class OwnVectors(Features):
         return self._content()[1][rows]
 
     def transform(self, X: Sequence[Sketch]) -> Floats:
-        raise StudioError(f"{self.path}: vectors from a file cannot describe a new drawing")
+        raise StudioError(f"{self.path}: your own vectors cannot describe a new drawing")
 
     def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
         return self.transform([sketch])
@@ -46,7 +65,9 @@ class OwnVectors(Features):
         rows = self._content()[0]
         return np.array([rows.get(name, -1) for name in names], np.intp)
 
-    def _content(self) -> tuple[dict[str, int], Floats]:
+    def _content(self) -> _Vectors:
+        if self.path in _arrays:
+            return _arrays[self.path]
         path = Path(self.path)
         if not path.is_file():
             raise StudioError(f"{path}: no such file")
@@ -54,7 +75,7 @@ class OwnVectors(Features):
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, modified: int) -> tuple[dict[str, int], Floats]:
+def _read(path: Path, modified: int) -> _Vectors:
     """`modified` is part of the cache's key, so that a rewritten file is read again."""
     try:
         with np.load(path, allow_pickle=False) as stored:
@@ -63,6 +84,10 @@ def _read(path: Path, modified: int) -> tuple[dict[str, int], Floats]:
         raise StudioError(
             f"{path}: needs the arrays names (text, not Python objects) and vectors (numbers)"
         ) from error
+    return _checked(str(path), names, vectors)
+
+
+def _checked(path: str, names: Labels, vectors: Floats) -> _Vectors:
     if vectors.ndim != 2 or not vectors.size or names.shape != vectors.shape[:1]:
         raise StudioError(f"{path}: vectors must have one row for each of the names")
     if (broken := ~np.isfinite(vectors).all(axis=1)).any():

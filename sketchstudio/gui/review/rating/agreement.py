@@ -85,7 +85,7 @@ class AgreementPanel(AnalysisView):
             where = self.session.scope.conditions
             level = self.level.value if field.type == "number" else None
             self._job.read(
-                lambda c, _: agreement(c, field.name, where=where, level=level, most=_MOST_SHOWN),
+                lambda c, _: agreement(c, field.name, where=where, level=level, top=_MOST_SHOWN),
                 self._show,
                 on_error=self._explain,
             )

@@ -1,0 +1,121 @@
+"""The one way in which a collection keeps a result, and finds it out of date."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from sketchstudio.collection import Collection, Columns, Provenance
+from sketchstudio.collection.conditions import from_record, to_record
+from sketchstudio.collection.results import Saved
+from sketchstudio.result import Call, Note, Result
+from sketchstudio.tasks.task import running_call
+from sketchstudio.tasks.vectors import recipe_of
+from sketchstudio.version import __version__
+
+T = TypeVar("T")
+FIELDS_ONLY = {"stored": False}
+"""Marks values that are stored only as the collection's fields, through `columns`."""
+_NOT_IN_RECORD = ("collection", "provenance", "key", "name", "stale", "call", "notes")
+_STALE = Note("stale", "Out of date: the sketches have changed since.")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Kept(Result):
+    """A result that is stored with its collection, field by field, and may fill its table."""
+
+    kind: ClassVar[str]
+
+    collection: Collection
+    provenance: Provenance
+    key: str = ""
+    """Equal for the results of one kind that replace each other."""
+    name: str | None = None
+    """What the names of its fields start with, as in `ova-svm.prediction`."""
+    features: str = ""
+    recipe: str | None = None
+    """The features' recipe when it was saved."""
+    method: str = ""
+    notes: tuple[Note, ...] = ()
+    call: Call | None = field(default_factory=running_call)
+    version: str = __version__
+    stale: bool = False
+
+    def columns(self) -> Columns | None:
+        """The values that it adds to the collection's table."""
+        return None
+
+    def save(self) -> Self:
+        record = _flattened(self)
+        record["notes"] = [note.parts for note in self.notes if note != _STALE]
+        record["recipe"] = recipe_of(self.features) if self.features else None
+        record["call"] = self.call and [self.call.task, _options_record(self.call.options)]
+        arrays = {name: value for name, value in record.items() if isinstance(value, np.ndarray)}
+        summary = {name: value for name, value in record.items() if name not in arrays}
+        name = self.collection.results.save(
+            self.kind,
+            self.key,
+            summary,
+            arrays,
+            self.provenance,
+            columns=self.columns(),
+            name=self.name,
+        )
+        return replace(self, name=name, recipe=record["recipe"])
+
+    @classmethod
+    def load(cls, collection: Collection, key: str = "") -> Self | None:
+        if (saved := collection.results.load(cls.kind, key)) is None:
+            return None
+        record = {"version": "0.2.0 or earlier"} | saved.summary | saved.arrays
+        stale = is_out_of_date(collection, saved)
+        notes = [Note(*parts) for parts in record.get("notes", ())] + [_STALE] * stale
+        record |= {"collection": collection, "provenance": saved.provenance, "stale": stale}
+        record |= {"key": key, "name": saved.name, "notes": tuple(notes)}
+        record["call"] = _call_from(*record["call"]) if record.get("call") else None
+        return cls._from_record(record)
+
+    @classmethod
+    def load_all(cls, collection: Collection) -> list[Self]:
+        """Every saved result of this kind, oldest first."""
+        found = (cls.load(collection, key) for key in collection.results.listed(cls.kind))
+        return [each for each in found if each is not None]
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self | None:
+        """Overridden to rebuild nested values, and what earlier releases stored another way."""
+        return built(cls, record)
+
+
+def built(kind: type[T], record: Mapping[str, Any]) -> T:
+    """A dataclass, from those of the record's values that are its fields."""
+    assert is_dataclass(kind)
+    return kind(**{each.name: record[each.name] for each in fields(kind) if each.name in record})
+
+
+def is_out_of_date(collection: Collection, saved: Saved) -> bool:
+    """Whether the sketches that it read have changed, or would get other vectors now."""
+    features, recipe = saved.summary.get("features"), saved.summary.get("recipe")
+    has_new_recipe = features and recipe and recipe_of(features) not in (recipe, None)
+    return bool(has_new_recipe) or collection.results.is_stale(saved.provenance)
+
+
+def _flattened(value: Any) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for each in fields(value):
+        if each.name not in _NOT_IN_RECORD and each.metadata != FIELDS_ONLY:
+            part = getattr(value, each.name)
+            record |= _flattened(part) if is_dataclass(part) else {each.name: part}
+    return record
+
+
+def _options_record(options: Mapping[str, Any]) -> Any:
+    where = {"where": list(map(to_record, options["where"]))} if "where" in options else {}
+    return json.loads(json.dumps({**options, **where}, default=repr))
+
+
+def _call_from(task: str, options: dict[str, Any]) -> Call:
+    where = {"where": list(map(from_record, options["where"]))} if "where" in options else {}
+    return Call(task, options | where)
