@@ -103,8 +103,12 @@ def test_a_held_delete_key_removes_one_sketch(curator):
 
 
 def test_a_page_stays_as_it_is_while_suggestions_are_learned_again(curator, monkeypatch):
-    pages, gate, suggest = curator.window.review.labelling.pages, threading.Event(), backlog.suggest
-    monkeypatch.setattr(backlog, "suggest", lambda *given: gate.wait(60) and suggest(*given))
+    pages, gate, suggest = (
+        curator.window.review.labelling.pages,
+        threading.Event(),
+        backlog.suggest_for,
+    )
+    monkeypatch.setattr(backlog, "suggest_for", lambda *given: gate.wait(60) and suggest(*given))
     accepted = {}
     with edits_held(curator.session):
         for _ in range(2):

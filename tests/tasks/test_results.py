@@ -100,7 +100,7 @@ def test_a_stale_value_chooses_no_sketch(collection):
         (lambda c: ss.evaluate(c, "knn", fold=2), "no option fold; did you mean folds"),
         (lambda c: ss.evaluate(c, "knn", folds=1), "folds must be a whole number of at least 2"),
         (lambda c: ss.evaluate(c, "knn", settings={"K": 1}), "has the parameter K"),
-        (lambda c: ss.evaluate(c, "knn", settings={"gda": {"k": 1}}), "not among the models"),
+        (lambda c: ss.evaluate(c, "knn", settings={"gda": {"k": 1}}), "gda has no parameter k"),
         (lambda c: ss.table(c.path), "collection must be a Collection"),
         (lambda c: ss.table(c, where=[1, 2]), "where takes conditions"),
         (lambda c: ss.similar(c, 10_000), "no sketch has the id 10000"),

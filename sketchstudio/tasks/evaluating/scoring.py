@@ -208,9 +208,8 @@ def _settings_by_model(models: list[Model], given: Mapping[str, Any]) -> dict[st
     by_model: dict[str, dict[str, Any]] = {name: {} for name in names}
     for key, value in given.items():
         if isinstance(value, Mapping):
-            if key not in by_model:
-                raise StudioError(f"there are settings for {key}, which is not among the models")
-            by_model[key] |= value
+            make_model(key, value)  # checked even if that model is not run
+            by_model[key] = by_model.get(key, {}) | dict(value)
         elif takers := [name for name in names if key in default_parameters(name)]:
             for name in takers:
                 by_model[name].setdefault(key, value)
