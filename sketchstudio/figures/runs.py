@@ -6,6 +6,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from sketchstudio.errors import StaleError
 from sketchstudio.figures.charts import CurveChart, ModelsChart, Score
 from sketchstudio.figures.drawing.base import Figure
 from sketchstudio.figures.drawing.elements import Scale
@@ -32,7 +33,11 @@ def runs_figure(runs: Sequence[Run], plot: str | None = None) -> Figure:
     """The chart of the models, or the best one's matrix or tree."""
     if plot == "models" or (plot is None and len(runs) > 1):
         return chart_of(runs)
-    best = max(runs, key=lambda run: run.evaluation.test_accuracy)
+    best = max(
+        runs, key=lambda run: (not run.stale, not run.in_sample, run.evaluation.test_accuracy)
+    )
+    if best.stale:  # the chart marks that, but these cannot
+        raise StaleError(best.title)
     return tree_of(best) if plot == "tree" else matrix_of(best)
 
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import sketchstudio as ss
-from sketchstudio.figures import figure, gallery
+from sketchstudio import figure, gallery
 from sketchstudio.formats.png import to_png
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -37,6 +37,47 @@ def rows(tmp_path):
 
 def grey(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("L"))
+
+
+def test_a_comparison_is_drawn_after_its_collection_has_closed(collection, words, rows, tmp_path):
+    frame = ss.compare(collection, "strokes", by="label")
+    collection.close()
+    plot = figure(frame)
+    assert {"strokes by label", "bicycle", "Typical"} <= words(plot)
+    assert [float(row["mean"]) for row in rows(plot)] == pytest.approx(frame["mean"].tolist())
+    with Image.open(plot.save(str(tmp_path / "sized.png"), (127, 50.8))) as image:
+        assert image.size == (1500, 600)
+    with pytest.raises(ss.StudioError, match="no option colour"):
+        figure(frame, colour="label")
+    with pytest.raises(ss.StudioError, match="as it was returned"):
+        figure(frame[frame["group"] == "fish"])
+
+
+def test_runs_are_drawn_together_or_alone(collection, words):
+    runs = ss.evaluate(collection, ["knn", "gda"], "layout", folds=2)
+    assert "Baseline" in words(figure(runs))
+    assert "Baseline" in words(figure(ss.saved_runs(collection)))
+    assert "True category" in words(figure(runs[0]))
+    assert "True category" in words(figure(runs, plot="matrix"))
+    assert "Groups left after joining" in words(figure(runs[1], plot="tree"))
+    collection.edit.label(collection.ids()[:1], "mug")
+    assert "Stale" in words(figure(ss.saved_runs(collection)))
+    with pytest.raises(ss.StudioError, match="stale"):
+        figure(ss.saved_runs(collection)[0])
+
+
+def test_styles_are_drawn_together_or_alone(collection, rows):
+    found = ss.styles(collection, features="layout")
+    assert {row["category"] for row in rows(figure(found))} == set(found)
+    assert {row["category"] for row in rows(figure(found["mug"]))} == {"mug"}
+
+
+def test_a_map_is_coloured_by_any_field(collection, rows):
+    layout = ss.make_map(collection, "layout")
+    coloured = [int(row["strokes"]) for row in rows(figure(layout, colour="strokes"))]
+    assert coloured == collection.values("strokes", layout.ids)
+    with pytest.raises(ss.StudioError, match="no field is called age"):
+        figure(layout, colour="age")
 
 
 def test_a_gallery_shows_a_scope_with_captions(collection, words, rows, tmp_path):
@@ -113,7 +154,7 @@ PROGRAM = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
 import sketchstudio as ss
-from sketchstudio.figures import gallery
+from sketchstudio import gallery
 
 c = ss.Collection(sys.argv[1])
 assert "PySide6" not in sys.modules
