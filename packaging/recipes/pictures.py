@@ -73,7 +73,7 @@ def show_analyses(window: Window) -> None:
 
 
 def show_review(window: Window) -> None:
-    window.inspector.lens_choice.setCurrentText("Ink")
+    window.inspector.lens_choice.setCurrentText("As drawn")
     for command, name in (("parts", "parts"), ("agreement", "rate"), ("audit", "audit")):
         window.commands[command].trigger()
         shoot(window, name)

@@ -22,6 +22,20 @@ def fill_media(db: Connection, media: Mapping[int, Medium]) -> list[int]:
     return list(gained)
 
 
+def copy_media(db: Connection, other: Connection, pairs: Mapping[int, int]) -> list[int]:
+    """`fill_media` from another copy. `pairs` gives our id by theirs."""
+    sql = "SELECT id, strokes, data FROM sketch LEFT JOIN medium USING (id) WHERE id = ?"
+    media = {}
+    for theirs, strokes, text in other.execute(
+        "SELECT id, strokes, data FROM medium CROSS JOIN sketch USING (id)"
+    ):
+        if theirs in pairs:
+            ours, our_strokes, our_text = db.execute(sql, [pairs[theirs]]).fetchone()
+            if text != our_text and strokes == our_strokes:  # or one has it only as a picture
+                media[ours] = Medium.from_json(text)
+    return fill_media(db, media)
+
+
 def recover_timing(db: Connection, progress: Progress) -> None:
     """Format 2 spread a stroke's time evenly over its points, and did not record that it had."""
     timed = "FROM measure CROSS JOIN drawing USING (id) WHERE duration NOT NULL"

@@ -24,6 +24,7 @@ from sketchstudio.formats.lossless import (
 from sketchstudio.formats.notices import located
 from sketchstudio.formats.quickdraw import are_part_numbers, from_drawing
 from sketchstudio.sketch import Crop, Entry, Parts, Sketch
+from sketchstudio.sketch.pictures.crops import crop_of
 from sketchstudio.sketch.ratings import RATINGS_KEY, ratings_from, ratings_record
 from sketchstudio.wording import numbered_names
 
@@ -155,12 +156,11 @@ def _drawn(fields: dict[str, Any]) -> tuple[Sketch, Parts]:
     return sketch, parts or checked_parts(fields.get("parts"), sketch)
 
 
-def _crop(box: Any) -> Crop:
-    match box:
-        case [float() | int(), float() | int(), float() | int(), float() | int()]:
-            left, top, right, bottom = map(float, box)
-            if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
-                return left, top, right, bottom
+def _crop(numbers: Any) -> Crop | None:
+    match numbers:
+        case [left, top, right, bottom, *turns] if all(type(n) in (int, float) for n in numbers):
+            if 0 <= left < right <= 1 and 0 <= top < bottom <= 1 and turns in ([], [1], [2], [3]):
+                return crop_of(numbers[:4], int(sum(turns)))
     raise BadSketchError("`picture_crop` is not left, top, right and bottom, from 0 to 1")
 
 

@@ -12,7 +12,7 @@ from sketchstudio.figures.drawing.painting import ink_image
 from sketchstudio.figures.drawing.tracing import direction_image, parts_image
 from sketchstudio.session import Change, Session
 from sketchstudio.sketch.ink import INK_SIZE
-from sketchstudio.tasks.browsing import preview
+from sketchstudio.tasks.browsing import thumbnail
 
 _MEMORY = 60_000_000
 _BATCH_SECONDS = 0.04
@@ -106,7 +106,7 @@ def _make(collection: Collection, keys: list[_Key]) -> dict[_Key, QImage]:
         elif directions and sketch.has_strokes:
             images[key] = direction_image(sketch, size, colour)
         else:
-            images[key] = ink_image(preview(sketch, size), colour)
+            images[key] = ink_image(thumbnail(sketch, size), colour)
         if time.monotonic() > deadline:
             break
     return images

@@ -26,6 +26,13 @@ def travelled(stroke: Floats) -> Floats:
     return np.concatenate([[0], np.hypot(*steps.T).cumsum()])
 
 
+def thinned(stroke: Floats, step: float) -> Floats:
+    """The stroke without points closer than `step`, which a flattened curve has by thousands."""
+    keep = np.diff(travelled(stroke) // step, prepend=-1) > 0
+    keep[-1] = True
+    return np.asarray(stroke[keep])
+
+
 def distance_to_strokes(sketch: Sketch, point: Floats) -> Floats:
     """(strokes,) from the point to the nearest part of each stroke, in the sketch's units."""
     _, gaps = _closest_on_steps(sketch.points, pen_steps(sketch.points, sketch.ends), point)

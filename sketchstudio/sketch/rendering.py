@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from sketchstudio.arrays import Floats, Pixels
-from sketchstudio.sketch.geometry import travelled
+from sketchstudio.sketch.geometry import thinned
 from sketchstudio.sketch.medium import Box
 from sketchstudio.sketch.pictures.coverage import as_seen
 from sketchstudio.sketch.sketch import Sketch
@@ -64,7 +64,7 @@ class Sheet:
         mode, paper = ("L", 255) if self.is_plain else ("RGB", self.paper[:3])
         page = Image.new(mode, (fine * across, fine * down), paper)
         for stroke, width, (*rgb, alpha) in zip(strokes, self.widths, self.colours, strict=False):
-            line = _spaced((stroke - self.frame[:2]) * scale, fine / 2)
+            line = thinned((stroke - self.frame[:2]) * scale, fine / 2)
             pen = round(max(width * scale, fine * thinnest))
             colour = 0 if self.is_plain else tuple(rgb)
             if alpha == 255:
@@ -80,7 +80,8 @@ class Sheet:
 def render(sketch: Sketch, size: int, *, on_page: bool = True, thinnest: float = 1) -> Pixels:
     """The sketch as it was made, `size` pixels along its longer side.
 
-    Without `on_page` the bare page around it is left out. No stroke is under `thinnest` pixels.
+    Without `on_page` it is a thumbnail: the bare page is left out, and a scan's lines are kept from
+    fading. No stroke is under `thinnest` pixels.
     """
     if sketch.picture is not None and not sketch.medium.artwork:
         return _of_picture(as_seen(sketch.picture, sketch.crop, 2 * size), size, on_page)
@@ -135,6 +136,8 @@ def _of_picture(image: Image.Image, size: int, on_page: bool) -> Pixels:
             image = image.crop(tuple(np.add(marks, [-margin, -margin, margin, margin]).tolist()))
     scale = size / max(image.size)
     fitted = [max(round(side * scale), 1) for side in image.size]
+    if scale < 0.4 and not (is_plain or on_page):
+        image = _thickened(image.resize([2 * side for side in fitted], _SMOOTH, reducing_gap=2))
     image = image.resize(fitted, _SMOOTH, reducing_gap=2)
     return _strengthened(np.asarray(image)) if is_plain else _coloured(image)
 
@@ -152,11 +155,21 @@ def _is_plain(image: Image.Image) -> bool:
     return bool(np.count_nonzero(tinted) <= 0.001 * marks)
 
 
+def _thickened(image: Image.Image) -> Image.Image:
+    """With marks a pixel wider, or a thumbnail of a scan would be a blank sheet."""
+    pixels = np.array(image)
+    stronger = np.minimum if np.median(pixels[::8, ::8]) > _DARK else np.maximum
+    for view in (pixels, pixels.swapaxes(0, 1)):
+        view[1:] = stronger(view[1:], view[:-1])
+    return Image.fromarray(pixels)
+
+
 def _strengthened(coverage: Pixels) -> Pixels:
     """Darkened, where shrinking has left the lines faint."""
     marks = coverage[coverage > _FAINTEST / 4]
     gain = 235 / np.quantile(marks, 0.8) if len(marks) else 1
-    return np.asarray((coverage * max(gain, 1.0)).clip(0, 255), np.uint8)
+    stronger: Pixels = (coverage * max(gain, 1.0)).clip(0, 255).astype(np.uint8)
+    return stronger
 
 
 def _coverage(image: Image.Image) -> Pixels:
@@ -165,13 +178,6 @@ def _coverage(image: Image.Image) -> Pixels:
 
 def _coloured(image: Image.Image) -> Pixels:
     return np.asarray(image.convert("RGBA"))
-
-
-def _spaced(line: Floats, step: float) -> Floats:
-    """Without points too close together to see, which a finely flattened curve has by thousands."""
-    keep = np.diff(travelled(line) // step, prepend=-1) > 0
-    keep[-1] = True
-    return np.asarray(line[keep])
 
 
 def _corners(box: Box) -> list[Floats]:

@@ -15,10 +15,12 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.sketch.medium import UNKNOWN, Medium, Pen
 from sketchstudio.sketch.pictures import Crop
+from sketchstudio.sketch.pictures.crops import turns_of
 from sketchstudio.wording import count
 
 _HEADER = struct.Struct("<IIB")  # strokes, points, flags
 _TIMED, _WIDE_TIMES, _CROPPED = 1, 2, 4
+_TURNS_AT = 3  # the two bits above those
 _CROP = struct.Struct("<4d")
 _TIME_TOLERANCE = 0.5  # milliseconds
 _DISPLAYED_SIZE = 256  # pixels
@@ -45,7 +47,7 @@ class Sketch:
     picture: bytes | None = None
     """An image file's bytes, as the source had them."""
     crop: Crop | None = None
-    """The part of the picture that is the drawing, if the user has chosen one."""
+    """The part of the picture that is the drawing, and its turn, if the user has chosen one."""
     medium: Medium = UNKNOWN
     """Its pens and its page. They are shown to people, and are no part of its digest."""
 
@@ -149,8 +151,8 @@ class Sketch:
             flags = _TIMED if self.times.dtype == np.float32 else _TIMED | _WIDE_TIMES
             times = self.times.astype(f"<f{self.times.itemsize}").tobytes()
         if self.crop is not None:
-            flags |= _CROPPED
-            crop = _CROP.pack(*self.crop)
+            flags |= _CROPPED | turns_of(self.crop) << _TURNS_AT
+            crop = _CROP.pack(*self.crop[:4])
         return b"".join(
             [
                 _HEADER.pack(len(self.ends), len(self.points), flags),
@@ -170,12 +172,15 @@ class Sketch:
         times_at = points_at + 8 * point_count
         crop_at = times_at + time_size * point_count if flags & _TIMED else times_at
         picture_at = crop_at + _CROP.size if flags & _CROPPED else crop_at
+        crop = _CROP.unpack_from(data, crop_at) if flags & _CROPPED else None
+        if crop and flags >> _TURNS_AT:
+            crop += (flags >> _TURNS_AT,)
         return cls(
             np.frombuffer(data[points_at:times_at], "<f4").reshape(-1, 2),
             np.frombuffer(data[_HEADER.size : points_at], "<i4"),
             np.frombuffer(data[times_at:crop_at], f"<f{time_size}") if flags & _TIMED else None,
             data[picture_at:] or None,
-            _CROP.unpack_from(data, crop_at) if flags & _CROPPED else None,
+            crop,
             medium,
         )
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from sketchstudio import Collection, import_sources
+from sketchstudio import Collection, import_sources, merge
 from sketchstudio.formats.svg import from_svg
 from sketchstudio.sketch import Medium, Sketch
 from tests.formats.test_pens import TREE
@@ -17,3 +17,16 @@ def test_importing_again_fills_in_pens_and_doubles_nothing(tmp_path):
         bare = Sketch(entry.sketch.points, entry.sketch.ends)
         assert collection.add([replace(entry, sketch=bare)]) == 0
         assert collection.entry(1).sketch.medium == entry.sketch.medium
+
+
+def test_a_merge_brings_pens_for_new_and_for_known_sketches(tmp_path):
+    entry = from_svg(TREE, "tree.svg")
+    with Collection(tmp_path / "ours.sketches", create=True) as ours:
+        ours.add([replace(entry, sketch=replace(entry.sketch, medium=Medium()))])
+        ours.save_copy(tmp_path / "theirs.sketches")
+        with Collection(tmp_path / "theirs.sketches") as theirs:
+            theirs.add([entry])
+            assert merge(ours, theirs.path).changes == {"pen record": 1}
+            theirs.add([replace(entry, name="another")])
+            assert merge(ours, theirs.path).changes == {"new sketch": 1}
+        assert [each.sketch.medium for each in ours.entries([1, 2])] == [entry.sketch.medium] * 2

@@ -70,7 +70,7 @@ def test_parts_are_shown_only_for_a_sketch_that_has_them(user):
     for _ in range(2):
         user.keys("Right")
         lenses.append(user.window.inspector.lens.title)
-    assert lenses == ["Parts", "Ink"]
+    assert lenses == ["Parts", "As drawn"]
 
 
 def test_panes_thumbnails_and_a_closed_inspector_are_remembered(user, launch):

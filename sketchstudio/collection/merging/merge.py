@@ -7,9 +7,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.history import History, Recording, has_changes
+from sketchstudio.collection.media import copy_media
 from sketchstudio.collection.merging.contests import HIDING, contest
 from sketchstudio.collection.merging.differences import (
     Column,
@@ -103,7 +105,11 @@ class _Merge:
             [(a.token, a.way, a.author, a.time) for a in self._differences.theirs.acts.values()],
         )
         shared = len(self.sketches.ours) - len(self.sketches.new)
-        is_news = has_changes(self._db, self._edit.number)
+        known = {i: ours for i, ours in self.sketches.ours.items() if ours not in self.sketches.new}
+        gained = copy_media(self._db, self._other, known)
+        remeasure(self._db, gained)
+        self._changes["pen record"] = len(gained)
+        is_news = bool(gained) or has_changes(self._db, self._edit.number)
         if self.sketches.new and not shared:
             text = "The collections have no sketch in common, so all of theirs count as new."
             self._notes.append(Note("caution", text))

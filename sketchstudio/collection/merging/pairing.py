@@ -91,9 +91,9 @@ def pair_sketches(
 def copy_drawings(db: Connection, other: Connection, sketches: Pairs, progress: Progress) -> None:
     arrivals = [pair for pair in sketches.ours.items() if pair[1] in sketches.new]
     for theirs, ours in progress.track(arrivals, "Copying sketches"):
-        for table in ("drawing", "measure"):
-            [(_, *row)] = other.execute(f"SELECT * FROM {table} WHERE id = ?", [theirs])
-            db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(row)})", [ours, *row])
+        for table in ("drawing", "medium", "measure"):
+            for _, *row in other.execute(f"SELECT * FROM {table} WHERE id = ?", [theirs]):
+                db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(row)})", [ours, *row])
         [row] = other.execute("SELECT strokes, digest, original FROM sketch WHERE id = ?", [theirs])
         sql = "UPDATE sketch SET (strokes, digest, original) = (?, ?, ?) WHERE id = ?"
         db.execute(sql, [*row, ours])

@@ -11,7 +11,6 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from scipy.ndimage import grey_dilation
 
 from sketchstudio.collection import Collection, Ids
 from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, Millimetres
@@ -22,7 +21,7 @@ from sketchstudio.figures.drawing.tracing import direction_image
 from sketchstudio.formats.tables import write_table
 from sketchstudio.locations import write_file
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.browsing import preview
+from sketchstudio.tasks.browsing import thumbnail
 
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 60e6
@@ -121,8 +120,8 @@ def load_inks(read: Callable[[Ids], list[Sketch]], wanted: set[_Key]) -> Inks:
         for sketch in read([sketch_id]):
             if directions and sketch.has_strokes:
                 inks[key] = direction_image(sketch, size, _BLACK)
-            else:  # thickened, as a line that suits a screen's pixels is a hair in print
-                inks[key] = ink_image(grey_dilation(preview(sketch, size), 2), _BLACK)
+            else:
+                inks[key] = ink_image(thumbnail(sketch, size, cached=False), _BLACK)
     return inks
 
 

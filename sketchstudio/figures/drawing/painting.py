@@ -93,19 +93,29 @@ def use_small_font(painter: QPainter) -> None:
     painter.setFont(font)
 
 
-def ink_image(coverage: Pixels, rgb: int) -> QImage:
-    """One colour, as opaque at each pixel as the coverage says."""
-    pixels = (coverage.astype(np.uint32) << 24) | np.uint32(rgb & 0xFFFFFF)
-    height, width = coverage.shape
-    image = QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_ARGB32)
+def ink_image(rendered: Pixels, rgb: int) -> QImage:
+    """Coverage as an image of this colour, or RGBA pixels in their own."""
+    height, width = rendered.shape[:2]
+    if rendered.ndim == 3:
+        pixels, kind = rendered.tobytes(), QImage.Format.Format_RGBA8888
+    else:
+        pixels = ((rendered.astype(np.uint32) << 24) | np.uint32(rgb & 0xFFFFFF)).tobytes()
+        kind = QImage.Format.Format_ARGB32
+    image = QImage(pixels, width, height, 4 * width, kind)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def draw_picture(painter: QPainter, area: QRectF, coverage: Pixels) -> None:
-    """In the ink's colour, as large as fits, centred."""
-    image = ink_image(coverage, COLOURS.ink.rgb())
-    target = QRectF(QPointF(), QSizeF(image.size()).scaled(area.size(), _KEEP_SHAPE))
+def largest_in(area: QRectF, shape: QSizeF) -> QRectF:
+    """The largest rectangle of this shape, centred in the area."""
+    target = QRectF(QPointF(), shape.scaled(area.size(), _KEEP_SHAPE))
     target.moveCenter(area.center())
+    return target
+
+
+def draw_picture(painter: QPainter, area: QRectF, rendered: Pixels) -> None:
+    """As large as fits, centred. Coverage takes the ink's colour."""
+    image = ink_image(rendered, COLOURS.ink.rgb())
+    target = largest_in(area, QSizeF(image.size()))
     pixels = (target.size() * painter.deviceTransform().m11()).toSize()
     # The painter's own scaling drops thin lines when it shrinks.
     smooth = image.scaled(pixels, _KEEP_SHAPE, Qt.TransformationMode.SmoothTransformation)

@@ -16,9 +16,10 @@ from sketchstudio.figures.drawing.painting import (
     polygon,
 )
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.sketch.geometry import travelled
-from sketchstudio.sketch.ink import INK_SIZE, fit
+from sketchstudio.sketch.geometry import thinned, travelled
+from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, fit
 from sketchstudio.sketch.parts import Piece, pieces_of
+from sketchstudio.sketch.rendering import Sheet
 from sketchstudio.sketch.timeline import Timeline
 
 HEAT = QColor(240, 140, 26, 200)
@@ -33,12 +34,25 @@ class Tracing:
     def __init__(self, sketch: Sketch) -> None:
         self.timeline = Timeline(sketch)
         self.strokes = sketch.by_stroke(fit(sketch.points.astype(np.float64)))
-        self.lines = [polygon(_thinned(stroke)) for stroke in self.strokes]
+        self.lines = [polygon(thinned(stroke, _FINEST_STEP)) for stroke in self.strokes]
+        self.sheet = Sheet(sketch)
+        low, high = sketch.points.min(axis=0).astype(float), sketch.points.max(axis=0)
+        self._unit = float((high - low).max() or 1) / DRAWING_SIZE
+        self._origin = sketch.points[0] - self.strokes[0][0] * self._unit
+
+    def onto(self, page: QRectF) -> QTransform:
+        """From the ink's coordinates to a rectangle that stands for the sheet's frame."""
+        frame = self.sheet.frame
+        scale = page.width() / frame.width
+        x, y = ((self._origin - frame[:2]) * scale).tolist()
+        return QTransform(scale * self._unit, 0, 0, scale * self._unit, page.x() + x, page.y() + y)
 
     def lines_at(self, moment: float) -> list[QPolygonF]:
         finished = self.timeline.finished_by(moment)
         under_way = self.timeline.drawn_at(moment, self.strokes)[finished:]
-        return self.lines[:finished] + [polygon(_thinned(stroke)) for stroke in under_way]
+        return self.lines[:finished] + [
+            polygon(thinned(stroke, _FINEST_STEP)) for stroke in under_way
+        ]
 
 
 def ink_square(square: QRectF) -> QTransform:
@@ -78,7 +92,7 @@ def part_colour(name: str | None, listed: PartList) -> QColor:
 def piece_line(piece: Piece, tracing: Tracing) -> QPolygonF:
     if piece.is_whole:
         return tracing.lines[piece.stroke]
-    return polygon(_thinned(piece.points(tracing.strokes)))
+    return polygon(thinned(piece.points(tracing.strokes), _FINEST_STEP))
 
 
 def parts_image(entry: Entry, listed: PartList, size: int) -> QImage:
@@ -99,10 +113,3 @@ def heat_image(loss: Floats) -> QImage:
     rim = np.interp(np.arange(INK_SIZE), (0, 12, INK_SIZE - 13, INK_SIZE - 1), (0, 1, 1, 0))
     glow = np.asarray(smooth).clip(0, 1) * np.outer(rim, rim)
     return ink_image((glow * HEAT.alpha()).astype(np.uint8), HEAT.rgb())
-
-
-def _thinned(stroke: Floats) -> Floats:
-    """Without points too close together to see, which a finely flattened curve has by thousands."""
-    keep = np.diff(travelled(stroke) // _FINEST_STEP, prepend=-1) > 0
-    keep[-1] = True
-    return np.asarray(stroke[keep])

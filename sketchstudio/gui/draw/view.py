@@ -29,13 +29,14 @@ from sketchstudio.session import Session
 from sketchstudio.session.history import Edit
 from sketchstudio.session.jobs import Job
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.browsing import cleaned_picture
+from sketchstudio.sketch.rendering import render
 from sketchstudio.tasks.exporting import save_sketch
 from sketchstudio.tasks.importing import sketch_from_bytes, sketch_from_file
 from sketchstudio.tasks.workspace import keep_drawing, kept_drawing
 from sketchstudio.wording import count
 
 _SVG_TYPE = "image/svg+xml"
+_PICTURE_SIZE = 900
 
 
 class _Step(NamedTuple):
@@ -284,7 +285,9 @@ class DrawView(View):
 
 
 def _with_picture(sketch: Sketch | None) -> tuple[Sketch, Pixels | None] | None:
-    return (sketch, cleaned_picture(sketch)) if sketch else None
+    if sketch is None:
+        return None
+    return (sketch, render(sketch, _PICTURE_SIZE) if sketch.picture else None)
 
 
 def _title(steps: list[_Step]) -> str | None:

@@ -39,7 +39,7 @@ T = TypeVar("T")
 class Lens(QWidget):
     """Decides the viewer's `Appearance`. The widget is what shows under the viewer meanwhile."""
 
-    title = "Ink"
+    title = "As drawn"
     needs_strokes = False
     appearance_changed = Signal(object)
 

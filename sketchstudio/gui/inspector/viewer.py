@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Pixels
@@ -19,6 +19,7 @@ from sketchstudio.figures.drawing.painting import (
     draw_dot,
     draw_line,
     draw_picture,
+    largest_in,
     painting,
 )
 from sketchstudio.figures.drawing.tracing import Tracing, ink_square, piece_line
@@ -27,10 +28,13 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.parts import Piece
-from sketchstudio.tasks.browsing import cleaned_picture
+from sketchstudio.sketch.rendering import render
 
 _PEN = 2.0
+_THINNEST = 1.2
 _REACH = 8
+_PICTURE_SIZE = 1200
+_MARGIN = 6
 
 
 class LoadedSketch(NamedTuple):
@@ -45,12 +49,14 @@ class LoadedSketch(NamedTuple):
     def of(cls, entry: Entry) -> "LoadedSketch":
         sketch = entry.sketch
         tracing = Tracing(sketch) if sketch.has_strokes else None
-        return cls(entry, tracing, cleaned_picture(sketch), ink(sketch))
+        has_picture = sketch.picture or sketch.medium.artwork
+        picture = render(sketch, _PICTURE_SIZE) if has_picture else None
+        return cls(entry, tracing, picture, ink(sketch))
 
 
 class Appearance(NamedTuple):
     colours: Sequence[QColor] = ()
-    """One for each stroke; plain ink without."""
+    """One for each stroke. Without them it is shown as it was drawn."""
     pieces: Mapping[Piece, QColor] = {}
     """Of strokes that are cut, painted over the stroke once it is finished."""
     directions: bool = False
@@ -78,7 +84,7 @@ class SketchViewer(QWidget):
 
     @property
     def square(self) -> QRectF:
-        return centred_square(QRectF(self.rect()), 6)
+        return centred_square(QRectF(self.rect()), _MARGIN)
 
     def show_loaded(self, loaded: LoadedSketch | None) -> None:
         self.loaded, self.moment = loaded, np.inf
@@ -99,7 +105,8 @@ class SketchViewer(QWidget):
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
             if self.loaded:
-                paint_sketch(painter, self.square, self.loaded, self.appearance, self.moment)
+                area = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+                paint_sketch(painter, area, self.loaded, self.appearance, self.moment)
             if self._lasso:
                 self._lasso.paint(painter)
 
@@ -131,30 +138,64 @@ class SketchViewer(QWidget):
 
 
 def paint_sketch(
-    painter: QPainter, square: QRectF, loaded: LoadedSketch, appearance: Appearance, moment: float
+    painter: QPainter, area: QRectF, loaded: LoadedSketch, appearance: Appearance, moment: float
 ) -> None:
+    square, tracing = centred_square(area), loaded.tracing
     if appearance.heat:
         painter.drawImage(square, appearance.heat)
-    tracing, picture = loaded.tracing, loaded.picture
     finished = tracing is None or moment >= tracing.timeline.duration
+    is_analysed = tracing and (appearance.colours or appearance.pickable or appearance.model_view)
     if appearance.model_view and finished:
         draw_picture(painter, square, loaded.ink)
-    elif picture is not None and finished and not (tracing and appearance.colours):
-        draw_picture(painter, square.adjusted(10, 10, -10, -10), picture)
+    elif tracing and is_analysed:
+        colours = appearance.colours or [COLOURS.ink] * len(tracing.lines)
+        pens = [(colour, _usual_pen(square)) for colour in colours]
+        _paint_strokes(painter, ink_square(square), tracing, pens, appearance, moment)
+    elif loaded.picture is not None and finished:
+        draw_picture(painter, area, loaded.picture)
     elif tracing:
-        _paint_strokes(painter, square, tracing, appearance, moment)
+        _paint_as_drawn(painter, area, loaded.entry.sketch, tracing, moment)
+
+
+def _paint_as_drawn(
+    painter: QPainter, area: QRectF, sketch: Sketch, tracing: Tracing, moment: float
+) -> None:
+    sheet = tracing.sheet
+    page = largest_in(area, QSizeF(*sheet.frame[2:]))
+    if not sheet.is_plain:
+        painter.fillRect(page, QColor(*sheet.paper))
+    if sketch.medium.page:
+        painter.setPen(COLOURS.border)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(page)
+    scale = page.width() / sheet.frame.width
+    pens = [
+        (
+            faded(COLOURS.ink, colour[3] / 255) if sheet.is_plain else QColor(*colour),
+            max(pen.width * scale, _THINNEST) if pen.width else _usual_pen(centred_square(area)),
+        )
+        for colour, pen in zip(sheet.colours, sketch.pens, strict=True)
+    ]
+    _paint_strokes(painter, tracing.onto(page), tracing, pens, Appearance(), moment)
+
+
+def _usual_pen(square: QRectF) -> float:
+    return max(_PEN, square.width() / 150)
 
 
 def _paint_strokes(
-    painter: QPainter, square: QRectF, tracing: Tracing, appearance: Appearance, moment: float
+    painter: QPainter,
+    to_screen: QTransform,
+    tracing: Tracing,
+    pens: Sequence[tuple[QColor, float]],
+    appearance: Appearance,
+    moment: float,
 ) -> None:
-    to_screen, pen = ink_square(square), max(_PEN, square.width() / 150)
     lines = [to_screen.map(line) for line in tracing.lines_at(moment)]
     if moment < tracing.timeline.duration and len(tracing.lines) < 300:
         for line in tracing.lines[max(len(lines) - 1, 0) :]:
-            draw_line(painter, to_screen.map(line), COLOURS.raised, 1)
-    for index, line in enumerate(lines):
-        colour = appearance.colours[index] if appearance.colours else COLOURS.ink
+            draw_line(painter, to_screen.map(line), faded(COLOURS.muted, 0.2), 1)
+    for index, (line, (colour, pen)) in enumerate(zip(lines, pens, strict=False)):
         if index in appearance.marked:
             draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
         draw_line(painter, line, colour, pen)
@@ -162,6 +203,7 @@ def _paint_strokes(
             draw_direction(painter, line, colour)
     for piece, colour in appearance.pieces.items():
         if moment >= tracing.timeline.stroke_ends[piece.stroke]:
-            draw_line(painter, to_screen.map(piece_line(piece, tracing)), colour, pen)
+            line = to_screen.map(piece_line(piece, tracing))
+            draw_line(painter, line, colour, pens[piece.stroke][1])
     if lines and moment < tracing.timeline.duration:
-        draw_dot(painter, lines[-1].last(), pen + 2, COLOURS.accent)
+        draw_dot(painter, lines[-1].last(), 2 * _PEN, COLOURS.accent)

@@ -262,12 +262,19 @@ class SketchGrid(QAbstractScrollArea):
         self._paint_sketch(painter, sketch_id, square)
         if self._caption and (caption := self._caption_of(sketch_id)) is not None:
             strip = QRectF(area.x() + 4, area.bottom() - _CAPTION - 3, area.width() - 8, _CAPTION)
-            blank = "unlabelled" if self._caption_field == "label" else "—"
-            for rise, words in enumerate(reversed(lines if own else [caption or blank])):
-                # Shortened in the middle, so that a probability at the end stays.
+            is_name = not caption and self._caption_field == "label"
+            if is_name:
+                lines = [(self._texts.text("name", sketch_id) or "").rpartition("/")[2]]
+            elif not own:
+                lines = [caption or "—"]
+            font = painter.font()
+            font.setItalic(is_name)  # so that it is not taken for a label
+            painter.setFont(font)
+            for rise, words in enumerate(reversed(lines)):
+                # Shortened in the middle, so that a probability or a number at the end stays.
                 fitted = painter.fontMetrics().elidedText(words, _MIDDLE, int(strip.width()))
                 line = strip.translated(0, -_LINE * rise)
-                draw_text(painter, line, fitted if own else words, CENTRE, COLOURS.muted)
+                draw_text(painter, line, fitted if own or is_name else words, CENTRE, COLOURS.muted)
 
     def _paint_sketch(self, painter: QPainter, sketch_id: int, square: QRectF) -> None:
         self._texts.text("name", sketch_id)  # so that its tooltip is ready

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.sketch.pictures import Crop
+from sketchstudio.sketch.pictures.crops import box_of, turns_of
 
 MAX_PIXELS = 120_000_000
 MAX_PAGES = 2_000
@@ -20,6 +21,7 @@ _ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
 _TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
 _PDF_PAGE_SIZE = 2100  # pixels along the longer side: 180 dots to the inch on A4
+_LEAST_DPI = 150  # programs write 72, 96 or 144 when they know nothing
 _pdfium = threading.Lock()  # the library allows one thread at a time
 
 # Pillow warns from a size below our own limit.
@@ -37,6 +39,21 @@ def decode(picture: bytes, crop: Crop | None = None, at_least: int | None = None
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
     return image if crop is None else _cropped(image, crop)
+
+
+def dimensions(picture: bytes, crop: Crop | None = None) -> tuple[float, float, float | None]:
+    """Width and height in pixels as shown, and a pixel's millimetres if it is a scan that tells."""
+    with _explained():
+        image = _opened(picture)
+        # Pillow would decode a whole PNG to look for tags after its pixels.
+        tags = Image.Image.getexif(image)
+        is_photograph = ExifTags.Base.ExposureTime in tags.get_ifd(ExifTags.IFD.Exif)
+        across, down = map(float, image.info.get("dpi", (0, 0)))
+    is_scan = round(across) == round(down) >= _LEAST_DPI and not is_photograph
+    size = image.size[:: -1 if tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8) else 1]
+    box = box_of(crop)
+    width, height = (np.subtract(box[2:], box[:2]) * size)[:: -1 if turns_of(crop) % 2 else 1]
+    return width, height, 25.4 / across if is_scan else None
 
 
 def pages(file: bytes) -> Iterator[bytes]:
@@ -105,8 +122,8 @@ def _cropped(image: Image.Image, crop: Crop) -> Image.Image:
     """To at least one pixel."""
     size = np.array(image.size)
     near = (size * crop[:2]).round().clip(0, size - 1)
-    far = (size * crop[2:]).round().clip(near + 1, size)
-    return image.crop((*near.tolist(), *far.tolist()))
+    far = (size * crop[2:4]).round().clip(near + 1, size)
+    return image.crop((*near.tolist(), *far.tolist())).rotate(-90 * turns_of(crop), expand=True)
 
 
 def _check_pages(count: int) -> None:

@@ -1,7 +1,6 @@
 """A collection as people read it: its table, its fields' summaries and its thumbnails."""
 
 from sketchstudio.tasks.browsing.frames import info, table
-from sketchstudio.tasks.browsing.previews import cleaned_picture, preview
 from sketchstudio.tasks.browsing.summaries import (
     Histogram,
     Summary,
@@ -11,17 +10,17 @@ from sketchstudio.tasks.browsing.summaries import (
     value_counts,
     value_text,
 )
+from sketchstudio.tasks.browsing.thumbnails import thumbnail
 
 __all__ = [
     "Histogram",
     "Summary",
     "ValueCounts",
-    "cleaned_picture",
     "histogram",
     "info",
-    "preview",
     "summarise",
     "table",
+    "thumbnail",
     "value_counts",
     "value_text",
 ]

@@ -12,7 +12,7 @@ from sketchstudio.formats.sources import read_start
 from sketchstudio.formats.survey import TableOutline, outline, survey
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry
-from sketchstudio.tasks.browsing import preview
+from sketchstudio.tasks.browsing import thumbnail
 from sketchstudio.tasks.importing.remembered import remembered_options
 
 DRAWINGS_SHOWN = 12
@@ -62,7 +62,7 @@ def preview_import(
     ):
         if isinstance(item, Entry):
             shown.entries.append(item)
-            shown.thumbnails.append(preview(item.sketch, size))
+            shown.thumbnails.append(thumbnail(item.sketch, size, cached=False))
         else:
             kept = shown.problems if isinstance(item, Unreadable) else shown.notes
             kept.append(replace(item, reason=_OPTION_ADVICE.sub("", item.reason)))
