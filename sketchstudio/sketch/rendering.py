@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.geometry import thinned
@@ -173,7 +173,7 @@ def _strengthened(coverage: Pixels) -> Pixels:
 
 
 def _coverage(image: Image.Image) -> Pixels:
-    return 255 - np.asarray(image.convert("L"))
+    return np.asarray(ImageOps.invert(image.convert("L")))
 
 
 def _coloured(image: Image.Image) -> Pixels:
