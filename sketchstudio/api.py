@@ -19,11 +19,11 @@ from sketchstudio.tasks.evaluating import (
     saved_runs,
 )
 from sketchstudio.tasks.exploring import make_map, search, similar
-from sketchstudio.tasks.exporting import export
+from sketchstudio.tasks.exporting import convert, export, export_ratings
 from sketchstudio.tasks.importing import get, import_sources
 from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
 from sketchstudio.tasks.styles import styles
-from sketchstudio.tasks.team import agreement, export_ratings, merge, ratings
+from sketchstudio.tasks.team import agreement, erase, merge, ratings, share
 from sketchstudio.tasks.training import load_recogniser, train
 from sketchstudio.tasks.vectors import describe, vectors
 
@@ -44,8 +44,10 @@ __all__ = [
     "classify",
     "compare",
     "compare_runs",
+    "convert",
     "crop",
     "describe",
+    "erase",
     "evaluate",
     "evaluate_model",
     "evaluate_predictions",
@@ -63,6 +65,7 @@ __all__ = [
     "save_model",
     "saved_runs",
     "search",
+    "share",
     "show",
     "similar",
     "styles",

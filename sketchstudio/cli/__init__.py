@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from sketchstudio import __version__
 from sketchstudio.cli.output import to_stderr
 from sketchstudio.errors import StudioError
+from sketchstudio.version import __version__
 from sketchstudio.workers import share_cores
 
 COMMANDS = {
@@ -18,6 +18,8 @@ COMMANDS = {
     "annotate": "annotating.annotate",
     "export": "exporting.export",
     "merge": "team.merge",
+    "share": "privacy.share",
+    "erase": "privacy.erase",
     "agreement": "team.agreement",
     "get": "downloading.get",
     "classify": "classifying.classify",

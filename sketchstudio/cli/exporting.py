@@ -6,12 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, fail_on, to_stderr, watching
-from sketchstudio.collection import INCLUDED, Collection, Where, conditions
-from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import WRITTEN_SUFFIXES
-from sketchstudio.tasks import exporting, team
-from sketchstudio.wording import count, some_of
+from sketchstudio.cli.output import emit, print_notes, report, watching
+from sketchstudio.collection import Collection
+from sketchstudio.tasks import exporting
 
 
 def convert(
@@ -24,9 +21,8 @@ def convert(
 ) -> None:
     """Write a sketch as .svg, .ndjson, .png or an animated .gif."""
     with watching() as progress:
-        problems = exporting.convert(source, target, progress, as_ink=ink, notify=to_stderr)
-    emit(as_json, {"written": str(target)}, f"Wrote {target}")
-    fail_on(problems)
+        written = exporting.convert(source, target, ink=ink, progress=progress)
+    report(written, as_json)
 
 
 def export(
@@ -47,28 +43,19 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a table (.csv, .xlsx, .parquet), vectors (.npz), or .ndjson, .zip or a folder."""
-    if ratings and strokes:
-        raise StudioError("give --ratings or --strokes, not both")
-    named = [
-        Where(name, "=", value) for name, value in [("label", category), ("tags", tag)] if value
-    ]
-    scope = conditions(where, named, INCLUDED if clean else None)
     with Collection(file) as collection, watching() as progress:
-        if (where or named) and not collection.count(scope):
-            raise StudioError(f"{file}: no sketch has {' and '.join(map(str, scope))}")
-        if ratings:
-            written = team.export_ratings(collection, target, scope)
-        else:
-            written = exporting.export(
-                collection,
-                target,
-                scope,
-                features=features,
-                as_png=png,
-                strokes=strokes,
-                progress=progress,
-            )
-        uses_results = target.suffix.lower() in WRITTEN_SUFFIXES or where
-        if uses_results and (stale := sorted(collection.results.stale_fields())):
-            to_stderr(f"Stale, as the sketches have changed since: {some_of(stale, 8)}.")
-    emit(as_json, {"exported": written}, f"Wrote {count(written, 'sketch')} to {target}")
+        written = exporting.export(
+            collection,
+            target,
+            where,
+            category=category,
+            tag=tag,
+            clean=clean,
+            png=png,
+            strokes=strokes,
+            ratings=ratings,
+            features=features,
+            progress=progress,
+        )
+    emit(as_json, written.records()[0], written.method.removesuffix("."))
+    print_notes(written)

@@ -1,15 +1,15 @@
 """Commands for work that several people share."""
 
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
 from sketchstudio.analysis.agreement import Level
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, report, to_stderr, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
-from sketchstudio.collection.merging import Party, Side
+from sketchstudio.collection.merging import Party
 from sketchstudio.tasks import team
 
 
@@ -47,24 +47,9 @@ def merge(
     """Bring in the work done on another copy, which is only read. In a conflict ours stands."""
     with Collection(file) as collection, watching() as progress:
         merged = team.merge(
-            collection, other, choices=prefer, preview=preview, where=where, progress=progress
+            collection, other, prefer=prefer, preview=preview, where=where, progress=progress
         )
-    if not merged.shared and merged.applied:
-        to_stderr(f"{other} has no sketch in common with {file}, so its sketches count as new")
-    record = {
-        "applied": merged.applied,
-        "conflicts": len(merged.conflicts),
-        "changes": merged.changes,
-        "open": [
-            {"name": c.name, "field": c.field, "ours": _side(c.ours), "theirs": _side(c.theirs)}
-            for c in merged.conflicts
-        ],
-    }
     lines = [f"Preview, nothing saved: {merged}" if preview else merged, *merged.conflicts]
     if merged.conflicts:
         lines.append("Choose in the window with File › Merge, or for all at once with --prefer")
-    emit(as_json, record, "\n".join(map(str, lines)))
-
-
-def _side(side: Side) -> dict[str, Any]:
-    return {"value": side.text, "author": side.author, "time": side.time and side.time.isoformat()}
+    report(merged, as_json, lambda _: "\n".join(map(str, lines)))

@@ -26,6 +26,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Database
 from sketchstudio.collection.edits import Edits
+from sketchstudio.collection.erasing import ErasedError, erase, without_erased
 from sketchstudio.collection.facts import CATEGORY, facts_of
 from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
@@ -44,6 +45,7 @@ from sketchstudio.collection.rows import (
     id_list,
     sketch_from,
 )
+from sketchstudio.collection.sharing import write_shared
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
@@ -288,6 +290,18 @@ class Collection:
         removed = [i for (i,) in self._rows("SELECT id FROM sketch WHERE removed > 0")]
         return [int(i) for i in np.intersect1d(removed, ids)] if removed else []
 
+    def ids_with_removed(self, where: Filter) -> Ints:
+        """The sketches that meet the conditions, whether or not they have been removed."""
+        self._clause(where)  # refuses stale values
+        clauses = [condition.clause(self.fields()) for condition in conditions(where)]
+        test = " AND ".join(["1", *(f"({sql})" for sql, _ in clauses)])
+        values = [value for _, some in clauses for value in some]
+        return self._ids(f"SELECT id FROM sketch WHERE {test} ORDER BY id", values)
+
+    def without_erased(self, entries: Sequence[Entry]) -> list[Entry]:
+        with self._database.reading() as db:
+            return without_erased(db, entries)
+
     def copies(self, where: Filter = None) -> list[list[int]]:
         """Groups of included sketches with the very same content, oldest first."""
         test, values = self._clause(conditions(where, INCLUDED))
@@ -316,7 +330,7 @@ class Collection:
         preview: bool,
         progress: Progress,
     ) -> MergeReport:
-        """See `tasks.merging.merge`."""
+        """Merge another collection into this one, as the task `merge` describes."""
         wanted = set(other.ids(where).tolist()) if conditions(where) else None
         return merge(
             self.history,
@@ -326,6 +340,28 @@ class Collection:
             preview=preview,
             progress=progress,
         )
+
+    def erase(self, ids: Ids) -> set[bytes]:
+        """Destroy sketches, and return every digest that they had. `compact` has to follow."""
+        with self._database.writing() as db:
+            db.execute("PRAGMA secure_delete = ON")
+            return erase(db, ids)
+
+    def compact(self) -> None:
+        """Write the file anew, without the free space in which old values linger."""
+        try:
+            with self._database.reading() as db:
+                db.execute("VACUUM")
+        except StudioError as error:
+            raise StudioError(
+                f"{self.path}: could not be written anew, so traces of erased sketches may remain;"
+                " free some disk space, close other programs that use it, and erase again"
+            ) from error
+
+    def save_shared(self, path: Path, ids: Ids, progress: Progress) -> None:
+        """Save a copy that holds only what is seen of these sketches."""
+        with atomically(path) as staged:
+            write_shared(self._database, ids, staged, progress)
 
     def save_copy(self, path: Path | str) -> None:
         """It works even after the collection's own file has been moved or deleted."""
@@ -367,7 +403,9 @@ class Collection:
             rows = self._rows(sql, [id_list(some)])
             if len(rows) < len(some):
                 known = self._ids(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(some)])
-                raise KeyError(f"no sketch has the id {np.setdiff1d(some, known)[0]}")
+                unknown = np.setdiff1d(some, known)[0]
+                is_erased = self._rows("SELECT 1 FROM erased WHERE id >= ? LIMIT 1", [int(unknown)])
+                raise (ErasedError if is_erased else KeyError)(f"no sketch has the id {unknown}")
             yield rows
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
 
 from sketchstudio.collection.database import Connection
@@ -10,14 +10,28 @@ from sketchstudio.collection.facts import sketch_in_key
 from sketchstudio.collection.names import IDENTITY, unversioned_name
 from sketchstudio.collection.rows import AMONG, Ids, id_list, sketch_from
 from sketchstudio.collection.schema import table_of
+from sketchstudio.progress import Cancelled
+from sketchstudio.sketch import Entry
+from sketchstudio.sketch.originals import identity
 
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
+
+
+class ErasedError(KeyError, Cancelled):
+    """A sketch was read after it had been erased. A job that was showing it just ends."""
 
 
 def erased_in(db: Connection) -> Callable[[bytes], bool]:
     """A test of whether the drawing with a given identity was erased from this file."""
     tokens = {token for (token,) in db.execute("SELECT token FROM erased")}
     return lambda identity: bool(tokens) and _token(identity) in tokens
+
+
+def without_erased(db: Connection, entries: Sequence[Entry]) -> list[Entry]:
+    if not db.execute("SELECT 1 FROM erased LIMIT 1").fetchall():
+        return list(entries)
+    is_erased = erased_in(db)
+    return [entry for entry in entries if not is_erased(identity(entry.sketch))]
 
 
 def next_id(db: Connection) -> int:

@@ -1,7 +1,8 @@
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from sketchstudio import Collection, merge
+from sketchstudio import Collection, Where, merge
+from sketchstudio.session.scope import Scope
 from tests.gui.delays import edits_held
 
 
@@ -93,3 +94,43 @@ def test_a_file_that_is_no_collection_is_named_in_the_preview(user, tmp_path, pi
 
     with user.answering("Cancel", look):
         user.window.commands["merge"].trigger()
+
+
+def test_a_copy_to_share_is_saved_without_the_history(user, tmp_path, pick_file):
+    for note in ("first thoughts", "final"):
+        user.session.edit(lambda c, note=note: c.edit.note([1], note))
+    path = pick_file(tmp_path / "shared.sketches")
+    user.window.commands["share"].trigger()
+    user.wait()
+    assert "Saved 48 sketches to share" in user.window.banner.message.text()
+    assert (b"final" in path.read_bytes(), b"first thoughts" in path.read_bytes()) == (True, False)
+
+
+def test_erasing_asks_first_and_takes_the_removed_sketches_of_the_filter_too(user):
+    user.window.show_view("browse")
+    fish = user.collection.ids("label=fish")
+    user.session.edit(lambda c: c.edit.label([1], "cat"))
+    user.session.edit(lambda c: c.edit.remove(fish[:2]))
+    user.session.set_scope(Scope((Where("label", "=", "fish"),)))
+    user.wait()
+    user.click_tile(user.window.views["browse"].sketches.grid, 0)
+    user.keys("Ctrl+A")
+    assert len(user.session.selection) == 10
+
+    def check_default(dialog):
+        assert dialog.findChild(QCheckBox).text().startswith("Also erase 2 removed sketches")
+        assert user.button("Cancel", dialog).isDefault()
+
+    with user.answering("Cancel", check_default):
+        user.window.commands["erase-sketches"].trigger()
+    assert user.collection.count() == 46
+    with user.answering("Erase"):
+        user.window.commands["erase-sketches"].trigger()
+    assert "Erased 12 sketches" in user.window.banner.message.text()
+    assert (len(user.session.selection), user.session.overview.sketches) == (0, 36)
+    assert user.session.undo_title == "Label 1 sketch “cat”"
+    user.keys("Ctrl+Z")
+    for view in user.window.views:
+        user.window.show_view(view)
+        user.wait()
+    assert user.collection.count() == 36

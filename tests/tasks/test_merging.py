@@ -265,3 +265,61 @@ def test_a_choice_settles_only_the_stroke_that_both_named(ours, theirs, party, s
     assert merge(theirs, ours.path).conflicts == []
     for copy in (ours, theirs):
         assert copy.entry(8).parts == {"head": (0,), second: (1,), "nose": (2,)}
+
+
+@pytest.mark.parametrize("hiding", ["question", "rated sketch", "coded sketch"])
+def test_their_deletion_does_not_hide_work_that_only_we_have(ours, theirs, hiding):
+    ours.edit.add_question("neat", Question("scale"))
+    merge(theirs, ours.path)
+    ours.edit.rate("neat", "Ann", {1: 4})
+    ours.edit.annotate("Code", {"mood": {2: "calm"}})
+    if hiding == "question":
+        theirs.edit.delete_field("neat")
+    else:
+        theirs.edit.remove([1 if hiding == "rated sketch" else 2])
+    before = everything(ours)
+    assert len(merge(ours, theirs.path).conflicts) == 1
+    assert len(merge(theirs, ours.path).conflicts) == 1
+    assert everything(ours) == before
+
+
+@pytest.mark.parametrize("from_tables", [False, True])
+def test_questions_of_one_name_and_different_scales_stay_apart(ours, theirs, from_tables):
+    for copy, low, high in ((ours, 1, 5), (theirs, 0, 100)):
+        question = Question("scale", low=low, high=high)
+        if from_tables:
+            copy.edit.add_ratings("Table", {"neat": (question, [])})
+        else:
+            copy.edit.add_question("neat", question)
+        copy.edit.rate("neat", copy.path.stem, {1: high})
+    for first, second in [(ours, theirs), (theirs, ours), (ours, theirs)]:
+        assert merge(first, second.path).conflicts == []
+        means = first.columns(list(first.fields().questions), [1])
+        assert means == {"neat_1_to_5": [5], "neat_0_to_100": [100]}
+
+
+def test_answers_wait_while_their_question_has_been_rescaled(ours, theirs):
+    ours.edit.add_question("neat", Question("scale"))
+    merge(theirs, ours.path)
+    ours.edit.rate("neat", "Ann", {1: 5})
+    theirs.edit.change_question("neat", Question("scale", low=0, high=100))
+    theirs.edit.rate("neat", "Bo", {1: 90})
+    for first, second, mean in [(ours, theirs, 5), (theirs, ours, 90)]:
+        assert [each.field for each in merge(first, second.path).conflicts] == ["neat (question)"]
+        assert first.values("neat", [1]) == [mean]
+
+
+def test_a_name_that_two_drawings_claim_means_neither_in_any_copy(ours, theirs, tmp_path):
+    for copy, thing in ((ours, ("sun", "rays")), (theirs, ("cat", "face"))):
+        (tmp_path / copy.path.stem).mkdir()
+        (tmp_path / copy.path.stem / "p7.svg").write_bytes(to_svg(Entry("", draw(*thing))))
+        import_sources(copy, tmp_path / copy.path.stem)
+    merge(ours, theirs.path)
+    assert ours.ids_by_name(["p7.svg"]) == {}
+    merge(theirs, ours.path)
+    assert everything(ours) == everything(theirs)
+    assert import_sources(ours, tmp_path / "ours").added == 0
+    assert ours.add([Entry("p7.svg", draw("sun", "rays"))]) == 0
+    assert everything(ours) == everything(theirs)
+    ours.history.undo()
+    assert ours.ids_by_name(["p7.svg"]) == {"p7.svg": 8}

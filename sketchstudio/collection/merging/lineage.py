@@ -113,6 +113,9 @@ class Lineages:
             for (number,) in self._db.execute(sql.format(table), [id_list(steps), column])
         }
 
+    def ever_touched(self, column: str) -> list[int]:
+        return list(self.touched(column, list(self._by_step)))
+
     def latest(self, tokens: Acts) -> Act | None:
         acts = (self.acts[token] for token in tokens if token in self.acts)
         return max(acts, key=lambda act: (act.time or 0, act.id), default=None)

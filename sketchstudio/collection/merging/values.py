@@ -16,8 +16,12 @@ from sketchstudio.sketch.parts import Piece, parts_from
 
 
 def same(first: Any, second: Any) -> bool:
-    """One table gives 5 as a number and another as text; an erased cell is as blank as any."""
-    return bool(first == second) or cell_text(first) == cell_text(second)
+    """A table gives as text what another source gave as 5 or as true; all blanks are alike."""
+    if first == second:
+        return True
+    one, other = cell_text(first), cell_text(second)
+    is_json = isinstance(first, bytes) or isinstance(second, bytes)
+    return one == other or (is_json and {one.lower(), other.lower()} in ({"true"}, {"false"}))
 
 
 class Kind(NamedTuple):

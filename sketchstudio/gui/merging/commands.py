@@ -9,6 +9,7 @@ from sketchstudio.collection import SUFFIX
 from sketchstudio.collection.author import author, set_author
 from sketchstudio.collection.merging import MergeReport
 from sketchstudio.gui.commands import Command
+from sketchstudio.gui.merging import privacy
 from sketchstudio.gui.merging.dialog import MergeDialog
 from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog
@@ -31,6 +32,7 @@ def commands(window: QWidget, session: Session) -> list[Command]:
 
     return [
         Command("add", "merge", "Merge a colleague's copy…", choose_file),
+        *privacy.commands(window, session),
         Command("collection", "author", "Your name…", lambda: _ask_name(window, session)),
     ]
 
@@ -43,10 +45,10 @@ def merge_copy(window: QWidget, session: Session, path: Path) -> None:
     def report(done: MergeReport) -> None:
         again = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
         holds = partial(session.can_undo, edit) if edit.step else None
-        session.notify(f"{path.name}: {done}.", again, holds=holds)
+        session.notify(" ".join([f"{path.name}: {done}.", *done.notes]), again, holds=holds)
 
     edit = session.edit_with_progress(
-        "Merging", lambda c, progress: merge(c, path, choices=choices, progress=progress), report
+        "Merging", lambda c, progress: merge(c, path, prefer=choices, progress=progress), report
     )
 
 

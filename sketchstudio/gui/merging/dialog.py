@@ -13,8 +13,6 @@ from sketchstudio.session import Session
 from sketchstudio.tasks.team import merge
 from sketchstudio.wording import count
 
-_UNRELATED = "The two collections have no sketch in common, so all of its sketches would be added."
-
 
 class MergeDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
@@ -40,7 +38,7 @@ class MergeDialog(Dialog):
     def _show(self, report: MergeReport) -> None:
         brings = f"It brings {report.summary}." if report.changes else "It brings nothing new."
         self.summary.setText(brings)
-        set_optional_text(self.problem, _UNRELATED if report.applied and not report.shared else "")
+        set_optional_text(self.problem, "\n".join(report.notes))
         about = "Your own edits stay, their file is only read, and Undo reverses the merge."
         if report.conflicts:
             about = (

@@ -15,7 +15,6 @@ from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
 from sketchstudio.tasks.annotating import AnnotateReport, annotate
 from sketchstudio.tasks.exporting import export
-from sketchstudio.tasks.team import export_ratings
 from sketchstudio.wording import count
 
 _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
@@ -45,25 +44,22 @@ def export_sketches(window: QWidget, session: Session) -> None:
     where, suffix = choices[dialog.which.value], dialog.kind.value
     if dialog.clean.isChecked():
         where = (*where, INCLUDED)
-    features, as_png = dialog.features.value, dialog.images.value == "png"
+    features, png = dialog.features.value, dialog.images.value == "png"
     strokes = dialog.by_stroke
     if target := _ask_target(window, session.collection.path.stem, suffix):
         session.start(
             "Exporting",
-            lambda c, progress: (
-                export_ratings(c, target, where)
-                if suffix == RATINGS
-                else export(
-                    c,
-                    target,
-                    where,
-                    features=features,
-                    as_png=as_png,
-                    strokes=strokes,
-                    progress=progress,
-                )
+            lambda c, progress: export(
+                c,
+                target,
+                where,
+                png=png,
+                strokes=strokes,
+                ratings=suffix == RATINGS,
+                features=features,
+                progress=progress,
             ),
-            lambda n: session.notify(f"Wrote {count(n, 'sketch')} to {target}"),
+            lambda done: session.notify(" ".join([done.method, *done.notes])),
             must_finish=True,
         )
 

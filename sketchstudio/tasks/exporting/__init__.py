@@ -16,7 +16,13 @@ from sketchstudio.tasks.exporting.figure_files import (
     parse_size,
 )
 from sketchstudio.tasks.exporting.folders import as_exported
-from sketchstudio.tasks.exporting.targets import check_not_a_source, export
+from sketchstudio.tasks.exporting.rating_table import rating_rows, ratings_header
+from sketchstudio.tasks.exporting.targets import (
+    check_not_a_source,
+    export,
+    export_ratings,
+    scope_ids,
+)
 
 __all__ = [
     "FIGURE_KINDS",
@@ -30,8 +36,12 @@ __all__ = [
     "check_not_a_source",
     "convert",
     "export",
+    "export_ratings",
     "is_exported",
     "parse_size",
+    "rating_rows",
+    "ratings_header",
     "save_sketch",
+    "scope_ids",
     "targets_of",
 ]

@@ -1,46 +1,75 @@
 """One sketch, or a stream of them, written in another format."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from PIL import Image
 
 from sketchstudio.errors import BadSketchError, StudioError
-from sketchstudio.formats import Unreadable, ndjson, png, read_sources, svg
+from sketchstudio.formats import Skipped, Unreadable, ndjson, png, read_sources, svg
 from sketchstudio.formats.gif import to_gif
 from sketchstudio.formats.notices import Notice
 from sketchstudio.locations import atomically, write_file
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.originals import stamped
 from sketchstudio.sketch.passing_on import passed_on
 from sketchstudio.sketch.pictures.files import encode
+from sketchstudio.tasks.task import task
 
 TARGETS = (".svg", ".ndjson", ".png", ".gif")
 
 
-def convert(
-    source: Path,
-    target: Path,
-    progress: Progress = SILENT,
-    *,
-    as_ink: bool = False,
-    notify: Callable[[Notice], None] = lambda notice: None,
-) -> list[Unreadable]:
-    """Returns what had to be left out. Only `.ndjson` holds more than one sketch.
+@dataclass(frozen=True, repr=False)
+class Conversion(Result):
+    """The file that was written. Notes of the kind `problem` say what had to be left out."""
 
-    `as_ink` writes what the models see, black on white. `notify` is told what was mended.
+    written: Path
+    notes: Sequence[Note] = ()
+
+    def records(self) -> list[Record]:
+        return [{"written": str(self.written)}]
+
+    def __str__(self) -> str:
+        return f"Wrote {self.written}"
+
+
+@task()
+def convert(
+    source: Path | str, target: Path | str, *, ink: bool = False, progress: Progress = SILENT
+) -> Conversion:
+    """Write the sketch in a file in another format.
+
+    source: a file, folder or zip. Only `.ndjson` can take more than one sketch.
+    target: an `.svg`, `.ndjson`, `.png` or animated `.gif` file.
+    ink: write what the models see, black on white, as a `.png`.
     """
+    source, target, notices = Path(source), Path(target), list[Notice]()
     _check_suffix(target)
-    if as_ink and target.suffix.lower() != ".png":
+    if ink and target.suffix.lower() != ".png":
         raise StudioError(f"{target}: ink is a picture, so the name must end in .png")
     if target.exists() and target.resolve().is_relative_to(source.resolve()):
         raise StudioError(f"{target}: that is a source, which is never overwritten")
-    found = read_sources([source], progress=progress, notify=notify)
+    found = read_sources([source], progress=progress, notify=notices.append)
     if target.suffix.lower() == ".ndjson":
-        return _write_strokes(found, target)
+        problems = _write_strokes(found, target)
+    else:
+        problems = []
+        _write_one(found, source, target, ink, progress)
+    notes = [Note("left_out" if isinstance(n, Skipped) else "assumed", str(n)) for n in notices]
+    return Conversion(target, notes + [Note("problem", str(each)) for each in problems])
+
+
+def _write_one(
+    found: Iterator[Entry | Unreadable],
+    source: Path,
+    target: Path,
+    as_ink: bool,
+    progress: Progress,
+) -> None:
     first, *others = islice(found, 2)
     if isinstance(first, Unreadable):
         raise StudioError(str(first))
@@ -55,7 +84,6 @@ def convert(
         write_file(target, encode(Image.fromarray(255 - ink(first.sketch))))
     else:
         save_sketch(first, target, progress)
-    return []
 
 
 def save_sketch(entry: Entry, path: Path, progress: Progress = SILENT) -> None:

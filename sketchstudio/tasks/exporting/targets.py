@@ -7,46 +7,124 @@ from pathlib import Path
 import numpy as np
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import SUFFIX, Collection, Filter
+from sketchstudio.collection import INCLUDED, SUFFIX, Among, Collection, Filter, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import DRAWING_SUFFIXES, SUFFIXES
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Record, Result
 from sketchstudio.tasks.exporting import stroke_table
 from sketchstudio.tasks.exporting.columns import is_exported
 from sketchstudio.tasks.exporting.converting import encoded
 from sketchstudio.tasks.exporting.folders import folder_files
+from sketchstudio.tasks.exporting.rating_table import rating_rows, ratings_header
 from sketchstudio.tasks.exporting.table import ExportedTable
+from sketchstudio.tasks.task import task
+from sketchstudio.wording import count
 
 TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
 
 
+class Exported(int, Result):
+    """The number of sketches that were written. It counts and prints as that number."""
+
+    target: Path
+    __str__ = __repr__ = int.__repr__
+
+    def records(self) -> list[Record]:
+        return [{"exported": int(self)}]
+
+    @property
+    def method(self) -> str:
+        return f"Wrote {count(self, 'sketch')} to {self.target}."
+
+
+@task(as_png="png")
 def export(
     collection: Collection,
     target: Path | str,
     where: Filter = None,
     *,
-    features: str | None = None,
-    as_png: bool = False,
+    category: str | None = None,
+    tag: str | None = None,
+    clean: bool = False,
+    png: bool = False,
     strokes: bool = False,
+    ratings: bool = False,
+    features: str | None = None,
     progress: Progress = SILENT,
-) -> int:
-    """Write the scope whole or, if anything fails, not at all. Returns the number of sketches.
+) -> Exported:
+    """Write sketches, their table or their vectors: whole or, if anything fails, not at all.
 
-    `.csv`, `.xlsx` and `.parquet` get the table, `.npz` the vectors of `features`, and `.ndjson`
-    the sketches. A `.zip` or a new folder gets SVG files, or PNG for pictures and with `as_png`.
-    With `strokes` a table has one row per stroke, with its part.
+    Pictures go out as you see them: cropped, and without metadata.
+
+    target: `.csv`, `.xlsx` and `.parquet` get the table, `.npz` vectors, and `.ndjson` the
+        sketches. A `.zip` or a new folder gets SVG files, and PNG files for pictures.
+    where, category, tag: which sketches. It is an error if there are none.
+    clean: leave out excluded sketches.
+    png: fill a folder or zip with PNG files only.
+    strokes: write a table with a row for each stroke, with its part.
+    ratings: write a table with a row for each sketch and rater.
+    features: which vectors an `.npz` gets.
     """
-    target, ids = Path(target), collection.ids(where)
-    suffix = target.suffix.lower()
-    check_not_a_source(collection, target)
+    path = Path(target)
+    is_table = path.suffix.lower() in WRITTEN_SUFFIXES
+    if ratings and strokes:
+        raise StudioError("a table has rows of ratings or of strokes, not both")
+    if (ratings or strokes) and not is_table:
+        what = "ratings" if ratings else "strokes"
+        raise StudioError(f"{path}: a table of {what} is {', '.join(WRITTEN_SUFFIXES)}")
+    check_not_a_source(collection, path)
+    named = [Where(n, "=", value) for n, value in [("label", category), ("tags", tag)] if value]
+    ids = scope_ids(collection, conditions(where, named, INCLUDED if clean else None))
+    written = Exported(_write_ratings(collection, path, ids) if ratings else len(ids))
+    written.target = path
     if strokes:
-        if suffix not in WRITTEN_SUFFIXES:
-            raise StudioError(f"{target}: a table of strokes is {', '.join(WRITTEN_SUFFIXES)}")
         header, types = list(stroke_table.COLUMNS), list(stroke_table.COLUMNS.values())
-        write_table(target, header, stroke_table.stroke_rows(collection, ids, progress), types)
-    elif suffix in WRITTEN_SUFFIXES:
+        write_table(path, header, stroke_table.stroke_rows(collection, ids, progress), types)
+    elif not ratings:
+        _write(collection, path, ids, png, features, progress)
+        if path.suffix.lower() not in (".npz", ".ndjson"):
+            written.notes = collection.results.stale_notes(collection.fields().values())
+    return written
+
+
+@task()
+def export_ratings(collection: Collection, target: Path | str, where: Filter = None) -> Exported:
+    """Write a table with a row for each sketch and rater, which `annotate` reads back.
+
+    target: a `.csv`, `.xlsx` or `.parquet` file.
+    where: which sketches.
+    """
+    return export(collection, target, where, ratings=True)
+
+
+def scope_ids(collection: Collection, where: Filter) -> Ints:
+    """The ids of what is to be written. Conditions that no sketch meets are taken for a slip."""
+    ids = collection.ids(where)
+    if (scope := conditions(where)) and not len(ids):
+        raise StudioError(f"no sketch has {' and '.join(map(str, scope))}")
+    return ids
+
+
+def _write_ratings(collection: Collection, target: Path, ids: Ints) -> int:
+    if not (rows := rating_rows(collection, Among(ids))):
+        raise StudioError("none of these sketches has a rating")
+    write_table(target, ratings_header(collection), rows)
+    return len({name for name, *_ in rows})
+
+
+def _write(
+    collection: Collection,
+    target: Path,
+    ids: Ints,
+    as_png: bool,
+    features: str | None,
+    progress: Progress,
+) -> None:
+    suffix = target.suffix.lower()
+    if suffix in WRITTEN_SUFFIXES:
         table = ExportedTable(collection, typed=suffix != ".csv")
         rows = table.rows(ids, progress, days=suffix == ".xlsx")
         write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
@@ -65,7 +143,6 @@ def export(
                 archive.writestr(name, data)
     else:
         _write_folder(target, folder_files(collection, ids, as_png, progress))
-    return len(ids)
 
 
 def check_not_a_source(collection: Collection, target: Path) -> None:
@@ -92,10 +169,7 @@ def _may_be_read(path: Path) -> bool:
 def _write_vectors(
     collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
 ) -> None:
-    from sketchstudio.tasks.vectors import (
-        STRONGEST_SHIPPED,  # loads scikit-learn
-        vectors_of,  # loads scikit-learn
-    )
+    from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of  # loads scikit-learn
 
     features = features or STRONGEST_SHIPPED
     names = np.array(collection.values("name", ids), str)

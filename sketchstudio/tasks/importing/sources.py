@@ -31,6 +31,8 @@ class ImportReport(Result):
 
     added: int = 0
     already_there: int = 0
+    erased: int = 0
+    """Left out, as they were erased from the collection."""
     unreadable: int = 0
     moved: int = 0
     """Of those already there: followed to their files' new names."""
@@ -77,6 +79,7 @@ class ImportReport(Result):
             "already there": self.already_there - self.moved,
             "followed to a new name": self.moved,
             "changed in the source (the earlier drawing is kept)": self.redrawn,
+            "left out because they were erased": self.erased,
             "unreadable": self.unreadable,
             "skipped": self.skipped,
         }
@@ -189,7 +192,8 @@ def import_entries(
         problems = [item for item in batch if isinstance(item, Unreadable)]
         report.unreadable += len(problems)
         report.problems += problems[: MOST_PROBLEMS_KEPT - len(report.problems)]
-        entries = [item for item in batch if isinstance(item, Entry)]
+        entries = collection.without_erased([item for item in batch if isinstance(item, Entry)])
+        report.erased += len(batch) - len(problems) - len(entries)
         add(follower.follow(as_first_read(collection, entries) if had_sketches else entries))
     if waiting := follower.finish():
         add(waiting)

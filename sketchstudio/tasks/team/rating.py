@@ -1,19 +1,16 @@
 """Putting sketches to a rater, and getting everyone's ratings out as a table."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, cells, conditions
-from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import WRITTEN_SUFFIXES, write_table
 from sketchstudio.sketch.ratings import Answer, Question, as_number
-from sketchstudio.tasks.exporting import check_not_a_source
+from sketchstudio.tasks.exporting import rating_rows, ratings_header
 from sketchstudio.tasks.task import task
 
 if TYPE_CHECKING:
@@ -83,37 +80,4 @@ def ratings(collection: Collection, where: Filter = None) -> "pd.DataFrame":
     """
     import pandas as pd  # here, to keep it off the window's start
 
-    header, rows = _table(collection, where)
-    return pd.DataFrame(rows, columns=header)
-
-
-def export_ratings(collection: Collection, target: Path | str, where: Filter = None) -> int:
-    """Write `ratings`, which `annotate` reads back. Returns the number of sketches."""
-    path = Path(target)
-    if path.suffix.lower() not in WRITTEN_SUFFIXES:
-        raise StudioError(f"{path}: ratings go to a table: {', '.join(WRITTEN_SUFFIXES)}")
-    check_not_a_source(collection, path)
-    header, rows = _table(collection, where)
-    if not rows:
-        raise StudioError("none of these sketches has a rating")
-    write_table(path, header, rows)
-    return len({name for name, *_ in rows})
-
-
-def ratings_header(collection: Collection) -> list[str]:
-    return ["name", "label", "rater", *collection.fields().questions]
-
-
-def _table(collection: Collection, where: Filter) -> tuple[list[str], list[list[Any]]]:
-    questions = list(collection.fields().questions)
-    answers: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
-    for question in questions:
-        for sketch_id, rater, answer in collection.ratings.to(question, where):
-            answers[sketch_id, rater][question] = answer
-    keys = sorted(answers)
-    about = collection.columns(["name", "label"], [sketch_id for sketch_id, _ in keys])
-    rows = [
-        [name, label, key[1], *map(answers[key].get, questions)]
-        for key, name, label in zip(keys, *about.values(), strict=True)
-    ]
-    return ratings_header(collection), rows
+    return pd.DataFrame(rating_rows(collection, where), columns=ratings_header(collection))

@@ -28,6 +28,7 @@ from sketchstudio.tasks.vectors.describing import (
     vectors,
     vectors_of,
 )
+from sketchstudio.tasks.vectors.forgetting import forget_vectors
 from sketchstudio.tasks.vectors.leakage import (
     data_sets_behind,
     default_features,
@@ -54,6 +55,7 @@ __all__ = [
     "features_named",
     "features_option",
     "find_copies",
+    "forget_vectors",
     "has_vector",
     "identical_groups",
     "in_memory",

@@ -1,6 +1,7 @@
 """Where the window keeps collections and the drawing in progress."""
 
 from sketchstudio.tasks.workspace.drafts import keep_drawing, kept_drawing
+from sketchstudio.tasks.workspace.forgetting import forget_drawings
 from sketchstudio.tasks.workspace.places import (
     collection_for,
     named_collection,
@@ -13,6 +14,7 @@ from sketchstudio.tasks.workspace.relocating import continue_in, open_collection
 __all__ = [
     "collection_for",
     "continue_in",
+    "forget_drawings",
     "keep_drawing",
     "kept_drawing",
     "named_collection",
