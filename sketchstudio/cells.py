@@ -25,10 +25,11 @@ EXPECTED = {"number": "a number", "yes/no": "yes or no", "date": "a date such as
 YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 MS_PER_DAY = 86_400_000
 
-_MISSING_MARKS = frozenset(
-    "NA NaN nan NaT <NA> NULL #N/A #NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #SPILL! #CALC!"  # noqa: SIM905
-    " #ERROR! #NV #N/D #WERT! #BEZUG! #VALEUR! #¡VALOR! Err:502".split()
-)
+_MISSING_MARKS = {
+    *("NA", "NaN", "nan", "NaT", "<NA>", "NULL"),
+    *("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!"),
+    *("#ERROR!", "#NV", "#N/D", "#WERT!", "#BEZUG!", "#VALEUR!", "#¡VALOR!", "Err:502"),
+}
 _BLANKS = {"", "n/a", "none", "undefined", "-", ".", *map(str.lower, _MISSING_MARKS)}
 _SHORT = 60  # no longer text is a blank, a number or a date
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
@@ -38,7 +39,8 @@ _ISO_DATE = re.compile(
 )
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
-_MARKS: dict[DecimalMark, str] = {"point": ".,", "comma": ",."}  # the decimal one, then thousands
+_MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+"""The decimal mark, and the one between thousands."""
 _GAPS = " '’\xa0\u202f"
 _WRITTEN_NUMBER = {
     name: re.compile(
@@ -158,11 +160,15 @@ def parse_date(text: str, order: DateOrder, year: int = 2000) -> datetime | None
     day_first = order == "day-first" and not text[:4].isdigit()
     text = re.sub(r"(?i)(gmt|utc) ?(?=[+-])", "", text)  # the library would turn that sign round
     try:
-        return parser.parse(
-            " ".join(text.split()), dayfirst=day_first, default=datetime(year, 1, 1)
-        )
-    except (ValueError, OverflowError):
+        words, start = " ".join(text.split()), datetime(year, 1, 1)
+        return parser.parse(words, default=start, dayfirst=day_first, tzinfos=_zone)
+    except (ValueError, ArithmeticError):
         return None
+
+
+def _zone(name: str | None, offset: int | None) -> int | None:
+    """A zone's name alone is passed over, where the library would look at this computer's."""
+    return offset
 
 
 class AmbiguousError(StudioError):
@@ -244,9 +250,9 @@ def _number_format(
     separator: str,
 ) -> ColumnFormat:
     if marks == ["comma"] and separator == "," and decimal != "comma":  # as may be a list: 1,3
-        example = next(text for text in texts if not _WRITTEN_NUMBER["point"].fullmatch(text))
+        listed = next(text for text in texts if not _WRITTEN_NUMBER["point"].fullmatch(text))
         advice = "if they are numbers, set decimal to comma"
-        return ColumnFormat(note=f"{heading}: values such as {example} stay text; {advice}")
+        return ColumnFormat(note=f"{heading}: values such as {listed} stay text; {advice}")
     # A point is a thousands separator only where commas could be decimal marks.
     unclear = [text for text in texts if "," in text or ("." in text and separator == ";")]
     if len(marks) > 1 and unclear and not decimal:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sketchstudio.cells import DateOrder, DecimalMark
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import emit, fail_on, to_stderr, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
 from sketchstudio.tasks import annotating
 
@@ -22,27 +23,43 @@ def annotate(
         str | None,
         Option(metavar="COLUMN", help="The column of raters. The others are their ratings."),
     ] = None,
+    raters: Annotated[
+        str | None,
+        Option(metavar="A,B,C", help="Columns that each hold one rater's answers to --question."),
+    ] = None,
+    question: Annotated[
+        str | None,
+        Option(help="What a wide table rates. With --rater, each other column is a sketch."),
+    ] = None,
+    dates: Annotated[DateOrder | None, Option(help="How to read 01/02/2024.")] = None,
+    decimal: Annotated[DecimalMark | None, Option(help="The decimal mark, for 1,234.")] = None,
     encoding: Annotated[str | None, Option(help="Of a table that is not Unicode.")] = None,
     clear_blank: Annotated[
         bool, Option("--clear-blank", help="Let a blank cell erase what is there.")
+    ] = False,
+    preview: Annotated[
+        bool, Option("--preview", help="List what would change, and change nothing.")
     ] = False,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Join a table: its columns become labels, tags, notes and fields, or ratings or parts."""
     with Collection(file) as collection, watching() as progress:
-        report = annotating.annotate(
+        result = annotating.annotate(
             collection,
             table,
             key=key,
             rater=rater,
+            raters=raters,
+            question=question,
             where=where,
+            dates=dates,
+            decimal=decimal,
+            preview=preview,
             encoding=encoding,
             clear_blank=clear_blank,
             progress=progress,
         )
-    for note in report.notes:
-        to_stderr(note)
-    record = {"matched": report.matched, "changed": report.changed, "unknown": len(report.problems)}
-    emit(as_json, record, str(report))
-    fail_on(report.problems)
+    for change in result.changes if preview and not as_json else ():
+        print(f"{change.name}: {change.field}: “{change.before}” becomes “{change.after}”")
+    report(result, as_json)

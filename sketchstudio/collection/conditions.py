@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from sketchstudio import cells
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import cells
+from sketchstudio.collection.cells import reading
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.rows import AMONG, Ids, id_list
 from sketchstudio.errors import StudioError
@@ -74,6 +75,8 @@ class Where:
             sql, values = self._equals(target)
             return (sql if self.operator == "=" else f"({sql}) IS NOT TRUE"), values
         if self.operator == "~":
+            if target.type in ("date", "yes/no"):
+                raise StudioError(f"{target.name} is {target.type}, so it contains no text")
             return _contains([_as_text(target)], str(self.values[0]))
         if target.type == "text":
             target = _ordered_like(target, self.values)
@@ -83,8 +86,18 @@ class Where:
         bound = greatest if self.operator in ("<=", ">") else least
         return f"{target.sql} {self.operator} ?", [bound]
 
+    def misfit(self, fields: Fields) -> tuple[str, str] | None:
+        """If it orders text as numbers or dates: SQL for a misfit, and what was expected."""
+        target = fields.named(self.field)
+        if self.operator in ("=", "!=", "~") or target.type != "text":
+            return None
+        ordered = _ordered_like(target, self.values)
+        sql = f"iif({ordered.sql} IS NULL, {target.sql}, NULL)"
+        return None if ordered is target else (sql, cells.EXPECTED[ordered.type])
+
     def _equals(self, target: Field) -> Clause:
-        spans = [_span(target, value) for value in self.values if value is not None]
+        given = [None if target.type != "text" and cells.is_blank(v) else v for v in self.values]
+        spans = [_span(target, value) for value in given if value is not None]
         values = [first for first, _ in spans]
         marks = ", ".join("?" * len(spans))
         if target.type == "date":
@@ -95,7 +108,7 @@ class Where:
             tests = [f"{target.sql} IS NOT NULL AND EXISTS ({inside})"]
         else:
             tests = [f"{target.sql} IN ({marks})"] if spans else []
-        if None in self.values:
+        if None in given:
             tests.append(f"{target.sql} IS NULL")
         return " OR ".join(tests) or "0", values
 
@@ -195,19 +208,11 @@ def from_record(record: dict[str, Any]) -> Condition:
 
 
 def _ordered_like(target: Field, bounds: Sequence[Any]) -> Field:
-    """A text field, read as numbers or dates if its bounds are. Its other values are then blank.
-
-    `01` is kept as text, in case it is an id, but it is still less than 4. And `14/03/2025` must
-    not count as before 2024-01-01 because it starts with a 1.
-    """
-    forms: dict[cells.FieldType, str] = {
-        "number": "NOT GLOB '*[^0-9.+-]*'",
-        "date": "GLOB '????-*'",
-    }
-    for kind, form in forms.items():
+    """A text field, read as numbers or dates if its bounds are: the id `01` is less than 4."""
+    kinds: tuple[cells.FieldType, ...] = ("number", "date")
+    for kind in kinds:
         if all(cells.is_value(str(bound), kind) for bound in bounds):
-            fitting = f"iif({target.sql} {form}, {target.sql}, NULL)"
-            return replace(target, type=kind, sql=cells.reading(fitting, kind))
+            return replace(target, type=kind, sql=reading(target.sql, kind))
     return target
 
 
@@ -237,7 +242,9 @@ def _contains(columns: Sequence[str], text: str) -> Clause:
         test, pattern = r"LIKE ? ESCAPE '\'", "%" + re.sub(r"([%_\\])", r"\\\1", text) + "%"
     else:  # LIKE ignores case only in ASCII
         test, pattern = "GLOB ?", "*" + "".join(map(_either_case, text)) + "*"
-    return " OR ".join(f"{column} {test}" for column in columns), [pattern] * len(columns)
+    # Unlike a chain of OR, a CASE may have any number of branches.
+    branches = " ".join(f"WHEN {column} {test} THEN 1" for column in columns)
+    return f"CASE {branches} END", [pattern] * len(columns)
 
 
 def _either_case(letter: str) -> str:

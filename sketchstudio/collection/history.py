@@ -23,6 +23,13 @@ class Step(NamedTuple):
     """Tells it from a later step that was given the same id."""
 
 
+class PastChange(NamedTuple):
+    before: Any
+    after: Any
+    origin: str | None
+    """That of the table which made it, unless it has been undone."""
+
+
 class Recording:
     """A step that is being made. Once it is saved, `step` names it, unless it changed nothing."""
 
@@ -114,6 +121,18 @@ class History:
                 [step.id],
             ).fetchall()
         return sorted({i for column, i in rows if table_of(column) in ("sketch", "rating")})
+
+    def past(self, column: str) -> dict[int, list[PastChange]]:
+        """Every change to a column, by the sketch's id and oldest first."""
+        changes: dict[int, list[PastChange]] = {}
+        with self._database.reading() as db:
+            for number, *change in db.execute(
+                "SELECT change.id, before, after, iif(undone, NULL, origin) FROM step"
+                " CROSS JOIN change ON step = step.id AND field = ? ORDER BY step.id",
+                [column],
+            ):
+                changes.setdefault(number, []).append(PastChange(*change))
+        return changes
 
     def _step(self, named: Step | None, *, back: bool) -> Step | None:
         with self._database.writing() as db:

@@ -65,6 +65,7 @@ def _from_format_2(db: Connection, progress: Progress) -> None:
     progress.report(0, "Updating the collection's format")
     db.execute("CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID")
     db.execute("ALTER TABLE sketch ADD COLUMN original BLOB")
+    db.execute("ALTER TABLE step ADD COLUMN origin TEXT")
     db.execute("CREATE TABLE medium (id INTEGER PRIMARY KEY, data TEXT NOT NULL)")
     recover_timing(db, progress)
 

@@ -104,7 +104,8 @@ CREATE TABLE step (
     title TEXT NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0,
     token INTEGER NOT NULL DEFAULT (random()),
-    is_merge INTEGER NOT NULL DEFAULT 0
+    is_merge INTEGER NOT NULL DEFAULT 0,
+    origin TEXT -- a hash that names the exported table which it applied
 );
 CREATE INDEX step_by_state ON step (undone);
 CREATE TABLE change (

@@ -149,7 +149,7 @@ def test_utf8_is_known_wherever_its_sample_is_cut(shift):
         ("", "t.csv", "empty"),
         (",,\n", "t.csv", "empty"),
         ("1,2\n3,4\n", "t.csv", "no header"),
-        ("name,note\na,one, two\n", "t.csv", "line 2 has more cells"),
+        ("name,note\na,one,two\n", "t.csv", "line 2 has more cells"),
         ('name,note\na,"open\nb,x\n', "t.csv", "line 2 has a stray or unclosed quote"),
         (b"\x89PNG\0\0\0\x01\x02", "t.csv", "not a text table"),
         (b"PK\x03\x04 cut", "t.xlsx", "damaged"),

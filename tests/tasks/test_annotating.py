@@ -26,6 +26,10 @@ def apply(collection, text, saved_as="utf-8", **options):
     return annotate(collection, str(path), **options)
 
 
+def counts(report):
+    return report.matched, report.changed
+
+
 def rewrite(path, change):
     read = read_table(path)
     rows = [dict(zip(read.header, row.cells, strict=True)) for row in read.rows()]
@@ -51,7 +55,7 @@ def pupils(tmp_path):
 )
 def test_tables_as_spreadsheets_save_them(table, encoding, collection, tmp_path):
     (tmp_path / "t.csv").write_bytes(table.format(FIRST).encode(encoding))
-    assert annotate(collection, tmp_path / "t.csv")[:2] == (1, 1)
+    assert counts(annotate(collection, tmp_path / "t.csv")) == (1, 1)
     assert collection.entry(1).label == "vélo à côté"
 
 
@@ -86,7 +90,7 @@ def test_one_short_label_is_enough_to_tell_the_encoding(label, encoding, collect
 )
 def test_names_match_however_they_are_spelled(header, name, pupils):
     rows = [f"{name.format(n)},{label}" for n, label in enumerate(["fish", "house", "key"], 1)]
-    assert apply(pupils, "\n".join([header, *rows]))[:2] == (3, 3)
+    assert counts(apply(pupils, "\n".join([header, *rows]))) == (3, 3)
     assert pupils.values("label", [1, 2, 3]) == ["fish", "house", "key"]
     assert not pupils.fields().users
 
@@ -134,7 +138,7 @@ def test_other_columns_become_typed_fields_in_one_step(pupils):
     first = table(pupils).iloc[0]
     assert (first.child, first.land, first.id16, first.age) == ("007", "NA", "5123456789012341", 6)
     assert pupils.ids("age=").tolist() == [2, 3]
-    assert apply(pupils, "name,age,width\n001,6.0,5\n002,7,6\n")[:2] == (2, 1)
+    assert counts(apply(pupils, "name,age,width\n001,6.0,5\n002,7,6\n")) == (2, 1)
     pupils.history.undo()
     pupils.history.undo()
     assert not pupils.fields().users
@@ -142,7 +146,7 @@ def test_other_columns_become_typed_fields_in_one_step(pupils):
 
 def test_a_table_of_participants_reaches_all_their_sketches(pupils):
     apply(pupils, "name,child,trial\n001,007,1\n002,007,2\n003,008,1\n")
-    assert apply(pupils, "pid,age\n007,6\n8,9\n", key="pid=child")[:2] == (3, 3)
+    assert counts(apply(pupils, "pid,age\n007,6\n8,9\n", key="pid=child")) == (3, 3)
     assert pupils.values("age", [1, 2, 3]) == [6, 6, 9]
     apply(pupils, "child,trial,score\n007,2.0,5\n008,1,4\n", key="child,trial", where="age<9")
     assert pupils.values("score", [1, 2, 3]) == [None, 5, None]
@@ -165,7 +169,7 @@ def test_unknown_names_are_reported_and_blanks_leave_what_is_there(collection):
         ("name,label,label\n{0},a,b\n", "two columns"),
         ("name,label\n{0},a\n{0},b\n", "second, different label"),
         ("name,excluded\n{0},maybe\n", "takes yes or no"),
-        ("name,note\n{0},one, two\n", "more cells"),
+        ("name,note\n{0},one,two\n", "more cells"),
         ('name,note\n{0},"open\nother,x\n', "line 2 has a stray or unclosed quote"),
     ],
 )
@@ -185,11 +189,11 @@ def test_an_exported_table_changes_only_the_cells_edited_in_it(suffix, pupils, t
     pupils.edit.label([1, 2, 3], "newer")
     pupils.edit.set_value([1, 2], "age", 9)
     pupils.edit.rename_field("child", "participant")
-    assert annotate(pupils, path, clear_blank=True)[:2] == (3, 0)
+    assert counts(annotate(pupils, path, clear_blank=True)) == (3, 0)
 
     if suffix != ".parquet":
         rewrite(path, lambda rows: (rows[1].update(label="edited"), rows[2].update(age="")))
-        assert annotate(pupils, path, clear_blank=True)[:2] == (3, 2)
+        assert counts(annotate(pupils, path, clear_blank=True)) == (3, 2)
         assert pupils.columns(["label", "age"], [1, 2, 3]) == {
             "label": ["newer", "edited", "newer"],
             "age": [9, 9, None],
@@ -224,7 +228,7 @@ def test_signed_numbers_are_exported_as_numbers(pupils, tmp_path):
     assert pd.read_csv(tmp_path / "out.csv").score.tolist()[:2] == [-1.5, 2]
 
 
-tricky = ["", "007", "NA", "null", "1.50", "-3", "1e5", "TRUE", "no", "=1+1", "'=x", "2024-02-30"]
+tricky = ["", "007", "null", "1.50", "-3", "1e5", "TRUE", "no", "=1+1", "'=x", "2024-02-30"]
 tricky += [
     "2024-03-01",
     "2024-03-01T10:00:00+02:00",

@@ -71,7 +71,8 @@ def test_folders_stay_inside_the_export_and_apart(annotated, tmp_path):
     assert list(target.parent.iterdir()) == [target]
     folders = [path.name.casefold() for path in target.iterdir() if path.is_dir()]
     assert len(set(folders)) == len(folders) == 7
-    assert annotate(annotated, target / "annotations.csv")[:2] == (49, 0)
+    report = annotate(annotated, target / "annotations.csv")
+    assert (report.matched, report.changed) == (49, 0)
 
 
 def test_vectors_are_exported_in_the_tables_order(collection, tmp_path):

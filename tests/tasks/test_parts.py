@@ -77,7 +77,8 @@ def test_the_table_of_strokes_goes_out_and_comes_in(empty, tmp_path, suffix):
     before = [(entry.parts, entry.parts_source) for entry in empty.entries([1, 2])]
     for _ in range(2):
         empty.history.undo()
-    assert annotate(empty, table)[:2] == (2, 2)
+    report = annotate(empty, table)
+    assert (report.matched, report.changed) == (2, 2)
     assert [(entry.parts, entry.parts_source) for entry in empty.entries([1, 2])] == before
 
 
@@ -96,7 +97,7 @@ def test_strokes_count_from_0_or_1_and_names_may_be_spelled_from_fields(empty, t
     (table := tmp_path / "labels.csv").write_text(f"sketchID,strokeIndex,strokeLabel\n{lines}")
     report = annotate(empty, table)
     assert [entry.parts for entry in empty.entries([2, 3])] == [{"beam": (0,)}, {"wheel": (1,)}]
-    assert (len(report.problems), f"counted from {first}" in report.notes[-1]) == (1, True)
+    assert (len(report.problems), f"counted from {first}" in report.notes[-2]) == (1, True)
     table.write_text("name,stroke,part\n0,1,ear\n0,1,tail\n")
     with pytest.raises(StudioError, match="second, different part"):
         annotate(empty, table)

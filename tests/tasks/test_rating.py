@@ -147,16 +147,16 @@ def test_raters_who_always_agree_still_give_ratings(collection, tmp_path):
 
 def test_rows_that_cannot_be_ratings_are_named_and_the_rest_are_taken(collection, tmp_path):
     collection.edit.add_question("neat", Question("scale", "How neat?"))
-    rows = [(1, "a", 2), (1, "a", 2), (1, "a", 3), (1, "", 4), (2, "a", 99), (2, "b", "NA")]
+    rows = [(1, "a", 2), (1, "a", 2), (1, "a", 3), (1, "", 4), (2, "a", 9), (2, "b", "NA")]
     path = table(collection, tmp_path, "name,who,neat", rows)
     problems = [line.split(": ", 1)[1] for line in annotate(collection, path, rater="who").problems]
     assert problems == [
         "line 5: the who is empty",
         "line 4: a has already given it the neat “2”",
-        "line 6: neat takes a number from 1 to 5, not “99”",
+        "line 6: neat takes a number from 1 to 5, not “9”",
     ]
     assert collection.ratings.to("neat") == [(1, "a", 2)]
-    with pytest.raises(StudioError, match="--rater"):
+    with pytest.raises(StudioError, match="which column names the rater"):
         annotate(collection, path)
 
 
@@ -230,9 +230,9 @@ def test_a_slip_a_number_off_the_scale_and_a_second_answer_are_listed(collection
     assert problems((1, "a", 1), (1, "b", 5), (2, "a", '"3,5"')) == [
         "neat takes a number from 1 to 5, not “3,5”"
     ]
-    assert problems((1, "a", 2), (1, "b", 5), (2, "a", 77), (2, "b", 3)) == [
+    assert problems((1, "a", 2), (1, "b", 5), (2, "a", 7), (2, "b", 3)) == [
         "a has already given it the neat “1”",
-        "neat takes a number from 1 to 5, not “77”",
+        "neat takes a number from 1 to 5, not “7”",
     ]
     assert collection.ratings.to("neat") == [(1, "a", 1), (1, "b", 5), (2, "b", 3)]
 

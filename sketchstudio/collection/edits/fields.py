@@ -1,16 +1,9 @@
 """Adding, renaming, deleting and retyping the user's fields."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from sketchstudio.collection.cells import (
-    EXPECTED,
-    TYPES,
-    Cell,
-    FieldType,
-    cell_text,
-    fits,
-    widened_type,
-)
+from sketchstudio.cells import EXPECTED, TYPES, FieldType, cell_text, fits, widened_type
+from sketchstudio.collection.cells import Cell
 from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.fields import Field, Fields, add_field
 from sketchstudio.collection.history import Recording, Step
@@ -21,7 +14,7 @@ class FieldEdits(Editor):
     def add_field(self, name: str, type: FieldType = "text") -> Step | None:
         _check_type(type)
         with self._record(f"Add the field “{name}”") as edit:
-            new_field(edit, name, type)
+            new_fields(edit, [name], type)
         return edit.step
 
     def rename_field(self, name: str, new_name: str) -> Step | None:
@@ -51,11 +44,17 @@ class FieldEdits(Editor):
         return edit.step
 
 
-def new_field(edit: Recording, name: str, type: FieldType | None) -> Field:
-    name = checked_name(edit, name)
-    number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
-    edit.set("deleted", "0", "id = ?", number)
-    return Fields(edit.db)[name]
+def new_fields(edit: Recording, names: Sequence[str], type: FieldType | None) -> dict[str, Field]:
+    fields, added = Fields(edit.db), dict[str, tuple[str, str]]()
+    for given in names:
+        name = required_name(given, "field")
+        if fields.free_name(name) != name or name.casefold() in added:
+            raise StudioError(f"there is already a field called {name}")
+        number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
+        edit.set("deleted", "0", "id = ?", number)
+        added[name.casefold()] = given, name
+    fields = Fields(edit.db) if added else fields
+    return {given: fields[name] for given, name in added.values()}
 
 
 def _field_or_question(edit: Recording, name: str) -> Field:

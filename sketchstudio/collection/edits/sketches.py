@@ -9,10 +9,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from sketchstudio.cells import cell_text, fits, is_yes
 from sketchstudio.collection.adding import place
-from sketchstudio.collection.cells import cell_text, is_yes, to_cell
+from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.edits.base import Editor, check_known
-from sketchstudio.collection.edits.fields import check_fits, new_field, users_field, widen
+from sketchstudio.collection.edits.fields import check_fits, new_fields, users_field, widen
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.rows import (
@@ -117,7 +118,12 @@ class SketchEdits(Editor):
         return edit.step
 
     def restore_removed(self) -> Step | None:
+        """A field that has since been given a type which their values lack becomes text again."""
         with self._record("Restore removed sketches") as edit:
+            for typed in (each for each in Fields(edit.db).users if each.type != "text"):
+                sql = f"SELECT DISTINCT {typed.column} FROM sketch WHERE removed = 1"
+                if not all(fits(cell, typed.type) for (cell,) in edit.db.execute(sql).fetchall()):
+                    edit.set("type", "'text'", "id = ?", typed.id)
             edit.set("removed", "0", "removed = 1")
         return edit.step
 
@@ -134,13 +140,21 @@ class SketchEdits(Editor):
         return Added(sketch_id, edit.step)
 
     def annotate(
-        self, title: str, columns: Mapping[str, Mapping[int, Any]], *, extend: Step | None = None
+        self,
+        title: str,
+        columns: Mapping[str, Mapping[int, Any]],
+        *,
+        extend: Step | None = None,
+        origin: str | None = None,
     ) -> Step | None:
         """Give each field's sketches their own values. Fields are added and widened as needed."""
         with self._record(title, extend=extend) as edit:
+            edit.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, edit.number])
+            check_known(edit, {i for values in columns.values() for i in values.keys()})  # noqa: SIM118
+            fields = Fields(edit.db)
+            added = new_fields(edit, [name for name in columns if name not in fields], None)
             for name, values in columns.items():
-                check_known(edit, values.keys())
-                _fill(edit, Fields(edit.db).get(name) or new_field(edit, name, None), values)
+                _fill(edit, added.get(name) or fields[name], values)
         return edit.step
 
     def decide(self, title: str, kind: str, values: Mapping[str, str | None]) -> Step | None:

@@ -49,7 +49,10 @@ class DelimitedTable(TextTable):
     def scan(self) -> Iterator[Row | TableError]:
         width, headings = len(self.header), self._headings
         with self._text() as text:
-            lines = islice(lines_of(text), self._header_line - 1, None)
+            latest = ""
+            lines = (
+                (latest := each) for each in islice(lines_of(text), self._header_line - 1, None)
+            )
             # Strictly, as a stray quote would otherwise swallow the rows that follow it.
             reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
             line = self._header_line
@@ -59,9 +62,7 @@ class DelimitedTable(TextTable):
                     if len(cells) == width > 1 and cells[0].strip() and cells[0] != headings[0]:
                         yield Row(line, cells)  # nearly every row, told quickly
                     elif line > self._header_line and cells != headings and not _is_blank(cells):
-                        yield (
-                            Row(line, cells) if len(cells) == width else _fitted(line, cells, width)
-                        )
+                        yield _fitted(line, cells, width, latest)
                     line = self._header_line + reader.line_num
             except csv.Error as error:
                 raise TableError(f"line {line} has a stray or unclosed quote ({error})") from error
@@ -90,8 +91,12 @@ def _is_blank(cells: list[str]) -> bool:
     return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].strip() == "```")
 
 
-def _fitted(line: int, cells: list[str], width: int) -> Row | TableError:
+def _fitted(line: int, cells: list[str], width: int, written: str) -> Row | TableError:
     if not _is_blank(cells[width:]):
+        # A last cell that was typed by hand: only its own commas have a space after them.
+        typed = written.rstrip("\n").split(",", width - 1)
+        if typed[:-1] == cells[: width - 1] and ", ".join(cells[width - 1 :]) == typed[-1]:
+            return Row(line, typed)
         return TableError(f"line {line} has more cells than the header: is a quote missing?")
     return Row(line, cells[:width] + [""] * (width - len(cells)))
 

@@ -51,6 +51,8 @@ class Table(ABC):
     """Of a text file."""
     separator = ","
     """Between a text file's cells. Any but a comma leaves the comma free to be a decimal mark."""
+    sampled: int | None = SAMPLE_ROWS
+    """The rows that show how the columns are written. None for all."""
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     """What the user has said of columns that could be read in two ways."""
@@ -81,9 +83,9 @@ class Table(ABC):
     def formats(self) -> list[ColumnFormat]:
         """How each column is written: by the first rows or, where they leave a doubt, by all."""
         columns: list[set[str]] = [set() for _ in self.header]
-        formats = self._formats_with(columns, range(len(columns)), SAMPLE_ROWS)
+        formats = self._formats_with(columns, range(len(columns)), self.sampled)
         doubted = [column for column, each in enumerate(formats) if each.doubt]
-        return self._formats_with(columns, doubted, None) if doubted else formats
+        return self._formats_with(columns, doubted, None) if doubted and self.sampled else formats
 
     def clean(self, cells: list[Cell]) -> list[Cell]:
         """What a row's cells mean. A reader of millions of rows asks only where it must."""

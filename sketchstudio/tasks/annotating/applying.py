@@ -1,217 +1,200 @@
 """Joining a table to a collection: its columns become annotations and fields, or ratings."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from sketchstudio.collection import Collection, Fields, Filter, Step, cells
+from sketchstudio.cells import AmbiguousError, DateOrder, DecimalMark, cell_text, widened_type
+from sketchstudio.collection import Collection, Fields, Filter, Step
+from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
-from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.tasks.annotating.joining import Joined, join, own_checksums
-from sketchstudio.tasks.annotating.ratings import ratings_in
-from sketchstudio.tasks.exporting import checksums, is_exported, stroke_table, targets_of
+from sketchstudio.result import Note, Record, Result
+from sketchstudio.tasks.annotating.edited_cells import Change, edits_in
+from sketchstudio.tasks.annotating.joining import Joined, join
+from sketchstudio.tasks.annotating.loading import load_file, load_frame
+from sketchstudio.tasks.annotating.ratings import lengthened, ratings_in
+from sketchstudio.tasks.exporting import stroke_table, targets_of
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.team import ratings_header
 from sketchstudio.wording import count, some_of
 
-_Columns = dict[str, dict[int, Any]]
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Plan = tuple[list[Change], Callable[[], Step | None]]
+"""What a table would change, and the edit that does it."""
 
 
-class AnnotateReport(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class AnnotateReport(Result):
+    """What applying a table did or, for a preview, would do.
+
+    matched, changed: numbers of sketches.
+    changes: each value, with the sketch's `id` and `name`, the `field`, `before` and `after`.
+    """
+
     matched: int
     changed: int
-    """Sketches, of those that were matched."""
-    notes: list[str]
-    """Which columns were taken as what, and anything that was guessed."""
-    problems: list[str]
-    """A line for each row that was not applied."""
+    changes: list[Change]
+    notes: Sequence[Note] = ()
+    preview: bool = False
+
+    @property
+    def problems(self) -> list[Note]:
+        """A line for each row or cell that was not applied."""
+        return [note for note in self.notes if note.kind == "problem"]
+
+    def records(self) -> Iterator[Record]:
+        yield {"matched": self.matched, "changed": self.changed, "unknown": len(self.problems)}
+
+    def _displayed(self) -> Iterator[Record]:
+        return (change._asdict() for change in self.changes)
 
     def __str__(self) -> str:
-        return f"Matched {count(self.matched, 'sketch')}, and changed {self.changed:,}"
+        verb = "would change" if self.preview else "changed"
+        return f"Matched {count(self.matched, 'sketch')}, and {verb} {self.changed:,}"
 
 
+@task()
 def annotate(
     collection: Collection,
-    table: Path | str,
+    table: "Path | str | pd.DataFrame | pd.Series[Any]",
     *,
     key: str | Sequence[str] | None = None,
     rater: str | None = None,
+    raters: str | Sequence[str] | None = None,
+    question: str | None = None,
     where: Filter = None,
     encoding: str | None = None,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
     clear_blank: bool = False,
+    preview: bool = False,
     progress: Progress = SILENT,
 ) -> AnnotateReport:
-    """One undo step. A blank cell leaves what is there, unless `clear_blank`.
+    """Apply a table as one undo step: its columns become annotations, fields, ratings or parts.
 
-    A `key` is `COLUMN` or `COLUMN=FIELD`; without one, rows are matched by name. If `rater`
-    names the column of raters, the other columns are ratings, with several rows to a sketch.
-    A table with one row per stroke names the sketches' parts.
+    table: a file, or a DataFrame with a column of names or with the index that `table` gives.
+    key: `COLUMN` or `COLUMN=FIELD`, or several, to match rows by instead of the name.
+    rater: the column of raters, whose other columns are questions. With `question`, they are
+        sketches instead.
+    raters: columns that each hold one rater's answers to `question`.
+    encoding, dates, decimal: how to read what the table leaves open.
+    clear_blank: a blank cell erases what is there.
+    preview: only tell what would change.
     """
-    path = Path(table)
-    if rater and clear_blank:
-        raise StudioError("a blank cell never erases a rating; leave out --clear-blank")
+    if (rater or raters) and clear_blank:
+        raise StudioError("a blank cell never erases a rating, so blanks cannot be cleared")
+    if rater and raters:
+        raise StudioError("give either the column that names the rater, or the raters' columns")
+    if (raters and not question) or (question and not (rater or raters)):
+        raise StudioError("ratings in a wide table need both their raters and their question")
+    path = Path(table) if isinstance(table, str | Path) else None
+    title, prefix = path.name if path else "a DataFrame", f"{path}: " if path else ""
     try:
-        joined = join(collection, path, key, where, encoding, progress)
+        loaded = load_file(path, encoding, progress) if path else load_frame(collection, table)
+        loaded.dates, loaded.decimal, header = dates, decimal, loaded.header
+        passed: list[Note] = []
+        if question:
+            loaded, rater = lengthened(collection, loaded, question, rater, raters, passed)
+        joined = join(collection, loaded, key, where)
+        joined.notes += passed
         if rater:
-            return _rate(collection, path, joined, rater, progress)
-        header, fields = joined.table.header, collection.fields()
-        if strokes := stroke_table.stroke_columns(header, joined.rows):
-            return _name_strokes(collection, path, joined, strokes, clear_blank)
-        targets = targets_of(header, fields, joined.keys, joined.is_about_groups)
-        wanted = _wanted(collection, joined, targets, clear_blank)
-        notes = [*joined.notes, *_leave_what_is_the_same(collection, wanted, is_exported(header))]
-        _check_types(wanted, fields)
+            changes, edit = _rate(collection, joined, rater, question, title)
+        elif strokes := stroke_table.stroke_columns(header, joined.rows):
+            changes, edit = _name_strokes(collection, joined, strokes, clear_blank, title)
+        else:
+            changes, edit = _fill(collection, joined, path, clear_blank, title, progress)
+        progress.check()
+        step = None if preview else edit()
+    except AmbiguousError as error:
+        raise AmbiguousError(f"{prefix}{error}", error.option) from error
     except StudioError as error:
-        raise StudioError(f"{path}: {error}") from error
-    progress.check()
-    if not is_exported(header):  # the user's own may have columns that an export would drop
-        collection.add_sources([path])
-    step = collection.edit.annotate(f"Annotate from {path.name}", wanted)
-    notes += _roles(joined, targets, fields, collection.fields())
-    return _report(collection, path, joined._replace(notes=notes), step)
+        raise StudioError(f"{prefix}{error}") from error
+    exported = (ratings_header(collection), list(stroke_table.COLUMNS))
+    if path and not (preview or loaded.is_exported or header in exported):
+        collection.add_sources([path])  # the user's own may have columns that an export would drop
+    changed = collection.history.changed_by(step) if step else {c.id for c in changes if preview}
+    notes = [Note(n.kind, prefix + n) if n.kind == "problem" else n for n in joined.notes]
+    in_order = sorted(dict.fromkeys(notes), key=lambda note: note.kind == "problem")
+    return AnnotateReport(len(joined.ids), len(changed), changes, in_order, preview)
+
+
+def _fill(
+    collection: Collection,
+    joined: Joined,
+    path: Path | None,
+    clear_blank: bool,
+    title: str,
+    progress: Progress,
+) -> _Plan:
+    table, fields = joined.table, collection.fields()
+    targets = targets_of(
+        table.header,
+        fields,
+        joined.keys,
+        about_groups=joined.is_about_groups,
+        exported=table.is_exported,
+        is_own=bool(joined.sums),
+    )
+    for column, name in list(targets.items()):  # as pandas writes the index of our own table
+        cells = ((cell_text(row.cells[column]), ids) for row, ids in joined.rows)
+        if table.is_exported and name == "id" and all([c] == list(map(str, i)) for c, i in cells):
+            del targets[column]
+    edits = edits_in(collection, joined, targets, path, clear_blank, progress)
+    taken = [
+        f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}))}"
+        for column, name in targets.items()
+        if name in fields or name in edits.values
+    ]
+    took = f"Took {some_of(taken, 30)}" if taken else "It has no other column to take"
+    joined.notes.append(Note("assumed", took))
+    unused = [
+        heading or "a column with no heading"
+        for column, heading in enumerate(table.header)
+        if column not in targets and column not in joined.keys and heading != CHECKSUMS
+    ]
+    if unused:
+        joined.notes.append(Note("left_out", f"Passed over {some_of(unused, 30)}"))
+    edit = collection.edit.annotate
+    return edits.changes, partial(edit, f"Annotate from {title}", edits.values, origin=edits.origin)
+
+
+def _role(name: str, fields: Fields, values: dict[int, Any]) -> str:
+    if name in fields and not fields[name].is_users:
+        return name
+    before = fields[name].type if name in fields else None
+    after = widened_type(before, map(to_cell, values.values())) or "text"
+    was = f" (it was {before})" if before not in (None, after) else ""
+    return f"the {'' if before else 'new '}{after} field {name}{was}"
 
 
 def _rate(
-    collection: Collection, path: Path, joined: Joined, rater: str, progress: Progress
-) -> AnnotateReport:
-    found = ratings_in(collection, joined, rater)
-    progress.check()
-    if joined.table.header != ratings_header(collection):
-        collection.add_sources([path])
-    step = collection.edit.add_ratings(f"Ratings from {path.name}", found.columns)
-    joined.notes.extend(found.notes)
-    joined.problems.extend(found.problems)
-    fields = collection.fields()
-    names = {heading: question_named(fields, heading).name for heading in found.columns}
-    joined.notes.extend(f"{h} is the field {name}" for h, name in names.items() if h != name)
-    return _report(collection, path, joined, step)
+    collection: Collection, joined: Joined, rater: str, question: str | None, title: str
+) -> _Plan:
+    found = ratings_in(collection, joined, rater, question)
+    names = dict(zip(joined.ids, collection.values("name", joined.ids), strict=True))
+    changes = [
+        Change(each.id, names[each.id], f"{heading}, by {each.rater}", "", str(each.answer))
+        for heading, (_, ratings) in found.items()
+        for each in ratings
+    ]
+    return changes, partial(collection.edit.add_ratings, f"Ratings from {title}", found)
 
 
 def _name_strokes(
     collection: Collection,
-    path: Path,
     joined: Joined,
     columns: stroke_table.StrokeColumns,
     clear_blank: bool,
-) -> AnnotateReport:
+    title: str,
+) -> _Plan:
     found = stroke_table.named_strokes(collection, joined.table, joined.rows, columns, clear_blank)
-    if joined.table.header != list(stroke_table.COLUMNS):
-        collection.add_sources([path])
-    title = f"Parts from {path.name}"
-    step = collection.edit.name_pieces(title, found.names, sources=found.sources)
-    joined.problems.extend(found.problems)
-    joined.notes.append(found.note)
-    return _report(collection, path, joined, step)
-
-
-def _report(
-    collection: Collection, path: Path, joined: Joined, step: Step | None
-) -> AnnotateReport:
-    return AnnotateReport(
-        len({sketch_id for _, ids in joined.rows for sketch_id in ids}),
-        len(collection.history.changed_by(step)) if step else 0,
-        joined.notes,
-        [f"{path}: {problem}" for problem in joined.problems],
-    )
-
-
-def _wanted(
-    collection: Collection, joined: Joined, targets: dict[int, str], clear_blank: bool
-) -> _Columns:
-    """Each field's new values. In the collection's own export, only the cells edited since."""
-    header, has_passed = joined.table.header, cache(collection.has_passed)
-    wanted: _Columns = defaultdict(dict)
-    by_model = {}
-    for row, ids in joined.rows:
-        named = dict(zip(header, row.cells, strict=True))
-        sums = own_checksums(header, row, has_passed)
-        for column, name in targets.items():
-            cell = row.cells[column]
-            if sums and sums.is_unedited(header[column], cell):
-                continue
-            value = _value(name, cell)
-            is_given = value is not None or clear_blank
-            for sketch_id in ids:
-                values = wanted[name]
-                if is_given and values.setdefault(sketch_id, value) != value:
-                    key = cell_text(row.cells[joined.keys[0]])
-                    raise StudioError(
-                        f"{joined.table.place(row.line)} gives {key}"
-                        f" a second, different {header[column]}; nothing was changed."
-                        " If several people rated it, name their column with --rater"
-                    )
-                if name == "label" and not sums and named.get("label_source") == "model":
-                    by_model[sketch_id] = "model"
-    in_order = {name: wanted[name] for name in targets.values() if name in wanted}
-    return in_order | {"label_source": by_model} if by_model else in_order
-
-
-def _value(name: str, cell: Any) -> Any:
-    text = cell_text(cell)
-    if not text.strip():
-        return None
-    if name == "note":
-        return text
-    return text.strip() if isinstance(cell, str) or name in ("label", "tags", "excluded") else cell
-
-
-def _leave_what_is_the_same(collection: Collection, wanted: _Columns, exported: bool) -> list[str]:
-    """Drops the cells that only spell the stored value another way. Returns notes."""
-    notes = []
-    for field in collection.fields().users:
-        values = wanted.get(field.name, {})
-        ids = list(values)
-        stored = collection.columns([field.name], ids, as_given=True)[field.name]
-        mangled = []
-        for sketch_id, old in zip(ids, stored, strict=True):
-            new = values[sketch_id]
-            if cell_text(old) == cell_text(new) or (
-                field.type != "text" and checksums.is_same(old, new)
-            ):
-                del values[sketch_id]
-            elif exported and checksums.is_mangled(cell_text(old), cell_text(new)):
-                mangled.append(f"{old} into {values.pop(sketch_id)}")
-        if mangled:
-            notes.append(
-                f"{field.name}: a spreadsheet has turned {some_of(mangled, 1)}; left as they were"
-            )
-    if by_model := wanted.get("label_source"):
-        ids = list(by_model)
-        for sketch_id, label in zip(ids, collection.values("label", ids), strict=True):
-            if wanted["label"].get(sketch_id) in (label, None):
-                del by_model[sketch_id]
-    return notes
-
-
-def _check_types(wanted: _Columns, fields: Fields) -> None:
-    """Other fields become text to hold such a value, but a date would lose its meaning."""
-    for name, values in wanted.items():
-        if name == "excluded" or (name in fields and fields[name].type == "date"):
-            kind = fields[name].type
-            if misfits := [v for v in values.values() if not cells.fits(cells.to_cell(v), kind)]:
-                raise StudioError(
-                    f"{name} takes {cells.EXPECTED[kind]}, not “{misfits[0]}”; nothing was changed"
-                )
-
-
-def _roles(joined: Joined, targets: dict[int, str], before: Fields, after: Fields) -> list[str]:
-    header, taken = joined.table.header, []
-    for column, name in targets.items():
-        role = name
-        if name in after and after[name].is_users:
-            role = f"the {'' if name in before else 'new '}{after[name].type} field {name}"
-            if name in before and before[name].type != after[name].type:
-                role += f" (it was {before[name].type})"
-        if name in after:
-            taken.append(f"{header[column]} as {role}")
-    unused = [
-        heading or "a column with no heading"
-        for column, heading in enumerate(header)
-        if column not in (*targets, *joined.keys) and heading != CHECKSUMS
-    ]
-    lines = [f"Took {', '.join(taken)}" if taken else "It has no other column to take"]
-    return [*lines, f"Passed over {some_of(unused, 5)}"] if unused else lines
+    joined.notes += found.notes
+    changes = [Change(*each) for each in found.changes]
+    edit = collection.edit.name_pieces
+    return changes, partial(edit, f"Parts from {title}", found.names, sources=found.sources)

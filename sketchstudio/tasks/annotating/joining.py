@@ -1,148 +1,199 @@
 """Finding the sketches that each row of a table is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any
 
-from sketchstudio.collection import Collection, Fields, Filter, cells
-from sketchstudio.collection.fields import CHECKSUMS
+import numpy as np
+
+from sketchstudio.cells import cell_text, value_of, widened_type
+from sketchstudio.collection import Collection, Fields, Filter
+from sketchstudio.collection.fields import CHECKSUMS, MEASURES
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import Row, Table, cell_text, read_table
-from sketchstudio.progress import SILENT, Progress
+from sketchstudio.formats.tables import Row
+from sketchstudio.locations import safe_name
+from sketchstudio.result import Note
+from sketchstudio.tasks.annotating.loading import LoadedTable
 from sketchstudio.tasks.annotating.matching import Match, Matcher
+from sketchstudio.tasks.annotating.respelling import is_respelled
 from sketchstudio.tasks.annotating.spelled_names import spelled_names
-from sketchstudio.tasks.exporting import NAME_HEADINGS, ORIGINAL_NAME, Checksums, is_exported
-from sketchstudio.wording import some_of
+from sketchstudio.tasks.exporting import NAME_HEADINGS, ORIGINAL_NAME, Checksums
+from sketchstudio.wording import count, some_of
 
-MOST_BYTES = 1_000_000_000
+SORTED_APART = (
+    "the column {} has been sorted apart from the names, so its rows describe other sketches;"
+    " nothing was changed. Undo that sort, and sort whole rows"
+)
 _PROBED_ROWS = 200
 
 
-class Joined(NamedTuple):
+@dataclass
+class Joined:
     """A table's rows, each with the sketches that it is about."""
 
-    table: Table
+    table: LoadedTable
     keys: list[int]
     """The columns that tell which."""
-    rows: list[tuple[Row, Sequence[int]]]
-    notes: list[str]
-    problems: list[str]
+    notes: list[Note]
+    rows: list[tuple[Row, Sequence[int]]] = field(default_factory=list)
+    sums: dict[int, Checksums] = field(default_factory=dict)
+    """By line: those of the row's sketch, if this collection exported it."""
+    displaced: dict[int, Checksums] = field(default_factory=dict)
+    """By line: those that stand in a row which now names another sketch."""
+
+    @property
+    def ids(self) -> list[int]:
+        return list(dict.fromkeys(sketch_id for _, ids in self.rows for sketch_id in ids))
 
     @property
     def is_about_groups(self) -> bool:
         """As a table of participants is, whose `class` is no drawing's label."""
         return 2 * sum(len(ids) > 1 for _, ids in self.rows) > len(self.rows)
 
+    def cell(self, row: Row, heading: str) -> Any:
+        header = self.table.header
+        return row.cells[header.index(heading)] if heading in header else ""
+
+    def problem(self, row: Row, cause: str) -> None:
+        self.notes.append(Note("problem", f"{self.table.place(row.line)}: {cause}"))
+
 
 def join(
-    collection: Collection,
-    path: Path,
-    key: str | Sequence[str] | None = None,
-    where: Filter = None,
-    encoding: str | None = None,
-    progress: Progress = SILENT,
+    collection: Collection, table: LoadedTable, key: str | Sequence[str] | None, where: Filter
 ) -> Joined:
     """Rows about sketches outside `where` are left out in silence."""
-    table = read_table(path, encoding=encoding)
-    if path.stat().st_size > MOST_BYTES:
-        raise StudioError(f"larger than the limit of {MOST_BYTES // 10**6:,} MB")
-    rows: list[Row] = []
-    for row in table.rows():
-        if len(rows) % 10_000 == 0:
-            progress.report(None, f"Reading {path.name}")
-        rows.append(row)
+    rows, fields = table.body, collection.fields()
     if key:
-        columns, names = _given_keys(table.header, collection.fields(), key)
+        columns, names = _given_keys(table, fields, key)
         matcher = Matcher(collection, names)
     else:
         matcher, names = Matcher(collection), ["name"]
         try:
-            columns = [_name_column(table.header, rows[:_PROBED_ROWS], matcher)]
+            columns = [_name_column(table, matcher)]
         except StudioError:
             if not (spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1])):
                 raise
             matcher = Matcher(collection, names=spelled.names)
             columns, names = [spelled.column], [spelled.pattern]
-    keys = [matcher.key([row.cells[column] for column in columns]) for row in rows]
-    matches, scope = matcher.match(keys), set(collection.ids(where).tolist())
+    typed = {
+        c for c, n in zip(columns, names, strict=True) if n in fields and fields[n].type != "text"
+    }
+    keys = [
+        matcher.key(
+            [table.formats[c].read(r.cells[c]) if c in typed else r.cells[c] for c in columns]
+        )
+        for r in rows
+    ]
+    by_key, scope = matcher.match(keys), set(collection.ids(where).tolist())
+    matches = {row.line: by_key[key] for row, key in zip(rows, keys, strict=True)}
     by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
-    joined = Joined(table, columns, [], [*table.notes, f"Matched by {by}"], [])
-    has_passed = cache(collection.has_passed)
-    for row, match in zip(rows, map(matches.__getitem__, keys), strict=True):
-        if sums := own_checksums(table.header, row, has_passed):
-            match = Match([sums.sketch_id])  # its name may mean another drawing by now
+    notes = [*table.file_notes, f"Matched by {by}"]
+    joined = Joined(table, columns, [Note("assumed", note) for note in notes])
+    if CHECKSUMS in table.header:
+        matches |= _match_exported(collection, joined, matches)
+    for row, key in zip(rows, keys, strict=True):
+        match = matches[row.line] if joined.sums else by_key[key]
         if match.ids:
             joined.rows.append((row, [each for each in match.ids if each in scope]))
         else:
-            joined.problems.append(f"{table.place(row.line)}: {match.problem}")
+            joined.problem(row, match.problem)
+    if table.is_exported:
+        _check_rows_are_whole(collection, joined)
     return joined
 
 
-def column_called(header: list[str], heading: str) -> int:
-    folded = [each.casefold() for each in header]
-    if heading.strip().casefold() not in folded:
-        raise StudioError(f"no column is called {heading}; there are {some_of(header, 30)}")
-    return folded.index(heading.strip().casefold())
+def _match_exported(
+    collection: Collection, joined: Joined, by_name: dict[int, Match]
+) -> dict[int, Match]:
+    """Pair each row that this collection exported with its checksums, and so with its sketch."""
+    has_passed, ids = cache(collection.has_passed), collection.ids().tolist()
+    names = dict(zip(ids, collection.values("name", ids), strict=True))
+    heading = ORIGINAL_NAME if ORIGINAL_NAME in joined.table.header else "name"
+    matches = {}
+    for row in joined.table.body:
+        sums = Checksums.parse(joined.cell(row, CHECKSUMS))
+        if sums is None or not has_passed(sums.mark):
+            continue
+        name, named = cell_text(joined.cell(row, heading)), by_name[row.line].ids
+        is_spoiled = not named and is_respelled(names.get(sums.sketch_id, ""), name)
+        # The name may mean another drawing by now, so the one that was exported decides.
+        if not name or sums.is_unedited("name", name) or is_spoiled or sums.sketch_id in named:
+            joined.sums[row.line], matches[row.line] = sums, Match([sums.sketch_id])
+        else:
+            joined.displaced[row.line] = sums
+    exported = {each.sketch_id: each for each in joined.displaced.values()}
+    for line in joined.displaced:
+        if len(named := by_name[line].ids) == 1 and named[0] in exported:
+            joined.sums[line] = exported[named[0]]
+    return matches
 
 
-def own_checksums(
-    header: list[str], row: Row, has_passed: Callable[[str], bool]
-) -> Checksums | None:
-    """Of a row that this collection exported, unless it has been given to another sketch."""
-    if CHECKSUMS not in header:
-        return None
-    named = dict(zip(header, row.cells, strict=True))
-    sums = Checksums.parse(named[CHECKSUMS])
-    if sums is None or not has_passed(sums.mark):
-        return None
-    names = [named[heading] for heading in ("name", ORIGINAL_NAME) if heading in named]
-    is_renamed = names and not any(sums.is_unedited("name", name) for name in names)
-    # A spreadsheet spoils long ids, so a number that differs is no sign of an edit.
-    return None if is_renamed and not cells.is_value(cell_text(names[0]), "number") else sums
+def _check_rows_are_whole(collection: Collection, joined: Joined) -> None:
+    """Columns that nobody edits tell whether part of an exported table was sorted alone."""
+    if moved := len(joined.displaced.keys() & joined.sums.keys()):
+        text = f"In {count(moved, 'row')} some columns were sorted without the others"
+        joined.notes.append(Note("caution", f"{text}; each cell was compared with its own sketch"))
+    rows = [(r, ids[0]) for r, ids in joined.rows if len(ids) == 1 and not moved]
+    measures = [each.name for each in MEASURES if each.name in joined.table.header]
+    stored = collection.columns(["name", *measures], [sketch_id for _, sketch_id in rows])
+    for heading in measures:
+        given = np.array([value_of(joined.cell(row, heading), "number") for row, _ in rows], float)
+        true = np.array(stored[heading], float)
+        differ = ~np.isclose(given, true, equal_nan=True)
+        if differ.any() and np.allclose(np.sort(given), np.sort(true), equal_nan=True):
+            raise StudioError(SORTED_APART.format(heading))
+    if ORIGINAL_NAME in joined.table.header:  # a folder's table, whose `name` is the file's
+        files = [PurePosixPath(cell_text(joined.cell(row, "name"))).stem for row, _ in rows]
+        stems = [safe_name(PurePosixPath(name).stem) for name in stored["name"]]
+        wrong = [(a, b) for a, b in zip(files, stems, strict=True) if not a.startswith(b)]
+        if {file for file, _ in wrong} & {stem for _, stem in wrong}:
+            raise StudioError(SORTED_APART.format(ORIGINAL_NAME))
 
 
 def _given_keys(
-    header: list[str], fields: Fields, key: str | Sequence[str]
+    table: LoadedTable, fields: Fields, key: str | Sequence[str]
 ) -> tuple[list[int], list[str]]:
-    given = [key] if isinstance(key, str) else key
+    header, given = table.header, [key] if isinstance(key, str) else key
     parts = [part for each in given for part in ([each] if each in header else each.split(","))]
     columns, names = [], []
     for part in parts:
         heading, _, name = (part, "", "") if part in header else part.partition("=")
-        columns.append(column_called(header, heading))
-        field = fields.named(name.strip()) if name else fields.find(heading.strip())
-        names.append(field.name if field else "name")
+        columns.append(table.column_called(heading))
+        found = fields.named(name.strip()) if name else fields.find(heading.strip())
+        names.append(found.name if found else "name")
     if len(set(names)) < len(names):
-        raise StudioError("say which field each key column holds: --key COLUMN=FIELD")
+        raise StudioError("say which field each key column holds, as COLUMN=FIELD")
     return columns, names
 
 
-def _name_column(header: list[str], rows: list[Row], matcher: Matcher) -> int:
+def _name_column(table: LoadedTable, matcher: Matcher) -> int:
     """Of the columns headed like names, the one that names most sketches; else any that does."""
+    header, rows = table.header, table.body[:_PROBED_ROWS]
 
     def found(column: int) -> int:
         keys = [matcher.key([row.cells[column]]) for row in rows]
         matches = matcher.match(keys)
         return sum(bool(matches[key].ids) for key in keys)
 
+    if table.is_exported and (own := [h for h in (ORIGINAL_NAME, "name") if h in header]):
+        return max(map(header.index, own), key=found)
     folded = [heading.casefold() for heading in header]
-    headings = (ORIGINAL_NAME, *NAME_HEADINGS) if is_exported(header) else NAME_HEADINGS
-    usual = [folded.index(heading) for heading in headings if heading in folded]
+    usual = [folded.index(heading) for heading in NAME_HEADINGS if heading in folded]
     if usual and found(best := max(usual, key=found)):
         return best
     # Small numbers, such as an age or a row's number, would match 1.png by chance.
     worded = [
         column
         for column, heading in enumerate(header)
-        if heading
-        and cells.widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
+        if heading and widened_type(None, [cell_text(r.cells[column]) for r in rows]) == "text"
     ]
     if worded and 2 * found(best := max(worded, key=found)) > len(rows):
         return best
     if usual:
         return usual[0]
     raise StudioError(
-        f"no column holds the sketches' names; say which of {some_of(header, 30)} to match by,"
-        " with --key COLUMN or --key COLUMN=FIELD"
+        f"no column holds the sketches' names; say which of {some_of(header, 30)} is the key,"
+        " and which field it holds"
     )

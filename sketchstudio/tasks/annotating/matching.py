@@ -7,13 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sketchstudio.collection import Collection, cells
-from sketchstudio.formats.tables import cell_text
+from sketchstudio.cells import cell_text, value_of
+from sketchstudio.collection import Collection
 from sketchstudio.wording import some_of
 
 Key = tuple[str, ...]
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,5}(\.gz)?$")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_UPLOADED = re.compile(r"^(.*[/\\])?(?!\d{8}_)[0-9a-f]{8}(-?[0-9a-f]{4}){0,6}[-_]")
 _SPREADSHEET_DIGITS = 15
 
 
@@ -67,9 +68,9 @@ class Matcher:
     def key(self, values: Sequence[Any]) -> Key:
         texts = (unicodedata.normalize("NFC", cell_text(value).strip()) for value in values)
         return tuple(
-            f"{float(text):.15g}"
-            if field.type == "number" and cells.is_value(text, "number")
-            else text
+            text
+            if field.type == "text" or (value := value_of(text, field.type)) is None
+            else f"{value:.15g}"
             for field, text in zip(self._fields, texts, strict=True)
         )
 
@@ -84,6 +85,10 @@ class Matcher:
             return []
         if key in self._ids:
             return [key]
+        # Labelling tools put an uploaded file in a folder of their own, behind a random prefix.
+        return self._alike(key) or self._alike(tuple(_UPLOADED.sub("", text) for text in key))
+
+    def _alike(self, key: Key) -> list[Key]:
         paths = [_Path.of(text) for text in key]
         return [
             known

@@ -1,26 +1,38 @@
-"""Taking ratings from a table with one row for each rater and sketch."""
+"""Taking ratings from a table: long, with a row for each rater and sketch, or wide."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sketchstudio.collection import Collection, cells, clean_name
+from sketchstudio import cells
+from sketchstudio.cells import AmbiguousError, cell_text
+from sketchstudio.collection import Collection, clean_name
 from sketchstudio.collection.ratings import Rating, find_question
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import Row, cell_text
+from sketchstudio.formats.tables import Row
+from sketchstudio.result import Note
 from sketchstudio.sketch.ratings import Answer, Question, Raters, as_number
-from sketchstudio.tasks.annotating.joining import Joined, column_called
+from sketchstudio.tasks.annotating.joining import Joined
+from sketchstudio.tasks.annotating.loading import LoadedTable
+from sketchstudio.tasks.annotating.matching import Matcher
 from sketchstudio.tasks.exporting import LABEL_HEADINGS
 from sketchstudio.wording import count, some_of
 
 _KINDS = {"scale": "a scale", "choice": "a choice", "guess": "a guess"}
-_NO_ANSWER = ("NA", "#N/A", "NaN")
 _ROW_NUMBERS = ("index", "row", "id", "x", "unnamed: 0", "...1")
 _OF_SKETCH = "the same whoever rates the sketch"
 _OF_RATER = "the same whatever the rater rates"
 _OF_ROW = "only a row's number, id or time"
 _MOST_CHOICES = 10
 _ENOUGH = 30  # with fewer rows, any pattern could be chance
+_ANCHORED = re.compile(
+    r"([+-]?\d+)(?: ?[-–—:=(]|[.)] ) ?([^\W\d].*?)\)?|([^\W\d].*?) ?\(([+-]?\d+)\)"
+)
+_CODE = re.compile(r"-?((\d)\2+|9+[78])|-[789]")
+_FAR = 5  # times as far from zero as the scale goes
+# As survey tools head a grid's columns: How neat? [d1.svg], or How neat? - d1.svg
+_SKETCH_IN_HEADING = re.compile(r".*(?:\[(.+)\]| - (.+))", re.DOTALL)
 
 
 class _Cell(NamedTuple):
@@ -30,40 +42,78 @@ class _Cell(NamedTuple):
     text: str
 
 
-class TableRatings(NamedTuple):
-    columns: dict[str, tuple[Question, Sequence[Rating]]]
-    """By heading."""
-    notes: list[str]
-    problems: list[str]
+def lengthened(
+    collection: Collection,
+    table: LoadedTable,
+    question: str,
+    rater: str | None,
+    raters: str | Sequence[str] | None,
+    notes: list[Note],
+) -> tuple[LoadedTable, str]:
+    """A table with a column per rater, or per sketch, as a long one. Also its column of raters."""
+    header = table.header
+    if rater is None:
+        listed = raters.split(",") if isinstance(raters, str) else raters or ()
+        wide = {c: header[c] for c in map(table.column_called, listed)}
+        taken = ("rater", question.casefold())
+        kept = [c for c, h in enumerate(header) if c not in wide and h.casefold() not in taken]
+    else:
+        kept, matcher = [table.column_called(rater)], Matcher(collection)
+        names = [m[1] or m[2] if (m := _SKETCH_IN_HEADING.fullmatch(h)) else h for h in header]
+        found = matcher.match(matcher.key([each]) for each in (*header, *names))
+        wide = {
+            column: name
+            for column, heading in enumerate(header)
+            for name in (names[column], heading)
+            if column not in kept and found[matcher.key([name])].ids
+        }
+        if question.casefold() in map(str.casefold, header):
+            return table, rater
+        if not wide:
+            raise StudioError(f"no column is headed by a sketch's name: {some_of(header, 8)}")
+        if others := [h for c, h in enumerate(header) if c not in wide and c not in kept]:
+            notes.append(Note("left_out", f"Passed over {some_of(others, 30)}: no sketch's name"))
+    rows = [
+        Row(row.line, [*(row.cells[c] for c in kept), name, row.cells[column]])
+        for row in table.body
+        for column, name in wide.items()
+    ]
+    headings = [header[c] for c in kept] + ["name" if rater else "rater", question]
+    return LoadedTable(headings, rows, table), rater or "rater"
 
 
-def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatings:
-    """A column that describes the sketch, the rater or the row is passed over, and named."""
-    header, fields = joined.table.header, collection.fields()
-    rater_column, found = column_called(header, rater), TableRatings({}, [], [])
-    rows, spellings = [], Raters(collection.ratings.raters())
+def ratings_in(
+    collection: Collection, joined: Joined, rater: str, only: str | None
+) -> dict[str, tuple[Question, Sequence[Rating]]]:
+    """By heading. A column that describes the sketch, the rater or the row is passed over."""
+    table, fields = joined.table, collection.fields()
+    rater_column, rows = table.column_called(rater), []
+    spellings = Raters(collection.ratings.raters())
     for row, ids in joined.rows:
-        if name := clean_name(cell_text(row.cells[rater_column])):
+        if name := _text(table, row, rater_column):
             rows += [(row, sketch_id, spellings.spelled(name)) for sketch_id in ids]
         else:
-            found.problems.append(f"{joined.table.place(row.line)}: the {rater} is empty")
+            joined.problem(row, f"the {rater} is empty")
     given: dict[str, list[_Cell]] = {}
-    for place, heading in enumerate(map(clean_name, header)):
-        if heading and place not in (rater_column, *joined.keys):
-            if heading.casefold() in map(str.casefold, given):
-                raise StudioError(f"there are two columns called {heading}")
-            texts = (_Cell(*each, _text(each[0], place)) for each in rows)
-            given[heading] = [cell for cell in texts if cell.text]
+    formats, others = {}, []
+    for place, heading in enumerate(map(clean_name, table.header)):
+        if not heading or place in (rater_column, *joined.keys):
+            continue
+        if only and place != table.column_called(only):
+            others.append(heading)
+            continue
+        if heading.casefold() in map(str.casefold, given):
+            raise StudioError(f"there are two columns called {heading}")
+        texts = (_Cell(*each, _text(table, each[0], place)) for each in rows)
+        given[heading], formats[heading] = [c for c in texts if c.text], table.formats[place]
     given = {heading: column for heading, column in given.items() if column}
 
-    asked = {
-        heading: field.question for heading in given if (field := find_question(fields, heading))
-    }
+    asked = {heading: field for heading in given if (field := find_question(fields, heading))}
     known = {each.casefold() for each in (*fields, *LABEL_HEADINGS)}
     reasons = {
         heading: _why_no_rating(heading, column, is_known=heading.casefold() in known)
         for heading, column in given.items()
-        if heading not in asked
+        if heading not in asked and not only
     }
     for spared in (known, set()):
         if not asked and all(reasons.values()):  # then the raters simply agree
@@ -71,22 +121,33 @@ def ratings_in(collection: Collection, joined: Joined, rater: str) -> TableRatin
                 heading: why if why == _OF_ROW or heading.casefold() in spared else None
                 for heading, why in reasons.items()
             }
-    categories = list(collection.overview().categories)
+    categories, taken = list(collection.overview().categories), []
+    found: dict[str, tuple[Question, Sequence[Rating]]] = {}
     for heading, column in given.items():
-        if not reasons.get(heading):
-            question = asked.get(heading) or _question_for(column, categories)
-            stored = collection.ratings.to(heading) if heading in asked else []
-            new = _answers(joined, heading, column, question, categories, stored, found.problems)
-            found.columns[heading] = question, list(new)
-    if rows and not found.columns:
+        if reasons.get(heading):
+            continue
+        if doubt := formats[heading].doubt:
+            raise AmbiguousError(formats[heading].note, doubt)
+        question = asked[heading].question if heading in asked else None
+        if question is None or question.is_scale:
+            column, question = _as_scale(heading, column, question, joined.notes)
+        question = question or _question_for(column, categories)
+        stored = collection.ratings.to(heading) if heading in asked else []
+        new = _answers(joined, heading, column, question, categories, stored)
+        found[heading] = question, list(new)
+        name = asked[heading].name if heading in asked else fields.free_name(heading)
+        taken.append(
+            f"{heading} as {_KINDS[question.kind]}" + f" called {name}" * (name != heading)
+        )
+    if rows and not found:
         raise StudioError("no column holds ratings: each describes the sketch or the row")
-    raters = count(len({name for *_, name in rows}), "rater")
-    taken = [f"{h} as {_KINDS[question.kind]}" for h, (question, _) in found.columns.items()]
     if taken:
-        found.notes.append(f"Took {', '.join(taken)}, by {raters}")
-    for why in (_OF_SKETCH, _OF_RATER, _OF_ROW):
-        if passed := [heading for heading, reason in reasons.items() if reason == why]:
-            found.notes.append(f"Passed over {some_of(passed, 8)}: {why}")
+        raters = count(len({name for *_, name in rows}), "rater")
+        joined.notes.append(Note("assumed", f"Took {', '.join(taken)}, by {raters}"))
+    reasons |= dict.fromkeys(others, f"not {only}")
+    for why in filter(None, dict.fromkeys(reasons.values())):
+        passed = [heading for heading, reason in reasons.items() if reason == why]
+        joined.notes.append(Note("left_out", f"Passed over {some_of(passed, 8)}: {why}"))
     return found
 
 
@@ -99,8 +160,10 @@ def _why_no_rating(heading: str, column: list[_Cell], *, is_known: bool) -> str 
     if is_unanimous and (is_known or len(column) - len(by_sketch) >= _ENOUGH):
         return _OF_SKETCH
     texts = list({cell.row.line: cell.text for cell in column}.values())
-    kind, are_distinct = cells.widened_type(None, texts), len(set(texts)) == len(texts)
-    if kind == "date" or (are_distinct and heading.casefold() in _ROW_NUMBERS):
+    are_distinct = len(set(texts)) == len(texts)
+    if all(map(cells.WRITTEN_DATE.fullmatch, texts)) or (
+        are_distinct and heading.casefold() in _ROW_NUMBERS
+    ):
         return _OF_ROW
     if len(texts) < _ENOUGH:
         return None
@@ -114,14 +177,42 @@ def _counts_up(texts: list[str]) -> bool:
     return all(map(str.isdecimal, texts)) and texts == sorted(texts, key=lambda t: (len(t), t))
 
 
+def _as_scale(
+    heading: str, column: list[_Cell], scale: Question | None, notes: list[Note]
+) -> tuple[list[_Cell], Question | None]:
+    """The answers without anchors' words and missing codes, and their scale, if they make one."""
+    counts, anchors = Counter(cell.text for cell in column), {}
+    plain = {text: text for text in counts}
+    for text in counts:
+        if anchor := _ANCHORED.fullmatch(text):
+            plain[text] = anchor[1] or anchor[4]
+            anchors[int(plain[text])] = anchor[2] or anchor[3]
+    numbers = {text: as_number(plain[text]) for text in counts if _is_number(plain[text])}
+    # A slip such as “3,5” or “four” is listed, and leaves the rest a scale.
+    slips = {text: plain[text].replace(",", ".") for text in counts if not cells.is_blank(text)}
+    balance = sum(counts[text] * (1 if _is_number(slip) else -1) for text, slip in slips.items())
+    if not scale and (not numbers or balance <= 0):
+        return column, None
+    sure = [n for n in numbers.values() if not _CODE.fullmatch(str(n))] or list(numbers.values())
+    low, high = (scale.low, scale.high) if scale else (min(sure), max(sure))
+    codes = [
+        text
+        for text, number in numbers.items()
+        if _CODE.fullmatch(str(number)) and not _FAR * min(low, 0) <= number <= _FAR * max(high, 0)
+    ]
+    if codes:
+        cells_left_out = count(sum(counts[code] for code in codes), "cell")
+        said = f"took {', '.join(codes)} as no answer in {cells_left_out}, being far off the scale"
+        notes.append(Note("left_out", f"{heading}: {said}"))
+    if not scale:
+        kept = [number for text, number in numbers.items() if text not in codes]
+        ends = ", ".join(f"{n} = {words}" for n, words in sorted(anchors.items()) if n in kept)
+        scale = Question("scale", ends and f"{heading} ({ends})", (), min(kept), max(kept))
+    return [c._replace(text=plain[c.text]) for c in column if c.text not in codes], scale
+
+
 def _question_for(column: list[_Cell], categories: list[str]) -> Question:
     counts = Counter(cell.text for cell in column)
-    numbers = [as_number(text) for text in counts if _is_number(text)]
-    # A slip such as “3,5” or “four” is listed, and leaves the rest a scale.
-    numeric = sum(n for text, n in counts.items() if _is_number(text.replace(",", ".")))
-    words = sum(n for text, n in counts.items() if not cells.fits(text.replace(",", "."), "number"))
-    if numbers and numeric > words:
-        return Question("scale", low=min(numbers), high=max(numbers))
     labels = {name.casefold() for name in categories}
     guesses = sum(number for text, number in counts.items() if text.casefold() in labels)
     is_open = len({text.casefold() for text in counts}) > _MOST_CHOICES
@@ -135,7 +226,6 @@ def _answers(
     question: Question,
     categories: list[str],
     stored: list[Rating],
-    problems: list[str],
 ) -> Iterator[Rating]:
     """Words take one spelling. Where a rater saw a sketch twice, the first answer stands."""
     words = [cell.text for cell in reversed(column)]
@@ -145,23 +235,21 @@ def _answers(
     # A choice that only tables have defined has no wording, and grows to fit them.
     is_closed = question.is_scale or bool(question.prompt)
     for row, sketch_id, rater, text in column:
-        if question.is_scale and cells.fits(text, "number") and not _is_number(text):
+        if question.is_scale and cells.is_blank(text):
             continue  # a blank, such as “-”
         is_number = question.is_scale and _is_number(text)
         answer = as_number(text) if is_number else spelling[text.casefold()]
-        place = joined.table.place(row.line)
         if is_number != question.is_scale or (is_closed and not question.takes(answer)):
-            problems.append(f"{place}: {heading} takes {question.expected}, not “{text}”")
+            joined.problem(row, f"{heading} takes {question.expected}, not “{text}”")
         elif (first := given.get((sketch_id, rater))) is None:
             given[sketch_id, rater] = answer
             yield Rating(sketch_id, rater, answer)
         elif first != answer and str(first).casefold() != text.casefold():
-            problems.append(f"{place}: {rater} has already given it the {heading} “{first}”")
+            joined.problem(row, f"{rater} has already given it the {heading} “{first}”")
 
 
-def _text(row: Row, column: int) -> str:
-    text = clean_name(cell_text(row.cells[column])) or ""
-    return "" if text in _NO_ANSWER else text
+def _text(table: LoadedTable, row: Row, column: int) -> str:
+    return clean_name(cell_text(table.formats[column].read(row.cells[column]))) or ""
 
 
 def _is_number(text: str) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from sketchstudio.cells import cell_text
 from sketchstudio.collection import Collection
-from sketchstudio.formats.tables import Row, cell_text
+from sketchstudio.formats.tables import Row
 
 _BETWEEN = re.compile(r"[_\-./ ]|$")
 _MOST_FIELDS, _MOST_TRIED, _PROBED = 4, 40, 3

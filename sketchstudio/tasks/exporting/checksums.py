@@ -7,17 +7,14 @@ name and of each editable cell.
 import re
 import zlib
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sketchstudio.collection import cells
-from sketchstudio.formats.tables import cell_text
+from sketchstudio import cells
+from sketchstudio.cells import cell_text
 
 _WIDTH = 8
 _FORM = re.compile(r"r([\w.]+):(\d{1,15}):(\w*)", re.ASCII)
-_BLANK_AS_SAVED = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")  # by R, pandas and others
-_DIGITS_SHOWN, _DIGITS_KEPT = 9, 15
 
 
 class Checksums(NamedTuple):
@@ -40,26 +37,8 @@ class Checksums(NamedTuple):
 
     def is_unedited(self, heading: str, cell: Any) -> bool:
         stored = {self.sums[start : start + _WIDTH] for start in range(0, len(self.sums), _WIDTH)}
-        spellings = [cell, ""] if cell in _BLANK_AS_SAVED else [cell]
+        spellings = [cell, ""] if cells.is_missing_mark(cell) else [cell]
         return any(_checksum(self.sketch_id, heading, each) in stored for each in spellings)
-
-
-def is_mangled(old: str, new: str) -> bool:
-    """Whether `new` is what a spreadsheet makes of `old`: no first zeros, or fewer digits."""
-    if not (cells.is_value(old, "number") and cells.is_value(new, "number")):
-        return False
-    before, after = Decimal(old.strip()), Decimal(new.strip())
-    digits = after.as_tuple().digits
-    if "e" not in new.lower() and len(digits) < _DIGITS_SHOWN:
-        return before == after
-    last_place = after.adjusted() - min(len(digits), _DIGITS_KEPT) + 1
-    cut_short = len(digits) > _DIGITS_KEPT or len(digits) < len(before.as_tuple().digits)
-    return before == after or (cut_short and abs(before - after) < Decimal(10) ** last_place)
-
-
-def is_same(one: Any, other: Any) -> bool:
-    """Whether two cells differ at most in how a program spelled them."""
-    return _canonical(cell_text(one)) == _canonical(cell_text(other))
 
 
 def _checksum(sketch_id: int, heading: str, cell: Any) -> str:

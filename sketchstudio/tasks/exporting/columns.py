@@ -1,5 +1,7 @@
 """The columns of an exported table, and what the columns of a user's table are taken for."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from sketchstudio.collection import Fields
@@ -21,6 +23,12 @@ _HEADINGS = {
     "note": ("note", "notes"),
     "excluded": ("excluded",),
 }
+# An export may hold results that are gone by now, or that this collection never had.
+_RESULT = re.compile(
+    r".+\.(prediction|predicted|correct|confidence|true_probability|fold|raters|share_correct"
+    r"|count|ink_share|order)|suggestion\..+|map_[xy]|ratings_by_question"
+)
+_LASTING_RESULT = re.compile(r"(recognisability|style)(_\d)?")
 
 
 def is_exported(header: Sequence[str]) -> bool:
@@ -28,17 +36,28 @@ def is_exported(header: Sequence[str]) -> bool:
 
 
 def targets_of(
-    header: Sequence[str], fields: Fields, keys: Sequence[int], about_groups: bool = False
+    header: Sequence[str],
+    fields: Fields,
+    keys: Sequence[int],
+    *,
+    about_groups: bool,
+    exported: bool,
+    is_own: bool,
 ) -> dict[int, str]:
-    """The field that each column fills. Keys, and what was computed here, fill none."""
+    """The field that each column fills. Keys, and what was computed here, fill none.
+
+    `exported` is a table that a collection gave, and `is_own` one that this collection did.
+    """
     folded = [heading.casefold() for heading in header]
+    times = Counter(folded)
+    computed = _computed(header, fields, exported, is_own)
     free = [
         column
         for column, heading in enumerate(header)
-        if heading and column not in keys and not _is_computed(column, header, fields)
+        if heading and column not in keys and heading not in computed
     ]
     for column in (*keys, *free):
-        if folded.count(folded[column]) > 1:
+        if times[folded[column]] > 1:
             raise StudioError(f"there are two columns called {header[column]}")
     targets = {}
     for name, headings in _HEADINGS.items():
@@ -52,22 +71,22 @@ def targets_of(
     for column in free:
         if column not in targets:
             name = fields.name_for(clean_name(header[column]) or "")
-            while name != header[column] and (
-                name.casefold() in folded or name in targets.values()
-            ):
+            while name != header[column] and (name.casefold() in times or name in targets.values()):
                 name = fields.name_for(f"{name}_2")
             targets[column] = name
     return dict(sorted(targets.items()))
 
 
-def _is_computed(column: int, header: Sequence[str], fields: Fields) -> bool:
-    heading, field = header[column], fields.get(header[column])
-    if field and (field.editable or (not is_exported(header) and "." not in heading)):
-        return False
-    if field or heading == CHECKSUMS:
-        return True
-    if not is_exported(header):
-        return False
-    # Results stand between the measures and the checksums, even those that are gone by now.
-    ends = [header.index(each) for each in (MEASURES[-1].name, CHECKSUMS) if each in header]
-    return heading == ORIGINAL_NAME or (len(ends) == 2 and ends[0] < column < ends[1])
+def _computed(header: Sequence[str], fields: Fields, exported: bool, is_own: bool) -> set[str]:
+    here = {h for h in header if h in fields and not fields[h].editable and (exported or "." in h)}
+    if not exported:
+        return here
+    first = header.index(MEASURES[0].name) if MEASURES[0].name in header else len(header)
+    elsewhere = {
+        heading
+        for heading in header[first:]
+        if _RESULT.fullmatch(heading)
+        or f"{heading}.raters" in header
+        or (_LASTING_RESULT.fullmatch(heading) and not is_own)
+    }
+    return here | {CHECKSUMS, ORIGINAL_NAME} | {h for h in elsewhere if h not in fields}

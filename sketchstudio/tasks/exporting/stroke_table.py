@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from sketchstudio import cells
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, cells, clean_name
+from sketchstudio.cells import cell_text
+from sketchstudio.collection import Collection, clean_name
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.tables import Row, Table, cell_text
+from sketchstudio.formats.tables import Row, Table
 from sketchstudio.progress import Progress
+from sketchstudio.result import Note
 from sketchstudio.sketch.entry import PARTS_SOURCES
 from sketchstudio.sketch.parts import Piece, lengths_of, pieces_of
 from sketchstudio.wording import count
@@ -26,7 +29,6 @@ COLUMNS: dict[str, type] = {
 }
 _STROKE = re.compile(r"(curr(ent)?)?stroke(index|idx|num(ber)?|no|id|order)?")
 _PART = ("part", "partname", "partlabel", "strokelabel", "strokepart")
-_BLANK = ("NA", "nan", "NaN")
 _Matched = Sequence[tuple[Row, Sequence[int]]]
 
 
@@ -38,8 +40,9 @@ class StrokeColumns(NamedTuple):
 class NamedStrokes(NamedTuple):
     names: dict[int, dict[Piece, str | None]]
     sources: dict[int, str]
-    note: str
-    problems: list[str]
+    notes: list[Note]
+    changes: list[tuple[int, str, str, str, str]]
+    """A sketch's id and name, a stroke, and its part before and after."""
 
 
 def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
@@ -82,30 +85,37 @@ def named_strokes(
         f"Took {header[columns.part]} as the part of the stroke in {header[columns.stroke]},"
         f" counted from {first}"
     )
-    found = NamedStrokes(defaultdict(dict), {}, note, [])
+    found = NamedStrokes(defaultdict(dict), {}, [Note("assumed", note)], [])
     ids = sorted({sketch_id for _, some in rows for sketch_id in some})
     stored = {
         sketch_id: pieces_of(entry.parts, entry.sketch.stroke_count)
         for sketch_id, entry in zip(ids, collection.entries(ids), strict=True)
     }
     sizes = dict(zip(ids, collection.values("strokes", ids), strict=True))
+    sketches = dict(zip(ids, collection.values("name", ids), strict=True))
     for row, some in rows:
-        named, place = dict(zip(header, row.cells, strict=True)), table.place(row.line)
+        named = dict(zip(header, table.clean(row.cells), strict=True))
+        place = table.place(row.line)
         piece = _piece(row, columns.stroke, first, named)
-        text = cell_text(row.cells[columns.part])
-        name = None if text in _BLANK else clean_name(text)
+        name = clean_name(cell_text(named[header[columns.part]]))
         for sketch_id in some:
             if piece is None:
-                found.problems.append(f"{place}: that is not a stroke's number, or a piece of it")
+                cause = "that is not a stroke's number, or a piece of it"
+                found.notes.append(Note("problem", f"{place}: {cause}"))
             elif not 0 <= piece.stroke < (sizes[sketch_id] or 0):
                 has = count(sizes[sketch_id] or 0, "stroke")
                 number = f"{header[columns.stroke]} {piece.stroke + first}"
-                found.problems.append(f"{place}: the sketch has {has}, so no {number}")
+                found.notes.append(
+                    Note("problem", f"{place}: the sketch has {has}, so no {number}")
+                )
             elif name or clear_blank or _is_unnamed(stored[sketch_id], piece.stroke):
                 if found.names[sketch_id].setdefault(piece, name) != name:
                     raise StudioError(
                         f"{place} gives a stroke a second, different part; nothing was changed"
                     )
+                if (before := stored[sketch_id].get(piece, "")) != name:
+                    what = f"part of stroke {piece.stroke + first}", before or "", name or ""
+                    found.changes.append((sketch_id, sketches[sketch_id], *what))
                 source = named.get("parts_source")
                 if name and found.sources.get(sketch_id) != "model":
                     found.sources[sketch_id] = source if source in PARTS_SOURCES else "import"

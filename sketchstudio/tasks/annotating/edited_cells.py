@@ -1,0 +1,230 @@
+"""Which of a table's cells its author changed, and so which values it brings."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sketchstudio import cells
+from sketchstudio.cells import AmbiguousError, ColumnFormat, cell_text
+from sketchstudio.collection import Collection, Field, clean_name, split_tags
+from sketchstudio.collection.cells import from_cell
+from sketchstudio.collection.history import PastChange
+from sketchstudio.errors import StudioError
+from sketchstudio.formats.tables import Row
+from sketchstudio.progress import Progress
+from sketchstudio.result import Note
+from sketchstudio.tasks.annotating.joining import SORTED_APART, Joined
+from sketchstudio.tasks.annotating.respelling import is_respelled
+from sketchstudio.wording import count, some_of
+
+_WORDS = ("label", "tags", "note")
+_UNEDITED = object()
+_MOST_SWAPPED = 4
+
+
+class Change(NamedTuple):
+    """One value that a table changes, with "" for a blank."""
+
+    id: int
+    name: str
+    field: str
+    before: str
+    after: str
+
+
+@dataclass
+class Edits:
+    origin: str | None
+    """Names an exported table's file, so that its next version is compared with this one."""
+    values: dict[str, dict[int, Any]] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+
+
+def edits_in(
+    collection: Collection,
+    joined: Joined,
+    targets: Mapping[int, str],
+    path: Path | None,
+    clear_blank: bool,
+    progress: Progress,
+) -> Edits:
+    """The new values of each field. What is left out, and why, is added to `joined.notes`."""
+    marks = sorted({sums.mark for sums in joined.sums.values()})
+    digest = hashlib.sha256(repr([path and str(path.resolve()), marks]).encode()).hexdigest()
+    edits, fields = Edits(digest[:16] if path and marks else None), collection.fields()
+    ids = joined.ids
+    known = ["name", *(name for name in targets.values() if name in fields)]
+    stored = {
+        name: dict(zip(ids, map(_spelled, values), strict=True))
+        for name, values in collection.columns(known, ids, as_given=True).items()
+    }
+    for place, name in progress.track(list(targets.items()), "Comparing"):
+        old = stored.get(name, {})
+        column = _Column(collection, joined, place, fields.get(name), old, edits.origin)
+        values = column.edits(clear_blank)
+        if values or (name not in fields and column.is_new):
+            edits.values[name] = values
+        for i, new in values.items():
+            edits.changes.append(Change(i, stored["name"][i], name, old.get(i, ""), cell_text(new)))
+        if name == "label" and (by_model := values.keys() & column.by_model):
+            edits.values["label_source"] = {i: "model" for i in by_model if values[i]}
+    return edits
+
+
+@dataclass
+class _Column:
+    collection: Collection
+    joined: Joined
+    place: int
+    target: Field | None
+    stored: Mapping[int, str]
+    origin: str | None
+
+    def __post_init__(self) -> None:
+        self.heading = self.joined.table.header[self.place]
+        self.name = self.target.name if self.target else self.heading
+        self.kind = self.target.type if self.target else None
+        self.format = self.joined.table.formats[self.place]
+        if self.kind == "text":
+            self.format = ColumnFormat(keeps_na=self.format.keeps_na)
+        self.is_new = False
+        """It was not exported like this."""
+        self.by_model: set[int] = set()
+        self._respelled: list[str] = []
+        self._newer = 0
+
+    def edits(self, clear_blank: bool) -> dict[int, Any]:
+        table, given, values = self.joined.table, dict[int, Any](), {}
+        left_behind = self._is_left_behind()
+        for row, ids in self.joined.rows:
+            cell = row.cells[self.place]
+            if left_behind and (sums := self.joined.displaced.get(row.line)):
+                if not sums.is_unedited(self.heading, cell):
+                    cause = f"{self.heading} was not sorted with the names, so whose is “{cell}”?"
+                    self.joined.problem(row, cause)
+                continue
+            for sketch_id in ids:
+                new = self._brought(row, sketch_id, clear_blank)
+                if new is _UNEDITED:
+                    continue
+                if not self._is_same(given.setdefault(sketch_id, new), new):
+                    raise StudioError(
+                        f"{table.place(row.line)} gives {cell_text(row.cells[self.joined.keys[0]])}"
+                        f" a second, different {self.heading}; nothing was changed."
+                        " If several people rated it, say which column names the rater"
+                    )
+                if not self._is_same(self.stored.get(sketch_id), new):
+                    values[sketch_id] = new
+        self._check(values)
+        self._explain(values)
+        return values
+
+    def _brought(self, row: Row, sketch_id: int, clear_blank: bool) -> Any:
+        """The value that the row's author gave, None to erase, or `_UNEDITED`."""
+        cell, old = row.cells[self.place], self.stored.get(sketch_id, "")
+        text, sums = cell_text(cell), self.joined.sums.get(row.line)
+        new, is_undoing = self._value(self.format.read(cell)), False
+        if sums and self.target and (text == old or self._is_same(old, new)):
+            return _UNEDITED
+        if sums:
+            past = self._past.get(sketch_id, [])
+            held = [old, *(value for change in past for value in change[:2])]
+            spellings = (text, *(value for value in held if is_respelled(value, text)))
+            exported = next((t for t in spellings if sums.is_unedited(self.heading, t)), None)
+            applied = [change.after for change in past if change.origin == (self.origin or "")]
+            if applied and (self._is_same(applied[-1], new) or is_respelled(applied[-1], text)):
+                return _UNEDITED
+            if exported is not None and not applied:
+                self._newer += bool(self.target and exported != old and not is_respelled(old, text))
+                return _UNEDITED
+            if is_undoing := exported is not None:  # changed back since it was last applied
+                new = new if exported == text else self._value(exported)
+                clear_blank |= applied[-1] == old
+        self.is_new = True
+        if text == old:
+            return self._value(old) if old or clear_blank else _UNEDITED
+        if self.joined.table.is_exported and not is_undoing and is_respelled(old, text):
+            self._respelled += [f"{old} into {text}"] * (not self._is_same(old, new))
+            return _UNEDITED
+        if self.name == "label" and (is_undoing or not sums):
+            source = self.joined.cell(row, "label_source")
+            self.by_model.update([sketch_id] * (source == "model"))
+        return _UNEDITED if new is None and not clear_blank else new
+
+    def _value(self, cell: Any) -> Any:
+        text = ", ".join(map(str, cell)) if self.name == "tags" and type(cell) is list else None
+        text = text or cell_text(cell)
+        if not text.strip():
+            return None
+        if self.name == "note":
+            return text
+        return text.strip() if isinstance(cell, str) or self.name in _WORDS else cell
+
+    def _is_same(self, one: Any, other: Any) -> bool:
+        return bool(one == other or self._meaning(one) == self._meaning(other))
+
+    def _meaning(self, value: Any) -> Any:
+        text = cell_text(value).strip().replace("\r\n", "\n")
+        if self.name in ("label", "tags"):
+            return split_tags([text]) if self.name == "tags" else clean_name(text)
+        if self.name == "excluded" and cells.fits(text, "yes/no"):
+            return cells.is_yes(text)
+        if self.kind in (None, "text") or not cells.fits(text, self.kind):
+            return text
+        meant = cells.value_of(text, self.kind)
+        return float(f"{meant:.15g}") if type(meant) is float else meant
+
+    @cached_property
+    def _past(self) -> dict[int, list[PastChange]]:
+        def spelled(raw: Any) -> str:
+            return _spelled(tuple(json.loads(raw)) if self.name == "tags" else from_cell(raw))
+
+        past = self.collection.history.past(self.target.column) if self.target else {}
+        return {
+            sketch_id: [PastChange(spelled(c.before), spelled(c.after), c.origin) for c in changes]
+            for sketch_id, changes in past.items()
+        }
+
+    def _is_left_behind(self) -> bool:
+        """Whether the column stayed with the checksums when the names were sorted."""
+        joined, balance = self.joined, 0
+        for row, _ in joined.rows if joined.displaced else ():
+            if (beside := joined.displaced.get(row.line)) and (own := joined.sums.get(row.line)):
+                balance += beside.is_unedited(self.heading, row.cells[self.place])
+                balance -= own.is_unedited(self.heading, row.cells[self.place])
+        return balance > 0
+
+    def _check(self, values: Mapping[int, Any]) -> None:
+        given = [value for value in values.values() if value is not None]
+        doubt = self.format.doubt
+        if doubt and any(type(v) is str and not cells.fits(v, "date") for v in given):
+            raise AmbiguousError(self.format.note, doubt)
+        # Other fields become text to hold such a value, but a date would lose its meaning.
+        is_strict = self.kind == "date" or self.name == "excluded"
+        if self.kind and is_strict and (bad := [v for v in given if not cells.fits(v, self.kind)]):
+            expected = cells.EXPECTED[self.kind]
+            raise StudioError(f"{self.name} takes {expected}, not “{bad[0]}”; nothing was changed")
+        if self.joined.sums and len(values) > max(_MOST_SWAPPED, len(self.joined.rows) // 2):
+            pairs = [(self.stored.get(i, ""), cell_text(new)) for i, new in values.items()]
+            if len(set(pairs)) > 2 and sorted(a for a, _ in pairs) == sorted(b for _, b in pairs):
+                raise StudioError(SORTED_APART.format(self.heading))
+
+    def _explain(self, values: Mapping[int, Any]) -> None:
+        notes = self.joined.notes
+        if values and self.format.note and not self.format.doubt:
+            notes.append(Note("assumed", self.format.note))
+        if turned := self._respelled:
+            text = f"{self.name}: a spreadsheet has turned {some_of(turned, 1)}; left as they were"
+            notes.append(Note("left_out", text, len(turned)))
+        if self._newer:
+            text = f"{self.name}: kept {count(self._newer, 'value')} newer than the table"
+            notes.append(Note("left_out", text, self._newer))
+
+
+def _spelled(value: Any) -> str:
+    """A stored value as an exported table has it."""
+    return ", ".join(value) if isinstance(value, tuple) else cell_text(value)

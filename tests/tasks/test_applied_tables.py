@@ -1,0 +1,168 @@
+"""Tables as R, survey tools, labelling tools and people write them."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from sketchstudio import Question, StudioError, agreement, annotate, table
+from sketchstudio.cells import AmbiguousError
+from sketchstudio.cli import run
+from sketchstudio.formats.tables import read_table, write_table
+from tests.tasks.test_annotating import apply, counts, dots
+
+SAVED = Path(__file__).parent / "applied"
+IDS = range(1, 7)
+
+
+@pytest.fixture
+def six(tmp_path):
+    with dots(tmp_path / "class.sketches", [f"d{n}.svg" for n in IDS]) as made:
+        yield made
+
+
+@pytest.fixture(params=[".csv", ".xlsx"])
+def saved(request, tmp_path):
+    def path(name):
+        if request.param == ".csv":
+            return SAVED / f"{name}.csv"
+        read = read_table(SAVED / f"{name}.csv")
+        write_table(tmp_path / "t.xlsx", read.header, [row.cells for row in read.rows()])
+        return tmp_path / "t.xlsx"
+
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "values"),
+    [
+        ("r-na-label", "label", ["house", "fish", None, "house", "fish", None]),
+        ("missing-marks", "age", [5, 10, None, 12, 9, 6]),
+        ("upload-prefix", "choice", ["house", "fish", "umbrella"] * 2),
+        ("polish", "label", ["żółw", "łódź", "księżyc", None, None, None]),
+    ],
+)
+def test_values(name, field, values, six, saved):
+    assert not annotate(six, saved(name)).problems
+    assert six.values(field, IDS) == values
+
+
+def test_local_dates_and_thousands_can_be_compared(six, saved):
+    annotate(six, saved("local-dates"))
+    annotate(six, SAVED / "thousands.csv")
+    assert six.ids("tested>=2024-01-01").tolist() == [4, 5]
+    assert six.values("ms", IDS) == [950, 1200, 15300, 870, 2400, 100500]
+    assert annotate(six, saved("local-dates")).changed == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "answers", "alpha"),
+    [
+        ("missing-code", {"rater": "rater"}, 16, 0.766),
+        ("scale-anchors", {"rater": "rater"}, 18, 0.796),
+        ("scale-anchors", {"rater": "rater", "question": "neat"}, 18, 0.796),
+        ("rater-columns", {"raters": "ra,rb,rc", "question": "neat"}, 18, 0.796),
+        ("sketch-columns", {"rater": "rater", "question": "neat"}, 18, 0.796),
+    ],
+)
+def test_ratings(name, options, answers, alpha, six, saved):
+    report = annotate(six, saved(name), **options)
+    question = six.fields()["neat"].question
+    assert (counts(report), report.problems, six.fields().users) == ((6, 6), [], [])
+    assert (len(six.ratings.to("neat")), question.low, question.high) == (answers, 1, 5)
+    assert round(agreement(six, "neat").alpha, 3) == alpha
+    assert any("-99" in note for note in report.notes) == (name == "missing-code")
+    assert ("1 = not at all, 5 = very" in question.prompt) == (name == "scale-anchors")
+
+
+def test_wide_ratings_from_the_command_line(six, capsys):
+    wide = ["--raters", "ra,rb,rc", "--question", "neat", "--json"]
+    assert run(["annotate", str(six.path), str(SAVED / "rater-columns.csv"), *wide]) == 0
+    assert capsys.readouterr().out == '{"matched": 6, "changed": 6, "unknown": 0}\n'
+
+
+def test_a_forms_grid_names_sketches_in_its_headings(six):
+    text = "Timestamp,who,Neat? [d1.svg],Neat? - d2,Comments\n1/2/2024 9:00,Ann,very (5),1,fun\n"
+    report = apply(six, text, rater="who", question="neat")
+    assert six.ratings.to("neat") == [(1, "Ann", 5), (2, "Ann", 1)]
+    assert any("Timestamp, Comments" in note for note in report.notes if note.kind == "left_out")
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [([1, 5, 99], 2), ([10, 80, 99], 3), ([0, 100, 999], 2), ([0, 100, -9], 2), ([-9, 3, -4], 3)],
+)
+def test_a_code_is_no_answer_only_far_off_the_scale(given, kept, six):
+    rows = "".join(f"d{n}.svg,a,{answer}\n" for n, answer in enumerate(given, 1))
+    apply(six, f"name,who,neat\n{rows}", rater="who")
+    assert [each.answer for each in six.ratings.to("neat")] == given[:kept]
+
+
+def test_a_code_beside_a_scale_that_exists_is_no_problem(six):
+    six.edit.add_question("neat", Question("scale"))
+    assert not apply(six, "name,who,neat\nd1,a,-99\nd2,a,2\n", rater="who").problems
+
+
+def test_an_ambiguous_column_is_asked_about_only_if_it_is_taken(six):
+    text = "name;rater;day;ms\nd1;a;01/02/2024;1,200\nd2;a;03/04/2024;2,400\n"
+    for said, option in [({}, "dates"), ({"dates": "day-first"}, "decimal")]:
+        with pytest.raises(AmbiguousError, match=f"set {option} to") as raised:
+            apply(six, text, **said)
+        assert (raised.value.option, six.history.next_undo()) == (option, None)
+    apply(six, text, rater="rater", question="ms", decimal="comma")
+    six.history.undo()
+    apply(six, text, dates="day-first", decimal="point")
+    assert six.ids(["day=2024-04-03", "ms=2400"]).tolist() == [2]
+
+
+def test_a_preview_lists_the_changes_and_makes_none(six):
+    apply(six, "name,label,age\nd1,cat,5\nd2,dog,6\n")
+    text, revision = "name,label,age\nd1,cat,5.0\nd2,cow,about 6\nd9,ant,1\n", six.revision()
+    preview = apply(six, text, preview=True)
+    assert (counts(preview), len(preview.problems), six.revision()) == ((2, 1), 1, revision)
+    assert preview.changes == [
+        (2, "d2.svg", "label", "dog", "cow"),
+        (2, "d2.svg", "age", "6", "about 6"),
+    ]
+    applied = apply(six, text)
+    assert (applied.changes, applied.notes) == (preview.changes, preview.notes)
+    assert applied.to_frame().to_dict("records") == [{"matched": 2, "changed": 1, "unknown": 1}]
+    assert not any("--" in note for note in applied.notes)
+
+
+def test_the_collections_own_frame_changes_only_what_was_edited(collection):
+    values = {"ok": {1: "yes"}, "day": {1: "2024-03-01T10:00:00+02:00"}, "n": {1: "1.50", 2: "NA"}}
+    collection.edit.annotate("", values | {"code": {1: "007", 2: "NA"}})
+    collection.edit.tag([1], ["a", "b"])
+    fields, frame = list(collection.fields()), table(collection)
+    for form in (frame, frame.reset_index(), frame.set_index("name"), frame.drop(columns="name")):
+        assert counts(annotate(collection, form, clear_blank=True)) == (48, 0)
+    assert list(collection.fields()) == fields
+    frame.loc[3, "label"], frame["long"] = "cod", frame.strokes > 3
+    annotate(collection, frame[["label", "long", "strokes"]].iloc[::-1])
+    assert collection.values("label", [3]) == ["cod"]
+    assert collection.ids("long=yes").tolist() == collection.ids("strokes>3").tolist()
+    assert "strokes_2" not in collection.fields()
+
+
+def test_frames_of_ones_own(six):
+    days = pd.to_datetime(["2024-03-01", None])
+    annotate(six, pd.DataFrame({"file": ["d1", "d2"], "age": [5, None], "day": days}))
+    annotate(six, pd.Series({"d3.svg": "cat"}, name="label"))
+    assert six.ids(["age=5", "day=2024-03-01"]).tolist() == [1]
+    assert six.values("label", [3]) == ["cat"]
+    unknown = annotate(six, pd.Series([1, 2], pd.Index([6, 99], name="id"), name="score"))
+    assert (counts(unknown), unknown.problems) == ((1, 1), ["row 2: no sketch is called id 99"])
+    with pytest.raises(StudioError, match="a file or a DataFrame, not list"):
+        annotate(six, [1, 2])
+
+
+def test_a_restored_value_that_is_no_number_is_never_read_as_one(six):
+    apply(six, "name,age\nd1,5\nd2,approx 8\nd3,8 years\n")
+    six.edit.remove([2, 3])
+    six.edit.change_type("age", "number")
+    assert six.values("age", [1, 2, 3]) == [5, None, None]
+    six.edit.restore_removed()
+    assert six.values("age", [1, 2, 3]) == ["5", "approx 8", "8 years"]
+    six.history.undo()
+    assert six.fields()["age"].type == "number"
