@@ -3,8 +3,8 @@
 from sketchstudio.collection import Among, Collection, Search, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.figures import figure, gallery
-from sketchstudio.gui.remote import show
 from sketchstudio.models.model_file import save_model
+from sketchstudio.remote import show
 from sketchstudio.result import Note, Result
 from sketchstudio.sketch import Entry, Question, Sketch
 from sketchstudio.tasks.annotating import annotate, crop

@@ -11,8 +11,8 @@ import numpy as np
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.collection.conditions import from_record
-from sketchstudio.gui.remote import CLOSE, REQUEST, SELECTION
 from sketchstudio.gui.system import why_no_window
+from sketchstudio.remote import CLOSE, REQUEST, SELECTION
 from sketchstudio.session import NO_IDS
 
 if TYPE_CHECKING:

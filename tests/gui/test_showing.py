@@ -9,7 +9,7 @@ import pytest
 from sketchstudio import StudioError
 from sketchstudio.collection import conditions
 from sketchstudio.gui.link import Link
-from sketchstudio.gui.remote import CLOSE, SELECTION, show
+from sketchstudio.remote import CLOSE, SELECTION, show
 
 
 def test_a_window_opens_on_a_scope(launch, collection):
