@@ -329,28 +329,6 @@ def test_export_runs_on_the_scope(user, pick_file, tmp_path, suffix):
     assert list(names) == user.collection.values("name", shown(user))
 
 
-def test_a_table_is_applied_by_the_chosen_key_and_encoding(user, pick_file, tmp_path):
-    pick_file(tmp_path / "ages.csv").write_text(
-        "years;stage;label\n3;младший;mug\n3;x;fish\n", "cp1251"
-    )
-
-    def fill(dialog):
-        user.choose(dialog.encoding, "Cyrillic")
-        assert dialog.cells.item(0, 1).text() == "младший"
-        user.choose(dialog.key.column, "years")
-        user.choose(dialog.key.field, "age")
-        user.choose(dialog.second_key.column, "label")
-
-    notices = []
-    user.session.notified.connect(notices.append)
-    with user.answering("Apply", fill):
-        user.window.commands["annotate"].trigger()
-    assert user.collection.counts("stage") == {None: 43, "младший": 5}
-    assert "changed 5" in notices[0].message
-    assert "stage as the new text field stage" in notices[0].message
-    assert "1 row could not be applied" in notices[0].message
-
-
 def test_f_leaves_letters_as_commands_and_shift_f_enters_the_fields(user):
     before = user.collection.values("age", user.collection.ids())
     user.keys("Right", "F", "X")

@@ -112,7 +112,7 @@ def test_quitting_finishes_an_export(user, pick_file, tmp_path, monkeypatch):
     gate, export = threading.Event(), exchange.export
     monkeypatch.setattr(exchange, "export", lambda *a, **k: gate.wait(60) and export(*a, **k))
     table = pick_file(tmp_path / "all.csv")
-    with user.answering("Choose where…", wait=False):
+    with user.answering("Choose where…", lambda d: d.kind.show_value(".csv"), wait=False):
         user.keys("Ctrl+E", wait=False)
     QTimer.singleShot(700, gate.set)
     assert user.window.close()

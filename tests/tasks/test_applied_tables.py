@@ -115,6 +115,11 @@ def test_an_ambiguous_column_is_asked_about_only_if_it_is_taken(six):
     assert six.ids(["day=2024-04-03", "ms=2400"]).tolist() == [2]
 
 
+def test_a_row_that_is_about_no_sketch_does_not_sway_a_columns_format(six):
+    apply(six, 'name,ms,day\n,(ms),d.m.y\nd1,"1,200",14.03.2023\n')
+    assert six.ids(["ms=1200", "day=2023-03-14"]).tolist() == [1]
+
+
 def test_a_preview_lists_the_changes_and_makes_none(six):
     apply(six, "name,label,age\nd1,cat,5\nd2,dog,6\n")
     text, revision = "name,label,age\nd1,cat,5.0\nd2,cow,about 6\nd9,ant,1\n", six.revision()
@@ -124,6 +129,7 @@ def test_a_preview_lists_the_changes_and_makes_none(six):
         (2, "d2.svg", "label", "dog", "cow"),
         (2, "d2.svg", "age", "6", "about 6"),
     ]
+    assert "age becomes text, not a number field, because of “about 6”" in preview.notes
     applied = apply(six, text)
     assert (applied.changes, applied.notes) == (preview.changes, preview.notes)
     assert applied.to_frame().to_dict("records") == [{"matched": 2, "changed": 1, "unknown": 1}]

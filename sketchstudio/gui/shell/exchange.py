@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from sketchstudio.collection import INCLUDED, Among, Condition
 from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog, TableDialog
+from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog
+from sketchstudio.gui.shell.table_dialog import TableDialog
 from sketchstudio.gui.widgets.dialogs import show_text
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_folder, ask_save
 from sketchstudio.locations import safe_name
@@ -68,16 +69,13 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
     path = table or ask_file(window, "A table with a row for each sketch", _TABLES)
     if path is None or not (dialog := TableDialog(window, session, path)).ask():
         return
-    key, encoding, clear = dialog.keys, dialog.encoding.value, dialog.clear_blank.isChecked()
-    rater = dialog.rater.value
+    options = dialog.options
 
     def report(result: AnnotateReport) -> None:
         message = f"{path.name}: {result}." + (" Undo reverses it." if result.changed else "")
-        taken = [note for note in result.notes if note.startswith("Took")]
-        message += "".join(f" {note[:240]}{'…' if len(note) > 240 else '.'}" for note in taken)
         if result.problems:
             message += f" {count(len(result.problems), 'row')} could not be applied."
-        details = "\n".join([*result.notes, "", *result.problems]).strip()
+        details = "\n".join(result.notes)
         session.notify(
             message,
             {"Details": lambda: show_text(window, path.name, details, str(result))},
@@ -87,15 +85,7 @@ def apply_table(window: QWidget, session: Session, table: Path | None = None) ->
 
     edit = session.edit_with_progress(
         "Applying the table",
-        lambda c, progress: annotate(
-            c,
-            path,
-            key=key,
-            rater=rater,
-            encoding=encoding,
-            clear_blank=clear and not rater,
-            progress=progress,
-        ),
+        lambda c, progress: annotate(c, path, **options, progress=progress),
         report,
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 _ROW = QSize(0, 25)
@@ -12,10 +12,16 @@ class TickList(QListWidget):
     def __init__(self, name: str, titles: Mapping[str, str], ticked: Container[str] = ()) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.offer(titles, ticked)
+
+    def offer(self, titles: Mapping[str, str], ticked: Container[str] = ()) -> None:
+        self.clear()
         self._items = {key: QListWidgetItem(title, self) for key, title in titles.items()}
-        for key, item in self._items.items():
-            item.setSizeHint(_ROW)
-            item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
+        states = Qt.CheckState
+        with QSignalBlocker(self):
+            for key, item in self._items.items():
+                item.setSizeHint(_ROW)
+                item.setCheckState(states.Checked if key in ticked else states.Unchecked)
 
     @property
     def ticked(self) -> list[str]:

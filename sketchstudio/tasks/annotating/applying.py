@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sketchstudio.cells import AmbiguousError, DateOrder, DecimalMark, cell_text, widened_type
+from sketchstudio.cells import AmbiguousError, DateOrder, DecimalMark, cell_text, fits, widened_type
 from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
@@ -91,7 +91,7 @@ def annotate(
         raise StudioError("a blank cell never erases a rating, so blanks cannot be cleared")
     if rater and raters:
         raise StudioError("give either the column that names the rater, or the raters' columns")
-    if (raters and not question) or (question and not (rater or raters)):
+    if (raters is not None or question is not None) and not (question and (rater or raters)):
         raise StudioError("ratings in a wide table need both their raters and their question")
     path = Path(table) if isinstance(table, str | Path) else None
     title, prefix = path.name if path else "a DataFrame", f"{path}: " if path else ""
@@ -147,7 +147,7 @@ def _fill(
             del targets[column]
     edits = edits_in(collection, joined, targets, path, clear_blank, progress)
     taken = [
-        f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}))}"
+        f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}), joined)}"
         for column, name in targets.items()
         if name in fields or name in edits.values
     ]
@@ -164,13 +164,18 @@ def _fill(
     return edits.changes, partial(edit, f"Annotate from {title}", edits.values, origin=edits.origin)
 
 
-def _role(name: str, fields: Fields, values: dict[int, Any]) -> str:
+def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:
     if name in fields and not fields[name].is_users:
         return name
     before = fields[name].type if name in fields else None
     after = widened_type(before, map(to_cell, values.values())) or "text"
-    was = f" (it was {before})" if before not in (None, after) else ""
-    return f"the {'' if before else 'new '}{after} field {name}{was}"
+    if after == "text" != before:
+        kind = before or "number"
+        odd = [cell_text(value) for value in values.values() if not fits(value, kind)]
+        if before or (odd and 2 * len(odd) < len(values)):
+            cause = f", because of “{odd[0]}”" if odd else ""
+            joined.notes.append(Note("caution", f"{name} becomes text, not a {kind} field{cause}"))
+    return f"the {'' if before else 'new '}{after} field {name}"
 
 
 def _rate(

@@ -99,6 +99,8 @@ def join(
             joined.rows.append((row, [each for each in match.ids if each in scope]))
         else:
             joined.problem(row, match.problem)
+    # A row of units or totals must not hide how the columns are written.
+    table.formats = LoadedTable(table.header, [row for row, _ in joined.rows], table).formats
     if table.is_exported:
         _check_rows_are_whole(collection, joined)
     return joined

@@ -1,0 +1,229 @@
+"""Applying a table: the questions that it asks, and what it would change."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableView, QTabWidget, QWidget
+
+from sketchstudio.cells import AmbiguousError
+from sketchstudio.errors import StudioError
+from sketchstudio.figures.drawing.painting import LEFT
+from sketchstudio.gui.shell.import_preview import ENCODINGS
+from sketchstudio.gui.widgets.controls import Action, Choice, form, set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.tick_list import TickList
+from sketchstudio.session import Session
+from sketchstudio.tasks.annotating import AnnotateReport, TablePreview, annotate, preview_table
+from sketchstudio.wording import count
+
+_SHAPES = {
+    None: "Facts about sketches: labels, fields or parts",
+    "long": "Ratings, with a row for each sketch and rater",
+    "raters": "Ratings, with a column for each rater",
+    "sketches": "Ratings, with a column for each sketch",
+}
+_DATES = {None: "Choose…", "day-first": "Day first: 31/12", "month-first": "Month first: 12/31"}
+_DECIMALS = {None: "Choose…", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+_MOST_LISTED, _LONGEST = 500, 2_000
+
+
+class KeyChoice(QWidget):
+    """A table's column, and the field whose values it holds."""
+
+    def __init__(self, session: Session, no_column: str, on_change: Action) -> None:
+        super().__init__()
+        self._no_column, self._on_change = no_column, on_change
+        self._names = ["name", "label", *(n for n, each in session.fields.items() if each.is_users)]
+        self.column = Choice("Key column", {}, self._follow_column).keep_narrow()
+        self.field = Choice("Field that it holds", self._names, on_change).keep_narrow()
+        self.setLayout(row((self.column, 1), text("with the field", "muted"), (self.field, 1)))
+
+    @property
+    def pair(self) -> str | None:
+        return f"{self.column.value}={self.field.value}" if self.column.value else None
+
+    def offer(self, header: list[str]) -> None:
+        headings: dict[str | None, str] = {None: self._no_column}
+        self.column.offer(headings | {each: each for each in header})
+        self.field.setEnabled(self.pair is not None)
+
+    def _follow_column(self) -> None:
+        """The field of the same name, or else the sketches' names."""
+        heading = (self.column.value or "").casefold()
+        self.field.setEnabled(bool(heading))
+        self.field.show_value(next((n for n in self._names if n.casefold() == heading), "name"))
+        self._on_change()
+
+
+class Cells(QTableView):
+    """Rows of text, only to look at."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.cells = QStandardItemModel(self)
+        self.setModel(self.cells)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(24)
+        self.horizontalHeader().setDefaultSectionSize(130)
+        self.horizontalHeader().setDefaultAlignment(LEFT)
+
+    def fill(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        self.cells.clear()
+        self.cells.setHorizontalHeaderLabels(header)
+        for cells in rows:
+            self.cells.appendRow([QStandardItem(cell[:_LONGEST]) for cell in cells])
+
+
+class TableDialog(Dialog):
+    """Apply is offered only once the changes that these choices would make are on show."""
+
+    def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
+        self._session, self._path, self._header = session, path, list[str]()
+        self.shape = Choice("What the table holds", _SHAPES, self._preview)
+        self.keys: list[KeyChoice] = []
+        self.rater = Choice("Column of raters", {}, self._preview).keep_narrow()
+        self.raters = TickList("Raters' columns", {})
+        self.raters.setMaximumHeight(104)
+        self.question = TextField("Question", placeholder="A name for what was rated, such as neat")
+        self.doubts = {
+            "dates": Choice("Dates", _DATES, self._preview),
+            "decimal": Choice("Decimal mark", _DECIMALS, self._preview),
+        }
+        self.encoding = Choice("Encoding", {None: "Automatic"} | ENCODINGS, self._read)
+        self.clear_blank = QCheckBox("A blank cell erases the value")
+        self._keys = column(spacing=4)
+        self._rows = form(
+            {
+                "The table holds": self.shape,
+                "Match the column": self._keys,
+                "Rater": self.rater,
+                "Raters": self.raters,
+                "Question": self.question,
+                "Dates": self.doubts["dates"],
+                "Decimal mark": self.doubts["decimal"],
+                "Encoding": self.encoding,
+                "": self.clear_blank,
+            }
+        )
+        self.changes, self.first_rows = Cells("What would change"), Cells("The first rows")
+        self.changes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.notes = Cells("Notes")
+        self.notes.setWordWrap(True)
+        self.notes.horizontalHeader().hide()
+        self.notes.horizontalHeader().setStretchLastSection(True)
+        self.notes.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.tabs = QTabWidget()
+        for tab in (self.changes, self.first_rows, self.notes):
+            self.tabs.addTab(tab, tab.accessibleName())
+        self.tabs.setMinimumHeight(190)
+        self.summary, self.problem = text(wrap=True), text(role="warning", wrap=True)
+        content = (self._rows, (self.tabs, 1), self.summary, self.problem)
+        super().__init__(parent, f"Apply {path.name}", *content, action="Apply")
+        self.setMinimumWidth(680)
+        for each in self.doubts.values():
+            self._rows.setRowVisible(each, False)
+        for signal in (
+            self.raters.itemChanged,
+            self.question.textChanged,
+            self.clear_blank.toggled,
+        ):
+            signal.connect(lambda: self._preview())
+        self._reading, self._job = session.job_slot(self), session.job_slot(self)
+        self._read()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of `annotate`."""
+        shape = self.shape.value
+        return {
+            "key": [each.pair for each in self.keys if each.pair and shape != "sketches"],
+            "rater": self.rater.value if shape in ("long", "sketches") else None,
+            "raters": self.raters.ticked if shape == "raters" else None,
+            "question": self.question.text().strip() if shape in ("raters", "sketches") else None,
+            "encoding": self.encoding.value,
+            "clear_blank": self.clear_blank.isChecked() and not shape,
+            **{option: choice.value for option, choice in self.doubts.items()},
+        }
+
+    def _read(self) -> None:
+        path, encoding = self._path, self.encoding.value
+        self._job.cancel()
+        self._lay_out()
+        self._reading.run(
+            lambda *_: preview_table(path, encoding), self._show_table, on_error=self._fail
+        )
+
+    def _show_table(self, table: TablePreview) -> None:
+        self.first_rows.fill(table.header, table.rows)
+        is_first, self._header = not self._header, [each for each in table.header if each]
+        for each in self.keys:
+            each.offer(self._header)
+        self.rater.offer(self._header)
+        self.raters.offer({each: each for each in self._header}, self.raters.ticked)
+        if is_first and (rater := next((h for h in self._header if h.lower() == "rater"), None)):
+            self.rater.show_value(rater)
+            self.shape.show_value("long")
+        self._preview()
+
+    def _lay_out(self) -> None:
+        """Show the choices that matter now, with room for one more key, and nothing to apply."""
+        while len(self.keys) > 1 and not (self.keys[-1].pair or self.keys[-2].pair):
+            self.keys.pop().deleteLater()
+        if not self.keys or self.keys[-1].pair:
+            unchosen = "No other" if self.keys else "Automatic"
+            self.keys.append(KeyChoice(self._session, unchosen, self._preview))
+            self.keys[-1].offer(self._header)
+            self._keys.addWidget(self.keys[-1])
+        shape = self.shape.value
+        self._rows.setRowVisible(self._keys, shape != "sketches")
+        self._rows.setRowVisible(self.rater, shape in ("long", "sketches"))
+        self._rows.setRowVisible(self.raters, shape == "raters")
+        self._rows.setRowVisible(self.question, shape in ("raters", "sketches"))
+        self._rows.setRowVisible(self.clear_blank, not shape)
+        self._show_outcome("Comparing…", "")
+
+    def _preview(self) -> None:
+        self._lay_out()
+        path, options = self._path, self.options
+        self._job.read(
+            lambda c, progress: annotate(c, path, **options, preview=True, progress=progress),
+            self._show_changes,
+            on_error=self._fail,
+        )
+
+    def _show_changes(self, report: AnnotateReport) -> None:
+        listed, problems = report.changes[:_MOST_LISTED], report.problems
+        summary = f"{report}, in {count(len(report.changes), 'value')}." if listed else f"{report}."
+        if len(listed) < len(report.changes):
+            summary += f" The first {len(listed)} are listed."
+        warnings: list[str] = [note for note in report.notes if note.kind == "caution"]
+        if problems:
+            warnings.append(f"{count(len(problems), 'row')} cannot be applied: see the notes.")
+        self._show_outcome(summary, "\n".join(warnings))
+        self.changes.fill(["Sketch", "Field", "Now", "After"], (each[1:] for each in listed))
+        self.notes.fill(
+            ["Note"], ([n.removeprefix(f"{self._path}: ")] for n in report.notes[:_MOST_LISTED])
+        )
+        self.tabs.setCurrentWidget(self.changes if listed else self.notes)
+        self.allow(True)
+
+    def _fail(self, error: StudioError) -> None:
+        if isinstance(error, AmbiguousError):
+            self._rows.setRowVisible(self.doubts[error.option], True)
+        self._show_outcome("", str(error).removeprefix(f"{self._path}: "))
+        self.tabs.setCurrentWidget(self.first_rows)
+
+    def _show_outcome(self, summary: str, problem: str) -> None:
+        self.allow(False)
+        for grid in (self.changes, self.notes):
+            grid.cells.setRowCount(0)
+        set_optional_text(self.summary, summary)
+        set_optional_text(self.problem, problem)
