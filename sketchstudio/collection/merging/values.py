@@ -91,8 +91,9 @@ def _shown_parts(packed: str) -> str:
 def _shown_crop(packed: str | None) -> str:
     if not packed:
         return "whole"
-    left, top, right, bottom = json.loads(packed)
-    return f"{left:.0%} to {right:.0%} across, {top:.0%} to {bottom:.0%} down"
+    left, top, right, bottom, *turns = json.loads(packed)
+    turned = f", turned {90 * turns[0]:.0f}° clockwise" if turns else ""
+    return f"{left:.0%} to {right:.0%} across, {top:.0%} to {bottom:.0%} down{turned}"
 
 
 def _type(_: Any, ours: str | None, theirs: str | None) -> str | None:

@@ -101,7 +101,8 @@ def encoded(entry: Entry, suffix: str, progress: Progress = SILENT) -> bytes:
     if suffix == ".gif":
         return to_gif(sketch, progress)
     if suffix == ".png":
-        return passed_on(sketch, as_png=True).picture or stamped(png.to_png(sketch), sketch)
+        own = None if sketch.medium.artwork else passed_on(sketch, as_png=True).picture
+        return own or stamped(png.to_png(sketch), sketch)
     if sketch.picture:
         entry = replace(entry, sketch=passed_on(sketch))
     return svg.to_svg(entry) if suffix == ".svg" else ndjson.to_line(entry).encode() + b"\n"
