@@ -12,24 +12,21 @@ from sketchstudio.collection.cells import Cell, to_cell, widened_type
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.erasing import erased_in, next_id
 from sketchstudio.collection.fields import Fields, add_field
-from sketchstudio.collection.media import fill_media
+from sketchstudio.collection.measuring import remeasure, store_measures
+from sketchstudio.collection.media import add_media, fill_media
 from sketchstudio.collection.names import IDENTITY, versioned_name
 from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
     AMONG,
-    SHOWN_COLUMNS,
-    Ids,
     clean_name,
     id_list,
     pack_crop,
     pack_parts,
     pack_tags,
-    sketch_from,
 )
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.sketch import Entry
-from sketchstudio.sketch.measures import UNITS, measure
 from sketchstudio.sketch.originals import crop_of_original, original_digest
 from sketchstudio.sketch.sketch import digest_of
 
@@ -37,7 +34,6 @@ _COLUMNS = (
     *("id", "name", "digest", "source", "label", "label_source", "imported_label"),
     *("tags", "note", "parts", "parts_source", "excluded", "strokes", "crop", "original"),
 )
-_MEASURED_AT_ONCE = 500
 
 
 def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
@@ -99,8 +95,8 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     marks = ", ".join("?" * len(columns))
     db.executemany(f"INSERT INTO sketch ({', '.join(columns)}) VALUES ({marks})", rows)
     db.executemany("INSERT INTO drawing VALUES (?, ?)", drawings)
-    _store_measures(db, measures)
-    fill_media(db, media)
+    store_measures(db, measures)
+    add_media(db, media)
     remeasure(db, unmeasured + fill_media(db, later_media))
     store_parts(db, with_parts)
     _fill_blanks(db, list(own), known)
@@ -137,19 +133,6 @@ def own_cells(db: Connection, records: Sequence[Mapping[str, Any]]) -> dict[str,
             cells = [a if a is not None else b for a, b in zip(others, cells, strict=True)]
         columns[f"f{number}"] = cells
     return columns
-
-
-def remeasure(db: Connection, ids: Ids) -> None:
-    sql = f"SELECT id, {SHOWN_COLUMNS} FROM sketch WHERE id IN {AMONG}"
-    for start in range(0, len(ids), _MEASURED_AT_ONCE):
-        rows = db.execute(sql, [id_list(ids[start : start + _MEASURED_AT_ONCE])]).fetchall()
-        table = measure([sketch_from(*row[1:]) for row in rows]).tolist()
-        _store_measures(db, ((row[0], *values) for row, values in zip(rows, table, strict=True)))
-
-
-def _store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:
-    marks = ", ?" * len(UNITS)  # SQLite stores NaN as null
-    db.executemany(f"REPLACE INTO measure (id, {', '.join(UNITS)}) VALUES (?{marks})", rows)
 
 
 def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:

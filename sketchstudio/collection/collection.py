@@ -30,6 +30,7 @@ from sketchstudio.collection.erasing import ErasedError, erase, without_erased
 from sketchstudio.collection.facts import CATEGORY, facts_of
 from sketchstudio.collection.fields import BUILT_IN, Field, Fields
 from sketchstudio.collection.history import History
+from sketchstudio.collection.measuring import Backlog
 from sketchstudio.collection.merging import Choices, MergeReport, merge
 from sketchstudio.collection.migration import upgrade
 from sketchstudio.collection.origins import Origins
@@ -39,6 +40,7 @@ from sketchstudio.collection.results import Results
 from sketchstudio.collection.rows import (
     AMONG,
     ENTRY_COLUMNS,
+    SHOWN_COLUMNS,
     SKETCH_COLUMNS,
     Ids,
     entry_from,
@@ -63,8 +65,8 @@ class Overview:
     """Counts, in alphabetical order."""
     unlabelled: int = 0
     has_strokes: bool = False
-    last_crop: int | None = None
-    """Differs whenever pictures have been cropped, or that has been undone."""
+    looks: int = 0
+    """Differs whenever sketches have gained their pens, or been cropped or uncropped."""
 
     @property
     def sketches(self) -> int:
@@ -102,8 +104,9 @@ class Collection:
         self.read_only = self._database.read_only
         self.history = History(self._database)
         self.edit = Edits(self.history)
-        self.results = Results(self._database)
-        self.ratings = Ratings(self._database)
+        self.backlog = Backlog(self._database)
+        self.results = Results(self._database, self.backlog)
+        self.ratings = Ratings(self._database, self.backlog)
         self.origins = Origins(self._database)
         self.identity: str = self._rows("SELECT token FROM identity")[0][0]
         """The same in every copy of this collection, and in no other."""
@@ -174,7 +177,8 @@ class Collection:
             " (SELECT 1 FROM change WHERE step = step.id AND field = 'crop')"
             " ORDER BY id DESC LIMIT 1"
         )
-        return Overview(categories, unlabelled, bool(drawn), crops[0][0] if crops else None)
+        [(repainted,)] = self._rows("SELECT repainted FROM identity")
+        return Overview(categories, unlabelled, bool(drawn), repainted + (crops or [[0]])[0][0])
 
     def ids(
         self, where: Filter = None, *, order: str | None = None, descending: bool = False
@@ -245,6 +249,7 @@ class Collection:
     def labelled(self, where: Filter = None) -> tuple[Ints, Labels]:
         """The ids and labels of the sketches that may be trained on."""
         test, values = self._clause(conditions(where, LABELLED, INCLUDED))
+        self.backlog.fill_for(test)
         names: dict[str, str] = {}
         with self._database.reading() as db:
             found = db.execute(f"SELECT id, label FROM sketch WHERE {test} ORDER BY id", values)
@@ -268,7 +273,7 @@ class Collection:
         return (entry for rows in batches for entry in rated(rows))
 
     def sketches(self, ids: Ids) -> list[Sketch]:
-        batches = self._batches(ids, SKETCH_COLUMNS, _DRAWINGS_AT_ONCE)
+        batches = self._batches(ids, SHOWN_COLUMNS, _DRAWINGS_AT_ONCE)
         return [sketch_from(*row) for rows in batches for row in rows]
 
     def packed(self, ids: Ids) -> list[bytes]:
@@ -387,7 +392,9 @@ class Collection:
         [(joined,)] = self._rows(f"SELECT coalesce(group_concat(id), '') FROM ({sql})", values)
         return np.fromstring(joined, np.int64, sep=",")
 
-    def _rows(self, sql: str, values: Any = ()) -> list[Any]:
+    def _rows(self, sql: str, values: Any = (), ids: Ids | None = None) -> list[Any]:
+        """`ids` are the only sketches that the query reads, if that is known."""
+        self.backlog.fill_for(sql, ids)
         with self._database.reading() as db:
             return db.execute(sql, values).fetchall()
 
@@ -400,7 +407,7 @@ class Collection:
         )
         for start in range(0, len(ids), size):
             some = ids[start : start + size]
-            rows = self._rows(sql, [id_list(some)])
+            rows = self._rows(sql, [id_list(some)], some)
             if len(rows) < len(some):
                 known = self._ids(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(some)])
                 unknown = np.setdiff1d(some, known)[0]

@@ -63,7 +63,7 @@ class Database:
         self._writing, self._holding = threading.Lock(), threading.RLock()
         self._revision: tuple[int, int] | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._closed = False
+        self.is_closed = False
         try:
             self._open(upgrade, create)
         except _DiskError:
@@ -75,7 +75,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         with self._explained():
-            if not self._closed and not self._is_in_place():
+            if not self.is_closed and not self._is_in_place():
                 with self._holding:
                     yield self._held
                 return
@@ -87,7 +87,7 @@ class Database:
                 yield connection
             finally:
                 self._idle.append(connection)
-                if self._closed:
+                if self.is_closed:
                     self._close_idle()
 
     @contextmanager
@@ -146,7 +146,7 @@ class Database:
 
     def close(self) -> None:
         """Work that is under way on other threads can still finish."""
-        self._closed = True
+        self.is_closed = True
         _opened.discard(self)
         with self._holding:
             self._held.close()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.author import author
 from sketchstudio.collection.database import Connection, Database
+from sketchstudio.collection.measuring import remeasure
 from sketchstudio.collection.names import rename_sketches
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.schema import SKETCH_NAME, table_of

@@ -12,13 +12,21 @@ from sketchstudio.sketch import Medium, Sketch
 _SPEED_TOLERANCE = 0.1  # milliseconds by which 32 bits may blur a time
 
 
+def add_media(db: Connection, media: Mapping[int, Medium]) -> None:
+    db.executemany(
+        "REPLACE INTO medium VALUES (?, ?)", [(i, m.to_json()) for i, m in media.items()]
+    )
+
+
 def fill_media(db: Connection, media: Mapping[int, Medium]) -> list[int]:
     """Give these sketches what they lack of these media. Returns the ids of those that gained."""
     sql = f"SELECT id, data FROM medium WHERE id IN {AMONG}"
     stored = {i: Medium.from_json(text) for i, text in db.execute(sql, [id_list(list(media))])}
     filled = {i: stored[i].filled_from(new) if i in stored else new for i, new in media.items()}
-    gained = {i: each.to_json() for i, each in filled.items() if each and each != stored.get(i)}
-    db.executemany("REPLACE INTO medium VALUES (?, ?)", gained.items())
+    gained = {i: each for i, each in filled.items() if each and each != stored.get(i)}
+    if gained:
+        add_media(db, gained)
+        db.execute("UPDATE identity SET repainted = repainted + 1")
     return list(gained)
 
 
@@ -50,7 +58,7 @@ def recover_timing(db: Connection, progress: Progress) -> None:
             lifts = np.diff(sketch.times)[sketch.ends[:-1] - 1]
             is_seamless = len(lifts) and not lifts.any()
             media[number] = Medium(timing="stroke ends" if is_seamless else "strokes")
-    fill_media(db, media)
+    add_media(db, media)
     seamless = id_list([i for i, medium in media.items() if medium.timing == "stroke ends"])
     db.execute(f"UPDATE measure SET pen_time = NULL WHERE id IN {AMONG}", [seamless])
 

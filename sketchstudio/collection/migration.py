@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sketchstudio.collection.adding import own_cells, remeasure
+from sketchstudio.collection.adding import own_cells
 from sketchstudio.collection.conditions import (
     INCLUDED,
     LABELLED,
@@ -19,6 +19,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import MOST_FIELDS, Fields
+from sketchstudio.collection.measuring import add_columns, remeasure
 from sketchstudio.collection.media import recover_timing
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.results import Columns, provenance_of, store
@@ -56,6 +57,7 @@ def upgrade(db: Connection, version: int, progress: Progress) -> None:
             db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     for statement in TABLES.split(";"):
         db.execute(statement)
+    add_columns(db)
     if version == 1:
         _carry_over(db, progress)
 
@@ -67,6 +69,10 @@ def _from_format_2(db: Connection, progress: Progress) -> None:
     db.execute("ALTER TABLE sketch ADD COLUMN original BLOB")
     db.execute("ALTER TABLE step ADD COLUMN origin TEXT")
     db.execute("CREATE TABLE medium (id INTEGER PRIMARY KEY, data TEXT NOT NULL)")
+    db.execute("ALTER TABLE identity ADD COLUMN repainted INTEGER NOT NULL DEFAULT 0")
+    db.execute("CREATE TABLE measured (name TEXT PRIMARY KEY) WITHOUT ROWID")
+    db.execute("INSERT INTO measured SELECT name FROM pragma_table_info('measure') WHERE NOT pk")
+    add_columns(db)
     recover_timing(db, progress)
 
 

@@ -9,6 +9,7 @@ from sketchstudio.collection.cells import FieldType
 from sketchstudio.collection.conditions import Filter, conditions, where_clause
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Field, Fields, add_field
+from sketchstudio.collection.measuring import Backlog
 from sketchstudio.collection.rows import AMONG, Ids, clean_name, id_list
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.errors import StudioError
@@ -24,11 +25,12 @@ class Rating(NamedTuple):
 
 
 class Ratings:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, backlog: Backlog) -> None:
+        self._database, self._backlog = database, backlog
 
     def to(self, question: str, where: Filter = None, *, rater: str | None = None) -> list[Rating]:
         """The answers to a question, by sketch and then by rater."""
+        self._backlog.fill_for_scope(where)
         with self._database.reading() as db:
             fields = Fields(db)
             test, values = where_clause(conditions(where), fields)

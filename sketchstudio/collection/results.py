@@ -25,6 +25,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Field, Fields
+from sketchstudio.collection.measuring import Backlog
 from sketchstudio.collection.rows import AMONG, Ids
 from sketchstudio.errors import StudioError
 from sketchstudio.result import Note
@@ -69,12 +70,13 @@ class Saved(NamedTuple):
 class Results:
     """A read-only collection can still be studied: its results last until it is closed."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, backlog: Backlog) -> None:
+        self._database, self._backlog = database, backlog
         self._verdicts: tuple[str, dict[str, bool]] = "", {}
 
     def provenance(self, where: Filter = None, fields: Sequence[str] = ()) -> Provenance:
         """Take it before reading the sketches, so that an edit made meanwhile counts as later."""
+        self._backlog.fill_for_scope(where, fields)
         with self._database.reading() as db:
             return provenance_of(db, conditions(where), fields)
 

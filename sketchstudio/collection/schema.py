@@ -26,9 +26,9 @@ def table_of(column: str) -> str:
 
 
 TABLES = """
--- One row. Copies of a collection share it.
-CREATE TABLE identity (token TEXT NOT NULL);
-INSERT INTO identity VALUES (hex(randomblob(16)));
+-- One row. Copies share its token. `repainted` grows when stored sketches gain their pens.
+CREATE TABLE identity (token TEXT NOT NULL, repainted INTEGER NOT NULL DEFAULT 0);
+INSERT INTO identity (token) VALUES (hex(randomblob(16)));
 
 -- A row for each transaction, by which an open collection knows that the file is still its own.
 CREATE TABLE revision (id INTEGER PRIMARY KEY, token INTEGER NOT NULL);
@@ -64,6 +64,8 @@ CREATE TABLE erased (token BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE drawing (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- Pens and page as JSON, for the sketches whose files told of them.
 CREATE TABLE medium (id INTEGER PRIMARY KEY, data TEXT NOT NULL);
+-- Each further measure adds a column (`measuring.py`). `measured` names those with no cell to fill.
+CREATE TABLE measured (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE measure (
     id INTEGER PRIMARY KEY, duration REAL, pen_time REAL, ink_length REAL, ink_area REAL,
     width REAL, height REAL, start_x REAL, start_y REAL, turning REAL

@@ -46,8 +46,8 @@ class Change(NamedTuple):
 
     @property
     def recropped(self) -> bool:
-        """Some pictures look different now."""
-        return self.before.last_crop != self.after.last_crop
+        """Some sketches look different now."""
+        return self.before.looks != self.after.looks
 
     @property
     def lost_categories(self) -> set[str]:
@@ -116,6 +116,7 @@ class Session:
         """While someone rates, nothing that is known about a sketch may be in sight."""
         self._shared: dict[object, Any] = {}
         self._counting, self._watching = self.job_slot(), self.job_slot()
+        self._measuring = self.job_slot()
         self._count_again = False
         self._attempts: dict[str, object] = {}
         """By title, the latest start of each bulk job. Trying again ends the news of a failure."""
@@ -153,6 +154,7 @@ class Session:
         self._take_fields({})
         self.opened.emit()
         self.refresh()
+        self._measuring.run(lambda c, _: c.backlog.names(), self._measure_ahead)
 
     def close(self) -> None:
         self.jobs.close()
@@ -377,6 +379,16 @@ class Session:
             lambda result: self._counted(*result),
             on_end=lambda: self.refresh() if self._count_again else None,
         )
+
+    def _measure_ahead(self, missing: list[str]) -> None:
+        """If this fails or is cancelled, the first query that needs a measure computes it."""
+        if missing:
+            self._measuring.run(
+                lambda collection, progress: collection.backlog.fill(progress),
+                lambda _: None,
+                title="Measuring",
+                on_error=lambda _: None,
+            )
 
     def _counted(
         self, overview: Overview, steps: Steps, removed: list[int], fields: Mapping[str, Field]

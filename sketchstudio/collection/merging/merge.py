@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sketchstudio.collection.adding import remeasure
 from sketchstudio.collection.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.history import History, Recording, has_changes
+from sketchstudio.collection.measuring import remeasure
 from sketchstudio.collection.media import copy_media
 from sketchstudio.collection.merging.contests import HIDING, contest
 from sketchstudio.collection.merging.differences import (

@@ -9,6 +9,7 @@ from sketchstudio.collection.database import Connection
 from sketchstudio.collection.erasing import erased_in, next_id
 from sketchstudio.collection.facts import sketch_in_key
 from sketchstudio.collection.fields import add_field
+from sketchstudio.collection.measuring import copy_measures
 from sketchstudio.collection.names import IDENTITY, unversioned_name, versioned_name
 from sketchstudio.collection.ratings import known_raters, unpack_question
 from sketchstudio.collection.schema import ABSENT
@@ -91,12 +92,13 @@ def pair_sketches(
 def copy_drawings(db: Connection, other: Connection, sketches: Pairs, progress: Progress) -> None:
     arrivals = [pair for pair in sketches.ours.items() if pair[1] in sketches.new]
     for theirs, ours in progress.track(arrivals, "Copying sketches"):
-        for table in ("drawing", "medium", "measure"):
+        for table in ("drawing", "medium"):
             for _, *row in other.execute(f"SELECT * FROM {table} WHERE id = ?", [theirs]):
                 db.execute(f"REPLACE INTO {table} VALUES (?{', ?' * len(row)})", [ours, *row])
         [row] = other.execute("SELECT strokes, digest, original FROM sketch WHERE id = ?", [theirs])
         sql = "UPDATE sketch SET (strokes, digest, original) = (?, ?, ?) WHERE id = ?"
         db.execute(sql, [*row, ours])
+    copy_measures(db, other, arrivals)
 
 
 def pair_fields(db: Connection, other: Connection) -> Pairs:
