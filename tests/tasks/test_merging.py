@@ -13,6 +13,7 @@ from sketchstudio.collection.author import set_author
 from sketchstudio.formats.png import to_png
 from sketchstudio.formats.svg import to_svg
 from sketchstudio.progress import Cancelled, Progress
+from sketchstudio.sketch.ratings import Rated
 from sketchstudio.starter import draw
 
 FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "things.sketches"
@@ -281,6 +282,12 @@ def test_their_deletion_does_not_hide_work_that_only_we_have(ours, theirs, hidin
     assert len(merge(ours, theirs.path).conflicts) == 1
     assert len(merge(theirs, ours.path).conflicts) == 1
     assert everything(ours) == before
+
+
+def test_ratings_that_an_import_brought_are_work_too(ours, theirs):
+    ours.add([replace(ours.entry(1), ratings={"neat": Rated(Question("scale"), {"Ann": 4})})])
+    theirs.edit.remove([1])
+    assert len(merge(ours, theirs.path).conflicts) == len(merge(theirs, ours.path).conflicts) == 1
 
 
 @pytest.mark.parametrize("from_tables", [False, True])

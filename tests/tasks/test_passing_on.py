@@ -32,7 +32,7 @@ from sketchstudio.cli import run
 from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.starter import draw
-from sketchstudio.tasks.browsing import preview
+from sketchstudio.tasks.browsing import thumbnail
 from sketchstudio.tasks.exporting import save_sketch
 
 BOX = (0, 0.25, 1, 1)
@@ -245,7 +245,7 @@ def test_erasing_leaves_no_trace_and_nothing_comes_back(own_cache, collection, t
     traces = [source.read_bytes()[200:232], draw("sun", "rays").points.tobytes()[:32]]
     for box in (None, (0, 0.1, 1, 1), BOX):
         edit.crop([49], box)
-        preview(*collection.sketches([49]), 64)
+        thumbnail(*collection.sketches([49]), 64)
         traces += collection.digests(ids)
         traces += [row.astype("<f2").tobytes() for row in vectors(collection, "layout")[-2:]]
     others = vectors(collection, "layout")[:48]

@@ -25,10 +25,14 @@ def contest(
     ours, theirs = set(only_ours), set()
     for each in found:
         if each.column.name not in HIDING and each.differs:
-            if each.merged != each.theirs.value and each.ours.acts - each.theirs.acts:
-                ours.add(each.place)
-            if each.merged != each.ours.value and each.theirs.acts - each.ours.acts:
-                theirs.add(each.place)
+            for places, side, other in (
+                (ours, each.ours, each.theirs),
+                (theirs, each.theirs, each.ours),
+            ):
+                # An answer is someone's work even if an import brought it.
+                is_answer = each.column.name == "answer" and side.value is not None
+                if each.merged != other.value and (is_answer or side.acts - other.acts):
+                    places.add(each.place)
 
     edited_by_us, edited_by_them = ({o for p in side for o in p.owners} for side in (ours, theirs))
     for each in removals:

@@ -127,16 +127,10 @@ class Differences:
                 if Version(None, marks).acts:
                     yield Place(sketch, field)
         paired = set(ratings.ours.values())
-        rated = {
-            number: Place(sketch, field, rater)
-            for number, sketch, field, rater in db.execute(
-                "SELECT id, sketch, field, rater FROM rating WHERE answer NOT NULL"
-            )
-            if number not in paired and field in there and (sketch in shared or sketch in own)
-        }
-        for number, marks in self.ours.marks("answer", list(rated)).items():
-            if Version(None, marks).acts:
-                yield rated[number]
+        sql = "SELECT id, sketch, field, rater FROM rating WHERE answer NOT NULL"
+        for number, sketch, field, rater in db.execute(sql).fetchall():
+            if number not in paired and field in there and (sketch in shared or sketch in own):
+                yield Place(sketch, field, rater)
 
     def within(self, column: Column) -> Iterator[Difference]:
         ours, theirs = read(self._db, column.name), read(self._other, column.their_name)
