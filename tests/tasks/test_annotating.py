@@ -112,6 +112,11 @@ def test_an_id_whose_last_digit_a_spreadsheet_zeroed_finds_the_one_that_fits(tmp
     assert "could be" in report.problems[0]
 
 
+def test_an_id_that_a_spreadsheet_rounded_up_is_found(tmp_path):
+    with dots(tmp_path / "c", ["5123456789012349"]) as collection:
+        assert counts(apply(collection, "name,label\n5123456789012350,cod\n")) == (1, 1)
+
+
 def test_a_guessed_encoding_is_named_and_can_be_overruled(pupils):
     apply(pupils, "name,label,note\n001,café,10°–20°\n002,Käfer,\n", "cp1252")
     assert pupils.values("label", [1, 2]) == ["café", "Käfer"]

@@ -217,6 +217,14 @@ def test_a_respelled_cell_is_no_edit_even_if_its_value_has_changed_since(study, 
     assert counts(annotate(study, path)) == (12, 0)
 
 
+def test_a_respelled_column_that_a_sort_left_behind_is_no_edit(study, tmp_path):
+    study.edit.annotate("", {"code": {n: f"00{n}" for n in range(1, 13)}})
+    export(study, path := tmp_path / "t.csv")
+    rewrite(path, lambda rows: [row.update(code=int(row["code"])) for row in rows])
+    report = annotate(study, permuted(read_table(path), range(7), range(11, -1, -1), path))
+    assert (report.changes, report.problems) == ([], [])
+
+
 def test_a_released_table_can_be_partly_sorted_and_its_results_stay_out(tmp_path):
     table = read_table(RELEASED / "table.csv")
     order = range(len(list(table.rows())))[::-1]

@@ -19,6 +19,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.annotating.joining import SORTED_APART, Joined
 from sketchstudio.tasks.annotating.respelling import is_respelled
+from sketchstudio.tasks.exporting import Checksums
 from sketchstudio.wording import count, some_of
 
 _WORDS = ("label", "tags", "note")
@@ -103,7 +104,7 @@ class _Column:
         for row, ids in self.joined.rows:
             cell = row.cells[self.place]
             if left_behind and (sums := self.joined.displaced.get(row.line)):
-                if not sums.is_unedited(self.heading, cell):
+                if self._exported(sums, cell_text(cell)) is None:
                     cause = f"{self.heading} was not sorted with the names, so whose is “{cell}”?"
                     self.joined.problem(row, cause)
                 continue
@@ -131,10 +132,7 @@ class _Column:
         if sums and self.target and (text == old or self._is_same(old, new)):
             return _UNEDITED
         if sums:
-            past = self._past.get(sketch_id, [])
-            held = [old, *(value for change in past for value in change[:2])]
-            spellings = (text, *(value for value in held if is_respelled(value, text)))
-            exported = next((t for t in spellings if sums.is_unedited(self.heading, t)), None)
+            exported, past = self._exported(sums, text), self._past.get(sketch_id, [])
             applied = [change.after for change in past if change.origin == (self.origin or "")]
             if applied and (self._is_same(applied[-1], new) or is_respelled(applied[-1], text)):
                 return _UNEDITED
@@ -154,6 +152,15 @@ class _Column:
             source = self.joined.cell(row, "label_source")
             self.by_model.update([sketch_id] * (source == "model"))
         return _UNEDITED if new is None and not clear_blank else new
+
+    def _exported(self, sums: Checksums, text: str) -> str | None:
+        """The value that was exported, if this text is that value or a respelling of it."""
+        if sums.is_unedited(self.heading, text):
+            return text
+        held = [self.stored.get(sums.sketch_id, "")]
+        held += (value for change in self._past.get(sums.sketch_id, []) for value in change[:2])
+        respelled = (value for value in held if is_respelled(value, text))
+        return next((value for value in respelled if sums.is_unedited(self.heading, value)), None)
 
     def _value(self, cell: Any) -> Any:
         text = ", ".join(map(str, cell)) if self.name == "tags" and type(cell) is list else None
@@ -194,8 +201,9 @@ class _Column:
         joined, balance = self.joined, 0
         for row, _ in joined.rows if joined.displaced else ():
             if (beside := joined.displaced.get(row.line)) and (own := joined.sums.get(row.line)):
-                balance += beside.is_unedited(self.heading, row.cells[self.place])
-                balance -= own.is_unedited(self.heading, row.cells[self.place])
+                text = cell_text(row.cells[self.place])
+                balance += self._exported(beside, text) is not None
+                balance -= self._exported(own, text) is not None
         return balance > 0
 
     def _check(self, values: Mapping[int, Any]) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from sketchstudio.cells import cell_text, value_of
@@ -36,17 +37,20 @@ class _Path(NamedTuple):
         return cls(tuple(each for each in folders if each != "."), stem, leaf[len(stem) :])
 
     @property
-    def root(self) -> str:
-        """What survives a spreadsheet, which drops a number's first zeros and its last digits."""
-        return self.stem.lstrip("0")[:_SPREADSHEET_DIGITS] if self.stem.isdigit() else self.stem
+    def spellings(self) -> set[str]:
+        """Of the stem. A spreadsheet drops a number's first zeros, and cuts or rounds its end."""
+        if not (self.stem.isascii() and self.stem.isdigit() and len(self.stem) < 100):
+            return {self.stem}
+        number = int(self.stem)
+        unit = 10 ** max(len(str(number)) - _SPREADSHEET_DIGITS, 0)
+        shortened = (number, number // unit * unit, (number + unit // 2) // unit * unit)
+        return {self.stem, *map(str, shortened)}
 
     def can_mean(self, known: "_Path") -> bool:
+        """Given that the stems fit."""
         shared = min(len(self.folders), len(known.folders))
         same_folders = not shared or self.folders[-shared:] == known.folders[-shared:]
-        same_suffix = self.suffix == known.suffix or not (self.suffix and known.suffix)
-        digits = (known.stem.lstrip("0") or "0") if known.stem.isdigit() else known.stem
-        zeroed = digits[:_SPREADSHEET_DIGITS].ljust(len(digits), "0")
-        return same_folders and same_suffix and self.stem in (known.stem, digits, zeroed)
+        return same_folders and (self.suffix == known.suffix or not (self.suffix and known.suffix))
 
 
 class Matcher:
@@ -92,7 +96,7 @@ class Matcher:
         paths = [_Path.of(text) for text in key]
         return [
             known
-            for known in self._by_root.get(tuple(path.root for path in paths), ())
+            for known in self._by_stem.get(tuple(path.stem for path in paths), ())
             if all(path.can_mean(_Path.of(text)) for path, text in zip(paths, known, strict=True))
         ]
 
@@ -114,8 +118,9 @@ class Matcher:
         return Match((), f"no sketch {relation} {shown}")
 
     @cached_property
-    def _by_root(self) -> dict[Key, list[Key]]:
+    def _by_stem(self) -> dict[Key, list[Key]]:
         index = defaultdict(list)
         for key in self._ids:
-            index[tuple(_Path.of(text).root for text in key)].append(key)
+            for stems in product(*(_Path.of(text).spellings for text in key)):
+                index[stems].append(key)
         return index
