@@ -104,7 +104,8 @@ class _Column:
         for row, ids in self.joined.rows:
             cell = row.cells[self.place]
             if left_behind and (sums := self.joined.displaced.get(row.line)):
-                if self._exported(sums, cell_text(cell)) is None:
+                text, old = cell_text(cell), self.stored.get(sums.sketch_id, "")
+                if self._exported(sums, text) is None and not is_respelled(old, text):
                     cause = f"{self.heading} was not sorted with the names, so whose is “{cell}”?"
                     self.joined.problem(row, cause)
                 continue
