@@ -16,11 +16,12 @@ from scipy.special import logit
 
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.features.catalogue import PUBLIC_DATA, feature_set
-from sketchstudio.features.embedding import INPUT_SIZE, network_file
+from sketchstudio.features.embedding import INPUT_SIZE
 from sketchstudio.models.calibration import probabilities
 from sketchstudio.models.linear import LinearScores
 from sketchstudio.models.model_file import save_model
 from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.networks import network_file
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.small_ink import SMALL_SIZE, small_inks
 from sketchstudio.tasks.training.library import shipped_path

@@ -1,16 +1,12 @@
 """The shipped networks' view of a sketch: their last hidden layer."""
 
-import os
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.features.base import Features, InkFeatures, rounded, unit
-from sketchstudio.locations import RESOURCES
+from sketchstudio.networks import run_network
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import INK_SIZE, shrink
 from sketchstudio.sketch.small_ink import SMALL_SIZE, small_inks
@@ -28,7 +24,7 @@ class NetworkEmbedding(InkFeatures):
     def describe(self, ink: Pixels) -> Floats:
         # One sketch a run: quantisation ranges span a batch, so company would change the answer.
         small = shrink(ink, INPUT_SIZE)
-        return unit(_run(self.network, np.array([small, small[:, ::-1]])).mean(axis=0))
+        return unit(run_network(self.network, ink=[small, small[:, ::-1]]).mean(axis=0))
 
 
 class FastEmbedding(Features):
@@ -43,24 +39,4 @@ class FastEmbedding(Features):
         return self._describe(small_inks([sketch]) * ~np.array(covers)[:, ::step, ::step])
 
     def _describe(self, inks: Pixels) -> Floats:
-        return rounded(unit(_run("fast", inks)))
-
-
-def network_file(network: str) -> Path:
-    return RESOURCES / "models" / f"{network}.onnx"
-
-
-def _run(network: str, inks: Pixels) -> Floats:
-    return np.asarray(_session(network).run(None, {"ink": inks.astype(np.float32)})[0])
-
-
-@cache
-def _session(network: str) -> Any:
-    import onnxruntime  # here, as most commands and workers never need it
-
-    onnxruntime.disable_telemetry_events()  # Windows' tracing ignores the package's setting
-    options = onnxruntime.SessionOptions()
-    # Workers have a core each. Elsewhere a second thread shortens the wait for a guess.
-    options.intra_op_num_threads = 1 if os.environ.get("OMP_NUM_THREADS") == "1" else 2
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(network_file(network), options, ["CPUExecutionProvider"])
+        return rounded(unit(run_network("fast", ink=inks)))

@@ -9,7 +9,7 @@ from sketchstudio.errors import BadSketchError
 from sketchstudio.features.base import Features, rounded, unit
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.geometry import pen_steps
-from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, fit
+from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, fit, without_stray_strokes
 from sketchstudio.sketch.timeline import Timeline
 
 _STATIONS = 24
@@ -31,6 +31,7 @@ class DrawingProcess(Features):
 def _describe(sketch: Sketch, cover: Mask | None = None) -> Floats:
     if not sketch.has_strokes:
         raise BadSketchError("a picture has no stroke order, which temporal features need")
+    sketch = without_stray_strokes(sketch)
     fitted = fit(sketch.points.astype(np.float64))
     points = (fitted - INK_SIZE / 2) / DRAWING_SIZE
     steps = pen_steps(points, sketch.ends)

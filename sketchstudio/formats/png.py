@@ -13,8 +13,8 @@ from sketchstudio.formats.limits import MAX_PICTURE_BYTES, read_at_most
 from sketchstudio.formats.notices import located
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.geometry import fit_to_square
-from sketchstudio.sketch.pictures.coverage import coverage, is_blank
 from sketchstudio.sketch.pictures.files import decode, encode, pages
+from sketchstudio.sketch.pictures.lines import coverage, is_blank
 
 _SIZE = 512
 _DRAWING_SIZE = 472

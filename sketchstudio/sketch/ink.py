@@ -6,13 +6,13 @@ from PIL import Image
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.centreline import along_strokes, through_coverage
 from sketchstudio.sketch.geometry import fit_to_square
-from sketchstudio.sketch.pictures.coverage import coverage
+from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures.lines import coverage
 from sketchstudio.sketch.sketch import Sketch
+from sketchstudio.sketch.strays import stray_strokes, without_stray_pixels
 
 INK_VERSION = 1
 """Recorded by caches and model files. Raise it when the same lines would get other ink."""
-CLEAN_UP_VERSION = 2
-"""Recorded by caches alone. Raise it when other marks of a picture would count as its lines."""
 INK_SIZE = 256
 DRAWING_SIZE = 232
 PEN_WIDTH = 3.0
@@ -28,8 +28,17 @@ def ink(sketch: Sketch) -> Pixels:
 def centreline(sketch: Sketch) -> Floats:
     """(n, 2) closely spaced points where the middle of the pen went, in no particular units."""
     if sketch.picture is not None:
-        return through_coverage(coverage(sketch.picture, sketch.crop))
-    return along_strokes(sketch)
+        lines = coverage(sketch.picture, sketch.crop, of_strokes=sketch.has_strokes)
+        return through_coverage(without_stray_pixels(lines, INK_LEVEL))
+    return along_strokes(without_stray_strokes(sketch))
+
+
+def without_stray_strokes(sketch: Sketch) -> Sketch:
+    """The strokes that make the ink. The same sketch if none is stray."""
+    if sketch.stroke_count < 2:
+        return sketch
+    is_stray = stray_strokes(sketch.points, sketch.starts)
+    return sketch.keep(np.flatnonzero(~is_stray).tolist()) if is_stray.any() else sketch
 
 
 def fit(points: Floats) -> Floats:

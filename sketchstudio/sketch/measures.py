@@ -1,15 +1,12 @@
 """Numbers that describe a drawing: how long it took, how much ink it has, where it starts."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from sketchstudio.arrays import Floats, Ints, numbered_within
 from sketchstudio.sketch.pictures import INK_LEVEL
-from sketchstudio.sketch.pictures.coverage import coverage
-from sketchstudio.sketch.pictures.files import decode
+from sketchstudio.sketch.pictures.lines import find_lines
 from sketchstudio.sketch.sketch import Sketch
 
 UNITS = {
@@ -110,23 +107,18 @@ def _turns(steps: Floats, stroke: Ints, owner: Ints) -> Floats:
 
 
 def _of_picture(sketch: Sketch) -> tuple[float, float, float]:
-    """Its ink's area, and its width and height in pixels unless cleaning cut the page."""
+    """Its lines' area, which is 0 if it has none, and their width and height in its pixels."""
     assert sketch.picture is not None
-    inked = coverage(sketch.picture, sketch.crop) >= INK_LEVEL
+    lines = find_lines(sketch.picture, sketch.crop)
+    if lines is None:
+        return 0, np.nan, np.nan
+    inked = lines.coverage >= INK_LEVEL
     rows, columns = np.divmod(np.flatnonzero(inked), inked.shape[1])
     rows, columns = rows - rows.min(), columns - columns.min()
     width, height = columns.max() + 1, rows.max() + 1
     side = max(width, height)
     touched = np.zeros((_CELLS, _CELLS), bool)
     touched[rows * _CELLS // side, columns * _CELLS // side] = True
-    area = round(100 * float(touched.mean()), 1)
-    page = (
-        decode(sketch.picture, sketch.crop)
-        if sketch.crop
-        else Image.open(io.BytesIO(sketch.picture))
-    )
-    whole = np.sort(page.size)
-    reduction = max(round(whole[1] / max(inked.shape)), 1)
-    if np.abs(whole / reduction - np.sort(inked.shape)).max() > 1:
-        return area, np.nan, np.nan
-    return area, width * reduction, height * reduction
+    left, top, right, bottom = lines.box
+    scale = max(right - left, bottom - top) / max(inked.shape)
+    return round(100 * float(touched.mean()), 1), round(width * scale), round(height * scale)

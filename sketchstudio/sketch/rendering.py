@@ -13,7 +13,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageOps
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.geometry import thinned
 from sketchstudio.sketch.medium import Box
-from sketchstudio.sketch.pictures.coverage import as_seen
+from sketchstudio.sketch.pictures.pixels import as_seen
 from sketchstudio.sketch.sketch import Sketch
 
 Rgba = tuple[int, int, int, int]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints, Pixels
-from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, centreline
+from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, centreline, without_stray_strokes
 from sketchstudio.sketch.sketch import Sketch
 
 SMALL_SIZE = 64
@@ -48,6 +48,7 @@ def small_inks(sketches: Sequence[Sketch]) -> Pixels:
 def _outline(sketch: Sketch) -> tuple[Floats, Ints]:
     """Points, and where their strokes end. Every point of a picture is a stroke of its own."""
     if sketch.picture is None:
+        sketch = without_stray_strokes(sketch)
         return sketch.points, sketch.ends
     points = centreline(sketch)
     return points, np.arange(1, len(points) + 1)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from sketchstudio.arrays import Mask
 from sketchstudio.formats.svg.colours import Colour, shows
 from sketchstudio.formats.svg.geometry import Line, bounds
 from sketchstudio.formats.svg.marks import Mark, points_of
@@ -14,6 +15,8 @@ _WIDER = 2.5  # times the pen
 _OVERSHOOT = 0.15  # of the lines' size
 _SIZE = 256
 _MOST_COLOURS = 24
+_GAP = 9  # pixels: the widest that scribbling leaves bare
+_BROAD = 18  # pixels: the narrowest area that is not a line
 
 
 def without_colouring(marks: list[Mark], paper: Colour) -> list[Mark]:
@@ -56,8 +59,6 @@ def without_colouring(marks: list[Mark], paper: Colour) -> list[Mark]:
 
 def _if_scribbled(group: list[Mark], everything: Line) -> list[Mark]:
     """The group's strokes, if they fill an area."""
-    from sketchstudio.sketch.pictures.colouring import broad_areas  # scipy is slow to load
-
     strokes = [mark for mark in group if mark.pen.stroke]
     if not strokes:
         return []
@@ -66,4 +67,14 @@ def _if_scribbled(group: list[Mark], everything: Line) -> list[Mark]:
         canvas.stroke(mark, 1)
     painted = np.asarray(canvas.image)
     pen_width = min(max(mark.pen.width for mark in strokes) * canvas.scale, _SIZE)
-    return strokes if broad_areas(painted, _SIZE, pen_width)[painted].mean() > 0.7 else []
+    return strokes if _broad_areas(painted, pen_width)[painted].mean() > 0.7 else []
+
+
+def _broad_areas(painted: Mask, pen_width: float) -> Mask:
+    """Where paint covers an area, bar small gaps."""
+    from scipy import ndimage  # slow to load
+
+    broad = round(max(_BROAD, 2.2 * pen_width)) | 1
+    closed = ndimage.minimum_filter(ndimage.maximum_filter(painted, _GAP), _GAP)
+    cores = ndimage.minimum_filter(closed, broad, mode="constant")
+    return np.asarray(ndimage.maximum_filter(cores, broad))

@@ -15,8 +15,8 @@ from sketchstudio.formats.svg.marks import Mark
 from sketchstudio.formats.svg.raster import SIZE, Raster
 from sketchstudio.formats.svg.shapes import ImageElement
 from sketchstudio.formats.svg.values import Affine, Box, fitted
-from sketchstudio.sketch.pictures.coverage import is_blank
 from sketchstudio.sketch.pictures.files import decode, eight_bit, encode
+from sketchstudio.sketch.pictures.lines import find_lines, is_blank
 
 MAX_IMAGES = 100
 _GUIDE = 0.5  # a picture fainter than this, under strokes, was there to be traced
@@ -44,7 +44,9 @@ def placed_pictures(
         if has_marks and element.opacity < _GUIDE:
             continue
         try:
-            if (found := opened(element.link)) and (picture := _placed(element, *found)):
+            if (found := opened(element.link, has_marks=has_marks)) and (
+                picture := _placed(element, *found)
+            ):
                 pictures.append(picture)
         except BadSketchError as error:
             notes.append(f"left out a picture: {error}")
@@ -73,8 +75,8 @@ def composed(pictures: list[PlacedPicture], marks: list[Mark], paper: Colour) ->
     return encode(canvas.image)
 
 
-def _opened(link: str) -> tuple[bytes, Image.Image, tuple[int, int]] | None:
-    """The file, its pixels and their full size. None if it is blank."""
+def _opened(link: str, *, has_marks: bool) -> tuple[bytes, Image.Image, tuple[int, int]] | None:
+    """The file, its pixels and their full size. None if it is blank, or a backdrop to marks."""
     header, _, content = link.strip().partition(",")
     if not header.startswith("data:"):
         raise BadSketchError("it is linked, not embedded")
@@ -82,7 +84,7 @@ def _opened(link: str) -> tuple[bytes, Image.Image, tuple[int, int]] | None:
         file = base64.b64decode(unquote(content) + "==")
     except ValueError as error:
         raise BadSketchError("it is not base64") from error
-    if is_blank(file):
+    if not find_lines(file) if has_marks else is_blank(file):
         return None
     image = eight_bit(decode(file))
     size = image.size

@@ -1,6 +1,8 @@
-"""Finding the drawing in a picture: `files` opens it, and `coverage` lifts the ink off it."""
+"""Pictures: `files` opens them, `pixels` is what people see, and `lines` what models see."""
 
 INK_LEVEL = 64
 """The least coverage that counts as ink."""
 Crop = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the upright picture's width and height."""
+CLEAN_UP_VERSION = 3
+"""Recorded by caches alone. Raise it when other marks would count as a drawing's lines."""

@@ -7,15 +7,15 @@ from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats
 from sketchstudio.sketch.pictures import INK_LEVEL
-from sketchstudio.sketch.pictures.coverage import coverage
 from sketchstudio.sketch.pictures.files import encode
+from sketchstudio.sketch.pictures.lines import coverage
 
 _SLACK = 3  # pixels by which the middle of a line may be nearer to one of its two edges
 
 
 def picture_without(picture: bytes, dropped: list[Floats], kept: list[Floats]) -> bytes | None:
     """The picture less the lines that the dropped strokes outline. None if no line is left."""
-    inked = coverage(picture) >= INK_LEVEL
+    inked = coverage(picture, of_strokes=True) >= INK_LEVEL
     pixels, middles = np.argwhere(inked), np.argwhere(skeletonize(inked))
     # The strokes outline the ink, so the two have the same bounds.
     points = np.concatenate([*dropped, *kept])

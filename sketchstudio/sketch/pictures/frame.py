@@ -27,7 +27,7 @@ class _Side(NamedTuple):
     straightness: float
 
 
-def without_frame(darkness: Pixels, *, scanned: bool) -> Pixels:
+def without_frame(darkness: Pixels, *, scanned: bool = False) -> Pixels:
     """Only the drawing in the frame, and not the writing around it. Else the same array."""
     inked = darkness > darkness.max() // 4
     if not _may_be_framed(inked):
@@ -74,7 +74,7 @@ def without_frame(darkness: Pixels, *, scanned: bool) -> Pixels:
     dropped = ~(is_inside | (is_outside & is_drawing[owners]))
     clean = darkness.copy()
     clean[*places[dropped].T] = 0
-    return without_frame(clean, scanned=False)  # it may be a double line
+    return without_frame(clean)  # it may be a double line
 
 
 def _may_be_framed(inked: Mask) -> bool:

@@ -12,7 +12,8 @@ from sketchstudio.collection import Among, Collection, Filter, Ids, Step, Where,
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Crop, Sketch
-from sketchstudio.sketch.pictures.coverage import as_seen, is_blank
+from sketchstudio.sketch.pictures.lines import is_blank
+from sketchstudio.sketch.pictures.pixels import as_seen
 from sketchstudio.workers import batched, in_workers
 
 _PICTURES = Where("strokes", "=", None)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.features.catalogue import feature_set
 from sketchstudio.locations import cache_folder
-from sketchstudio.sketch.ink import CLEAN_UP_VERSION
+from sketchstudio.sketch.pictures import CLEAN_UP_VERSION
 
 Keys = NDArray[Any]
 """Records of `_KEY`. The row is negative for a vector that is not stored."""
