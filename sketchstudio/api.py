@@ -21,6 +21,7 @@ from sketchstudio.tasks.evaluating import (
 from sketchstudio.tasks.exploring import make_map, search, similar
 from sketchstudio.tasks.exporting import convert, export, export_ratings
 from sketchstudio.tasks.importing import get, import_sources
+from sketchstudio.tasks.participants import participant
 from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
 from sketchstudio.tasks.styles import styles
 from sketchstudio.tasks.team import agreement, erase, merge, ratings, share
@@ -61,6 +62,7 @@ __all__ = [
     "load_recogniser",
     "make_map",
     "merge",
+    "participant",
     "ratings",
     "save_model",
     "saved_runs",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import count as count_from
 
-_PLURALS = {"sketch": "sketches", "category": "categories", "copy": "copies"}
+_PLURALS = {"sketch": "sketches", "category": "categories", "copy": "copies", "guess": "guesses"}
 
 
 def count(number: int, noun: str) -> str:

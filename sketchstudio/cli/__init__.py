@@ -16,6 +16,7 @@ COMMANDS = {
     "info": "info.info",
     "convert": "exporting.convert",
     "annotate": "annotating.annotate",
+    "participant": "participant.participant",
     "export": "exporting.export",
     "merge": "team.merge",
     "share": "privacy.share",

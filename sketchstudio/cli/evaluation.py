@@ -7,7 +7,14 @@ from typer import Option
 
 from sketchstudio.cli.feature_options import Features
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.options import AsJson, CollectionFile, Settings, WhereOption, parsed_settings
+from sketchstudio.cli.options import (
+    AsJson,
+    CollectionFile,
+    Group,
+    Settings,
+    WhereOption,
+    parsed_settings,
+)
 from sketchstudio.cli.output import emit, explain, watching
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES
@@ -31,9 +38,7 @@ def evaluate(
     features: Features = PAPER_FEATURES,
     folds: Annotated[int, Option()] = 10,
     seed: Annotated[int, Option(help="Another seed deals other folds.")] = 0,
-    group: Annotated[
-        str | None, Option(metavar="FIELD", help="Keep equal values in one fold.")
-    ] = None,
+    group: Group = None,
     split: Annotated[
         str | None, Option(metavar="FIELD", help="Train where it is train; test where it is test.")
     ] = None,

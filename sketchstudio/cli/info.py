@@ -11,6 +11,7 @@ def info(file: CollectionFile, where: WhereOption = None, as_json: AsJson = Fals
     with Collection(file) as collection:
         found = browsing.info(collection, where)
     lines = [f"{name.replace('_', ' '):14}{number:>11,}" for name, number in found.counts.items()]
+    lines.append(f"{'participant':14}{found.participant or 'none':>11}")
     width = max(len(field["name"]) for field in found.fields)
     lines += ["", f"{'field':{width}}  type    kind"]
     for field in found.fields:

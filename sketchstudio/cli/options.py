@@ -12,6 +12,12 @@ WhereOption = Annotated[
 ]
 CollectionFile = Annotated[Path, Argument(metavar="X.sketches", show_default=False)]
 Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Files, folders or zips.")]
+Group = Annotated[
+    str | None,
+    Option(
+        metavar="FIELD", help='Keep equal values in one fold. Default: the participant; "": none.'
+    ),
+]
 Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter, such as C=3.")

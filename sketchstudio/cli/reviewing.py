@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.cli.feature_options import BestFeatures
-from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
+from sketchstudio.cli.options import AsJson, CollectionFile, Group, WhereOption
 from sketchstudio.cli.output import report, to_stderr, watching
 from sketchstudio.collection import Collection
 from sketchstudio.result import Record
@@ -41,13 +41,16 @@ def parts(file: CollectionFile, where: WhereOption = None, as_json: AsJson = Fal
 def audit(
     file: CollectionFile,
     features: BestFeatures = None,
+    group: Group = None,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
     """List likely wrong labels, duplicates and outliers, worst first."""
     with Collection(file) as collection:
         with watching() as progress:
-            found = reviewing.audit(collection, features, where=where, progress=progress)
+            found = reviewing.audit(
+                collection, features, where=where, group=group, progress=progress
+            )
         report(found, as_json, _finding)
         to_stderr(f"{found}.")
 

@@ -33,8 +33,10 @@ from sketchstudio.collection.history import History
 from sketchstudio.collection.measuring import Backlog
 from sketchstudio.collection.merging import Choices, MergeReport, merge
 from sketchstudio.collection.migration import upgrade
+from sketchstudio.collection.model_labels import labels_before_models
 from sketchstudio.collection.origins import Origins
 from sketchstudio.collection.part_table import PartList, part_lists
+from sketchstudio.collection.participant import Participant, participant_of
 from sketchstudio.collection.ratings import Ratings
 from sketchstudio.collection.results import Results
 from sketchstudio.collection.rows import (
@@ -159,6 +161,15 @@ class Collection:
         with self._database.reading() as db:
             return Fields(db)
 
+    @property
+    def participant(self) -> str | None:
+        """The field that tells who drew each sketch: the user's choice, or else a proposal."""
+        return self.participant_choice().field
+
+    def participant_choice(self) -> Participant:
+        with self._database.reading() as db:
+            return participant_of(db)
+
     def overview(self, where: Filter = None) -> Overview:
         """Within a scope, only the categories that it has."""
         scope = conditions(where)
@@ -256,6 +267,11 @@ class Collection:
             rows = ((i, names.setdefault(label, label)) for i, label in found)
             table = np.fromiter(rows, [("id", np.int64), ("label", object)])
         return table["id"].copy(), table["label"].copy()
+
+    def labels_before_models(self) -> dict[int, str]:
+        """By id, the label that a sketch had before a model's was accepted, if it had one."""
+        with self._database.reading() as db:
+            return labels_before_models(db)
 
     def entry(self, sketch_id: int) -> Entry:
         return next(self.entries([sketch_id]))

@@ -8,6 +8,7 @@ CATEGORY = "category"
 DISMISSED = "dismissed"
 MEASURED_PART = "measured part"
 PART_LIST = "parts"
+PARTICIPANT = "participant"
 STYLE_NAME = "style name"
 _SKETCH_IN_KEY = {STYLE_NAME: re.compile(r"(?<=:)\d+$"), DISMISSED: re.compile(r"(?<= )\d+")}
 

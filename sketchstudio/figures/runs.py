@@ -45,6 +45,8 @@ def protocol_title(protocol: Protocol) -> str:
     parts = [f"Split by {protocol.split}" if protocol.split else f"{protocol.folds} folds"]
     if protocol.group:
         parts.append(f"grouped by {protocol.group}")
+    elif protocol.group == "":
+        parts.append("not grouped")
     if protocol.seed and not protocol.split:
         parts.append(f"seed {protocol.seed}")
     return ", ".join(parts)

@@ -25,14 +25,14 @@ def fitted_rows(count: int, categories: int) -> Ints:
     return np.random.default_rng(0).permutation(count)[: _SCORES_FITTED // categories]
 
 
-def best_inverse_temperature(scores: Floats, targets: Ints) -> float:
+def best_inverse_temperature(scores: Floats, targets: Ints, weights: Floats | None = None) -> float:
     """The factor on (n, categories) unseen scores that makes their softmax fit best."""
     wanted = _softened(targets, scores.shape[1])
     spread = float(scores.std(axis=1).mean()) or 1.0
 
     def loss(exponent: float) -> float:
         logs = log_softmax(scores * (np.exp(exponent) / spread), axis=1)
-        return float(-(wanted * logs).sum(axis=1).mean())
+        return float(-np.average((wanted * logs).sum(axis=1), weights=weights))
 
     return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), method="bounded").x) / spread)
 

@@ -139,7 +139,7 @@ def test_recognisability_comes_from_a_model_that_never_met_the_child(collection)
     )
     assert ids.tolist() == list(range(1, 49))
     assert probability[0] < 0.1 < 0.8 < np.median(probability)
-    assert "6 folds grouped by child" in method
+    assert "each child left out in turn" in method
 
 
 def test_a_split_trains_on_one_side_and_tests_on_the_other(collection):

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from sketchstudio.cells import EXPECTED, TYPES, FieldType, cell_text, fits, widened_type
 from sketchstudio.collection.cells import Cell
 from sketchstudio.collection.edits.base import Editor, required_name
+from sketchstudio.collection.facts import PARTICIPANT
 from sketchstudio.collection.fields import Field, Fields, add_field
 from sketchstudio.collection.history import Recording, Step
+from sketchstudio.collection.participant import Participant, fact_naming, participant_of
 from sketchstudio.errors import StudioError
 
 
@@ -20,7 +22,18 @@ class FieldEdits(Editor):
     def rename_field(self, name: str, new_name: str) -> Step | None:
         with self._record(f"Rename the field “{name}”") as edit:
             target = _field_or_question(edit, name)
+            if participant_of(edit.db) == Participant(target.name, is_chosen=False):
+                edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, target))  # proposed by its name
             edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
+        return edit.step
+
+    def set_participant(self, name: str | None) -> Step | None:
+        """Say which field tells who drew each sketch, or with None that no field does."""
+        with self._record(
+            f"Make “{name}” the participant" if name else "Have no participant"
+        ) as edit:
+            field = users_field(edit, name) if name else None
+            edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, field))
         return edit.step
 
     def delete_field(self, name: str) -> Step | None:

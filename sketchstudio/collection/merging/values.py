@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.cells import cell_text
-from sketchstudio.collection.facts import DISMISSED, PART_LIST
+from sketchstudio.collection.facts import DISMISSED, PART_LIST, PARTICIPANT
 from sketchstudio.collection.merging.lineage import UNKNOWN
 from sketchstudio.collection.part_table import with_names
 from sketchstudio.collection.ratings import pack_question, unpack_question
@@ -129,6 +129,17 @@ def _part_list(_: Any, ours: str | None, theirs: str | None) -> str:
     return json.dumps(with_names(json.loads(ours or "[]"), added))
 
 
+def _shown_participant(packed: str | None) -> str:
+    return str(json.loads(packed)[1]) if packed else ""
+
+
+def _participant(_: Any, ours: str | None, theirs: str | None) -> Any:
+    """Both chose the same field if they agree on its token or on its name."""
+    if ours and theirs and set(json.loads(ours)) & set(json.loads(theirs)):
+        return min(ours, theirs)
+    return UNKNOWN
+
+
 def _either(yes: str, no: str) -> Callable[[Any], str]:
     return lambda value: yes if value else no
 
@@ -155,6 +166,8 @@ RATING = Kind("rating")
 
 
 def of_facts(kind: str) -> Kind:
+    if kind == PARTICIPANT:
+        return Kind("participant", None, _shown_participant, _participant)
     if kind == PART_LIST:
         return Kind("part list", combined=_part_list)
     return Kind("dismissed finding" if kind == DISMISSED else kind)

@@ -14,7 +14,7 @@ from sketchstudio.models.model_file import SUFFIX
 from sketchstudio.tasks.evaluating import Protocol
 from sketchstudio.tasks.training import Listed
 
-_GROUPS = "Equal values, such as one participant's, share a fold and count once in the interval."
+_GROUPS = "Equal values share a fold, and count once in the interval."
 _SPLIT = "Trains on the sketches whose value is train, and tests on those with test."
 _NO_FIELDS = "Grouping and splits need a field of your own: import a table, or add a field."
 _SCORING = "Nothing is trained. Sketches that the model learned from are left out."
@@ -31,7 +31,7 @@ class ProtocolDialog(Dialog):
         self.split = Choice("Field of the split", splits)
         self.split.show_value(protocol.split or "split")
         groups: dict[str | None, str] = {each.name: each.name for each in own}
-        self.group = Choice("Group by", {None: "Nothing"} | groups)
+        self.group = Choice("Group by", {None: "The participant", "": "Nothing"} | groups)
         self.group.show_value(protocol.group)
         self.by_split.setEnabled(bool(splits))
         self.group.setEnabled(bool(own))

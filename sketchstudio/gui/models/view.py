@@ -20,6 +20,7 @@ from sketchstudio.gui.models.results import Results
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button, plain_tip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
+from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN, EmptyState
 from sketchstudio.models.catalogue import PAPER_MODELS
@@ -56,6 +57,7 @@ class ModelsView(AnalysisView):
         self.protocol_button = button("", self.choose_protocol, "table-split-cell")
         self.protocol_button.setAccessibleName("How models are tested")
         self.protocol_button.setMinimumWidth(100)
+        self.participant = ParticipantChoice(session)
         self._configure = button("Choose models…", self.configure)
         self._score = button("Score…", self.score)
         self._score.setToolTip("Score a trained model, or a column of predictions")
@@ -72,7 +74,7 @@ class ModelsView(AnalysisView):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.tabs)
-        setup = (self.comparer, self.features, self.protocol_button)
+        setup = (self.comparer, self.features, self.protocol_button, self.participant)
         tools = row(*setup, STRETCH, self._configure, self._score, self.trainer, spacing=6)
         self.setLayout(column(tools, (self._pages, 1), margin=MARGIN))
         self.protocol = Protocol()
@@ -255,7 +257,9 @@ class ModelsView(AnalysisView):
             name and renamed.get(name, name) for name in (self.protocol.group, self.protocol.split)
         )
         wanted = list(names)
-        group, split = (name if name and name in self.session.fields else None for name in wanted)
+        group, split = (
+            name if not name or name in self.session.fields else None for name in wanted
+        )
         if self.session.fields and (lost := set(wanted) - {group, split, None}):
             gone = " or ".join(sorted(map(str, lost)))
             self.session.notify(f"Models are no longer tested by {gone}: there is no such field.")

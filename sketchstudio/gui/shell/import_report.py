@@ -23,16 +23,18 @@ def announce_import(window: QWidget, session: Session, report: ImportReport) -> 
         for outcome, alike in notices.items()
         for notice in alike
     ]
-    is_alert = bool(report.unreadable)
-    if not rows or not (report.added or is_alert):  # opening it again says nothing new
+    is_alert, news = bool(report.unreadable), " ".join([f"{report}.", *report.proposed])
+    if report.proposed and not rows:
+        session.notify(news)
+    elif not rows or not (report.added or is_alert):  # opening it again says nothing new
         session.status_message.emit(str(report))
     elif len(rows) == 1:
-        session.notify(f"{report}. {rows[0].key}", alert=is_alert)
+        session.notify(f"{news} {rows[0].key}", alert=is_alert)
     else:
         title = "Unreadable files" if len(rows) == len(report.problems) else "Import details"
         offer = "Show them" if report.unreadable or report.skipped else "Show notes"
         actions = {offer: lambda: _list(window, session, title, rows)}
-        session.notify(f"{report}.", actions, alert=is_alert)
+        session.notify(news, actions, alert=is_alert)
 
 
 def _list(window: QWidget, session: Session, title: str, rows: list[Row]) -> None:

@@ -18,6 +18,7 @@ from sketchstudio.tasks.annotating.joining import Joined, join
 from sketchstudio.tasks.annotating.loading import load_file, load_frame
 from sketchstudio.tasks.annotating.ratings import lengthened, ratings_in
 from sketchstudio.tasks.exporting import stroke_table, targets_of
+from sketchstudio.tasks.participants import proposal_notes
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.team import ratings_header
 from sketchstudio.wording import count, some_of
@@ -110,6 +111,7 @@ def annotate(
         else:
             changes, edit = _fill(collection, joined, path, clear_blank, title, progress)
         progress.check()
+        proposed = proposal_notes(collection)
         step = None if preview else edit()
     except AmbiguousError as error:
         raise AmbiguousError(f"{prefix}{error}", error.option) from error
@@ -119,6 +121,7 @@ def annotate(
     if path and not (preview or loaded.is_exported or header in exported):
         collection.add_sources([path])  # the user's own may have columns that an export would drop
     changed = collection.history.changed_by(step) if step else {c.id for c in changes if preview}
+    joined.notes += [note for note in proposal_notes(collection) if note not in proposed]
     notes = [Note(n.kind, prefix + n) if n.kind == "problem" else n for n in joined.notes]
     in_order = sorted(dict.fromkeys(notes), key=lambda note: note.kind == "problem")
     return AnnotateReport(len(joined.ids), len(changed), changes, in_order, preview)

@@ -23,13 +23,14 @@ class Info(Result):
 
     counts: dict[str, int]
     fields: list[Record]
+    participant: str | None
 
     def __str__(self) -> str:
         sketches, categories = self.counts["sketches"], self.counts["categories"]
         return f"{count(sketches, 'sketch')} in {count(categories, 'category')}"
 
     def records(self) -> list[Record]:
-        return [{**self.counts, "fields": self.fields}]
+        return [{**self.counts, "participant": self.participant, "fields": self.fields}]
 
 
 @task()
@@ -50,7 +51,7 @@ def info(collection: Collection, where: Filter = None) -> Info:
         {"name": f.name, "type": f.type, "kind": f.kind, "unit": f.unit, "stale": f.name in stale}
         for f in collection.fields().values()
     ]
-    return Info(counts, fields)
+    return Info(counts, fields, collection.participant)
 
 
 @task()

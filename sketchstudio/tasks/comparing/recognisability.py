@@ -1,10 +1,16 @@
 """How recognisable each sketch is as what it is labelled, among the study's own categories."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from sketchstudio.analysis.recognisability import (
+    FEWEST_BY_OTHERS,
+    is_large_enough,
+    label_probabilities,
+)
+from sketchstudio.arrays import numbered
 from sketchstudio.collection import (
     INCLUDED,
     LABELLED,
@@ -15,23 +21,27 @@ from sketchstudio.collection import (
     Where,
     conditions,
 )
+from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Design
-from sketchstudio.tasks.evaluating import out_of_fold_scores
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
+from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
     DIMENSIONS,
+    FAST,
     compact_vectors,
-    default_features,
     features_named,
     find_copies,
     is_in_sample,
+    lazy_vectors,
 )
+from sketchstudio.wording import some_of
 
 _MEASURED_WHOLE = 25_000
+_WIDEST = 2_048
 _SPELLINGS = (RECOGNISABILITY, "recognizability")
 
 
@@ -42,14 +52,22 @@ class Recognisability(Kept):
     unit: str | None
     asked: str | None
     """The features that the user named, if any."""
+    chance: float | None = None
+    """None in a result of the earlier method, by random folds, which is measured again."""
     values: Columns | None = field(default=None, metadata=FIELDS_ONLY)
     """None in a result that was loaded."""
 
     def __str__(self) -> str:
         return "Recognisability"
 
+    @property
+    def field_name(self) -> str:
+        return f"{RECOGNISABILITY}.{self.key}" if self.key else RECOGNISABILITY
+
     def columns(self) -> Columns | None:
-        return self.values
+        return self.values and Columns(
+            self.values.ids, {self.field_name: self.values.values[RECOGNISABILITY]}
+        )
 
 
 def ensure_recognisability(
@@ -61,7 +79,7 @@ def ensure_recognisability(
 ) -> tuple[Design, Recognisability | None]:
     """Measure it if the design needs it. A field of the user's by that name is used as it is.
 
-    Returns the design in the field's own spelling.
+    Returns the design with the name of the field that was filled.
     """
     fields = collection.fields()
     own = {each.name.casefold() for each in fields.users}
@@ -76,11 +94,12 @@ def ensure_recognisability(
         if name and not is_ours(name):
             fields.named(name)  # a misspelling should not wait for the long work
     scope = tuple(c for c in scope if not (isinstance(c, Where) and is_ours(c.field)))
-    unit = fields.named(design.unit).name if design.unit else None
-    respelt: dict[str, Any] = dict.fromkeys(parts, RECOGNISABILITY)
-    wanted, found = conditions(scope, LABELLED, INCLUDED), Recognisability.load(collection)
+    unit = field_or_participant(collection, design.unit)
+    key, wanted = _place_for(collection, unit), conditions(scope, LABELLED, INCLUDED)
+    found = earlier = Recognisability.load(collection, key)
     if not (
         found
+        and found.chance
         and not found.stale
         and (found.unit, found.asked) == (unit, features)
         and collection.count(conditions(wanted, found.provenance.where)) == collection.count(wanted)
@@ -91,8 +110,24 @@ def ensure_recognisability(
             collection, where=where, unit=unit, features=features, progress=progress
         )
         progress.check()
-        found = found.save()
+        found = replace(found, key=key).save()
+        if earlier and earlier.unit != unit:
+            text = f"These replace the values that left out each {earlier.unit or 'sketch'}."
+            found = replace(found, notes=(*found.notes, Note("caution", text)))
+    respelt: dict[str, Any] = dict.fromkeys(parts, found.field_name)
     return design._replace(**respelt), found
+
+
+def _place_for(collection: Collection, unit: str | None) -> str:
+    """The key to keep it under. Another unit's values go beside the participant's.
+
+    With no participant, the plain field belongs to the unit that it was first measured for.
+    """
+    owner = collection.participant
+    if owner is None:
+        plain = Recognisability.load(collection)
+        owner = plain.unit if plain and plain.unit in {None, *collection.fields()} else unit
+    return "" if unit == owner else f"by_{unit}" if unit else "ungrouped"
 
 
 def recognisability(
@@ -103,7 +138,7 @@ def recognisability(
     features: str | None = None,
     progress: Progress = SILENT,
 ) -> Recognisability:
-    """The calibrated probability of each sketch's label.
+    """The calibrated probability of each sketch's label, with all categories equally likely.
 
     It comes from a model that saw neither that sketch, nor a copy, nor any with the same `unit`.
     """
@@ -111,32 +146,49 @@ def recognisability(
     read = ["label", "label_source", *([unit] if unit else [])]
     provenance = collection.results.provenance(conditions(where, LABELLED, INCLUDED), read)
     dataset = Dataset.testable(collection, where).grouped_by(unit).learnable(unit)
-    model = make_model("ridge")
-    dataset.check_categories("recognisability", model)
-    features = features or default_features(collection, dataset.ids)
+    dataset.check_categories("recognisability", make_model("ridge"))
+    if not features:
+        inflated = is_in_sample(collection, dataset.ids, features_named(FAST).trained_on)
+        features = PAPER_FEATURES if inflated else FAST
     dataset = dataset.described_by(features)
     points = compact_vectors(collection, dataset.ids, features, DIMENSIONS, progress.part(0, 0.6))
     copies = find_copies(collection, dataset.ids, points, progress.part(0.6, 0.7))
-    dataset = dataset.with_copies(copies.groups(dataset.labels)).learnable(unit)
+    dataset = _judged(dataset.with_copies(copies.groups(dataset.labels)), unit)
     progress.report(0.7, "Measuring recognisability")
-    found = out_of_fold_scores(dataset, model, features, progress.part(0.7, 0.9))
-    grouped = f" grouped by {unit}" if unit else ""
+    vectors = lazy_vectors(collection, dataset.ids, features)
+    if vectors.shape[1] > _WIDEST:
+        vectors = compact_vectors(collection, dataset.ids, features, _WIDEST)
+    categories, labels = numbered(dataset.labels)
+    probability = label_probabilities(
+        vectors, labels, dataset.groups, dataset.copy_of, progress.part(0.7, 1)
+    )
     notes = dataset.noting_copies().notes
     if is_in_sample(collection, dataset.ids, features_named(features).trained_on):
-        inflated = "In-sample: these features learned these labels, so it is inflated."
-        notes += (Note("in_sample", inflated),)
-    probability = np.empty(len(dataset), np.float32)
-    for rows, _, calibrated in found.scores.calibrated(progress.part(0.9, 1)):
-        probability[rows] = calibrated[np.arange(len(rows)), found.truth[rows]]
+        text = "In-sample: these features learned these labels, so it is inflated."
+        notes += (Note("in_sample", text),)
     return Recognisability(
         collection=collection,
         provenance=provenance,
         features=features,
         method=f"Recognisability is the probability of the true label, for {dataset}"
-        f"{scope_words(where)}: ridge regression on {features} features, in"
-        f" {found.scores.folds} folds{grouped}.",
+        f"{scope_words(where)}: ridge regression on {features} features, with the categories"
+        f" weighted equally and each {unit or 'sketch'} left out in turn. Chance is"
+        f" {1 / len(categories):.2g}, and values compare only within this study.",
         notes=notes,
         unit=unit,
         asked=asked,
+        chance=1 / len(categories),
         values=Columns(dataset.ids, {RECOGNISABILITY: probability}),
     )
+
+
+def _judged(dataset: Dataset, unit: str | None) -> Dataset:
+    """Without the categories that are too small to judge."""
+    enough = is_large_enough(numbered(dataset.labels)[1], dataset.groups)
+    needed = f"{FEWEST_BY_OTHERS + 1} different sketches"
+    if unit:
+        needed = f"{FEWEST_BY_OTHERS} sketches besides those of any one {unit}"
+    if len(np.unique(dataset.labels[enough])) < 2:
+        raise dataset.error(f"recognisability needs at least two categories with {needed}")
+    small = some_of(np.unique(dataset.labels[~enough]).tolist())
+    return dataset.without(~enough, f"of categories without {needed} ({small})")

@@ -16,12 +16,21 @@ from sketchstudio.analysis.validation import (
     validate_on_split,
 )
 from sketchstudio.arrays import RowsOf
-from sketchstudio.collection import INCLUDED, LABELLED, Collection, Condition, Provenance
+from sketchstudio.collection import (
+    INCLUDED,
+    LABELLED,
+    Collection,
+    Condition,
+    Filter,
+    Provenance,
+    conditions,
+)
 from sketchstudio.collection.conditions import to_record
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
+from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import features_named, is_in_sample, lazy_vectors
 
@@ -30,9 +39,17 @@ from sketchstudio.tasks.vectors import features_named, is_in_sample, lazy_vector
 class Protocol:
     where: tuple[Condition, ...] = ()
     group: str | None = None
+    """A field, or None for no grouping. The window keeps the option here, unresolved."""
     split: str | None = None
     folds: int = 10
     seed: int = 0
+
+    @classmethod
+    def asked(
+        cls, collection: Collection, where: Filter, group: str | None, split: str | None, *rest: int
+    ) -> Self:
+        """From a task's options, in which `group` is by default the participant."""
+        return cls(conditions(where), grouping_field(collection, group, where), split, *rest)
 
     def to_record(self) -> dict[str, Any]:
         """The scope is stored as a count: so many of the provenance's first conditions."""
@@ -54,7 +71,9 @@ class Protocol:
         return json.dumps([*run, hashlib.sha256(json.dumps(choices).encode()).hexdigest()[:16]])
 
     def method(self, opening: str) -> str:
-        return f"{opening}{scope_words(self.where)}."
+        grouped = f", grouped by {self.group}" if self.group else ""
+        seed = f", with seed {self.seed}" if self.seed and not self.split else ""
+        return f"{opening}{grouped}{seed}{scope_words(self.where)}."
 
 
 def prepare(
@@ -124,7 +143,7 @@ class Experiment:
             )
 
     def _prepare_folds(self, dataset: Dataset, progress: Progress) -> str:
-        group, seed = self.protocol.group, self.protocol.seed
+        group = self.protocol.group
         dataset = dataset.grouped_by(group).learnable(group)
         vectors = lazy_vectors(
             dataset.collection, dataset.ids, self.features, progress.part(0, 0.9)
@@ -139,12 +158,7 @@ class Experiment:
         self.copies = tested.copies
         self.tested, self._test_data = tested, tested.pool(vectors)
         folds = min(self.protocol.folds, len(np.unique(tested.groups)))
-        words = [f"Stratified {folds}-fold cross-validation on {tested}"]
-        if group:
-            words.append(f"grouped by {group}")
-        if seed:
-            words.append(f"with seed {seed}")
-        return ", ".join(words)
+        return f"Stratified {folds}-fold cross-validation on {tested}"
 
     def _prepare_split(self, dataset: Dataset, split: str, most: int, progress: Progress) -> str:
         group = self.protocol.group
@@ -161,7 +175,8 @@ class Experiment:
             leaked, f"of the training side that a test sketch copies{shared}"
         )
         if len(np.unique(train.labels)) < 2:
-            raise train.error("the training side needs at least two categories")
+            remedy = f", from other values of {group} or else with no grouping" if group else ""
+            raise train.error(f"the training side needs at least two categories{remedy}")
         if len(train) > TRAINING_SAMPLE:
             sampled = f"Training accuracy is on {TRAINING_SAMPLE:,} sketches."
             train = train.noting(Note("assumed", sampled))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from sketchstudio.analysis.copies import merged
 from sketchstudio.analysis.evaluation import Evaluation, FoldReport
 from sketchstudio.analysis.significance import paired_difference
-from sketchstudio.arrays import Ints, Mask
+from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Collection, Columns, Ids
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS
@@ -38,6 +39,7 @@ class Run(Kept):
     """A name in the catalogue, a trained model's name, a class's name, or a field of guesses."""
     title: str
     ids: Ints
+    """A sketch that several people guessed comes once for each."""
     evaluation: Evaluation
     settings: dict[str, Any] = field(default_factory=dict)
     """Those that differ from the model's defaults."""
@@ -71,7 +73,8 @@ class Run(Kept):
                 "calibration_error": result.calibration_error,
                 "seconds": round(result.seconds, 3),
                 "folds": result.folds,
-                "sketches": len(self.ids),
+                "sketches": self.sketches,
+                "guesses": len(self.ids),
                 "copies": self.copies,
                 "in_sample": self.in_sample,
                 "stale": self.stale,
@@ -80,7 +83,7 @@ class Run(Kept):
 
     def columns(self) -> Columns | None:
         result = self.evaluation
-        if self.in_sample or not result.is_complete:
+        if self.in_sample or not result.is_complete or self.sketches < len(self.ids):
             return None
         values = {"prediction": result.categories[result.guesses[:, 0]], "correct": result.right}
         if not np.isnan(result.confidence).all():
@@ -116,6 +119,17 @@ class Run(Kept):
         record["reports"] = tuple(built(FoldReport, each) for each in record["reports"])
         return built(cls, record | {"evaluation": built(Evaluation, record)})
 
+    @cached_property
+    def sketches(self) -> int:
+        return len(np.unique(self.ids))
+
+    def by_sketch(self) -> tuple[Ints, Ints, Floats]:
+        """Each tested sketch's id, its first row, and the share of its guesses that were right."""
+        rows = np.flatnonzero(self.evaluation.tested)
+        ids, first, place = np.unique(self.ids[rows], return_index=True, return_inverse=True)
+        shares = np.bincount(place, self.evaluation.right[rows]) / np.bincount(place)
+        return ids, rows[first], shares
+
     @property
     def tested_by(self) -> Protocol | None:
         return Protocol.from_record(self.protocol, self.provenance) if self.protocol else None
@@ -142,9 +156,9 @@ class Run(Kept):
     def mistake_captions(self, ids: Ids) -> list[str]:
         """Such as "cup → mug 71%", or "cup 93%" where it was right; "" if it was not tested."""
         result = self.evaluation
-        rows = dict(
-            zip(self.ids[result.tested].tolist(), np.flatnonzero(result.tested), strict=True)
-        )
+        right_first = np.argsort(~result.right, kind="stable")  # so that a wrong guess is shown
+        tested = right_first[result.tested[right_first]]
+        rows = dict(zip(self.ids[tested].tolist(), tested, strict=True))
 
         def caption(row: int) -> str:
             truth, guess = result.categories[[result.truth[row], result.guesses[row, 0]]]
@@ -170,7 +184,8 @@ class Run(Kept):
 
     def _most_confident_first(self, chosen: Mask) -> Ints:
         chosen = chosen & self.evaluation.tested
-        return self.ids[chosen][np.argsort(-self.evaluation.confidence[chosen], kind="stable")]
+        ids = self.ids[chosen][np.argsort(-self.evaluation.confidence[chosen], kind="stable")]
+        return np.asarray(ids[np.sort(np.unique(ids, return_index=True)[1])])
 
 
 class Runs(list[Run], Result):
@@ -233,27 +248,42 @@ class PairedTest(Result):
 def compare_runs(first: Run, second: Run) -> PairedTest:
     """Test whether two runs differ in accuracy, on the sketches that both were tested on."""
     a, b = first.evaluation, second.evaluation
-    ids, i, j = np.intersect1d(first.ids, second.ids, return_indices=True)
-    alike = a.tested[i] & b.tested[j] & (a.categories[a.truth[i]] == b.categories[b.truth[j]])
+    (a_ids, a_rows, a_right), (b_ids, b_rows, b_right) = first.by_sketch(), second.by_sketch()
+    ids, i, j = np.intersect1d(a_ids, b_ids, return_indices=True)
+    alike = a.categories[a.truth[a_rows[i]]] == b.categories[b.truth[b_rows[j]]]
     if not alike.any():
         raise StudioError(f"{first.title} and {second.title} tested none of the same sketches")
     ids, i, j = ids[alike], i[alike], j[alike]
-    test = paired_difference(a.right[i], b.right[j], merged(a.groups[i], b.groups[j]))
-    only = ids[a.right[i] & ~b.right[j]], ids[b.right[j] & ~a.right[i]]
+    groups = merged(a.groups[a_rows[i]], b.groups[b_rows[j]])
+    test = paired_difference(a_right[i], b_right[j], groups)
+    mostly_a, mostly_b = a_right[i] > 0.5, b_right[j] > 0.5
+    only = ids[mostly_a & ~mostly_b], ids[mostly_b & ~mostly_a]
     return PairedTest(first.model, second.model, len(ids), *test, *only)
 
 
 @task()
 def saved_runs(collection: Collection) -> Runs:
     """Give the runs that are stored with a collection, oldest first. Each says if it is `stale`."""
-    return Runs(Run.load_all(collection))
+    runs, participant = Run.load_all(collection), collection.participant
+    ungrouped = Note("caution", f"Not grouped by {participant}, so it may not hold for new people.")
+    return Runs(
+        replace(run, notes=(*run.notes, ungrouped))
+        if participant and not (run.protocol or {}).get("group")
+        else run
+        for run in runs
+    )
 
 
 def latest_choices(collection: Collection) -> tuple[Protocol, str] | None:
-    """The protocol, less its scope, and the features of the last comparison."""
+    """The last comparison's features, and its protocol less its scope, as options.
+
+    Grouping that was turned off comes back as the default, which is the participant.
+    """
     for key, saved in reversed(collection.results.listed(Run.kind).items()):
         if saved.summary.get("from_catalogue", True) and (run := Run.load(collection, key)):
-            return replace(run.tested_by or Protocol(), where=()), run.features
+            protocol = run.tested_by or Protocol()
+            asked = run.call.options.get("group") if run.call else protocol.group
+            return replace(protocol, where=(), group=asked or None), run.features
     return None
 
 

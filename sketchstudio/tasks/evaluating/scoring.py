@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, is_classifier
 
 from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
 from sketchstudio.arrays import Labels
-from sketchstudio.collection import Collection, Filter, conditions
+from sketchstudio.collection import Among, Collection, Filter
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.base import Classifier
@@ -23,6 +23,7 @@ from sketchstudio.models.catalogue import (
     make_model,
 )
 from sketchstudio.models.external import ExternalClassifier
+from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Experiment, Protocol, prepare
@@ -72,7 +73,7 @@ def evaluate(
     predictions: fields of guesses to score, made by any model or person.
     where: which sketches.
     folds, seed: how many folds, and which deal of them.
-    group: a field whose equal values share a fold.
+    group: a field whose equal values share a fold: by default the participant, or "" for none.
     split: a field of `train` and `test`, in place of folds.
     among_labels: a trained model chooses only among the scope's categories.
     settings: parameters for every model that has them, as in {"k": 3}, or by model, as in
@@ -80,7 +81,7 @@ def evaluate(
     progress: is also given each run after every fold.
     """
     features = features_option(collection, features, where) or PAPER_FEATURES
-    protocol = Protocol(conditions(where), group, split, int(folds), int(seed))
+    protocol = Protocol.asked(collection, where, group, split, int(folds), int(seed))
     guessed = [predictions] if isinstance(predictions, str) else predictions
     if models is None:
         models = () if guessed else PAPER_MODELS
@@ -123,13 +124,15 @@ def evaluate_model(
     model: a shipped model's name, or a model file.
     where, group, split, among_labels: as for `evaluate`.
     """
-    recogniser, protocol = load_recogniser(str(model)), Protocol(conditions(where), group, split)
+    recogniser = load_recogniser(str(model))
+    protocol = Protocol.asked(collection, where, group, split)
     provenance, dataset = protocol.provenance(collection), _test_side(collection, protocol)
     known = list(recogniser.knows(set(dataset.labels.tolist())))
     recogniser = recogniser.among(known) if among_labels else recogniser.spelled_like(known)
     seen = seen_by(recogniser, collection, dataset.ids, progress.part(0, 0.2))
     if not seen.all():
         dataset = dataset.without(seen, "that the model or its features learned from")
+        dataset = _by_strangers(dataset, recogniser, protocol.group)
     dataset = dataset.with_copies_grouped(None, progress)
     categories = np.array(recogniser.categories)
     opening = f"Tested as it is, choosing among {count(len(categories), 'category')}, on {dataset}"
@@ -171,17 +174,26 @@ def evaluate_predictions(
 ) -> Run:
     """Score a field of guesses, made by any model or person, against the labels.
 
-    field: holds a category for each sketch.
+    field: holds a category for each sketch, or is a question, of which every answer is scored.
     where, group, split: as for `evaluate`.
     """
-    field = collection.fields().named(field).name
-    protocol = Protocol(conditions(where), group, split)
-    provenance, dataset = protocol.provenance(collection, field), _test_side(collection, protocol)
+    target = collection.fields().named(field)
+    field, protocol = target.name, Protocol.asked(collection, where, group, split)
+    about_raters = (f"{field}.raters", f"{field}.share_correct") if target.question else ()
+    read = [field, *(name for name in about_raters if name in collection.fields())]
+    provenance, dataset = protocol.provenance(collection, *read), _test_side(collection, protocol)
     guessed = dataset.texts(field)
     if (blank := guessed == "").all():
         raise dataset.error(f"{field} is blank for every labelled sketch")
     dataset = dataset.without(blank, f"with a blank {field}").with_copies_grouped(None, progress)
-    guessed = _spelled_like(dataset.labels, guessed[~blank])
+    guessed, copies = guessed[~blank], dataset.copies
+    opening = f"Compared {field} with the labels of {dataset}"
+    if target.question:
+        answers = collection.ratings.to(field, Among(dataset.ids))
+        dataset = dataset.take(np.searchsorted(dataset.ids, [each.id for each in answers]))
+        guessed = np.array([str(each.answer).strip() for each in answers])
+        opening += f", scoring each of {count(len(answers), 'guess')}"
+    guessed = _spelled_like(dataset.labels, guessed)
     if not np.isin(guessed, dataset.labels).any():
         raise dataset.error(f"no value of {field} is a label: it has values such as {guessed[0]}")
     run = Run(
@@ -191,11 +203,11 @@ def evaluate_predictions(
         name=field,
         model=field,
         title=f"The guesses in {field}",
-        method=protocol.method(f"Compared {field} with the labels of {dataset}"),
+        method=protocol.method(opening),
         notes=dataset.notes,
         ids=dataset.ids,
         evaluation=evaluation_of_guesses(dataset.labels, guessed[:, None], dataset.groups),
-        copies=dataset.copies,
+        copies=copies,
         protocol=protocol.to_record(),
     ).save()
     progress.publish(run)
@@ -285,6 +297,20 @@ def _test_side(collection: Collection, protocol: Protocol) -> Dataset:
         only = f"Only those whose {protocol.split} is test were scored."
         dataset = dataset.noting(Note("assumed", only))
     return dataset.grouped_by(protocol.group)
+
+
+def _by_strangers(dataset: Dataset, recogniser: Recogniser, group: str | None) -> Dataset:
+    """Without the participants whose other sketches the model learned, unless that is everyone."""
+    if group is None or not len(recogniser.seen):
+        return dataset
+    collection, ids = dataset.collection, dataset.collection.ids()
+    learned = ids[np.isin(short_digests(collection.digests(ids)), recogniser.seen)]
+    met = set(collection.values(group, learned)) - {None}
+    is_met = np.array([value in met for value in collection.values(group, dataset.ids)])
+    if not is_met.all():
+        return dataset.without(is_met, f"with a {group} that the model learned from")
+    text = f"The model learned from every {group} here, so it will score lower on new ones."
+    return dataset.noting(Note("caution", text))
 
 
 def _spelled_like(labels: Labels, names: Labels) -> Labels:

@@ -16,6 +16,7 @@ from sketchstudio.tasks.exporting import as_exported
 from sketchstudio.tasks.importing.moved_files import Follower
 from sketchstudio.tasks.importing.remembered import remember_options, remembered_options
 from sketchstudio.tasks.importing.rereading import as_first_read
+from sketchstudio.tasks.participants import proposal_notes
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.wording import count
 
@@ -46,6 +47,8 @@ class ImportReport(Result):
     remarks: list[Notice] = field(default_factory=list)
     """What was mended, guessed or left out. Each list stops at `MOST_PROBLEMS_KEPT`."""
     are_unlabelled: bool = False
+    proposed: Sequence[Note] = ()
+    """Which field was taken as the participant."""
 
     @property
     def notes(self) -> list[Note]:  # type: ignore[override]
@@ -56,6 +59,7 @@ class ImportReport(Result):
         )
         return [
             *[unlabelled] * self.are_unlabelled,
+            *self.proposed,
             *_as_notes("assumed", "", self.remarks, self.noted),
             *_as_notes("left_out", "Skipped ", self.skipped_files, self.skipped),
             *(Note("problem", str(each)) for each in self.problems),
@@ -144,6 +148,7 @@ def import_sources(
         )
     try:
         import_entries(collection, found, progress, report)
+        report.proposed = proposal_notes(collection) if report.added else ()
         if report.added and label is None:
             report.are_unlabelled = not collection.overview().categories
         return report

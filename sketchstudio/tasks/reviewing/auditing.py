@@ -23,6 +23,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, left_out
 from sketchstudio.tasks.evaluating import out_of_fold_scores
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept, built
+from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
@@ -109,6 +110,7 @@ def audit(
     features: FeaturesOption = None,
     *,
     where: Filter = None,
+    group: str | None = None,
     progress: Progress = SILENT,
 ) -> Audit:
     """Look for wrong labels, duplicates and outliers, and save the findings. No sketch is changed.
@@ -116,11 +118,13 @@ def audit(
     features: a feature set's name, or your own vectors; by default the best that has not learned
         these sketches.
     where: which sketches. Excluded ones are never checked.
+    group: a label is judged by sketches with other values of this field: by default the
+        participant, or "" for none.
     """
-    scope = conditions(where, INCLUDED)
+    scope, group = conditions(where, INCLUDED), grouping_field(collection, group, where)
     found = Audit(
         collection=collection,
-        provenance=collection.results.provenance(scope, ["label"]),
+        provenance=collection.results.provenance(scope, ["label", *filter(None, [group])]),
         name="audit",
     )
     everything, dataset = collection.ids(scope), Dataset.labelled(collection, where)
@@ -130,11 +134,11 @@ def audit(
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         return replace(found, method="There are no sketches to audit.")
-    dataset = dataset.take(np.isin(dataset.ids, ids))
+    dataset = dataset.grouped_by(group).take(np.isin(dataset.ids, ids))
     points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.35))
     typical = _most_typical(dataset, ids, points)
     flags, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.35, 0.7))
-    doubts, notes, guesses = _check_labels(dataset, features, progress.part(0.7, 1))
+    doubts, notes, guesses = _check_labels(dataset, features, group, progress.part(0.7, 1))
 
     if unchecked:
         text = (
@@ -205,19 +209,21 @@ def _check_drawings(
 
 
 def _check_labels(
-    dataset: Dataset, features: str, progress: Progress
+    dataset: Dataset, features: str, group: str | None, progress: Progress
 ) -> tuple[list[_Flag], list[Note], Columns | None]:
     """The doubts, how they were found, and the guesses if those are fit to keep."""
     names, targets = numbered(dataset.labels)
     usable = learnable(targets, dataset.groups)
     dataset, sizes = dataset.take(usable), np.bincount(targets[usable], minlength=len(names))
     if (categories := np.count_nonzero(sizes)) < 2:
-        return [], [Note("left_out", f"{_UNCHECKED}: that needs two categories of two.")], None
+        each = f"with two values of {group} each" if group else "of two"
+        return [], [Note("left_out", f"{_UNCHECKED}: that needs two categories {each}.")], None
     if categories > MAX_CATEGORIES:
         too_many = f"{_UNCHECKED}: there are over {MAX_CATEGORIES:,} categories."
         return [], [Note("left_out", too_many)], None
     small = names[sizes < checks.FEWEST_JUDGED].tolist()
-    too_few = [Note("left_out", f"Too few sketches to check the labels of: {some_of(small)}.")]
+    few = f"sketches, or values of {group}," if group else "sketches"
+    too_few = [Note("left_out", f"Too few {few} to check the labels of: {some_of(small)}.")]
     if len(small) == len(names):
         return [], too_few, None
 
@@ -240,7 +246,8 @@ def _check_labels(
             doubts.append(_Flag(int(dataset.ids[i]), "label", doubt, label, better))
 
     judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
-    notes = [Note("assumed", f"Labels were checked by out-of-fold {judges}.")]
+    grouped = f", grouped by {group}" if group else ""
+    notes = [Note("assumed", f"Labels were checked by out-of-fold {judges}{grouped}.")]
     notes += [*dataset.noting_copies().notes, *(too_few if small else ())]
     if is_in_sample(dataset.collection, dataset.ids, features_named(features).trained_on):
         hidden = "In-sample: these features learned these labels, so they hide mistakes."

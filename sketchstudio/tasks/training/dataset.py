@@ -8,7 +8,7 @@ import numpy as np
 from sketchstudio.analysis.copies import merged
 from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Ints, Labels, Mask, Rows
-from sketchstudio.collection import Collection, Filter, Where, conditions
+from sketchstudio.collection import INCLUDED, Collection, Condition, Filter, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import cell_text
 from sketchstudio.models.base import MAX_CATEGORIES, Classifier
@@ -45,10 +45,25 @@ class Dataset:
 
     @classmethod
     def testable(cls, collection: Collection, where: Filter = None) -> Self:
-        """The labelled sketches, less those a model labelled: agreeing with it proves nothing."""
-        dataset = cls.labelled(collection, where)
-        accepted = np.isin(dataset.ids, collection.ids(conditions(where, _FROM_MODEL)))
-        return dataset.without(accepted, "with a label accepted from a model")
+        """The sketches with the labels that people gave: agreeing with a model proves nothing.
+
+        One that a model relabelled has its earlier label, or the hard cases would leave the test.
+        """
+        earlier = collection.labels_before_models()
+        restored = _still_in_scope(collection, earlier, conditions(where))
+        ids, labels = collection.labelled(conditions(where, Where("label_source", "!=", "model")))
+        ids = np.append(ids, np.array(restored, np.int64))
+        labels = np.append(labels, np.array([earlier[each] for each in restored], object))
+        order, rows = np.argsort(ids), np.arange(len(ids))
+        dataset = cls(collection, ids[order], labels[order].astype(str), rows, rows)
+        if restored:
+            what = count(len(restored), "sketch")
+            text = f"Judged by the label from before a model's was accepted: {what}."
+            dataset = dataset.noting(Note("assumed", text, len(restored)))
+        accepted = collection.ids(conditions(where, _FROM_MODEL, INCLUDED))
+        if untested := len(np.setdiff1d(accepted, list(earlier))):
+            dataset = dataset.noting(left_out(untested, "with a label accepted from a model"))
+        return dataset
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -156,7 +171,8 @@ class Dataset:
         usable = learnable(self.labels, self.groups)
         if len(np.unique(self.labels[usable])) < 2:
             needed = f"two values of {group}" if group else "two different labelled sketches"
-            raise self.error(f"this needs at least two categories with {needed} each")
+            remedy = ", or else no grouping" if group else ""
+            raise self.error(f"this needs at least two categories with {needed} each{remedy}")
         if usable.all():
             return self
         lone = some_of(np.unique(self.labels[~usable]).tolist())
@@ -181,6 +197,19 @@ class Dataset:
 
     def error(self, problem: str) -> StudioError:
         return StudioError(" ".join([f"{self.collection.path.name}: {problem}.", *self.notes]))
+
+
+def _still_in_scope(
+    collection: Collection, labels: dict[int, str], scope: tuple[Condition, ...]
+) -> list[int]:
+    """Which of these sketches that a model labelled would be in the scope with these labels."""
+    if not labels:
+        return []
+    of_label = [c for c in scope if isinstance(c, Where) and c.field.casefold() == "label"]
+    others = [each for each in scope if each not in of_label]
+    wanted = collection.overview(of_label).categories if of_label else set(labels.values())
+    ids = collection.ids(conditions(others, _FROM_MODEL, INCLUDED)).tolist()
+    return [each for each in ids if labels.get(each) in wanted]
 
 
 def scope_words(where: Filter) -> str:

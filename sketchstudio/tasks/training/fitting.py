@@ -13,6 +13,7 @@ from sketchstudio.models.catalogue import MODELS, make_model
 from sketchstudio.models.model_file import read_header, save_model
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
 from sketchstudio.tasks.training.library import own_path
@@ -34,6 +35,8 @@ def train(
 ) -> Recogniser:
     """Train a recogniser on the labelled sketches that are not excluded.
 
+    What it holds out to calibrate and tune itself is whole participants.
+
     model: the name of a kind of model.
     features: a feature set's name; by default the best that has not learned these sketches.
     where: which sketches.
@@ -47,6 +50,7 @@ def train(
         raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
     classifier, where = make_model(model, settings), conditions(where)
     dataset = Dataset.labelled(collection, where)
+    dataset = dataset.grouped_by(grouping_field(collection, None, where))
     dataset.check_categories(model, classifier)
     dataset = dataset.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))
     if len(np.unique(dataset.labels)) < 2:

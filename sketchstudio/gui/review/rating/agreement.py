@@ -48,7 +48,7 @@ class AgreementPanel(AnalysisView):
         levels = {level: level.capitalize() for level in reversed(LEVELS)}
         self.level = Choice("Level of measurement", levels, self.refresh)
         self._score = button("Score against the labels", self._evaluate)
-        self._score.setToolTip("The commonest guesses, with a confusion matrix, in Models")
+        self._score.setToolTip("Every guess, with a confusion matrix, in Models")
         self.raters = Table("Raters", _RATERS)
         self.grid = SketchGrid(session, "Most disagreed on", 116)
         self.grid.hint = "The raters agree on every sketch"

@@ -1,0 +1,37 @@
+"""The headings that studies give a column, for the roles that more than one reader looks for.
+
+Each list has the most telling first. Its patterns match a heading without case or punctuation.
+"""
+
+import re
+from collections.abc import Sequence
+
+NUMBERED = r"(id|ids|uuid|num|number|no|nr|index|idx|code|count|counter|order)"
+_KNOWN_BY = r"((public|private|external|anon)?(p?id|uuid|code|key|name)|num|number|no|nr|idx)"
+_OF_THE_STUDY = r"(anon|anonymous|anonymi[sz]ed|hashed|unique|study|mturk|prolific|sona)?"
+
+PARTICIPANT = (
+    rf"{_OF_THE_STUDY}(participant|subject|subj|sub|sbj|ppt|pp|respondent){_KNOWN_BY}?",
+    rf"{_OF_THE_STUDY}pid|sid|ppn|partid|(vp|vpn|proband)(id|nr|code)?|prolific(id)?|sonaid",
+    rf"(drawer|sketcher|artist|writer|author|drawnby){_KNOWN_BY}?",
+    rf"(child|kid|student|pupil|patient|person|volunteer){_KNOWN_BY}?",
+    rf"{_OF_THE_STUDY}(worker|user|player){_KNOWN_BY}?",
+)
+"""A person."""
+RESPONSE = (r"(response|record|study|assignment|submission)(id|uuid)",)
+"""A person's row in a survey tool such as Qualtrics or REDCap, or else any row."""
+SITTING = (rf"(game|dyad|pair){_KNOWN_BY}?", rf"(session|sess){_KNOWN_BY}?|run(id|uuid)")
+"""One sitting of a person or a pair, or else which of everyone's few sittings it was."""
+
+
+def words_of(heading: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+
+
+def matching(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
+    """The columns with such a heading, whatever its case and punctuation."""
+    bare = ["".join(words_of(heading)) for heading in header]
+    found = (
+        i for pattern in patterns for i, text in enumerate(bare) if re.fullmatch(pattern, text)
+    )
+    return list(dict.fromkeys(found))
