@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from sketchstudio.arrays import Ints
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Collection
+from sketchstudio.progress import Progress
 from sketchstudio.session.session import Change, Session
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.exploring import Index, build_index, index_if_quick
+from sketchstudio.tasks.exploring import Index, build_index, index_if_quick, likeness_features
 
 _RESULTS = 200
 Then = Callable[[], object]
+Ranked = tuple[Ints, Floats]
+"""Ids and their cosines, most similar first."""
 
 
 class Finder:
@@ -22,6 +25,7 @@ class Finder:
         self._version = 0
         self._then: Then | None = None
         self._index_job, self._find_job = session.job_slot(), session.job_slot()
+        self._features_job = session.job_slot()
         session.opened.connect(self._forget)
         session.data_changed.connect(self._forget_if_changed)
 
@@ -58,7 +62,7 @@ class Finder:
         scope, version = self._session.scope, self._version
         where = scope.replacing(scope.picked, None).conditions
 
-        def matches(index: Index, collection: Collection) -> tuple[Ints, str]:
+        def matches(index: Index, collection: Collection) -> tuple[Ranked, str]:
             some = index.within(collection.ids(where)) if where else index
             return some.matching(words, _RESULTS), f"Best matches for “{words}”, among {some.scope}"
 
@@ -74,10 +78,15 @@ class Finder:
                 "Reading with SigLIP 2", lambda c, p: build_index(c, "siglip", p), search
             )
 
-    def _browse(self, search: Callable[[Collection], tuple[Ints, str]]) -> None:
-        """`search` gives the ids and their title."""
-        show = self._session.browse
-        self._find_job.run(lambda c, _: search(c), lambda found: show(*found))
+    def _browse(self, search: Callable[[Collection], tuple[Ranked, str]]) -> None:
+        """`search` gives the sketches and their title."""
+
+        def find(collection: Collection, _: Progress) -> tuple[Ints, str, dict[int, str]]:
+            ranked, title = search(collection)
+            return ranked[0], title, scored_captions(collection, ranked)
+
+        browse = self._session.browse
+        self._find_job.run(find, lambda found: browse(found[0], found[1], captions=found[2]))
 
     def _build(self) -> None:
         version = self._version
@@ -105,3 +114,16 @@ class Finder:
     def _forget_if_changed(self, change: Change) -> None:
         if change.resized or change.recropped:
             self._forget()
+        elif self.index:
+            self._features_job.run(lambda c, _: likeness_features(c), self._follow_map)
+
+    def _follow_map(self, features: str) -> None:
+        if self.index and self.index.features != features:
+            self.index = None
+
+
+def scored_captions(collection: Collection, ranked: Ranked) -> dict[int, str]:
+    """Each sketch's label and cosine, by id."""
+    ids, cosines = ranked
+    rows = zip(ids.tolist(), collection.values("label", ids), cosines.tolist(), strict=True)
+    return {each: f"{label or ''} {cosine:.2f}".strip() for each, label, cosine in rows}

@@ -17,7 +17,7 @@ from sketchstudio.tasks.vectors import leakage, vectors
 
 
 def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collection):
-    like = build_index(collection, "hog-bof").like(draw("mug", "round", 99), 5)
+    like, _ = build_index(collection, "hog-bof").like(draw("mug", "round", 99), 5)
     assert set(collection.values("label", like)) == {"mug"}
     found = similar(collection, "mug/round-1", 5, "hog-bof")
     assert sorted(found.names) == [f"mug/round-{n}" for n in range(2, 7)]
@@ -38,6 +38,15 @@ def test_the_map_puts_like_with_like_and_its_positions_are_fields(collection):
     collection.edit.remove([1])
     assert saved_map(collection).stale
     assert saved_map(collection).positions == pytest.approx(layout.positions[1:])
+
+
+def test_similar_sketches_use_the_maps_vectors_unless_those_cannot_describe_a_drawing(collection):
+    usual = build_index(collection).features
+    make_map(collection, "layout")
+    assert "by layout features" in similar(collection, "mug/round-1").details
+    assert index_if_quick(collection).features == "layout"
+    make_map(collection, np.random.default_rng(0).normal(size=(48, 4)))
+    assert build_index(collection).features == usual
 
 
 def test_vectors_are_in_the_tables_order(collection, entries):

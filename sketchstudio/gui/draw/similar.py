@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
 from sketchstudio.gui.widgets.grid import SketchStrip
@@ -9,7 +10,7 @@ from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.models.recogniser import Recognition
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.session.finder import Finder
+from sketchstudio.session.finder import Finder, scored_captions
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.styles import NamedStyle, nearest_style
 from sketchstudio.wording import count
@@ -80,11 +81,19 @@ class SimilarPanel(QWidget):
             return
         sketch, index = self._sketch, self._session.shared(Finder).index
         self._index.hide()
-        if sketch and index:
-            self.similar.hint = "The collection is empty"
-            self._similar_job.run(
-                lambda *_: index.like(sketch, _MOST_SIMILAR), self.similar.show_ids
-            )
+        if sketch is None or index is None:
+            return
+
+        def find(collection: Collection, _: Progress) -> tuple[Ints, dict[int, str]]:
+            ranked = index.like(sketch, _MOST_SIMILAR)
+            return ranked[0], scored_captions(collection, ranked)
+
+        def show(found: tuple[Ints, dict[int, str]]) -> None:
+            self.similar.caption_with("label", found[1])
+            self.similar.show_ids(found[0])
+
+        self.similar.hint = "The collection is empty"
+        self._similar_job.run(find, show)
 
     def _offer_index(self) -> None:
         self._index.setText(f"Index {count(self._session.overview.sketches, 'sketch')}")

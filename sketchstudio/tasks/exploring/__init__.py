@@ -5,6 +5,7 @@ from sketchstudio.tasks.exploring.neighbours import (
     Index,
     build_index,
     index_if_quick,
+    likeness_features,
     search,
     similar,
 )
@@ -14,6 +15,7 @@ __all__ = [
     "SketchMap",
     "build_index",
     "index_if_quick",
+    "likeness_features",
     "make_map",
     "saved_map",
     "search",

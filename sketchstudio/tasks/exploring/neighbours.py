@@ -16,6 +16,7 @@ from sketchstudio.features.semantic import embed_words
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.tasks.exploring.mapping import SketchMap
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.vectors import (
     FAST,
@@ -23,6 +24,7 @@ from sketchstudio.tasks.vectors import (
     StoredVectors,
     features_option,
     has_vector,
+    is_own,
     lazy_vectors,
     learned_features,
     transform,
@@ -53,12 +55,12 @@ class Index:
     def within(self, ids: Ints) -> Self:
         return replace(self, searched=np.flatnonzero(np.isin(self.ids, ids)))
 
-    def like(self, sketch: Sketch, most: int) -> Ints:
-        return self.nearest(transform(self.features, [sketch])[0], most)[0]
+    def like(self, sketch: Sketch, most: int) -> tuple[Ints, Floats]:
+        return self.nearest(transform(self.features, [sketch])[0], most)
 
-    def matching(self, words: str, most: int) -> Ints:
+    def matching(self, words: str, most: int) -> tuple[Ints, Floats]:
         """Needs an index of `siglip` features."""
-        return self.nearest(embed_words([words])[0], most)[0]
+        return self.nearest(embed_words([words])[0], most)
 
     def nearest(self, vector: Floats, most: int) -> tuple[Ints, Floats]:
         """Ids and cosines, most similar first."""
@@ -106,10 +108,10 @@ def similar(
 
     name: the name or id of a sketch in the collection, which is not listed itself, or any drawing.
     top: how many to list.
-    features: a feature set's name, or your own vectors.
+    features: a feature set's name, or your own vectors. By default the map's.
     where: which sketches to search.
     """
-    features = features_option(collection, features, where) or learned_features(collection)
+    features = features_option(collection, features, where) or likeness_features(collection)
     if isinstance(name, Sketch | Entry):
         own, vectors = [], transform(features, [name.sketch if isinstance(name, Entry) else name])
     else:
@@ -152,6 +154,13 @@ def _nearest(collection: Collection, index: Index, vector: Floats, top: int) -> 
     )
 
 
+def likeness_features(collection: Collection) -> str:
+    """The map's features, so that neighbours agree with it, if they can describe any drawing."""
+    saved = collection.results.listed(SketchMap.kind).get("")
+    features = saved.summary.get("features") if saved else None
+    return features if features and not is_own(features) else learned_features(collection)
+
+
 def build_index(
     collection: Collection,
     features: str | Path | None = None,
@@ -160,7 +169,7 @@ def build_index(
     where: Filter = None,
 ) -> Index:
     """Index the scope's sketches. Only those with no stored vector have to be described."""
-    features, ids = str(features or learned_features(collection)), np.sort(collection.ids(where))
+    features, ids = str(features or likeness_features(collection)), np.sort(collection.ids(where))
     ids = ids[has_vector(collection, ids, features)]
     vectors = lazy_vectors(collection, ids, features, progress.part(0, 0.9))
     return _index(features, ids, vectors, progress.part(0.9, 1))
@@ -168,7 +177,7 @@ def build_index(
 
 def index_if_quick(collection: Collection, progress: Progress = SILENT) -> Index | None:
     """An index that takes seconds at most; a longer wait is the user's to ask for."""
-    features, ids = learned_features(collection), collection.ids()
+    features, ids = likeness_features(collection), collection.ids()
     vectors = StoredVectors(collection, ids, features)
     if vectors.missing > (_QUICK_IF_FAST if features == FAST else _QUICK_TO_DESCRIBE):
         return None
