@@ -2,9 +2,17 @@
 
 from pathlib import Path
 
+from sketchstudio.advice import Advice
+
 
 class StudioError(Exception):
     """Something the user can put right. The message names the thing and the cause."""
+
+    def __init__(self, message: str = "", *, advice: Advice | None = None) -> None:
+        super().__init__(message)
+        self.advice = advice
+        if advice:
+            self.add_note(str(advice))  # which a traceback prints, and `str` does not
 
 
 class BadSketchError(StudioError):

@@ -6,6 +6,7 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
+from sketchstudio.advice import Advice, advised
 from sketchstudio.version import __version__
 from sketchstudio.wording import count
 
@@ -24,14 +25,18 @@ class Note(str):
     kind: `left_out`, `assumed` (how the input was understood), `caution`, `in_sample`, `stale`,
         or `problem` (a part of the work that failed).
     sketches: how many it concerns, or None.
+    advice: the options that it suggests, or None.
     """
 
     kind: NoteKind
     sketches: int | None
+    advice: Advice | None
 
-    def __new__(cls, kind: NoteKind, text: str, sketches: int | None = None) -> Self:
+    def __new__(
+        cls, kind: NoteKind, text: str, sketches: int | None = None, advice: Advice | None = None
+    ) -> Self:
         note = super().__new__(cls, text)
-        note.kind, note.sketches = kind, sketches
+        note.kind, note.sketches, note.advice = kind, sketches, advice
         return note
 
     @property
@@ -39,10 +44,10 @@ class Note(str):
         return self.kind, str(self), self.sketches
 
     def __reduce__(self) -> Any:
-        return Note, self.parts
+        return Note, (*self.parts, self.advice)
 
     def __repr__(self) -> str:
-        return f"Note{self.parts!r}"
+        return f"Note{(self.kind, advised(self), self.sketches)!r}"
 
 
 class Call(NamedTuple):
@@ -115,7 +120,7 @@ class Result:
         rows = list(islice(self._displayed(), _ROWS_DISPLAYED + 1))
         table = _frame(rows[:_ROWS_DISPLAYED]).map(_brief).to_html(index=False) if rows else ""
         more = ["Only the first rows are shown: see to_frame()."] * (len(rows) > _ROWS_DISPLAYED)
-        below = [*more, *self.notes[:_ROWS_DISPLAYED]]
+        below = [*more, *map(advised, self.notes[:_ROWS_DISPLAYED])]
         small = "".join(f"<div><small>{escape(line)}</small></div>" for line in below)
         return f"<p><b>{escape(str(self))}</b></p>{table}{small}"
 

@@ -10,6 +10,7 @@ import typer
 from rich import progress as bars
 from rich.console import Console
 
+from sketchstudio.advice import advised
 from sketchstudio.progress import Progress
 from sketchstudio.result import Record, Result
 
@@ -45,7 +46,7 @@ def emit(as_json: bool, record: dict[str, Any], text: str) -> None:
 
 
 def to_stderr(text: object) -> None:
-    print(text, file=sys.stderr)
+    print(advised(text, as_flags=True), file=sys.stderr)
 
 
 def fail_on(problems: Sequence[object]) -> None:

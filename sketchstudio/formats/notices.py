@@ -4,10 +4,11 @@ import lzma
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from zipfile import BadZipFile
 
+from sketchstudio.advice import Advice
 from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.sketch import Entry
 
@@ -23,6 +24,7 @@ class Notice:
 
     name: str
     reason: str
+    advice: Advice | None = field(default=None, compare=False, kw_only=True)
 
     def __str__(self) -> str:
         return " ".join(f"{self.name}: {self.reason}".splitlines())
@@ -53,7 +55,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except BadSketchError as error:
-        raise BadSketchError(f"{place}: {error}") from error
+        raise BadSketchError(f"{place}: {error}", advice=error.advice) from error
 
 
 def reason_for(error: Exception) -> str:

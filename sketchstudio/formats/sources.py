@@ -157,7 +157,7 @@ def _parse(piece: Piece | Notice) -> Sequence[Entry | Notice]:
     try:
         found = piece.parser.parse(piece.record, origin, piece.row)
     except BadSketchError as error:
-        return [Unreadable(origin.name, tidy(str(error)))]
+        return [Unreadable(origin.name, tidy(str(error)), advice=error.advice)]
     if found is None:
         return []
     entry, notes = found if isinstance(found, Noted) else (found, ())
