@@ -14,8 +14,7 @@ from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Fields
 from sketchstudio.collection.rows import AMONG, SHOWN_COLUMNS, Ids, id_list, sketch_from
 from sketchstudio.progress import SILENT, Cancelled, Progress
-from sketchstudio.sketch.measures import UNITS as MEASURES
-from sketchstudio.sketch.measures import measure
+from sketchstudio.sketch.measures import MEASURES, measure
 
 _AT_ONCE = 200
 _SECONDS_A_TRANSACTION = 1
@@ -80,16 +79,14 @@ class Backlog:
         )
         filled: list[list[float]] = []
         last, deadline = 0, time.monotonic() + _SECONDS_A_TRANSACTION
-        while time.monotonic() < deadline:
+        while not filled or time.monotonic() < deadline:
             if self._database.is_closed:
                 raise Cancelled
             with self._database.reading() as db:
                 rows = db.execute(sql, [value, last]).fetchall()
             if not rows:
                 break
-            progress.check()
-            columns = list(map(list(MEASURES).index, names))
-            table = measure([sketch_from(*row[1:]) for row in rows])[:, columns].tolist()
+            table = measure([sketch_from(*row[1:]) for row in rows], names, progress).tolist()
             filled += [[*values, row[0]] for row, values in zip(rows, table, strict=True)]
             last = rows[-1][0]
         if filled:

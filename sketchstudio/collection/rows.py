@@ -57,7 +57,7 @@ def pack_parts(parts: Parts) -> str:
 
 
 def pack_crop(crop: Crop | None) -> str | None:
-    return crop and json.dumps([float(edge) for edge in crop])
+    return json.dumps([float(edge) for edge in crop]) if crop else None
 
 
 def sketch_from(data: bytes, crop: str | None, medium: str | None = None) -> Sketch:

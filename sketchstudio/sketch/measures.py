@@ -1,124 +1,157 @@
-"""Numbers that describe a drawing: how long it took, how much ink it has, where it starts."""
+"""Numbers that describe a drawing: how long it took, how much ink it has, where it lies.
 
-from collections.abc import Sequence
+To add one, write a function of `Strokes` or `Drawings` that gives a value for each, NaN where the
+file cannot tell, and give it a line in `MEASURES`. Stored collections fill it in by themselves.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchstudio.arrays import Floats, Ints, numbered_within
-from sketchstudio.sketch.pictures import INK_LEVEL
-from sketchstudio.sketch.pictures.lines import find_lines
+from sketchstudio.arrays import Floats
+from sketchstudio.progress import SILENT, Progress
+from sketchstudio.sketch.batches import CELLS, Drawings, Pictures, Strokes
 from sketchstudio.sketch.sketch import Sketch
 
-UNITS = {
-    "duration": "s",
-    "pen_time": "s",
-    "ink_length": "file units",
-    "ink_area": "% of its square",
-    "width": "file units",
-    "height": "file units",
-    "start_x": "0 left, 1 right",
-    "start_y": "0 top, 1 bottom",
-    "turning": "turns clockwise",
-}
-"""Each measure, in the order of `measure`'s columns."""
-
-_CELLS = 32
 _POINTS_AT_ONCE = 10_000  # so that the arrays stay in the processor's cache
-_AREA, _WIDTH, _HEIGHT = (list(UNITS).index(name) for name in ("ink_area", "width", "height"))
+_SHORTEST_PAUSE = 0.5  # seconds
+_STILL = 0.05  # of the drawing's size, in a second
 
 
-def measure(sketches: Sequence[Sketch]) -> Floats:
-    """(sketches, measures) with NaN where the file cannot tell."""
-    table = np.full((len(sketches), len(UNITS)), np.nan)
-    drawn = np.flatnonzero([sketch.has_strokes for sketch in sketches])
-    points_so_far = np.cumsum([len(sketches[row].points) for row in drawn.tolist()])
-    cuts = np.flatnonzero(np.diff(points_so_far // _POINTS_AT_ONCE)) + 1
-    for rows in np.split(drawn, cuts):
-        if len(rows):
-            table[rows] = _of_strokes([sketches[row] for row in rows.tolist()])
-    for row, sketch in enumerate(sketches):
-        if not sketch.has_strokes:
-            table[row, [_AREA, _WIDTH, _HEIGHT]] = _of_picture(sketch)
-    return table
+class Measure(NamedTuple):
+    of: Callable[[Any], Floats]
+    unit: str
+    decimals: int
+    needs: type[Drawings] = Strokes
+    """`Drawings` if pictures have it too."""
 
 
-def _of_strokes(sketches: list[Sketch]) -> Floats:
-    """All points in one array: a loop over sketches would cost more than reading them."""
-    counts = np.array([len(sketch.points) for sketch in sketches])
-    firsts = np.cumsum(counts) - counts
-    owner = np.repeat(np.arange(len(sketches)), counts)
-    points = np.concatenate([sketch.points for sketch in sketches], dtype=np.float64)
-    ends = np.concatenate([sketch.ends for sketch in sketches])
-    ends = ends + np.repeat(firsts, [sketch.stroke_count for sketch in sketches])
-    begins_stroke = np.zeros(len(points), bool)
-    begins_stroke[np.append(0, ends[:-1])] = True
-
-    steps = np.diff(points, axis=0, prepend=points[:1])
-    steps[begins_stroke] = 0
-    lengths = np.sqrt(steps[:, 0] ** 2 + steps[:, 1] ** 2)
-    low = np.minimum.reduceat(points, firsts)
-    size = np.maximum.reduceat(points, firsts) - low
-    start = np.divide(points[firsts] - low, size, out=np.full_like(size, 0.5), where=size > 0)
-
-    clocks = [np.zeros(len(s.points)) if s.times is None else s.times for s in sketches]
-    # Some recordings step back in time; the order of the points is what to trust.
-    gaps = np.diff(np.concatenate(clocks, dtype=np.float64), prepend=0).clip(0) / 1000
-    gaps[firsts] = 0
-    seconds = np.add.reduceat(np.column_stack([gaps, gaps * ~begins_stroke]), firsts)
-    seconds[seconds == 0] = np.nan
-
-    scale = (_CELLS / np.maximum(size.max(axis=1), 1e-30))[owner, None]
-    cells = _cells_touched((points - low[owner]) * scale, steps * scale, owner)
-    return np.column_stack(
-        [
-            seconds.round(3),
-            np.add.reduceat(lengths, firsts).round(4),
-            (100 * cells / _CELLS**2).round(1),
-            size.round(4),
-            start.round(3),
-            _turns(steps, np.cumsum(begins_stroke), owner).round(2),
-        ]
-    )
+def duration(batch: Strokes) -> Floats:
+    return _positive(batch.total(batch.seconds))
 
 
-def _cells_touched(points: Floats, steps: Floats, owner: Ints) -> Ints:
-    """How many cells of each sketch's grid the pen crossed. Points are in cells."""
-    samples = np.maximum(*np.abs(steps.T)).astype(np.intp) + 1
-    behind = numbered_within(samples).astype(np.float32)
-    cell = np.repeat(owner, samples)
-    for position, step in zip(points.T, steps.T, strict=True):
-        end, stride = position.astype(np.float32), (step / samples).astype(np.float32)
-        along = np.repeat(end, samples) - np.repeat(stride, samples) * behind
-        cell = cell * _CELLS + np.minimum(along, _CELLS - 1).astype(np.int32)
-    touched = np.zeros((owner[-1] + 1) * _CELLS**2, bool)
-    touched[cell] = True
-    by_sketch = np.packbits(touched).reshape(-1, _CELLS**2 // 8)
-    return np.asarray(np.bitwise_count(by_sketch).sum(axis=1))
+def pen_time(batch: Strokes) -> Floats:
+    down = _positive(batch.total(batch.seconds * ~batch.begins_stroke))
+    return np.where(batch.timing == "stroke ends", np.nan, down)
 
 
-def _turns(steps: Floats, stroke: Ints, owner: Ints) -> Floats:
+def speed(batch: Strokes) -> Floats:
+    return _if_points_are_timed(batch, ink_length(batch) / pen_time(batch))
+
+
+def pauses(batch: Strokes) -> Floats:
+    return _if_points_are_timed(batch, batch.total(_paused(batch) > 0))
+
+
+def pause_time(batch: Strokes) -> Floats:
+    return _if_points_are_timed(batch, batch.total(_paused(batch)))
+
+
+def ink_length(batch: Strokes) -> Floats:
+    return batch.total(batch.lengths)
+
+
+def ink_area(batch: Drawings) -> Floats:
+    return 100 * batch.cells_touched / CELLS**2
+
+
+def centre(batch: Drawings) -> Floats:
+    """(sketches, 2) the middle of the box round the ink, as shares of the page."""
+    return (batch.low + batch.size / 2 - batch.page[:, :2]) / batch.page[:, 2:]
+
+
+def page_share(batch: Drawings) -> Floats:
+    near = np.maximum(batch.low, batch.page[:, :2])
+    far = np.minimum(batch.low + batch.size, batch.page[:, :2] + batch.page[:, 2:])
+    return np.asarray(100 * ((far - near).clip(0) / batch.page[:, 2:]).prod(axis=1))
+
+
+def start(batch: Strokes) -> Floats:
+    """(sketches, 2) the first point, as shares of the box round the ink."""
+    within, size = batch.points[batch.firsts] - batch.low, batch.size
+    return np.asarray(np.divide(within, size, out=np.full_like(size, 0.5), where=size > 0))
+
+
+def colours(batch: Strokes) -> Floats:
+    counts = np.zeros(len(batch.sketches))
+    for row, medium in batch.media.items():
+        used = {pen.colour[:7] for pen in medium.pens if pen.colour}
+        counts[row] = len(medium.artwork.colours if medium.artwork else used)
+    return _positive(counts)
+
+
+def turning(batch: Strokes) -> Floats:
     """The net change of heading within strokes. With y down, a positive angle is clockwise."""
-    moving = np.logical_or(*steps.T)
-    (x, y), stroke = steps[moving].T, stroke[moving]
+    moving = batch.lengths > 0
+    (x, y), stroke = batch.steps[moving].T, np.cumsum(batch.begins_stroke)[moving]
     cross, dot = x[:-1] * y[1:] - y[:-1] * x[1:], x[:-1] * x[1:] + y[:-1] * y[1:]
     # Doubling straight back turns neither way.
     angles = np.arctan2(cross, dot) * ((stroke[1:] == stroke[:-1]) & (cross != 0))
-    return np.bincount(owner[moving][1:], angles, owner[-1] + 1) / (2 * np.pi)
+    return np.bincount(batch.owner[moving][1:], angles, len(batch.sketches)) / (2 * np.pi)
 
 
-def _of_picture(sketch: Sketch) -> tuple[float, float, float]:
-    """Its lines' area, which is 0 if it has none, and their width and height in its pixels."""
-    assert sketch.picture is not None
-    lines = find_lines(sketch.picture, sketch.crop)
-    if lines is None:
-        return 0, np.nan, np.nan
-    inked = lines.coverage >= INK_LEVEL
-    rows, columns = np.divmod(np.flatnonzero(inked), inked.shape[1])
-    rows, columns = rows - rows.min(), columns - columns.min()
-    width, height = columns.max() + 1, rows.max() + 1
-    side = max(width, height)
-    touched = np.zeros((_CELLS, _CELLS), bool)
-    touched[rows * _CELLS // side, columns * _CELLS // side] = True
-    left, top, right, bottom = lines.box
-    scale = max(right - left, bottom - top) / max(inked.shape)
-    return round(100 * float(touched.mean()), 1), round(width * scale), round(height * scale)
+MEASURES = {
+    "duration": Measure(duration, "s", 3),
+    "pen_time": Measure(pen_time, "s", 3),
+    "speed": Measure(speed, "file units a second", 4),
+    "pauses": Measure(pauses, "", 0),
+    "pause_time": Measure(pause_time, "s", 3),
+    "ink_length": Measure(ink_length, "file units", 4),
+    "ink_area": Measure(ink_area, "% of its square", 1, Drawings),
+    "width": Measure(lambda batch: batch.size[:, 0], "file units", 4, Drawings),
+    "height": Measure(lambda batch: batch.size[:, 1], "file units", 4, Drawings),
+    "width_mm": Measure(lambda batch: batch.size[:, 0] * batch.millimetres, "mm", 1, Drawings),
+    "height_mm": Measure(lambda batch: batch.size[:, 1] * batch.millimetres, "mm", 1, Drawings),
+    "centre_x": Measure(lambda batch: centre(batch)[:, 0], "0 left, 1 right", 3, Drawings),
+    "centre_y": Measure(lambda batch: centre(batch)[:, 1], "0 top, 1 bottom", 3, Drawings),
+    "page_share": Measure(page_share, "% of the page", 1, Drawings),
+    "colours": Measure(colours, "", 0),
+    "start_x": Measure(lambda batch: start(batch)[:, 0], "0 left, 1 right", 3),
+    "start_y": Measure(lambda batch: start(batch)[:, 1], "0 top, 1 bottom", 3),
+    "turning": Measure(turning, "turns clockwise", 2),
+}
+"""By name, which is also that of its field and of its column."""
+UNITS = {name: each.unit for name, each in MEASURES.items()}
+
+
+def measure(
+    sketches: Sequence[Sketch], names: Iterable[str] = MEASURES, progress: Progress = SILENT
+) -> Floats:
+    """(sketches, names) these measures, with NaN where the file cannot tell."""
+    wanted = [MEASURES[name] for name in names]
+    table = np.full((len(sketches), len(wanted)), np.nan)
+    has_strokes = np.array([sketch.has_strokes for sketch in sketches], bool)
+    drawn = np.flatnonzero(has_strokes)
+    points_so_far = np.cumsum([len(sketches[row].points) for row in drawn.tolist()])
+    cuts = np.flatnonzero(np.diff(points_so_far // _POINTS_AT_ONCE)) + 1
+    groups = [rows for rows in np.split(drawn, cuts) if len(rows)]
+    for rows in [*groups, *np.flatnonzero(~has_strokes)[:, None]]:
+        progress.check()
+        kind = Strokes if has_strokes[rows[0]] else Pictures
+        batch = kind([sketches[row] for row in rows.tolist()])
+        for column, each in enumerate(wanted):
+            if isinstance(batch, each.needs):
+                table[rows, column] = each.of(batch).round(each.decimals)
+    return table
+
+
+def _positive(values: Floats) -> Floats:
+    return np.where(values > 0, values, np.nan)
+
+
+def _if_points_are_timed(batch: Strokes, values: Floats) -> Floats:
+    return np.where((batch.timing == "points") & (pen_time(batch) > 0), values, np.nan)
+
+
+def _paused(batch: Strokes) -> Floats:
+    """(points,) the seconds of each pause, at the point where it begins, and elsewhere 0."""
+    paused = np.zeros(len(batch.points))
+    if batch.seconds.any():
+        slowest = _STILL * batch.size.max(axis=1)[batch.owner] * batch.seconds
+        is_resting = batch.lengths <= slowest  # a lifted pen draws no length
+        is_resting[batch.firsts] = False
+        begins = np.flatnonzero(np.diff(is_resting, prepend=False) & is_resting)
+        rests = np.add.reduceat(batch.seconds * is_resting, begins)
+        paused[begins] = rests * (rests.round(6) >= _SHORTEST_PAUSE)
+    return paused

@@ -59,3 +59,16 @@ def test_a_crop_can_be_taken_off_later(user):
     with user.answering("Apply", lambda dialog: user.button("Whole picture", dialog).click()):
         user.keys("Shift+C")
     assert crops(user) == [None, None]
+
+
+def test_a_picture_is_turned_and_the_box_is_drawn_on_it_as_turned(user):
+    def choose(dialog):
+        QTest.mouseClick(user.button("Turn right (R)", dialog), Qt.MouseButton.LeftButton)
+        drag(user, dialog, (0, 0.5), (0.3, 0.5))
+
+    with user.answering("Apply", choose):
+        user.keys("Shift+C")
+    assert crops(user) == [pytest.approx((0, 0, 1, 0.7, 1), abs=0.006), None]
+    with user.answering("Apply"):
+        user.keys("Shift+C")
+    assert crops(user) == [pytest.approx((0, 0, 1, 0.7, 1), abs=0.006), None]

@@ -1,9 +1,16 @@
+import io
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from PIL import ExifTags, Image, ImageDraw
 
 from sketchstudio.formats.png import to_png
+from sketchstudio.formats.svg import from_svg
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.measures import UNITS, measure
+from tests.formats.support import only_entry
+from tests.formats.test_pens import SUN, TREE
 
 BOX = [(0, 0), (40, 0), (40, 20), (0, 20), (0, 0)]
 
@@ -15,9 +22,12 @@ def measured(*sketches):
 def test_a_timed_drawing_is_measured_in_its_own_units():
     times = [[1000, 1100, 1200, 1300, 1400], [2000, 2500]]
     [box] = measured(Sketch.from_strokes([BOX, [(10, 10), (30, 10)]], times))
-    assert box == {
+    assert {name: value for name, value in box.items() if not np.isnan(value)} == {
         "duration": 1.5,
         "pen_time": 0.9,
+        "speed": pytest.approx(140 / 0.9, abs=1e-4),
+        "pauses": 1,
+        "pause_time": 0.6,
         "ink_length": 140,
         "ink_area": pytest.approx(100 * (94 + 17) / 1024, abs=0.1),
         "width": 40,
@@ -35,7 +45,7 @@ def test_what_a_file_cannot_tell_is_blank():
     )
     assert backwards["turning"] == -0.75
     assert np.isnan([backwards["duration"], picture["ink_length"], picture["start_x"]]).all()
-    assert (picture["width"], picture["height"]) == pytest.approx((475, 239), abs=3)
+    assert (picture["width"], picture["height"]) == pytest.approx((468, 236), abs=3)
     assert picture["ink_area"] == pytest.approx(backwards["ink_area"], abs=4)
     assert (dot["ink_length"], dot["start_x"], dot["turning"]) == (0, 0.5, 0)
 
@@ -44,3 +54,52 @@ def test_company_does_not_change_a_sketchs_measures(entries):
     sketches = [entry.sketch for entry in entries]
     alone = np.vstack([measure([sketch]) for sketch in sketches])
     np.testing.assert_array_equal(measure(sketches), alone)
+
+
+def test_a_pause_is_half_a_second_with_the_pen_lifted_or_still():
+    rests_on_paper = [(0, 0), (50, 0), (50, 0), (50, 0), (100, 0)], [0, 100, 400, 700, 800]
+    after_a_short_lift = [(0, 9), (100, 9)], [1000, 3000]
+    after_a_long_lift = [(0, 20), (9, 20)], [4000, 4100]
+    strokes = rests_on_paper, after_a_short_lift, after_a_long_lift
+    [found] = measured(Sketch.from_strokes(*zip(*strokes, strict=True)))
+    assert (found["pauses"], found["pause_time"]) == (2, 1.6)
+
+
+@pytest.mark.parametrize(
+    ("columns", "pen_time"), [("start_time,end_time", 1.1), ("a,end_time", None)]
+)
+def test_times_of_whole_strokes_tell_no_speed_or_pauses(columns, pen_time):
+    table = f"svg,{columns}\nM0 0L9 9L20 9,100,700\nM0 9L9 0L9 30,2000,2500\n"
+    [found] = measured(
+        only_entry(table.replace("\n", ",d\n").replace(",d", ",id", 1), "a.csv").sketch
+    )
+    assert found["duration"] > 0
+    assert np.isnan([found["speed"], found["pauses"], found["pause_time"]]).all()
+    assert found["pen_time"] == pen_time if pen_time else np.isnan(found["pen_time"])
+
+
+PLACE = ("centre_x", "centre_y", "page_share", "width_mm", "height_mm")
+
+
+def test_pens_and_page_give_place_size_and_colours():
+    tree, sun = measured(from_svg(TREE, "").sketch, from_svg(SUN, "").sketch)
+    assert [tree[name] for name in PLACE] == [0.45, 0.55, 49, 70, 35]
+    assert (tree["colours"], sun["colours"]) == (3, 2)
+    assert np.isnan(sun["width_mm"])
+
+
+def test_a_scan_tells_millimetres_and_a_photograph_does_not():
+    def saved(**options):
+        page = Image.new("L", (600, 400), 255)
+        ImageDraw.Draw(page).ellipse((60, 100, 359, 299), outline=0, width=3)
+        page.save(file := io.BytesIO(), "JPEG", quality=100, **options)
+        return Sketch(picture=file.getvalue())
+
+    camera = Image.Exif()
+    camera.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.ExposureTime] = 0.01
+    scan = saved(dpi=(254, 254))
+    turned = replace(scan, crop=(0, 0, 0.75, 1, 1))
+    found = measured(scan, turned, saved(dpi=(72, 72)), saved(dpi=(300, 300), exif=camera))
+    assert [found[0][name] for name in PLACE] == pytest.approx([0.35, 0.5, 25, 30, 20], rel=0.03)
+    assert [found[1][name] for name in PLACE] == pytest.approx([0.5, 0.467, 33.3, 20, 30], rel=0.03)
+    assert np.isnan([found[2]["width_mm"], found[3]["width_mm"]]).all()

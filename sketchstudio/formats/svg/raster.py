@@ -4,10 +4,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.png import draw_line
 from sketchstudio.formats.svg.geometry import Line, clip, crossings, extent, xy
 from sketchstudio.formats.svg.marks import Mark
 from sketchstudio.formats.svg.values import Box
+from sketchstudio.sketch.rendering import draw_line
 
 SIZE = 1024
 _BORDER = 24

@@ -2,15 +2,24 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import draw_dot, painting
 from sketchstudio.sketch import Crop
+from sketchstudio.sketch.pictures.crops import WHOLE, box_of, crop_of, turned_box, turns_of
 
-WHOLE: Crop = (0, 0, 1, 1)
 _MARGIN = 10
 _GRIP = 9  # pixels from an edge within which a press takes hold of it
 _SMALLEST = 0.02
@@ -30,7 +39,9 @@ class CropBox(QWidget):
         height, width, _ = page.shape
         image = QImage(page.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888)
         self._page = image.copy()
-        self._edges: Floats = np.array(crop or WHOLE, float)
+        self._edges: Floats = np.array(box_of(crop), float)
+        self._turns = 0
+        self.turn(turns_of(crop))
         self._held: tuple[Mask, Floats, Floats] | None = None  # which edges, from where, pointer
         self.setMinimumSize(480, 420)
         self.setMouseTracking(True)
@@ -39,8 +50,14 @@ class CropBox(QWidget):
 
     @property
     def crop(self) -> Crop | None:
-        left, top, right, bottom = self._edges.round(4).tolist()
-        return None if (left, top, right, bottom) == WHOLE else (left, top, right, bottom)
+        box = turned_box(self._edges.tolist(), -self._turns)
+        return crop_of(np.round(box, 4).tolist(), self._turns)
+
+    def turn(self, turns: int) -> None:
+        """Turn the page clockwise by quarter turns, and the box with it."""
+        self._turns += turns
+        self._page = self._page.transformed(QTransform().rotate(90 * turns))
+        self._show(np.array(turned_box(self._edges.tolist(), turns)))
 
     def reset(self) -> None:
         self._show(np.array(WHOLE, float))
@@ -127,7 +144,7 @@ class CropBox(QWidget):
         sides = np.array([box.left(), box.top(), box.right(), box.bottom()])
         gaps = np.abs(sides - np.tile([point.x(), point.y()], 2))
         near = (gaps <= _GRIP) & (gaps < np.roll(gaps, 2))
-        return near if near.any() else np.full(4, self.crop is not None)
+        return near if near.any() else np.full(4, tuple(self._edges) != WHOLE)
 
 
 def _cursor(held: Mask) -> Qt.CursorShape:

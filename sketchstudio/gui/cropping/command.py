@@ -1,15 +1,22 @@
 """Sketch ▸ Crop: one box for all the selected pictures."""
 
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Among
+from sketchstudio.collection import Among, Collection
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.cropping.box import CropBox
-from sketchstudio.gui.widgets.controls import button, text
+from sketchstudio.gui.widgets.controls import button, text, tool
 from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.layouts import row
+from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.sketch import Crop
+from sketchstudio.sketch.pictures.crops import box_of, turns_of
 from sketchstudio.tasks.annotating import CropReport, Pages, crop, pages_of
 from sketchstudio.wording import count
 
@@ -37,7 +44,7 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
         Command(
             "annotate",
             "crop",
-            "Crop…",
+            "Crop or turn…",
             start,
             "Shift+C",
             enabled=lambda: len(session.selection) > 0,
@@ -51,7 +58,13 @@ def _ask(parent: QWidget, session: Session, pages: Pages) -> None:
     if pages.overlaid > 1:
         hint = f"{count(pages.overlaid, 'picture')} are shown on top of each other. {hint}"
     title = f"Crop {count(len(pages.ids), 'picture')}"
-    dialog = Dialog(parent, title, text(hint, role="muted", wrap=True), (box, 1), action="Apply")
+    top = row((text(hint, role="muted", wrap=True), 1))
+    for way, key, turns in (("left", "L", -1), ("right", "R", 1)):
+        turner = tool(f"Turn {way} ({key})", f"rotate-{way}", partial(box.turn, turns))
+        turner.setShortcut(QKeySequence(key))
+        turner.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys stay with the box
+        top.addWidget(turner)
+    dialog = Dialog(parent, title, top, (box, 1), action="Apply")
     dialog.add_button(button("Whole picture", box.reset))
     dialog.resize(640, 660)
     box.setFocus()
@@ -68,6 +81,9 @@ def _apply(session: Session, ids: Ints, box: Crop | None) -> None:
             left = count(len(blank), "picture")
             session.notify(f"Did not crop {left} with nothing drawn in the box: {names}")
 
-    session.edit_with_progress(
-        "Cropping", lambda c, progress: crop(c, box, where=Among(ids), progress=progress), tell
-    )
+    def work(collection: Collection, progress: Progress) -> CropReport:
+        return crop(
+            collection, box_of(box), turns=turns_of(box), where=Among(ids), progress=progress
+        )
+
+    session.edit_with_progress("Cropping", work, tell)

@@ -2,7 +2,10 @@
 
 INK_LEVEL = 64
 """The least coverage that counts as ink."""
-Crop = tuple[float, float, float, float]
-"""Left, top, right and bottom, as shares of the upright picture's width and height."""
+Crop = tuple[float, ...]
+"""Left, top, right and bottom, as shares of the upright picture's width and height.
+
+A fifth number, if there is one, is the quarter turns clockwise that follow.
+"""
 CLEAN_UP_VERSION = 3
 """Recorded by caches alone. Raise it when other marks would count as a drawing's lines."""

@@ -12,6 +12,7 @@ from sketchstudio.collection import Among, Collection, Filter, Ids, Step, Where,
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Crop, Sketch
+from sketchstudio.sketch.pictures.crops import WHOLE, crop_of
 from sketchstudio.sketch.pictures.lines import is_blank
 from sketchstudio.sketch.pictures.pixels import as_seen
 from sketchstudio.workers import batched, in_workers
@@ -41,15 +42,28 @@ class Pages(NamedTuple):
 
 
 def crop(
-    collection: Collection, box: Crop | None, *, where: Filter = None, progress: Progress = SILENT
+    collection: Collection,
+    box: Crop | None,
+    *,
+    turns: int = 0,
+    where: Filter = None,
+    progress: Progress = SILENT,
 ) -> CropReport:
-    """Keep `box` of each picture: its left, top, right and bottom, from 0 to 1.
+    """Crop and turn pictures, in one undo step and in place of any earlier crop.
 
-    This is one undo step. The originals stay in the collection, and None gives them back.
+    The originals stay in the collection, so no box and no turns give them back.
+
+    box: the left, top, right and bottom to keep, from 0 to 1, before turning. None keeps it all.
+    turns: quarter turns clockwise.
+    where: conditions that the pictures must meet.
     """
+    if not isinstance(turns, int):
+        raise StudioError("turns is a whole number of quarter turns clockwise")
     ids = collection.ids(conditions(where, _PICTURES))
-    kept, blank = _drawn_in(collection, ids, box, progress) if box else (ids, [])
-    return CropReport(len(kept), blank, collection.edit.crop(kept, box))
+    kept, blank = (
+        _drawn_in(collection, ids, box, progress) if box and tuple(box) != WHOLE else (ids, [])
+    )
+    return CropReport(len(kept), blank, collection.edit.crop(kept, crop_of(box, turns)))
 
 
 def _drawn_in(
