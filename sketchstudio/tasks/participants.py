@@ -76,4 +76,5 @@ def proposal_notes(collection: Collection) -> list[Note]:
     name, is_chosen = collection.participant_choice()
     if name is None or is_chosen:
         return []
-    return [Note("assumed", f"Took {name} as the participant, who drew each sketch.")]
+    text = f"Took {name} to tell who drew each sketch, so scores and intervals count participants."
+    return [Note("assumed", text)]

@@ -86,8 +86,21 @@ def test_folds_are_grouped_or_split_by_a_field_within_the_scope(study):
     with study.answering("OK", use_the_split):
         study.press("How models are tested")
     run_only_nearest_neighbours(study)
-    assert view.protocol_button.text() == "Split by split"
+    assert view.protocol_button.text() == "Split by split, not grouped"
     assert study.collection.values("split", view.run.ids) == ["test"] * 12
+
+
+def test_the_participant_is_in_sight_and_groups_the_folds_until_it_is_changed(study):
+    view, choice = study.window.models, study.window.models.participant.choice
+    assert (choice.isVisible(), choice.currentText()) == (True, "child")
+    run_only_nearest_neighbours(study)
+    assert view.run.evaluation.folds == 6
+    study.choose(choice, "None")
+    assert study.collection.participant is None
+    run_only_nearest_neighbours(study)
+    assert view.run.evaluation.folds == 10
+    study.keys("Ctrl+Z")
+    assert choice.currentText() == "child"
 
 
 def test_a_column_of_predictions_has_its_own_mistakes_and_a_paired_test(study):
@@ -153,7 +166,7 @@ def test_a_run_on_another_scope_is_told_apart_and_selected(study):
     run_only_nearest_neighbours(study)
     table, chart = view.results.table, view.results.chart.figure
     assert [row.values[:2] for row in table.rows] == [
-        ["Nearest neighbours (A)", "A: all sketches, 2 folds"],
+        ["Nearest neighbours (A)", "A: all sketches, 2 folds, grouped by child"],
         ["Nearest neighbours (B)", "B: label ≠ fish, 3 folds, grouped by child"],
     ]
     assert [score.model for score in chart.scores] == [row.values[0] for row in table.rows]

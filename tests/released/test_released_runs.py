@@ -21,4 +21,4 @@ def test_a_format_1_run_is_compared_and_replaced_like_a_new_one(tmp_path):
         )
         (new,) = evaluate(collection, old.model, old.features, folds=result.folds)
         assert (new.title, new.name, len(saved_runs(collection))) == (old.title, old.name, 1)
-        assert compare_runs(old, new).sketches == 10
+        assert compare_runs(old, new).sketches == 11

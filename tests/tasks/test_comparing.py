@@ -139,7 +139,7 @@ def test_recognisability_rises_with_age_and_is_measured_once(study, measurings):
     assert any("session_id: choose it as the unit" in note for note in by_age().attrs["notes"])
     study.edit.label(study.ids()[:1], "mug")
     by_age()
-    assert [call["unit"] for call in measurings] == ["session_id", None, None]
+    assert [call["unit"] for call in measurings] == ["session_id"] * 2
 
 
 def test_a_large_collection_is_measured_only_in_scope(study, measurings, monkeypatch):

@@ -60,9 +60,9 @@ def test_a_subject_that_is_what_was_drawn_is_no_participant(collection):
 def test_an_import_and_a_table_say_what_they_propose(tmp_path):
     with ss.Collection(tmp_path / "s.sketches", create=True) as study:
         report = ss.import_sources(study, write_study(tmp_path / "study.csv"))
-        assert "Took session_id as the participant" in " ".join(report.notes)
+        assert "Took session_id to tell who drew" in " ".join(report.notes)
         table = ss.table(study, fields="name").assign(child=TWELVE)
-        assert "Took child as the participant" in " ".join(ss.annotate(study, table).notes)
+        assert "Took child to tell who drew" in " ".join(ss.annotate(study, table).notes)
         assert "participant" not in " ".join(ss.annotate(study, table).notes)
 
 

@@ -133,7 +133,7 @@ def test_columns_that_are_no_ratings_are_passed_over(collection, tmp_path):
     assert sum(note.startswith("Passed over") for note in report.notes) == 3
     assert collection.values("label", range(1, 21)) == labels
     assert agreement(collection, "label").field == "label_2"
-    assert evaluate_predictions(collection, "label_2").evaluation.test_accuracy == 1
+    assert evaluate_predictions(collection, "label_2").evaluation.test_accuracy == 2 / 3
     assert (report.changed, annotate(collection, path, rater="who").changed) == (20, 0)
     collection.history.undo()
     assert not collection.fields().questions
