@@ -1,6 +1,6 @@
 """One SQLite file: a table of sketches and their fields, its undo history, and saved results."""
 
-from sketchstudio.collection.cells import TYPES, FieldType
+from sketchstudio.cells import TYPES, FieldType
 from sketchstudio.collection.collection import SUFFIX, Collection, Overview
 from sketchstudio.collection.conditions import (
     INCLUDED,

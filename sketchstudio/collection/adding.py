@@ -8,7 +8,8 @@ from typing import Any
 
 import orjson
 
-from sketchstudio.collection.cells import Cell, to_cell, widened_type
+from sketchstudio.cells import widened_type
+from sketchstudio.collection.cells import Cell, to_cell
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.erasing import erased_in, next_id
 from sketchstudio.collection.fields import Fields, add_field

@@ -10,40 +10,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from sketchstudio.cells import (
-    EXPECTED,
-    MS_PER_DAY,
-    NO,
-    TYPES,
-    YES,
-    FieldType,
-    cell_text,
-    fits,
-    is_missing_mark,
-    is_value,
-    is_yes,
-    milliseconds,
-    moment_at,
-    widened_type,
-)
+from sketchstudio.cells import MS_PER_DAY, NO, YES, FieldType, is_missing_mark
 
-__all__ = [
-    "EXPECTED",
-    "MS_PER_DAY",
-    "TYPES",
-    "Cell",
-    "FieldType",
-    "cell_text",
-    "fits",
-    "from_cell",
-    "is_value",
-    "is_yes",
-    "milliseconds",
-    "moment_at",
-    "reading",
-    "to_cell",
-    "widened_type",
-]
 Cell = str | int | float | bytes | None
 """Bytes are JSON. None was never given a value, and the empty text was erased."""
 

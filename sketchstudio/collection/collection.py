@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from sketchstudio.arrays import Ints, Labels
+from sketchstudio.cells import is_blank
 from sketchstudio.collection.adding import place, source_id
 from sketchstudio.collection.cells import from_cell
 from sketchstudio.collection.conditions import (
@@ -392,9 +393,15 @@ class Collection:
             self._database.copy_to(staged)
 
     def _clause(self, where: Filter) -> Clause:
-        """A scope as SQL. One that would choose a sketch by a stale value is refused."""
+        """A scope as SQL. One that rests on a stale value, or has no answer, is refused."""
         scope, fields = conditions(where), self.fields()
         test, values = where_clause(scope, fields)
+        for each in scope:
+            if isinstance(each, Where) and (misfit := each.misfit(fields)):
+                sql = f"SELECT DISTINCT {misfit[0]} FROM sketch WHERE +removed = 0 LIMIT 50"
+                if odd := [value for (value,) in self._rows(sql) if not is_blank(value)]:
+                    cause = f"{each.field} is text, and “{odd[0]}” is not {misfit[1]}"
+                    raise StudioError(f"{each} has no answer: {cause}")
         for each in () if self.shows_stale else scope:
             if isinstance(each, Where):
                 stale = self.results.stale_ids(target := fields.named(each.field))

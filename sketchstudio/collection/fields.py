@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 import orjson
 
-from sketchstudio.collection.cells import FieldType, moment_at, reading
+from sketchstudio.cells import FieldType, moment_at
+from sketchstudio.collection.cells import reading
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import MEASURED_PART, facts_of
 from sketchstudio.collection.part_table import part_names
@@ -19,6 +20,9 @@ from sketchstudio.wording import numbered_names, some_of
 
 Kind = Literal["annotation", "measure", "result", "rating"]
 MOST_FIELDS = 1_000
+TOO_MANY_FIELDS = f"a collection has at most {MOST_FIELDS:,} fields of your own"
+MOST_COLUMNS = 1_900
+"""With those of deleted fields, which undo needs. SQLite allows a table 2,000."""
 CHECKSUMS = "checksums"
 """The last column of an exported table, and so no field's name."""
 
@@ -114,12 +118,14 @@ class Fields(Mapping[str, Field]):
         of_parts = [*PART_FIELDS] if self._parts else []
         of_parts += [_part_measure(name, what) for name in measured for what in _PART_MEASURES]
         self._fields: dict[str, Field] = {}
+        self._folded: dict[str, Field] = {}
         for each in (*BUILT_IN, *own, *MEASURES, *of_parts, *derived):
             # Undo can bring back a field whose name an import or a result has taken meanwhile.
             name = self.free_name(each.name) if each.name in self._fields else each.name
-            self._fields[name] = each if name == each.name else replace(each, name=name)
-            for extra in _about_raters(self._fields[name]):
-                self._fields.setdefault(extra.name, extra)
+            named = each if name == each.name else replace(each, name=name)
+            for listed in (named, *_about_raters(named)):
+                self._fields.setdefault(listed.name, listed)
+                self._folded.setdefault(listed.name.casefold(), listed)
 
     def __getitem__(self, name: str) -> Field:
         if name in self._fields:
@@ -145,9 +151,7 @@ class Fields(Mapping[str, Field]):
 
     def find(self, name: str) -> Field | None:
         """In any case."""
-        folded = name.casefold()
-        alike = (each for each in self.values() if each.name.casefold() == folded)
-        return self.get(name) or next(alike, None)
+        return self.get(name) or self._folded.get(name.casefold())
 
     def named(self, name: str) -> Field:
         """For a name that a user typed."""
@@ -183,9 +187,13 @@ def add_field(
     question: str | None = None,
 ) -> int:
     """A field of the user's own, or with a `question` one of ratings. It starts blank."""
-    (fields,) = db.execute("SELECT count(*) FROM field WHERE kind = 'annotation'").fetchone()
-    if fields >= MOST_FIELDS:
-        raise StudioError(f"{name}: a collection has at most {MOST_FIELDS:,} fields of your own")
+    shown, columns = field_counts(db)
+    if shown >= MOST_FIELDS and not question:
+        raise StudioError(f"{name}: {TOO_MANY_FIELDS}")
+    if columns >= MOST_COLUMNS and not question:
+        raise StudioError(
+            f"{name}: a collection has at most {MOST_COLUMNS:,} fields, with deleted ones"
+        )
     # Copies that import the same column agree on a token, though a question's scale may differ.
     tokens = [f"from {source_key}"] if source_key else []
     tokens += [secrets.token_hex(8)] if question or not source_key else []
@@ -198,6 +206,15 @@ def add_field(
     if not question:
         db.execute(f"ALTER TABLE sketch ADD COLUMN f{number}")
     return number
+
+
+def field_counts(db: Connection) -> tuple[int, int]:
+    """The user's own fields: those that are listed, and all that have a column."""
+    sql = (
+        "SELECT count(*) FILTER (WHERE NOT deleted), count(*) FROM field WHERE kind = 'annotation'"
+    )
+    shown, columns = db.execute(sql).fetchone()
+    return shown, columns
 
 
 def _stored(

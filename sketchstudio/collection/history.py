@@ -1,8 +1,9 @@
 """Undo and redo: each step records every value that it changed, before and after."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.author import author
@@ -10,8 +11,10 @@ from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.measuring import remeasure
 from sketchstudio.collection.names import rename_sketches
 from sketchstudio.collection.part_table import remeasure_parts
-from sketchstudio.collection.schema import SKETCH_NAME, table_of
+from sketchstudio.collection.schema import SKETCH_NAME, USERS_COLUMN, table_of
 from sketchstudio.errors import ConflictError
+
+_COLUMNS_AT_ONCE = 100
 
 
 class Step(NamedTuple):
@@ -46,14 +49,22 @@ class Recording:
 
     def set_each(self, column: str, value: str, where: str, rows: list[Any]) -> None:
         """`set`, once for each row of parameters."""
-        table = table_of(column)
+        self._log_each(column, value, where, rows)
+        self.db.executemany(f"UPDATE {table_of(column)} SET {column} = {value} WHERE {where}", rows)
+
+    def set_cells(self, columns: Mapping[str, tuple[str, list[Any]]]) -> None:
+        """`set_each` for many of the user's columns. Each row ends with a sketch's id."""
+        for column, (value, rows) in columns.items():
+            self._log_each(column, value, "id = ?", rows)
+        _write_cells(self.db, self.number, list(columns), "after")
+
+    def _log_each(self, column: str, value: str, where: str, rows: list[Any]) -> None:
         self.db.executemany(
             f"INSERT INTO change SELECT {self.number:d}, '{column}', id, {column}, {value}"
-            f" FROM {table} WHERE {where} ON CONFLICT (step, field, id)"
+            f" FROM {table_of(column)} WHERE {where} ON CONFLICT (step, field, id)"
             " DO UPDATE SET after = excluded.after",
             rows,
         )
-        self.db.executemany(f"UPDATE {table} SET {column} = {value} WHERE {where}", rows)
 
     def rename(self, names: dict[int, str]) -> None:
         """Give sketches these names, which must be free once all have been given."""
@@ -145,8 +156,10 @@ class History:
             if step is None:
                 return None
             changed = db.execute("SELECT DISTINCT field FROM change WHERE step = ?", [step.id])
-            for (column,) in changed.fetchall():
-                table, side = table_of(column), "before" if back else "after"
+            columns, side = [column for (column,) in changed], "before" if back else "after"
+            _write_cells(db, step.id, list(filter(USERS_COLUMN.fullmatch, columns)), side)
+            for column in filterfalse(USERS_COLUMN.fullmatch, columns):
+                table = table_of(column)
                 if column == SKETCH_NAME:
                     sql = f"SELECT id, {side} FROM change WHERE step = ? AND field = ?"
                     rename_sketches(db, dict(db.execute(sql, [step.id, column])))
@@ -165,6 +178,20 @@ class History:
 def has_changes(db: Connection, step: int) -> bool:
     sql = "SELECT 1 FROM change WHERE step = ?1 UNION ALL SELECT 1 FROM merged WHERE step = ?1"
     return bool(db.execute(f"{sql} LIMIT 1", [step]).fetchall())
+
+
+def _write_cells(db: Connection, step: int, columns: list[str], side: str) -> None:
+    """Many columns to a statement, since SQLite writes a whole row again for each."""
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
+        some = columns[start : start + _COLUMNS_AT_ONCE]
+        values = (
+            f"{column} = (SELECT iif(count(*), {side}, {column}) FROM change"
+            f" WHERE step = ?1 AND field = '{column}' AND id = sketch.id)"
+            for column in some
+        )
+        listed = ", ".join(f"'{column}'" for column in some)
+        changed = f"SELECT id FROM change WHERE step = ?1 AND field IN ({listed})"
+        db.execute(f"UPDATE sketch SET {', '.join(values)} WHERE id IN ({changed})", [step])
 
 
 def _log(db: Connection, step: int, way: str) -> int:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sketchstudio.collection.cells import FieldType
+from sketchstudio.cells import FieldType
 from sketchstudio.collection.conditions import Filter, conditions, where_clause
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Field, Fields, add_field

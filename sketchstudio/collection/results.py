@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection.cells import FieldType
+from sketchstudio.cells import FieldType
 from sketchstudio.collection.conditions import (
     Condition,
     Filter,

@@ -17,12 +17,12 @@ _TABLE_OF = {
     "answer": "rating",
     "value": "fact",
 }
-_USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
+USERS_COLUMN = re.compile(r"f\d+", re.ASCII)
 
 
 def table_of(column: str) -> str:
     """The table of a column that the history names."""
-    return "sketch" if _USERS_COLUMN.fullmatch(column) else _TABLE_OF[column]
+    return "sketch" if USERS_COLUMN.fullmatch(column) else _TABLE_OF[column]
 
 
 TABLES = """

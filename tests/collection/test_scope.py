@@ -129,10 +129,18 @@ def test_each_results_fields_are_its_own_and_go_stale_by_one_rule(study):
     assert "knn-2.prediction" not in study.fields()
 
 
-def test_dates_that_stayed_text_are_not_compared_by_their_spelling(collection):
+def test_text_is_compared_with_a_date_or_number_only_if_it_all_is_one(collection):
     days = {1: "14/03/2025", 2: "2023-05-01", 3: "2024-01-01 09:00", 4: "unknown"}
     collection.edit.annotate("Days", {"day": days})
+    for condition in ("day<=2024-01-01", "day>5"):
+        with pytest.raises(StudioError, match="day is text, and “14/03/2025” is not a"):
+            collection.ids(condition)
+    collection.edit.set_value([1, 4], "day", "n/a")
     assert collection.ids("day<=2024-01-01").tolist() == [2, 3]
+    collection.edit.change_type("day", "date")
+    assert collection.count("day=NA") == 46
+    with pytest.raises(StudioError, match="contains no text"):
+        collection.ids("day~2024")
     assert collection.ids("day>2024-01-01").tolist() == []
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from sketchstudio import Question, StudioError, agreement, annotate, table
+from sketchstudio import Question, Search, StudioError, agreement, annotate, table
 from sketchstudio.cells import AmbiguousError
 from sketchstudio.cli import run
 from sketchstudio.formats.tables import read_table, write_table
@@ -172,3 +172,30 @@ def test_a_restored_value_that_is_no_number_is_never_read_as_one(six):
     assert six.values("age", [1, 2, 3]) == ["5", "approx 8", "8 years"]
     six.history.undo()
     assert six.fields()["age"].type == "number"
+
+
+def wide(prefix, columns):
+    return pd.DataFrame({f"{prefix}{n}": [f"{prefix}-{n}"] for n in range(columns)}, ["d1.svg"])
+
+
+def test_a_thousand_fields_can_be_searched_and_no_more_added(six):
+    annotate(six, wide("a", 1000))
+    assert six.ids(Search("a-999")).tolist() == [1]
+    with pytest.raises(StudioError, match="at most 1,000 fields"):
+        annotate(six, wide("b", 1))
+
+
+def test_undone_fields_leave_room_and_deleted_ones_keep_their_values(six, monkeypatch):
+    for module in ("fields", "edits.fields"):
+        monkeypatch.setattr(f"sketchstudio.collection.{module}.MOST_FIELDS", 10)
+        monkeypatch.setattr(f"sketchstudio.collection.{module}.MOST_COLUMNS", 19)
+    annotate(six, wide("kept", 1))
+    six.edit.delete_field("kept0")
+    for prefix in "abcd":
+        annotate(six, wide(prefix, 10))
+        six.history.undo()
+    six.history.redo()
+    assert [six.ids(Search(text)).tolist() for text in ("d-9", "c-9", "a-0")] == [[1], [], []]
+    six.history.undo()
+    six.history.undo()
+    assert six.columns([each.name for each in six.fields().users], [1]) == {"kept0": ["kept-0"]}

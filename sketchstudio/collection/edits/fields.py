@@ -6,7 +6,15 @@ from sketchstudio.cells import EXPECTED, TYPES, FieldType, cell_text, fits, wide
 from sketchstudio.collection.cells import Cell
 from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.facts import PARTICIPANT
-from sketchstudio.collection.fields import Field, Fields, add_field
+from sketchstudio.collection.fields import (
+    MOST_COLUMNS,
+    MOST_FIELDS,
+    TOO_MANY_FIELDS,
+    Field,
+    Fields,
+    add_field,
+    field_counts,
+)
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.participant import Participant, fact_naming, participant_of
 from sketchstudio.errors import StudioError
@@ -59,15 +67,47 @@ class FieldEdits(Editor):
 
 def new_fields(edit: Recording, names: Sequence[str], type: FieldType | None) -> dict[str, Field]:
     fields, added = Fields(edit.db), dict[str, tuple[str, str]]()
+    shown, columns = field_counts(edit.db)
+    if names and shown + len(names) > MOST_FIELDS:
+        raise StudioError(f"{names[-1]}: {TOO_MANY_FIELDS}")
+    lacking = columns + len(names) - MOST_COLUMNS
+    spare = _undone_fields(edit)[:lacking] if lacking > 0 else []
     for given in names:
         name = required_name(given, "field")
         if fields.free_name(name) != name or name.casefold() in added:
             raise StudioError(f"there is already a field called {name}")
-        number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
+        if spare:
+            number = _reuse(edit, spare.pop(), name, type)
+        else:
+            number = add_field(edit.db, name, type, deleted=True)  # what undo goes back to
         edit.set("deleted", "0", "id = ?", number)
         added[name.casefold()] = given, name
     fields = Fields(edit.db) if added else fields
     return {given: fields[name] for given, name in added.values()}
+
+
+def _undone_fields(edit: Recording) -> list[int]:
+    """Those that only undone steps have touched, and whose columns are therefore empty."""
+    rows = edit.db.execute(
+        "SELECT id FROM field WHERE kind = 'annotation' AND deleted = 1 AND source_key IS NULL"
+        " AND id IN (SELECT id FROM change WHERE field = 'deleted' AND NOT after)"
+        " AND NOT EXISTS (SELECT 1 FROM step CROSS JOIN change ON step = step.id WHERE NOT undone"
+        " AND (change.field = 'f' || field.id"
+        " OR change.field = 'deleted' AND change.id = field.id))"
+    )
+    return [number for (number,) in rows]
+
+
+def _reuse(edit: Recording, number: int, name: str, type: FieldType | None) -> int:
+    """Give an undone field's column to a new one, which no copy takes for the old."""
+    for log in ("change", "merged"):
+        for which in ("field = 'f' || ?", "field IN ('name', 'type', 'deleted') AND id = ?"):
+            sql = f"DELETE FROM {log} WHERE step IN (SELECT id FROM step) AND {which}"
+            edit.db.execute(sql, [number])
+    tokens = "json_array(lower(hex(randomblob(8))))"
+    sql = f"UPDATE field SET name = ?, type = ?, tokens = {tokens} WHERE id = ?"
+    edit.db.execute(sql, [name, type, number])
+    return number
 
 
 def _field_or_question(edit: Recording, name: str) -> Field:

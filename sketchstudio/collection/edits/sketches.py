@@ -153,8 +153,15 @@ class SketchEdits(Editor):
             check_known(edit, {i for values in columns.values() for i in values.keys()})  # noqa: SIM118
             fields = Fields(edit.db)
             added = new_fields(edit, [name for name in columns if name not in fields], None)
+            own = {}
             for name, values in columns.items():
-                _fill(edit, added.get(name) or fields[name], values)
+                if (target := added.get(name) or fields[name]).is_users:
+                    rows = [(to_cell(value), int(i)) for i, value in values.items()]
+                    widen(edit, target, [cell for cell, _ in rows])
+                    own[target.column] = _unless_blank(target), rows
+                else:
+                    _fill(edit, target, values)
+            edit.set_cells(own)
         return edit.step
 
     def decide(self, title: str, kind: str, values: Mapping[str, str | None]) -> Step | None:
@@ -186,11 +193,6 @@ def _check_seen(edit: Recording, name: str, ids: Ids, seen: Seen, new: Any) -> N
 
 
 def _fill(edit: Recording, target: Field, values: Mapping[int, Any]) -> None:
-    if target.is_users:
-        rows = [(to_cell(value), int(i)) for i, value in values.items()]
-        widen(edit, target, [cell for cell, _ in rows])
-        edit.set_each(target.column, _unless_blank(target), "id = ?", rows)
-        return
     pack: dict[str, Any] = {
         "label": clean_name,
         "tags": lambda tags: pack_tags([tags]),

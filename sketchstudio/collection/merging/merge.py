@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sketchstudio.collection.cells import fits, widened_type
+from sketchstudio.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.history import History, Recording, has_changes
 from sketchstudio.collection.measuring import remeasure

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sketchstudio.collection.cells import cell_text
+from sketchstudio.cells import cell_text
 from sketchstudio.collection.facts import DISMISSED, PART_LIST, PARTICIPANT
 from sketchstudio.collection.merging.lineage import UNKNOWN
 from sketchstudio.collection.part_table import with_names

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.cells import EXPECTED, is_value, milliseconds, moment_at
 from sketchstudio.collection import Condition, Field, Where
-from sketchstudio.collection.cells import EXPECTED, is_value, milliseconds, moment_at
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import (
     LEFT,

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, Q
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from sketchstudio.cells import is_yes
 from sketchstudio.collection import Condition, Field, Where
-from sketchstudio.collection.cells import is_yes
 from sketchstudio.figures.drawing.colours import COLOURS, faded
 from sketchstudio.figures.drawing.painting import CENTRE, LEFT, RIGHT, draw_card, draw_text
 from sketchstudio.gui.theme import icon

@@ -109,13 +109,17 @@ def histogram(
 
 def summarise(collection: Collection, ids: Ids, progress: Progress = SILENT) -> dict[str, Summary]:
     """Every field of these sketches: the value that they share, or how they differ."""
-    summaries = {}
-    for name, field in collection.fields().items():
-        counts: Counter[Any] = Counter()
-        for some in _batches(collection, name, ids, progress):
-            counts.update(some)
-        summaries[name] = Summary(frozenset(counts), _describe(field, counts))
-    return summaries
+    fields = collection.fields()
+    counts = {name: Counter[Any]() for name in fields}
+    at_once = max(10 * _AT_ONCE // len(fields), 1)
+    for start in range(0, len(ids), at_once):
+        progress.check()
+        for name, values in collection.columns(list(fields), ids[start : start + at_once]).items():
+            counts[name].update(values)
+    return {
+        name: Summary(frozenset(counts[name]), _describe(field, counts[name]))
+        for name, field in fields.items()
+    }
 
 
 def _describe(field: Field, counts: Counter[Any]) -> str:

@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, cells
+from sketchstudio.cells import is_yes
+from sketchstudio.collection import Collection
 from sketchstudio.collection.fields import BUILT_IN, MEASURES
 from sketchstudio.collection.rows import split_tags
 from sketchstudio.errors import BadSketchError
@@ -108,7 +109,7 @@ def _restored(entry: Entry, header: list[str], row: list[str]) -> Entry:
         label=label or None,
         tags=tuple(split_tags([tags])),
         note=note,
-        excluded=cells.is_yes(excluded),
+        excluded=is_yes(excluded),
         label_source=source,
         imported_label=imported_label or None,
         fields={heading: cell or None for heading, cell in own if heading not in built_in},

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Collection, Field, cells
+from sketchstudio.cells import cell_text, is_value
+from sketchstudio.collection import Collection, Field
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.exporting.checksums import Checksums
@@ -63,7 +64,7 @@ class ExportedTable:
 
 def _spelled(value: Any, field: Field) -> Any:
     if isinstance(value, list | dict):
-        return cells.cell_text(cells.to_cell(value))
+        return cell_text(value)
     # Text that starts with a sign would be guarded like a formula, and no longer be a number.
     signed = field.type == "number" and isinstance(value, str) and value.startswith(("+", "-"))
-    return Decimal(value) if signed and cells.is_value(value, "number") else value
+    return Decimal(value) if signed and is_value(value, "number") else value

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import INCLUDED, Collection, Filter, cells, conditions
+from sketchstudio.cells import is_value
+from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
 from sketchstudio.sketch.ratings import Answer, Question, as_number
 from sketchstudio.tasks.exporting import rating_rows, ratings_header
 from sketchstudio.tasks.task import task
@@ -53,7 +54,7 @@ def typed_answer(question: Question, typed: str, categories: Iterable[str]) -> A
     if not question.is_scale:
         spelling = {word.casefold(): word for word in (*categories, *question.choices)}
         answer = spelling.get(typed.casefold(), typed.lower())
-    elif cells.is_value(typed := typed.replace(",", "."), "number"):
+    elif is_value(typed := typed.replace(",", "."), "number"):
         answer = as_number(typed)
     else:
         return None
