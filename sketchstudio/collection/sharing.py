@@ -9,8 +9,10 @@ from pathlib import Path
 
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.erasing import delete_results, delete_rows, delete_sketches
+from sketchstudio.collection.facts import PARTICIPANT
 from sketchstudio.collection.merging.lineage import LEFT_OUT, WITHHELD, Lineages, Version
 from sketchstudio.collection.merging.pairing import veiled
+from sketchstudio.collection.participant import participant_of
 from sketchstudio.collection.rows import AMONG, SKETCH_COLUMNS, Ids, id_list, sketch_from
 from sketchstudio.collection.schema import SKETCH_NAME
 from sketchstudio.errors import StudioError
@@ -56,6 +58,8 @@ def _drop_hidden(db: Connection, ids: Ids) -> None:
     answering = "SELECT rater FROM rating WHERE answer NOT NULL"
     delete_rows(db, "rating", ids_of(f"rating WHERE rater NOT IN ({answering})"))
     delete_rows(db, "fact", ids_of("fact WHERE value IS NULL"))
+    if not participant_of(db).is_chosen:  # the choice may name a field that was deleted
+        delete_rows(db, "fact", ids_of("fact WHERE kind = ?", PARTICIPANT))
 
     db.execute("DELETE FROM source")
     db.execute("UPDATE sketch SET source = NULL, first_name = NULL")

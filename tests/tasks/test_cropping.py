@@ -44,6 +44,7 @@ def test_a_batch_is_cropped_in_one_step_and_the_originals_stay(pages):
 def test_a_picture_with_nothing_in_the_box_is_left_alone(pages):
     report = crop(pages, (0.5, 0.9, 1, 1))
     assert (report.cropped, report.blank) == (1, ["worksheet.png"])
+    assert [(note.kind, note.sketches) for note in report.notes] == [("left_out", 1)]
     assert pages.entry(2).sketch.crop is None
 
 

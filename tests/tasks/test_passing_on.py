@@ -102,6 +102,7 @@ def study(tmp_path, entries, monkeypatch):
         edit.rate("neat", "secret-visitor", {4: 3})
         edit.add_category("secret-category")
         edit.delete_categories(["secret-category"])
+        edit.set_participant("secret-field")
         edit.delete_field("secret-field")
         edit.delete_field("secret-question")
         edit.remove([4])

@@ -24,7 +24,6 @@ _HINT = (
     "Drag a box around the drawing. The arrow keys move its top left corner,"
     " and with Shift its bottom right. The original is kept."
 )
-_MOST_NAMED = 3
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
@@ -76,10 +75,8 @@ def _apply(session: Session, ids: Ints, box: Crop | None) -> None:
     def tell(report: CropReport) -> None:
         verb = "Cropped" if box else "Uncropped"
         session.status_message.emit(f"{verb} {count(report.cropped, 'picture')}")
-        if blank := report.blank:
-            names = ", ".join(blank[:_MOST_NAMED]) + ("…" if len(blank) > _MOST_NAMED else "")
-            left = count(len(blank), "picture")
-            session.notify(f"Did not crop {left} with nothing drawn in the box: {names}")
+        for note in report.notes:
+            session.notify(note)
 
     def work(collection: Collection, progress: Progress) -> CropReport:
         return crop(

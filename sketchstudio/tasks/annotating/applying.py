@@ -17,10 +17,9 @@ from sketchstudio.tasks.annotating.edited_cells import Change, edits_in
 from sketchstudio.tasks.annotating.joining import Joined, join
 from sketchstudio.tasks.annotating.loading import load_file, load_frame
 from sketchstudio.tasks.annotating.ratings import lengthened, ratings_in
-from sketchstudio.tasks.exporting import stroke_table, targets_of
+from sketchstudio.tasks.exporting import ratings_header, stroke_table, targets_of
 from sketchstudio.tasks.participants import proposal_notes
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.team import ratings_header
 from sketchstudio.wording import count, some_of
 
 if TYPE_CHECKING:

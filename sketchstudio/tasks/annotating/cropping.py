@@ -1,6 +1,8 @@
 """Cutting off what no rule can tell from the drawing, such as a name in the corner."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +13,13 @@ from sketchstudio.arrays import Ints, Pixels
 from sketchstudio.collection import Among, Collection, Filter, Ids, Step, Where, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch import Crop, Sketch
 from sketchstudio.sketch.pictures.crops import WHOLE, crop_of
 from sketchstudio.sketch.pictures.lines import is_blank
 from sketchstudio.sketch.pictures.pixels import as_seen
+from sketchstudio.tasks.task import task
+from sketchstudio.wording import count, some_of
 from sketchstudio.workers import batched, in_workers
 
 _PICTURES = Where("strokes", "=", None)
@@ -23,11 +28,21 @@ _MOST_OVERLAID = 12
 _PAGE_SIZE = 900
 
 
-class CropReport(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class CropReport(Result):
+    """How many pictures were cropped, and which were not."""
+
     cropped: int
     blank: list[str]
     """The names of the pictures that were left alone, as nothing of them lies in the box."""
     step: Step | None
+    notes: Sequence[Note] = ()
+
+    def records(self) -> list[Record]:
+        return [{"cropped": self.cropped, "blank": self.blank}]
+
+    def __str__(self) -> str:
+        return f"Cropped {count(self.cropped, 'picture')}"
 
 
 class Pages(NamedTuple):
@@ -41,6 +56,7 @@ class Pages(NamedTuple):
     """The first picture's."""
 
 
+@task()
 def crop(
     collection: Collection,
     box: Crop | None,
@@ -57,13 +73,13 @@ def crop(
     turns: quarter turns clockwise.
     where: conditions that the pictures must meet.
     """
-    if not isinstance(turns, int):
-        raise StudioError("turns is a whole number of quarter turns clockwise")
     ids = collection.ids(conditions(where, _PICTURES))
     kept, blank = (
         _drawn_in(collection, ids, box, progress) if box and tuple(box) != WHOLE else (ids, [])
     )
-    return CropReport(len(kept), blank, collection.edit.crop(kept, crop_of(box, turns)))
+    left = f"Did not crop {count(len(blank), 'picture')} with nothing drawn in the box"
+    notes = [Note("left_out", f"{left}: {some_of(blank)}.", len(blank))] if blank else []
+    return CropReport(len(kept), blank, collection.edit.crop(kept, crop_of(box, int(turns))), notes)
 
 
 def _drawn_in(

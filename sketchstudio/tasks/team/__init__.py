@@ -1,6 +1,5 @@
 """Work that several people share: rating, agreement, merging, sharing and erasing."""
 
-from sketchstudio.tasks.exporting import ratings_header
 from sketchstudio.tasks.team.agreeing import LEVELS, Agreement, agreement
 from sketchstudio.tasks.team.erasing import ERASING_MEANS, NOT_ERASED, Erasure, erase
 from sketchstudio.tasks.team.merging import as_each_has_it, merge
@@ -29,7 +28,6 @@ __all__ = [
     "keyed_answers",
     "merge",
     "ratings",
-    "ratings_header",
     "share",
     "turnout",
     "typed_answer",
