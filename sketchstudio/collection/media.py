@@ -54,7 +54,9 @@ def recover_timing(db: Connection, progress: Progress) -> None:
             progress.report(place / total)
         sketch = Sketch.from_bytes(data)
         assert sketch.times is not None
-        if (sketch.times % 1).any() and _is_evenly_timed(sketch):
+        # A quick test first, which a clock that counts whole milliseconds seldom passes.
+        is_suspect = (sketch.times % 1).any() or not sketch.times[sketch.ends[0] - 1]
+        if is_suspect and _is_evenly_timed(sketch):
             lifts = np.diff(sketch.times)[sketch.ends[:-1] - 1]
             is_seamless = len(lifts) and not lifts.any()
             media[number] = Medium(timing="stroke ends" if is_seamless else "strokes")
