@@ -35,11 +35,9 @@ class FieldEdits(Editor):
             edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
         return edit.step
 
-    def set_participant(self, name: str | None) -> Step | None:
+    def set_participant(self, name: str | None, *, extend: Step | None = None) -> Step | None:
         """Say which field tells who drew each sketch, or with None that no field does."""
-        with self._record(
-            f"Make “{name}” the participant" if name else "Have no participant"
-        ) as edit:
+        with self._record("Change the participant", extend=extend) as edit:
             field = users_field(edit, name) if name else None
             edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, field))
         return edit.step

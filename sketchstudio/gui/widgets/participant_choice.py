@@ -1,9 +1,10 @@
 """Showing and setting the field that tells who drew each sketch."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, Step
 from sketchstudio.gui.widgets.controls import Choice, text
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.progress import Progress
@@ -14,6 +15,11 @@ _ABOUT = (
     " intervals and tests count participants."
 )
 _NO_FIELDS = "To say who drew each sketch, import a table or add a field."
+
+
+class _Unscrolled(Choice):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change every score
 
 
 class ParticipantChoice(QWidget):
@@ -27,9 +33,10 @@ class ParticipantChoice(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._job = session, session.job_slot(self)
+        self._step: Step | None = None
         self.value: str | None = None
         """As the collection has it."""
-        self.choice = Choice("Participant", {None: "None"}).keep_narrow(9)
+        self.choice = _Unscrolled("Participant", {None: "None"}).keep_narrow(9)
         self.choice.activated.connect(self._choose)
         self.setLayout(row(text("Participant", "muted"), (self.choice, 1), spacing=6))
         session.data_changed.connect(self._read)
@@ -54,4 +61,10 @@ class ParticipantChoice(QWidget):
 
     def _choose(self) -> None:
         name = self.choice.value
-        self._session.edit(lambda collection: collection.edit.set_participant(name))
+
+        def choose(collection: Collection) -> None:
+            # The arrow keys choose every field on their way, and one undo takes them all back.
+            self._step = collection.edit.set_participant(name, extend=self._step)
+
+        self._job.cancel()
+        self._session.edit(choose)
