@@ -12,6 +12,7 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.wording import round_step
 
 _TAIL = 0.02
+_NUMERAL = re.compile(r"\d{1,6}", re.ASCII)
 _PERIODS = {
     "s": "%Y-%m-%d %H:%M:%S",
     "m": "%Y-%m-%d %H:%M",
@@ -31,6 +32,8 @@ class Grouping(NamedTuple):
     """(sketches, groups) of 0 and 1. No group is empty."""
     is_ordered: bool = False
     is_binned: bool = False
+    numbers: Floats | None = None
+    """Each sketch's own value, where the values are numbers."""
 
     @property
     def names(self) -> list[str]:
@@ -38,6 +41,12 @@ class Grouping(NamedTuple):
 
     def name(self, group: int) -> str:
         return _name(self.values[group])
+
+    @property
+    def first(self) -> int:
+        """The group that comes first by its value, however they are ranked."""
+        places = range(len(self.values))
+        return 0 if self.is_ordered else min(places, key=lambda i: _natural(self.values[i]))
 
     def taking(self, order: Ints) -> "Grouping":
         return self._replace(values=[self.values[i] for i in order], members=self.members[:, order])
@@ -68,16 +77,30 @@ def by_each(lists: Sequence[Sequence[str] | None]) -> Grouping:
     )
 
 
-def by_number(values: Sequence[float], most: int) -> Grouping:
-    """Past `most` values: up to about half as many equal ranges. The outer ones take the tails."""
-    if len(set(values)) <= most:
-        return by_value(values, is_ordered=True)
+def are_padded_numbers(values: Sequence[str]) -> bool:
+    """Whether texts count as 01, 02 and 10 do. They are stored as text, to keep their zeros."""
+    distinct = set(values)
+    return all(map(_NUMERAL.fullmatch, distinct)) and any(v != str(int(v)) for v in distinct)
+
+
+def by_number(values: Sequence[Any], most: int | None, width: float | None = None) -> Grouping:
+    """A group for each value, or bands of this `width`.
+
+    With no width, more than `most` whole numbers, or half as many fractions, make up to about half
+    that many round bands, whose outer ones take the tails.
+    """
     numbers = np.array(values, float)
     is_whole = not (numbers % 1).any()
-    low, high = np.quantile(numbers, [_TAIL, 1 - _TAIL], method="nearest")
-    if low == high:
-        low, high = numbers.min(), numbers.max()
-    step = round_step(max((high - low) / (most // 2 - 1), 1 if is_whole else 0))
+    if width:
+        step, low, high = width, numbers.min(), numbers.max()
+        is_whole &= width % 1 == 0
+    elif most is None or len(set(values)) <= (most if is_whole else most // 2):
+        return by_value(values, is_ordered=True)._replace(numbers=numbers)
+    else:
+        low, high = np.quantile(numbers, [_TAIL, 1 - _TAIL], method="nearest")
+        if low == high:
+            low, high = numbers.min(), numbers.max()
+        step = round_step(max((high - low) / (most // 2 - 1), 1 if is_whole else 0))
     # Rounded, so that 0.3 is not just under three tenths.
     steps: Floats = np.floor(np.round(numbers / step, 9))
     first, last = (np.floor(np.round(end / step, 9)) for end in (low, high))
@@ -87,7 +110,7 @@ def by_number(values: Sequence[float], most: int) -> Grouping:
         names[0] = f"< {_name((first + 1) * step)}"
     if steps.max() > last:
         names[-1] = f"≥ {_name(last * step)}"
-    return Grouping(names, _members(codes), is_ordered=True, is_binned=True)
+    return Grouping(names, _members(codes), is_ordered=True, is_binned=True, numbers=numbers)
 
 
 def by_date(values: Sequence[Any], most: int) -> Grouping:

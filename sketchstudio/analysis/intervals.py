@@ -14,10 +14,11 @@ from sketchstudio.arrays import Floats, Ints
 
 _LEVEL = 0.975
 _LARGEST_SKEWED_MULTIPLE = 3
+_ROUNDING = 1e-13
 
 
 class Estimates(NamedTuple):
-    """Each is (groups, columns). A group with one unit has NaN for its interval."""
+    """Each is (groups, columns). An interval is NaN with one unit, or with no spread."""
 
     n: Ints
     units: Ints
@@ -37,6 +38,7 @@ def means(values: Floats, group_of: Ints, unit_of: Ints, groups: int) -> Estimat
     squares, cubes = tally.by_group @ shifts**2, tally.by_group @ shifts**3
     skew = np.divide(cubes, squares**1.5, out=np.zeros(groups), where=squares**1.5 > 0)
     multiple, error = tally.multiple(), np.sqrt(tally.variance_factor * squares)
+    error[error <= _ROUNDING * np.abs(values).max()] = np.nan  # a few equal values prove nothing
     # The first term of the Edgeworth expansion of Student's t.
     lean = skew * (2 * np.minimum(multiple, _LARGEST_SKEWED_MULTIPLE) ** 2 + 1) / 6
     low = mean - (multiple - lean.clip(None, 0)) * error

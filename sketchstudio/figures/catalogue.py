@@ -6,19 +6,20 @@ from typing import Any
 
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.figures.comparison import comparison_figure
+from sketchstudio.figures.comparison import comparison_figure, effect_figure
 from sketchstudio.figures.drawing.base import Figure
 from sketchstudio.figures.runs import runs_figure
 from sketchstudio.figures.scatter import coloured_map
 from sketchstudio.figures.styles import styles_figure
 from sketchstudio.progress import Progress
-from sketchstudio.tasks.comparing import Comparison
+from sketchstudio.tasks.comparing import Comparison, Effect
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.tasks.exploring import SketchMap
 from sketchstudio.tasks.styles import CategoryStyles
 
 FIGURES: dict[Any, Callable[..., Figure]] = {
     Comparison: comparison_figure,
+    Effect: effect_figure,
     list[Run]: runs_figure,
     list[CategoryStyles]: styles_figure,
     SketchMap: coloured_map,
@@ -30,7 +31,9 @@ def figure_of(
     result: Any, collection: Collection | None, options: Mapping[str, Any], progress: Progress
 ) -> tuple[Figure, Collection]:
     """Describe a result's figure, and find the collection that its sketches are in."""
-    make, data = _maker(getattr(result, "comparison", result))
+    make, data = _maker(
+        result if type(result) in FIGURES else getattr(result, "comparison", result)
+    )
     for holder in (result, data[0] if isinstance(data, list) else data):
         collection = getattr(holder, "collection", None) if collection is None else collection
     if collection is None:
@@ -55,5 +58,5 @@ def _maker(result: Any) -> tuple[Callable[..., Figure], Any]:
         return make, items
     raise StudioError(
         f"this {type(result).__name__} has no figure; give the result of a task that has one, "
-        "such as compare, evaluate, styles or make_map, as it was returned"
+        "such as compare, effect, evaluate, styles or make_map, as it was returned"
     )

@@ -1,7 +1,6 @@
 """A comparison as a figure: means or shares with their intervals, over each group's portrait."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,20 +9,25 @@ from PySide6.QtGui import QColor, QPainter
 
 from sketchstudio.arrays import Floats
 from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
 from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, faded, series
 from sketchstudio.figures.drawing.elements import LINE_HEIGHT, LegendEntry, Scale, limits_of
 from sketchstudio.figures.drawing.painting import CENTRE, draw_text
 from sketchstudio.figures.drawing.scales import number_colours
+from sketchstudio.figures.group_axis import GroupAxis, near_range
 from sketchstudio.figures.portraits import Strip
-from sketchstudio.progress import Progress
+from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.comparing import (
     MOST_COLOURS,
     RECOGNISABILITY,
     Comparison,
+    Effect,
     Portrait,
+    effect_in,
     portraits,
 )
+from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
@@ -31,7 +35,6 @@ if TYPE_CHECKING:
 
 _MOST_GROUPS = 2_000
 _SPREAD = 0.8
-_FAR_TAIL = 0.01
 _REACH = 6  # pixels
 _UNZOOMED_GROUPS = 12
 _MOST_CAPPED = 40
@@ -47,26 +50,39 @@ class Target(NamedTuple):
 
 
 class ComparisonFigure(Figure):
-    def __init__(self, found: Comparison, portraits: Sequence[Portrait] | None = None) -> None:
+    def __init__(
+        self, found: Comparison, effect: Effect | None = None, progress: Progress = SILENT
+    ) -> None:
+        self.found, self.effect = found, effect
+        self.why_no_effect = ""
+        if effect is None and found.by and not found.is_shares:
+            try:
+                self.effect = effect_in(found, progress)
+            except StudioError as error:
+                self.why_no_effect = str(error)
+        self.portraits: Sequence[Portrait] | None = None
         """With None, room is kept for portraits that are still to come."""
-        self.found, self.portraits = found, portraits
-        self.with_sketches = True
+        self.with_sketches, self.with_ink = True, False
         self.marked: int | None = None
-        question, self._groups = found.question, len(found.groups.values)
-        self.name = f"{question.measure} by {question.by}" if question.by else question.measure
+        self._axis, self._groups = GroupAxis(found), len(found.groups.values)
+        self.name = found.name + scope_words(found.sample.scope)
         self.zoomed_axes = (self._groups > _UNZOOMED_GROUPS, False)
         self.most_zoom = self._groups / 4
         commonest = np.argsort(-found.counts.sum(axis=0), kind="stable")[:MOST_COLOURS]
         self._series = np.sort(commonest)
-        self._slot = _SPREAD / max(len(self._series), 1 if found.is_shares else 1.4)
+        spread = _SPREAD * self._axis.gap * (1 if self._axis.is_aligned else 0.5)
+        self._slot = spread / max(len(self._series), 1 if found.is_shares else 1.4)
         self._offsets = (np.arange(len(self._series)) - (len(self._series) - 1) / 2) * self._slot
         self._lay_out_dots()
+        self._fitted = self._fitted_line()
 
     @property
     def size(self) -> Millimetres:
         columns = self._groups * max(1, len(self._series) / 3)
-        width = float(np.clip(45 + 16 * columns, 120, 175))
-        return width, 135 if self._has_portraits and self._groups <= 30 else 85
+        width = float(np.clip(45 + 18 * columns, 120, 175))
+        return width, (
+            115 + 20 * self.with_ink
+        ) if self._has_portraits and self._groups <= 30 else 90
 
     @property
     def full_size(self) -> Millimetres | None:
@@ -77,46 +93,51 @@ class ComparisonFigure(Figure):
             canvas.message(f"{self._groups:,} groups are too many to draw. The table has them all.")
             return
         found, y = self.found, self._y_scale()
-        canvas.axes(Scale(self._x_title, names=found.groups.names), y)
+        canvas.axes(self._axis.scale, y)
         self.strip(canvas).attach()
         if self.marked is not None and not canvas.on_paper:
-            canvas.bars(self.marked - 0.5, self.marked + 0.5, *y.range, faded(COLOURS.accent, 0.08))
+            x, half = self._axis.places[self.marked], self._axis.gap / 2
+            canvas.bars(x - half, x + half, *y.range, faded(COLOURS.accent, 0.08))
         colours = self._colours()
         if len(self._dots):
             opacity = float(np.interp(len(self._dots) / self._groups, (20, 400), (0.45, 0.25)))
             shades = colours if found.series_field else [COLOURS.muted]
             canvas.cloud(self._dots, self._dot_colours, [faded(c, opacity) for c in shades], 4.5)
+        if self._fitted:
+            canvas.line(*self._fitted, COLOURS.text if found.series_field else COLOURS.warm, 2)
         for column, offset, colour in zip(self._series, self._offsets, colours, strict=True):
-            x = np.arange(self._groups) + offset
-            self._draw_estimates(canvas, x, column, colour)
+            self._draw_estimates(canvas, self._axis.places + offset, column, colour)
         if found.is_shares:
             canvas.overlay(lambda painter: self._paint_counts(painter, canvas), clipped=True)
-        canvas.legend(self._legend(colours))
+        canvas.legend([*self._legend(colours), *self._line_legend()])
         canvas.title(self.name)
 
     def strip(self, canvas: "Canvas") -> Strip:
         is_too_early = canvas.on_paper and self.portraits is None
         portraits = self.portraits if self._has_portraits and not is_too_early else []
-        return Strip(canvas, self.found, portraits, self._caption, zooms=self.zoomed_axes[0])
+        caption, zooms = self._caption(canvas.on_paper), self.zoomed_axes[0]
+        return Strip(
+            canvas, self.found, self._axis, portraits, caption, zooms=zooms, with_ink=self.with_ink
+        )
 
     def table(self) -> FigureTable:
-        return FigureTable(self.found.header, self.found.rows())
+        return FigureTable(self.found.named_header, self.found.rows())
 
     def target_at(self, canvas: "Canvas", point: QPointF) -> Target | None:
-        x, _ = canvas.to_data(point)
-        group, frame = round(x), canvas.frame
+        (x, _), frame, axis = canvas.to_data(point), canvas.frame, self._axis
         inside = frame.left() <= point.x() <= frame.right() and point.y() >= frame.top()
-        if not inside or not 0 <= group < self._groups <= _MOST_GROUPS:
+        if not inside or self._groups > _MOST_GROUPS:
             return None
         if point.y() > frame.bottom():
+            group = int(np.abs(axis.columns - x).argmin())
             return Target(group, sketch=self.strip(canvas).sketch_at(group, point))
-        place = int(np.abs(x - group - self._offsets).argmin())
+        group = int(np.abs(axis.places - x).argmin())
+        beside = axis.places[group] + self._offsets
+        place = int(np.abs(beside - x).argmin())
         column = int(self._series[place])
-        mean = canvas.position(
-            group + self._offsets[place], self.found.estimates.mean[group, column]
-        )
+        mean = canvas.position(beside[place], self.found.estimates.mean[group, column])
         is_on_mean = (mean - point).manhattanLength() <= 2 * _REACH
-        rows = np.flatnonzero(np.abs(self._dots[:, 0] - x) < 0.5)
+        rows = np.flatnonzero(np.abs(self._dots[:, 0] - x) < axis.gap / 2)
         if 0 < len(rows) <= _MOST_CLICKABLE_DOTS and not is_on_mean:
             distances = np.hypot(*(canvas.to_pixels(self._dots[rows]) - point.toTuple()).T)
             if distances.min() <= _REACH / 2:
@@ -138,17 +159,12 @@ class ComparisonFigure(Figure):
     def _has_portraits(self) -> bool:
         return self.with_sketches and (self.portraits is None or len(self.portraits) > 0)
 
-    @property
-    def _x_title(self) -> str:
-        by = self.found.by
-        return "" if by is None else f"{by.name} ({by.unit})" if by.unit else by.name
-
     def _draw_estimates(self, canvas: "Canvas", x: Floats, column: int, colour: QColor) -> None:
         found = self.found
         mean, low, high = (each[:, column] for each in found.estimates[2:])
         if found.is_shares:
             canvas.bars(x - 0.46 * self._slot, x + 0.46 * self._slot, 0, mean, colour)
-        elif found.groups.is_ordered:
+        elif found.groups.is_ordered and (found.series_field or not self._fitted):
             canvas.line(x, mean, faded(colour, 0.6), 1.3)
         ink = COLOURS.text if found.is_shares else colour
         if self._groups * len(self._series) <= _MOST_CAPPED:
@@ -182,24 +198,34 @@ class ComparisonFigure(Figure):
         has_dots = found.values is not None and found.measure.type == "number"
         rows = np.flatnonzero((place[found.series_of] >= 0) & has_dots)
         self._dot_ids, self._dot_colours = found.ids[rows], place[found.series_of[rows]]
-        jitter = np.random.default_rng(0).uniform(-0.38, 0.38, len(rows)) * self._slot
-        x = found.group_of[rows] + self._offsets[self._dot_colours] + jitter
+        numbers, x = self._axis.numbers, self._axis.places[found.group_of[rows]]
+        if numbers is not None and found.groups.is_binned:
+            x = numbers[np.searchsorted(found.sample.ids, self._dot_ids)]
+        else:
+            jitter = np.random.default_rng(0).uniform(-0.38, 0.38, len(rows)) * self._slot
+            x = x + self._offsets[self._dot_colours] + jitter
         self._dots: Floats = np.column_stack([x, x if found.values is None else found.values[rows]])
         self._range = self._value_range()
+        low, high = np.transpose([self._axis.scale.range, self._range])
+        self._beyond = int(((self._dots < low) | (self._dots > high)).any(axis=1).sum())
+
+    def _fitted_line(self) -> tuple[Floats, Floats] | None:
+        """The ends of the slope's line, with any adjusted fields at their averages."""
+        effect, numbers = self.effect, self._axis.numbers
+        if effect is None or effect.baseline is not None or numbers is None:
+            return None
+        level = np.mean(self.found.sample.columns[self.found.measure.name])
+        ends = np.array([numbers.min(), numbers.max()]).clip(*self._axis.scale.range)
+        return ends, level + effect.terms[0].estimate * (ends - numbers.mean())
 
     def _value_range(self) -> tuple[float, float]:
-        """A few far sketches, or the interval of two participants, must not flatten the rest."""
         mean, low, high = (each[:, self._series] for each in self.found.estimates[2:])
         values = self._dots[:, 1]
         if not len(values):
             return 0, min(limits_of(0, mean, high, padding=0.1)[1], 1.1)
         if self.found.measure.name == RECOGNISABILITY and self.found.measure.kind == "result":
             return -0.03, 1.03
-        bottom, top = np.quantile(values, [_FAR_TAIL, 1 - _FAR_TAIL], method="nearest")
-        reach = (top - bottom) / 2 or np.ptp(values)
-        near = values[(values >= bottom - reach) & (values <= top + reach)]
-        bounds = np.clip([low, high], bottom - reach, top + reach)
-        return limits_of(near.min(), near.max(), mean, bounds, padding=0.04)
+        return near_range(values, mean, np.array([low, high]))
 
     def _y_scale(self) -> Scale:
         measure = self.found.measure
@@ -231,16 +257,31 @@ class ComparisonFigure(Figure):
             for name, colour in zip(names, colours, strict=True)
         ]
 
-    @cached_property
-    def _caption(self) -> str:
-        found, (bottom, top), values = self.found, self._range, self._dots[:, 1]
-        parts = [f"95% intervals by {found.question.unit or 'sketch'}."]
+    def _line_legend(self) -> list[LegendEntry]:
+        if not (self.effect and self._fitted):
+            return []
+        colour = COLOURS.text if self.found.series_field else COLOURS.warm
+        return [LegendEntry(f"Fitted line, {self.effect.correlation}", colour, "line")]
+
+    def _caption(self, on_paper: bool) -> str:
+        """On paper it also has what the window says around the figure."""
+        found = self.found
+        parts = [f"{self.effect}."] if on_paper and self.effect else []
+        parts.append(f"{found.sample_words}. Bars are 95% intervals.")
         if len(self._series) < (every := len(found.series.values)):
             parts.append(f"Only the {len(self._series)} commonest of {every:,} values are drawn.")
-        if beyond := int(np.count_nonzero((values < bottom) | (values > top))):
+        if beyond := self._beyond:
             parts.append(f"Beyond the axis: {count(beyond, 'sketch')}.")
         return " ".join(parts)
 
 
 def comparison_figure(found: Comparison, collection: Collection, progress: Progress) -> Figure:
-    return ComparisonFigure(found, portraits(collection, found, progress))
+    made = ComparisonFigure(found, progress=progress.part(0, 0.2))
+    made.portraits = portraits(collection, found, progress.part(0.2, 1))
+    return made
+
+
+def effect_figure(effect: Effect, collection: Collection, progress: Progress) -> Figure:
+    made = ComparisonFigure(effect.comparison, effect)
+    made.portraits = portraits(collection, effect.comparison, progress)
+    return made

@@ -71,22 +71,28 @@ def figure(
     *,
     plot: Literal["models", "matrix", "tree"] | None = None,
     colour: str | None = None,
+    title: str | None = None,
+    x_label: str | None = None,
+    y_label: str | None = None,
     collection: Collection | None = None,
     progress: Progress = SILENT,
 ) -> Plot:
     """Draw a task's result, as a figure that displays in a notebook and has `save`.
 
-    result: what `compare`, `evaluate`, `styles` or `make_map` returned, or some of its runs or
-        categories.
+    result: what `compare`, `effect`, `evaluate`, `styles` or `make_map` returned, or some of its
+        runs or categories.
     plot: for runs, a chart of the `models`, or the best one's confusion `matrix` or `tree`.
         By default, the chart of several and the matrix of one.
     colour: for a map, the field that colours its points. By default, the label.
+    title, x_label, y_label: in place of the figure's own; "" leaves one out.
     collection: where the result's sketches are, if not in the collection that made it.
     """
     from sketchstudio.figures.catalogue import figure_of
+    from sketchstudio.figures.drawing.base import Labels
 
     options = {k: v for k, v in {"plot": plot, "colour": colour}.items() if v is not None}
     made, collection = figure_of(result, collection, options, progress)
+    made.labels = Labels(title, x_label, y_label)
     return Plot(made, collection.sketches, collection)
 
 

@@ -21,6 +21,14 @@ class FigureTable(NamedTuple):
     """Where each row is a sketch. Its name is then written in front."""
 
 
+class Labels(NamedTuple):
+    """A figure's title and axis labels. None leaves the figure's own, and "" leaves none."""
+
+    title: str | None = None
+    x: str | None = None
+    y: str | None = None
+
+
 class Figure:
     """`draw` is called again for each theme and export, so it reads `COLOURS` as it goes."""
 
@@ -28,6 +36,7 @@ class Figure:
     """For screen readers, and the file name that an export proposes."""
     zoomed_axes = (False, False)
     most_zoom = 60.0
+    labels = Labels()
 
     @property
     def size(self) -> Millimetres:
@@ -41,7 +50,7 @@ class Figure:
 
     def show_on(self, canvas: "Canvas", view: QRectF | None = None) -> None:
         across, down = (max(self.most_zoom, 1) if zoomed else 1 for zoomed in self.zoomed_axes)
-        canvas.show_figure(self.draw, (across, down), view)
+        canvas.show_figure(self.draw, (across, down), view, self.labels)
 
     def draw(self, canvas: "Canvas") -> None:
         raise NotImplementedError

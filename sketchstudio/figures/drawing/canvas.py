@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.figures.drawing.axis import Axis
+from sketchstudio.figures.drawing.base import Labels
 from sketchstudio.figures.drawing.cloud import Cloud
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.elements import (
@@ -50,6 +51,8 @@ class Canvas(pg.GraphicsView):
         self._y.linkToView(self._box)
         for item in (self._box, self._x, self._y, self._bar_axis):
             self.addItem(item)
+        self._labels = self.own_labels = Labels()
+        """What the figure would say by itself. An axis that is not shown has None."""
         self._items: list[Any] = []
         self._legend: Legend | None = None
         self._bar: pg.ImageItem | None = None
@@ -63,12 +66,17 @@ class Canvas(pg.GraphicsView):
     def axes(self, x: Scale, y: Scale, *, shown: str = "xy", square: bool = False) -> None:
         """Comes first. An axis that is not `shown` still sets the range."""
         self._limits, self._square = (x.range, y.range), square
-        self._x.describe(x if "x" in shown else None)
-        self._y.describe(y if "y" in shown else None)
+        for name, axis, scale in (("x", self._x, x), ("y", self._y, y)):
+            is_shown = name in shown
+            self.own_labels = self.own_labels._replace(**{name: scale.title if is_shown else None})
+            written = getattr(self._labels, name)
+            titled = scale if written is None else scale._replace(title=written)
+            axis.describe(titled if is_shown else None)
         self._box.invertY(y.inverted or bool(y.names))
 
     def title(self, text: str) -> None:
-        self._title = text
+        self.own_labels = self.own_labels._replace(title=text)
+        self._title = text if self._labels.title is None else self._labels.title
 
     def message(self, text: str) -> None:
         """In place of a plot."""
@@ -211,9 +219,14 @@ class Canvas(pg.GraphicsView):
     # What a view or an export calls.
 
     def show_figure(
-        self, draw: Callable[["Canvas"], None], zooms: tuple[float, float], view: QRectF | None
+        self,
+        draw: Callable[["Canvas"], None],
+        zooms: tuple[float, float],
+        view: QRectF | None,
+        labels: Labels,
     ) -> None:
         """`zooms` are the most that each axis can be magnified."""
+        self._labels = labels
         self._clear()
         draw(self)
         (left, right), (bottom, top) = self._limits
@@ -255,7 +268,8 @@ class Canvas(pg.GraphicsView):
         for item in self._items:
             self.scene().removeItem(item)
             item.deleteLater()  # left to the garbage collector, it might die on another thread
-        self._items, self._title, self._reserved = [], "", QMarginsF()
+        self._items, self._reserved = [], QMarginsF()
+        self.title("")
         self._preparations: list[Callable[[], None]] = []
         self._legend = self._bar = None
         self._bar_axis.describe(None)

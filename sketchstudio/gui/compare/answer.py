@@ -1,20 +1,21 @@
-"""A comparison on screen, as a figure or a table. Every number leads to its sketches."""
+"""A comparison on screen: a sentence, a figure and tables. Its numbers lead to the sketches."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPointF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QModelIndex, QPointF, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from sketchstudio.figures.comparison import ComparisonFigure, Target
+from sketchstudio.gui.compare.tables import MOST_ROWS, effect_table, means_table
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import button, set_optional_text, text
-from sketchstudio.gui.widgets.layouts import STRETCH, column, row
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.comparing import Comparison, Portrait
+from sketchstudio.tasks.comparing import Comparison, Portrait, calls_of, methods_of
 
-_MOST_TABLE_ROWS = 10_000
+_FIGURE, _TABLE, _EFFECT = range(3)
 
 
 class ComparisonPlot(FigureView[ComparisonFigure]):
@@ -33,20 +34,34 @@ class AnswerPanel(QWidget):
         self.plot = ComparisonPlot(session, "Comparison")
         self.table = Table("Comparison", [])
         self.tabs = QTabBar(drawBase=False, expanding=False)
-        self._pages = QStackedWidget()
-        for title, page in (("Figure", self.plot), ("Table", self.table)):
+        for title in ("Figure", "Table", "Effect"):
             self.tabs.addTab(title)
-            self._pages.addWidget(page)
-        self.with_sketches = QCheckBox("Sketches under the groups")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.plot)
+        self._pages.addWidget(self.table)
+        self._is_export_due = False
+        self.with_sketches, self.with_ink = QCheckBox("Examples"), QCheckBox("Average ink")
         self.with_sketches.setChecked(True)
-        self.notes = text("", "muted", wrap=True)
-        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        export = button("Export…", self.export, "export-variant", primary=True)
-        bar = row(self.tabs, STRETCH, self.with_sketches, export, spacing=12)
-        self.setLayout(column(bar, (self._pages, 1), self.notes, spacing=6))
+        self.with_ink.setToolTip("Each group's average ink, and where its strokes start")
+        self.sentence, self.notes = text("", "heading", wrap=True), text("", "muted", wrap=True)
+        for label in (self.sentence, self.notes):
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.bar = row(
+            self.tabs,
+            STRETCH,
+            self.with_sketches,
+            self.with_ink,
+            button("Copy methods", self.copy_methods),
+            button("Copy as Python", self.copy_call),
+            button("Export…", self.export, "export-variant", primary=True),
+        )
+        headline = panel(column(self.sentence, margin=9), "note")
+        self.setLayout(column(self.bar, headline, (self._pages, 1), self.notes, spacing=6))
+        self._headline = headline
 
         self.tabs.currentChanged.connect(self._turn_page)
         self.with_sketches.toggled.connect(self._redraw)
+        self.with_ink.toggled.connect(self._redraw)
         self.plot.clicked.connect(self._follow_click)
         self.plot.stepped.connect(self._step)
 
@@ -55,22 +70,26 @@ class AnswerPanel(QWidget):
         return self.plot.figure.found if self.plot.figure else None
 
     def clear(self) -> None:
+        self._is_export_due = False
         self.plot.show_figure(None)
 
     def show_figure(self, figure: ComparisonFigure) -> None:
-        """Where the groups are the same, their old portraits stay until the new ones come."""
         old, found = self.plot.figure, figure.found
         is_alike = old is not None and old.found.groups.values == found.groups.values
-        figure.portraits = old.portraits if old and is_alike else None
-        figure.with_sketches = self.with_sketches.isChecked()
+        self._apply_ticks(figure)
         self.plot.show_figure(figure, keep_view=is_alike)
         self._session.restrict_selection(found.ids, source=self.plot)
+        self.sentence.setText(f"{figure.effect}." if figure.effect else "")
+        self._headline.setVisible(figure.effect is not None)
+        self.tabs.setTabVisible(_EFFECT, figure.effect is not None)
         self._turn_page()
 
     def show_portraits(self, portraits: list[Portrait]) -> None:
         if self.plot.figure:
             self.plot.figure.portraits = portraits
             self._redraw()
+            if self._is_export_due:
+                QTimer.singleShot(0, self, self.export)  # no dialog inside a job's delivery
 
     def end_portraits(self) -> None:
         """None are coming, if they have not come."""
@@ -78,7 +97,26 @@ class AnswerPanel(QWidget):
             self.show_portraits([])
 
     def export(self) -> None:
-        export_view(self.plot, self._session)
+        figure = self.plot.figure
+        self._is_export_due = bool(figure and figure.with_sketches and figure.portraits is None)
+        if self._is_export_due:
+            self._session.status_message.emit("The export will start when the examples are found")
+        else:
+            export_view(self.plot, self._session)
+
+    def copy_methods(self) -> None:
+        if figure := self.plot.figure:
+            self._copy(methods_of(figure.found, figure.effect), "the methods paragraph")
+
+    def copy_call(self) -> None:
+        if (figure := self.plot.figure) and (collection := self._session.collection):
+            calls = calls_of(figure.found, figure.effect)
+            start = [
+                "import sketchstudio as ss",
+                "",
+                f"c = ss.Collection({str(collection.path)!r})",
+            ]
+            self._copy("\n".join([*start, *(each.as_python() for each in calls)]), "the call")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         figure = self.plot.figure
@@ -88,47 +126,44 @@ class AnswerPanel(QWidget):
         else:
             event.ignore()
 
+    def _copy(self, content: str, name: str) -> None:
+        QGuiApplication.clipboard().setText(content)
+        self._session.status_message.emit(f"Copied {name}")
+
+    def _apply_ticks(self, figure: ComparisonFigure) -> None:
+        figure.with_sketches = self.with_sketches.isChecked()
+        figure.with_ink = self.with_ink.isChecked()
+        self.with_ink.setEnabled(figure.with_sketches)
+
     def _redraw(self) -> None:
         if self.plot.figure:
-            self.plot.figure.with_sketches = self.with_sketches.isChecked()
+            self._apply_ticks(self.plot.figure)
             self.plot.redraw()
 
-    def _show_notes(self) -> None:
-        if figure := self.plot.figure:
-            notes = [figure.found.details]
-            is_cut = np.count_nonzero(figure.found.estimates.n) > _MOST_TABLE_ROWS
-            if is_cut and self.tabs.currentIndex() == 1:
-                notes.append(f"These are the first {_MOST_TABLE_ROWS:,} rows. Export has them all.")
-            set_optional_text(self.notes, " ".join(notes))
-
     def _turn_page(self) -> None:
-        if self.tabs.currentIndex() == 1 and self.found:
-            self._fill_table(self.found)
-        self._pages.setCurrentIndex(self.tabs.currentIndex())
-        self.with_sketches.setVisible(self.tabs.currentIndex() == 0)
-        self._show_notes()
+        page = self.tabs.currentIndex()
+        for tick in (self.with_sketches, self.with_ink):
+            tick.setVisible(page == _FIGURE)
+        if (figure := self.plot.figure) is None:
+            return
+        found, effect = figure.found, figure.effect
+        notes: list[str] = list(dict.fromkeys([*found.notes, *(effect.notes if effect else ())]))
+        if figure.why_no_effect:
+            notes.insert(0, f"No effect is estimated: {figure.why_no_effect}.")
+        if page == _EFFECT and effect:
+            self._show_table(*effect_table(effect))
+            notes.insert(0, effect.method)
+        elif page == _TABLE:
+            self._show_table(*means_table(found))
+            notes.insert(0, found.method)
+            if np.count_nonzero(found.estimates.n) > MOST_ROWS:
+                notes.append(f"These are the first {MOST_ROWS:,} rows. Export has them all.")
+        self._pages.setCurrentWidget(self.plot if page == _FIGURE else self.table)
+        set_optional_text(self.notes, " ".join(notes))
 
-    def _fill_table(self, found: Comparison) -> None:
+    def _show_table(self, columns: list[Column], rows: list[Row]) -> None:
         """A new one each time, as the columns depend on the question."""
-        question, whole = found.question, "{:,}".format
-        columns = {
-            "group": Column(question.by or "Group"),
-            "colour": Column(question.colour or ""),
-            "value": Column(question.measure),
-            "count": Column("Count", whole),
-            "n": Column("n", whole),
-            "units": Column("Units", whole),
-            "mean": Column("Share" if found.is_shares else "Mean", found.shown),
-            "low": Column("95% from", found.shown),
-            "high": Column("To", found.shown),
-        }
-        named, rows = 2 if found.series_field else 1, []
-        listed = zip(found.cells[:_MOST_TABLE_ROWS], found.rows(), strict=False)
-        for (group, series), values in listed:
-            names = [found.groups.name(group), found.series.name(series)][:named]
-            rows.append(Row(Target(group, series if named == 2 else None), names + values[named:]))
-        headed = [columns[name]._replace(wide=True) for name in found.header]
-        old, self.table = self.table, Table("Comparison", headed)
+        old, self.table = self.table, Table("Comparison", [c._replace(wide=True) for c in columns])
         self.table.setToolTip("Double-click a row, or press Enter, for its sketches")
         self.table.fill(rows)
         self.table.activated.connect(self._follow_row)
@@ -137,7 +172,8 @@ class AnswerPanel(QWidget):
         old.deleteLater()
 
     def _follow_row(self, index: QModelIndex) -> None:
-        self._browse(self.table.rows[index.row()].key)
+        if target := self.table.rows[index.row()].key:
+            self._browse(target)
 
     def _follow_click(self, x: float, y: float) -> None:
         if target := self.plot.target_at(self.plot.position(x, y)):

@@ -1,5 +1,6 @@
 """Choose a measure and a field to group by, and see how the groups' drawings differ."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QStackedWidget
@@ -7,9 +8,11 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget
 from sketchstudio.collection import Collection, Condition
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.comparison import ComparisonFigure
+from sketchstudio.figures.drawing.base import Labels
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.compare.answer import AnswerPanel
 from sketchstudio.gui.compare.question import QuestionBar
+from sketchstudio.gui.compare.saved import SavedMenu
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button
 from sketchstudio.gui.widgets.layouts import column
@@ -22,12 +25,13 @@ from sketchstudio.tasks.comparing import (
     Design,
     NoSketchesError,
     Portrait,
+    SavedComparison,
     choices,
     compare_groups,
     portraits,
 )
 
-_Asked = tuple[Design, tuple[Condition, ...]]
+_Asked = tuple[Design | None, tuple[Condition, ...], str | None]
 _MEASURING = (
     "Measuring how recognisable each sketch is, with models that never saw it."
     " This is done once, and kept."
@@ -40,7 +44,10 @@ class CompareView(AnalysisView):
         self._choices_job, self._job = session.job_slot(self), session.job_slot(self)
         self._asked: _Asked | None = None
         self._ask_again = self._has_outcome = False
-        self.question = QuestionBar(self._start)
+        self._labels: dict[tuple[str, str | None], Labels] = {}
+        """What the user wrote on the figure of each measure and grouping."""
+        self.saved = SavedMenu(session, lambda: self.comparison, self.show_comparison)
+        self.question = QuestionBar(session, self._start, self.saved)
         self.answer = AnswerPanel(session)
         offer = partial(command_button, session, primary=True)
         self._open = offer("Open a table or files…", "open-files")
@@ -63,21 +70,50 @@ class CompareView(AnalysisView):
         self._pages.addWidget(self.answer)
         self.setLayout(column(self.question, (self._pages, 1), margin=MARGIN, spacing=10))
         session.fields_changed.connect(self.question.follow_renames)
+        self.question.participant.changed.connect(self.invalidate)
         self.reset()
 
     def commands(self) -> list[Command]:
-        title, export = "Export the comparison…", self.answer.export
-        return [Command("analyse", "export-comparison", title, export, view="compare")]
+        actions = {
+            "export-comparison": ("Export the comparison…", self.answer.export),
+            "save-comparison": ("Save the comparison…", self.saved.save),
+            "copy-methods": ("Copy the comparison's methods", self.answer.copy_methods),
+            "copy-call": ("Copy the comparison as Python", self.answer.copy_call),
+        }
+        return [Command("analyse", name, *each, view="compare") for name, each in actions.items()]
+
+    @property
+    def comparison(self) -> SavedComparison | None:
+        """What is asked now, to find again. None until there is a question."""
+        if (question := self.question.value) is None:
+            return None
+        self._keep_labels()
+        labels = self._labels.get(question[:2], Labels())
+        return SavedComparison(question, self.session.scope.conditions, labels)
+
+    def ask(self, comparison: SavedComparison) -> None:
+        """Take up its question, in the present scope."""
+        self._forget()
+        self.answer.clear()
+        self._labels[comparison.question[:2]] = Labels(*comparison.labels)
+        self.question.show_question(comparison.question)
+        self.invalidate()
+
+    def show_comparison(self, comparison: SavedComparison) -> None:
+        self.session.set_scope(replace(self.session.scope, conditions=comparison.scope))
+        self.ask(comparison)
 
     def reset(self) -> None:
         self._choices_job.cancel()
         self._forget()
         self.question.reset()
         self._say("", "")
+        self._labels.clear()
 
     def refresh(self) -> None:
         overview = self.session.overview
         self._choices_job.read(lambda c, _: choices(c, overview), self._offer)
+        self.saved.refresh()
 
     def take_focus(self) -> None:
         self.question.measure.setFocus()
@@ -101,20 +137,22 @@ class CompareView(AnalysisView):
 
     @property
     def _wanted(self) -> _Asked:
-        return self.question.value, self.session.scope.conditions
+        return self.question.value, self.session.scope.conditions, self.question.participant.value
 
     def _ask_simply(self) -> None:
-        self.question.show_question(Design("ink_area"))
-        self._start()
+        self.ask(SavedComparison(Design("ink_area")))
 
     def _start(self) -> None:
         is_new = self._asked != self._wanted or not self._has_outcome
         self._forget()
-        self._asked = asked = question, scope = self._wanted
+        self._asked = asked = question, scope, _ = self._wanted
+        if question is None:
+            return
 
         def work(collection: Collection, progress: Progress) -> list[Portrait]:
-            found = compare_groups(collection, question, scope, progress=progress.part(0, 0.9))
-            progress.publish(ComparisonFigure(found))  # placing a million dots takes a while
+            found = compare_groups(collection, question, scope, progress=progress.part(0, 0.8))
+            # Fitting and placing a million dots take a while.
+            progress.publish(ComparisonFigure(found, progress=progress.part(0.8, 0.9)))
             return portraits(collection, found, progress.part(0.9, 1))
 
         if is_new:
@@ -139,7 +177,9 @@ class CompareView(AnalysisView):
 
     def _show(self, figure: ComparisonFigure) -> None:
         self._has_outcome, found = True, figure.found
-        self.question.offer_ranges(found.groups.is_binned or found.series.is_binned)
+        self._keep_labels()
+        figure.labels = self._labels.get(found.question[:2], Labels())
+        self.question.follow_answer(found, figure.effect)
         self.answer.show_figure(figure)
         self._pages.setCurrentWidget(self.answer)
         if found.stored_a_field:
@@ -149,7 +189,7 @@ class CompareView(AnalysisView):
         self._has_outcome, is_filtered = True, bool(self.session.scope.conditions)
         if not isinstance(error, NoSketchesError):
             offers = [self._widen] if is_filtered else []
-            if RECOGNISABILITY in self.question.value and self.session.overview.unlabelled:
+            if RECOGNISABILITY in (self.question.value or ()) and self.session.overview.unlabelled:
                 offers = [self._label]
             self._say("This cannot be compared", str(error), *offers, self._simplify)
         elif is_filtered:
@@ -158,7 +198,12 @@ class CompareView(AnalysisView):
         else:
             self._say("Nothing to compare", "Every sketch is excluded.", self._browse)
 
+    def _keep_labels(self) -> None:
+        if figure := self.answer.plot.figure:
+            self._labels[figure.found.question[:2]] = figure.labels
+
     def _say(self, title: str, detail: str, *offers: QPushButton) -> None:
+        self._keep_labels()
         self.answer.clear()
         self.message.explain(title, detail)
         for each in self._offers:

@@ -1,22 +1,40 @@
 """What comparing groups gives: the estimates, the sketches behind each, and both in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import Field
+from sketchstudio.collection import Condition, Field
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.comparing.design import Design
+from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count
 
 MOST_COLOURS = 10
+
+
+class Sample(NamedTuple):
+    """The sketches that have every value which a question needs."""
+
+    scope: tuple[Condition, ...]
+    ids: Ints
+    fields: Mapping[str, Field]
+    columns: Mapping[str, list[Any]]
+    unit_of: Ints
+    unit_noun: str
+    """What one of the independent units is called, such as "participant"."""
+    with_blanks: Sequence[str]
+    """The fields for lack of which some sketches were left out."""
+    notes: Sequence[Note]
+    measuring: str = ""
+    """How a field was measured for the question, if one was."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +42,8 @@ class Comparison(Result):
     """Each group's estimates. A series is one colour's sketches, or one value of a text measure."""
 
     question: Design
+    """With its fields spelled as the collection does, and its unit named."""
+    sample: Sample
     measure: Field
     by: Field | None
     groups: Grouping
@@ -39,14 +59,49 @@ class Comparison(Result):
     series_of: Ints
     values: Floats | None
     """None for a text measure."""
-    method: str = ""
-    notes: Sequence[Note] = ()
     stored_a_field: bool = False
     """Recognisability was measured for it, so the collection's fields have changed."""
 
     def __str__(self) -> str:
-        by = f" by {self.question.by}" if self.question.by else ""
-        return f"{self.measure.name}{by}, of {count(len(np.unique(self.ids)), 'sketch')}"
+        return f"{self.name}, of {count(len(self.sample.ids), 'sketch')}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.measure.name} by {self.by.name}" if self.by else self.measure.name
+
+    @property
+    def sample_words(self) -> str:
+        """Such as "467 sketches from 67 participants (session_id), where age ≥ 6"."""
+        sample, unit = self.sample, self.question.unit
+        units = count(int(sample.unit_of.max()) + 1, sample.unit_noun)
+        source = f" from {units} ({unit})" if unit else ""
+        return f"{count(len(sample.ids), 'sketch')}{source}{scope_words(sample.scope)}"
+
+    @property
+    def interval_words(self) -> str:
+        unit = self.question.unit or "sketch"
+        return f"95% jackknife intervals that take each {unit} as independent"
+
+    @property
+    def method(self) -> str:
+        what = "Shares of each value" if self.is_shares else "Means"
+        own = f"{what} of {self.name}, for {self.sample_words}, with {self.interval_words}."
+        return f"{own} {self.sample.measuring}".strip()
+
+    @cached_property
+    def notes(self) -> list[Note]:  # type: ignore[override]
+        units, lows = (each[:, :1] if self.is_shares else each for each in self.estimates[1::2])
+        reasons = {
+            f"with one {self.question.unit or 'sketch'}": units == 1,
+            "as the values do not vary": (units > 1) & np.isnan(lows),
+        }
+        notes = list(self.sample.notes)
+        for reason, lacking in reasons.items():
+            if cells := np.argwhere(lacking).tolist():
+                named = [self.title(g, None if self.is_shares else s) for g, s in cells[:3]]
+                rest = f" and {len(cells) - 3:,} more" if len(cells) > 3 else ""
+                notes.append(Note("caution", f"No interval, {reason} ({'; '.join(named)}{rest})."))
+        return notes
 
     def records(self) -> Iterator[Record]:
         return (dict(zip(self.header, row, strict=True)) for row in self.rows())
@@ -70,6 +125,14 @@ class Comparison(Result):
         if self.is_shares:
             return ["group", "value", "count", *Estimates._fields]
         return ["group", *(["colour"] if self.series_field else []), *Estimates._fields]
+
+    @property
+    def named_header(self) -> list[str]:
+        """`header`, with the fields' own names."""
+        question = self.question
+        own = {"group": question.by, "colour": question.colour, "value": question.measure}
+        own["mean"] = "share" if self.is_shares else f"mean {question.measure}"
+        return [own.get(column) or column for column in self.header]
 
     @property
     def cells(self) -> list[list[int]]:
@@ -124,5 +187,5 @@ class Comparison(Result):
         interval = "no interval" if np.isnan(low) else f"{self.shown(low)} to {self.shown(high)}"
         size = f"{self.counts[group, series]:,} of {n:,}" if self.is_shares else f"n = {n:,}"
         if self.question.unit:
-            size += f" from {count(int(units), 'unit')}"
+            size += f" from {count(int(units), self.sample.unit_noun)}"
         return f"{self.title(group, series)}: {self.shown(mean)} ({interval}), {size}"

@@ -1,10 +1,12 @@
 """What a comparison can be asked, and what to ask first."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sketchstudio import headings
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field, Fields, Overview
 
@@ -12,31 +14,45 @@ RECOGNISABILITY = "recognisability"
 _PROBES = 1_000
 _FEW_GROUPS = 20
 _QUICK_TO_RECOGNISE = 3_000
-_PEOPLE = (
-    *("participant", "subject", "subj", "pid", "prolific", "child", "kid", "student", "pupil"),
-    *("patient", "person", "drawer", "sketcher", "artist", "author", "writer", "worker", "player"),
-    *("user", "session", "game"),
-)
-_PERSON = re.compile(rf"({'|'.join(_PEOPLE)})[\W_]*(p?id|code|name|number|num|no)?", re.IGNORECASE)
 _CONDITION = re.compile(r"(\b|_)age(\b|_)|condition|group|grade|cohort|diagnosis", re.IGNORECASE)
 _NOT_COMPARED = ("name", "note", "excluded")
 
 
 class Design(NamedTuple):
-    """Each is a field's name."""
+    """A question about the sketches, in terms of their fields' names."""
 
     measure: str
     by: str | None = None
     unit: str | None = None
+    """None is the participant, and "" is no field."""
     colour: str | None = None
     binned: bool = True
-    """Whether a number or date with many values is cut into ranges."""
+    """Whether a number or date with many values is cut into bands."""
+    width: float | None = None
+    """Of a number's bands, in place of a round one."""
+    adjust: tuple[str, ...] = ()
+    baseline: str | None = None
+    """The name of the group that the others are compared with. A number then has no slope."""
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of those that it reads, the measure first."""
+        return list(dict.fromkeys([*filter(None, self[:4]), *self.adjust]))
+
+    def renamed(self, names: Mapping[str, str]) -> "Design":
+        """With the new names of any fields that have one."""
+        parts: dict[str, Any] = {
+            part: names.get(name, name)
+            for part in ("measure", "by", "unit", "colour")
+            if (name := getattr(self, part))
+        }
+        return self._replace(**parts, adjust=tuple(names.get(name, name) for name in self.adjust))
 
 
 class Choices(NamedTuple):
     measures: list[str]
     groups: list[str]
-    units: list[str]
+    adjusters: list[str]
     categorical: set[str]
     """The measures whose values take the colours."""
     suggested: Design
@@ -49,30 +65,16 @@ def choices(collection: Collection, overview: Overview) -> Choices:
     usable.sort(key=lambda each: (each.name != "label", not each.is_users))
     numbers_first = sorted(usable, key=lambda each: each.type not in ("number", "yes/no"))
     measures = [RECOGNISABILITY, *(each.name for each in numbers_first if each.type != "date")]
-    units = [each.name for each in usable if each.is_users or each.name == "label"]
+    adjusters = [each.name for each in usable if not each.many]
     groups = [each.name for each in usable]
     categorical = {each.name for each in usable if is_categorical(each)}
     suggested = _suggested(collection, fields, overview)
-    return Choices(list(dict.fromkeys(measures)), groups, units, categorical, suggested)
+    return Choices(list(dict.fromkeys(measures)), groups, adjusters, categorical, suggested)
 
 
 def is_categorical(measure: Field) -> bool:
     """As a measure it has a share for each value, in place of a mean."""
     return measure.type in ("text", "date")
-
-
-def names_a_person(field: Field) -> bool:
-    return field.is_users and _PERSON.fullmatch(field.name) is not None
-
-
-def likely_unit(collection: Collection, ids: Ints) -> str | None:
-    """A field that is named like a participant and has several, some with several sketches."""
-    people = [each.name for each in collection.fields().values() if names_a_person(each)]
-    people.sort(
-        key=lambda name: [name.casefold().startswith(word) for word in _PEOPLE], reverse=True
-    )
-    probed = _probe(collection, people, ids)
-    return next((name for name in people if 1 < len(set(probed[name])) < len(probed[name])), None)
 
 
 def _probe(collection: Collection, names: list[str], ids: Ints) -> dict[str, list[Any]]:
@@ -84,7 +86,9 @@ def _probe(collection: Collection, names: list[str], ids: Ints) -> dict[str, lis
 
 def _suggested(collection: Collection, fields: Fields, overview: Overview) -> Design:
     ids = collection.ids()
-    own = [each.name for each in fields.users if not names_a_person(each)]
+    names, participant = [each.name for each in fields.users], collection.participant
+    people = headings.matching(names, headings.PARTICIPANT + headings.SITTING)
+    own = [name for at, name in enumerate(names) if at not in people and name != participant]
     levels = {name: len(set(values)) for name, values in _probe(collection, own, ids).items()}
     candidates = [name for name in own if _CONDITION.search(name) and levels[name] > 1]
     if len(overview.categories) > 1:
@@ -95,4 +99,4 @@ def _suggested(collection: Collection, fields: Fields, overview: Overview) -> De
         measure = RECOGNISABILITY
     else:
         measure = "strokes" if overview.has_strokes else "ink_area"
-    return Design(measure, next(iter(candidates), None), likely_unit(collection, ids))
+    return Design(measure, next(iter(candidates), None))

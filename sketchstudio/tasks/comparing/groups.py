@@ -7,19 +7,29 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
+from sketchstudio import headings
 from sketchstudio.analysis import grouping, intervals
 from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import INCLUDED, Collection, Field, Fields, Filter, conditions
+from sketchstudio.collection import (
+    INCLUDED,
+    Collection,
+    Condition,
+    Field,
+    Filter,
+    Where,
+    conditions,
+)
+from sketchstudio.cells import is_value
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
-from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison
-from sketchstudio.tasks.comparing.design import Design, is_categorical, likely_unit, names_a_person
+from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison, Sample
+from sketchstudio.tasks.comparing.design import Design, is_categorical
 from sketchstudio.tasks.comparing.recognisability import ensure_recognisability
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import scope_words
+from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.vectors import FeaturesOption, features_option
 from sketchstudio.wording import count
 
@@ -46,6 +56,7 @@ def compare(
     colour: str | None = None,
     where: Filter = None,
     bins: bool = True,
+    width: float | None = None,
     features: FeaturesOption = None,
     progress: Progress = SILENT,
 ) -> "ComparisonFrame":
@@ -54,15 +65,17 @@ def compare(
     measure: any field, or `recognisability`. For text there is a row for each `value`, with its
         `count`, and `mean` is its share.
     by: the field that makes the groups.
-    unit: the field whose values the intervals take as independent, such as the participant.
+    unit: the field whose values the intervals take as independent. By default the
+        participant; "" takes every sketch as independent.
     colour: a field that splits each group.
     where: which sketches.
-    bins: cut a number or date with many values into ranges.
+    bins: cut a number or date with many values into bands.
+    width: how wide the bands are, if `by` is a number.
     features: those that recognisability is measured by.
     """
     from sketchstudio.tasks.comparing.frame import ComparisonFrame  # pandas is slow to load
 
-    design = Design(measure, by, unit, colour, bins)
+    design = Design(measure, by, unit, colour, bins, width)
     features = features_option(collection, features, where) or None
     return ComparisonFrame.of(
         compare_groups(collection, design, where, features=features, progress=progress)
@@ -78,56 +91,96 @@ def compare_groups(
     progress: Progress = SILENT,
 ) -> Comparison:
     scope = conditions(where)
+    if question.width is not None and not 0 < question.width < np.inf:
+        raise StudioError(f"width must be above 0, not {question.width:g}")
+    question = question._replace(unit=field_or_participant(collection, question.unit) or "")
     question, measured = ensure_recognisability(collection, question, scope, features, progress)
     progress.report(None, "Comparing")
     fields = collection.fields()
-    measure, by, unit, colour = _fields_of(question, fields)
-    by_name, unit_name, colour_name = (each.name if each else None for each in (by, unit, colour))
-    question = Design(measure.name, by_name, unit_name, colour_name, question.binned)
-    if is_categorical(measure) and colour:
-        raise StudioError(f"the values of {measure.name} take the colours; leave out {colour.name}")
+    question = question.renamed({name: fields.named(name).name for name in question.fields})
+    sample = _sample(collection, question, scope)
+    if measured:
+        sample = sample._replace(notes=[*sample.notes, *measured.notes], measuring=measured.method)
+    progress.check()
+    found = _estimated(question, sample)
+    if not (found.is_shares or found.groups.is_ordered) and len(found.sizes) > _MOST_UNRANKED:
+        found = found.ranked()
+    return replace(found, stored_a_field=measured is not None and measured.values is not None)
 
-    used = [each for each in (measure, by, unit, colour) if each]
-    stale = [each.name for each in used if len(collection.results.stale_ids(each, most=1))]
+
+def _sample(collection: Collection, question: Design, scope: tuple[Condition, ...]) -> Sample:
+    every, unit = collection.fields(), question.unit
+    fields = {name: every[name] for name in question.fields}
+    if is_categorical(fields[question.measure]) and question.colour:
+        raise StudioError(
+            f"the values of {question.measure} take the colours; leave out {question.colour}"
+        )
+    stale = [name for name, each in fields.items() if len(collection.results.stale_ids(each, 1))]
     if stale and not collection.shows_stale:
         raise StaleError(stale[0])
 
-    # A sketch with no tags has none of them, which is an answer and not a blank.
-    needed = [each for each in (None if measure.many else measure, by, colour) if each]
-    ids, columns, notes = _read(collection, scope, [measure, by, unit, colour], needed)
-    progress.check()
-    found = _estimated(question, fields, ids, columns)
-    if not (found.is_shares or found.groups.is_ordered) and len(found.sizes) > _MOST_UNRANKED:
-        found = found.ranked()
-    notes += _about_intervals(collection, found, columns[unit.name].count(None) if unit else 0)
+    # A sketch with no tags has none of them, which is an answer. One with no parts is uncoded.
+    measure = None if question.measure == "tags" else question.measure
+    needed = [name for name in (measure, question.by, question.colour, *question.adjust) if name]
+    ids, columns, with_blanks, notes = _read(collection, scope, list(fields), needed)
+    if unit and (blanks := columns[unit].count(None)):
+        text = f"Counted as one unit: {count(blanks, 'sketch')} with no {unit}."
+        notes.append(Note("caution", text, blanks))
+    participant = collection.participant
+    if participant and not unit:
+        text = f"Every sketch is taken as independent, though {participant} tells who drew it."
+        notes.append(Note("caution", text))
+    if question.measure == "parts":
+        partly = conditions(scope, INCLUDED, "parts!=", Where("parts_done", "=", False))
+        if unfinished := collection.count(partly):
+            text = f"Counted as they are: {count(unfinished, 'sketch')} with some strokes uncoded."
+            notes.append(Note("caution", text, unfinished))
     if stale:
         text = f"Out of date, as the sketches have changed since: {', '.join(stale)}."
         notes.append(Note("stale", text))
-    method = (
-        f"{'Shares of each value' if found.is_shares else 'Means'} of {found}{scope_words(scope)},"
-        f" with 95% intervals that take each {question.unit or 'sketch'} as independent."
-    )
-    if measured:
-        method, notes = f"{method} {measured.method}", [*notes, *measured.notes]
-    is_new = measured is not None and measured.values is not None
-    return replace(found, method=method, notes=notes, stored_a_field=is_new)
+    unit_of = grouping.codes_of(columns[unit])[1] if unit else np.arange(len(ids))
+    noun = "sketch" if not unit else "participant" if unit == participant else "unit"
+    return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes)
 
 
-def _fields_of(
-    question: Design, fields: Fields
-) -> tuple[Field, Field | None, Field | None, Field | None]:
-    optional = question.by, question.unit, question.colour
-    by, unit, colour = (fields.named(name) if name else None for name in optional)
-    return fields.named(question.measure), by, unit, colour
+def _read(
+    collection: Collection, scope: Filter, wanted: list[str], needed: list[str]
+) -> tuple[Ints, dict[str, list[Any]], list[str], list[Note]]:
+    """The included sketches that have every needed value, the fields that others lack, and a note."""
+    ids = collection.ids(conditions(scope, INCLUDED))
+    in_scope = collection.count(scope)
+    excluded = in_scope - len(ids)
+    if not len(ids):
+        reason = f"all {excluded:,} are excluded" if excluded else "none matches"
+        raise NoSketchesError(f"no sketches to compare: {reason}")
+    columns = collection.columns(wanted, ids)
+    for name in wanted[:1] + needed:
+        if all(value is None for value in columns[name]):
+            raise StudioError(f"{name} is blank for all of these sketches")
+    left_out = [f"{excluded:,} excluded"] if excluded else []
+    with_blanks = []
+    for name in needed:
+        if blanks := columns[name].count(None):
+            known = [value is not None for value in columns[name]]
+            ids = ids[np.array(known)]
+            columns = {each: list(compress(column, known)) for each, column in columns.items()}
+            left_out.append(f"{blanks:,} with no {name}")
+            with_blanks.append(name)
+    if not len(ids):
+        raise StudioError(f"no sketch has all of {', '.join(needed)}")
+    note = Note("left_out", f"Left out: {', '.join(left_out)}.", in_scope - len(ids))
+    return ids, columns, with_blanks, [note] if left_out else []
 
 
-def _estimated(
-    question: Design, fields: Fields, ids: Ints, columns: dict[str, list[Any]]
-) -> Comparison:
-    measure, by, unit, colour = _fields_of(question, fields)
-    coloured = measure if is_categorical(measure) else colour
-    groups = _grouped(by, columns, question, _MOST_UNBINNED, len(ids))
-    series = _grouped(coloured, columns, question, MOST_COLOURS, len(ids))
+def _estimated(question: Design, sample: Sample) -> Comparison:
+    measure, by = sample.fields[question.measure], sample.fields.get(question.by or "")
+    coloured = question.measure if is_categorical(measure) else question.colour
+    # A baseline such as 3 names one value, which no band should swallow.
+    is_binned = question.binned and not is_value(question.baseline or "", "number")
+    groups = grouped(sample, question, question.by, _MOST_UNBINNED * is_binned, question.width)
+    series = grouped(sample, question, coloured, MOST_COLOURS * question.binned)
+    if question.width and groups.numbers is None:
+        raise StudioError("width is that of a number's bands, and the groups are not numbers")
     shape = len(groups.values), len(series.values)
     if shape[0] * shape[1] > _MOST_ROWS:
         raise StudioError(
@@ -135,59 +188,36 @@ def _estimated(
             f" {_MOST_ROWS:,}; choose a field with fewer values"
         )
     rows, group_of = groups.members.nonzero()
-    unit_of = grouping.codes_of(columns[unit.name])[1][rows] if unit else rows
-    sizes, unit_counts = intervals.sizes(group_of, unit_of, shape[0])
+    unit_of = sample.unit_of[rows]
+    sizes = intervals.sizes(group_of, unit_of, shape[0])
     has = series.members[rows]
     pairs, series_of = has.nonzero()
     if is_categorical(measure):
         values, estimates = None, intervals.shares(has, group_of, unit_of, shape[0])
     else:
-        values = np.array(columns[measure.name], float)[rows[pairs]]
+        values = np.array(sample.columns[measure.name], float)[rows[pairs]]
         cell_of = group_of[pairs] * shape[1] + series_of
         estimates = _means(measure, values, cell_of, unit_of[pairs], shape)
-    behind = ids[rows[pairs]], group_of[pairs], series_of, values
-    return Comparison(question, measure, by, groups, series, estimates, sizes, unit_counts, *behind)
+    behind = sample.ids[rows[pairs]], group_of[pairs], series_of, values
+    return Comparison(question, sample, measure, by, groups, series, estimates, *sizes, *behind)
 
 
-def _read(
-    collection: Collection, scope: Filter, wanted: list[Field | None], needed: list[Field]
-) -> tuple[Ints, dict[str, list[Any]], list[Note]]:
-    """The included sketches that have every needed value, and what was left out."""
-    ids = collection.ids(conditions(scope, INCLUDED))
-    in_scope = collection.count(scope)
-    excluded = in_scope - len(ids)
-    if not len(ids):
-        reason = f"all {excluded:,} are excluded" if excluded else "none matches"
-        raise NoSketchesError(f"no sketches to compare: {reason}")
-    columns = collection.columns(list(dict.fromkeys(each.name for each in wanted if each)), ids)
-    for name, column in columns.items():
-        if all(value is None for value in column):
-            raise StudioError(f"{name} is blank for all of these sketches")
-    left_out = [f"{excluded:,} excluded"] if excluded else []
-    for each in needed:
-        if blanks := columns[each.name].count(None):
-            known = [value is not None for value in columns[each.name]]
-            ids = ids[np.array(known)]
-            columns = {name: list(compress(column, known)) for name, column in columns.items()}
-            left_out.append(f"{blanks:,} with no {each.name}")
-    if not len(ids):
-        raise StudioError(f"no sketch has all of {', '.join(each.name for each in needed)}")
-    note = Note("left_out", f"Left out: {', '.join(left_out)}.", in_scope - len(ids))
-    return ids, columns, [note] if left_out else []
-
-
-def _grouped(
-    field: Field | None, columns: dict[str, list[Any]], question: Design, most: int, size: int
+def grouped(
+    sample: Sample, question: Design, name: str | None, most: int = 0, width: float | None = None
 ) -> Grouping:
-    if field is None:
-        return grouping.single("All sketches", size)
-    values = columns[field.name]
+    """Group by this field. Past `most` values, unless that is 0, numbers and dates make bands."""
+    if name is None:
+        return grouping.single("All sketches", len(sample.ids))
+    field, values = sample.fields[name], sample.columns[name]
     if field.many:
         return grouping.by_each(values)
     if field.type == "date":
-        return grouping.by_date(values, most if question.binned else size)
-    if field.type == "number" and field.name != question.unit and not names_a_person(field):
-        return grouping.by_number(values, most if question.binned else size)
+        return grouping.by_date(values, most or len(values))
+    if name != question.unit and not headings.matching([name], headings.PARTICIPANT):
+        if field.type == "number":
+            return grouping.by_number(values, most or None, width)
+        if field.type == "text" and field.is_users and grouping.are_padded_numbers(values):
+            return grouping.by_number(values, None, width)
     return grouping.by_value(values)
 
 
@@ -195,7 +225,8 @@ def _means(
     measure: Field, values: Floats, cell_of: Ints, unit_of: Ints, shape: tuple[int, int]
 ) -> Estimates:
     cells = shape[0] * shape[1]
-    if measure.type == "yes/no":
+    is_coded = measure.kind != "measure" and np.isin(values, (0, 1)).all()
+    if measure.type == "yes/no" or is_coded:
         found = intervals.shares(sparse.csr_array(values[:, None]), cell_of, unit_of, cells)
     else:
         found = intervals.means(values, cell_of, unit_of, cells)
@@ -205,20 +236,3 @@ def _means(
             top = 1 if values.max() <= 1 and not measure.unit else np.inf
             found = found._replace(low=found.low.clip(0), high=found.high.clip(None, top))
     return found.map(lambda each: each.reshape(shape))
-
-
-def _about_intervals(collection: Collection, found: Comparison, blank_units: int) -> list[Note]:
-    unit, notes = found.question.unit, []
-    if blank_units:
-        notes.append(f"Counted as one unit: {count(blank_units, 'sketch')} with no {unit}.")
-    units = found.estimates.units[:, :1] if found.is_shares else found.estimates.units
-    if lone := np.argwhere(units == 1).tolist():
-        named = [found.title(group, None if found.is_shares else each) for group, each in lone[:3]]
-        rest = f" and {len(lone) - 3:,} more" if len(lone) > 3 else ""
-        notes.append(f"No interval, with one {unit or 'sketch'} ({'; '.join(named)}{rest}).")
-    if not unit and (person := likely_unit(collection, found.ids)):
-        notes.append(
-            f"The intervals take every sketch as independent, though some share a {person}:"
-            " choose it as the unit."
-        )
-    return [Note("caution", text) for text in notes]

@@ -13,7 +13,7 @@ from sketchstudio.sketch.ink import INK_SIZE, fit, ink, shrink
 from sketchstudio.tasks.comparing.comparison import Comparison
 
 MOST_PORTRAITS = 400
-_TYPICAL = 4
+_TYPICAL = 3
 _IN_ALL = 4_000
 _PER_GROUP = (16, 200)
 _SIZE = 96
@@ -23,6 +23,8 @@ _COARSE = 24
 class Portrait(NamedTuple):
     typical: Ints
     """Ids, the most typical first."""
+    captions: list[str]
+    """Each one's label or, where that would tell nothing, its value."""
     average_ink: Pixels
     first_starts: Floats
     """(n, 2) where each sketch's first stroke starts, as shares of the ink's square."""
@@ -51,7 +53,7 @@ def _portrait(
 ) -> Portrait:
     if not len(rows):
         nowhere = np.empty((0, 2))
-        return Portrait(rows, np.zeros((_SIZE, _SIZE), np.uint8), nowhere, nowhere, 0)
+        return Portrait(rows, [], np.zeros((_SIZE, _SIZE), np.uint8), nowhere, nowhere, 0)
     if found.values is None:
         oddness = -np.bincount(found.series_of[rows])[found.series_of[rows]].astype(float)
     else:
@@ -69,8 +71,20 @@ def _portrait(
             firsts.append(starts[:1])
             later.append(starts[1:])
     average = average_ink([shrink(each, _SIZE) for each in inks])
-    typical = ids[_typical(inks, oddness, collection.values("label", ids))]
-    return Portrait(typical, average, np.vstack(firsts), np.vstack(later), len(ids))
+    labels = collection.values("label", ids)
+    chosen = _typical(inks, oddness, labels)
+    captions = [labels[each] or "" for each in chosen]
+    if found.question.by == "label" or not any(labels):
+        captions = [_value_words(found, row) for row in rows[once][some][chosen]]
+    return Portrait(ids[chosen], captions, average, np.vstack(firsts), np.vstack(later), len(ids))
+
+
+def _value_words(found: Comparison, row: int) -> str:
+    if found.values is None:
+        return found.series.name(found.series_of[row])
+    if found.measure.type == "yes/no":
+        return "yes" if found.values[row] else "no"
+    return f"{found.values[row]:,.{'0f' if abs(found.values[row]) >= 100 else '3g'}}"
 
 
 def _typical(inks: list[Pixels], oddness: Floats, labels: list[str | None]) -> Ints:

@@ -1,0 +1,59 @@
+"""Comparisons that a collection keeps by name: the question, to ask again of today's data."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sketchstudio.collection import Collection, Condition, Field, Provenance, Where
+from sketchstudio.collection.conditions import from_record, to_record
+from sketchstudio.tasks.comparing.design import Design
+
+_KIND = "comparison"
+
+
+class SavedComparison(NamedTuple):
+    question: Design
+    scope: tuple[Condition, ...] = ()
+    labels: tuple[str | None, ...] = ()
+    """The figure's title and axis labels, where the user wrote their own."""
+
+    def to_record(self, fields: Mapping[str, Field]) -> dict[str, Any]:
+        """With the fields' ids, by which those that are renamed are found again."""
+        named = set(self.question.fields)
+        named |= {each.field for each in self.scope if isinstance(each, Where)}
+        return {
+            "question": self.question._asdict(),
+            "scope": list(map(to_record, self.scope)),
+            "labels": self.labels,
+            "ids": {name: each.id for name, each in fields.items() if name in named and each.id},
+        }
+
+    @classmethod
+    def from_record(
+        cls, record: Mapping[str, Any], fields: Mapping[str, Field]
+    ) -> "SavedComparison":
+        now = {each.id: name for name, each in fields.items() if each.is_users or each.question}
+        names = {name: now[number] for name, number in record["ids"].items() if number in now}
+        scope = (
+            Where(names.get(each.field, each.field), each.operator, *each.values)
+            if isinstance(each, Where)
+            else each
+            for each in map(from_record, record["scope"])
+        )
+        return cls(
+            Design(**record["question"]).renamed(names), tuple(scope), tuple(record["labels"])
+        )
+
+    def save(self, collection: Collection, name: str) -> None:
+        """Replaces any of that name. It holds no numbers, so it cannot go out of date."""
+        record = self.to_record(collection.fields())
+        collection.results.save(_KIND, name, record, {}, Provenance((), (), ""))
+
+    @staticmethod
+    def delete(collection: Collection, name: str) -> None:
+        collection.results.delete(_KIND, name)
+
+
+def saved_comparisons(collection: Collection) -> dict[str, SavedComparison]:
+    """By name, oldest first."""
+    fields, saved = collection.fields(), collection.results.listed(_KIND)
+    return {name: SavedComparison.from_record(each.summary, fields) for name, each in saved.items()}
