@@ -30,7 +30,9 @@ def simulate(question: str, participants: int, random: np.random.Generator) -> F
     if question.startswith("slope"):
         x = x if is_within else random.uniform(3, 10, participants)[person]
         asked = regression.number_column(x.astype(float))
-        own = (x - x.mean())[:, None] / x.std() * random.normal(size=(participants, STUDIES))[person]
+        own = (
+            (x - x.mean())[:, None] / x.std() * random.normal(size=(participants, STUDIES))[person]
+        )
     else:
         x = x % (2 if question.startswith("two") else 4)
         asked = regression.group_columns(x)
@@ -56,7 +58,9 @@ def report(designs: int) -> None:
     for question in QUESTIONS:
         for participants in (10, 20, 60):
             rates = np.mean([simulate(question, participants, random) for _ in range(designs)], 0)
-            cells = (f"{o} {c:.1f}, {f:.1f}" for o, (c, f) in zip(OUTCOMES, 100 * rates, strict=True))
+            cells = (
+                f"{o} {c:.1f}, {f:.1f}" for o, (c, f) in zip(OUTCOMES, 100 * rates, strict=True)
+            )
             print(f"{question}, {participants} participants:", "; ".join(cells), flush=True)
 
 

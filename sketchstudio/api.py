@@ -10,7 +10,7 @@ from sketchstudio.sketch import Entry, Question, Sketch
 from sketchstudio.tasks.annotating import annotate, crop
 from sketchstudio.tasks.browsing import info, table
 from sketchstudio.tasks.classifying import classify
-from sketchstudio.tasks.comparing import compare
+from sketchstudio.tasks.comparing import compare, effect
 from sketchstudio.tasks.evaluating import (
     compare_runs,
     evaluate,
@@ -48,6 +48,7 @@ __all__ = [
     "convert",
     "crop",
     "describe",
+    "effect",
     "erase",
     "evaluate",
     "evaluate_model",

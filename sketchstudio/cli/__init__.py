@@ -28,6 +28,7 @@ COMMANDS = {
     "train": "training.train",
     "evaluate": "evaluation.evaluate",
     "compare": "comparing.compare",
+    "effect": "comparing.effect",
     "styles": "styles.styles",
     "audit": "reviewing.audit",
     "search": "finding.search",

@@ -35,6 +35,7 @@ from sketchstudio.gui.settings import flush_settings, recent_collections, save_s
 from sketchstudio.gui.shell import about, exchange, palette
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
 from sketchstudio.gui.shell.opening import CollectionOpener
+from sketchstudio.gui.shell.places import Places
 from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
 from sketchstudio.gui.styles.view import StylesView
@@ -90,7 +91,8 @@ class Window(QMainWindow):
         self.review = cast(ReviewView, self.views["review"])
         self.inspector, self.scope_bar = Inspector(session), ScopeBar(session)
         self.banner, self.status = Banner(), StatusBar(session.jobs)
-        self.opener = CollectionOpener(self, session)
+        resumed = tuple(name for name in VIEWS if name != "draw")  # which shows no collection
+        self.opener = CollectionOpener(self, session, Places(session, self.compare, resumed))
         self.rail = {
             name: _rail_button(name.capitalize(), symbol, partial(self.show_view, name))
             for name, (_, symbol) in VIEWS.items()

@@ -16,6 +16,7 @@ from sketchstudio.gui.settings import add_recent_collection, recent_collections
 from sketchstudio.gui.shell.import_forms import AddDialog, QuickDrawDialog
 from sketchstudio.gui.shell.import_preview import ImportPreviewDialog
 from sketchstudio.gui.shell.import_report import announce_import
+from sketchstudio.gui.shell.places import Place, Places, place_in
 from sketchstudio.gui.shell.quitting import confirm_loss
 from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog, ask_text
@@ -32,8 +33,8 @@ _COLLECTIONS = f"Collections (*{SUFFIX});;All files (*)"
 
 
 class CollectionOpener:
-    def __init__(self, window: QWidget, session: Session) -> None:
-        self._window, self._session = window, session
+    def __init__(self, window: QWidget, session: Session, places: Places) -> None:
+        self._window, self._session, self._places = window, session, places
         self._open_job = session.job_slot(window)
         self._scope_job = session.job_slot(window)
         session.relocated.connect(self._announce_place)
@@ -71,7 +72,7 @@ class CollectionOpener:
         if paths[0].is_file() and (
             paths[0].suffix.lower() == SUFFIX or paths[0] in recent_collections()
         ):
-            self._open_file(paths[0], partial(self._browse, where))
+            self._open_file(paths[0], partial(self._browse, where), resumes=not where)
             return
 
         def open_with(options: ReadOptions | None) -> None:
@@ -180,8 +181,18 @@ class CollectionOpener:
         self,
         opener: Callable[[Progress], Collection],
         then: Callable[[], object] | None = None,
+        *,
+        resumes: bool = False,
     ) -> None:
-        def opened(collection: Collection) -> None:
+        """If it `resumes`, the view and the scope come back too, and not only the question."""
+        stored = self._places.stored()
+
+        def work(progress: Progress) -> tuple[Collection, Place | None]:
+            collection = opener(progress)
+            return collection, place_in(collection, stored)
+
+        def opened(found: tuple[Collection, Place | None]) -> None:
+            collection, place = found
             losses = list(self._session.at_risk.values())
             if losses and not confirm_loss(self._window, losses, "Open anyway"):
                 collection.close()
@@ -190,13 +201,15 @@ class CollectionOpener:
             self._session.open(collection)
             if then:
                 then()
+            if place:
+                self._places.go_to(place, question_only=not resumes)
 
         def failed(error: StudioError) -> None:
             self._session.notify(str(error), alert=True)
             if self._session.collection is None and opener is not _starter:
                 self.open_starter()
 
-        self._open_job.compute(opener, Job("Opening", opened, failed))
+        self._open_job.compute(work, Job("Opening", opened, failed))
 
     def _offer_rescue(self, error: StudioError) -> None:
         actions: dict[str, Action] = {"Locate it…": self.locate, "Save a copy…": self.save_as}
@@ -212,8 +225,8 @@ class CollectionOpener:
         else:
             self._session.notify(str(error), alert=True)
 
-    def _open_file(self, path: Path, then: Action | None = None) -> None:
-        self._open(partial(open_collection, path), then)
+    def _open_file(self, path: Path, then: Action | None = None, *, resumes: bool = True) -> None:
+        self._open(partial(open_collection, path), then, resumes=resumes)
 
     def _announce_place(self) -> None:
         if collection := self._session.collection:

@@ -12,6 +12,7 @@ from sketchstudio.analysis import grouping, intervals
 from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
+from sketchstudio.cells import is_value
 from sketchstudio.collection import (
     INCLUDED,
     Collection,
@@ -21,15 +22,14 @@ from sketchstudio.collection import (
     Where,
     conditions,
 )
-from sketchstudio.cells import is_value
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison, Sample
 from sketchstudio.tasks.comparing.design import Design, is_categorical
 from sketchstudio.tasks.comparing.recognisability import ensure_recognisability
-from sketchstudio.tasks.task import task
 from sketchstudio.tasks.participants import field_or_participant
+from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors import FeaturesOption, features_option
 from sketchstudio.wording import count
 
@@ -146,7 +146,7 @@ def _sample(collection: Collection, question: Design, scope: tuple[Condition, ..
 def _read(
     collection: Collection, scope: Filter, wanted: list[str], needed: list[str]
 ) -> tuple[Ints, dict[str, list[Any]], list[str], list[Note]]:
-    """The included sketches that have every needed value, the fields that others lack, and a note."""
+    """The included sketches with every needed value, the fields that others lack, and a note."""
     ids = collection.ids(conditions(scope, INCLUDED))
     in_scope = collection.count(scope)
     excluded = in_scope - len(ids)

@@ -1,0 +1,70 @@
+"""Where the user left each collection: the view, the scope and Compare's question."""
+
+import json
+from typing import Any, NamedTuple
+
+from sketchstudio.collection import Collection
+from sketchstudio.collection.conditions import where_clause
+from sketchstudio.errors import StudioError
+from sketchstudio.gui.compare.view import CompareView
+from sketchstudio.gui.settings import save_setting, setting
+from sketchstudio.session import Scope, Session
+from sketchstudio.tasks.comparing import Design, SavedComparison
+
+_MOST_PLACES = 20
+_MOST_PICKED = 10_000
+
+
+class Place(NamedTuple):
+    view: str
+    scope: Scope
+    comparison: SavedComparison
+
+
+class Places:
+    """They are settings, so that looking at a collection does not change its file."""
+
+    def __init__(self, session: Session, compare: CompareView, views: tuple[str, ...]) -> None:
+        self._session, self._compare, self._views = session, compare, views
+        session.closing.connect(self._remember)
+
+    def stored(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(setting("places", "{}")))
+        except (TypeError, ValueError):
+            return {}
+
+    def go_to(self, place: Place, *, question_only: bool) -> None:
+        if place.comparison.question.measure:
+            self._compare.ask(place.comparison)
+        if not question_only:
+            self._session.set_scope(place.scope)
+            if place.view in self._views:
+                self._session.command_requested.emit(f"view-{place.view}")
+
+    def _remember(self) -> None:
+        session, scope = self._session, self._session.scope
+        if session.collection is None or not session.fields:
+            return
+        if scope.picked and len(scope.picked.ids) > _MOST_PICKED:
+            scope = scope.replacing(scope.picked, None)
+        asked = self._compare.comparison or SavedComparison(Design(""))
+        record = asked._replace(scope=scope.conditions).to_record(session.fields)
+        record |= {"view": session.view, "order": scope.order, "descending": scope.descending}
+        path = str(session.collection.path)
+        others = [each for each in self.stored().items() if each[0] != path]
+        save_setting("places", json.dumps(dict([(path, record), *others][:_MOST_PLACES])))
+
+
+def place_in(collection: Collection, stored: dict[str, Any]) -> Place | None:
+    """For a job. A place that is damaged, or that the fields no longer allow, is forgotten."""
+    fields = collection.fields()
+    try:
+        record = stored[str(collection.path)]
+        comparison = SavedComparison.from_record(record, fields)
+        where_clause(comparison.scope, fields)
+        order = record["order"] if record["order"] in fields else None
+        scope = Scope(comparison.scope, order, bool(record["descending"]))
+        return Place(record["view"], scope, comparison)
+    except (LookupError, TypeError, AttributeError, StudioError):
+        return None
