@@ -79,7 +79,8 @@ def fit(
     is_told = (error > _TINY * spread * outcomes.std(axis=0)) & ~model.rests_on_one[:, None]
     is_told &= np.isfinite(estimate)
     r = _ratio(estimate, np.hypot(estimate, spread * np.linalg.norm(residuals, axis=0)))
-    return Terms(estimate, *np.where(is_told, [error, freedom], np.nan), r)
+    error[~is_told] = freedom[~is_told] = np.nan
+    return Terms(estimate, error, freedom, r)
 
 
 def holm(p: Floats) -> Floats:

@@ -110,7 +110,7 @@ class ComparisonFigure(Figure):
         if found.is_shares:
             canvas.overlay(lambda painter: self._paint_counts(painter, canvas), clipped=True)
         canvas.legend([*self._legend(colours), *self._line_legend()])
-        canvas.title(self.name)
+        canvas.title(self.name, on_screen=False)
 
     def strip(self, canvas: "Canvas") -> Strip:
         is_too_early = canvas.on_paper and self.portraits is None
@@ -223,7 +223,10 @@ class ComparisonFigure(Figure):
         values = self._dots[:, 1]
         if not len(values):
             return 0, min(limits_of(0, mean, high, padding=0.1)[1], 1.1)
-        if self.found.measure.name == RECOGNISABILITY and self.found.measure.kind == "result":
+        if (
+            self.found.measure.name.startswith(RECOGNISABILITY)
+            and self.found.measure.kind == "result"
+        ):
             return -0.03, 1.03
         return near_range(values, mean, np.array([low, high]))
 

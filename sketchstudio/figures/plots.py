@@ -88,7 +88,7 @@ def figure(
     collection: where the result's sketches are, if not in the collection that made it.
     """
     from sketchstudio.figures.catalogue import figure_of
-    from sketchstudio.figures.drawing.base import Labels
+    from sketchstudio.figures.drawing.elements import Labels
 
     options = {k: v for k, v in {"plot": plot, "colour": colour}.items() if v is not None}
     made, collection = figure_of(result, collection, options, progress)

@@ -22,7 +22,7 @@ _SMALLEST, _LEGIBLE, _LARGEST = 14, 32, 72
 _EDGE = 6
 _SHARE_OF_HEIGHT = 0.12  # for a row of pictures
 _MOST_ACROSS = 3
-_TITLES = 48  # pixels, left of the first group
+_TITLES = 56  # pixels, left of the first group
 _BESIDE_PLOT = 80
 _WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap)
 _MOST_LATER_STARTS = 300
@@ -85,9 +85,8 @@ class Strip:
         widest = QFontMetricsF(figure_font()).horizontalAdvance(f"{self._found.sizes.max():,}")
         if widest + _GAP > self._column:
             return []
-        found = self._found
-        units = ["People" if found.sample.unit_noun == "participant" else "Units"]
-        return [""] * (not self._axis.is_aligned) + ["n"] + units * bool(found.question.unit)
+        unit = self._found.question.unit
+        return [""] * (not self._axis.is_aligned) + ["n"] + ([unit] if unit else [])
 
     def _layout(self) -> _Layout:
         """As many pictures side by side as fit without making them much smaller."""
@@ -174,7 +173,7 @@ class Strip:
         found = self._found
         for line, title in enumerate(self._lines):
             area = QRectF(0, self._top + line * LINE_HEIGHT, self._column, LINE_HEIGHT)
-            self._paint_title(painter, area.center().y(), title or found.question.by or "")
+            self._paint_title(painter, area.center().y(), title)
             numbers = found.sizes if title == "n" else found.unit_counts
             for group in groups:
                 area.moveLeft(self._middle(group) - area.width() / 2)

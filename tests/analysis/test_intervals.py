@@ -53,13 +53,17 @@ def test_independent_sketches_get_the_textbook_intervals():
 
 
 def test_one_unit_has_no_interval_and_no_sketches_have_no_mean():
-    group, unit, values = np.array([0, 0, 0, 2, 2]), np.array([0, 0, 0, 0, 1]), np.eye(5)[:, 1]
+    group, unit, values = (
+        np.array([0, 0, 0, 2, 2]),
+        np.array([0, 0, 0, 0, 1]),
+        np.array([0.0, 1, 0, 0, 1]),
+    )
     for found in (
         intervals.means(values, group, unit, 3),
         intervals.shares(sparse.csr_array(values[:, None]), group, unit, 3),
     ):
         assert np.isnan([found.low, found.high])[..., 0].tolist() == [[True, True, False]] * 2
-        np.testing.assert_allclose(found.mean[:, 0], [1 / 3, np.nan, 0])
+        np.testing.assert_allclose(found.mean[:, 0], [1 / 3, np.nan, 0.5])
 
 
 def test_a_share_of_none_is_not_certain():

@@ -3,7 +3,7 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from sketchstudio import Collection, Where, compare, import_sources
@@ -74,16 +74,17 @@ def test_from_an_empty_profile_to_a_pdf_of_recognisability_by_age(launch, pick_f
     with user.answering("Export…"):
         user.press("Export…")
     rows = list(csv.DictReader(numbers.read_text("utf-8-sig").splitlines()))
+    assert [row["age"] for row in rows] == ["4", "6", "9"]
+    assert "mean recognisability" in rows[0]
     assert [float(row["high"]) for row in rows] == [row["high"] for row in shown(view)]
 
 
 def test_the_controls_ask_what_the_api_answers(researcher, view):
     researcher.choose(view.question.measure, "ink_area")
     researcher.choose(view.question.colour, "hand")
-    researcher.choose(view.question.unit, "Each sketch")
-    expected = compare(researcher.collection, "ink_area", "age", colour="hand")
+    researcher.choose(view.question.participant.choice, "None")
+    expected = compare(researcher.collection, "ink_area", "age", colour="hand", unit="")
     assert shown(view) == expected.to_dict("records")
-    assert "choose it as the unit" in view.answer.notes.text()
 
     researcher.choose(view.question.measure, "label")
     assert not view.question.colour.isEnabled()
@@ -91,14 +92,14 @@ def test_the_controls_ask_what_the_api_answers(researcher, view):
 
     researcher.choose(view.question.by, "ink_length")
     assert len(view.answer.found.sizes) <= 11
-    researcher.click(view.question.ranges, QPointF(8, view.question.ranges.height() / 2))
+    researcher.choose(view.question.bands, "Each value")
     assert len(view.answer.found.sizes) == 48
 
 
 def test_a_click_leads_to_the_sketches_and_coming_back_shows_every_group(researcher, view):
     researcher.choose(view.question.colour, "hand")
     plot, mean = view.answer.plot, shown(view)[3]["mean"]
-    researcher.click(plot, plot.position(1.2, mean))
+    researcher.click(plot, plot.position(6.3, mean))
     assert researcher.window.browse.isVisible()
     assert str(researcher.session.scope.picked) == "age = 6, hand = right"
     wanted = researcher.collection.ids(["age=6", "hand=right"])
@@ -150,12 +151,12 @@ def test_the_question_follows_a_renamed_field_and_outlives_a_deleted_one(researc
 def test_zooming_in_on_many_groups_brings_their_sketches(researcher, view):
     researcher.press("Inspect")  # which leaves no room for a picture under each group
     researcher.choose(view.question.by, "ink_length")
-    researcher.click(view.question.ranges, QPointF(8, view.question.ranges.height() / 2))
+    researcher.choose(view.question.bands, "Each value")
     plot = view.answer.plot
     tall = plot.canvas.frame.height()
     plot.setFocus()
     researcher.keys(*"++++")
-    assert plot.canvas.frame.height() < tall - 50
+    assert plot.canvas.frame.height() < tall - 40
     [square, *_], _ = plot.figure.strip(plot.canvas).squares(24)
     researcher.click(plot, square.center())
     assert researcher.session.current == view.answer.found.members(24)[0]

@@ -99,6 +99,34 @@ def test_tags_can_be_the_groups_or_the_measure(with_fields):
     assert compare(made, "tags")["mean"].tolist() == [0.25, 0.5]
 
 
+def test_no_interval_has_zero_width(with_fields):
+    made = with_fields(
+        right=[1] * 6 + [0, 1] * 3, score=[2.1] * 6 + [*range(6)], arm="a" * 6 + "b" * 6
+    )
+    found = compare(made, "right", by="arm")
+    assert (found.low[0], found.high[0]) == pytest.approx((0.61, 1), abs=0.005)
+    found = compare(made, "score", by="arm")
+    assert found.low.isna().tolist() == [True, False]
+    assert found.notes == ["No interval, as the values do not vary (arm = a)."]
+
+
+def test_sketches_whose_parts_are_not_coded_do_not_lack_them(collection):
+    for sketch_id in collection.ids("label=house")[:3].tolist():
+        collection.edit.name_part(sketch_id, [0], "wall")
+    found = compare(collection, "parts")
+    assert found[["value", "n", "mean"]].to_numpy().tolist() == [["wall", 3, 1]]
+    assert [note.sketches for note in found.notes] == [len(collection.ids()) - 3, 3]
+
+
+def test_padded_numbers_keep_their_order_and_bands_take_a_width(with_fields):
+    turns = [f"{turn:02}" for turn in range(16)]
+    made = with_fields(turn=turns, x=range(16), age=[3 + turn / 4 for turn in range(16)])
+    assert compare(made, "x", by="turn").group.tolist() == turns
+    assert compare(made, "x", by="turn", width=8).group.tolist() == ["0 to 7", "8 to 15"]
+    assert compare(made, "x", by="age").n.tolist() == [2] * 8
+    assert compare(made, "x", by="age", width=3).group.tolist() == ["3 to <6", "6 to <9"]
+
+
 def test_numbers_are_binned_unless_they_name_people(with_fields):
     made = with_fields(months=range(40, 88), participant=range(48))
     assert compare(made, "strokes", by="months").group[0] == "40 to 44"
@@ -136,7 +164,7 @@ def test_recognisability_rises_with_age_and_is_measured_once(study, measurings):
     assert by_age(unit="session_id", where="age=9")["mean"][0] == found["mean"][2]
     assert by_age(unit="session_id", where=["label=sun", "recognisability>=0"]).n.sum() == 12
     assert len(measurings) == 1
-    assert any("session_id: choose it as the unit" in note for note in by_age().attrs["notes"])
+    assert by_age().equals(found)
     study.edit.label(study.ids()[:1], "mug")
     by_age()
     assert [call["unit"] for call in measurings] == ["session_id"] * 2
@@ -156,9 +184,7 @@ def test_the_users_own_recognisability_is_not_replaced(with_fields, measurings):
 
 
 def test_the_first_question_suits_the_study(study, collection):
-    assert choices(study, study.overview()).suggested == Design(
-        "recognisability", "age", "session_id"
-    )
+    assert choices(study, study.overview()).suggested == Design("recognisability", "age")
     assert choices(collection, collection.overview()).suggested == Design(
         "recognisability", "label"
     )
@@ -185,4 +211,4 @@ def test_the_command_prints_rows_and_draws_them(study, tmp_path, capsys, qapp):
     assert young == {"group": 4, "n": 4, "units": 1, "mean": 2, "low": None, "high": None}
     assert older["low"] <= older["mean"] <= older["high"]
     assert "No interval, with one session_id (age = 4)" in output.err
-    assert "intervals by session_id" in figure.read_text()
+    assert "strokes by age, where session_id = c0, c1, c4" in figure.read_text()

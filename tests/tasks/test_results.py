@@ -20,6 +20,7 @@ from sketchstudio.tasks.styles import CategoryStyles
 TASKS = {
     "audit": lambda c: ss.audit(c, "layout"),
     "classify": lambda c: ss.classify(c, "fast"),
+    "effect": lambda c: ss.effect(c, "strokes", by="label"),
     "compare": lambda c: ss.compare(c, "strokes", by="label"),
     "describe": lambda c: ss.describe(c, "layout"),
     "evaluate": lambda c: ss.evaluate(c, ["knn", "ridge"], "layout", folds=2),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QRectF
 
 from sketchstudio.arrays import Ints
+from sketchstudio.figures.drawing.elements import Labels
 
 if TYPE_CHECKING:
     from sketchstudio.figures.drawing.canvas import Canvas
@@ -19,14 +20,6 @@ class FigureTable(NamedTuple):
     rows: Iterable[Sequence[object]]
     sketch_ids: Ints | None = None
     """Where each row is a sketch. Its name is then written in front."""
-
-
-class Labels(NamedTuple):
-    """A figure's title and axis labels. None leaves the figure's own, and "" leaves none."""
-
-    title: str | None = None
-    x: str | None = None
-    y: str | None = None
 
 
 class Figure:

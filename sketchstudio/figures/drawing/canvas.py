@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from sketchstudio.arrays import Floats, Ints, Pixels
 from sketchstudio.figures.drawing.axis import Axis
-from sketchstudio.figures.drawing.base import Labels
 from sketchstudio.figures.drawing.cloud import Cloud
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.elements import (
     LINE_HEIGHT,
     ColourBar,
+    Labels,
     LegendEntry,
     Scale,
     SketchPainter,
@@ -74,8 +74,10 @@ class Canvas(pg.GraphicsView):
             axis.describe(titled if is_shown else None)
         self._box.invertY(y.inverted or bool(y.names))
 
-    def title(self, text: str) -> None:
+    def title(self, text: str, *, on_screen: bool = True) -> None:
+        """`on_screen` is false where the window's own controls say as much."""
         self.own_labels = self.own_labels._replace(title=text)
+        text = text if on_screen or self.on_paper else ""
         self._title = text if self._labels.title is None else self._labels.title
 
     def message(self, text: str) -> None:

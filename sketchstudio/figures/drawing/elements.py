@@ -25,6 +25,14 @@ class LegendEntry(NamedTuple):
     symbol: Literal["dot", "diamond", "square", "line", "dashes"] = "dot"
 
 
+class Labels(NamedTuple):
+    """A figure's title and axis labels. None leaves the figure's own, and "" leaves none."""
+
+    title: str | None = None
+    x: str | None = None
+    y: str | None = None
+
+
 class Scale(NamedTuple):
     """One axis. With `names`, name i stands at position i, and a vertical axis runs downwards."""
 

@@ -1,6 +1,6 @@
 """The controls that ask a comparison's question."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,9 @@ class QuestionBar(QWidget):
         self.measure.activated.connect(lambda: self._change(measure=self.measure.value))
         self.by.activated.connect(self._choose_by)
         self.bands.activated.connect(self._choose_bands)
-        self.baseline.activated.connect(lambda: self._change(baseline=self.baseline.value))
+        self.baseline.activated.connect(
+            lambda: self._change(by=self.by.value, baseline=self.baseline.value)
+        )
         self.adjust.activated.connect(self._choose_adjuster)
         self.colour.activated.connect(lambda: self._change(colour=self.colour.value))
         in_order = (self.measure, self.by, self.bands, self.baseline, self.adjust, self.colour)
@@ -61,7 +63,10 @@ class QuestionBar(QWidget):
         """None until the collection's fields are known. Those that have gone are passed over."""
         if (offered := self._offered) is None:
             return Design(**self._chosen) if "measure" in self._chosen else None
-        allowed = {"measure": offered.measures, "by": [None, *offered.groups]}
+        allowed: dict[str, Sequence[str | None]] = {
+            "measure": offered.measures,
+            "by": [None, *offered.groups],
+        }
         allowed["colour"] = allowed["by"]
         kept = {k: v for k, v in self._chosen.items() if k not in allowed or v in allowed[k]}
         question = offered.suggested._replace(**kept)
@@ -79,7 +84,7 @@ class QuestionBar(QWidget):
 
     def offer(self, offered: Choices) -> None:
         self._offered = offered
-        groups = {None: "Nothing", **{name: name for name in offered.groups}}
+        groups = {None: "Nothing"} | {name: name for name in offered.groups}
         self.measure.offer(offered.measures)
         self.by.offer(groups)
         self.colour.offer(groups)
@@ -104,7 +109,7 @@ class QuestionBar(QWidget):
         self._frames[self.bands].setVisible(bool(span) or is_dated or found.series.is_binned)
         names = groups.names if len(groups.values) <= MOST_DIFFERENCES + 1 else []
         slope = {None: "A straight line"} if numbers is not None else {}
-        self.baseline.offer({**slope, **{name: name for name in names}})
+        self.baseline.offer(slope | {name: name for name in names})
         self.baseline.show_value(effect.baseline if effect else found.question.baseline)
         self._frames[self.baseline].setVisible(not found.is_shares and self.baseline.count() > 1)
         self._show()
@@ -122,7 +127,7 @@ class QuestionBar(QWidget):
         self.bands.show_value(question.width or (_AUTOMATIC if question.binned else _EACH))
         others = (name for name in offered.adjusters if name not in question[:2])
         ticked = {name: _TICK * (name in question.adjust) + name for name in others}
-        self.adjust.offer({None: ", ".join(question.adjust) or "Nothing", **ticked})
+        self.adjust.offer({None: ", ".join(question.adjust) or "Nothing"} | ticked)
         self.adjust.show_value(None)
         has_means = question.measure not in offered.categorical
         self.colour.setEnabled(has_means)

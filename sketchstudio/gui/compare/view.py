@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget
 from sketchstudio.collection import Collection, Condition
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.comparison import ComparisonFigure
-from sketchstudio.figures.drawing.base import Labels
+from sketchstudio.figures.drawing.elements import Labels
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.compare.answer import AnswerPanel
 from sketchstudio.gui.compare.question import QuestionBar
@@ -31,7 +31,8 @@ from sketchstudio.tasks.comparing import (
     portraits,
 )
 
-_Asked = tuple[Design | None, tuple[Condition, ...], str | None]
+_Asked = tuple[Design | None, tuple[Condition, ...]]
+_Axes = tuple[str, str | None]
 _MEASURING = (
     "Measuring how recognisable each sketch is, with models that never saw it."
     " This is done once, and kept."
@@ -44,8 +45,9 @@ class CompareView(AnalysisView):
         self._choices_job, self._job = session.job_slot(self), session.job_slot(self)
         self._asked: _Asked | None = None
         self._ask_again = self._has_outcome = False
-        self._labels: dict[tuple[str, str | None], Labels] = {}
+        self._labels: dict[_Axes, Labels] = {}
         """What the user wrote on the figure of each measure and grouping."""
+        self._axes: _Axes = "", None
         self.saved = SavedMenu(session, lambda: self.comparison, self.show_comparison)
         self.question = QuestionBar(session, self._start, self.saved)
         self.answer = AnswerPanel(session)
@@ -70,7 +72,6 @@ class CompareView(AnalysisView):
         self._pages.addWidget(self.answer)
         self.setLayout(column(self.question, (self._pages, 1), margin=MARGIN, spacing=10))
         session.fields_changed.connect(self.question.follow_renames)
-        self.question.participant.changed.connect(self.invalidate)
         self.reset()
 
     def commands(self) -> list[Command]:
@@ -94,7 +95,7 @@ class CompareView(AnalysisView):
     def ask(self, comparison: SavedComparison) -> None:
         """Take up its question, in the present scope."""
         self._forget()
-        self.answer.clear()
+        self._say("", "")
         self._labels[comparison.question[:2]] = Labels(*comparison.labels)
         self.question.show_question(comparison.question)
         self.invalidate()
@@ -137,7 +138,7 @@ class CompareView(AnalysisView):
 
     @property
     def _wanted(self) -> _Asked:
-        return self.question.value, self.session.scope.conditions, self.question.participant.value
+        return self.question.value, self.session.scope.conditions
 
     def _ask_simply(self) -> None:
         self.ask(SavedComparison(Design("ink_area")))
@@ -145,7 +146,7 @@ class CompareView(AnalysisView):
     def _start(self) -> None:
         is_new = self._asked != self._wanted or not self._has_outcome
         self._forget()
-        self._asked = asked = question, scope, _ = self._wanted
+        self._asked = asked = question, scope = self._wanted
         if question is None:
             return
 
@@ -161,7 +162,7 @@ class CompareView(AnalysisView):
             work,
             self.answer.show_portraits,
             title="Comparing",
-            on_partial=self._show,
+            on_partial=partial(self._show, question),
             on_error=self._explain,
             on_end=lambda: self._end() if self._asked is asked else None,
             after_edits=True,
@@ -175,10 +176,11 @@ class CompareView(AnalysisView):
         if self._ask_again:
             self.invalidate()
 
-    def _show(self, figure: ComparisonFigure) -> None:
+    def _show(self, question: Design, figure: ComparisonFigure) -> None:
         self._has_outcome, found = True, figure.found
         self._keep_labels()
-        figure.labels = self._labels.get(found.question[:2], Labels())
+        self._axes = question[:2]
+        figure.labels = self._labels.get(self._axes, Labels())
         self.question.follow_answer(found, figure.effect)
         self.answer.show_figure(figure)
         self._pages.setCurrentWidget(self.answer)
@@ -200,7 +202,7 @@ class CompareView(AnalysisView):
 
     def _keep_labels(self) -> None:
         if figure := self.answer.plot.figure:
-            self._labels[figure.found.question[:2]] = figure.labels
+            self._labels[self._axes] = figure.labels
 
     def _say(self, title: str, detail: str, *offers: QPushButton) -> None:
         self._keep_labels()

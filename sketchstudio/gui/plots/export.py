@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.figures.drawing.base import Figure, Labels, Millimetres
+from sketchstudio.figures.drawing.base import Figure, Millimetres
+from sketchstudio.figures.drawing.elements import Labels
 from sketchstudio.figures.drawing.page import Inks, Page, load_inks, write_figure_table, write_page
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, form, number, text

@@ -1,7 +1,7 @@
 """Whether a measure changes with a field: a slope, or each group's difference from a baseline."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -259,7 +259,8 @@ def _baseline(groups: Grouping, question: Design) -> int:
     if (given := question.baseline) is None:
         return groups.first
     names = groups.names
-    readings = (str, str.casefold, *(partial(value_of, kind=kind) for kind in ("number", "yes/no")))
+    as_values = (partial(value_of, kind=kind) for kind in ("number", "yes/no"))
+    readings: list[Callable[[str], object]] = [str, str.casefold, *as_values]
     for read in readings:
         if (wanted := read(given)) is not None and wanted in (known := list(map(read, names))):
             return known.index(wanted)

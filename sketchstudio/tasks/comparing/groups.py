@@ -189,7 +189,7 @@ def _estimated(question: Design, sample: Sample) -> Comparison:
         )
     rows, group_of = groups.members.nonzero()
     unit_of = sample.unit_of[rows]
-    sizes = intervals.sizes(group_of, unit_of, shape[0])
+    sizes, units = intervals.sizes(group_of, unit_of, shape[0])
     has = series.members[rows]
     pairs, series_of = has.nonzero()
     if is_categorical(measure):
@@ -199,7 +199,9 @@ def _estimated(question: Design, sample: Sample) -> Comparison:
         cell_of = group_of[pairs] * shape[1] + series_of
         estimates = _means(measure, values, cell_of, unit_of[pairs], shape)
     behind = sample.ids[rows[pairs]], group_of[pairs], series_of, values
-    return Comparison(question, sample, measure, by, groups, series, estimates, *sizes, *behind)
+    return Comparison(
+        question, sample, measure, by, groups, series, estimates, sizes, units, *behind
+    )
 
 
 def grouped(

@@ -21,7 +21,7 @@ def calls_of(found: Comparison, effect: Effect | None) -> list[Call]:
     shared: dict[str, Any] = {"measure": question.measure, "by": question.by, "unit": question.unit}
     if question.width:
         shared["width"] = question.width
-    elif not (question.binned and (found.groups.is_binned or question.baseline is None)):
+    elif not question.binned:
         shared["bins"] = False
 
     def call(task: str, lacking: tuple[str | None, ...], **own: Any) -> Call:
