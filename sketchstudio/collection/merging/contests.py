@@ -22,7 +22,7 @@ def contest(
     questions = [each for each in known if each.column.name == "question" and each.differs]
     if not (removals or questions):
         return set()
-    ours, theirs = set(only_ours), set()
+    ours, theirs = set(only_ours), set[Place]()
     for each in found:
         if each.column.name not in HIDING and each.differs:
             for places, side, other in (
