@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sketchstudio.collection import WITH_STROKES, Collection, Field, Filter, conditions
-from sketchstudio.result import Record, Result
+from sketchstudio.result import Note, Record, Result
+from sketchstudio.tasks.participants import proposal_notes
 from sketchstudio.tasks.task import task
 from sketchstudio.wording import count
 
@@ -24,6 +25,7 @@ class Info(Result):
     counts: dict[str, int]
     fields: list[Record]
     participant: str | None
+    notes: Sequence[Note] = ()
 
     def __str__(self) -> str:
         sketches, categories = self.counts["sketches"], self.counts["categories"]
@@ -51,7 +53,7 @@ def info(collection: Collection, where: Filter = None) -> Info:
         {"name": f.name, "type": f.type, "kind": f.kind, "unit": f.unit, "stale": f.name in stale}
         for f in collection.fields().values()
     ]
-    return Info(counts, fields, collection.participant)
+    return Info(counts, fields, collection.participant, proposal_notes(collection))
 
 
 @task()
