@@ -22,6 +22,31 @@ RESPONSE = (r"(response|record|study|assignment|submission)(id|uuid)",)
 """A person's row in a survey tool such as Qualtrics or REDCap, or else any row."""
 SITTING = (rf"(game|dyad|pair){_KNOWN_BY}?", rf"(session|sess){_KNOWN_BY}?|run(id|uuid)")
 """One sitting of a person or a pair, or else which of everyone's few sittings it was."""
+PERSON = (*SITTING, *PARTICIPANT)
+TRIAL = (
+    rf"trial{NUMBERED}?",
+    rf"(round|item|task|page){NUMBERED}?",
+    "repetition|rep|attempt",
+    rf"test{NUMBERED}?|this(trial)?n|redcaprepeatinstance",
+)
+"""Which of a person's drawings it is."""
+DRAWING = ("keyid", rf"(sketch|drawing|doodle|image|img|sample){NUMBERED}", "filename|fname")
+PERHAPS_DRAWING = ("name", "file|filepath|path|imagename", "sketch|drawing", "id|uuid|uid")
+"""These may as well number the rows, or name a person."""
+
+OWN_NAME = ("name", "keyid")
+OWN_LABEL = ("label", "word", "category", "class")
+"""Columns that say nothing beyond the sketch's name and label, and so make no field."""
+LABEL = (
+    *OWN_LABEL,
+    "(true|target|sketch|drawing)?(label|category|class)(name)?",
+    "concept",
+    "intended(name)?",
+    "target(name|word|object)?",
+    "object(name)?|cue|prompt|shape|symbol",
+    "(object|toy|shape|animal)(type|kind)|(object|item|stim|stimulus)(label|category|class)",
+    "stim|stimulus(name)?",
+)
 
 
 def words_of(heading: str) -> list[str]:

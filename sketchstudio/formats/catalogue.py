@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sketchstudio.formats import binary, inkml, ndjson, npy, npz, png, svg
+from sketchstudio.formats import binary, inkml, ndjson, npy, npz, png, svc, svg
 from sketchstudio.formats.format import Format
 from sketchstudio.formats.tables import TABLE_SUFFIXES
 
@@ -25,6 +25,7 @@ FORMATS: dict[str, Format[Any]] = {
     ".tiff": png.FORMAT,
     ".webp": png.FORMAT,
     ".inkml": inkml.FORMAT,
+    ".svc": svc.FORMAT,
     ".ndjson": ndjson.FORMAT,
     ".ndjson.gz": ndjson.FORMAT,
     ".jsonl": ndjson.FORMAT,

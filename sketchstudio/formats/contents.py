@@ -4,15 +4,19 @@ import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any, cast
 
+from sketchstudio.cells import is_value
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import ndjson
 from sketchstudio.formats.catalogue import FORMATS, GZIPPED
+from sketchstudio.formats.drawing_tables import DrawingTable
+from sketchstudio.formats.drawing_tables.nesting import starts_like_a_drawing
 from sketchstudio.formats.files import File
 from sketchstudio.formats.limits import MAX_FILE_BYTES, check_size
 from sketchstudio.formats.options import ReadOptions
-from sketchstudio.formats.tables import Table, open_table
+from sketchstudio.formats.tables import NoHeaderError, open_table
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _WEB_PAGE_STARTS = (b"<!doctype html", b"<html")
@@ -54,6 +58,16 @@ class FileContents:
         with self.open() as stream:
             return not ndjson.has_drawings(stream.peek())
 
-    def table(self, options: ReadOptions) -> Table:
+    def table(self, options: ReadOptions) -> DrawingTable:
         check_size(self.file.size, MAX_FILE_BYTES)
-        return open_table(self.open, self.file.name, encoding=options.encoding)
+        opened = partial(open_table, self.open, self.file.name, encoding=options.encoding)
+        places = [int(n) for names in options.headings().values() for n in names if n.isdecimal()]
+        try:
+            table = opened()
+            placed = [h for place, h in enumerate(table.header, 1) if place in places]
+            if any(is_value(h, "number") or starts_like_a_drawing(h) for h in placed):
+                table = opened(has_header=False)
+        except NoHeaderError:
+            table = opened(has_header=False)
+        table.dates, table.decimal = options.dates, options.decimal
+        return DrawingTable(table, options.columns, options.time_unit)

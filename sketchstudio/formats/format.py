@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BufferedReader
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 from urllib.parse import unquote
 
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_SVG_BYTES, read_at_most
@@ -15,6 +15,10 @@ from sketchstudio.sketch import Entry
 Record = TypeVar("Record")
 # Browsers put a cloud bucket's folders into a download's name, and number a repeated one.
 _AROUND_CATEGORY = re.compile(r"^(full[_-](binary|numpy_bitmap)|sketchrnn)[_-]|\.full$| \(\d+\)$")
+
+
+TimeUnit = Literal["s", "ms", "us", "ns"]
+MILLISECONDS: dict[TimeUnit, float] = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 
 
 class Origin(NamedTuple):
@@ -32,6 +36,9 @@ class Origin(NamedTuple):
     fits_pattern: bool = True
     part_names: Sequence[str] = ()
     """For the numbers of its parts."""
+    y_up: bool = False
+    time_unit: TimeUnit | None = None
+    """What the user has said of the file."""
 
     @property
     def named_category(self) -> str | None:

@@ -7,6 +7,7 @@ from sketchstudio.errors import BadSketchError
 MEGABYTE = 1 << 20
 
 MAX_COLUMNS = 20_000
+MAX_FIELDS = 1000  # as in a collection
 MAX_SHEET_CELLS = 50_000_000
 MAX_POINTS = 2_000_000
 MAX_ZIP_DEPTH = 3

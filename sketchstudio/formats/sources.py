@@ -150,6 +150,14 @@ def _unpacked(fields: _Packed) -> Entry:
     return Entry(**fields)
 
 
+def _flipped(sketch: Sketch) -> Sketch:
+    page = sketch.medium.page
+    medium = replace(sketch.medium, page=page and page._replace(top=-page.top - page.height))
+    points = sketch.points.copy()
+    points[:, 1] = 0 - points[:, 1]  # which makes no negative zero
+    return replace(sketch, points=points, medium=medium)
+
+
 def _parse(piece: Piece | Notice) -> Sequence[Entry | Notice]:
     if isinstance(piece, Notice):
         return [piece]
@@ -161,6 +169,8 @@ def _parse(piece: Piece | Notice) -> Sequence[Entry | Notice]:
     if found is None:
         return []
     entry, notes = found if isinstance(found, Noted) else (found, ())
+    if origin.y_up and entry.sketch.picture is None and entry.sketch.medium.artwork is None:
+        entry = replace(entry, sketch=_flipped(entry.sketch))
     if origin.fields:
         entry = replace(entry, fields={**origin.fields, **entry.fields})
     if origin.part_names:

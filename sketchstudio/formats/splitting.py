@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.formats.catalogue import FORMATS
 from sketchstudio.formats.contents import FileContents
-from sketchstudio.formats.drawing_tables import DrawingTable, NoDrawingsError, UnclearError
+from sketchstudio.formats.drawing_tables import NoDrawingsError, UnclearError
 from sketchstudio.formats.files import File, Found, Text
 from sketchstudio.formats.format import Origin, Parser, by_file_name, tidy
 from sketchstudio.formats.limits import check_size
@@ -27,11 +27,6 @@ from sketchstudio.formats.origins import Origins
 from sketchstudio.formats.part_lists import PartLists
 from sketchstudio.formats.tables import TableError
 from sketchstudio.progress import Progress
-
-_NO_DRAWINGS_ADVICE = (
-    "To add its columns to sketches that are there already, use annotate. If it does hold"
-    " drawings, name their column with --column strokes=NAME"
-)
 
 
 class Piece(NamedTuple):
@@ -113,26 +108,33 @@ class Cutter:
             self._before, self._file_done = self._before + self._weight, 0
             self._weight = file.size / total
             try:
-                yield from self._cut_file(file, part_lists.applied(origins.of(file)))
+                origin = origins.of(file)._replace(
+                    y_up=self._options.y_up, time_unit=self._options.time_unit
+                )
+                yield from self._cut_file(file, part_lists.applied(origin))
             except FILE_FAILURES as error:
                 self._is_fruitless = False
-                yield Unreadable(file.name, tidy(reason_for(error)))
+                advice = error.advice if isinstance(error, StudioError) else None
+                yield Unreadable(file.name, tidy(reason_for(error)), advice=advice)
 
     def _cut_file(self, file: File, origin: Origin) -> Iterator[Piece | Notice]:
         content, form = FileContents(file), FORMATS.get(file.suffix)
         drawings = None
         try:
             if content.is_table(self._options):
-                drawings = DrawingTable(content.table(self._options), self._options.columns)
+                table = content.table(self._options)
+                drawings, parser = table, table.find_layout()
         except (TableError, BadSketchError) as error:
             if isinstance(error, UnclearError) or (form and self._options.columns):
                 raise
             if form is None and not file.is_source:  # a table of something else, among drawings
                 yield Skipped(file.name, tidy(str(error)))
                 return
+            if form is None and isinstance(error, NoDrawingsError):
+                reason = f"{error}. To add its columns to sketches that are there, use annotate"
+                raise TableError(reason, advice=error.advice) from error
             if form is None:
-                advice = f". {_NO_DRAWINGS_ADVICE}" if isinstance(error, NoDrawingsError) else ""
-                raise TableError(f"{error}{advice}") from error
+                raise
             # For JSON lines, the Quick, Draw! reader goes on to say what is wrong.
         self._is_fruitless = False
         if not origin.fits_pattern:
@@ -140,7 +142,7 @@ class Cutter:
         if drawings:
             report = partial(self._report_table, content)
             records = drawings.drawings(origin, report, self._most_rows)
-            for piece in self._pieces(records, drawings.parser, origin):
+            for piece in self._pieces(records, parser, origin):
                 if drawings.layout.per_row == "drawing":
                     self._file_done = content.share_read()
                 yield piece

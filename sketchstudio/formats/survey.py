@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sketchstudio.formats import ndjson
 from sketchstudio.formats.catalogue import FORMATS
 from sketchstudio.formats.contents import FileContents
-from sketchstudio.formats.drawing_tables import DrawingTable, UnclearError
-from sketchstudio.formats.drawing_tables.reader import first_rows, unique_headings
+from sketchstudio.formats.drawing_tables import UnclearError
 from sketchstudio.formats.files import File, files_in
-from sketchstudio.formats.format import by_file_name
+from sketchstudio.formats.format import TimeUnit, by_file_name
 from sketchstudio.formats.notices import FILE_FAILURES
 from sketchstudio.formats.options import AUTOMATIC, ReadOptions
 from sketchstudio.formats.origins import Origins
 from sketchstudio.formats.patterns import suggested_pattern
-from sketchstudio.formats.tables import Table, cell_text
+from sketchstudio.formats.tables import cell_text
 from sketchstudio.progress import Progress
 
 _MOST_NAMES = 2000
@@ -44,6 +43,9 @@ class TableOutline:
     per_row: str | None = None
     encoding: str | None = None
     """None unless it is a text file."""
+    time_unit: TimeUnit | None = None
+    doubts: set[str] = field(default_factory=set)
+    """The options that would settle how its dates or numbers are written."""
 
 
 def survey(sources: Sequence[Path], progress: Progress) -> Survey:
@@ -90,22 +92,22 @@ def outline(
 def _outline(content: FileContents, options: ReadOptions) -> TableOutline:
     name = content.file.name
     try:
-        table = content.table(options)
-        examples = _examples(table)
+        drawings = content.table(options)
     except FILE_FAILURES:
         return TableOutline(name, encoding=options.encoding or "utf-8")
+    table, rows = drawings.table, drawings.sample[:100]
+    examples = {
+        heading: next(filter(None, (cell_text(row[i])[:_EXAMPLE_LETTERS] for row in rows)), "")
+        for i, heading in enumerate(drawings.header)
+    }
+    doubts = {str(each.doubt) for each in table.formats if each.doubt}
+    known = TableOutline(name, examples, options.headings(), None, table.encoding, doubts=doubts)
     try:
-        layout = DrawingTable(table, options.columns).layout
+        layout = drawings.find_layout().layout
     except UnclearError as error:
         layout = error.layout
     except FILE_FAILURES:
-        return TableOutline(name, examples, options.headings(), None, table.encoding)
-    return TableOutline(name, examples, layout.columns(), layout.per_row, table.encoding)
-
-
-def _examples(table: Table) -> dict[str, str]:
-    rows = first_rows(table, 100)
-    return {
-        heading: next(filter(None, (cell_text(row[i])[:_EXAMPLE_LETTERS] for row in rows)), "")
-        for i, heading in enumerate(unique_headings(table.header))
-    }
+        return known
+    return replace(
+        known, columns=layout.columns(), per_row=layout.per_row, time_unit=layout.time_unit
+    )

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sketchstudio.advice import advised
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import ReadOptions, Skipped, Unreadable, png, read_sources, svg
 from sketchstudio.formats.drawing_tables import grouping, reader
@@ -30,6 +31,10 @@ def path_of(stroke):
 PATHS = [path_of(stroke) for stroke in STROKES]
 
 
+def said(notice):
+    return advised(notice, as_flags=True).removeprefix(f"{notice.name}: ")
+
+
 class Result:
     def __init__(self, source, **options):
         self.notices = []
@@ -37,8 +42,8 @@ class Result:
             read_sources([source], options=ReadOptions(**options), notify=self.notices.append)
         )
         self.entries = [item for item in found if isinstance(item, Entry)]
-        self.problems = [item.reason for item in found if isinstance(item, Unreadable)]
-        self.notes = "\n".join(notice.reason for notice in self.notices)
+        self.problems = [said(item) for item in found if isinstance(item, Unreadable)]
+        self.notes = "\n".join(map(said, self.notices))
         self.counts = [(entry.name, entry.sketch.stroke_count) for entry in self.entries]
 
 
@@ -138,7 +143,7 @@ def test_two_columns_of_drawings_need_a_choice(table):
         "--column strokes=first or --column strokes=second"
         in table("first,second", rows).problems[0]
     )
-    assert table("first,second", rows, strokes="Second").counts == [("t.csv#0", 1)]
+    assert table("first,second", rows, strokes="Second").counts == [("t.csv#0_second", 1)]
 
 
 def test_interleaved_strokes_with_times(table):
@@ -182,10 +187,10 @@ def test_the_unit_of_time(heading, step, last, table):
     assert entry.sketch.times[-1] == last
 
 
-def test_a_key_with_unusual_headings_is_proved_by_the_stroke_numbers(table):
+def test_a_key_with_unusual_headings_is_suggested_and_never_taken(table):
     rows = [[who, what, n, PATHS[n], n % 2] for who in "ab" for what in "xy" for n in range(3)]
     result = table("kind,thing,stroke_no,d,colour", rows)
-    assert result.counts == [(f"t.csv#{who}_{what}", 3) for who in "ab" for what in "xy"]
+    assert (result.entries, "--column name=kind,thing " in result.problems[0]) == ([], True)
 
 
 @pytest.mark.parametrize(
@@ -309,7 +314,7 @@ def test_points_of_several_drawings_with_decimal_commas(tmp_path):
         gzip.compress("\n".join(["kid;x;y;stroke;t", *lines]).encode())
     )
     result = Result(tmp_path / "t.csv.gz")
-    assert result.counts == [("t.csv.gz#a", 3), ("t.csv.gz#b", 3)]
+    assert result.counts == [("a", 3), ("b", 3)]
     assert result.entries[1].sketch.points[0].tolist() == [10.5, 50]
     assert result.entries[1].sketch.times[-1] == 80
 
@@ -339,8 +344,11 @@ def test_points_in_no_stroke_are_named(table):
 
 
 def test_a_bad_point_is_named(table):
-    assert table("x,y", [[1, 2], ["#REF!", 3], [4, 5]]).problems == [
-        'line 2: "#REF!" is not a number'
+    result = table("x,y", [["px", "px"], [1, 2], ["#REF!", 3], [4, 5]])
+    assert as_lists(result.entries[0].sketch) == [[(1, 2), (4, 5)]]
+    assert "2 points (line 2, 4)" in result.notes
+    assert table("x,y", [[1, 2], ["1..2", 3], [4, 5]]).problems == [
+        'line 2: "1..2" is not a number'
     ]
 
 
@@ -562,11 +570,10 @@ def test_the_suggested_key_merges_no_drawings(heading, table):
         for what in ("cat", "dog")
         for n in range(3)
     ]
-    for each in (rows, sorted(rows, key=lambda row: row[3])):
-        assert f"--column name=subject,{heading}," in table(header, each).problems[0]
+    assert f"--column name=subject,{heading} " in table(header, rows).problems[0]
     untimed = table(f"subject,{heading},path", [row[:3] for row in rows])
-    assert f"--column name=subject,{heading}," in untimed.problems[0]
-    assert "--column name=A,B" in table(header, rows * 2).problems[0]
+    assert f"--column name=subject,{heading} " in untimed.problems[0]
+    assert table(header, rows * 2).entries == []
     entries = table(header, rows, name=f"subject,{heading}").entries
     assert [entry.sketch.times[-1] for entry in entries] == [5000] * 4
 

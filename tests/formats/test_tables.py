@@ -155,7 +155,7 @@ def test_utf8_is_known_wherever_its_sample_is_cut(shift):
         (b"PK\x03\x04 cut", "t.xlsx", "damaged"),
         ('[{"a": 1}, {"a": ', "t.json", "record 2: not valid JSON"),
         ('[{"a": 1}', "t.json", "cut short"),
-        ('{"a": 1}\n{"a": 2}\n[1]\n', "t.jsonl", "line 3: not a JSON object"),
+        ('{"a": 1}\n{"a": 2}\n1\n', "t.jsonl", "line 3: not a JSON object"),
     ],
 )
 def test_faults_are_named(data, name, cause):

@@ -126,3 +126,23 @@ def test_ordinary_folders_open_with_no_question_and_name_what_is_skipped(names, 
         ("a.docx", "Skipped"),
         ("b.docx", "Skipped"),
     ]
+
+
+def test_columns_by_place_y_up_and_the_unit_of_time(user, tmp_path):
+    (tmp_path / "pad.txt").write_text("0 0 5 0\n4 3 5 10\n9 9 0 20\n5 5 7 30\n6 7 7 40\n")
+
+    def fill(dialog):
+        user.wait()
+        assert "no header" in dialog.problem.text()
+        assert "--" not in dialog.problem.text()
+        for place, role in enumerate(["Point x", "Point y", "Point's stroke", "Point time"], 1):
+            user.choose(dialog.roles.choices[str(place)], role)
+        assert dialog.time_unit.currentText() == "Automatic: milliseconds"
+        user.choose(dialog.time_unit, "Seconds")
+        QTest.keyClick(dialog.y_up, Qt.Key.Key_Space)
+        user.wait()
+
+    with user.answering("Import", fill):
+        user.window.opener.open_paths([tmp_path / "pad.txt"])
+    [sketch] = user.collection.sketches(user.collection.ids())
+    assert (sketch.points[:, 1].tolist(), sketch.times[-1]) == ([0, -3, -5, -7], 40_000)

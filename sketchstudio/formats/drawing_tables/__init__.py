@@ -4,9 +4,8 @@ from sketchstudio.formats.drawing_tables.layout import (
     ROLES,
     Columns,
     NoDrawingsError,
-    TableLayout,
     UnclearError,
 )
 from sketchstudio.formats.drawing_tables.reader import DrawingTable
 
-__all__ = ["ROLES", "Columns", "DrawingTable", "NoDrawingsError", "TableLayout", "UnclearError"]
+__all__ = ["ROLES", "Columns", "DrawingTable", "NoDrawingsError", "UnclearError"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,25 +10,20 @@ import numpy as np
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import png, svg
-from sketchstudio.formats.drawing_tables.cells import (
-    PATH_CONTENTS,
-    STROKE_CONTENTS,
-    Cells,
-    Content,
-    file_in,
-    is_missing,
-    list_in,
-)
+from sketchstudio.formats.drawing_tables.cells import Cells, file_in, is_empty, list_in, parsed
 from sketchstudio.formats.drawing_tables.layout import TableLayout
+from sketchstudio.formats.drawing_tables.nesting import Content
+from sketchstudio.formats.drawing_tables.pens import page_of
 from sketchstudio.formats.drawing_tables.points import from_points
 from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
 from sketchstudio.formats.format import Origin, tidy
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, MAX_SVG_BYTES, check_size
 from sketchstudio.formats.notices import Noted, located
 from sketchstudio.formats.tables import Cell, cell_text
-from sketchstudio.sketch import Entry, Parts, Sketch
+from sketchstudio.sketch import Entry, Medium, Parts, Sketch
 
 _SPREADSHEET_CELL = 32_767
+_MILLIMETRES = {"mm": 1.0, "cm": 10.0}
 
 
 @dataclass
@@ -60,7 +55,7 @@ class DrawingParser:
 
     def prepare(self, drawings: Sequence[Drawing]) -> None:
         """Trace the paths of many drawings at once, which is several times as fast."""
-        if self.layout.content not in PATH_CONTENTS:
+        if self.layout.content not in (Content.STROKE, Content.STROKES):
             return
         for drawing in drawings:
             with suppress(BadSketchError):  # `parse` meets it again, and reports it
@@ -77,6 +72,11 @@ class DrawingParser:
     def parse(self, drawing: Drawing, origin: Origin, row: int) -> Entry | Noted:
         with located(drawing.place), np.errstate(all="ignore"):
             sketch, parts = self._drawn(drawing, origin)
+        x = self.layout.header[self.layout.roles["x"]] if "x" in drawing.cells else ""
+        page, millimetres = page_of(sketch, drawing.values), _MILLIMETRES.get(x.strip(")]")[-2:])
+        if page or millimetres:
+            told = Medium(page=page, millimetres=millimetres)
+            sketch = replace(sketch, medium=sketch.medium.filled_from(told))
         fields = {name: v for name, cell in drawing.values.items() if (v := _value(cell)) != ""}
         entry = Entry(drawing.name, sketch, drawing.label, parts=parts, fields=fields)
         notes = [f"{drawing.place}: {note}" for note in drawing.notes]
@@ -84,14 +84,10 @@ class DrawingParser:
 
     def _drawn(self, drawing: Drawing, origin: Origin) -> tuple[Sketch, Parts]:
         layout, cells = self.layout, drawing.cells
-        if layout.per_row == "point":
+        if "x" in cells:
             return from_points(cells, layout, drawing.notes), {}
-        if (
-            layout.per_row == "drawing"
-            and not drawing.is_arranged
-            and _is_empty(cells.get("strokes", [""])[0])
-        ):
-            if is_missing(picture := cells.get("picture", [""])[0]):
+        if self._has_no_strokes(drawing):
+            if is_empty(picture := cells.get("picture", [""])[0]):
                 raise BadSketchError("nothing is drawn")
             return png.picture_sketch(_file(picture, MAX_PICTURE_BYTES)), {}
         if layout.content is Content.SVG:
@@ -104,23 +100,26 @@ class DrawingParser:
         self._arrange(drawing)
         return from_strokes(drawing.cells, layout, drawing.notes, drawing.traced)
 
+    def _has_no_strokes(self, drawing: Drawing) -> bool:
+        is_a_row = self.layout.per_row == "drawing" and not drawing.is_arranged
+        return is_a_row and is_empty(drawing.cells.get("strokes", [""])[0])
+
     def _arrange(self, drawing: Drawing) -> None:
         cells = drawing.cells
-        if drawing.is_arranged or (
-            self.layout.per_row == "drawing" and _is_empty(cells["strokes"][0])
-        ):
+        if drawing.is_arranged or self._has_no_strokes(drawing):
             return
         _check_whole(cells["strokes"])
-        if self.layout.content in STROKE_CONTENTS:
+        if self.layout.per_row == "stroke":
             drawing.cells = in_order(cells, self.layout, drawing.notes)
         else:
-            lists = {role: cells[role][0] for role in ("strokes", "start", "end") if role in cells}
-            drawing.cells = {r: list_in(cell) for r, cell in lists.items() if not is_missing(cell)}
+            times: Cells = {r: list_in(cells[r][0] or []) for r in ("start", "end") if r in cells}
+            whole = parsed(cells["strokes"][0])
+            if times and isinstance(whole, dict):
+                whole = next((each for each in whole.values() if isinstance(each, list)), whole)
+            is_split = isinstance(whole, list) and whole and (times or isinstance(whole[0], str))
+            arranged = {**cells, **times, "strokes": whole if is_split else [whole]}
+            drawing.cells = {role: column for role, column in arranged.items() if column}
         drawing.is_arranged = True
-
-
-def _is_empty(cell: Cell) -> bool:
-    return is_missing(cell) or cell in ("[]", [])
 
 
 def _check_whole(cells: Sequence[Cell]) -> None:

@@ -1,25 +1,23 @@
 """Which rows make one drawing, and what it is called.
 
 Headings propose a key, and the strokes' numbers test it: within one drawing none comes twice.
+No other column becomes a key unasked, however well it fits.
 """
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
-from math import isnan
+from itertools import groupby
+from math import isnan, nan
 
-from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
-from sketchstudio.formats.drawing_tables.layout import (
-    PenMarks,
-    TableLayout,
-    UnclearError,
-    column_option,
-)
+from sketchstudio.formats.drawing_tables.headings import matching
+from sketchstudio.formats.drawing_tables.layout import TableLayout, UnclearError, giving
+from sketchstudio.formats.drawing_tables.lifts import PenMarks
 from sketchstudio.formats.drawing_tables.points import ranks
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.tables import Cell, cell_text
+from sketchstudio.headings import DRAWING, PERHAPS_DRAWING, PERSON, RESPONSE, TRIAL
 
 _Rows = list[list[Cell]]
 _REPEATS_TOLERATED = 0.02  # logs save a stroke twice now and then
@@ -59,39 +57,32 @@ def steady(drawings: list[_Rows], columns: Iterable[int]) -> list[int]:
     ]
 
 
-def find_key(layout: TableLayout, rows: _Rows, given: list[int] | None, labels: list[int]) -> None:
+def find_key(layout: TableLayout, rows: _Rows, labels: list[int]) -> None:
     """Sets the layout's `key` and `name`."""
-    if given is not None:
-        layout.key = layout.name = given
-        layout.key_is_given = True
-        return
-    drawing, perhaps, person, trial = (
-        [i for i in headings.matching(layout.header, names) if i not in layout.roles.values()]
-        for names in (headings.DRAWING, headings.PERHAPS_DRAWING, headings.PERSON, headings.TRIAL)
-    )
-    drawing, perhaps, person, trial = (
-        [i for i in columns if _is_identifier(rows, i)]
-        for columns in (drawing, perhaps, person, trial)
+    free = _free_columns(layout, rows)
+    drawing, perhaps, person, response, trial = (
+        [i for i in matching(layout.header, names) if i in free]
+        for names in (DRAWING, PERHAPS_DRAWING, PERSON, RESPONSE, TRIAL)
     )
     if layout.per_row == "drawing":
-        pairs = [[who, which] for who in person for which in trial]
+        pairs = [[who, which] for who in person + response for which in trial]
         options = [[i] for i in drawing + perhaps] + pairs
-        layout.name = next((key for key in options if _count(rows, key) == len(rows)), [])
+        layout.name = next((key for key in options if count(rows, key) == len(rows)), [])
         return
 
-    layout.key = key = _tested_key(layout, rows, person, drawing + trial, perhaps, labels)
+    perhaps = [i for i in perhaps + response if count(rows, [i]) < len(rows)]  # or it numbers rows
+    layout.key = key = _verified_key(layout, rows, person, drawing + trial, perhaps, labels)
     # The shortest name that tells the drawings apart, and that other files will not repeat.
-    wanted = _count(rows, layout.key)
-    layout.name = next(([i] for i in drawing if i in key and _count(rows, [i]) == wanted), [])
+    layout.name = [i for i in drawing if i in key and count(rows, [i]) == count(rows, key)][:1]
     if not layout.name:
         name = [i for i in person[:1] + trial[:1] if i in key]
-        for column in layout.key:
-            if _count(rows, [*name, column]) > _count(rows, name):
+        for column in key:
+            if count(rows, [*name, column]) > count(rows, name):
                 name.append(column)
         layout.name, layout.name_is_global = name, bool(person)
 
 
-def _tested_key(
+def _verified_key(
     layout: TableLayout,
     rows: _Rows,
     person: list[int],
@@ -99,51 +90,42 @@ def _tested_key(
     perhaps: list[int],
     labels: list[int],
 ) -> list[int]:
-    perhaps = [i for i in perhaps if _count(rows, [i]) < len(rows)]  # or it numbers the rows
     strokes, numbers = _numbered_strokes(layout, rows, person + telling + perhaps + labels)
     firsts = numbers.count(min(numbers, default=0))
-    others = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
-    others = list(dict.fromkeys(perhaps + labels + others))[:_MOST_COLUMNS_TRIED]
-    if firsts < 2:
-        # The numbers do not start again, so only the headings speak.
-        key = person + (telling or perhaps)
-        drawings = grouped(rows, key)
-        is_per_row = len(drawings) == len(rows) > 1
-        if numbers and len(drawings) == 1:
-            is_clear = layout.per_row == "point" or not _changes_in_blocks(rows, others)
-        else:
-            is_clear = (key != person or layout.per_row == "point") and not is_per_row
-        if not is_clear or steady(drawings, labels[:1]) != labels[:1]:
-            raise _unsure(layout, rows, key + labels[:1])
-        return key
 
-    def repeats(columns: list[int]) -> int:
-        pairs = zip((key_of(row, columns) for row in strokes), numbers, strict=True)
+    def repeats(key: list[int]) -> int:
+        pairs = zip((key_of(row, key) for row in strokes), numbers, strict=True)
         return len(numbers) - len(set(pairs))
 
-    def fits(columns: list[int]) -> bool:
-        """Each drawing has one first stroke, so a key that makes more groups cuts drawings up."""
-        return _count(strokes, columns) <= 1.05 * firsts
-
-    # Numbers may run on through a person's drawings, so a telling heading counts without fitting.
-    key = []
-    for column in person + telling + perhaps:
-        is_per_stroke = _count(strokes, [*key, column]) > 0.95 * len(strokes)
-        if fits([*key, column]) or not (is_per_stroke or (telling and column in perhaps)):
-            key.append(column)
-    while (before := repeats(key)) > 0:
-        fitting = [i for i in others if _is_identifier(strokes, i) and fits([*key, i])]
-        best = min(fitting, key=lambda column: repeats([*key, column]), default=None)
-        if best is None or repeats([*key, best]) == before:
-            break
-        key.append(best)
-    tolerated = _REPEATS_TOLERATED * len(numbers)
-    if repeats(key) > tolerated and telling and _count(strokes, person + telling) < len(strokes):
-        key = person + telling  # a shuffled table's first rows hold few strokes of each drawing
-    drawings = grouped(rows, key)
-    if repeats(key) > tolerated or (key == person and steady(drawings, labels[:1]) != labels[:1]):
-        raise _unsure(layout, rows, key + labels[:1])
-    return key
+    key = person + (telling or perhaps)
+    if firsts > 1:
+        # Each drawing has one first stroke, so a column that makes more groups cuts drawings up.
+        # But numbers may run on through a person's drawings, or the rows may be shuffled.
+        trusted, key = key, []
+        for column in person + telling + perhaps + labels:
+            groups = count(strokes, [*key, column])
+            if column in labels and repeats([*key, column]) == repeats(key):
+                continue
+            if groups <= 1.05 * firsts or (column in trusted and groups < len(strokes)):
+                key.append(column)
+        is_clear = repeats(key) <= _REPEATS_TOLERATED * len(numbers)
+    elif layout.per_row == "point":
+        is_clear = count(rows, key) < max(len(rows), 2)
+    elif numbers and count(rows, key) == 1:
+        is_clear = _suggested(layout, rows, key) == key
+    else:
+        is_clear = key != person and count(rows, key) < max(len(rows), 2)
+    is_labelled_alike = steady(grouped(rows, key), labels[:1]) == labels[:1]
+    if is_clear and (is_labelled_alike or (firsts > 1 and key != person)):
+        return key
+    likely = [i for i in dict.fromkeys(key + labels[:1]) if count(rows, [i]) < len(rows)]
+    names = [layout.header[i] for i in _suggested(layout, rows, likely)]
+    raise UnclearError(
+        f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing."
+        " Name the columns that they share, or none if the whole table is one drawing",
+        layout,
+        giving("name", names or ["A", "B"], "", lead="Try"),
+    )
 
 
 def _numbered_strokes(
@@ -151,29 +133,20 @@ def _numbered_strokes(
 ) -> tuple[_Rows, list[float]]:
     """A row and a number for each stroke. Points with no stroke numbers count as stroke 0."""
     roles = layout.roles
+    order = [number_or_nan(row[roles["order"]]) if "order" in roles else nan for row in rows]
+    numbered = [(row, n) for row, n in zip(rows, order, strict=True) if not isnan(n)]
     if layout.per_row == "stroke":
-        numbers = [number_or_nan(row[roles["order"]]) for row in rows] if "order" in roles else []
-        pairs = [(row, n) for row, n in zip(rows, numbers, strict=False) if not isnan(n)]
-        return [row for row, _ in pairs], [number for _, number in pairs]
+        return [row for row, _ in numbered], [number for _, number in numbered]
 
     is_numbered = "stroke" in roles and layout.pen_marks is PenMarks.NUMBER
-    stroke_key = [roles["stroke"]] if is_numbered else []
-    rows = [row for row in rows if all(key_of(row, stroke_key))]
-    if "order" in roles:  # the rows may come in any order
-        firsts = [_lowest(points, roles["order"]) for points in grouped(rows, key + stroke_key)]
-        strokes = list(chain.from_iterable(firsts))
+    stroke = [roles["stroke"]] if is_numbered else []
+    if numbered:  # the rows may come in any order
+        lowest = min(number for _, number in numbered)
+        strokes = [row for row, number in numbered if number == lowest]
     else:
-        strokes = [
-            row for points in grouped(rows, key) for row in _starts(layout, points, stroke_key)
-        ]
-    marks = ["".join(key_of(row, stroke_key)) for row in strokes]
-    return strokes, ranks(marks)
-
-
-def _lowest(rows: _Rows, column: int) -> _Rows:
-    numbers = [number_or_nan(row[column]) for row in rows]
-    lowest = min(numbers)
-    return [row for row, number in zip(rows, numbers, strict=True) if number == lowest]
+        rows = [row for row in rows if all(key_of(row, stroke))]
+        strokes = [row for points in grouped(rows, key) for row in _starts(layout, points, stroke)]
+    return strokes, ranks(["".join(key_of(row, stroke)) for row in strokes])
 
 
 def _starts(layout: TableLayout, rows: _Rows, stroke_key: list[int]) -> Iterator[list[Cell]]:
@@ -187,55 +160,25 @@ def _starts(layout: TableLayout, rows: _Rows, stroke_key: list[int]) -> Iterator
         latest = time
 
 
-def _changes_in_blocks(rows: _Rows, columns: list[int]) -> list[int]:
-    """The columns that look like a key: few values, each in one unbroken run of rows."""
-    return [i for i in columns if 1 < _runs(rows, i) == _count(rows, [i]) <= len(rows) / 2]
+def _suggested(layout: TableLayout, rows: _Rows, key: list[int]) -> list[int]:
+    """With the columns that look like more of a key: few values, each in one unbroken run."""
+    for column in _free_columns(layout, rows)[:_MOST_COLUMNS_TRIED]:
+        runs = sum(len([*groupby(key_of(r, [column]) for r in d)]) for d in grouped(rows, key))
+        if count(rows, key) < runs == count(rows, [*key, column]) <= len(rows) / 2:
+            key = [*key, column]
+    return key
 
 
-def _runs(rows: _Rows, column: int) -> int:
-    return 1 + sum(a != b for a, b in pairwise(key_of(row, [column]) for row in rows))
+def _free_columns(layout: TableLayout, rows: _Rows) -> list[int]:
+    """Those with no role whose cells are short, and filled in nearly everywhere."""
+    spread = rows[:: len(rows) // 200 + 1]
+    return [
+        i
+        for i in range(len(layout.header))
+        if i not in layout.roles.values() and i not in layout.unused
+        if 10 * sum(not 0 < len(key_of(row, [i])[0]) <= 300 for row in spread) <= len(spread)
+    ]
 
 
-def _suggested_key(layout: TableLayout, rows: _Rows, likely: list[int]) -> list[int]:
-    """One that leaves no sign of several drawings under one name, or else none."""
-    key = [i for i in dict.fromkeys(likely) if _count(rows, [i]) < len(rows)]
-    free = [i for i in range(len(layout.header)) if i not in layout.roles.values()]
-    free = [i for i in free[:_MOST_COLUMNS_TRIED] if _is_identifier(rows, i)]
-    for column in free:
-        drawings = grouped(rows, key)
-        mixed = [drawing for drawing in drawings if _count(drawing, [column]) > 1]
-        is_in_blocks = all(_runs(d, column) == _count(d, [column]) for d in mixed)
-        if mixed and is_in_blocks and _count(rows, [*key, column]) <= len(rows) / 2:
-            key.append(column)
-
-    # Within one drawing, no two strokes have the same number or the same start.
-    clock = [layout.roles[role] for role in ("order", "start", "end") if role in layout.roles][:1]
-    if layout.per_row == "point" or not clock:
-        return key
-    for column in free:
-        refined = [*key, column]
-        is_better = _count(rows, refined + clock) > _count(rows, key + clock)
-        if is_better and _count(rows, refined) <= len(rows) / 2:
-            key = refined
-    return key if _count(rows, key + clock) >= (1 - _REPEATS_TOLERATED) * len(rows) else []
-
-
-def _unsure(layout: TableLayout, rows: _Rows, likely: list[int]) -> UnclearError:
-    names = [layout.header[i] for i in _suggested_key(layout, rows, likely)]
-    example = column_option("name", names or ["A", "B"])
-    return UnclearError(
-        f"it has one {layout.per_row} per row, and it is not clear which rows make one drawing."
-        f" Name the columns that they share, as in {example}, or give --column name= if the"
-        " whole table is one drawing",
-        layout,
-    )
-
-
-def _count(rows: _Rows, key: Sequence[int]) -> int:
+def count(rows: _Rows, key: Sequence[int]) -> int:
     return len({key_of(row, key) for row in rows})
-
-
-def _is_identifier(rows: _Rows, column: int) -> bool:
-    """Short, and filled in nearly everywhere."""
-    lengths = [len(key_of(row, [column])[0]) for row in rows]
-    return 10 * lengths.count(0) <= len(rows) and max(lengths, default=0) <= 300

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
+from sketchstudio.advice import Advice
 from sketchstudio.errors import StudioError
-from sketchstudio.formats.drawing_tables.cells import Content
-from sketchstudio.formats.tables import TableError
+from sketchstudio.formats.drawing_tables.lifts import PenMarks
+from sketchstudio.formats.drawing_tables.nesting import Content, starts_like_a_drawing
+from sketchstudio.formats.format import MILLISECONDS, TimeUnit
+from sketchstudio.formats.tables import Cell, TableError
 from sketchstudio.wording import some_of
 
 ROLES = (
     *("name", "label", "strokes", "picture", "order", "start", "end"),
-    *("x", "y", "time", "stroke", "colour", "width"),
+    *("x", "y", "time", "stroke", "colour", "width", "tool"),
 )
-Columns = Mapping[str, str | Sequence[str]]
-"""A role and its column's heading, or several for `name`. An empty one turns the role off."""
+Columns = Mapping[str, str | int | Sequence[str]]
+"""A role and its column's heading or place, or several for `name`. "" turns the role off."""
 
 
 class NoDrawingsError(TableError):
@@ -22,26 +24,12 @@ class NoDrawingsError(TableError):
 
 
 class UnclearError(TableError):
-    """A table of drawings that needs `--column` options, which the message gives."""
+    """A table of drawings that needs the user to give some columns their roles."""
 
-    def __init__(self, message: str, layout: "TableLayout") -> None:
-        super().__init__(message)
+    def __init__(self, message: str, layout: "TableLayout", advice: Advice) -> None:
+        super().__init__(message, advice=advice)
         self.layout = layout
         """As far as it was found."""
-
-
-class PenMarks(Enum):
-    """How the `stroke` column of a table of points tells where strokes break."""
-
-    NUMBER = auto()
-    DOWN = auto()
-    """Yes, or any pressure, while the pen is on the paper."""
-    UP = auto()
-    """Yes while it is in the air."""
-    FIRST = auto()
-    """Yes at each stroke's first point."""
-    LAST = auto()
-    EVENT = auto()
 
 
 @dataclass
@@ -53,6 +41,12 @@ class TableLayout:
     """Or `stroke`, or `point`."""
     content: Content | None = None
     """Of the `strokes` column."""
+    by_axis: bool = False
+    """Its strokes are [xs, ys], and not lists of points."""
+    in_lists: bool = False
+    """`x`, `y`, `time` and `stroke` hold a list in each cell."""
+    suffix: str = ""
+    """Keeps the names apart from those of the table's other drawings."""
     pen_marks: PenMarks = PenMarks.NUMBER
     name: list[int] = field(default_factory=list)
     """With no columns, a drawing is named after its file."""
@@ -63,24 +57,31 @@ class TableLayout:
     key_is_given: bool = False
     unused: list[int] = field(default_factory=list)
     """The columns that make no field: row numbers, and drawings besides those that are read."""
-    milliseconds: float = 1.0
-    """In one unit of the table's times."""
+    time_unit: TimeUnit | None = None
+    """None if it has no times."""
     likely_labels: list[int] = field(default_factory=list)
     """Columns to suggest, where none is plainly the label."""
 
+    @property
+    def milliseconds(self) -> float:
+        return MILLISECONDS[self.time_unit or "ms"]
+
+    def has_drawing(self, row: list[Cell]) -> bool:
+        """A point with no place counts, as it lifts the pen, but a spreadsheet's sums do not."""
+        if self.per_row == "point":
+            return row[0] not in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
+        drawn = (self.roles[role] for role in ("strokes", "picture", "x") if role in self.roles)
+        return any(starts_like_a_drawing(row[column]) for column in drawn)
+
     def columns(self) -> dict[str, list[str]]:
-        """The headings by role, as `--column` would give them."""
+        """The headings by role, as the option would give them."""
         found = {"name": self.name} | {role: [column] for role, column in self.roles.items()}
         return {role: [self.header[i] for i in found[role]] for role in ROLES if found.get(role)}
 
-    def options(self) -> str:
-        return " ".join(column_option(*pair) for pair in self.columns().items())
 
-
-def column_option(role: str, headings: Sequence[str]) -> str:
-    value = f"{role}={','.join(headings)}"
-    is_plain = all(letter.isalnum() or letter in "=,_.-" for letter in value)
-    return f"--column {value}" if is_plain else f'--column "{value}"'
+def giving(role: str, *choices: str | Sequence[str], lead: str = "Give") -> Advice:
+    """The advice to give a role to one of these columns, or sets of columns."""
+    return Advice(*({"columns": {role: choice}} for choice in choices), lead=lead)
 
 
 def check_roles(columns: Columns) -> None:
@@ -92,9 +93,9 @@ def given_columns(header: list[str], columns: Columns) -> dict[str, list[int]]:
     """The positions of the columns that the user has named."""
     given = {}
     for role, value in columns.items():
-        if isinstance(value, str):
-            value = [value] if value in header else value.split(",")
-        given[role] = [_position(header, name.strip()) for name in value if name.strip()]
+        if isinstance(value, str | int):
+            value = [str(value)] if value in header else str(value).split(",")
+        given[role] = [_position(header, n) for name in value if (n := str(name).strip())]
         if role != "name" and len(given[role]) > 1:
             raise TableError(f"the role {role} takes one column")
     return given
@@ -104,6 +105,8 @@ def _position(header: list[str], name: str) -> int:
     if name in header:
         return header.index(name)
     alike = [i for i, heading in enumerate(header) if heading.casefold() == name.casefold()]
+    if not alike and name.isdecimal() and 0 < int(name) <= len(header):
+        return int(name) - 1
     if len(alike) != 1:
         raise TableError(f"no column is called {name}; there are {some_of(header, 30)}")
     return alike[0]

@@ -1,72 +1,117 @@
-"""Where the pen leaves the paper, in a table of points."""
+"""Where the pen leaves the paper, in a table or a list of points."""
 
 import re
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
 from sketchstudio.arrays import Floats, Mask
+from sketchstudio.cells import NO, YES, is_blank
 from sketchstudio.formats.drawing_tables import headings
-from sketchstudio.formats.drawing_tables.cells import is_missing, number_or_nan
-from sketchstudio.formats.drawing_tables.layout import PenMarks, TableLayout
+from sketchstudio.formats.drawing_tables.cells import number_or_nan
 from sketchstudio.formats.tables import Cell, cell_text
 
-_YES, _NO = {"true", "t", "yes", "y", "on"}, {"false", "f", "no", "n", "off"}
+_YES, _NO = {*YES, "t", "y", "on"}, {*NO, "f", "n", "off"}
 _EVENTS = {
     "start": "start|down|begin|began|press|pressed|moveto|m",
     "move": "move|moved|drag|dragged|draw|drawing|hover|lineto|l",
     "end": "end|ended|up|stop|lift|release|released|cancel",
 }
 _DEVICE = r"(?:on)?(?:mouse|touch|pointer|pen|stroke|action|draw)?[_ -]?"
+_MOST_EVENTS = 50
 _NEXT_SAMPLE = 1.5  # times the usual time between points
 
 
-def pen_marks(heading: str, marks: list[str]) -> PenMarks:
-    """What a column's filled cells, in lower case, say about the pen."""
-    values = set(marks)
-    events = set(map(_event, values))
-    if not values:
-        return PenMarks.NUMBER
-    if events == {"start", "end"}:
-        return PenMarks.DOWN
-    if events >= {"start", "move"} and 10 * sum(_event(mark) is None for mark in marks) <= len(
-        marks
+class PenMarks(Enum):
+    """How a column of points tells where strokes break."""
+
+    NUMBER = auto()
+    DOWN = auto()
+    """Yes, or any pressure, while the pen is on the paper."""
+    UP = auto()
+    """Yes while it is in the air."""
+    FIRST = auto()
+    """Yes at each stroke's first point."""
+    LAST = auto()
+    EVENT = auto()
+
+
+def find_lifts(
+    header: Sequence[str], cells_of: Callable[[int], Sequence[Cell]]
+) -> tuple[int, PenMarks] | None:
+    """The column that tells strokes apart, and how. Events are told by their words alone."""
+    switches = headings.PEN_DOWN + headings.PEN_LIFTED + headings.PEN_LANDED
+    pressures = headings.matching(header, headings.PRESSURE)
+    for columns, may_count in [
+        (headings.matching(header, headings.STROKE_NUMBER), True),
+        (headings.matching(header, switches), False),
+        ([i for i in range(len(header)) if i not in pressures], False),
+        (headings.matching(header, headings.SEGMENT), True),
+        (pressures, False),
+    ]:
+        for column in columns:
+            kind = pen_marks(header[column], cells_of(column))
+            if may_count or kind is not PenMarks.NUMBER:
+                return column, kind
+    return None
+
+
+def given_marks(heading: str, cells: Sequence[Cell]) -> PenMarks:
+    """Under a heading that tells nothing, numbers that fall back to 0 are a pressure or a state."""
+    kind, marks = pen_marks(heading, cells), [mark for mark, _ in groupby(marks_of(cells))]
+    if kind is PenMarks.NUMBER and not headings.matching(
+        [heading], headings.STROKE_NUMBER + headings.SEGMENT
     ):
-        return PenMarks.EVENT
-    if all(value in _YES | _NO | {"down"} or number_or_nan(value) >= 0 for value in values):
-        on = _are_on(np.array(marks))
-        # A flag stands alone, and a state lasts.
-        lasts = 2 * (on[1:] & on[:-1]).sum() >= on.sum()
-        if headings.matching([heading], headings.PRESSURE) and on.any():
+        numbers = set(map(number_or_nan, marks))
+        if (
+            0 in numbers
+            and len(marks) > 2
+            and (len(numbers) == 2 or numbers != {*range(len(numbers))})
+        ):
+            return pen_marks("pen down" if len(numbers) == 2 else "pressure", cells)
+    return kind
+
+
+def pen_marks(heading: str, cells: Sequence[Cell]) -> PenMarks:
+    """What a column's cells say about the pen."""
+    marks = [mark for mark in marks_of(cells) if mark]
+    values = set(marks)
+    if 0 < len(values) <= _MOST_EVENTS:
+        events = set(map(_event, values))
+        if events == {"start", "end"}:
             return PenMarks.DOWN
-        if headings.matching([heading], headings.PEN_DOWN) and on.any() and len(values) <= 3:
-            return PenMarks.DOWN if lasts else PenMarks.FIRST
-        if headings.matching([heading], headings.PEN_LIFTED) and len(values) <= 2:
-            return PenMarks.UP if lasts else PenMarks.LAST
-        if headings.matching([heading], headings.PEN_LANDED) and len(values) <= 2:
-            return PenMarks.FIRST
+        if events >= {"start", "move"} and 10 * [*map(_event, marks)].count(None) <= len(marks):
+            return PenMarks.EVENT
+    for names, most, state, flag in [
+        (headings.PRESSURE, len(values), PenMarks.DOWN, PenMarks.DOWN),
+        (headings.PEN_DOWN, 3, PenMarks.DOWN, PenMarks.FIRST),
+        (headings.PEN_LIFTED, 2, PenMarks.UP, PenMarks.LAST),
+        (headings.PEN_LANDED, 2, PenMarks.FIRST, PenMarks.FIRST),
+    ]:
+        if 0 < len(values) <= most and headings.matching([heading], names):
+            on = are_on(marks)
+            is_switch = all(v in _YES | _NO | {"down"} or number_or_nan(v) >= 0 for v in values)
+            if is_switch and (on.any() or state is not PenMarks.DOWN):
+                # A flag stands alone, and a state lasts.
+                return state if 2 * (on[1:] & on[:-1]).sum() >= on.sum() else flag
     return PenMarks.NUMBER
 
 
-def has_lifts(layout: TableLayout, rows: list[list[Cell]]) -> bool:
-    """Whether anything in these rows could tell one stroke from the next."""
-    roles = layout.roles
-    if any(is_missing(row[roles["x"]]) for row in rows):
-        return True
-    if "stroke" not in roles or layout.pen_marks is not PenMarks.DOWN:
-        return "stroke" in roles
-    return not _are_on(
-        np.array([cell_text(r[roles["stroke"]]).strip().lower() for r in rows])
-    ).all()
+def marks_of(cells: Sequence[Cell]) -> list[str]:
+    return ["" if is_blank(cell) else cell_text(cell).strip().lower() for cell in cells]
 
 
-def pen_states(marks: np.ndarray, kind: PenMarks, times: Floats | None) -> tuple[Mask, Mask]:
-    """For each row, whether it starts a stroke and whether the pen is on the paper."""
+def pen_states(cells: Sequence[Cell], kind: PenMarks, times: Floats | None) -> tuple[Mask, Mask]:
+    """For each point, whether it starts a stroke and whether the pen is on the paper."""
+    marks = marks_of(cells)
     starts, is_down = np.zeros(len(marks), bool), np.ones(len(marks), bool)
     if kind is PenMarks.NUMBER:
-        starts[1:] = marks[1:] != marks[:-1]
-        if (marks != "").any():
-            is_down = marks != ""
+        numbers = np.array(marks)
+        starts[1:] = numbers[1:] != numbers[:-1]
+        is_down = numbers != "" if any(marks) else is_down
     elif kind is PenMarks.EVENT:
         touching = False
         for row, event in enumerate(map(_event, marks)):
@@ -74,13 +119,14 @@ def pen_states(marks: np.ndarray, kind: PenMarks, times: Floats | None) -> tuple
             is_down[row] = touching = touching or starts[row]
             touching = touching and event != "end"
     elif kind is PenMarks.FIRST:
-        starts = _are_on(marks)
+        starts = are_on(marks)
     elif kind is PenMarks.LAST:
-        starts[1:] = _are_on(marks)[:-1]
+        starts[1:] = are_on(marks)[:-1]
     else:
-        is_down = _are_on(marks) == (kind is PenMarks.DOWN)
+        is_down = are_on(marks) == (kind is PenMarks.DOWN)
         if times is not None and len(marks) > 2:
-            return _with_tips(is_down, times)
+            starts, is_down = _with_tips(is_down, times)
+    starts[1:] |= ~is_down[:-1]
     return starts, is_down
 
 
@@ -94,10 +140,9 @@ def _with_tips(is_down: Mask, times: Floats) -> tuple[Mask, Mask]:
     return first | np.append(False, last[:-1]), is_down | first | last
 
 
-def _are_on(marks: np.ndarray) -> Mask:
-    values, where = np.unique(marks, return_inverse=True)
-    on = [v in _YES or number_or_nan(v) > 0 or _event(v) == "start" for v in values.tolist()]
-    return np.array(on, bool)[where]
+def are_on(marks: Sequence[str]) -> Mask:
+    on = {v: v in _YES or number_or_nan(v) > 0 or _event(v) == "start" for v in set(marks)}
+    return np.array([on[mark] for mark in marks], bool)
 
 
 @lru_cache(maxsize=256)

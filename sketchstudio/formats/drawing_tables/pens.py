@@ -1,28 +1,28 @@
-"""Strokes in the paper's colour rub out what lies under them, as they do in an SVG file."""
+"""Each stroke's pen and place, its page, and what erasers leave of it."""
 
-import re
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.drawing_tables.cells import Cells, inner_list, number_or_nan
+from sketchstudio.cells import NO, YES
+from sketchstudio.errors import BadSketchError, NotFiniteError
+from sketchstudio.formats.drawing_tables import headings
+from sketchstudio.formats.drawing_tables.cells import Cells, number_or_nan
+from sketchstudio.formats.drawing_tables.layout import TableLayout
+from sketchstudio.formats.drawing_tables.nesting import Style
+from sketchstudio.formats.svg import shapes
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour, shows
 from sketchstudio.formats.svg.erasing import Cover, paper_meant_for
 from sketchstudio.formats.svg.geometry import extent, xy
 from sketchstudio.formats.svg.marks import Mark
-from sketchstudio.formats.svg.shapes import Pen
 from sketchstudio.formats.tables import Cell
-from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch import Medium, Parts, Sketch
+from sketchstudio.sketch.medium import Box, Pen, colour_name
 
-_KEYS = {
-    "colour": ("color", "colour", "stroke", "strokeColor", "penColor", "brushColor"),
-    "width": ("stroke-width", "strokeWidth", "lineWidth", "width", "size"),
-}
-# As an attribute or within `style`, which wins.
-_DECLARED = re.compile(r"""(?<![\w-])(stroke|stroke-width)\s*:\s*([^;"']+)""")
-_ATTRIBUTE = re.compile(r"""\s(stroke|stroke-width)\s*=\s*["']([^"']+)""")
 _USUAL_WIDTH = 0.005  # of the drawing's size, where none is saved
 
 
@@ -30,40 +30,48 @@ def colour_in(cell: Cell) -> Colour | None:
     return colour(cell) if isinstance(cell, str) and 0 < len(cell) < 100 else None
 
 
-def pens_of(cells: Cells, rows: Sequence[int], items: Sequence[Cell]) -> list[dict[str, Cell]]:
-    """Each stroke's colour and width: from its row, or else its element, object or first point."""
-    pens = [_own_pen(item) for item in items]
-    for role in _KEYS.keys() & cells.keys():
-        for pen, row in zip(pens, rows, strict=True):
-            pen[role] = cells[role][row] or pen.get(role)
-    return pens
+def erases(heading: str, cell: Cell) -> bool:
+    name, text = heading.lower(), str(cell).strip().lower()
+    is_flagged = ("eras" in name and text in YES) or ("draw" in name and text in NO)
+    return is_flagged or "eras" in text or text == "destination-out"
 
 
-def _own_pen(item: Cell) -> dict[str, Cell]:
-    if isinstance(item, str):
-        said = dict(_ATTRIBUTE.findall(item) + _DECLARED.findall(item)) if "<" in item else {}
-    else:
-        points = inner_list(item)
-        holders = [*points[:1], item] if isinstance(points, list) else []
-        said = {k: v for holder in holders if isinstance(holder, dict) for k, v in holder.items()}
-    return {role: said[key] for role, keys in _KEYS.items() for key in keys[::-1] if key in said}
+def row_style(cells: Cells, layout: TableLayout, row: int) -> Style:
+    """What a row's own columns say of its pen."""
+    said = {"strokeColor": cells.get("colour"), "strokeWidth": cells.get("width")}
+    style = {key: column[row] for key, column in said.items() if column and column[row]}
+    if "tool" in cells and erases(layout.header[layout.roles["tool"]], cells["tool"][row]):
+        style["eraser"] = True
+    return style
 
 
-def rubbed_out(
-    sketch: Sketch, parts: Parts, pens: Sequence[dict[str, Cell]]
-) -> tuple[Sketch, Parts]:
-    """What is left to see of the strokes, each drawn with its pen."""
-    colours = [colour_in(pen.get("colour")) or BLACK for pen in pens]
-    if all(shows(each, WHITE) for each in set(colours)):
+def page_of(sketch: Sketch, said: Style) -> Box | None:
+    """Only one that most of the ink lies on, as the origin may be elsewhere than its corner."""
+    size = [_size(said, names) for names in (headings.PAGE_WIDTH, headings.PAGE_HEIGHT)]
+    if not (size[0] and size[1] and sketch.has_strokes):
+        return None
+    is_on_it = ((sketch.points >= 0) & (sketch.points <= [size[0], size[1]])).all(axis=1)
+    return Box(0, 0, size[0], size[1]) if is_on_it.mean() > 0.8 else None
+
+
+def as_drawn(sketch: Sketch, parts: Parts, styles: Sequence[Style]) -> tuple[Sketch, Parts]:
+    """What is left to see of the strokes, each put in its place and drawn with its pen."""
+    if not any(styles):
         return sketch, parts
-    lines = np.split(sketch.points @ np.array([1, 1j]), sketch.ends[:-1])
+    stored = np.split(sketch.points @ np.array([1, 1j]), sketch.ends[:-1])
+    lines = list(map(_placed, stored, styles))
     usual = _USUAL_WIDTH * extent(np.concatenate(lines))
-    widths = [number_or_nan(str(pen.get("width")).removesuffix("px")) for pen in pens]
-    marks = [
-        Mark(Element("path"), [line], Pen(ink, None, w if w > 0 else usual, False), i, (), False)
-        for i, (line, ink, w) in enumerate(zip(lines, colours, widths, strict=True))
+    if not math.isfinite(usual):
+        raise NotFiniteError
+    rubs = [any(erases(*pair) for pair in _said(style, headings.TOOL)) for style in styles]
+    inks = [WHITE if rub else _colour(style) for style, rub in zip(styles, rubs, strict=True)]
+    widths = [_size(style, (*headings.WIDTH, "width|size")) for style in styles]
+    nibs = [
+        shapes.Pen(ink or BLACK, None, width or usual, False)
+        for ink, width in zip(inks, widths, strict=True)
     ]
-    paper = paper_meant_for(marks)
+    marks = [Mark(Element("path"), [lines[i]], nib, i, (), False) for i, nib in enumerate(nibs)]
+    paper = WHITE if any(rubs) else paper_meant_for(marks)
     drawn = [mark for mark in marks if shows(mark.pen.stroke, paper)]
     left = Cover(drawn, marks, paper).uncovered(drawn)
     if not left:
@@ -77,8 +85,52 @@ def rubbed_out(
         name: tuple(new for new, (old, _) in enumerate(pieces) if old in members)
         for name, members in parts.items()
     }
-    strokes = [xy(piece) for _, piece in pieces]
-    return Sketch.from_strokes(strokes, times), {name: kept[name] for name in kept if kept[name]}
+    sketch = Sketch.from_strokes([xy(piece) for _, piece in pieces], times)
+    names = [ink and colour_name(*ink) for ink in inks]
+    medium = Medium(
+        tuple(Pen(names[i], widths[i]) for i, _ in pieces),
+        page_of(sketch, styles[0]),
+        None if paper == WHITE else colour_name(*paper),
+    )
+    return replace(sketch, medium=medium), {name: kept[name] for name in kept if kept[name]}
+
+
+def _said(style: Style, names: tuple[str, ...]) -> list[tuple[str, Any]]:
+    keys = list(map(str, style))
+    return [(keys[i], style.get(keys[i])) for i in headings.matching(keys, names)]
+
+
+def _colour(style: Style) -> Colour | None:
+    colours = (colour_in(cell) for _, cell in _said(style, (*headings.COLOUR, "stroke")))
+    return next(filter(None, colours), None)
+
+
+def _size(style: Style, names: tuple[str, ...]) -> float | None:
+    for key, cell in _said(style, names):
+        if 0 < (size := number_or_nan(str(cell).removesuffix("px"))) < 1e30:
+            return 2 * size if key.lower().endswith("radius") else size
+    return None
+
+
+def _placed(line: np.ndarray, style: Style) -> np.ndarray:
+    """A canvas keeps an object's points as drawn, and beside them how it was moved and turned."""
+    said = {key: value for key, value in style.items() if type(value) in (int, float)}
+    place = complex(said.get("x", said.get("left", 0)), said.get("y", said.get("top", 0)))
+    if not said.keys() & {"x", "y", "left"} or ("left" not in said and line[0] == place != 0):
+        return line  # or else the place only repeats its first point
+    corner = complex(line.real.min(), line.imag.min())
+    middle = (corner + complex(line.real.max(), line.imag.max())) / 2
+    if "left" in said:  # Fabric.js places a corner of its outline, or its middle
+        margin = said.get("strokeWidth", 0) / 2 * (1 + 1j)
+        pivot = middle if style.get("originX") == "center" else corner - margin
+        turn = math.radians(said.get("angle", 0))
+    elif "angle" in said:  # Excalidraw turns it about its middle
+        pivot, place, turn = middle, place + middle, said["angle"]
+    else:
+        pivot, turn = 0, said.get("rotation", 0) * (1 if "props" in style else math.pi / 180)
+    about = line - pivot
+    scaled = about.real * said.get("scaleX", 1) + 1j * about.imag * said.get("scaleY", 1)
+    return np.asarray(place + scaled * np.exp(1j * turn))
 
 
 def _times_on(line: np.ndarray, clock: np.ndarray, piece: np.ndarray) -> np.ndarray:

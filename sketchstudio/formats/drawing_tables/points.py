@@ -1,35 +1,35 @@
-"""A drawing from rows that each hold one point."""
+"""A drawing from columns of points: one in each row, or a list of them in each cell."""
 
 import numpy as np
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.drawing_tables.cells import Cells, numbers_in
-from sketchstudio.formats.drawing_tables.layout import PenMarks, TableLayout
-from sketchstudio.formats.drawing_tables.lifts import pen_states
-from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
-from sketchstudio.formats.tables import cell_text
+from sketchstudio.formats.drawing_tables.cells import Cells, is_empty, list_in, numbers_in
+from sketchstudio.formats.drawing_tables.layout import TableLayout
+from sketchstudio.formats.drawing_tables.lifts import PenMarks, marks_of, pen_states
+from sketchstudio.formats.drawing_tables.pens import as_drawn, row_style
 from sketchstudio.sketch import Sketch
 
 
 def from_points(cells: Cells, layout: TableLayout, notes: list[str]) -> Sketch:
-    """`cells` has each role's column. A row with neither x nor y lifts the pen."""
+    """`cells` has each role's column. A point with no place lifts the pen."""
+    if layout.in_lists:
+        cells = _unlisted(cells)
     xy = np.column_stack([numbers_in(cells[axis]) for axis in "xy"])
-    if (np.isnan(xy).sum(axis=1) == 1).any():
-        raise BadSketchError("a point has only one of x and y")
     times = np.array(numbers_in(cells["time"])) * layout.milliseconds if "time" in cells else None
-    marks = [cell_text(cell).strip().lower() for cell in cells.get("stroke", [""] * len(xy))]
+    marks = cells.get("stroke", [""] * len(xy))
     order = np.arange(len(xy))
     if "order" in cells:
         order = np.argsort(numbers_in(cells["order"]), kind="stable")
         if layout.pen_marks is PenMarks.NUMBER:
-            order = order[np.argsort(ranks([marks[i] for i in order]), kind="stable")]
-    starts, is_down = pen_states(
-        np.array(marks)[order], layout.pen_marks, None if times is None else times[order]
-    )
+            order = order[
+                np.argsort(ranks(marks_of([marks[i] for i in order.tolist()])), kind="stable")
+            ]
+        marks = [marks[i] for i in order.tolist()]
+    starts, is_down = pen_states(marks, layout.pen_marks, None if times is None else times[order])
     if layout.pen_marks is PenMarks.DOWN and not is_down.any():  # a mouse has no pressure
-        is_down[:] = True
+        starts[:], is_down[:] = False, True
         notes.append("its pen is never marked as down, so all its points make one stroke")
-    has_place = ~np.isnan(xy[order, 0])
+    has_place = ~np.isnan(xy[order]).any(axis=1)
     if layout.pen_marks is PenMarks.NUMBER and (has_place & ~is_down).any():
         notes.append("points that are in no stroke are left out")
     is_down &= has_place
@@ -42,10 +42,22 @@ def from_points(cells: Cells, layout: TableLayout, notes: list[str]) -> Sketch:
     if times is not None and len(drawn):
         clocks = np.split(times[drawn] - times[drawn].min(), breaks)
     sketch = Sketch.from_strokes(np.split(xy[drawn], breaks), clocks)
-    if "colour" not in cells:
-        return sketch
-    firsts = drawn[sketch.starts].tolist()
-    return rubbed_out(sketch, {}, pens_of(cells, firsts, [""] * len(firsts)))[0]
+    return as_drawn(sketch, {}, [row_style(cells, layout, i) for i in drawn[sketch.starts]])[0]
+
+
+def _unlisted(cells: Cells) -> Cells:
+    """A row for each point. A cell that is no list holds for all of its row's points."""
+    sizes = [len(list_in(cell)) for cell in cells["x"]]
+    points: dict[str, list[object]] = {role: [] for role in cells}
+    for role, column in cells.items():
+        for cell, size in zip(column, sizes, strict=True):
+            is_list = str(cell).startswith("[") and not is_empty(cell)
+            points[role] += list_in(cell) if is_list else [cell] * size
+        if len(points[role]) != sum(sizes):
+            raise BadSketchError(f"its lists of x and {role} differ in length")
+    if "order" in points:  # which numbers the rows, a stroke each
+        points.setdefault("stroke", points["order"])
+    return dict(points)
 
 
 def ranks(marks: list[str]) -> list[float]:

@@ -1,99 +1,136 @@
 """Cutting a table into its drawings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
+from math import isnan
+from typing import get_args
 
-from sketchstudio.formats.drawing_tables import headings
-from sketchstudio.formats.drawing_tables.cells import Cells, is_missing
+from sketchstudio.advice import Advice
+from sketchstudio.cells import DateOrder, DecimalMark, is_blank
+from sketchstudio.formats.drawing_tables.cells import Cells, number_or_nan
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
+from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
+from sketchstudio.formats.drawing_tables.headings import matching
 from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
-from sketchstudio.formats.drawing_tables.layout import Columns, column_option
-from sketchstudio.formats.drawing_tables.lifts import has_lifts
-from sketchstudio.formats.drawing_tables.roles import find_layout
-from sketchstudio.formats.format import Origin, tidy
-from sketchstudio.formats.limits import MEGABYTE
+from sketchstudio.formats.drawing_tables.layout import Columns, UnclearError, given_columns, giving
+from sketchstudio.formats.drawing_tables.lifts import PenMarks, are_on, marks_of
+from sketchstudio.formats.drawing_tables.nesting import starts_like_a_drawing
+from sketchstudio.formats.drawing_tables.roles import LayoutFinder
+from sketchstudio.formats.drawing_tables.timing import NAMES
+from sketchstudio.formats.format import Origin, TimeUnit, tidy
+from sketchstudio.formats.limits import MAX_FIELDS, MEGABYTE
 from sketchstudio.formats.notices import Note, Notice, Skipped, Unreadable
 from sketchstudio.formats.tables import Cell, Row, Table, TableError
+from sketchstudio.headings import LABEL, OWN_LABEL, OWN_NAME, PERSON, RESPONSE
 from sketchstudio.wording import count, some_of
 
 _SAMPLE_ROWS = 5000
 _SAMPLE_SIZE = 8 * MEGABYTE
 _MOST_FAULTS = 1000
 _ROWS_BETWEEN_REPORTS = 5000
-_UNITS = {1000.0: "seconds", 1.0: "milliseconds", 1e-3: "microseconds", 1e-6: "nanoseconds"}
+_Scanned = Iterable[Row | TableError]
 
 
 class DrawingTable:
-    """A table whose layout is known. Making one raises `TableError` where it cannot be."""
+    """A table as flat rows. Making one, or asking for its layout, may raise `TableError`."""
 
-    def __init__(self, table: Table, columns: Columns) -> None:
-        self._table = table
-        header = unique_headings(table.header)
-        sample = first_rows(table, _SAMPLE_ROWS)
-        self.layout = layout = find_layout(header, sample, columns)
-        self._notes = list(table.notes)
-        for column in [*layout.key, layout.roles.get("label")]:
-            if column is not None and (alike := look_alikes(sample, column)):
-                self._notes.append(f"{header[column]}: {' and '.join(alike[:2])} are kept apart")
-        if layout.per_row == "point" and not has_lifts(layout, sample):
-            self._notes.append(
-                "nothing tells where the pen is lifted, so each drawing is one stroke. If a column"
-                " does, give --column stroke=NAME"
-            )
-        self.parser = DrawingParser(layout)
-        self._kept = {role: column for role, column in layout.roles.items() if role != "label"}
-        self._drawn = [layout.roles[role] for role in ("strokes", "picture") if role in self._kept]
-        pen = [layout.roles.get("colour"), layout.roles.get("width")]
-        no_field = {*self._kept.values()} - {*layout.name, *pen}
+    def __init__(self, table: Table, columns: Columns, time_unit: TimeUnit | None = None) -> None:
+        self._columns, self._time_unit = columns, time_unit
+        self.sample = _first_rows(table)
+        self.table = flattened(table, self.sample)
+        if self.table is not table:
+            self.sample = _first_rows(self.table)
+        self.header = _unique_headings(self.table.header)
+
+    def find_layout(self) -> DrawingParser:
+        """Comes before `drawings`."""
+        given = given_columns(self.header, self._columns)
+        layout = LayoutFinder(self.header, self.sample, given).layout(self._time_unit, self._varies)
+        self.layout, roles = layout, layout.roles
+        self._kept = {role: column for role, column in roles.items() if role != "label"}
+        for column in self._kept.values():
+            if doubt := self.table.formats[column].doubt:
+                answers = get_args(DecimalMark if doubt == "decimal" else DateOrder)
+                advice = Advice(*({str(doubt): answer} for answer in answers))
+                raise UnclearError(self.table.formats[column].note, layout, advice)
+        no_field = {i for role, i in self._kept.items() if role not in ("colour", "width", "tool")}
+        no_field -= {*layout.name}
         if len(layout.name) == 1:
-            no_field |= {*layout.name} & {*headings.matching(header, headings.OWN_NAME)}
-        if layout.roles.get("label") in headings.matching(header, headings.OWN_LABEL):
-            no_field.add(layout.roles["label"])
-        self._fields = [i for i in range(len(header)) if i not in no_field]
+            no_field |= {*layout.name} & {*matching(self.header, OWN_NAME)}
+        no_field |= {*matching(self.header, OWN_LABEL)} & {roles.get("label", -1)}
+        self._fields = [i for i in range(len(self.header)) if i not in no_field]
+        if len(self._fields) > MAX_FIELDS:
+            raise TableError(f"more than the limit of {MAX_FIELDS:,} columns that would be fields")
         self._left_out = [i for i in layout.unused if i in self._fields]
+        return DrawingParser(layout)
 
     def drawings(
         self, origin: Origin, report: Callable[[float | None], None], most_rows: int | None = None
     ) -> Iterator[Drawing | Notice]:
         """`report` is told the share done, or None while that is the share of the file read."""
-        yield from (Note(origin.name, note) for note in self._notes)
-        scanned = islice(self._table.scan(), most_rows)
+        yield from self._remarks(origin)
         empty: list[int] = []
         if self.layout.per_row == "drawing":
             yield from self._summary(origin, self._left_out)
-            yield from self._one_per_row(scanned, origin, empty)
+            yield from self._one_per_row(origin, empty, report, most_rows)
         else:
-            yield from self._gathered(scanned, origin, empty, report)
+            yield from self._gathered(islice(self.table.scan(), most_rows), origin, empty, report)
         if empty:
-            lines = some_of([str(line) for line in empty])
             rows = count(len(empty), "row")
-            yield Skipped(origin.name, f"{rows} with no drawing ({self._table.unit} {lines})")
+            yield Skipped(origin.name, f"{rows} with no drawing ({self._places(empty)})")
 
     def _one_per_row(
-        self, scanned: Iterable[Row | TableError], origin: Origin, empty: list[int]
+        self, origin: Origin, empty: list[int], report: Callable[[None], None], most: int | None
     ) -> Iterator[Drawing | Notice]:
         fields = [i for i in self._fields if i not in self._left_out]
-        for number, row in enumerate(scanned):
+        person, facts = self._facts(fields, report, most)
+        for number, row in enumerate(islice(self.table.scan(), most)):
             if isinstance(row, TableError):
                 yield Unreadable(origin.name, str(row))
-            elif all(is_missing(row.cells[i]) for i in self._drawn):
+            elif not self.layout.has_drawing(row.cells):
                 empty.append(row.line)
             else:
-                cells = self._table.clean(row.cells)
+                cells = self.table.clean(row.cells)
+                for column, values in facts.get(key_of(cells, person), {}).items():
+                    if len(values) == 1 and is_blank(cells[column]):
+                        [cells[column]] = values
                 kept: Cells = {role: [cells[i]] for role, i in self._kept.items()}
                 yield self._drawing(row.line, cells, fields, kept, origin, origin.row_name(number))
 
+    def _facts(
+        self, fields: list[int], report: Callable[[None], None], most: int | None
+    ) -> tuple[list[int], dict[tuple[str, ...], dict[int, set[str]]]]:
+        """What each person's other rows say, in the columns that their drawings leave blank."""
+        person = matching(self.header, PERSON + RESPONSE)
+        drawn = list(filter(self.layout.has_drawing, self.sample))
+        person = [i for i in person if not any(is_blank(row[i]) for row in drawn)]
+        columns = [i for i in fields if all(is_blank(row[i]) for row in drawn)]
+        columns = [i for i in columns if i not in matching(self.header, LABEL)]  # another trial's
+        facts: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+        if person and columns and len(drawn) < len(self.sample):
+            for row in islice(self.table.scan(), most):
+                report(None)
+                if isinstance(row, Row) and not self.layout.has_drawing(row.cells):
+                    cells = self.table.clean(row.cells)
+                    for column, value in zip(columns, key_of(cells, columns), strict=True):
+                        facts[key_of(cells, person)][column] |= {value} - {""}
+        return person, facts
+
     def _gathered(
         self,
-        scanned: Iterable[Row | TableError],
+        scanned: _Scanned,
         origin: Origin,
         empty: list[int],
         report: Callable[[float | None], None],
     ) -> Iterator[Drawing | Notice]:
-        layout, faults = self.layout, list[str]()
-        strokes = layout.roles.get("strokes")
+        layout, faults, broken = self.layout, list[str](), list[int]()
+        drawn, is_point = (
+            layout.roles.get("strokes", layout.roles.get("x", 0)),
+            layout.per_row == "point",
+        )
 
         def rows() -> Iterator[Row]:
             for number, row in enumerate(scanned):
@@ -103,22 +140,32 @@ class DrawingTable:
                     faults.append(str(row))
                     if len(faults) > _MOST_FAULTS:
                         raise row
-                elif _is_total(row.cells) if strokes is None else is_missing(row.cells[strokes]):
+                elif not (
+                    layout.has_drawing(row.cells)
+                    if is_point
+                    else starts_like_a_drawing(row.cells[drawn])
+                ):
                     empty.append(row.line)
+                elif is_point and self._is_broken(row.cells):
+                    broken.append(row.line)
                 else:
                     yield row
 
         kept = list(self._kept.values())
-        with closing(Groups(self._table, layout.key, kept, self._fields)) as groups:
+        with closing(Groups(self.table, layout.key, kept, self._fields)) as groups:
             groups.fill(rows(), lambda: report(None))
             yield from (Unreadable(origin.name, fault) for fault in faults)
+            if broken:
+                points = count(len(broken), "point")
+                yield Note(
+                    origin.name, f"left out, for want of x or y: {points} ({self._places(broken)})"
+                )
             fields = [i for i in self._fields if i in groups.steady and i not in self._left_out]
             varying = [i for i in self._fields if i not in (*groups.steady, *kept)]
             if layout.roles.get("label") not in (None, *groups.steady):
-                label = layout.header[layout.roles["label"]]
                 raise TableError(
-                    f"the label column {label} differs within a drawing. Give another with"
-                    " --column label=NAME, or none with --column label="
+                    f"the label {self.header[layout.roles['label']]} differs within a drawing",
+                    advice=giving("label", "NAME", ""),
                 )
             yield from self._summary(origin, [i for i in self._left_out if i not in varying])
             if varying:
@@ -130,7 +177,7 @@ class DrawingTable:
                     cause = (
                         f"{count(len(columns[0]), 'row')} with no {layout.header[layout.key[0]]}"
                     )
-                    yield Unreadable(origin.name, f"{self._table.place(line)}: {cause}")
+                    yield Unreadable(origin.name, f"{self.table.place(line)}: {cause}")
                     continue
                 cells: Cells = dict(zip(self._kept, columns, strict=True))
                 yield self._drawing(line, shared, fields, cells, origin, origin.name)
@@ -153,30 +200,61 @@ class DrawingTable:
         if "label" in layout.roles:
             label = key_of(row, [layout.roles["label"]])[0] or None
         values = {layout.header[i]: row[i] for i in fields}
-        return Drawing(self._table.place(line), tidy(name), label, values, cells)
+        return Drawing(self.table.place(line), tidy(name + layout.suffix), label, values, cells)
+
+    def _is_broken(self, cells: list[Cell]) -> bool:
+        """Whether a point has lost x or y. One with neither lifts the pen."""
+        x, y = cells[self._kept["x"]], cells[self._kept["y"]]
+        try:
+            return isnan(float(x)) != isnan(float(y))
+        except (ValueError, TypeError, OverflowError):
+            are_lost = (
+                isnan(number_or_nan(c)) and not any(map(str.isdigit, str(c))) for c in (x, y)
+            )
+            return any(are_lost) and not (is_blank(x) and is_blank(y))
+
+    def _varies(self, column: int) -> bool:
+        values = (key_of(row.cells, [column]) for row in self.table.scan() if isinstance(row, Row))
+        filled = (value for value in values if not is_blank(value[0]))
+        first = next(filled, None)
+        return any(value != first for value in filled)
+
+    def _places(self, lines: list[int]) -> str:
+        return f"{self.table.unit} {some_of([str(line) for line in dict.fromkeys(lines)])}"
+
+    def _remarks(self, origin: Origin) -> Iterator[Note]:
+        layout, roles = self.layout, self.layout.roles
+        yield from (Note(origin.name, note) for note in self.table.notes)
+        for column in [*layout.key, roles.get("label")]:
+            if column is not None and (alike := look_alikes(self.sample, column)):
+                spellings = " and ".join(alike[:2])
+                yield Note(origin.name, f"{self.header[column]}: {spellings} are kept apart")
+        if "x" not in roles or layout.per_row == "stroke":
+            return
+        marks = marks_of([row[roles["stroke"]] for row in self.sample]) if "stroke" in roles else []
+        never_lifts = not marks or (layout.pen_marks is PenMarks.DOWN and are_on(marks).all())
+        if never_lifts and not any(is_blank(row[roles["x"]]) for row in self.sample):
+            reason = "nothing tells where the pen is lifted, so each drawing is one stroke"
+            advice = giving("stroke", "NAME", lead="If a column does, give")
+            yield Note(origin.name, reason, advice=advice)
 
     def _summary(self, origin: Origin, left_out: list[int]) -> Iterator[Note]:
         layout = self.layout
-        summary = f"one {layout.per_row} per row"
-        if layout.roles.keys() & {"time", "start", "end"}:
-            summary += f", with times in {_UNITS[layout.milliseconds]}"
-        yield Note(origin.name, f"{summary}. It was read as {layout.options()}")
+        times = f", with times in {NAMES[layout.time_unit]}" if layout.time_unit else ""
+        roles = {role: ",".join(names) for role, names in layout.columns().items()}
+        read_as = Advice({"columns": roles}, lead="It was read as")
+        yield Note(origin.name, f"one {layout.per_row} per row{times}", advice=read_as)
         if layout.likely_labels and not (origin.folder or origin.label):
-            options = [column_option("label", [layout.header[i]]) for i in layout.likely_labels]
-            yield Note(
-                origin.name, f"no column is plainly the label. Try {' or '.join(options[:5])}"
+            advice = giving(
+                "label", *(self.header[i] for i in layout.likely_labels[:5]), lead="Try"
             )
+            yield Note(origin.name, "no column is plainly the label", advice=advice)
         if left_out:
-            names = ", ".join(layout.header[i] for i in left_out)
+            names = ", ".join(self.header[i] for i in left_out)
             yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")
 
 
-def _is_total(cells: list[Cell]) -> bool:
-    """A spreadsheet's sums would pass for a point."""
-    return cells[0] in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
-
-
-def unique_headings(header: list[str]) -> list[str]:
+def _unique_headings(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, heading in enumerate(header, 1):
         name = heading or f"column {number}"
@@ -186,17 +264,16 @@ def unique_headings(header: list[str]) -> list[str]:
     return list(names)
 
 
-def first_rows(table: Table, most: int) -> list[list[Cell]]:
+def _first_rows(table: Table) -> list[list[Cell]]:
     """Enough to tell the layout by. Faults are left for the reading proper to report."""
     rows: list[list[Cell]] = []
     size, fault = 0, TableError("the table has no rows")
     try:
-        for row in islice(table.scan(), most):
+        for row in islice(table.scan(), _SAMPLE_ROWS):
             if isinstance(row, TableError):
                 fault = row
                 continue
-            if not _is_total(row.cells):
-                rows.append(table.clean(row.cells))
+            rows.append(table.clean(row.cells))
             size += sum(len(cell) for cell in row.cells if isinstance(cell, str | bytes | list))
             if size > _SAMPLE_SIZE:
                 break

@@ -1,5 +1,6 @@
-"""A drawing from cells that hold strokes: paths, lists of points or lists of coordinates."""
+"""A drawing from cells that hold strokes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import isnan
@@ -10,24 +11,17 @@ import numpy as np
 
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.drawing_tables.cells import (
-    PATH_CONTENTS,
-    Cells,
-    Content,
-    inner_list,
-    list_in,
-    numbers_in,
-    paths_in,
-)
-from sketchstudio.formats.drawing_tables.layout import TableLayout
-from sketchstudio.formats.drawing_tables.pens import pens_of, rubbed_out
+from sketchstudio.formats.drawing_tables.cells import Cells, numbers_in
+from sketchstudio.formats.drawing_tables.layout import TableLayout, giving
+from sketchstudio.formats.drawing_tables.nesting import Stroke, strokes_in
+from sketchstudio.formats.drawing_tables.pens import as_drawn, row_style
 from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
-from sketchstudio.sketch import Medium, Parts, Sketch
+from sketchstudio.sketch import Parts, Sketch
 from sketchstudio.sketch.medium import Timing
+from sketchstudio.wording import count
 
 _LATEST = 1e30  # far beyond even nanoseconds since 1970
-_TIME_KEYS = ("t", "time", "timestamp")
 
 
 def from_strokes(
@@ -36,24 +30,17 @@ def from_strokes(
     """`cells` are in order, one per stroke. `traced` is what `pen_strokes` made of them."""
     items = cells["strokes"]
     parts: Parts = {}
-    timing: Timing = "points"
-    sources: list[Any] = [""] * len(items)  # what may tell each stroke's pen
+    strokes: list[Stroke] = []
     if traced:
         sketch, owners = Sketch(*traced), list(range(len(items)))
-    elif layout.content in PATH_CONTENTS:
-        paths = [(i, *path) for i, item in enumerate(items) if item for path in paths_in(item)]
-        strokes, indices = strokes_from_paths([data for _, data, _ in paths])
-        sketch = Sketch.from_strokes(strokes)
-        owners, sources = [paths[i][0] for i in indices], [paths[i][2] for i in indices]
     else:
-        items = [list_in(item) if isinstance(item, str) else item for item in items]
-        lists = list(map(inner_list, items))
-        if layout.content in (Content.POINTS, Content.POINT_LISTS):
-            timing = "strokes" if any(map(_is_timed_at_its_ends, lists)) else timing
-            lists = [_coordinates(points) for points in lists]
-        sketch, parts = from_drawing(lists)
-        owners = [i for i, axes in enumerate(lists) if any(axes)]
-        sources = [items[i] for i in owners]
+        splits = layout.per_row == "drawing" and len(items) == 1
+        found = [(i, s) for i, c in enumerate(items) if c for s in strokes_in(c, splits=splits)]
+        if others := sum("type" in stroke.style for _, stroke in found if not stroke.is_drawn):
+            notes.append(f"left out, as no pen drew them: {count(others, 'object')}")
+        sketch, parts, sources = _built([stroke for _, stroke in found], layout)
+        owners, strokes = [found[i][0] for i in sources], [found[i][1] for i in sources]
+    timing: Timing = "strokes" if any(each.is_timed_at_ends for each in strokes) else "points"
     if sketch.times is None and ("start" in cells or "end" in cells):
         if (spans := _spans(cells, len(items))) is None:
             notes.append("its times are left out, as not every stroke has one")
@@ -61,11 +48,41 @@ def from_strokes(
             times = _times_along(sketch, owners, spans * layout.milliseconds)
             sketch = Sketch(sketch.points, sketch.ends, times)
             timing = "strokes" if "start" in cells and "end" in cells else "stroke ends"
-    if "colour" in cells or any(sources):
-        sketch, parts = rubbed_out(sketch, parts, pens_of(cells, owners, sources))
+    styles = [stroke.style for stroke in strokes] or [{}] * len(owners)
+    if cells.keys() & {"colour", "width", "tool"}:
+        rows = owners if layout.per_row == "stroke" else [0] * len(owners)
+        styles = [own | row_style(cells, layout, i) for own, i in zip(styles, rows, strict=True)]
+    sketch, parts = as_drawn(sketch, parts, styles)
     if timing != "points":
-        sketch = replace(sketch, medium=sketch.medium.filled_from(Medium(timing=timing)))
+        sketch = replace(sketch, medium=replace(sketch.medium, timing=timing))
     return sketch, parts
+
+
+def _built(strokes: list[Stroke], layout: TableLayout) -> tuple[Sketch, Parts, list[int]]:
+    """With the place among `strokes` of each of the sketch's own."""
+    lines = [(i, axes) for i, s in enumerate(strokes) if any(axes := axes_of(s, layout.by_axis))]
+    if paths := [i for i, stroke in enumerate(strokes) if stroke.path]:
+        traced, sources = strokes_from_paths([strokes[i].path for i in paths])
+        if not lines:
+            return Sketch.from_strokes(traced), {}, [paths[i] for i in sources]
+        lines += [(paths[i], line.T.tolist()) for i, line in zip(sources, traced, strict=True)]
+        lines.sort(key=lambda line: line[0])
+    sketch, parts = from_drawing([axes for _, axes in lines])
+    if sketch.times is not None and layout.milliseconds != 1:
+        times = np.concatenate([axes[2] for _, axes in lines]) * layout.milliseconds
+        sketch = replace(sketch, times=times)
+    return sketch, parts, [i for i, _ in lines]
+
+
+def axes_of(stroke: Stroke, by_axis: bool) -> Sequence[Any]:
+    """[xs, ys] or [xs, ys, times]. Nothing for a path."""
+    if by_axis and stroke.matrix:
+        return stroke.matrix
+    axes = stroke.axes or [list(axis) for axis in zip(*stroke.matrix, strict=False)][:3]
+    if stroke.matrix and len(axes) == 3 and set(axes[2]) == {0, 1}:
+        raise BadSketchError("its points' third number looks like a pen state, not a time")
+    # Pressure, the other usual third number, goes down as well as up.
+    return axes if len(axes) != 3 or axes[2] == sorted(axes[2]) else axes[:2]
 
 
 def in_order(cells: Cells, layout: TableLayout, notes: list[str]) -> Cells:
@@ -85,55 +102,14 @@ def in_order(cells: Cells, layout: TableLayout, notes: list[str]) -> Cells:
         kept = [numbers[i] for i in order]
         if kept.count(kept[0]) > 1 and not layout.key_is_given:
             raise BadSketchError(
-                "it has two first strokes. Name the columns that one drawing's rows share with"
-                " --column name=A,B"
+                "it has two first strokes. Name the columns that one drawing's rows share",
+                advice=giving("name", ["A", "B"]),
             )
         if len(kept) < len(numbers):
             notes.append("a stroke that was saved twice is taken once")
         if len(set(kept)) < len(kept):
             notes.append("different strokes have the same number: these may be several drawings")
     return {role: [column[i] for i in order] for role, column in cells.items()}
-
-
-def _coordinates(points: Any) -> list[Any]:
-    """[xs, ys] or [xs, ys, times]."""
-    try:
-        if all(isinstance(point, dict) for point in points):
-            axes = _axes_of_events(points)
-        else:
-            axes = [numbers_in(axis) for axis in zip(*points, strict=False)]
-        if len(axes) == 3 and set(axes[2]) == {0, 1} and not isinstance(points[0], dict):
-            raise BadSketchError("its points' third number looks like a pen state, not a time")
-        # Pressure, the other usual third number, goes down as well as up.
-        return axes if len(axes) != 3 or axes[2] == sorted(axes[2]) else axes[:2]
-    except (TypeError, KeyError) as error:
-        raise BadSketchError("a stroke is not a list of points") from error
-
-
-def _is_timed_at_its_ends(points: Any) -> bool:
-    match points:
-        case [dict() as first, dict() as second, _, *_]:
-            return any(key in first and second.get(key) is None for key in _TIME_KEYS)
-    return False
-
-
-def _axes_of_events(events: list[dict[str, Any]]) -> list[list[float]]:
-    """jsPsych times only a stroke's start and its end, which is an event with no place."""
-    placed = [event for event in events if event.get("x") is not None]
-    axes = [numbers_in([event[axis] for event in placed]) for axis in "xy"]
-    key = next((key for key in _TIME_KEYS if placed and key in placed[0]), None)
-    if key is None:
-        return axes
-    times = np.array(numbers_in([event.get(key) for event in placed]))
-    if isnan(times[-1]):
-        (times[-1],) = numbers_in([events[-1].get(key)])
-    is_known = ~np.isnan(times)
-    if not is_known.any():
-        return axes
-    if not is_known.all():
-        travelled = np.append(0, np.hypot(*np.diff(axes)).cumsum())
-        times[~is_known] = np.interp(travelled[~is_known], travelled[is_known], times[is_known])
-    return [*axes, times.tolist()]
 
 
 def _spans(cells: Cells, count: int) -> Floats | None:

@@ -2,13 +2,14 @@
 
 from sketchstudio.cells import cell_text
 from sketchstudio.formats.tables.reader import TABLE_SUFFIXES, open_table, read_table
-from sketchstudio.formats.tables.table import Cell, Row, Table, TableError
+from sketchstudio.formats.tables.table import Cell, NoHeaderError, Row, Table, TableError
 from sketchstudio.formats.tables.writer import WRITTEN_SUFFIXES, table_bytes, write_table
 
 __all__ = [
     "TABLE_SUFFIXES",
     "WRITTEN_SUFFIXES",
     "Cell",
+    "NoHeaderError",
     "Row",
     "Table",
     "TableError",

@@ -34,7 +34,7 @@ def guarded(text: str) -> str:
 
 
 class DelimitedTable(TextTable):
-    def __init__(self, opener: Opener, encoding: str | None) -> None:
+    def __init__(self, opener: Opener, encoding: str | None, has_header: bool = True) -> None:
         super().__init__(opener, encoding)
         lines = self._first_lines()
         if stated := _STATED_SEPARATOR.fullmatch(lines[0] if lines else ""):
@@ -42,28 +42,33 @@ class DelimitedTable(TextTable):
         else:
             self.separator = _separator_of(lines)
         sample = _sample(lines, self.separator)
-        self._header_line, self._headings = header_row(sample, self.unit)
+        self._header_line, self._headings = header_row(sample, self.unit, has_header)
         body = [row.cells for row in sample if row.line > self._header_line]
+        if _has_row_names(self._headings, body):
+            self._headings = ["", *self._headings]
         self._set_header([_unguarded(cell) for cell in _without_blank_end(self._headings, body)])
 
     def scan(self) -> Iterator[Row | TableError]:
         width, headings = len(self.header), self._headings
         with self._text() as text:
             latest = ""
-            lines = (
-                (latest := each) for each in islice(lines_of(text), self._header_line - 1, None)
-            )
+            line = first = max(self._header_line, 1)
+            lines = ((latest := each) for each in islice(lines_of(text), first - 1, None))
             # Strictly, as a stray quote would otherwise swallow the rows that follow it.
             reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-            line = self._header_line
             try:
                 for cells in reader:
                     # Files joined end to end repeat their header.
-                    if len(cells) == width > 1 and cells[0].strip() and cells[0] != headings[0]:
+                    if (
+                        len(cells) == width > 1
+                        and cells[0].strip()
+                        and line > first
+                        and cells[0] != headings[0]
+                    ):
                         yield Row(line, cells)  # nearly every row, told quickly
                     elif line > self._header_line and cells != headings and not _is_blank(cells):
                         yield _fitted(line, cells, width, latest)
-                    line = self._header_line + reader.line_num
+                    line = first + reader.line_num
             except csv.Error as error:
                 raise TableError(f"line {line} has a stray or unclosed quote ({error})") from error
 
@@ -101,6 +106,15 @@ def _fitted(line: int, cells: list[str], width: int, written: str) -> Row | Tabl
     return Row(line, cells[:width] + [""] * (width - len(cells)))
 
 
+def _has_row_names(headings: list[str], body: list[list[str]]) -> bool:
+    """R writes a name before each row, and no heading above those."""
+    rows = list(filter(None, body))
+    are_longer = all(len(row) == len(headings) + 1 for row in rows)
+    return (
+        are_longer and any(row[-1] for row in rows) and len({r[0] for r in rows}) == len(rows) > 1
+    )
+
+
 def _without_blank_end(headings: list[str], body: list[list[str]]) -> list[str]:
     """A separator at the end of every line makes no column."""
     width = len(headings)
@@ -127,7 +141,7 @@ def _separator_of(lines: list[str]) -> str:
         index = find_header(rows)
         if index is None or (separator in _RARE_SEPARATORS and index > 0):
             return 0, 0
-        width = len(rows[index])
+        width = len(rows[index]) + _has_row_names(rows[index], rows[index + 1 :])
         return sum(len(row) == width for row in rows[index:]), width
 
     for separators in (_SEPARATORS, _RARE_SEPARATORS):

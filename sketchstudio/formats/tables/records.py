@@ -1,18 +1,20 @@
-"""JSON as a table: an array of objects, or one object per line."""
+"""JSON as a table: an array of objects, or one object or array per line."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TextIO
 
+from sketchstudio.cells import moment_at
 from sketchstudio.formats.limits import MAX_COLUMNS, MAX_LINE_BYTES, MEGABYTE
 from sketchstudio.formats.tables.table import Opener, Row, TableError
 from sketchstudio.formats.tables.text import TextTable, lines_of
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-_OBJECT_PER_LINE = re.compile(r"(?:[#/`].*\n)*\s*\{.*\}[ \t,]*\n\s*\{")
-_DECODER = json.JSONDecoder()  # unlike orjson, it reads the NaN that Python writes, and long ids
+_VALUE_PER_LINE = re.compile(r"(?:[#/`].*\n)*\s*(\{.*\}[ \t,]*|\[.*\][ \t]*)\n\s*[{\[]")
+_WRAPPED = re.compile(r'\{\s*"(\$|_?seconds")')
 _Numbered = Iterator[tuple[int, Any]]
 
 
@@ -22,7 +24,10 @@ class JsonTable(TextTable):
     def __init__(self, opener: Opener, encoding: str | None) -> None:
         super().__init__(opener, encoding)
         with self._text() as text:
-            self._by_line = bool(_OBJECT_PER_LINE.match(text.read(8 * MEGABYTE)))
+            start = text.read(8 * MEGABYTE)
+        self._by_line = bool(_VALUE_PER_LINE.match(start))
+        # Unlike orjson, it reads the NaN that Python writes, and long ids.
+        self._decoder = json.JSONDecoder(object_hook=_bare if _WRAPPED.search(start) else None)
         self.unit = "line" if self._by_line else "record"
         self._keys: dict[str, Any] = {}
         fault = TableError("the table is empty")
@@ -44,25 +49,58 @@ class JsonTable(TextTable):
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any] | TableError]]:
         with self._text() as text:
-            values = _line_values(text) if self._by_line else _unwrapped(_values(text))
-            for line, value in values:
+            read = _line_values if self._by_line else _values
+            for line, value in _unwrapped(read(text, self._decoder)):
                 if isinstance(value, dict):
                     yield line, value
+                elif isinstance(value, list) and value and all(map(_is_record, value)):
+                    yield from ((line, record) for record in value)
+                elif isinstance(value, list | str):
+                    yield line, {"strokes": value}
                 else:
                     cause = value if isinstance(value, TableError) else "not a JSON object"
                     yield line, TableError(f"{self.place(line)}: {cause}")
 
 
-def _line_values(text: TextIO) -> _Numbered:
+def _is_record(value: Any) -> bool:
+    """As against a point, or a stroke of a canvas."""
+    return isinstance(value, dict) and not ({"x", "y"} <= value.keys() or _is_stroke(value))
+
+
+def _is_stroke(value: dict[str, Any]) -> bool:
+    return any(isinstance(value.get(key), list) for key in ("points", "path", "paths"))
+
+
+def _bare(value: dict[str, Any]) -> Any:
+    """The id, number or date that MongoDB or Firestore has wrapped in an object."""
+    with suppress(ValueError, OverflowError):
+        match value:
+            case {"$date": int(milliseconds)}:
+                return moment_at(milliseconds).isoformat(" ")
+            case {"$date": str(text)} | {"$oid": str(text)}:
+                return text
+            case {"$numberLong": str(text)} | {"$numberInt": str(text)}:
+                return int(text)
+            case {"$numberDouble": str(text)} | {"$numberDecimal": str(text)}:
+                return float(text)
+            case {"_seconds": int(whole), "_nanoseconds": int(rest)} | {
+                "seconds": int(whole),
+                "nanoseconds": int(rest),
+            }:
+                return moment_at(1000 * whole + rest // 10**6).isoformat(" ")
+    return value
+
+
+def _line_values(text: TextIO, decoder: json.JSONDecoder) -> _Numbered:
     for number, line in enumerate(lines_of(text), 1):
         if content := line.strip("\ufeff \t\n,"):
             try:
-                yield number, _DECODER.decode(content)
+                yield number, decoder.decode(content)
             except (ValueError, RecursionError) as error:
                 yield number, _invalid(error)
 
 
-def _values(text: TextIO) -> _Numbered:
+def _values(text: TextIO, decoder: json.JSONDecoder) -> _Numbered:
     """The values in a file one after another, with those of an outermost array taken singly."""
     buffer, at, number, in_array, ended = "", 0, 1, False, False
     while True:
@@ -71,7 +109,7 @@ def _values(text: TextIO) -> _Numbered:
             at, in_array = at + 1, not in_array
             continue
         try:
-            value, at = _DECODER.raw_decode(buffer, at)
+            value, at = decoder.raw_decode(buffer, at)
         except (ValueError, RecursionError) as error:
             rest = buffer[at:]
             if ended or len(rest) > MAX_LINE_BYTES:
@@ -94,7 +132,8 @@ def _unwrapped(values: _Numbered) -> _Numbered:
             for key, value in outer.items()
             if isinstance(value, list) and value and isinstance(value[0], dict)
         ]
-        if len(lists) == 1:
+        is_canvas = lists[:1] in (["strokes"], ["lines"], ["objects"], ["elements"])
+        if len(lists) == 1 and (not is_canvas or all(map(_is_record, outer[lists[0]]))):
             records = outer.pop(lists[0])
             return enumerate((outer | r if isinstance(r, dict) else r for r in records), 1)
     return chain(first, values)

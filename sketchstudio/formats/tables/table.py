@@ -35,6 +35,10 @@ class TableError(StudioError):
     """A table, or one row of it, that cannot be read. Callers add the file's name."""
 
 
+class NoHeaderError(TableError):
+    """The first row holds values. A table of drawings may still be read by its columns' places."""
+
+
 class Row(NamedTuple):
     line: int
     """From 1: the line of a text file, the row of a sheet, or the number of a record."""
@@ -140,12 +144,15 @@ def find_header(rows: Sequence[Sequence[Cell]]) -> int | None:
     return None
 
 
-def header_row(rows: Sequence[Row], unit: str) -> Row:
+def header_row(rows: Sequence[Row], unit: str, has_header: bool = True) -> Row:
+    """Without one, the columns are called 1, 2, 3 in a row before the first."""
     index = find_header([row.cells for row in rows])
     written = [row for row in rows[index:] if any(cell_text(cell).strip() for cell in row.cells)]
     if not written:
         raise TableError("the table is empty")
+    if not has_header:
+        return Row(written[0].line - 1, [str(n + 1) for n in range(len(written[0].cells))])
     texts = [text for cell in written[0].cells if (text := cell_text(cell).strip())]
     if all(map(_NUMBER.fullmatch, texts)):
-        raise TableError(f"there is no header: {unit} {written[0].line} holds only numbers")
+        raise NoHeaderError(f"there is no header: {unit} {written[0].line} holds only numbers")
     return written[0]

@@ -39,7 +39,7 @@ class SheetTable(Table):
 
     unit, separator = "row", "\t"
 
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, has_header: bool = True) -> None:
         super().__init__()
         with opener() as stream:
             data = stream.read(MAX_WORKBOOK_BYTES + 1)
@@ -48,7 +48,8 @@ class SheetTable(Table):
         tables, fault = [], TableError("the table is empty")
         for sheet in visible:
             try:
-                tables.append(_table_in(sheet, sheet.merged_cell_ranges if merges else []))
+                merged = sheet.merged_cell_ranges if merges else []
+                tables.append(_table_in(sheet, merged, has_header))
             except TableError as error:
                 fault = error
         if not tables:
@@ -67,14 +68,15 @@ def _size(sheet: _Sheet) -> tuple[bool, int]:
     return headings > 1 and len(sheet.rows) > 1, headings * len(sheet.rows)
 
 
-def _table_in(sheet: Any, merged: list[Any] | None) -> _Sheet:
+def _table_in(sheet: Any, merged: list[Any] | None, has_header: bool) -> _Sheet:
     """Merged cells fill their range, and lone cells to the right of the table are dropped."""
     rows = {
         line: Row(line, [_as_shown(cell) for cell in cells])
         for line, cells in enumerate(sheet.iter_rows(), 1)
         if cells.count("") < len(cells)
     }
-    header = header_row(list(islice(rows.values(), SAMPLE_ROWS)), "row")
+    header = header_row(list(islice(rows.values(), SAMPLE_ROWS)), "row", has_header)
+    rows = {header.line: header} | {n: row for n, row in rows.items() if n != header.line}
     for (top, left), (bottom, right) in merged or ():
         start = left - sheet.start[1]
         if bottom + 1 >= header.line and top + 1 in rows and 0 <= start < len(header.cells):

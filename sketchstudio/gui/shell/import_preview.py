@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import ReadOptions
@@ -47,8 +47,12 @@ ENCODINGS = {
     "big5hkscs": "Chinese, traditional",
     "cp949": "Korean",
 }
+_TIME_UNITS = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
+_DATES = {"": "Not said", "day-first": "Day first", "month-first": "Month first"}
+_DECIMALS = {"": "Not said", "point": "Point", "comma": "Comma"}
 _ROLE_HINT = "Give the column that holds the drawings its role."
 _NAME_HINT = "Give the role Name to the columns that the rows of one drawing share."
+_CHOICES = ("encoding", "time_unit", "dates", "decimal")
 _TYPING_PAUSE_MS = 150
 _MOST_NOTES = 4
 
@@ -69,13 +73,27 @@ class ImportPreviewDialog(Dialog):
                 "Braces name a field, {label} is the label, {} is passed over, / is a folder."
             )
         )
-        self.encoding = Choice("Text encoding", {"": "Automatic"} | ENCODINGS, self._set_encoding)
-        self._choose_encoding(question.options.encoding)
+        automatic = {"": "Automatic"}
+        self.encoding = Choice("Text encoding", automatic | ENCODINGS, self._refresh)
+        self.time_unit = Choice("Unit of time", automatic | _TIME_UNITS, self._refresh)
+        self.dates = Choice("Order of dates", _DATES, self._refresh)
+        self.decimal = Choice("Decimal mark", _DECIMALS, self._refresh)
+        self.y_up = QCheckBox("y points up, so turn the drawings over")
+        self.y_up.clicked.connect(self._refresh)
+        self._choices = form(
+            {
+                "Encoding": self.encoding,
+                "Times in": self.time_unit,
+                "Dates": self.dates,
+                "Decimal mark": self.decimal,
+            }
+        )
+        self._show_options()
         self.summary = text("Reading…", "heading")
         self.problem = text(role="warning", wrap=True)
         self.notes = text(role="muted", wrap=True)
         self._columns = panel(
-            column(text("Columns", "heading"), (self.roles, 1), form({"Encoding": self.encoding}))
+            column(text("Columns", "heading"), (self.roles, 1), self._choices, self.y_up)
         )
         self._columns.setFixedWidth(400)
         self._columns.hide()
@@ -100,14 +118,13 @@ class ImportPreviewDialog(Dialog):
         self._job.cancel()
         super().done(result)
 
-    def _choose_encoding(self, encoding: str | None) -> None:
+    def _show_options(self) -> None:
+        encoding = self.options.encoding
         if encoding and encoding not in ENCODINGS:  # named on the command line
             self.encoding.addItem(encoding, encoding)
-        self.encoding.show_value(encoding or "")
-
-    def _set_encoding(self) -> None:
-        self.options = replace(self.options, encoding=self.encoding.value or None)
-        self._refresh()
+        for name in _CHOICES:
+            getattr(self, name).show_value(getattr(self.options, name) or "")
+        self.y_up.setChecked(self.options.y_up)
 
     def _set_role(self, heading: str, role: str) -> None:
         self.options = importing.with_role(self.options, self.roles.by_role, heading, role)
@@ -116,7 +133,7 @@ class ImportPreviewDialog(Dialog):
 
     def _reset(self) -> None:
         self.options = ReadOptions()
-        self.encoding.show_value("")
+        self._show_options()
         self.pattern.clear()
         self._refresh()
 
@@ -129,7 +146,11 @@ class ImportPreviewDialog(Dialog):
         self._pause.stop()
         self.allow(False)
         try:
-            self.options = replace(self.options, pattern=self.pattern.text().strip() or None)
+            chosen = {name: getattr(self, name).value or None for name in _CHOICES}
+            pattern = self.pattern.text().strip() or None
+            self.options = replace(
+                self.options, pattern=pattern, y_up=self.y_up.isChecked(), **chosen
+            )
         except StudioError as error:
             self._job.cancel()
             self._show_failure(error)
@@ -153,6 +174,13 @@ class ImportPreviewDialog(Dialog):
             if table.encoding and not self.options.encoding:
                 taken = ENCODINGS.get(table.encoding, table.encoding)
                 self.encoding.setItemText(0, f"Automatic: {taken}")
+            if table.time_unit and not self.options.time_unit:
+                self.time_unit.setItemText(0, f"Automatic: {_TIME_UNITS[table.time_unit].lower()}")
+            self._choices.setRowVisible(self.time_unit, table.time_unit is not None)
+            for name in ("dates", "decimal"):
+                choice = getattr(self, name)
+                self._choices.setRowVisible(choice, name in table.doubts or bool(choice.value))
+            self.y_up.setVisible("picture" not in table.columns or "strokes" in table.columns)
         self.drawings.show_preview(preview)
         self.roles.show_fields({name for entry in preview.entries for name in entry.fields})
         summary = f"The first {count(shown, 'drawing')}" if shown else "No drawings yet"
@@ -162,7 +190,7 @@ class ImportPreviewDialog(Dialog):
             summary += f", from one {table.per_row} per row"
         self.summary.setText(summary)
         problems = [f"{problem}." for problem in preview.problems[:2]]
-        if table and table.examples and not shown:
+        if table and table.examples and not (shown or table.doubts):
             problems.append(_NAME_HINT if table.per_row in ("stroke", "point") else _ROLE_HINT)
         set_optional_text(self.problem, "\n".join(problems))
         set_optional_text(self.notes, "\n".join(map(str, preview.notes[:_MOST_NOTES])))

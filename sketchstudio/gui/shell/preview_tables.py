@@ -34,6 +34,7 @@ ROLES = {
     "stroke": "Point's stroke",
     "colour": "Pen colour",
     "width": "Pen width",
+    "tool": "Pen or eraser",
 }
 THUMBNAIL = 84
 _MOST_COLUMNS = 300

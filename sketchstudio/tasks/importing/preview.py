@@ -1,6 +1,5 @@
 """The first drawings of a source as they will come in, before anything is imported."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +15,6 @@ from sketchstudio.tasks.browsing import thumbnail
 from sketchstudio.tasks.importing.remembered import remembered_options
 
 DRAWINGS_SHOWN = 12
-_OPTION_ADVICE = re.compile(r"\. (?:(?!\. ).)* --(column|encoding)\b.*")  # the preview has controls
 _MOST_ROWS = 50_000
 _MOST_PROBLEMS = 20
 
@@ -64,8 +62,7 @@ def preview_import(
             shown.entries.append(item)
             shown.thumbnails.append(thumbnail(item.sketch, size, cached=False))
         else:
-            kept = shown.problems if isinstance(item, Unreadable) else shown.notes
-            kept.append(replace(item, reason=_OPTION_ADVICE.sub("", item.reason)))
+            (shown.problems if isinstance(item, Unreadable) else shown.notes).append(item)
         if len(shown.entries) == DRAWINGS_SHOWN or len(shown.problems) == _MOST_PROBLEMS:
             break
     return shown

@@ -1,4 +1,4 @@
-"""The roles, pattern and encoding that the user chose for a source, kept in their data folder."""
+"""How the user chose to read a source, kept in their data folder."""
 
 import hashlib
 import json
@@ -17,18 +17,14 @@ def remembered_options(source: Path, collection: Collection | None = None) -> Re
     with suppress(LookupError, TypeError, StudioError):
         by_collection = _load(source)
         record = by_collection[collection.identity if collection else list(by_collection)[-1]]
-        return ReadOptions(dict(record["columns"]), record["pattern"], record["encoding"])
+        return ReadOptions(**record)
     return None
 
 
 def remember_options(source: Path, options: ReadOptions, collection: Collection) -> None:
     by_collection = _load(source)
     by_collection.pop(collection.identity, None)
-    by_collection[collection.identity] = {
-        "columns": dict(options.columns),
-        "pattern": options.pattern,
-        "encoding": options.encoding,
-    }
+    by_collection[collection.identity] = vars(options) | {"columns": dict(options.columns)}
     with suppress(StudioError, OSError):  # the import itself has succeeded
         write_file(_place(source), json.dumps(by_collection).encode())
 

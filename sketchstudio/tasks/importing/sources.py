@@ -4,11 +4,14 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from sketchstudio.cells import DateOrder, DecimalMark
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
 from sketchstudio.formats.drawing_tables import Columns
+from sketchstudio.formats.format import TimeUnit
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, NoteKind, Record, Result
 from sketchstudio.sketch import Entry
@@ -62,7 +65,7 @@ class ImportReport(Result):
             *self.proposed,
             *_as_notes("assumed", "", self.remarks, self.noted),
             *_as_notes("left_out", "Skipped ", self.skipped_files, self.skipped),
-            *(Note("problem", str(each)) for each in self.problems),
+            *(Note("problem", str(each), advice=each.advice) for each in self.problems),
         ]
 
     def records(self) -> list[Record]:
@@ -99,8 +102,8 @@ def _as_notes(kind: NoteKind, prefix: str, notices: Sequence[Notice], total: int
     for reason, alike in by_reason.items():
         if len(alike) > _MOST_NOTED_SINGLY:
             names = ", ".join(notice.name for notice in alike)
-            alike = [Notice(f"{len(alike):,} files", f"{reason}: {names}")]
-        yield from (Note(kind, f"{prefix}{notice}") for notice in alike)
+            alike = [Notice(f"{len(alike):,} files", f"{reason}: {names}", advice=alike[0].advice)]
+        yield from (Note(kind, f"{prefix}{notice}", advice=notice.advice) for notice in alike)
     if total > len(notices):
         yield Note(kind, f"{prefix}{total - len(notices):,} more")
 
@@ -113,23 +116,39 @@ def import_sources(
     columns: Columns | Sequence[str] | str | None = None,
     pattern: str | None = None,
     encoding: str | None = None,
+    y_up: bool = False,
+    time_unit: TimeUnit | None = None,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
     label: str | None = None,
     first: Positive | None = None,
     progress: Progress = SILENT,
 ) -> ImportReport:
     """Copy the sketches of files, folders, zips and tables of drawings into a collection.
 
-    Without `columns`, `pattern` and `encoding`, a source is read as it was the last time.
+    With no option but `label` and `first`, a source is read as it was the last time.
 
     sources: one path or several. They are only read.
     columns: a table's roles, as {"name": ["game", "trial"]} or ["name=game,trial"].
+        A column may be given by its place, as in {"x": 1}.
     pattern: the fields in paths, as in "{label}_age{age}".
     encoding: that of text tables which are not Unicode.
+    y_up: y points up in the source, as in PsychoPy.
+    time_unit: what a table's clock counts: s, ms, us or ns.
+    dates, decimal: how a table writes them, where its columns leave that open.
     label: one label for all, or "" for none.
     first: only so many of each category.
     """
     paths = [Path(sources)] if isinstance(sources, Path | str) else list(map(Path, sources))
-    given = read_options(columns, pattern, encoding)
+    given = read_options(
+        columns,
+        pattern=pattern,
+        encoding=encoding,
+        y_up=y_up,
+        time_unit=time_unit,
+        dates=dates,
+        decimal=decimal,
+    )
     options = {p: given or remembered_options(p, collection) or ReadOptions() for p in paths}
     collection.add_sources(paths)
     report = ImportReport()
@@ -158,14 +177,12 @@ def import_sources(
                 remember_options(path, given, collection)
 
 
-def read_options(
-    columns: Columns | Sequence[str] | None, pattern: str | None, encoding: str | None
-) -> ReadOptions | None:
+def read_options(columns: Columns | Sequence[str] | None, **others: Any) -> ReadOptions | None:
     """None if nothing is given. Raises `StudioError` for what makes no sense."""
-    if columns is None and pattern is None and encoding is None:
+    if columns is None and all(value in (None, False) for value in others.values()):
         return None
     if isinstance(columns, Mapping):
-        return ReadOptions(columns, pattern, encoding)
+        return ReadOptions(columns, **others)
     roles: dict[str, str] = {}
     for text in [columns] if isinstance(columns, str) else columns or []:
         role, equals, headings = text.partition("=")
@@ -173,7 +190,7 @@ def read_options(
             raise StudioError(f"{text} is not ROLE=NAME, as in label=category")
         role = role.strip().lower()
         roles[role] = f"{roles[role]},{headings}" if role in roles else headings
-    return ReadOptions(roles, pattern, encoding)
+    return ReadOptions(roles, **others)
 
 
 def import_entries(

@@ -1,0 +1,240 @@
+"""Tables of drawings as PsychoPy, R, REDCap, Qualtrics, MongoDB, tablets and canvases save them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sketchstudio as ss
+from sketchstudio.advice import advised
+from sketchstudio.cli import run
+from sketchstudio.collection.fields import MOST_FIELDS
+from sketchstudio.errors import StudioError
+from sketchstudio.formats.limits import MAX_FIELDS
+from sketchstudio.formats.tables import write_table
+from tests.formats.support import as_lists, only_entry
+from tests.formats.test_drawing_tables import PATHS, STROKES, Result
+
+FILES = Path(__file__).parent / "study_files"
+THREE = [("house", 4), ("fish", 5), ("umbrella", 3)]
+PICTURES = [("house", 0), ("fish", 0), ("umbrella", 0)]
+BY_PLACE = {"columns": {"x": 1, "y": 2, "stroke": "4", "time": "6"}}
+
+
+def entries(name, **options):
+    return Result(FILES / name, **options).entries
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "drawings"),
+    [
+        ("sensor-as-key.csv", {}, [(None, 1)] * 2),
+        ("tick-times.csv", {}, [(None, 4)]),
+        ("y-up.csv", {"y_up": True}, THREE),
+        ("offset-points-cells.csv", {}, THREE),
+        ("eraser-flag.csv", {}, THREE[:2]),
+        ("flat-events.csv", {}, THREE),
+        ("redcap.csv", {}, THREE[:2] * 2),
+        ("mongo.json", {}, THREE),
+        ("list-columns.csv", {"y_up": True}, THREE),
+        ("r-row-names.txt", {}, THREE),
+        ("mixed-responses.csv", {}, PICTURES),
+        ("bare-lists.json", {}, [(None, 4)]),
+        ("nested-trials.json", {}, THREE[:2] * 2),
+        ("jatos.txt", {}, THREE[:2] * 2),
+        ("fabric.csv", {}, THREE),
+        ("flat-points.csv", {}, THREE),
+        ("no-header.txt", BY_PLACE, [(None, 4)]),
+        ("survey-headers.csv", {}, PICTURES),
+        ("half-point.csv", {}, THREE[:2]),
+    ],
+)
+def test_each_gives_its_drawings(name, options, drawings):
+    result = Result(FILES / name, **options)
+    assert result.problems == []
+    assert [(entry.label, entry.sketch.stroke_count) for entry in result.entries] == drawings
+    if drawings[0][1] == 4:  # a house: nearly square, with its roof above its door
+        _, roof, door, _ = (house := result.entries[0].sketch).strokes
+        assert np.divide(*np.ptp(house.points, axis=0)) == pytest.approx(260 / 270, abs=0.05)
+        assert roof[:, 1].max() < door[:, 1].min()
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "seconds"),
+    [
+        ("sensor-as-key.csv", {}, [1.192] * 2),
+        ("tick-times.csv", {}, [0.8]),
+        ("tick-times.csv", {"time_unit": "us"}, [0.0008]),
+        ("mongo.json", {}, [3.6, 4.6, 2.6]),
+    ],
+)
+def test_durations(name, options, seconds):
+    found = [np.ptp(entry.sketch.times) / 1000 for entry in entries(name, **options)]
+    assert found == pytest.approx(seconds)
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [("redcap.csv", "age"), ("nested-trials.json", "age")],
+)
+def test_what_is_said_of_a_person_goes_to_their_drawings(name, field):
+    assert [int(entry.fields[field]) for entry in entries(name)] == [5, 5, 10, 10]
+
+
+def test_a_lost_coordinate_is_named():
+    assert "1 point (line 11)" in Result(FILES / "half-point.csv").notes
+
+
+@pytest.fixture
+def collection(tmp_path):
+    with ss.Collection(tmp_path / "a.sketches", create=True) as collection:
+        yield collection
+
+
+def test_wrapped_dates_are_dates(collection):
+    ss.import_sources(collection, FILES / "mongo.json")
+    assert collection.fields()["date"].type == "date"
+
+
+def test_two_columns_of_drawings_keep_their_names(collection):
+    for column in ["draw_house", "draw_fish"] * 2:
+        ss.import_sources(
+            collection, FILES / "two-drawing-columns.csv", columns={"strokes": column}
+        )
+    names = collection.values("name", collection.ids())
+    assert [name.partition("#")[2] for name in names] == ["0", "1", "0_draw_fish", "1_draw_fish"]
+
+
+def test_advice_is_a_flag_a_keyword_or_nothing(collection, tmp_path, capsys):
+    source = FILES / "two-drawing-columns.csv"
+    (note,) = ss.import_sources(collection, source).notes
+    assert note == "two-drawing-columns.csv: several columns hold drawings"
+    assert "columns={'strokes': 'draw_house'} or" in advised(note)
+    assert run(["import", str(source), "--into", str(tmp_path / "b.sketches")]) == 1
+    assert "Give --column strokes=draw_house or --column" in capsys.readouterr().err
+
+
+def test_options_on_the_command_line_are_remembered(tmp_path, capsys):
+    command = ["import", str(FILES / "y-up.csv"), "--into", str(tmp_path / "a.sketches")]
+    assert run([*command, "--y-up", "--time-unit", "ms"]) == run(command) == 0
+    assert "Added 0 sketches, 3 already there" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["mixed-responses.csv", "survey-headers.csv"])
+def test_rows_of_other_answers_are_no_failure(name, tmp_path):
+    assert run(["import", str(FILES / name), "--into", str(tmp_path / "a.sketches")]) == 0
+
+
+def test_a_unit_that_there_is_not(collection):
+    with pytest.raises(StudioError, match="time_unit must be s or ms"):
+        ss.import_sources(collection, FILES / "y-up.csv", time_unit="ticks")
+
+
+POINTS = [[{"x": x, "y": y} for x, y in stroke] for stroke in STROKES]
+PEN = [{"points": stroke, "penColor": "red"} for stroke in POINTS]
+TRIAL = {"word": "house", "strokes": POINTS}
+FLAT = [(x, y, n) for n, stroke in enumerate(STROKES) for x, y in stroke]
+COLUMNS = dict(zip(["x", "y", "stroke"], zip(*FLAT, strict=True), strict=True))
+ELEMENTS = [
+    {"type": "freedraw", "x": 7, "y": 9, "angle": 0, "points": [[x - 7, y - 9] for x, y in stroke]}
+    for stroke in STROKES
+]
+
+
+@pytest.mark.parametrize(
+    ("document", "drawings"),
+    [
+        (POINTS, 1),
+        (PEN, 1),
+        (PATHS, 1),
+        ([STROKES, STROKES], 2),
+        ({"lines": PEN, "width": 400, "height": 300}, 1),
+        ({"elements": [*ELEMENTS, ELEMENTS[0] | {"isDeleted": True}], "appState": {}}, 1),
+        ({"elements": [{"type": "text", "x": 1, "y": 2}, *ELEMENTS]}, 1),
+        ([{"word": "house", "drawing": COLUMNS}], 1),
+        ([{"word": "house"} | COLUMNS] * 2, 2),
+        ([{"subject": {"id": "a"}, "data": TRIAL}], 1),
+        ([{"subject": "a", "blocks": [{"trials": [TRIAL, {"rt": 4}, TRIAL]}]}], 2),
+        ([{"subject": "a", "trials": [{"rt": 1, "strokes": POINTS}] * 2}], 2),
+        ({"users": {"-a": {"age": 4, "trials": [TRIAL]}, "-b": {"trials": [TRIAL]}}}, 2),
+        ({"-a": TRIAL, "-b": TRIAL}, 2),
+        ([[TRIAL, TRIAL], [TRIAL]], 3),
+        ([{"subject": "a", "data": json.dumps([TRIAL, TRIAL])}], 2),
+    ],
+)
+def test_json_of_any_nesting(document, drawings, tmp_path):
+    (tmp_path / "t.json").write_text(json.dumps(document))
+    result = Result(tmp_path / "t.json")
+    assert result.problems == []
+    assert [as_lists(entry.sketch) for entry in result.entries] == [STROKES] * drawings
+
+
+def drawn(cell, **others):
+    return only_entry(json.dumps([{"word": "a", "drawing": cell, **others}]), "t.json").sketch
+
+
+def test_a_canvas_keeps_its_pens_and_page():
+    lines = [{"points": POINTS[0], "brushColor": "red", "brushRadius": 2}, {"points": POINTS[1]}]
+    sketch = drawn({"lines": lines, "width": 400, "height": 300})
+    assert (sketch.pens, sketch.medium.page) == ((("#ff0000", 4), (None, None)), (0, 0, 400, 300))
+
+
+def test_a_moved_and_turned_object_lies_where_the_canvas_shows_it():
+    path = {"type": "path", "path": [["M", 0, 0], ["L", 10, 0]], "left": 50, "top": 60}
+    sketch = drawn({"objects": [path | {"angle": 90, "scaleX": 2}]})
+    assert sketch.points == pytest.approx(np.array([[50, 60], [50, 80]]))
+
+
+def table(tmp_path, header, rows, **options):
+    write_table(tmp_path / "t.csv", header.split(","), rows)
+    return Result(tmp_path / "t.csv", **options)
+
+
+def test_columns_give_pens_page_and_eraser(tmp_path):
+    lines = [(0, 0, 0, "pen"), (0, 100, 0, "pen"), (1, 50, 0, "eraser"), (1, 50, 9, "eraser")]
+    header = "stroke,x_mm,y_mm,tool,colour,pen_width,page_width,page_height"
+    (entry,) = table(tmp_path, header, [[*row, "blue", 4, 297, 210] for row in lines]).entries
+    medium = entry.sketch.medium
+    assert (entry.sketch.stroke_count, medium.pens) == (2, (("#0000ff", 4),))
+    assert (medium.page, medium.millimetres) == ((0, 0, 297, 210), 1)
+
+
+def test_a_stroke_in_each_row_as_a_list_of_x_and_one_of_y(tmp_path):
+    rows = [["a", n, *map(str, map(list, zip(*STROKES[n], strict=True)))] for n in (2, 0, 1)]
+    assert as_lists(table(tmp_path, "sketch_id,stroke,x,y", rows).entries[0].sketch) == STROKES
+
+
+def test_a_constant_column_is_not_the_label_when_another_varies(tmp_path):
+    rows = [[repr(PATHS), "3B", thing] for thing in ("cat", "dog")]
+    assert [e.label for e in table(tmp_path, "svg,class,target", rows).entries] == ["cat", "dog"]
+
+
+def test_a_sensor_is_never_the_key(tmp_path):
+    rows = [[n, n, 8 * n, 800 + n // 4 % 3, run] for run in "ab" for n in range(40)]
+    result = table(tmp_path, "x,y,t,grip,spiral", rows)
+    assert (result.entries, "--column name=spiral " in result.problems[0]) == ([], True)
+
+
+def test_no_header_above_rows_with_words(tmp_path):
+    rows = [["a", n, x, y] for x, y, n in FLAT]
+    columns = {"name": 1, "stroke": 2, "x": 3, "y": 4}
+    (entry,) = table(tmp_path, ",".join(map(str, rows[0])), rows[1:], columns=columns).entries
+    assert as_lists(entry.sketch) == STROKES
+
+
+def test_a_table_too_wide_for_a_collection_is_named(tmp_path):
+    header = ",".join(["svg", *(f"q{n}" for n in range(MAX_FIELDS + 1))])
+    result = table(tmp_path, header, [[repr(PATHS), *range(MAX_FIELDS + 1)]])
+    assert f"limit of {MOST_FIELDS:,} columns" in result.problems[0]
+
+
+@pytest.mark.parametrize("clock", [lambda n: 17_000_000 + 8 * n, lambda n: 1.6e9 + 0.008 * n])
+def test_wacom_svc(clock):
+    states = [1, 1, 0, 0, 1, 1]
+    lines = [
+        f"{n} {2 * n} {clock(n)} {down} 900 500 {300 * down} " for n, down in enumerate(states)
+    ]
+    sketch = only_entry("\r\n".join(["6", *lines, ""]), "a.svc").sketch
+    assert as_lists(sketch) == [[(0, 0), (1, 2)], [(4, 8), (5, 10)]]
+    assert sketch.times == pytest.approx([0, 8, 32, 40], abs=0.01)
