@@ -6,14 +6,18 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
+from scipy.spatial.distance import cdist
 
-from sketchstudio.arrays import Ints
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Collection, Field
-from sketchstudio.figures.drawing.colours import SERIES_LENGTH
+from sketchstudio.figures.drawing.colours import SERIES_LENGTH, series
 from sketchstudio.figures.drawing.elements import Scale
 from sketchstudio.figures.drawing.scales import LEVELS
 
 _EPOCH = datetime(1970, 1, 1)
+_CELLS, _REACH = 32, 2.2  # a group's neighbourhood: the cells across the map, and its blur in cells
+_MOST_ARRANGED = 2_000
 
 
 class Colouring(NamedTuple):
@@ -45,6 +49,28 @@ def colouring_by(collection: Collection, name: str, ids: Ints) -> Colouring:
     if 2 * sum(dict(common).values()) >= sum(dict(counts).values()):
         return _grouped(field.name, words, list(dict(common)), "other or none")
     return _grouped(field.name, words, list(dict(counts)), "no value")
+
+
+def shades_apart(points: Floats, codes: Ints, groups: int) -> Ints:
+    """(groups,) A place in the series of colours for each, unlike those of the groups near it."""
+    shades = np.arange(groups) % SERIES_LENGTH
+    if not (SERIES_LENGTH < groups <= _MOST_ARRANGED and len(points)):
+        return shades
+    cells = ((points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9) * (_CELLS - 1)).round()
+    places = (codes + 1) * _CELLS**2 + cells.astype(np.int64) @ [_CELLS, 1]
+    counts = np.bincount(places, minlength=(groups + 1) * _CELLS**2)[_CELLS**2 :]
+    spread = gaussian_filter(counts.reshape(-1, _CELLS, _CELLS).astype(float), (0, _REACH, _REACH))
+    spread = spread.reshape(groups, -1) ** 2  # a group's cluster counts, and its strays hardly
+    spread /= np.linalg.norm(spread, axis=1, keepdims=True) + 1e-12
+    peaks = np.column_stack(np.divmod(spread.argmax(axis=1), _CELLS))
+    nearness = spread @ spread.T + (1 + cdist(peaks, peaks) / _REACH) ** -3.0  # also across a gap
+    np.fill_diagonal(nearness, 0)
+    rgb = np.array([(c.red(), c.green(), c.blue()) for c in map(series, range(SERIES_LENGTH))])
+    likeness = np.exp(-((cdist(rgb, rgb) / 75) ** 2))
+    for group in np.tile(np.argsort(-nearness.sum(axis=1), kind="stable"), 4):
+        around = np.bincount(shades, nearness[group], SERIES_LENGTH)
+        shades[group] = (likeness @ around).argmin()
+    return shades
 
 
 def _word(value: Any) -> str | None:

@@ -3,27 +3,57 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from sketchstudio.arrays import Floats, Ints
 
 _REGION = 40
 _MOST_NAMES = 150
-_SMALLEST_SHARE = 0.15
+_OWN_SHARE, _OWN_SHARE_BY_NAME = 0.5, 0.65
 _AROUND = [(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)]
 
 
 def region_centres(points: Floats, groups: Ints) -> list[tuple[int, Floats]]:
-    """Where each group is densest, the densest first. A group that is nowhere common has none."""
+    """Where each group is densest among the places that are mostly its own, the densest first."""
     cells = _cells(points, _REGION)
-    best = _fullest(groups, cells)
-    crowds, centres = np.bincount(cells), []
-    for group, cell, members in best[np.argsort(-best[:, 2], kind="stable")][:_MOST_NAMES].tolist():
-        if group >= 0 and members >= _SMALLEST_SHARE * crowds[cell]:
+    owners = _fullest(cells, groups)
+    owners = owners[owners[:, 2] > _OWN_SHARE * np.bincount(cells)[owners[:, 0]]]
+    owners = owners[np.argsort(-owners[:, 2], kind="stable")]
+    firsts = np.sort(np.unique(owners[:, 1], return_index=True)[1])
+    centres = []
+    for cell, group, _ in owners[firsts][:_MOST_NAMES].tolist():
+        if group >= 0:
             own = points[groups == group]
             peak = own[cells[groups == group] == cell].mean(axis=0)
             centres.append((group, own[np.abs(own - peak).max(axis=1) <= _REGION].mean(axis=0)))
     return centres
+
+
+def lies_on(group: int, area: QRectF, points: Floats, groups: Ints) -> bool:
+    """Whether a name written here would be read as this group's: most points by it are its own."""
+    centre, half = np.array(area.center().toTuple()), np.array(area.size().toTuple()) / 2
+    gaps = np.hypot(*(np.abs(points - centre) - half).clip(0).T)
+    near = groups[gaps <= gaps.min() + _REGION / 4]
+    return bool(np.mean(near == group) > _OWN_SHARE_BY_NAME)
+
+
+def mosaic(points: Floats, side: float, frame: QRectF) -> dict[int, QPointF]:
+    """The middle of a tile for as many points as fit: their own, or a free one beside it."""
+    corner, size = np.array(frame.topLeft().toTuple()), np.array(frame.size().toTuple())
+    tiles = np.maximum(size // side, 1)
+    places = (points - corner) * tiles / size
+    owners: dict[tuple[int, ...], int] = {}
+    waiting = np.arange(len(points))
+    for shift in [(0, 0), *_AROUND]:
+        wanted = (places[waiting] + np.multiply(shift, 0.75)).clip(0, tiles - 1).astype(int)
+        gaps = np.abs(wanted + 0.5 - places[waiting]).sum(axis=1)
+        for row in gaps.argsort(kind="stable").tolist():
+            owners.setdefault(tuple(wanted[row].tolist()), int(waiting[row]))
+        waiting = np.setdiff1d(waiting, list(owners.values()))
+    return {
+        index: QPointF(*(corner + np.add(tile, 0.5) * size / tiles).tolist())
+        for tile, index in owners.items()
+    }
 
 
 def typical_points(points: Floats, groups: Ints, apart: float) -> list[int]:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.figures.colouring import Colouring, colouring_by
+from sketchstudio.figures.colouring import Colouring, colouring_by, shades_apart
 from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, SERIES_LENGTH, blend, faded, series
 from sketchstudio.figures.drawing.elements import (
@@ -19,16 +19,25 @@ from sketchstudio.figures.drawing.elements import (
     figure_font,
     limits_of,
 )
+from sketchstudio.figures.drawing.painting import draw_card
 from sketchstudio.figures.drawing.scales import LEVELS, number_colours
-from sketchstudio.figures.landmarks import free_square, region_centres, typical_points
+from sketchstudio.figures.landmarks import (
+    free_square,
+    lies_on,
+    mosaic,
+    region_centres,
+    typical_points,
+)
 from sketchstudio.tasks.exploring import SketchMap
 
 if TYPE_CHECKING:
     from sketchstudio.figures.drawing.canvas import Canvas
 
 _MOST_IN_LEGEND = 20
+_NAMED_FIRST = 40  # later names give way to the thumbnails
 _MOST_SURVEYED = 20_000
-_THUMBNAIL = 44
+_THUMBNAIL, _LARGEST_THUMBNAIL = 44, 84
+_CLOSE_UP = 4  # points in view, for each thumbnail that the view could hold
 _THUMBNAILS_APART = 110
 _NAME_SHIFTS = np.array([-12, 0, 12, -20, 20])
 _AROUND_NAMES = QMarginsF(12, 9, 12, 9)
@@ -57,8 +66,11 @@ class SketchScatter(Figure):
         self._codes = colouring.codes[self._order]
         regions = regions or colouring
         self._region_names, self._region_of = regions.names, regions.codes[self._order]
-        cycled = np.where(self._codes < 0, -1, self._codes % SERIES_LENGTH)
-        self._shades = self._codes if colouring.scale else cycled
+        self.group_shades = shades_apart(points, colouring.codes, len(colouring.names))
+        """Each named group's place in the series of colours."""
+        self._shades = self._codes
+        if not colouring.scale:
+            self._shades = np.append(self.group_shades, -1)[self._codes]
         self._limits = [limits_of(axis, padding=0.07) for axis in self.points.T]
         self.in_scope: Mask = np.ones(len(ids), bool)
         """The rest are faint, and cannot be lassoed."""
@@ -70,6 +82,7 @@ class SketchScatter(Figure):
         self._names: list[tuple[str, tuple[float, float], QRectF]] = []
         self.thumbnails: list[tuple[int, QPointF]] = []
         """The index of each point that has one, and how far from the point its centre lies."""
+        self._side, self._is_close_up = _THUMBNAIL, False
 
     @property
     def size(self) -> Millimetres:
@@ -123,7 +136,7 @@ class SketchScatter(Figure):
         return f"{title}: {value:,.4g}" if isinstance(value, float) else f"{title}: {value}"
 
     def thumbnail_area(self, canvas: "Canvas", index: int, offset: QPointF) -> QRectF:
-        square = QRectF(0, 0, _THUMBNAIL, _THUMBNAIL)
+        square = QRectF(0, 0, self._side, self._side)
         square.moveCenter(QPointF((canvas.position(*self.points[index]) + offset).toPoint()))
         return square
 
@@ -139,7 +152,8 @@ class SketchScatter(Figure):
         codes = self._codes[self.in_scope]
         present = np.bincount(codes + 1, minlength=(LEVELS if scale else len(names)) + 1) > 0
         groups = [] if scale else np.flatnonzero(present[1:]).tolist()
-        entries = [LegendEntry(names[i], series(i)) for i in groups[: _MOST_IN_LEGEND + 1]]
+        shades = self.group_shades
+        entries = [LegendEntry(names[i], series(shades[i])) for i in groups[: _MOST_IN_LEGEND + 1]]
         if scale:
             canvas.colour_bar(ColourBar(colours[:-1], scale))
         elif len(groups) > _MOST_IN_LEGEND:
@@ -159,20 +173,35 @@ class SketchScatter(Figure):
         pixels, codes = canvas.to_pixels(self.points[seen]), self._region_of[seen]
         taken: list[QRectF] = []
         self._names, self.thumbnails = [], []
+        room = frame.width() * frame.height() / max(len(seen), 1)
+        is_sparse = room * _CLOSE_UP >= _THUMBNAIL**2
+        self._is_close_up = self.with_thumbnails and canvas.is_zoomed and is_sparse
+        self._side = _THUMBNAIL
+        if self._is_close_up:  # in steps of ten, so that zooming reuses the thumbnails
+            self._side += 10 * int((min(room**0.5 / 1.4, _LARGEST_THUMBNAIL) - _THUMBNAIL) / 10)
+            self._side = max(self._side, _THUMBNAIL)
+            for member, centre in mosaic(pixels, self._side + 2, frame).items():
+                self.thumbnails.append((int(seen[member]), centre - QPointF(*pixels[member])))
+            return
         regions = region_centres(pixels, codes) if self.with_names else []
-        self._place_names(canvas, regions[:_MOST_IN_LEGEND], pixels, taken)
+        self._place_names(canvas, regions[:_NAMED_FIRST], pixels, codes, taken)
         typical = typical_points(pixels, codes, _THUMBNAILS_APART) if self.with_thumbnails else []
         for member in typical:
             if square := free_square(pixels, pixels[member], _THUMBNAIL, frame, taken):
                 taken.append(square)
                 offset = square.center() - QPointF(*pixels[member])
                 self.thumbnails.append((int(seen[member]), offset))
-        self._place_names(canvas, regions[_MOST_IN_LEGEND:], pixels, taken)
+        self._place_names(canvas, regions[_NAMED_FIRST:], pixels, codes, taken)
 
     def _place_names(
-        self, canvas: "Canvas", regions: list[tuple[int, Floats]], dots: Floats, taken: list[QRectF]
+        self,
+        canvas: "Canvas",
+        regions: list[tuple[int, Floats]],
+        dots: Floats,
+        codes: Ints,
+        taken: list[QRectF],
     ) -> None:
-        """Each where it covers the fewest dots of its region, if it clears what is `taken`."""
+        """Each on its own region, where it covers the fewest dots and clears what is `taken`."""
         metrics, frame = QFontMetricsF(figure_font()), canvas.frame
         for code, centre in regions:
             name = metrics.elidedText(self._region_names[code], Qt.TextElideMode.ElideRight, 130)
@@ -183,18 +212,23 @@ class SketchScatter(Figure):
                 area = QRectF(-half, shift - 7, 2 * half, 14)
                 placed = area.translated(*centre)
                 around = placed.marginsAdded(_AROUND_NAMES)
-                if frame.contains(placed) and not any(map(around.intersects, taken)):
+                is_clear = frame.contains(placed) and not any(map(around.intersects, taken))
+                if is_clear and lies_on(code, placed, dots, codes):
                     taken.append(placed)
                     self._names.append((name, canvas.to_data(QPointF(*centre)), area))
                     break
 
     def _paint_landmarks(self, painter: QPainter, canvas: "Canvas") -> None:
+        colours = self._colours()
         for index, offset in self.thumbnails:
             square, point = (
                 self.thumbnail_area(canvas, index, offset),
                 canvas.position(*self.points[index]),
             )
-            if not offset.isNull():
+            if self._is_close_up:
+                draw_card(painter, square, edge=colours[self._shades[index]])
+                square.adjust(3, 3, -3, -3)
+            elif not offset.isNull():
                 rim = square.center() - offset * (
                     _THUMBNAIL / 2 / max(abs(offset.x()), abs(offset.y()))
                 )
@@ -207,7 +241,10 @@ class SketchScatter(Figure):
         if self.current is not None and not canvas.on_paper:
             painter.setPen(QPen(COLOURS.ink, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(canvas.position(*self.points[self.current]), 7, 7)
+            if self._is_close_up and (shift := dict(self.thumbnails).get(self.current)) is not None:
+                painter.drawRoundedRect(self.thumbnail_area(canvas, self.current, shift), 7, 7)
+            else:
+                painter.drawEllipse(canvas.position(*self.points[self.current]), 7, 7)
 
 
 def _write_with_halo(painter: QPainter, start: QPointF, name: str) -> None:

@@ -1,12 +1,14 @@
 from datetime import datetime
+from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 
 from sketchstudio.collection import Among, Where
-from sketchstudio.figures.colouring import Colouring, colouring_by
+from sketchstudio.figures.colouring import Colouring, colouring_by, shades_apart
 from sketchstudio.figures.drawing.colours import COLOURS, series
 from sketchstudio.figures.matrix import ConfusionMatrix
 from sketchstudio.figures.scatter import SketchScatter
@@ -110,6 +112,45 @@ def test_a_dense_map_is_an_image_whose_colours_lie_where_its_points_do(mapped):
     view.zoom_by(2, before)
     mapped.drag(view, [(200, 200), (180, 200)], Qt.MouseButton.RightButton)
     assert (view.position(0.5, 0.5) - before).toTuple() == pytest.approx((-20, 0), abs=0.01)
+
+
+def clusters(groups=100, each=15):
+    """On a square lattice, listed so that cycling through the colours would pair neighbours."""
+    codes = np.repeat(np.arange(groups), each)
+    centres = np.column_stack(np.divmod(codes, 10)).astype(float)
+    points = centres + np.random.default_rng(0).normal(0, 0.08, centres.shape)
+    return points, codes, [f"group {n}" for n in range(groups)]
+
+
+def test_neighbouring_clusters_differ_in_colour():
+    points, codes, names = clusters()
+    shades = shades_apart(points, codes, len(names))
+    places = np.column_stack(np.divmod(np.arange(len(names)), 10))
+    touching = np.abs(places[:, None] - places).max(axis=2) == 1
+    assert not (shades[:, None] == shades)[touching].any()
+
+
+def test_a_name_is_written_only_on_its_own_cluster(mapped):
+    points, codes, names = clusters(4, 60)
+    codes[:60:4] = 4  # a quarter of the first cluster, and nowhere else
+    colouring, view = Colouring("label", codes, [*names, "stray"]), mapped.window.browse.map.scatter
+    view.show_figure(SketchScatter("Map", np.ones(240, int), points, colouring, ("x", "y")))
+    mapped.wait()
+    assert {name for name, *_ in view.figure._names} == set(names)
+
+
+def test_zooming_in_shows_the_sketches_themselves_and_one_opens_large(mapped):
+    view = mapped.window.browse.map.scatter
+    figure = view.figure
+    view.zoom_by(4, view.position(*figure.points[0]))
+    mapped.wait()
+    in_view = [view.canvas.view.contains(*map(float, point)) for point in figure.points]
+    assert len(figure.thumbnails) >= 0.9 * sum(in_view) > 5
+    areas = [figure.thumbnail_area(view.canvas, *each) for each in figure.thumbnails]
+    assert not any(first.intersects(second) for first, second in combinations(areas, 2))
+    mapped.click(view, areas[0].center())
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=areas[0].center().toPoint())
+    assert mapped.window.stage.ids.tolist() == [figure.ids[figure.thumbnails[0][0]]]
 
 
 def test_any_field_colours_the_map(collection):

@@ -37,7 +37,8 @@ class CategoryList(QWidget):
         self._session, self._count_job = session, session.job_slot(self)
         self._counted_within: tuple[Condition, ...] = ()
         self._counts: Overview | None = None
-        self._coloured = self._showing = False
+        self._shades: Mapping[str, int] = {}
+        self._showing = False
         self.search = TextField("Find a category", "magnify", "Categories")
         self.search.textChanged.connect(self._list)
         self.search.returnPressed.connect(self._choose_first)
@@ -84,10 +85,11 @@ class CategoryList(QWidget):
                 self._counts = None
         self._list()
 
-    def show_colours(self, shown: bool) -> None:
-        """Serve as the map's legend."""
-        self._coloured = shown
-        self._list()
+    def show_colours(self, shades: Mapping[str, int]) -> None:
+        """Serve as the map's legend, with each category's place in the series of colours."""
+        if shades != self._shades:
+            self._shades = shades
+            self._list()
 
     def choose(self, *groups: Group) -> None:
         labels = [group.label for group in groups if not group.is_all]
@@ -135,15 +137,15 @@ class CategoryList(QWidget):
         counts = self._counts or overview
         rows = [Row(EVERYTHING, ("All sketches", counts.sketches))]
         if overview.unlabelled or UNLABELLED in self._chosen:
-            grey = COLOURS.muted if self._coloured else None
+            grey = COLOURS.muted if self._shades else None
             rows.append(Row(UNLABELLED, ("Unlabelled", counts.unlabelled), grey))
         named = [
             Row(
                 Group(name),
                 (name, counts.categories.get(name, 0)),
-                series(place) if self._coloured else None,
+                series(self._shades[name]) if name in self._shades else None,
             )
-            for place, name in enumerate(overview.categories)
+            for name in overview.categories
             if wanted in name.casefold()
         ]
         self._showing = True

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -22,7 +23,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.exploring import SketchMap, make_map, saved_map
 
-_HELP = "Drag to lasso, scroll to zoom, right-drag to pan."
+_HELP = "Scroll to zoom in on the sketches, drag to lasso, right-drag to pan."
 _AGAIN = "Map the scope again"
 _ABOUT = "Lays the sketches in the scope out so that similar ones lie together."
 
@@ -34,6 +35,8 @@ class _Loaded(NamedTuple):
 
 class MapPanel(View):
     """Sketches outside the scope are faint. A lasso is a condition that the next one replaces."""
+
+    legend_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -78,6 +81,14 @@ class MapPanel(View):
         session.selection_changed.connect(self._show_selection)
         session.scope_changed.connect(self._follow_scope)
 
+    @property
+    def legend(self) -> dict[str, int]:
+        """Each category's place in the series of colours, while the map shows them."""
+        figure = self.scatter.figure
+        if self.isHidden() or figure is None or figure.colouring.title != "label":
+            return {}
+        return dict(zip(figure.colouring.names, figure.group_shades.tolist(), strict=True))
+
     def beside(self, sketches: QWidget) -> QSplitter:
         """The map and the sketches side by side. The map starts hidden."""
         self._neighbour, split = sketches, in_proportion("map", self, sketches, 0.64)
@@ -86,6 +97,7 @@ class MapPanel(View):
 
     def reset(self) -> None:
         self.scatter.show_figure(None)
+        self.legend_changed.emit()
         self._about.clear()
         self.fill.setChecked(False)
         self._pages.setCurrentIndex(0)
@@ -151,6 +163,7 @@ class MapPanel(View):
             self._pages.setCurrentIndex(1)
             self._choose_landmarks(figure)
             self.scatter.show_figure(figure, keep_view=same)
+            self.legend_changed.emit()
             self.session.restrict_selection(figure.ids[figure.shown], source=self.scatter)
             self._show_selection()
 

@@ -43,7 +43,7 @@ class BrowseView(View):
         self.search = TextField("Search", "magnify")
         self.search.setMinimumWidth(130)
         self.search.setToolTip("Search names, labels, tags, notes and your own text fields")
-        self.map.colour_by.currentIndexChanged.connect(lambda: self._toggle_map())
+        self.map.legend_changed.connect(lambda: self.categories.show_colours(self.map.legend))
         self.show_map = tool(
             "Show the map", "scatter-plot-outline", self._toggle_map, checkable=True
         )
@@ -116,8 +116,9 @@ class BrowseView(View):
         tools = row((self.search, 1), words, self.sketches.controls, self.show_map, spacing=2)
         starter = text("A program drew these, and made up the ages and ratings.", wrap=True)
         offers = (
-            command("Open a folder…", "open-folder"),
-            command("Get TU-Berlin", "get-tu-berlin", primary=True),
+            command("Get TU-Berlin", "get-tu-berlin"),
+            command("Open a table or zip…", "open-files"),
+            command("Open your drawings…", "open-folder", primary=True),
         )
         self._starter_bar = panel(row((starter, 1), *offers, margin=8), "note")
         middle = panel(column(tools, self._starter_bar, (self.map.beside(self.sketches), 1)))
@@ -184,5 +185,4 @@ class BrowseView(View):
 
     def _toggle_map(self) -> None:
         self.map.setVisible(self.show_map.isChecked())
-        by_label = self.map.colour_by.value == "label"
-        self.categories.show_colours(self.show_map.isChecked() and by_label)
+        self.categories.show_colours(self.map.legend)

@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from sketchstudio.arrays import Ints
 from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.lasso import Lasso
+from sketchstudio.session import Session
 
 _REACH = 14
 
@@ -18,7 +19,11 @@ class ScatterView(FigureView[SketchScatter]):
     picked = Signal(object)
     """The id that was clicked, or none, in an array."""
     lassoed = Signal(object)
-    _lasso: Lasso | None = None
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session, name)
+        self._session = session
+        self._lasso: Lasso | None = None
 
     def show_selection(self, ids: Ints, current: int | None) -> None:
         """Several stand out from the rest, and the current one has a ring."""
@@ -65,16 +70,31 @@ class ScatterView(FigureView[SketchScatter]):
             self.lassoed.emit(np.sort(self.figure.ids[inside & self.figure.in_scope]))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.zoom_by(3, event.position())
+        if self._thumbnail_at(event.position()) is None:
+            self.zoom_by(3, event.position())
+        else:
+            self._session.command_requested.emit("replay")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._session.command_requested.emit("replay")
+        else:
+            super().keyPressEvent(event)
+
+    def _thumbnail_at(self, point: QPointF) -> int | None:
+        if (figure := self.figure) is None:
+            return None
+        canvas, point = self.canvas, self.on_canvas(point)
+        areas = {i: figure.thumbnail_area(canvas, i, offset) for i, offset in figure.thumbnails}
+        return next((index for index, area in areas.items() if area.contains(point)), None)
 
     def _nearest(self, point: QPointF) -> int | None:
         """A thumbnail wins over the dots beneath it."""
         if (figure := self.figure) is None or not figure.shown.any():
             return None
+        if (index := self._thumbnail_at(point)) is not None:
+            return index
         canvas, point = self.canvas, self.on_canvas(point)
-        for index, offset in figure.thumbnails:
-            if figure.thumbnail_area(canvas, index, offset).contains(point):
-                return index
         xs, ys = canvas.to_pixels(figure.points).T
         gaps = np.where(figure.shown, np.abs(xs - point.x()) + np.abs(ys - point.y()), np.inf)
         near = gaps.min() <= _REACH and canvas.frame.contains(point)
