@@ -2,10 +2,12 @@ import hashlib
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from sketchstudio.collection import Among
 from sketchstudio.gui.widgets.table import Table
+from sketchstudio.tasks.evaluating import evaluate
 from sketchstudio.tasks.exporting import export
 from sketchstudio.tasks.importing import downloads
 
@@ -114,6 +116,34 @@ def test_the_lasso_selects_in_the_grid_and_find_similar_ranks(user):
     chosen = user.collection.entry(user.session.current)
     user.keys("S")
     assert user.collection.values("label", view.grid.ids[:6]) == [chosen.label] * 6
+
+
+def test_a_runs_fields_are_listed_only_once_they_are_asked_for(user):
+    def listed():
+        return [sketches.order.itemText(place) for place in range(sketches.order.count())]
+
+    sketches, fields = user.window.browse.sketches, user.window.inspector.fields
+    evaluate(user.collection, "knn", "layout", folds=2)
+    user.session.refresh()
+    user.keys("Right", "F")
+    [correct] = (name for name in user.session.fields if name.endswith(".correct"))
+    shown = [*listed(), *(each.name for each in [*sketches.table.fields, *fields.rows])]
+    assert not [name for name in shown if name.startswith(correct.removesuffix("correct"))]
+    QTest.keyClick(sketches.order, Qt.Key.Key_End)
+    sketches.order.hidePopup()
+    user.wait()
+    assert correct in listed()
+    assert correct in [each.name for each in fields.rows]
+    assert (user.session.scope.order, sketches.order.value) == (None, None)
+
+
+def test_the_starters_main_button_opens_ones_own_drawings(launch, collection, pick_file, tmp_path):
+    export(collection, pick_file(tmp_path / "study"))
+    user = launch()
+    user.press("Browse")
+    assert user.button("Open your drawings…").property("role") == "primary"
+    user.press("Open your drawings…")
+    assert (user.collection.path.stem, user.collection.count()) == ("study", 48)
 
 
 def test_the_category_list_is_the_legend_of_the_map(user):

@@ -12,6 +12,7 @@ from sketchstudio.collection import Field
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import LEFT, draw_text, painting
 from sketchstudio.gui.fields.managing import add_field, field_menu
+from sketchstudio.gui.fields.runs import MORE, RunFields
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.widgets.controls import button, plain_tip, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
@@ -179,6 +180,9 @@ class FieldValues(View):
         self._lists = {kind: column(spacing=3) for kind in _SECTIONS}
         self._summarise = button("Summarise", self._ask)
         self._summarise.hide()
+        self._runs = session.shared(RunFields)
+        self._show_runs = button(MORE, self._runs.show)
+        self._runs.changed.connect(self.invalidate)
         self._out_of_date_note = text("Orange ones are out of date.", "warning", wrap=True)
         self._out_of_date_note.hide()
         add = tool("Add a field", "plus", lambda: add_field(self, session))
@@ -189,6 +193,7 @@ class FieldValues(View):
             if kind == "result":
                 layout.addWidget(self._out_of_date_note)
             layout.addLayout(self._lists[kind])
+        layout.addWidget(self._show_runs)
         self.setLayout(layout)
         self._stale.changed.connect(self._mark_stale)
         session.selection_changed.connect(self._follow_selection)
@@ -210,7 +215,8 @@ class FieldValues(View):
 
     def _list_fields(self) -> None:
         """Rows stay for as long as their fields do, with whatever is being typed in them."""
-        fields = [f for f in self.session.fields.values() if f.is_users or f.kind != "annotation"]
+        self._show_runs.setVisible(self._runs.hides_any)
+        fields = [f for f in self._runs.listed.values() if f.is_users or f.kind != "annotation"]
         if fields == list(self.rows):
             return
         for field in self.rows.keys() - set(fields):
