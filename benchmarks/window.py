@@ -1,6 +1,11 @@
-"""How the window feels with all of TU-Berlin open. Needs a display, such as xvfb-run's."""
+"""How the window feels with all of TU-Berlin open. Needs a display, such as xvfb-run's.
 
+With the argument `replay`, only the large replay is measured.
+"""
+
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from harness import peak_memory, public_data, scratch_collection, tu_berlin_collection
@@ -9,10 +14,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from window_watch import scroll, start_up, until_idle, watch
 
+from sketchstudio.collection import Collection
 from sketchstudio.gui.application import open_window
+from sketchstudio.gui.stage.panel import MOST_AT_ONCE
 from sketchstudio.gui.window import Window
 from sketchstudio.sketch.ink import fit
 from sketchstudio.starter import draw
+from sketchstudio.tasks.importing import import_sources
 from sketchstudio.tasks.training import SHIPPED, train
 from sketchstudio.workers import stop_workers
 
@@ -46,9 +54,46 @@ def pen_to_guess(window: Window) -> str:
     return f"median {median:.0f} ms, 95% within {slow:.0f} ms; {loop}"
 
 
+def replay(window: Window, sketches: int, seconds: float = 5) -> str:
+    """Loop some sketches on the stage, from the key that opens it, while guesses are being made."""
+    stage, grid, frames = window.stage, window.browse.grid, []
+    window.session.select(grid.ids[:sketches], source=grid)
+    stage.player.moved.connect(frames.append)
+    stage.player.loop.setChecked(True)
+    stage.player.pause()
+    frames.clear()
+    started = time.perf_counter()
+    window.commands["replay"].trigger()
+    watch(lambda: stage.player.is_playing)
+    opened, used = time.perf_counter(), time.thread_time()
+    loop = watch(lambda: time.perf_counter() > opened + seconds)
+    cost = 1000 * (time.thread_time() - used) / len(frames)
+    stage.player.moved.disconnect(frames.append)
+    stage.leave()
+    return (
+        f"playing after {1000 * (opened - started):.0f} ms, {len(frames) / seconds:.0f} frames a"
+        f" second at {cost:.1f} ms of CPU each; {loop}"
+    )
+
+
+def replays(folder: Path) -> None:
+    """On raw doodles, as TU-Berlin's pictures have no strokes."""
+    with Collection(folder / "raw.sketches", create=True) as collection:
+        import_sources(collection, [public_data.data_folder() / "quickdraw-raw.zip"], first=1)
+    window = open_window([collection.path])
+    window.resize(1920, 1080)
+    until_idle(window)
+    for sketches in (1, MOST_AT_ONCE):
+        print(f"replay of {sketches}: {replay(window, sketches)}")
+    window.close()
+
+
 def main() -> None:
     application = QApplication([])
     with scratch_collection() as scratch:
+        replays(scratch.path.parent)
+        if sys.argv[1:] == ["replay"]:
+            return
         path, other = scratch.path.with_name("copy.sketches"), scratch.path
         with tu_berlin_collection() as source:
             source.save_copy(path)

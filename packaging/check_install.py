@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from sketchstudio.gui.shell.manual import Manual
 from sketchstudio.gui.window import Window
 from sketchstudio.locations import RESOURCES
 from sketchstudio.sketch import Entry
@@ -25,5 +26,6 @@ application = QApplication([])
 window = Window()
 window.show()
 assert not window.windowIcon().pixmap(32).isNull()
+assert "The window" in Manual(window).page.toPlainText()
 window.close()
 print("The installed copy works.")

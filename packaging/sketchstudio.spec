@@ -13,6 +13,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=[
         (str(root / "resources"), "sketchstudio/resources"),
+        (str(root / "docs"), "sketchstudio/docs"),
         (str(root / "LICENSE"), "."),
         (str(root / "NOTICE"), "."),
         (str(root / "licenses"), "licenses"),

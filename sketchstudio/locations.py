@@ -18,6 +18,7 @@ _STAGING = re.compile(r"\.partial-(\d{1,9})-[0-9a-f]{8}")
 _PACKAGE = Path(__file__).parent
 _INSTALLED = _PACKAGE / "resources"
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
+MANUAL = RESOURCES.with_name("docs")
 
 
 def data_folder(name: str = "") -> Path:

@@ -8,7 +8,7 @@ import numpy as np
 from sketchstudio.arrays import Floats, Mask
 from sketchstudio.errors import StudioError
 from sketchstudio.models.hierarchical import HierarchicalSVM
-from sketchstudio.models.recogniser import Recogniser
+from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.models.tree import CategoryTree
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
@@ -30,6 +30,8 @@ class GuessHistory(NamedTuple):
     """The probability at each moment of the finished sketch's best guesses, best first."""
     recognised_at: int | None
     """The stroke, from 0, after which the final guess always led, of "nothing I know" too."""
+    recognitions: list[Recognition]
+    """One for each moment."""
 
 
 class Descent(NamedTuple):
@@ -101,11 +103,16 @@ def stroke_importance(
 def guess_history(
     recogniser: Recogniser, sketch: Sketch, progress: Progress = SILENT
 ) -> GuessHistory:
+    """Publishes the moments so far as it goes, each with its recognition."""
     timeline = Timeline(sketch)
     ends = timeline.stroke_ends[:: sketch.stroke_count // _MOST_REMOVALS + 1]
     moments = np.union1d(ends, np.linspace(0, timeline.duration, _MOMENTS + 1)[1:])
     stages = [timeline.sketch_at(moment) for moment in moments[:-1]] + [sketch]
-    vectors = [recogniser.transformer.transform([stage]) for stage in progress.track(stages)]
+    vectors, found = [], []
+    for stage in progress.track(stages):
+        vectors.append(recogniser.transformer.transform([stage]))
+        found += recogniser.recognise_vectors(vectors[-1])
+        progress.publish(list(zip(moments.tolist(), found, strict=False)))
     if_known, unknown = recogniser.assess(np.vstack(vectors))
     probabilities = if_known * (1 - unknown[:, None])
     best = np.argsort(-if_known[-1])[:_CURVES]
@@ -114,7 +121,7 @@ def guess_history(
     curves: dict[str, Floats] = {
         recogniser.categories[column]: probabilities[:, column] for column in best
     }
-    return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None)
+    return GuessHistory(moments, curves, stroke if stroke < sketch.stroke_count else None, found)
 
 
 def _probabilities(recogniser: Recogniser, sketches: list[Sketch]) -> Floats:

@@ -65,7 +65,7 @@ def _directions(steps: Floats, shares: Floats, travelled: Floats) -> Floats:
 
 def log_speed(sketch: Sketch, length: float) -> float:
     """The logarithm of drawing-widths a second with the pen down; zero if that is unknown."""
-    timeline = Timeline(sketch)
+    timeline = Timeline(sketch, lead_in=False)
     if not timeline.is_real:
         return 0
     seconds = (timeline.stroke_ends - timeline.stroke_starts).sum() / 1000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 Section = Literal[
     "open", "get", "add", "save", "quit",
@@ -23,11 +23,13 @@ _NEEDED: dict[Section, str] = {
 _MENUS: dict[str, list[Section]] = {
     "&File": ["open", "get", "add", "save", "quit"],
     "&Edit": ["history", "drawing", "collection"],
-    "&Sketch": ["annotate", "inspect"],
+    "&Sketch": ["inspect", "annotate"],
     "&Analyse": ["analyse"],
     "&View": ["views", "layout", "theme"],
     "&Help": ["help"],
 }
+_ON_RIGHT_CLICK = (("replay", "similar"), ("label", "tags", "exclude"), ("save-sketch", "remove"))
+"""The everyday commands, in groups. The Sketch menu has them all."""
 
 
 class Command(NamedTuple):
@@ -57,6 +59,10 @@ class Menus:
                 for command in self._commands:
                     if command.section == section:
                         menu.addAction(self._action(command, bar))
+        self.context_menu = QMenu(bar)
+        for names in _ON_RIGHT_CLICK:
+            self.context_menu.addSeparator()
+            self.context_menu.addActions([self.actions[name] for name in names])
 
     def update(self, *, blind: bool = False) -> None:
         """A `blind` window keeps only the commands that show nothing of the collection."""

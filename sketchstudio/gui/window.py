@@ -34,10 +34,12 @@ from sketchstudio.gui.review.view import ReviewView
 from sketchstudio.gui.settings import flush_settings, recent_collections, save_setting, setting
 from sketchstudio.gui.shell import about, exchange, palette
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
+from sketchstudio.gui.shell.manual import Manual
 from sketchstudio.gui.shell.opening import CollectionOpener
 from sketchstudio.gui.shell.places import Places
 from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
+from sketchstudio.gui.stage.panel import Stage
 from sketchstudio.gui.styles.view import StylesView
 from sketchstudio.gui.theme import THEMES, apply_theme
 from sketchstudio.gui.widgets.controls import Action, tool
@@ -72,6 +74,7 @@ class Window(QMainWindow):
     styles: StylesView
     review: ReviewView
     inspector: Inspector
+    stage: Stage
     opener: CollectionOpener
 
     def __init__(self) -> None:
@@ -97,7 +100,7 @@ class Window(QMainWindow):
             name: _rail_button(name.capitalize(), symbol, partial(self.show_view, name))
             for name, (_, symbol) in VIEWS.items()
         }
-        self.inspect = _rail_button("Inspect", "dock-right", self.inspector.presence.toggle)
+        self.inspect = _rail_button("Inspect", "dock-right", self._toggle_inspector)
         self.inspect.setToolTip("Show or hide the inspector (F9)")
         self._stack = QStackedWidget()
         self._has_opened = False
@@ -121,6 +124,7 @@ class Window(QMainWindow):
     def show_view(self, name: str) -> None:
         if self.session.rating_session:  # not even for a job that ends meanwhile
             return
+        self.stage.leave()
         self.scope_bar.setVisible(name != "draw")
         self._stack.setCurrentWidget(self.views[name])
         self.rail[name].setChecked(True)
@@ -167,13 +171,25 @@ class Window(QMainWindow):
         views = panel(column(*self.rail.values(), spacing=2))  # exclusive among themselves alone
         rail = panel(column(views, STRETCH, self.inspect, margin=6))
         rail.setObjectName("rail")
-        # In a frame, which hides them from a rater whether or not they show themselves.
-        above = panel(column(self.banner, self.scope_bar, spacing=0))
-        self._hidden_from_raters = (above, self.status)
-        middle, side = panel(column(above, (self._stack, 1), spacing=0)), self.inspector
-        panes = with_side("inspector", middle, side, side, _INSPECTOR_WIDTH, gap=4)
-        self.setCentralWidget(panel(row(rail, (panes, 1), spacing=0)))
+        # In frames, which hide them from a rater whether or not they show themselves.
+        banner, scope = panel(column(self.banner)), panel(column(self.scope_bar))
+        self._hidden_from_raters = (banner, scope, self.status)
+        self._middle, side = panel(column(scope, (self._stack, 1), spacing=0)), self.inspector
+        self._panes = with_side("inspector", self._middle, side, side, _INSPECTOR_WIDTH, gap=4)
+        whole = panel(row(rail, (column(banner, (self._panes, 1), spacing=0), 1), spacing=0))
+        self.stage = Stage(self.session, whole)
+        self.setCentralWidget(whole)
         self.setStatusBar(self.status)
+
+    def _toggle_inspector(self) -> None:
+        is_covered = self.stage.isVisible() and self.stage.width() == self._panes.width()
+        self.inspector.presence.open(is_covered or not self.inspector.presence.is_open)
+
+    def _follow_inspector(self, is_open: bool) -> None:
+        """The stage makes room for an inspector that is asked for."""
+        self.inspect.setChecked(is_open)
+        if self.stage.isVisible():
+            self.stage.cover(self._middle)
 
     def _all_commands(self) -> list[Command]:
         session = self.session
@@ -186,7 +202,9 @@ class Window(QMainWindow):
             *exchange.commands(self, session),
             *merging.commands(self, session),
             *(command for view in self.views.values() for command in view.commands()),
+            *self.stage.commands(lambda: self.stage.cover(self._panes)),
             *self.inspector.commands(),
+            Command("layout", "inspector", "Inspector", self._toggle_inspector, "F9"),
             *cropping.commands(self, session),
             *self.scope_bar.commands(),
             Command("quit", "quit", "Quit", self.close, "Ctrl+Q"),
@@ -211,6 +229,7 @@ class Window(QMainWindow):
                 )
                 for name in THEMES
             ),
+            Command("help", "manual", "Manual", lambda: Manual(self).present()),
             Command(
                 "help",
                 "palette",
@@ -236,12 +255,12 @@ class Window(QMainWindow):
         session.notified.connect(self.banner.show_notice)
         session.opened.connect(self._drop_notice)
         session.view_changed.connect(self.banner.drop_news)
-        self.inspector.presence.changed.connect(self.inspect.setChecked)
+        self.inspector.presence.changed.connect(self._follow_inspector)
         session.status_message.connect(self.status.show_message)
         session.browse_requested.connect(lambda _: self.show_view("browse"))
         session.styles_requested.connect(lambda _: self.show_view("styles"))
         session.command_requested.connect(lambda name: self.commands[name].trigger())
-        session.menu_requested.connect(lambda: self._menus.menus["&Sketch"].popup(QCursor.pos()))
+        session.menu_requested.connect(lambda: self._menus.context_menu.popup(QCursor.pos()))
         session.model_changed.connect(lambda: save_setting("model", session.model))
         session.rating_session_changed.connect(self._follow_rating_session)
         session.selection_changed.connect(self._update_commands)

@@ -6,23 +6,28 @@ import numpy as np
 
 from sketchstudio.arrays import Floats
 from sketchstudio.errors import BadSketchError
+from sketchstudio.sketch.geometry import travelled
 from sketchstudio.sketch.sketch import Sketch
 
 _MS_ACROSS = 700  # constant speed: this long to cross the drawing
 _MS_LIFTED = 150
 _LONGEST_MS = 20_000
+_LONGEST_LEAD_MS = 5_000
 
 
 class Timeline:
     """Milliseconds from the first point: the pen's own where recorded, else constant speed."""
 
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, *, lead_in: bool = True) -> None:
+        """`lead_in` gives a first stroke whose start was not recorded the pace of the others."""
         if not sketch.has_strokes:
             raise BadSketchError("a picture has no stroke order to replay")
         self.sketch = sketch
         recorded = _recorded(sketch)
         self.is_real = recorded is not None
         self.times = _constant_speed(sketch) if recorded is None else recorded
+        if lead_in and self.is_real and sketch.medium.timing == "stroke ends":
+            self.times = _led_in(sketch, self.times)
         self.stroke_starts = self.times[sketch.starts]
         self.stroke_ends = self.times[sketch.ends - 1]
         self.duration = float(self.times[-1])
@@ -69,6 +74,14 @@ def _recorded(sketch: Sketch) -> Floats | None:
     lifts = sketch.ends[:-1]
     gaps[lifts] = gaps[lifts].clip(1)  # so that stepping can stop between any two strokes
     return np.cumsum(gaps)
+
+
+def _led_in(sketch: Sketch, times: Floats) -> Floats:
+    first, *others = (travelled(stroke.astype(np.float64)) for stroke in sketch.strokes)
+    if times[len(first) - 1] > 0 or not (length := sum(each[-1] for each in others)):
+        return times
+    lead = first * min(times[-1] / length, _LONGEST_LEAD_MS / (first[-1] or 1))
+    return np.concatenate([lead, lead[-1] + times[len(first) :]])
 
 
 def _constant_speed(sketch: Sketch) -> Floats:

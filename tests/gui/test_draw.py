@@ -99,17 +99,27 @@ def test_a_pasted_picture_and_a_dropped_file_are_guessed(user, view, tmp_path):
 
 
 def test_models_side_by_side_with_similar_sketches_and_the_nearest_style(user, view):
-    user.press("Compare another model")
     user.draw(draw("house", "perspective", 50))
     (compared,) = view.guesses.compared_models
-    assert compared.model.value == "fast"
+    assert compared.model.value == "ova-svm"
     assert "house" in dict(compared.bars.guesses)
     assert compared.bars.guesses != view.guesses.bars.guesses[:3]
     assert set(user.collection.values("label", view.similar_panel.similar.ids)) == {"house"}
+    similar = view.similar_panel.similar
+    scores = [float(similar.captions[each].removeprefix("house ")) for each in similar.ids]
+    assert 1 >= scores[0] > scores[-1] > 0
     styles = {
         e.fields["drawn_as"] for e in user.collection.entries(view.similar_panel.style_members.ids)
     }
     assert styles == {"perspective"}
+
+
+def test_the_models_that_are_compared_are_remembered(user, view, launch):
+    user.press("Compare another model")
+    user.press("Stop comparing this model")
+    user.window.close()
+    [compared] = launch().window.draw.guesses.compared_models
+    assert compared.model.value == "fast"
 
 
 def test_a_scribble_is_nothing_it_knows(user, view):

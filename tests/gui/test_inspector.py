@@ -28,47 +28,9 @@ def middle_of(viewer, stroke):
     )
 
 
-def inked(viewer):
-    """Which strokes can be seen, from the pixels."""
-    picture = viewer.grab().toImage()
-    spots = (middle_of(viewer, stroke).toPoint() for stroke in range(3))
-    return [
-        min(picture.pixelColor(p.x(), p.y() + d).lightness() for d in (-1, 0, 1)) < 100
-        for p in spots
-    ]
-
-
-def test_stepping_shows_the_strokes_in_drawing_order(user, show):
-    inspector = show(Sketch.from_strokes(ROWS))
-    assert "constant speed" in inspector.about.text()
-    seen = []
-    for name in ["Back a stroke"] * 3 + ["Forward a stroke"]:
-        user.press(name)
-        seen.append(inked(inspector.viewer))
-    assert seen == [[True, True, False], [True, False, False], [False] * 3, [True, False, False]]
-
-
-def test_playing_runs_forward_to_the_end_and_scrubbing_pauses(user, show):
-    inspector = show(Sketch.from_strokes(ROWS, [[0, 400], [800, 1200], [1600, 2000]]))
-    assert "2.0 s as drawn" in inspector.about.text()
-    moments = []
-    user.choose(inspector.player.speed, "8×")
-    inspector.player.moved.connect(moments.append)
-    user.keys("Space")
-    user.until(lambda: not inspector.player.is_playing)
-    assert moments == sorted(moments)
-    assert (moments[0], moments[-1]) == (0, 2000)
-    user.press("Loop")
-    assert inspector.player.is_playing
-    inspector.player.slider.setFocus()
-    user.keys("Home")
-    assert (inspector.player.is_playing, inked(inspector.viewer)) == (False, [False] * 3)
-
-
 def test_a_picture_says_that_it_has_no_order(show):
     inspector = show(Sketch(picture=to_png(Sketch.from_strokes(ROWS))))
     assert "no stroke order" in inspector.about.text()
-    assert not inspector.player.isVisible()
     assert inspector.lens_choice.findText("Stroke order") == -1
 
 
@@ -98,15 +60,6 @@ def test_parts_by_click_and_by_lasso(user, show):
     )
 
 
-def test_a_part_from_the_keyboard_changes_nothing_else(user, show):
-    show(Sketch.from_strokes(ROWS))
-    user.keys(",", "K")
-    user.type("axle")
-    user.keys("Return")
-    entry = user.collection.entry(49)
-    assert (entry.parts, entry.label, entry.excluded) == ({"axle": (1,)}, "lines", False)
-
-
 def test_nothing_of_the_last_collection_stays_on_show(user):
     user.click_tile(user.window.browse.grid, 0)
     user.window.commands["open-starter"].trigger()
@@ -124,7 +77,7 @@ def test_explanations(user):
     user.click(inspector.viewer, ink_square(inspector.viewer.square).map(start))
     assert inspector.lens.note.text().startswith("With 1 off: ")
     user.click_tab(inspector.tabs, 1)
-    assert next(iter(inspector.prediction.timeline.figure.history.curves)) == "bicycle"
+    assert inspector.prediction.bars.guesses[0].label == "bicycle"
     assert not inspector.prediction.warning.isVisible()
 
 

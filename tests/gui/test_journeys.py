@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
-from sketchstudio.gui.styles.replay_grid import ReplayGrid
 from sketchstudio.starter import draw
 from sketchstudio.tasks.evaluating import Protocol
 from sketchstudio.tasks.exporting import export
@@ -34,8 +33,8 @@ def test_someone_curious_draws_a_cat_and_watches_the_guesses_change(user):
     user.draw(cat)
     assert len(set(seen)) > 2
     assert user.window.draw.guesses.verdict.text() == "My guess: cat"
-    user.keys("P")
-    assert user.window.inspector.player.is_playing
+    user.keys("P", wait=False)
+    user.until(lambda: user.window.stage.player.is_playing)
 
 
 def test_a_researcher_compares_models_explores_a_confusion_and_exports(
@@ -125,8 +124,7 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     user.click(detail.chart, detail.chart.position(3, detail.found.silhouette))
     assert len(detail.rows) == 3
     user.click(detail.rows[0].replay)
-    (grid,) = user.window.findChildren(ReplayGrid)
-    assert len(grid.tracings) == len(detail.rows[0].ids)
+    assert user.window.stage.ids.tolist() == detail.rows[0].ids.tolist()
 
 
 def test_a_curator_labels_from_the_keyboard_audits_and_exports(

@@ -4,63 +4,41 @@ import subprocess
 import sys
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.session import Scope
-from tests.gui.user import LEFT, PLAIN
 
 
-def test_the_inspector_takes_room_only_while_it_has_a_sketch(user):
+def test_the_inspector_opens_and_closes_only_on_request_and_each_view_has_its_own(user):
     window, grid = user.window, user.window.browse.grid
-    whole = grid.width()
-    assert not window.inspector.isVisible()
-    user.keys(*["Ctrl++"] * 5, "End")
-    assert window.inspector.isVisible()
-    assert window.inspect.isChecked()
-    assert grid.width() < whole
+    narrow = grid.width()
+    user.keys("F9", *["Ctrl++"] * 5, "End")
+    assert grid.width() > narrow
+    assert not window.inspect.isChecked()
+    user.keys("F")
+    assert (grid.width(), window.inspect.isChecked()) == (narrow, True)
     assert 0 <= grid.tile_area(47).top() < grid.tile_area(47).bottom() <= grid.height()
-    assert window.inspector.prediction.timeline.figure is None  # not worked out while hidden
-    user.keys("X", "Escape")
-    assert (grid.width(), window.inspect.isChecked()) == (whole, False)
-
-
-def test_a_double_click_replays_even_where_the_inspector_opens_under_it(user, monkeypatch):
-    window, grid = user.window, user.window.browse.grid
-    monkeypatch.setattr(QApplication, "doubleClickInterval", lambda: 120_000)
-    user.click_tile(grid, grid.columns - 1)
-    label = window.inspector.annotations.label
-    spot = QPointF(label.mapTo(window, label.rect().center()))
-    second = QMouseEvent(QEvent.Type.MouseButtonDblClick, spot, spot, LEFT, LEFT, PLAIN)
-    QApplication.sendEvent(window.windowHandle(), second)
-    assert window.inspector.player.is_playing
-    assert not label.selectedText()
-
-
-def test_the_inspector_holds_still_while_sketches_are_edited_out_of_sight(user):
-    user.keys("Right", "Del")
-    assert user.session.current is None
-    assert user.window.inspector.isVisible()
+    user.keys("Del", "Escape")
+    assert window.inspector.isVisible()
     user.press("Models")
-    assert not user.window.inspector.isVisible()
+    assert not window.inspector.isVisible()
+    user.press("Browse")
+    assert window.inspector.isVisible()
 
 
-def test_a_drawing_opens_the_inspector_only_on_request_and_only_in_draw(user):
-    inspector = user.window.inspector
+def test_a_drawing_is_replayed_and_inspected_only_in_draw(user):
+    stage, inspector = user.window.stage, user.window.inspector
     user.session.set_model("fast")
     user.press("Draw")
     user.drag(user.window.draw.canvas, [(50, 50), (200, 90)])
     user.wait()
-    assert not inspector.isVisible()
     user.press("Replay")
+    assert (stage.title.text(), inspector.isVisible()) == ("Your drawing", False)
+    user.press("Inspect")
     assert inspector.viewer.isVisible()
     user.press("Browse")
-    assert not inspector.isVisible()
-    user.press("Inspect")
-    assert inspector.isVisible()
-    assert inspector.viewer.loaded is None
+    assert (stage.isVisible(), inspector.viewer.loaded) == (False, None)
 
 
 def test_parts_are_shown_only_for_a_sketch_that_has_them(user):

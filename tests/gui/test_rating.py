@@ -2,12 +2,14 @@ import csv
 
 import pytest
 from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from sketchstudio import Among, Collection, Question, Where
 from sketchstudio.session import Scope
 from sketchstudio.tasks.team import workload
 from tests.gui.delays import edits_held
+from tests.gui.user import LEFT
 
 
 @pytest.fixture
@@ -79,6 +81,9 @@ def test_nothing_known_about_a_sketch_is_in_sight_or_in_reach(user, page):
     assert "failed" in page.answering.problem.text()
     user.type("Secret LABEL")
     user.keys("Return", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z")
+    QTest.mouseDClick(page.answering.viewer, LEFT)
+    session.command_requested.emit("replay")
+    assert not window.stage.isVisible()
     told = ["secret", "synthetic", "Other", *user.collection.values("name", ids)]
     assert [each for each in told if each in words_in_sight(window)] == []
     assert session.current is None

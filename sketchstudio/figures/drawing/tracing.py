@@ -31,11 +31,12 @@ _FINEST_STEP = 0.4  # ink pixels
 class Tracing:
     """A sketch's strokes fitted to the ink's square, ready to paint as they stood at any moment."""
 
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, *, on_page: bool = True) -> None:
         self.timeline = Timeline(sketch)
         self.strokes = sketch.by_stroke(fit(sketch.points.astype(np.float64)))
         self.lines = [polygon(thinned(stroke, _FINEST_STEP)) for stroke in self.strokes]
-        self.sheet = Sheet(sketch)
+        self.sheet = Sheet(sketch, on_page=on_page)
+        self.has_page = on_page and sketch.medium.page is not None
         low, high = sketch.points.min(axis=0).astype(float), sketch.points.max(axis=0)
         self._unit = float((high - low).max() or 1) / DRAWING_SIZE
         self._origin = sketch.points[0] - self.strokes[0][0] * self._unit

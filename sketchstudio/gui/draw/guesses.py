@@ -1,13 +1,15 @@
 """The guesses beside the canvas: one model's, or several side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.widgets.bars import GuessBars
+from sketchstudio.gui.settings import save_setting, setting
+from sketchstudio.gui.widgets.bars import GuessBars, verdict
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, menu_tool, plain_tip, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, row
@@ -28,19 +30,45 @@ from sketchstudio.tasks.training import (
 )
 
 _MOST_COMPARED = 3
+_PAPERS_MODEL = "ova-svm"
 _WAITING = "Guesses appear as you draw"
 
 
+class _Guesser:
+    """Guesses at once, or as soon as the guess under way is in: a moving pen must get answers."""
+
+    def __init__(
+        self, session: Session, owner: QWidget, show: Callable[[Recognition | str], None]
+    ) -> None:
+        self.job, self._show = session.job_slot(owner), show
+        self._wanted: tuple[str, Sketch, Vocabulary] | None = None
+
+    def follow(self, model: str, sketch: Sketch | None, vocabulary: Vocabulary) -> None:
+        self._wanted = None if sketch is None else (model, sketch, vocabulary)
+        if sketch is None:
+            self.job.cancel()
+            self._show(_WAITING)
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if (wanted := self._wanted) and not self.job.is_busy:
+            self._wanted = None
+            job = Job(None, self._show, on_end=self._catch_up)
+            self.job.compute(lambda _: _recognition(*wanted), job)
+
+
 class ComparedModel(QWidget):
-    """Another model's view of the same drawing."""
+    """Another model's view of the same drawing. A slow one does not hold up the first."""
 
     changed = Signal()
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.model = Choice("Model to compare", [], self.changed.emit)
         self.bars = GuessBars(rows=3, height=24)
+        self.guesser = _Guesser(session, self, partial(_show_in, self.bars))
         remove = tool("Stop comparing this model", "close", self.closed.emit)
         self.setLayout(column(row((self.model, 1), remove, spacing=2), self.bars, spacing=6))
 
@@ -52,13 +80,12 @@ class GuessPanel(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._guess_job = session.job_slot(self)
+        self._guesser = _Guesser(session, self, self._show)
         self._list_job = session.job_slot(self)
         self._warm_up_job = session.job_slot(self)
         self._categories_job = session.job_slot(self)
         self._session = session
         self._sketch: Sketch | None = None
-        self._behind = False
         self._listed: list[Listed] = []
         self.compared_models: list[ComparedModel] = []
         self._vocabulary = Vocabulary()
@@ -68,7 +95,7 @@ class GuessPanel(QWidget):
         self.verdict = ElidedLabel(role="title")
         self.bars = GuessBars()
         self.model = Choice("Model", [], lambda: session.set_model(self.model.value))
-        self.compare = tool("Compare another model", "plus", self._add_compared)
+        self.compare = tool("Compare another model", "plus", self._compare_another)
         files = {"Open a model file…": self._open_model, "Save this model as…": self._save_model}
         picker = row(
             (self.model, 1),
@@ -84,16 +111,11 @@ class GuessPanel(QWidget):
 
     @property
     def is_guessing(self) -> bool:
-        return self._guess_job.is_busy
+        return self._guesser.job.is_busy
 
     def follow(self, sketch: Sketch | None) -> None:
-        """Guess at once, or as soon as the guess under way is in: a moving pen must get answers."""
-        self._sketch, self._behind = sketch, sketch is not None
-        if sketch is None:
-            self._guess_job.cancel()
-            self._show([_WAITING] * (1 + len(self.compared_models)))
-        elif not self.is_guessing:
-            self._guess()
+        self._sketch = sketch
+        self._guess()
 
     def follow_collection(self) -> None:
         labels = tuple(self._session.overview.categories)
@@ -109,29 +131,14 @@ class GuessPanel(QWidget):
         self._session.jobs.start(lambda _: keep_in_library(load_model(path)), job)
 
     def _guess(self) -> None:
-        sketch, vocabulary, self._behind = self._sketch, self._vocabulary, False
-        if sketch is not None:
-            names = [
-                self._session.model,
-                *(compared.model.value for compared in self.compared_models),
-            ]
-            job = Job(
-                None, self._show, on_end=lambda: self.follow(self._sketch) if self._behind else None
-            )
-            self._guess_job.compute(
-                lambda _: [_recognition(n, sketch, vocabulary) for n in names], job
-            )
+        self._guesser.follow(self._session.model, self._sketch, self._vocabulary)
+        for each in self.compared_models:
+            each.guesser.follow(each.model.value, self._sketch, self._vocabulary)
 
-    def _show(self, results: Sequence[Recognition | str]) -> None:
-        for bars, result in zip(
-            [self.bars, *(r.bars for r in self.compared_models)], results, strict=False
-        ):
-            if isinstance(result, str):
-                bars.show_guesses([], result)
-            else:
-                bars.show_guesses(result.overall)
-        self.recognition = None if isinstance(results[0], str) else results[0]
-        self.verdict.setText(_verdict(self.recognition))
+    def _show(self, result: Recognition | str) -> None:
+        _show_in(self.bars, result)
+        self.recognition = None if isinstance(result, str) else result
+        self.verdict.setText(verdict(self.recognition))
         self.guessed.emit()
 
     def _list_categories(self) -> None:
@@ -143,7 +150,10 @@ class GuessPanel(QWidget):
         self._list_job.compute(lambda _: available_models(), Job(None, self._offer))
 
     def _offer(self, listed: list[Listed]) -> None:
-        self._listed, chosen = listed, self._session.model
+        is_first, self._listed, chosen = not self._listed, listed, self._session.model
+        for name in setting("compared", _PAPERS_MODEL).splitlines() if is_first else ():
+            if name in (each.name for each in listed):
+                self._add_compared(name)
         titles = {each.name: each.title for each in listed}
         if chosen not in titles:
             self._session.set_model(DEFAULT_MODEL)
@@ -161,14 +171,15 @@ class GuessPanel(QWidget):
         self._list_categories()
         self._guess()
 
-    def _add_compared(self) -> None:
-        compared, shown = (
-            ComparedModel(),
-            {self.model.value, *(compared.model.value for compared in self.compared_models)},
-        )
+    def _compare_another(self) -> None:
+        shown = {self.model.value, *(each.model.value for each in self.compared_models)}
+        self._add_compared(next((e.name for e in self._listed if e.name not in shown), None))
+
+    def _add_compared(self, name: str | None) -> None:
+        compared = ComparedModel(self._session)
         compared.model.offer({each.name: each.title for each in self._listed})
-        compared.model.show_value(next((e.name for e in self._listed if e.name not in shown), None))
-        compared.changed.connect(self._guess)
+        compared.model.show_value(name)
+        compared.changed.connect(self._compared_models_changed)
         compared.closed.connect(lambda: self._remove_compared(compared))
         self.compared_models.append(compared)
         self._layout.addWidget(compared)
@@ -176,13 +187,14 @@ class GuessPanel(QWidget):
 
     def _remove_compared(self, compared: ComparedModel) -> None:
         self.compared_models.remove(compared)
+        compared.guesser.follow("", None, self._vocabulary)
         compared.deleteLater()
         self._compared_models_changed()
 
     def _compared_models_changed(self) -> None:
         self.compare.setEnabled(len(self.compared_models) < _MOST_COMPARED)
-        self._guess_job.cancel()
-        self.follow(self._sketch)
+        save_setting("compared", "\n".join(each.model.value for each in self.compared_models))
+        self._guess()
 
     def _open_model(self) -> None:
         if path := ask_file(self, "Open a model", f"Models (*{MODEL_SUFFIX});;All files (*)"):
@@ -196,18 +208,13 @@ class GuessPanel(QWidget):
             session.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
 
 
+def _show_in(bars: GuessBars, result: Recognition | str) -> None:
+    bars.show_guesses([], result) if isinstance(result, str) else bars.show_guesses(result.overall)
+
+
 def _recognition(model: str, sketch: Sketch, vocabulary: Vocabulary) -> Recognition | str:
     """Or the reason why this model has none."""
     try:
         return recognise(model, sketch, vocabulary)
     except StudioError as error:
         return str(error)
-
-
-def _verdict(found: Recognition | None) -> str:
-    if found is None:
-        return "What will it be?"
-    if found.is_unknown:
-        return "Nothing I know"
-    best = found.guesses[0].label
-    return f"My guess: {best}" if found.is_sure else f"Not sure: {best}?"

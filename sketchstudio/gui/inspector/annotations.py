@@ -50,7 +50,8 @@ class AnnotationEditor(QWidget):
         self._came_from: QWidget | None = None
         self.label = CategoryField("Label", lambda: session.overview.categories)
         self.tags, self.note = TextField("Tags"), NoteField(session)
-        self.excluded = QCheckBox("Exclude from training")
+        self.excluded = QCheckBox("Exclude")
+        self.excluded.setToolTip("Leave out of training and analyses (X)")
         self._origin = ElidedLabel(role="muted")
         revert = tool(
             "Revert to the imported label", "backup-restore", lambda: revert_selected(session)

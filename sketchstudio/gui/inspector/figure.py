@@ -17,7 +17,6 @@ class SketchFigure(Figure):
     name: str
     loaded: LoadedSketch
     appearance: Appearance
-    moment: float
 
     @property
     def size(self) -> Millimetres:
@@ -27,9 +26,7 @@ class SketchFigure(Figure):
         unmarked = self.appearance._replace(marked=frozenset())
         canvas.axes(Scale(), Scale(), shown="", square=True)
         canvas.title(self.name)
-        canvas.overlay(
-            lambda painter: paint_sketch(painter, canvas.frame, self.loaded, unmarked, self.moment)
-        )
+        canvas.overlay(lambda painter: paint_sketch(painter, canvas.frame, self.loaded, unmarked))
         if isinstance(key := self.appearance.key, ColourBar):
             canvas.colour_bar(key)
         else:

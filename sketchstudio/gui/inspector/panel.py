@@ -14,22 +14,21 @@ from sketchstudio.gui.inspector.field_values import FieldValues
 from sketchstudio.gui.inspector.figure import SketchFigure
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.parts import PartsLens
-from sketchstudio.gui.inspector.player import Player
 from sketchstudio.gui.inspector.prediction import PredictionPanel
 from sketchstudio.gui.inspector.presence import Presence
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
-from sketchstudio.gui.plots.export import export_figure, export_view
+from sketchstudio.gui.plots.export import export_figure
 from sketchstudio.gui.widgets.controls import Action, Choice, ElidedLabel, menu_tool, text, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
-from sketchstudio.gui.widgets.view import EmptyState
+from sketchstudio.gui.widgets.view import EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.commands import remove_selected, revert_selected, toggle_excluded
 from sketchstudio.session.finder import Finder
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.exporting import save_sketch
-from sketchstudio.wording import count, duration
+from sketchstudio.wording import count
 
 LENSES = (
     Lens,
@@ -61,7 +60,9 @@ class Inspector(QFrame):
         self._linger.timeout.connect(self._blank)
         self.title, self.about = ElidedLabel(role="heading"), text(role="muted", wrap=True)
         self.title.elide = Qt.TextElideMode.ElideLeft  # the end of a path tells the most
-        self.viewer, self.player = SketchViewer(), Player()
+        self.viewer = SketchViewer()
+        self.replay = command_button(session, "Replay", "replay", "play")
+        self.replay.setToolTip("Double-click a sketch, or press Space or P")
         self.lenses = {kind.title: kind(session) for kind in LENSES}
         self.lens_choice = Choice("How to show the sketch", self.lenses.keys(), self._choose_lens)
         self._lens_is_chosen = False
@@ -76,14 +77,13 @@ class Inspector(QFrame):
         exports = {
             "The sketch, as GIF, SVG, PNG or ndjson…": self.save,
             "A figure of it as shown…": self.export_figure,
-            "A figure of its guesses…": lambda: export_view(self.prediction.timeline, session),
         }
         save = menu_tool("Export the sketch", "export-variant", exports)
         content = column(
             column(self.title, self.about, spacing=2),
             self.viewer,
-            self.player,
-            row((self.lens_choice, 1), similar, save, spacing=2),
+            row((self.replay, 1), similar, save, spacing=2),
+            self.lens_choice,
             *self.lenses.values(),
             self.tabs,
             self.annotations,
@@ -94,15 +94,14 @@ class Inspector(QFrame):
             spacing=6,
         )
         self._pages = QStackedLayout(self)
-        hint = "Select a sketch to replay it, annotate it and see what a model makes of it."
+        hint = "Click a sketch to annotate it, or double-click to replay it. F9 hides this panel."
         self._pages.addWidget(EmptyState("gesture", "Nothing selected", hint))
         self._pages.addWidget(scrolling(content))
 
         for lens in self.lenses.values():
             lens.appearance_changed.connect(self.viewer.show_appearance)
         self.viewer.picked.connect(lambda strokes, extend: self.lens.pick(strokes, extend))
-        self.player.moved.connect(self.viewer.show_moment)
-        self.player.moved.connect(self.prediction.show_moment)
+        self.viewer.double_clicked.connect(self.replay.click)
         self.tabs.currentChanged.connect(self._show_tab)
         session.opened.connect(lambda: self._show(None, None))
         session.opened.connect(self._follow)
@@ -118,7 +117,7 @@ class Inspector(QFrame):
         return self.lenses[self.lens_choice.value]
 
     def commands(self) -> list[Command]:
-        session, edit, step = self._session, self.edit_field, self.step
+        session, edit = self._session, self.edit_field
         annotate = partial(Command, "annotate", enabled=lambda: len(session.selection) > 0)
 
         def inspect(name: str, title: str, action: Action, keys: str = "") -> Command:
@@ -139,36 +138,13 @@ class Inspector(QFrame):
                 partial(remove_selected, session),
                 "Del Backspace",
             ),
-            inspect("replay", "Replay", self.replay, "P"),
-            inspect("step-back", "Back a stroke", partial(step, -1), ","),
-            inspect("step-forward", "Forward a stroke", partial(step, 1), "."),
-            inspect("pick-stroke", "Pick the stroke reached", self.pick_stroke, "K"),
             inspect("similar", "Find similar", self.find_similar, "S"),
             inspect("save-sketch", "Save as GIF, SVG or PNG…", self.save),
             inspect("export-shown", "Export as shown…", self.export_figure),
-            Command("layout", "inspector", "Inspector", self.presence.toggle, "F9"),
         ]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.viewer.setFixedHeight(min(self.width() - _AROUND_VIEWER, self.height() // 2))
-
-    def replay(self) -> None:
-        self.presence.open()
-        if self.player.isVisible():
-            self.player.toggle()
-
-    def step(self, direction: int) -> None:
-        self.presence.open()
-        self.player.step(direction)
-
-    def pick_stroke(self) -> None:
-        """The keyboard's click: on the last stroke that the replay has reached."""
-        if self.viewer.loaded and (tracing := self.viewer.loaded.tracing):
-            self.presence.open()
-            if not self.viewer.appearance.pickable:
-                self.lens_choice.setCurrentText("Parts")
-            if self.viewer.appearance.pickable:
-                self.lens.pick([len(tracing.lines_at(self.player.moment)) - 1], extend=True)
 
     def edit_field(self, name: str) -> None:
         self.presence.open()
@@ -203,7 +179,7 @@ class Inspector(QFrame):
     def export_figure(self) -> None:
         if loaded := self.viewer.loaded:
             name = f"{self.lens.title}: {loaded.entry.label or loaded.entry.name}"
-            figure = SketchFigure(name, loaded, self.viewer.appearance, self.viewer.moment)
+            figure = SketchFigure(name, loaded, self.viewer.appearance)
             export_figure(self, self._session, figure)
 
     @property
@@ -248,16 +224,14 @@ class Inspector(QFrame):
         self.prediction.clear()
         self._show_tab()
         self._pages.setCurrentIndex(int(loaded is not None))
-        self.presence.follow(has_sketch=loaded is not None)
         if loaded is None:
             return
         selected, tracing = len(self._session.selection), loaded.tracing
         self.title.setText(
             f"{count(selected, 'sketch')} selected" if selected > 1 else loaded.entry.name
         )
-        self.about.setText(f"Showing {loaded.entry.name}" if selected > 1 else _about(loaded))
-        self.player.setVisible(tracing is not None)
-        self.player.load(tracing.timeline.stroke_ends if tracing else [0])
+        self.about.setText(f"Showing {loaded.entry.name}" if selected > 1 else loaded.about)
+        self.replay.setText("Replay" if tracing else "Enlarge")
         self.lens_choice.offer(
             t for t, lens in self.lenses.items() if tracing or not lens.needs_strokes
         )
@@ -282,12 +256,11 @@ class Inspector(QFrame):
 
     def _show_tab(self) -> None:
         stored = self.sketch_id is not None
-        tab = self.tabs.currentIndex() if stored else 1
+        tab = self.tabs.currentIndex() if stored else None  # Draw shows the drawing's guesses
         self.tabs.setVisible(stored)
         self.annotations.setVisible(tab == 0)
         self.prediction.setVisible(tab == 1)
         self.fields.setVisible(tab == 2)
-        self.prediction.bars.setVisible(stored)  # Draw already shows the drawing's
 
     def _reload_annotations(self) -> None:
         sketch_id = self._session.current
@@ -305,17 +278,3 @@ class Inspector(QFrame):
 
         if sketch_id is not None:
             self._parts_job.read(lambda collection, _: collection.entry(sketch_id), update)
-
-
-def _about(loaded: LoadedSketch) -> str:
-    facts = ["A picture: it has no stroke order to replay"]
-    if loaded.tracing:
-        timeline = loaded.tracing.timeline
-        pace = f"{duration(timeline.duration / 1000)} as drawn"
-        facts = [
-            count(len(loaded.tracing.lines), "stroke"),
-            pace if timeline.is_real else "no timing, so constant speed",
-        ]
-    if loaded.entry.fields.get("synthetic"):
-        facts.append("synthetic")
-    return " · ".join(facts)

@@ -1,11 +1,8 @@
-"""What the chosen model makes of the inspected sketch, finished and along the way."""
+"""What the chosen model makes of the inspected sketch."""
 
-import numpy as np
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.figures.timeline import GuessTimeline
-from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.bars import GuessBars
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text
 from sketchstudio.gui.widgets.dialogs import confirm
@@ -13,27 +10,22 @@ from sketchstudio.gui.widgets.layouts import column
 from sketchstudio.session import Session
 from sketchstudio.session.commands import label_sketches
 from sketchstudio.sketch import Sketch
-from sketchstudio.sketch.timeline import Timeline
-from sketchstudio.tasks.classifying import Prediction, guesses_along, predict
+from sketchstudio.tasks.classifying import Prediction, predict
 
-_IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
+IN_SAMPLE = "In-sample: this model, or the network behind it, was trained on this sketch."
 
 
 class PredictionPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._guess_job = session.job_slot(self)
-        self._history_job = session.job_slot(self)
         self._session = session
         self._shown: tuple[Sketch, int | None] | None = None
         self._model = ElidedLabel(role="muted")
         self.bars = GuessBars(height=22)
         self.bars.picked.connect(self._accept)
         self.warning = text(role="warning", wrap=True)
-        self.timeline = FigureView[GuessTimeline](session, GuessTimeline.name)
-        self.timeline.setFixedHeight(168)
-        self._moment = np.inf
-        self.setLayout(column(self._model, self.timeline, self.bars, self.warning, spacing=6))
+        self.setLayout(column(self._model, self.bars, self.warning, spacing=6))
         session.model_changed.connect(self._ask)
 
     def examine(self, sketch: Sketch, sketch_id: int | None) -> None:
@@ -44,21 +36,10 @@ class PredictionPanel(QWidget):
     def clear(self) -> None:
         self._shown = None
         self._guess_job.cancel()
-        self._history_job.cancel()
         self.bars.show_guesses([])
-        self.timeline.show_figure(None)
-
-    def show_moment(self, moment: float) -> None:
-        self._moment = moment
-        if self.timeline.figure:
-            self.timeline.figure.moment = moment
-            self.timeline.repaint_overlays()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._history_job.cancel()
 
     def _ask(self) -> None:
         if self._shown is None or not self.isVisible():
@@ -71,24 +52,12 @@ class PredictionPanel(QWidget):
             self._show,
             on_error=lambda e: self.bars.show_guesses([], str(e)),
         )
-        self._history_job.cancel()
-        self.timeline.setVisible(sketch.has_strokes)
-        self.timeline.show_figure(None, "Guessing at each stage…")
-        if sketch.has_strokes:
-            self._history_job.run(
-                lambda _, progress: (
-                    guesses_along(name, sketch, progress),
-                    Timeline(sketch),
-                ),
-                lambda result: self.timeline.show_figure(GuessTimeline(*result, self._moment)),
-                on_error=lambda _: self.timeline.hide(),
-            )
 
     def _show(self, prediction: Prediction) -> None:
         title, found = prediction.model, prediction.recognition
         self._model.setText(f"{title}: nothing I know" if found.is_unknown else title)
         self.bars.show_guesses(found.overall)
-        set_optional_text(self.warning, _IN_SAMPLE if prediction.in_sample else "")
+        set_optional_text(self.warning, IN_SAMPLE if prediction.in_sample else "")
 
     def _accept(self, label: str) -> None:
         if self._shown and (sketch_id := self._shown[1]) is not None:

@@ -1,11 +1,11 @@
-"""Where one sketch is shown large: replayed, coloured, or under a heat map."""
+"""Where one sketch is shown: as it was drawn, coloured, or under a heat map."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Pixels
@@ -16,12 +16,11 @@ from sketchstudio.figures.drawing.painting import (
     centred_square,
     draw_card,
     draw_direction,
-    draw_dot,
     draw_line,
     draw_picture,
-    largest_in,
     painting,
 )
+from sketchstudio.figures.drawing.replaying import Replay, usual_pen
 from sketchstudio.figures.drawing.tracing import Tracing, ink_square, piece_line
 from sketchstudio.gui.widgets.lasso import Lasso
 from sketchstudio.sketch import Entry, Sketch
@@ -29,9 +28,8 @@ from sketchstudio.sketch.geometry import distance_to_strokes
 from sketchstudio.sketch.ink import ink
 from sketchstudio.sketch.parts import Piece
 from sketchstudio.sketch.rendering import render
+from sketchstudio.wording import count, duration
 
-_PEN = 2.0
-_THINNEST = 1.2
 _REACH = 8
 _PICTURE_SIZE = 1200
 _MARGIN = 6
@@ -46,12 +44,28 @@ class LoadedSketch(NamedTuple):
     ink: Pixels
 
     @classmethod
-    def of(cls, entry: Entry) -> "LoadedSketch":
+    def of(cls, entry: Entry, size: int = _PICTURE_SIZE) -> "LoadedSketch":
         sketch = entry.sketch
         tracing = Tracing(sketch) if sketch.has_strokes else None
         has_picture = sketch.picture or sketch.medium.artwork
-        picture = render(sketch, _PICTURE_SIZE) if has_picture else None
+        picture = render(sketch, size) if has_picture else None
         return cls(entry, tracing, picture, ink(sketch))
+
+    @property
+    def about(self) -> str:
+        facts = ["A picture: it has no stroke order to replay"]
+        if self.tracing:
+            timeline = self.tracing.timeline
+            pace = f"{duration(timeline.duration / 1000)} as drawn"
+            if self.entry.sketch.medium.timing == "stroke ends":
+                pace = f"about {duration(timeline.duration / 1000)}, pauses not recorded"
+            facts = [
+                count(len(self.tracing.lines), "stroke"),
+                pace if timeline.is_real else "no timing, so constant speed",
+            ]
+        if self.entry.fields.get("synthetic"):
+            facts.append("synthetic")
+        return " · ".join(facts)
 
 
 class Appearance(NamedTuple):
@@ -73,13 +87,13 @@ class Appearance(NamedTuple):
 class SketchViewer(QWidget):
     picked = Signal(list, bool)
     """The strokes clicked or lassoed, and whether Shift or Ctrl was held."""
+    double_clicked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Sketch")
         self.loaded: LoadedSketch | None = None
         self.appearance = Appearance()
-        self.moment = np.inf
         self._lasso: Lasso | None = None
 
     @property
@@ -87,7 +101,7 @@ class SketchViewer(QWidget):
         return centred_square(QRectF(self.rect()), _MARGIN)
 
     def show_loaded(self, loaded: LoadedSketch | None) -> None:
-        self.loaded, self.moment = loaded, np.inf
+        self.loaded = loaded
         self.update()
 
     def show_appearance(self, appearance: Appearance) -> None:
@@ -97,22 +111,21 @@ class SketchViewer(QWidget):
         )
         self.update()
 
-    def show_moment(self, moment: float) -> None:
-        self.moment = moment
-        self.update()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()), edge=COLOURS.border)
             if self.loaded:
                 area = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-                paint_sketch(painter, area, self.loaded, self.appearance, self.moment)
+                paint_sketch(painter, area, self.loaded, self.appearance)
             if self._lasso:
                 self._lasso.paint(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.appearance.pickable:
             self._lasso = Lasso(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event) if self.appearance.pickable else self.double_clicked.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._lasso:
@@ -138,72 +151,32 @@ class SketchViewer(QWidget):
 
 
 def paint_sketch(
-    painter: QPainter, area: QRectF, loaded: LoadedSketch, appearance: Appearance, moment: float
+    painter: QPainter, area: QRectF, loaded: LoadedSketch, appearance: Appearance
 ) -> None:
     square, tracing = centred_square(area), loaded.tracing
     if appearance.heat:
         painter.drawImage(square, appearance.heat)
-    finished = tracing is None or moment >= tracing.timeline.duration
-    is_analysed = tracing and (appearance.colours or appearance.pickable or appearance.model_view)
-    if appearance.model_view and finished:
+    if appearance.model_view:
         draw_picture(painter, square, loaded.ink)
-    elif tracing and is_analysed:
-        colours = appearance.colours or [COLOURS.ink] * len(tracing.lines)
-        pens = [(colour, _usual_pen(square)) for colour in colours]
-        _paint_strokes(painter, ink_square(square), tracing, pens, appearance, moment)
-    elif loaded.picture is not None and finished:
+    elif tracing and (appearance.colours or appearance.pickable):
+        _paint_coloured(painter, square, tracing, appearance)
+    elif loaded.picture is not None:
         draw_picture(painter, area, loaded.picture)
     elif tracing:
-        _paint_as_drawn(painter, area, loaded.entry.sketch, tracing, moment)
+        Replay(tracing, area).paint_finished(painter)
 
 
-def _paint_as_drawn(
-    painter: QPainter, area: QRectF, sketch: Sketch, tracing: Tracing, moment: float
+def _paint_coloured(
+    painter: QPainter, square: QRectF, tracing: Tracing, appearance: Appearance
 ) -> None:
-    sheet = tracing.sheet
-    page = largest_in(area, QSizeF(*sheet.frame[2:]))
-    if not sheet.is_plain:
-        painter.fillRect(page, QColor(*sheet.paper))
-    if sketch.medium.page:
-        painter.setPen(COLOURS.border)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(page)
-    scale = page.width() / sheet.frame.width
-    pens = [
-        (
-            faded(COLOURS.ink, colour[3] / 255) if sheet.is_plain else QColor(*colour),
-            max(pen.width * scale, _THINNEST) if pen.width else _usual_pen(centred_square(area)),
-        )
-        for colour, pen in zip(sheet.colours, sketch.pens, strict=True)
-    ]
-    _paint_strokes(painter, tracing.onto(page), tracing, pens, Appearance(), moment)
-
-
-def _usual_pen(square: QRectF) -> float:
-    return max(_PEN, square.width() / 150)
-
-
-def _paint_strokes(
-    painter: QPainter,
-    to_screen: QTransform,
-    tracing: Tracing,
-    pens: Sequence[tuple[QColor, float]],
-    appearance: Appearance,
-    moment: float,
-) -> None:
-    lines = [to_screen.map(line) for line in tracing.lines_at(moment)]
-    if moment < tracing.timeline.duration and len(tracing.lines) < 300:
-        for line in tracing.lines[max(len(lines) - 1, 0) :]:
-            draw_line(painter, to_screen.map(line), faded(COLOURS.muted, 0.2), 1)
-    for index, (line, (colour, pen)) in enumerate(zip(lines, pens, strict=False)):
+    to_screen, pen = ink_square(square), usual_pen(square)
+    colours = appearance.colours or [COLOURS.ink] * len(tracing.lines)
+    for index, (stroke, colour) in enumerate(zip(tracing.lines, colours, strict=False)):
+        line = to_screen.map(stroke)
         if index in appearance.marked:
             draw_line(painter, line, faded(COLOURS.accent, 0.35), pen + 6)
         draw_line(painter, line, colour, pen)
         if appearance.directions:
             draw_direction(painter, line, colour)
     for piece, colour in appearance.pieces.items():
-        if moment >= tracing.timeline.stroke_ends[piece.stroke]:
-            line = to_screen.map(piece_line(piece, tracing))
-            draw_line(painter, line, colour, pens[piece.stroke][1])
-    if lines and moment < tracing.timeline.duration:
-        draw_dot(painter, lines[-1].last(), 2 * _PEN, COLOURS.accent)
+        draw_line(painter, to_screen.map(piece_line(piece, tracing)), colour, pen)

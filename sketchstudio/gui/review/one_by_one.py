@@ -31,6 +31,7 @@ class OneByOne(UnlabelledView):
         self.field.entered.connect(
             lambda: self._label(self.field.label, "user", new=self.field.makes_category)
         )
+        self.viewer.double_clicked.connect(lambda: session.command_requested.emit("replay"))
         self.bars.picked.connect(self._take)
         side = panel(column(self._status, self.bars, self._new, self.field, STRETCH))
         side.setFixedWidth(260)

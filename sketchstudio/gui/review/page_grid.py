@@ -8,7 +8,6 @@ from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import draw_dot, round_pen
-from sketchstudio.gui.inspector.presence import selects_quietly
 from sketchstudio.gui.widgets.grid import GAP, SketchGrid
 from sketchstudio.session import NO_IDS, Session
 
@@ -32,8 +31,7 @@ class PageGrid(SketchGrid):
     ) -> None:
         super().__init__(session, name, tile, captions=captions)
         self._smallest, self._crossing = tile, crossing
-        if crossing:
-            selects_quietly(self)
+        self.can_be_walked = not crossing
         self._dealt: Sequence[int] = ()
         self._open: Container[int] = ()
         self.page: Sequence[int] = ()

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QStackedWidget, QWidget
 
-from sketchstudio.gui.inspector.presence import selects_quietly
 from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.layouts import Item, column, panel, row
@@ -28,7 +27,6 @@ class QueueView(View):
 
     def __init__(self, session: Session, queue: Queue | None = None) -> None:
         super().__init__(session)
-        selects_quietly(self)
         self.queue = queue or Queue()
         self.hint = ElidedLabel(role="muted")
         self.accept_button = button("Accept", self.accept, "keyboard-return", primary=True)

@@ -45,14 +45,18 @@ class CollectionOpener:
             Command("open", "new", "New collection…", self.new_collection, "Ctrl+N"),
             Command("open", "open-folder", "Open a folder…", self.choose_folder, "Ctrl+O"),
             Command(
-                "open", "open-files", "Open a zip or files…", self.choose_files, "Ctrl+Shift+O"
+                "open",
+                "open-files",
+                "Open a table, zip or files…",
+                self.choose_files,
+                "Ctrl+Shift+O",
             ),
             Command("open", "open-collection", "Open a collection…", self.choose_collection),
             Command("open", "open-starter", "Open the starter collection", self.open_starter),
             Command("get", "get-tu-berlin", "Get TU-Berlin (50 MB)", self.get_tu_berlin),
             Command("get", "get-quickdraw", "Get Quick, Draw!…", self.get_quickdraw),
             Command("add", "add-folder", "Add a folder…", self.add_folder, "Ctrl+I"),
-            Command("add", "add-files", "Add a zip or files…", self.add_files),
+            Command("add", "add-files", "Add a table, zip or files…", self.add_files),
             Command("save", "save-as", "Save the collection as…", self.save_as, "Ctrl+Shift+S"),
         ]
 
@@ -95,14 +99,14 @@ class CollectionOpener:
             self.open_paths([folder])
 
     def choose_files(self) -> None:
-        self.open_paths(ask_files(self._window, "Open a zip or files"))
+        self.open_paths(ask_files(self._window, "Open a table, zip or files"))
 
     def add_folder(self) -> None:
         if folder := ask_folder(self._window, "Add a folder of sketches"):
             self.add([folder])
 
     def add_files(self) -> None:
-        self.add(ask_files(self._window, "Add a zip or files"))
+        self.add(ask_files(self._window, "Add a table, zip or files"))
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths and (dialog := AddDialog(self._window, paths, self._session.overview)).ask():

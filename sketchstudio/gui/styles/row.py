@@ -15,7 +15,6 @@ from sketchstudio.figures.drawing.painting import (
     painting,
     use_small_font,
 )
-from sketchstudio.gui.styles.replay_grid import replay_together
 from sketchstudio.gui.theme import icon
 from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text, tool
@@ -97,11 +96,11 @@ class StyleRow(QFrame):
         def heading() -> str:
             return self.name.text() or title
 
-        self.replay = tool(
-            "Replay them all at once",
-            "play-box-multiple-outline",
-            lambda: replay_together(self, session, ids, heading()),
-        )
+        def replay() -> None:
+            session.select(ids, source=self)
+            session.command_requested.emit("replay")
+
+        self.replay = tool("Replay them side by side", "play-box-multiple-outline", replay)
         select = tool("Select them all", "select-all", lambda: session.select(ids, source=self))
         browse = tool(
             "Show them all in Browse",

@@ -32,6 +32,7 @@ from sketchstudio.gui.cell_texts import CellTexts
 from sketchstudio.gui.theme import icon
 from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import plain_tip
+from sketchstudio.gui.widgets.hover import HoverReplay
 from sketchstudio.session import NO_IDS, Session
 
 GAP = 6
@@ -45,6 +46,8 @@ class SketchGrid(QAbstractScrollArea):
     """Sketches that leave the grid leave the selection. A hidden grid has none until it is back."""
 
     zoom_requested = Signal(int)
+    can_be_walked = True
+    """Whether the stage's arrows may move its selection."""
 
     def __init__(
         self, session: Session, name: str, tile: int = 104, *, captions: bool = True
@@ -67,6 +70,9 @@ class SketchGrid(QAbstractScrollArea):
         self._last_selected: tuple[Ints, int | None] = NO_IDS, None
         self._caption = _CAPTION if captions else 0
         self._cursor = self._anchor = -1
+        self.hover = HoverReplay(session, self, self._repaint_hovered)
+        self._hovered = 0
+        self.viewport().setMouseTracking(True)
         self.viewport().setAutoFillBackground(False)
         self._thumbnails.ready.connect(self._repaint)
         self._texts.ready.connect(self._repaint)
@@ -84,6 +90,8 @@ class SketchGrid(QAbstractScrollArea):
     def show_ids(self, ids: Ints, *, keep_place: bool = False) -> None:
         if keep_place and self._cursor > 0 and len(ids) < len(self.ids):
             self._cursor = int(np.isin(self.ids[: self._cursor], ids).sum())
+        if not keep_place or len(ids) != len(self.ids):
+            self.hover.point_at(None)
         self.ids = ids
         self._session.restrict_selection(ids, source=self)
         self._lay_out()
@@ -93,6 +101,11 @@ class SketchGrid(QAbstractScrollArea):
 
     def select_all(self) -> None:
         self._session.select(self.ids, source=self)
+
+    def walk_to(self, sketch_id: int) -> None:
+        """Select this sketch alone, as the arrow keys would."""
+        for index in np.flatnonzero(self.ids == sketch_id).tolist():
+            self._go_to(index, Qt.KeyboardModifier.NoModifier)
 
     def caption_with(self, field: str, captions: Mapping[int, str]) -> None:
         """Sketches that have no caption of their own show this field."""
@@ -138,7 +151,8 @@ class SketchGrid(QAbstractScrollArea):
             first, down = self._first, self._pitch[1]
             visible = self.ids[first : first + (int(self._height // down) + 2) * self.columns]
             for offset, selected in enumerate(self._session.is_selected(visible)):
-                self._paint_tile(painter, first + offset, bool(selected))
+                if self.tile_area(first + offset).intersects(QRectF(event.rect())):
+                    self._paint_tile(painter, first + offset, bool(selected))
 
     def showEvent(self, event: QShowEvent) -> None:
         ids, current = self._last_selected
@@ -147,7 +161,7 @@ class SketchGrid(QAbstractScrollArea):
             self._session.restrict_selection(self.ids, source=self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The inspector opens on a click, which must not push the clicked sketch out of sight."""
+        """Opening the inspector must not push the selected sketch out of sight."""
         columns, self._columns_shown = self._columns_shown, self.columns
         bar, down = self.verticalScrollBar(), self._pitch[1]
         top = bar.value()
@@ -159,6 +173,7 @@ class SketchGrid(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())
+        self.hover.stop()
         if index is None:
             # A near miss while adding keeps the rest.
             if not event.modifiers() & (_SHIFT | _CONTROL):
@@ -169,8 +184,15 @@ class SketchGrid(QAbstractScrollArea):
             self._go_to(index, Qt.KeyboardModifier.NoModifier)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._session.selection_source is self:  # the first click may have moved the tiles
+        if event.modifiers() & (_SHIFT | _CONTROL):
+            self.mousePressEvent(event)
+        elif self._session.selection_source is self and event.button() == Qt.MouseButton.LeftButton:
             self._session.command_requested.emit("replay")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self._index_at(event.position())
+        self.hover.point_at(None if index is None else int(self.ids[index]))
+        self._hovered = index or 0
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._session.menu_requested.emit()
@@ -213,6 +235,8 @@ class SketchGrid(QAbstractScrollArea):
             tip = "" if index is None else self._tip(index)
             QToolTip.showText(event.globalPos(), plain_tip(tip), self)
             return True
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.Hide, QEvent.Type.Wheel):
+            self.hover.point_at(None)
         return super().viewportEvent(event)
 
     @property
@@ -243,6 +267,9 @@ class SketchGrid(QAbstractScrollArea):
 
     def _repaint(self) -> None:
         self.viewport().update()
+
+    def _repaint_hovered(self) -> None:
+        self.viewport().update(self.tile_area(self._hovered).toAlignedRect())
 
     def _lay_out(self) -> None:
         down, bar = self._pitch[1], self.verticalScrollBar()
@@ -280,9 +307,10 @@ class SketchGrid(QAbstractScrollArea):
         self._texts.text("name", sketch_id)  # so that its tooltip is ready
         excluded = self._texts.text("excluded", sketch_id) == "yes"
         painter.setOpacity(0.3 if excluded else 1)
-        self._thumbnails.paint(
-            painter, sketch_id, square, directions=self.directions, parts=self.parts
-        )
+        if not self.hover.paint(painter, sketch_id, square):
+            self._thumbnails.paint(
+                painter, sketch_id, square, directions=self.directions, parts=self.parts
+            )
         painter.setOpacity(1)
         if excluded:
             icon("cancel", COLOURS.warm).paint(

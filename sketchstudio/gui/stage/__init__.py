@@ -1,0 +1,1 @@
+"""The stage: sketches replayed large, over whichever view is open."""
