@@ -58,7 +58,7 @@ def recover_timing(db: Connection, progress: Progress) -> None:
         is_suspect = (sketch.times % 1).any() or not sketch.times[sketch.ends[0] - 1]
         if is_suspect and _is_evenly_timed(sketch):
             lifts = np.diff(sketch.times)[sketch.ends[:-1] - 1]
-            is_seamless = len(lifts) and not lifts.any()
+            is_seamless = not lifts.all()  # given one time each, a stroke begins as the last ends
             media[number] = Medium(timing="stroke ends" if is_seamless else "strokes")
     add_media(db, media)
     seamless = id_list([i for i, medium in media.items() if medium.timing == "stroke ends"])

@@ -94,6 +94,8 @@ def gallery_of_scope(
     if fields:
         title.append(f"captions: {', '.join(captions)}")
     names = collection.values("name", shown)
+    if fields is None:
+        captions = _labels_or_names(captions["label"], names)
     return Gallery(" · ".join(filter(None, title)), shown, captions, columns, names)
 
 
@@ -110,11 +112,16 @@ def gallery_of_list(
         for place, item in enumerate(items[:most])
     ]
     names = [entry.name for entry in entries]
-    captions = {"label": [entry.label or "" for entry in entries]}
+    captions = _labels_or_names([entry.label or "" for entry in entries], names)
     if texts is not None:
         captions = {"caption": list(map(str, texts[:most]))}
     sheet = Gallery(_how_many(len(items), most), np.arange(len(entries)), captions, columns, names)
     return sheet, [entry.sketch for entry in entries]
+
+
+def _labels_or_names(labels: list[str], names: Sequence[str]) -> dict[str, list[str]]:
+    lines = [label or name.rpartition("/")[2] for label, name in zip(labels, names, strict=True)]
+    return {"label" if all(labels) else "caption": lines}
 
 
 def _how_many(total: int, most: int) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sketchstudio.arrays import Floats, Ints, Mask, numbered_within
 from sketchstudio.sketch.pictures import INK_LEVEL
@@ -56,26 +55,13 @@ class Strokes(Drawings):
         self.low = np.minimum.reduceat(self.points, self.firsts)
         self.size = np.maximum.reduceat(self.points, self.firsts) - self.low
         self.media = {row: each.medium for row, each in enumerate(sketches) if each.medium}
-        self.timing: NDArray[np.str_] = np.full(len(sketches), "points", "U16")
         for row, medium in self.media.items():
             self.page[row] = medium.page or np.nan
             self.millimetres[row] = medium.millimetres or np.nan
-            self.timing[row] = medium.timing
 
     def total(self, values: Floats | Mask) -> Floats:
         """Each sketch's sum of values that are given for each point."""
         return np.add.reduceat(values, self.firsts, dtype=np.float64)
-
-    @cached_property
-    def seconds(self) -> Floats:
-        """(points,) since the point before, and zero in a sketch that has no times."""
-        if all(sketch.times is None for sketch in self.sketches):
-            return np.zeros(len(self.points))
-        clocks = [np.zeros(len(s.points)) if s.times is None else s.times for s in self.sketches]
-        # Some recordings step back in time; the order of the points is what to trust.
-        gaps = np.diff(np.concatenate(clocks, dtype=np.float64), prepend=0).clip(0) / 1000
-        gaps[self.firsts] = 0
-        return np.asarray(gaps)
 
     @cached_property
     def cells_touched(self) -> Ints:
@@ -92,6 +78,19 @@ class Strokes(Drawings):
         touched[cell] = True
         by_sketch = np.packbits(touched).reshape(-1, CELLS**2 // 8)
         return np.asarray(np.bitwise_count(by_sketch).sum(axis=1))
+
+
+class TimedStrokes(Strokes):
+    """Strokes of which some have the pen's times."""
+
+    def __init__(self, sketches: Sequence[Sketch]) -> None:
+        super().__init__(sketches)
+        self.timing = np.array([sketch.medium.timing for sketch in sketches])
+        clocks = [np.zeros(len(s.points)) if s.times is None else s.times for s in sketches]
+        # Some recordings step back in time; the order of the points is what to trust.
+        self.seconds = np.diff(np.concatenate(clocks, dtype=np.float64), prepend=0).clip(0) / 1000
+        """(points,) since the point before, and zero in a sketch that has no times."""
+        self.seconds[self.firsts] = 0
 
 
 class Pictures(Drawings):
@@ -115,3 +114,11 @@ class Pictures(Drawings):
             self.low[row], self.size[row] = lines.box[:2] + low * scale, (size * scale).round()
             width, height, millimetres = dimensions(sketch.picture, sketch.crop)
             self.page[row], self.millimetres[row] = (0, 0, width, height), millimetres or np.nan
+
+
+def batch_of(sketches: Sequence[Sketch]) -> Drawings:
+    """The richest kind that suits these sketches, which all have strokes or are all pictures."""
+    if not sketches[0].has_strokes:
+        return Pictures(sketches)
+    is_timed = any(sketch.times is not None for sketch in sketches)
+    return TimedStrokes(sketches) if is_timed else Strokes(sketches)

@@ -1,6 +1,6 @@
 """Numbers that describe a drawing: how long it took, how much ink it has, where it lies.
 
-To add one, write a function of `Strokes` or `Drawings` that gives a value for each, NaN where the
+To add one, write a function of a batch that gives a value for each sketch, NaN where the
 file cannot tell, and give it a line in `MEASURES`. Stored collections fill it in by themselves.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchstudio.arrays import Floats
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.sketch.batches import CELLS, Drawings, Pictures, Strokes
+from sketchstudio.sketch.batches import CELLS, Drawings, Strokes, TimedStrokes, batch_of
 from sketchstudio.sketch.sketch import Sketch
 
 _POINTS_AT_ONCE = 10_000  # so that the arrays stay in the processor's cache
@@ -24,27 +24,27 @@ class Measure(NamedTuple):
     unit: str
     decimals: int
     needs: type[Drawings] = Strokes
-    """`Drawings` if pictures have it too."""
+    """The kind of batch that it takes: `Drawings` if pictures have it too."""
 
 
-def duration(batch: Strokes) -> Floats:
+def duration(batch: TimedStrokes) -> Floats:
     return _positive(batch.total(batch.seconds))
 
 
-def pen_time(batch: Strokes) -> Floats:
+def pen_time(batch: TimedStrokes) -> Floats:
     down = _positive(batch.total(batch.seconds * ~batch.begins_stroke))
     return np.where(batch.timing == "stroke ends", np.nan, down)
 
 
-def speed(batch: Strokes) -> Floats:
+def speed(batch: TimedStrokes) -> Floats:
     return _if_points_are_timed(batch, ink_length(batch) / pen_time(batch))
 
 
-def pauses(batch: Strokes) -> Floats:
+def pauses(batch: TimedStrokes) -> Floats:
     return _if_points_are_timed(batch, batch.total(_paused(batch) > 0))
 
 
-def pause_time(batch: Strokes) -> Floats:
+def pause_time(batch: TimedStrokes) -> Floats:
     return _if_points_are_timed(batch, batch.total(_paused(batch)))
 
 
@@ -92,11 +92,11 @@ def turning(batch: Strokes) -> Floats:
 
 
 MEASURES = {
-    "duration": Measure(duration, "s", 3),
-    "pen_time": Measure(pen_time, "s", 3),
-    "speed": Measure(speed, "file units a second", 4),
-    "pauses": Measure(pauses, "", 0),
-    "pause_time": Measure(pause_time, "s", 3),
+    "duration": Measure(duration, "s", 3, TimedStrokes),
+    "pen_time": Measure(pen_time, "s", 3, TimedStrokes),
+    "speed": Measure(speed, "file units a second", 4, TimedStrokes),
+    "pauses": Measure(pauses, "", 0, TimedStrokes),
+    "pause_time": Measure(pause_time, "s", 3, TimedStrokes),
     "ink_length": Measure(ink_length, "file units", 4),
     "ink_area": Measure(ink_area, "% of its square", 1, Drawings),
     "width": Measure(lambda batch: batch.size[:, 0], "file units", 4, Drawings),
@@ -128,8 +128,7 @@ def measure(
     groups = [rows for rows in np.split(drawn, cuts) if len(rows)]
     for rows in [*groups, *np.flatnonzero(~has_strokes)[:, None]]:
         progress.check()
-        kind = Strokes if has_strokes[rows[0]] else Pictures
-        batch = kind([sketches[row] for row in rows.tolist()])
+        batch = batch_of([sketches[row] for row in rows.tolist()])
         for column, each in enumerate(wanted):
             if isinstance(batch, each.needs):
                 table[rows, column] = each.of(batch).round(each.decimals)
@@ -140,18 +139,17 @@ def _positive(values: Floats) -> Floats:
     return np.where(values > 0, values, np.nan)
 
 
-def _if_points_are_timed(batch: Strokes, values: Floats) -> Floats:
+def _if_points_are_timed(batch: TimedStrokes, values: Floats) -> Floats:
     return np.where((batch.timing == "points") & (pen_time(batch) > 0), values, np.nan)
 
 
-def _paused(batch: Strokes) -> Floats:
+def _paused(batch: TimedStrokes) -> Floats:
     """(points,) the seconds of each pause, at the point where it begins, and elsewhere 0."""
+    slowest = _STILL * batch.size.max(axis=1)[batch.owner] * batch.seconds
+    is_resting = batch.lengths <= slowest  # a lifted pen draws no length
+    is_resting[batch.firsts] = False
+    begins = np.flatnonzero(np.diff(is_resting, prepend=False) & is_resting)
+    rests = np.add.reduceat(batch.seconds * is_resting, begins)
     paused = np.zeros(len(batch.points))
-    if batch.seconds.any():
-        slowest = _STILL * batch.size.max(axis=1)[batch.owner] * batch.seconds
-        is_resting = batch.lengths <= slowest  # a lifted pen draws no length
-        is_resting[batch.firsts] = False
-        begins = np.flatnonzero(np.diff(is_resting, prepend=False) & is_resting)
-        rests = np.add.reduceat(batch.seconds * is_resting, begins)
-        paused[begins] = rests * (rests.round(6) >= _SHORTEST_PAUSE)
+    paused[begins] = rests * (rests.round(6) >= _SHORTEST_PAUSE)
     return paused
