@@ -64,8 +64,8 @@ class Sheet:
         mode, paper = ("L", 255) if self.is_plain else ("RGB", self.paper[:3])
         page = Image.new(mode, (fine * across, fine * down), paper)
         for stroke, width, (*rgb, alpha) in zip(strokes, self.widths, self.colours, strict=False):
-            line = thinned((stroke - self.frame[:2]) * scale, fine / 2)
-            pen = round(max(width * scale, fine * thinnest))
+            pen = round(np.clip(width * scale, fine * thinnest, fine * size))
+            line = thinned((stroke - self.frame[:2]) * scale, max(fine / 2, pen / 8))
             colour = 0 if self.is_plain else tuple(rgb)
             if alpha == 255:
                 draw_line(ImageDraw.Draw(page), line, pen, colour)
@@ -92,7 +92,7 @@ def render(sketch: Sketch, size: int, *, on_page: bool = True, thinnest: float =
         extent = (far - near).round().clip(1, 2 * size).astype(int).tolist()
         image = Image.new("RGB", sheet.pixels(size), sheet.paper[:3])
         placed = as_seen(artwork.picture).resize(extent, _SMOOTH, reducing_gap=2)
-        image.paste(placed, tuple(near.round().astype(int).tolist()))
+        image.paste(placed, tuple(near.round().clip(-size, size).astype(int).tolist()))
         return _strengthened(_coverage(image)) if sheet.is_plain else _coloured(image)
     image = sheet.drawn(sketch.strokes, size, thinnest)
     return _coverage(image) if sheet.is_plain else _coloured(image)

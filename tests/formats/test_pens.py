@@ -11,6 +11,7 @@ from sketchstudio.formats.gif import to_gif
 from sketchstudio.formats.ndjson import from_line, to_line
 from sketchstudio.formats.svg import from_svg, to_svg
 from sketchstudio.sketch import Entry, Medium, Pen, Sketch
+from sketchstudio.sketch.medium import Box
 from sketchstudio.sketch.pictures.files import encode
 from sketchstudio.sketch.rendering import render
 from tests.formats.support import HOUSE, line, refusal
@@ -91,3 +92,11 @@ def test_other_programs_find_the_pens_in_our_svg():
 )
 def test_invalid_pens_are_refused_by_name(medium):
     assert "pens or its page" in refusal(line(pens_and_page=medium), "a.ndjson")
+
+
+@pytest.mark.parametrize("width", [1e-30, 1e30])
+@pytest.mark.parametrize("side", [1e-30, 100, 1e30])
+def test_absurd_sizes_are_still_shown(width, side):
+    medium = Medium((Pen("#ff000080", width),), Box(0, 0, side, side)).checked(3)
+    for on_page in (True, False):
+        assert max(render(replace(HOUSE, medium=medium), 64, on_page=on_page).shape[:2]) == 64
