@@ -11,10 +11,11 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import orjson
 
+from sketchstudio.advice import Advice
 from sketchstudio.errors import StudioError
 
 FieldType = Literal["text", "number", "yes/no", "date"]
@@ -175,7 +176,8 @@ class AmbiguousError(StudioError):
     """A column can be read in two ways. `option` is the one that says which."""
 
     def __init__(self, message: str, option: Literal["dates", "decimal"]) -> None:
-        super().__init__(message)
+        answers = get_args(DateOrder if option == "dates" else DecimalMark)
+        super().__init__(message, advice=Advice(*({option: each} for each in answers)))
         self.option = option
 
 
@@ -189,7 +191,7 @@ class ColumnFormat(NamedTuple):
     note: str = ""
     """What the user should know about how it is read."""
     doubt: Literal["dates", "decimal"] | None = None
-    """The option that would settle it. Until then `note` asks, and cells stay as written."""
+    """The option that would settle it. Until then cells stay as written."""
 
     def read(self, cell: Any) -> Any:
         """The cell with "" for a missing value, and a number or a date in its plain form."""
@@ -251,12 +253,12 @@ def _number_format(
 ) -> ColumnFormat:
     if marks == ["comma"] and separator == "," and decimal != "comma":  # as may be a list: 1,3
         listed = next(text for text in texts if not _WRITTEN_NUMBER["point"].fullmatch(text))
-        advice = "if they are numbers, set decimal to comma"
-        return ColumnFormat(note=f"{heading}: values such as {listed} stay text; {advice}")
+        unless = "unless the decimal mark is said to be a comma"
+        return ColumnFormat(note=f"{heading}: values such as {listed} stay text, {unless}")
     # A point is a thousands separator only where commas could be decimal marks.
     unclear = [text for text in texts if "," in text or ("." in text and separator == ";")]
     if len(marks) > 1 and unclear and not decimal:
-        question = f"{unclear[0]} could be a decimal or thousands; set decimal to point or comma"
+        question = f"{unclear[0]} could be a decimal or thousands"
         return ColumnFormat(note=f"{heading}: {question}", doubt="decimal")
     found = ColumnFormat(marks[0] if len(marks) == 1 else decimal or "point")
     example = next((text for text in texts if found.read(text) != text), None)
@@ -272,7 +274,7 @@ def _date_format(heading: str, texts: list[str], dates: DateOrder | None) -> Col
         return ColumnFormat()
     unclear = [text for text, (first, second) in pairs.items() if first != second]
     if len(orders) > 1 and unclear and not dates:
-        question = f"{unclear[0]} could be two dates; set dates to day-first or month-first"
+        question = f"{unclear[0]} could be two dates, with the day or the month first"
         return ColumnFormat(note=f"{heading}: {question}", doubt="dates")
     found = ColumnFormat(dates=dates if dates and dates in orders else orders[0])
     note = f"{heading}: dates such as {texts[-1]} were read as {found.read(texts[-1])}"

@@ -106,8 +106,9 @@ def test_a_code_beside_a_scale_that_exists_is_no_problem(six):
 def test_an_ambiguous_column_is_asked_about_only_if_it_is_taken(six):
     text = "name;rater;day;ms\nd1;a;01/02/2024;1,200\nd2;a;03/04/2024;2,400\n"
     for said, option in [({}, "dates"), ({"dates": "day-first"}, "decimal")]:
-        with pytest.raises(AmbiguousError, match=f"set {option} to") as raised:
+        with pytest.raises(AmbiguousError, match="could be") as raised:
             apply(six, text, **said)
+        assert f"--{option} " in raised.value.advice.as_flags()
         assert (raised.value.option, six.history.next_undo()) == (option, None)
     apply(six, text, rater="rater", question="ms", decimal="comma")
     six.history.undo()

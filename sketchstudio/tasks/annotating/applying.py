@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sketchstudio.cells import AmbiguousError, DateOrder, DecimalMark, cell_text, fits, widened_type
+from sketchstudio.cells import DateOrder, DecimalMark, cell_text, fits, widened_type
 from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
@@ -112,10 +112,9 @@ def annotate(
         progress.check()
         proposed = proposal_notes(collection)
         step = None if preview else edit()
-    except AmbiguousError as error:
-        raise AmbiguousError(f"{prefix}{error}", error.option) from error
     except StudioError as error:
-        raise StudioError(f"{prefix}{error}") from error
+        error.args = (f"{prefix}{error}",)
+        raise
     exported = (ratings_header(collection), list(stroke_table.COLUMNS))
     if path and not (preview or loaded.is_exported or header in exported):
         collection.add_sources([path])  # the user's own may have columns that an export would drop

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sketchstudio import cells
+from sketchstudio.advice import Advice
 from sketchstudio.cells import AmbiguousError, ColumnFormat, cell_text
 from sketchstudio.collection import Collection, Field, clean_name, split_tags
 from sketchstudio.collection.cells import from_cell
@@ -117,7 +118,8 @@ class _Column:
                     raise StudioError(
                         f"{table.place(row.line)} gives {cell_text(row.cells[self.joined.keys[0]])}"
                         f" a second, different {self.heading}; nothing was changed."
-                        " If several people rated it, say which column names the rater"
+                        " If several people rated it, say which column names the rater",
+                        advice=Advice({"rater": "COLUMN"}),
                     )
                 if not self._is_same(self.stored.get(sketch_id), new):
                     values[sketch_id] = new

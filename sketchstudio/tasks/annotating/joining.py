@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from sketchstudio.advice import Advice
 from sketchstudio.cells import cell_text, value_of, widened_type
 from sketchstudio.collection import Collection, Fields, Filter
-from sketchstudio.collection.fields import CHECKSUMS, MEASURES
+from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row
 from sketchstudio.locations import safe_name
@@ -27,6 +28,7 @@ SORTED_APART = (
     " nothing was changed. Undo that sort, and sort whole rows"
 )
 _PROBED_ROWS = 200
+_WITNESSES = ("strokes", "ink_area", "width")
 
 
 @dataclass
@@ -138,7 +140,7 @@ def _check_rows_are_whole(collection: Collection, joined: Joined) -> None:
         text = f"In {count(moved, 'row')} some columns were sorted without the others"
         joined.notes.append(Note("caution", f"{text}; each cell was compared with its own sketch"))
     rows = [(r, ids[0]) for r, ids in joined.rows if len(ids) == 1 and not moved]
-    measures = [each.name for each in MEASURES if each.name in joined.table.header]
+    measures = [heading for heading in _WITNESSES if heading in joined.table.header]
     stored = collection.columns(["name", *measures], [sketch_id for _, sketch_id in rows])
     for heading in measures:
         given = np.array([value_of(joined.cell(row, heading), "number") for row, _ in rows], float)
@@ -166,7 +168,8 @@ def _given_keys(
         found = fields.named(name.strip()) if name else fields.find(heading.strip())
         names.append(found.name if found else "name")
     if len(set(names)) < len(names):
-        raise StudioError("say which field each key column holds, as COLUMN=FIELD")
+        advice = Advice({"key": "COLUMN=FIELD"})
+        raise StudioError("say which field each key column holds", advice=advice)
     return columns, names
 
 
@@ -197,5 +200,6 @@ def _name_column(table: LoadedTable, matcher: Matcher) -> int:
         return usual[0]
     raise StudioError(
         f"no column holds the sketches' names; say which of {some_of(header, 30)} is the key,"
-        " and which field it holds"
+        " and which field it holds",
+        advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
     )
