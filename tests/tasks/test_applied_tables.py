@@ -82,10 +82,10 @@ def test_wide_ratings_from_the_command_line(six, capsys):
 
 
 def test_a_forms_grid_names_sketches_in_its_headings(six):
-    text = "Timestamp,who,Neat? [d1.svg],Neat? - d2,Comments\n1/2/2024 9:00,Ann,very (5),1,fun\n"
+    text = "Timestamp,who,Neat? [d1.svg],Neat? - d2,Fun? [d1]\n1/2/2024 9:00,Ann,very (5),1,3\n"
     report = apply(six, text, rater="who", question="neat")
     assert six.ratings.to("neat") == [(1, "Ann", 5), (2, "Ann", 1)]
-    assert any("Timestamp, Comments" in note for note in report.notes if note.kind == "left_out")
+    assert any("Timestamp, Fun? [d1]" in note for note in report.notes if note.kind == "left_out")
 
 
 @pytest.mark.parametrize(

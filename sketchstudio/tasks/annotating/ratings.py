@@ -69,10 +69,15 @@ def lengthened(
         }
         if question.casefold() in map(str.casefold, header):
             return table, rater
+        # A form with several grids has the question in its headings too.
+        about = {c: header[c].replace(name, "").casefold() for c, name in wide.items()}
+        wide = {c: name for c, name in wide.items() if question.casefold() in about[c]} or wide
         if not wide:
             raise StudioError(f"no column is headed by a sketch's name: {some_of(header, 8)}")
         if others := [h for c, h in enumerate(header) if c not in wide and c not in kept]:
-            notes.append(Note("left_out", f"Passed over {some_of(others, 30)}: no sketch's name"))
+            notes.append(
+                Note("left_out", f"Passed over {some_of(others, 30)}: not {question} of a sketch")
+            )
     rows = [
         Row(row.line, [*(row.cells[c] for c in kept), name, row.cells[column]])
         for row in table.body
