@@ -96,7 +96,7 @@ def test_a_column_is_read_in_one_format(separator, written, meant):
 def test_what_could_be_read_in_two_ways_is_asked(cell, option, readings):
     cells, notes = column(cell, separator=";")
     assert cells == [cell]
-    assert f"set {option} to" in notes
+    assert f"{cell} could be" in notes
     for answer, meant in readings.items():
         assert column(cell, separator=";", **{option: answer})[0] == [meant]
 
