@@ -4,7 +4,8 @@ Each list has the most telling first. Its patterns match a heading without case 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 NUMBERED = r"(id|ids|uuid|num|number|no|nr|index|idx|code|count|counter|order)"
 _KNOWN_BY = r"((public|private|external|anon)?(p?id|uuid|code|key|name)|num|number|no|nr|idx)"
@@ -33,6 +34,8 @@ TRIAL = (
 DRAWING = ("keyid", rf"(sketch|drawing|doodle|image|img|sample){NUMBERED}", "filename|fname")
 PERHAPS_DRAWING = ("name", "file|filepath|path|imagename", "sketch|drawing", "id|uuid|uid")
 """These may as well number the rows, or name a person."""
+NAME = ("name", *DRAWING, *PERHAPS_DRAWING, "image")
+"""A sketch's name, in a table about sketches."""
 
 OWN_NAME = ("name", "keyid")
 OWN_LABEL = ("label", "word", "category", "class")
@@ -47,6 +50,7 @@ LABEL = (
     "(object|toy|shape|animal)(type|kind)|(object|item|stim|stimulus)(label|category|class)",
     "stim|stimulus(name)?",
 )
+_LABEL_TEXT = re.compile(r"(?!\d+$|.*\.(png|jpe?g|svg|gif|webp|mp4|wav)$)[^<>]{1,60}")
 
 
 def words_of(heading: str) -> list[str]:
@@ -60,3 +64,15 @@ def matching(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
         i for pattern in patterns for i, text in enumerate(bare) if re.fullmatch(pattern, text)
     )
     return list(dict.fromkeys(found))
+
+
+def holds_labels(heading: str, cells: Iterable[Any]) -> bool:
+    """Under any heading but the plainest, they are a few words: no file, number or markup."""
+    are_words = [isinstance(cell, str) and _LABEL_TEXT.fullmatch(cell) for cell in cells]
+    return bool(matching([heading], OWN_LABEL) or (are_words and all(are_words)))
+
+
+def likeliest_label(columns: Sequence[int], varies: Callable[[int], bool]) -> list[int]:
+    """The first of these columns, if any. A constant one gives way to one that varies."""
+    varying = next(filter(varies, columns), None) if len(columns) > 1 else None
+    return list(columns[:1]) if varying is None else [varying]

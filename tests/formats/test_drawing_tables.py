@@ -628,9 +628,3 @@ def test_white_alone_is_ink_and_one_colour_is_a_field(table):
         "sketch_id,stroke,d,color", [["a", n, PATHS[n], "white"] for n in range(3)]
     ).entries
     assert (as_lists(entry.sketch), entry.fields["color"]) == (STROKES, "white")
-
-
-def test_a_label_is_suggested_where_none_is_plain(table):
-    rows = [[repr(PATHS), thing, n] for n, thing in enumerate(["cat", "dog", "cat"])]
-    assert table("svg,motif,age", rows).notes.endswith("Try --column label=motif")
-    assert "Try" not in table("svg,motif,age", rows, label="").notes

@@ -238,3 +238,10 @@ def test_wacom_svc(clock):
     sketch = only_entry("\r\n".join(["6", *lines, ""]), "a.svc").sketch
     assert as_lists(sketch) == [[(0, 0), (1, 2)], [(4, 8), (5, 10)]]
     assert sketch.times == pytest.approx([0, 8, 32, 40], abs=0.01)
+
+
+def test_any_field_can_be_made_the_label(collection, tmp_path):
+    table(tmp_path, "svg,word,age", [[repr(PATHS[:n]), "cat", age] for n, age in [(1, 5), (2, "")]])
+    ss.import_sources(collection, tmp_path / "t.csv")
+    collection.edit.use_as_label("age")
+    assert collection.values("label", collection.ids()) == ["5", "cat"]

@@ -161,6 +161,14 @@ def test_a_large_selection_is_summarised_on_request(user, monkeypatch):
     assert spread.text() == "3 to 10, mean 6.574, 1 blank"
 
 
+def test_a_field_becomes_the_label_until_it_is_undone(user):
+    before = set(user.collection.overview().categories)
+    from_menu(user, "age", "Use as the label")
+    assert {"3", "10"} <= set(user.collection.overview().categories)
+    user.keys("Ctrl+Z")
+    assert set(user.collection.overview().categories) == before
+
+
 def test_a_chip_follows_a_rename_and_leaves_with_its_field(user):
     sketches = user.window.browse.sketches
     user.session.set_scope(Scope((Where("age", ">=", 9),), "age"))

@@ -135,8 +135,9 @@ def test_columns_by_place_y_up_and_the_unit_of_time(user, tmp_path):
         user.wait()
         assert "no header" in dialog.problem.text()
         assert "--" not in dialog.problem.text()
-        for place, role in enumerate(["Point x", "Point y", "Point's stroke", "Point time"], 1):
-            user.choose(dialog.roles.choices[str(place)], role)
+        roles = {"3": "Point's stroke", "4": "Point time", "2": "Point y", "1": "Point x"}
+        for place, role in roles.items():
+            user.choose(dialog.roles.choices[place], role)
         assert dialog.time_unit.currentText() == "Automatic: milliseconds"
         user.choose(dialog.time_unit, "Seconds")
         QTest.keyClick(dialog.y_up, Qt.Key.Key_Space)

@@ -29,7 +29,7 @@ class FieldEdits(Editor):
 
     def rename_field(self, name: str, new_name: str) -> Step | None:
         with self._record(f"Rename the field “{name}”") as edit:
-            target = _field_or_question(edit, name)
+            target = field_or_question(edit, name)
             if participant_of(edit.db) == Participant(target.name, is_chosen=False):
                 edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, target))  # proposed by its name
             edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
@@ -44,7 +44,7 @@ class FieldEdits(Editor):
 
     def delete_field(self, name: str) -> Step | None:
         with self._record(f"Delete the field “{name}”") as edit:
-            edit.set("deleted", "1", "id = ?", _field_or_question(edit, name).id)
+            edit.set("deleted", "1", "id = ?", field_or_question(edit, name).id)
         return edit.step
 
     def change_type(self, name: str, type: FieldType) -> Step | None:
@@ -108,7 +108,7 @@ def _reuse(edit: Recording, number: int, name: str, type: FieldType | None) -> i
     return number
 
 
-def _field_or_question(edit: Recording, name: str) -> Field:
+def field_or_question(edit: Recording, name: str) -> Field:
     target = Fields(edit.db).named(name)
     return target if target.question else users_field(edit, name)
 

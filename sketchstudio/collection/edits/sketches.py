@@ -13,7 +13,13 @@ from sketchstudio.cells import cell_text, fits, is_yes
 from sketchstudio.collection.adding import place
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.edits.base import Editor, check_known
-from sketchstudio.collection.edits.fields import check_fits, new_fields, users_field, widen
+from sketchstudio.collection.edits.fields import (
+    check_fits,
+    field_or_question,
+    new_fields,
+    users_field,
+    widen,
+)
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.rows import (
@@ -49,6 +55,18 @@ class SketchEdits(Editor):
         with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}") as edit:
             _check_seen(edit, "label", ids, seen, label)
             relabel(edit, label, source, _CHOSEN, id_list(ids))
+        return edit.step
+
+    def use_as_label(self, name: str) -> Step | None:
+        """Label each sketch with its value of a field. One that has no value keeps its label."""
+        with self._record(f"Use {name} as the label") as edit:
+            fields = Fields(edit.db)
+            source = field_or_question(edit, name)
+            sql = f"SELECT id, {source.sql} FROM sketch WHERE NOT removed"
+            rows = edit.db.execute(sql).fetchall()
+            texts = map(cell_text, source.decoded([value for _, value in rows]))
+            labels = {i: text for (i, _), text in zip(rows, texts, strict=True) if text.strip()}
+            _fill(edit, fields["label"], labels)
         return edit.step
 
     def accept(

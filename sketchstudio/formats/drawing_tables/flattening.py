@@ -31,9 +31,10 @@ class FlatTable(Table):
 
     def scan(self) -> Iterator[Row | TableError]:
         for line, each in self._records():
-            yield (
-                Row(line, [each.get(k, "") for k in self._keys]) if isinstance(each, dict) else each
-            )
+            if isinstance(each, TableError):
+                yield each
+            else:
+                yield Row(line, [each.get(key, "") for key in self._keys])
 
     def _records(self) -> Iterator[tuple[int, _Record | TableError]]:
         if self._whole:
@@ -52,9 +53,7 @@ def flattened(table: Table, rows: list[list[Cell]]) -> Table:
     records = [dict(zip(table.header, row, strict=True)) for row in rows[:_ROWS_LOOKED_AT]]
     if table.unit == "record" and _are_strokes(table.header, records):
         strokes = [dict(zip(table.header, row.cells, strict=True)) for row in table.rows()]
-        return FlatTable(
-            table, [each["strokes"] if [*each] == ["strokes"] else each for each in strokes]
-        )
+        return FlatTable(table, [each.get("strokes", each) for each in strokes])
     is_nested = any(row.keys() != record.keys() for record in records for row in _rows_in(record))
     return FlatTable(table, None) if is_nested else table
 
@@ -64,7 +63,8 @@ def _are_strokes(header: list[str], records: list[_Record]) -> bool:
     if header == ["strokes"]:
         return all(content_of(each["strokes"]) in (Content.STROKE, None) for each in records)
     varying = [key for key in header if any(each[key] != records[0][key] for each in records)]
-    is_plain = "type" in header or len(varying) - len(headings.matching(varying, _OF_PENS)) < 2
+    is_canvas = "type" in header and bool({"x", "left"} & {*header})
+    is_plain = is_canvas or len(varying) - len(headings.matching(varying, _OF_PENS)) < 2
     has_points = any(content_of(each) is Content.STROKE for each in records)
     return is_plain and has_points and not headings.matching(header, _OF_TRIALS)
 
@@ -82,9 +82,8 @@ def _rows_in(record: _Record, owner: str = "", depth: int = 0) -> list[_Record]:
             with suppress(BadSketchError):
                 value = parsed(cell)
         if depth < _DEEPEST and _holds_trials(key, value):
-            each = value if isinstance(value, list) else [value]
             inner += [
-                (key, r) for x in each if isinstance(x, dict) for r in _rows_in(x, "", depth + 1)
+                (key, r) for each in _records_in(value) for r in _rows_in(each, "", depth + 1)
             ]
         elif depth < _DEEPEST and isinstance(cell, dict) and not content_of(cell):
             shared |= _rows_in(cell, f"{name}.", depth + 1)[0]
@@ -96,10 +95,13 @@ def _rows_in(record: _Record, owner: str = "", depth: int = 0) -> list[_Record]:
     ] or [shared]
 
 
+def _records_in(value: Any) -> list[_Record]:
+    return [x for x in (value if isinstance(value, list) else [value]) if isinstance(x, dict)]
+
+
 def _holds_trials(heading: str, value: Any, depth: int = 0) -> bool:
     """Whether it is a record, or a list of them, with drawings inside, and no drawing itself."""
-    items = value[:1000] if isinstance(value, list) else [value]
-    records = [each for each in items if isinstance(each, dict)]
+    records = _records_in(value)
     if not records or depth > _DEEPEST:
         return False
     if not content_of(value):

@@ -59,8 +59,6 @@ class TableLayout:
     """The columns that make no field: row numbers, and drawings besides those that are read."""
     time_unit: TimeUnit | None = None
     """None if it has no times."""
-    likely_labels: list[int] = field(default_factory=list)
-    """Columns to suggest, where none is plainly the label."""
 
     @property
     def milliseconds(self) -> float:
@@ -70,6 +68,8 @@ class TableLayout:
         """A point with no place counts, as it lifts the pen, but a spreadsheet's sums do not."""
         if self.per_row == "point":
             return row[0] not in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
+        if self.per_row == "stroke":
+            return starts_like_a_drawing(row[self.roles.get("strokes", self.roles.get("x", 0))])
         drawn = (self.roles[role] for role in ("strokes", "picture", "x") if role in self.roles)
         return any(starts_like_a_drawing(row[column]) for column in drawn)
 

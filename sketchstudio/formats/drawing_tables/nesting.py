@@ -24,7 +24,8 @@ _DECLARED = re.compile(r"""(?<![\w-])(stroke|stroke-width)\s*:\s*([^;"']+)""")
 _SVG = re.compile(r"\s*(data:image/svg|(<[?!][^>]*>\s*)*<svg\b)|PHN2Zy|PD94bWwg")
 # A data URL, or how PNG, JPEG, GIF, WebP and TIFF begin in base64; Python may have quoted it.
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
-_START = re.compile(r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})")
+_STROKES = r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})"
+_START = re.compile("|".join([_STROKES, _PICTURE.pattern, _SVG.pattern]))
 _INNER = ("strokes", "lines", "objects", "elements", "children", "segments", "points", "paths")
 
 
@@ -70,7 +71,7 @@ def content_of(cell: Cell) -> Content | None:
 def starts_like_a_drawing(cell: Cell) -> bool:
     """Tells a drawing, even a damaged one, from the other answers that its column may hold."""
     if isinstance(cell, str):
-        return bool(_START.match(cell) or _PICTURE.match(cell) or _SVG.match(cell))
+        return bool(_START.match(cell))
     return isinstance(cell, list | dict | bytes)
 
 

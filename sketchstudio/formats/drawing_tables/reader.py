@@ -1,15 +1,15 @@
 """Cutting a table into its drawings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 from math import isnan
 from typing import get_args
 
 from sketchstudio.advice import Advice
-from sketchstudio.cells import DateOrder, DecimalMark, is_blank
-from sketchstudio.formats.drawing_tables.cells import Cells, number_or_nan
+from sketchstudio.cells import DateOrder, DecimalMark, cell_text, is_blank
+from sketchstudio.formats.drawing_tables.cells import Cells
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
@@ -17,7 +17,6 @@ from sketchstudio.formats.drawing_tables.headings import matching
 from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
 from sketchstudio.formats.drawing_tables.layout import Columns, UnclearError, given_columns, giving
 from sketchstudio.formats.drawing_tables.lifts import PenMarks, are_on, marks_of
-from sketchstudio.formats.drawing_tables.nesting import starts_like_a_drawing
 from sketchstudio.formats.drawing_tables.roles import LayoutFinder
 from sketchstudio.formats.drawing_tables.timing import NAMES
 from sketchstudio.formats.format import Origin, TimeUnit, tidy
@@ -31,7 +30,7 @@ _SAMPLE_ROWS = 5000
 _SAMPLE_SIZE = 8 * MEGABYTE
 _MOST_FAULTS = 1000
 _ROWS_BETWEEN_REPORTS = 5000
-_Scanned = Iterable[Row | TableError]
+_Report = Callable[[float | None], None]
 
 
 class DrawingTable:
@@ -68,23 +67,21 @@ class DrawingTable:
         return DrawingParser(layout)
 
     def drawings(
-        self, origin: Origin, report: Callable[[float | None], None], most_rows: int | None = None
+        self, origin: Origin, report: _Report, most_rows: int | None = None
     ) -> Iterator[Drawing | Notice]:
         """`report` is told the share done, or None while that is the share of the file read."""
         yield from self._remarks(origin)
         empty: list[int] = []
-        if self.layout.per_row == "drawing":
-            yield from self._summary(origin, self._left_out)
-            yield from self._one_per_row(origin, empty, report, most_rows)
-        else:
-            yield from self._gathered(islice(self.table.scan(), most_rows), origin, empty, report)
+        read = self._one_per_row if self.layout.per_row == "drawing" else self._gathered
+        yield from read(origin, empty, report, most_rows)
         if empty:
             rows = count(len(empty), "row")
             yield Skipped(origin.name, f"{rows} with no drawing ({self._places(empty)})")
 
     def _one_per_row(
-        self, origin: Origin, empty: list[int], report: Callable[[None], None], most: int | None
+        self, origin: Origin, empty: list[int], report: _Report, most: int | None
     ) -> Iterator[Drawing | Notice]:
+        yield from self._summary(origin, self._left_out)
         fields = [i for i in self._fields if i not in self._left_out]
         person, facts = self._facts(fields, report, most)
         for number, row in enumerate(islice(self.table.scan(), most)):
@@ -101,7 +98,7 @@ class DrawingTable:
                 yield self._drawing(row.line, cells, fields, kept, origin, origin.row_name(number))
 
     def _facts(
-        self, fields: list[int], report: Callable[[None], None], most: int | None
+        self, fields: list[int], report: _Report, most: int | None
     ) -> tuple[list[int], dict[tuple[str, ...], dict[int, set[str]]]]:
         """What each person's other rows say, in the columns that their drawings leave blank."""
         person = matching(self.header, PERSON + RESPONSE)
@@ -120,31 +117,20 @@ class DrawingTable:
         return person, facts
 
     def _gathered(
-        self,
-        scanned: _Scanned,
-        origin: Origin,
-        empty: list[int],
-        report: Callable[[float | None], None],
+        self, origin: Origin, empty: list[int], report: _Report, most: int | None
     ) -> Iterator[Drawing | Notice]:
         layout, faults, broken = self.layout, list[str](), list[int]()
-        drawn, is_point = (
-            layout.roles.get("strokes", layout.roles.get("x", 0)),
-            layout.per_row == "point",
-        )
+        is_point = layout.per_row == "point"
 
         def rows() -> Iterator[Row]:
-            for number, row in enumerate(scanned):
+            for number, row in enumerate(islice(self.table.scan(), most)):
                 if not number % _ROWS_BETWEEN_REPORTS:
                     report(None)
                 if isinstance(row, TableError):
                     faults.append(str(row))
                     if len(faults) > _MOST_FAULTS:
                         raise row
-                elif not (
-                    layout.has_drawing(row.cells)
-                    if is_point
-                    else starts_like_a_drawing(row.cells[drawn])
-                ):
+                elif not layout.has_drawing(row.cells):
                     empty.append(row.line)
                 elif is_point and self._is_broken(row.cells):
                     broken.append(row.line)
@@ -156,10 +142,8 @@ class DrawingTable:
             groups.fill(rows(), lambda: report(None))
             yield from (Unreadable(origin.name, fault) for fault in faults)
             if broken:
-                points = count(len(broken), "point")
-                yield Note(
-                    origin.name, f"left out, for want of x or y: {points} ({self._places(broken)})"
-                )
+                points = f"{count(len(broken), 'point')} ({self._places(broken)})"
+                yield Note(origin.name, f"left out, for want of x or y: {points}")
             fields = [i for i in self._fields if i in groups.steady and i not in self._left_out]
             varying = [i for i in self._fields if i not in (*groups.steady, *kept)]
             if layout.roles.get("label") not in (None, *groups.steady):
@@ -174,9 +158,7 @@ class DrawingTable:
             for done, (line, shared, columns) in enumerate(groups):
                 report(done / groups.count)
                 if layout.key and not any(key_of(shared, layout.key)):
-                    cause = (
-                        f"{count(len(columns[0]), 'row')} with no {layout.header[layout.key[0]]}"
-                    )
+                    cause = f"{count(len(columns[0]), 'row')} with no {self.header[layout.key[0]]}"
                     yield Unreadable(origin.name, f"{self.table.place(line)}: {cause}")
                     continue
                 cells: Cells = dict(zip(self._kept, columns, strict=True))
@@ -208,10 +190,8 @@ class DrawingTable:
         try:
             return isnan(float(x)) != isnan(float(y))
         except (ValueError, TypeError, OverflowError):
-            are_lost = (
-                isnan(number_or_nan(c)) and not any(map(str.isdigit, str(c))) for c in (x, y)
-            )
-            return any(are_lost) and not (is_blank(x) and is_blank(y))
+            is_lost = not all(any(map(str.isdigit, cell_text(cell))) for cell in (x, y))
+            return is_lost and not (is_blank(x) and is_blank(y))
 
     def _varies(self, column: int) -> bool:
         values = (key_of(row.cells, [column]) for row in self.table.scan() if isinstance(row, Row))
@@ -244,11 +224,6 @@ class DrawingTable:
         roles = {role: ",".join(names) for role, names in layout.columns().items()}
         read_as = Advice({"columns": roles}, lead="It was read as")
         yield Note(origin.name, f"one {layout.per_row} per row{times}", advice=read_as)
-        if layout.likely_labels and not (origin.folder or origin.label):
-            advice = giving(
-                "label", *(self.header[i] for i in layout.likely_labels[:5]), lead="Try"
-            )
-            yield Note(origin.name, "no column is plainly the label", advice=advice)
         if left_out:
             names = ", ".join(self.header[i] for i in left_out)
             yield Note(origin.name, f"left out, as row numbers or further drawings: {names}")

@@ -31,12 +31,11 @@ from sketchstudio.formats.drawing_tables.strokes import axes_of
 from sketchstudio.formats.drawing_tables.timing import time_unit
 from sketchstudio.formats.format import TimeUnit
 from sketchstudio.formats.tables import Cell, TableError
-from sketchstudio.headings import LABEL, OWN_LABEL, PERSON
+from sketchstudio.headings import LABEL, holds_labels, likeliest_label
 
 _Rows = list[list[Cell]]
 _CELLS_LOOKED_AT = 30
 _ROW_NUMBERS = ("column 1", "Unnamed: 0", "__index_level_0__")
-_LABEL_TEXT = re.compile(r"(?!.*\.(png|jpe?g|svg|gif|webp|mp4|wav)$)[^<>]{1,60}")
 
 
 class LayoutFinder:
@@ -60,7 +59,10 @@ class LayoutFinder:
             self._find_pens()
 
         self._rows = rows = [row for row in self._rows if layout.has_drawing(row)]
-        labels = [i for i in matching(self._header, LABEL) if self._is_label(i)]
+        labels = [i for i in matching(self._header, LABEL) if i not in layout.unused]
+        labels = [
+            i for i in labels if holds_labels(self._header[i].rpartition(".")[2], self._filled(i))
+        ]
         if "name" in self._given:
             layout.key = layout.name = self._given["name"]
             layout.key_is_given = True
@@ -68,8 +70,7 @@ class LayoutFinder:
             keys.find_key(layout, rows, labels)
         is_per_row = layout.per_row == "drawing"
         drawings = [[row] for row in rows] if is_per_row else keys.grouped(rows, layout.key)
-        if "label" not in self._given:
-            self._find_label(drawings, keys.steady(drawings, labels), varies)
+        self._take("label", likeliest_label(keys.steady(drawings, labels), varies))
         if self._header[0] in _ROW_NUMBERS and all(str(row[0]).isdigit() for row in rows):
             layout.unused += {0}.difference(layout.name)
         self._find_time_unit(drawings[:200], unit)
@@ -166,24 +167,6 @@ class LayoutFinder:
             used = [i for i in tools if any(erases(self._header[i], row[i]) for row in self._rows)]
             self._take("tool", used or self._free((headings.TOOL[0], "tool")))
 
-    def _find_label(
-        self, drawings: list[_Rows], labels: list[int], varies: Callable[[int], bool]
-    ) -> None:
-        varying = [i for i in labels if keys.count(self._rows, [i]) > 1]
-        if varying and labels[0] not in varying and not varies(labels[0]):
-            labels = varying
-        self._take("label", labels)
-        if not labels:
-            drawings = drawings[: _CELLS_LOOKED_AT * 10]
-            shared_words = [
-                i
-                for i in self._free((".*",))
-                if i not in matching(self._header, PERSON) and self._is_label(i)
-                if all(isnan(number_or_nan(cell)) for cell in self._filled(i))
-                if 1 < keys.count([rows[0] for rows in drawings], [i]) < len(drawings)
-            ]
-            self._layout.likely_labels = keys.steady(drawings, shared_words)
-
     def _find_time_unit(self, drawings: list[_Rows], given: TimeUnit | None) -> None:
         layout, roles = self._layout, self._roles
         columns = [roles[role] for role in ("time", "start", "end") if role in roles]
@@ -252,14 +235,6 @@ class LayoutFinder:
             if not any(len(s) > 1 or re.search(r"[\s,]", s[0].path) for s in strokes):
                 return Content.STROKE if is_named and strokes and not strokes[0][0].path else None
         return Content.STROKES if counts[Content.STROKES] else counts.most_common(1)[0][0]
-
-    def _is_label(self, column: int) -> bool:
-        cells = self._filled(column)
-        are_words = all(
-            isinstance(c, str) and _LABEL_TEXT.fullmatch(c) and not c.isdigit() for c in cells
-        )
-        is_own = column in matching(self._header, OWN_LABEL)
-        return column not in self._layout.unused and (is_own or (bool(cells) and are_words))
 
 
 def _each(cell: Cell) -> list[Cell]:

@@ -47,6 +47,7 @@ def field_menu(parent: QWidget, session: Session, field: Field) -> QMenu:
     menu.addAction("Sort by it", partial(_sort_by, session, name))
     if field.is_users or field.question:
         menu.addSeparator()
+        menu.addAction("Use as the label", partial(_use_as_label, session, name))
         menu.addAction("Rename…", partial(_rename, parent.window(), session, name))
         for kind, title in _CHANGES.items():
             if kind != field.type and field.is_users:
@@ -65,6 +66,15 @@ def _sort_by(session: Session, name: str) -> None:
 def _rename(window: QWidget, session: Session, name: str) -> None:
     if new := ask_text(window, "Rename the field", f"New name for “{name}”", name):
         session.edit(lambda collection: collection.edit.rename_field(name, new))
+
+
+def _use_as_label(session: Session, name: str) -> None:
+    session.edit(
+        lambda collection: collection.edit.use_as_label(name),
+        lambda _: session.status_message.emit(
+            f"Labelled by “{name}”. Undo brings the labels back."
+        ),
+    )
 
 
 def _change_type(session: Session, name: str, kind: FieldType) -> None:
