@@ -20,7 +20,6 @@ from sketchstudio.figures.portraits import Strip
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.comparing import (
     MOST_COLOURS,
-    RECOGNISABILITY,
     Comparison,
     Effect,
     Portrait,
@@ -103,8 +102,10 @@ class ComparisonFigure(Figure):
             opacity = float(np.interp(len(self._dots) / self._groups, (20, 400), (0.45, 0.25)))
             shades = colours if found.series_field else [COLOURS.muted]
             canvas.cloud(self._dots, self._dot_colours, [faded(c, opacity) for c in shades], 4.5)
+        if found.sample.chance:
+            canvas.rule(COLOURS.muted, y=found.sample.chance)
         if self._fitted:
-            canvas.line(*self._fitted, COLOURS.text if found.series_field else COLOURS.warm, 2)
+            canvas.line(*self._fitted, self._line_colour, 2)
         for column, offset, colour in zip(self._series, self._offsets, colours, strict=True):
             self._draw_estimates(canvas, self._axis.places + offset, column, colour)
         if found.is_shares:
@@ -223,10 +224,7 @@ class ComparisonFigure(Figure):
         values = self._dots[:, 1]
         if not len(values):
             return 0, min(limits_of(0, mean, high, padding=0.1)[1], 1.1)
-        if (
-            self.found.measure.name.startswith(RECOGNISABILITY)
-            and self.found.measure.kind == "result"
-        ):
+        if self.found.sample.chance:
             return -0.03, 1.03
         return near_range(values, mean, np.array([low, high]))
 
@@ -261,10 +259,17 @@ class ComparisonFigure(Figure):
         ]
 
     def _line_legend(self) -> list[LegendEntry]:
-        if not (self.effect and self._fitted):
-            return []
-        colour = COLOURS.text if self.found.series_field else COLOURS.warm
-        return [LegendEntry(f"Fitted line, {self.effect.correlation}", colour, "line")]
+        lines = []
+        if self.effect and self._fitted:
+            name = f"Fitted line, {self.effect.correlation}"
+            lines.append(LegendEntry(name, self._line_colour, "line"))
+        if self.found.sample.chance:
+            lines.append(LegendEntry("Chance", COLOURS.muted, "dashes"))
+        return lines
+
+    @property
+    def _line_colour(self) -> QColor:
+        return COLOURS.text if self.found.series_field else COLOURS.warm
 
     def _caption(self, on_paper: bool) -> str:
         """On paper it also has what the window says around the figure."""

@@ -81,6 +81,8 @@ class AnswerPanel(QWidget):
         self._session.restrict_selection(found.ids, source=self.plot)
         self.sentence.setText(f"{figure.effect}." if figure.effect else "")
         self._headline.setVisible(figure.effect is not None)
+        if figure.effect is None and self.tabs.currentIndex() == _EFFECT:
+            self.tabs.setCurrentIndex(_FIGURE)
         self.tabs.setTabVisible(_EFFECT, figure.effect is not None)
         self._turn_page()
 

@@ -35,6 +35,8 @@ class Sample(NamedTuple):
     notes: Sequence[Note]
     measuring: str = ""
     """How a field was measured for the question, if one was."""
+    chance: float | None = None
+    """What the measure would be by chance, if it is recognisability."""
 
 
 @dataclass(frozen=True, eq=False)

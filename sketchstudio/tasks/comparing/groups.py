@@ -101,6 +101,8 @@ def compare_groups(
     sample = _sample(collection, question, scope)
     if measured:
         sample = sample._replace(notes=[*sample.notes, *measured.notes], measuring=measured.method)
+        if question.measure == measured.field_name:
+            sample = sample._replace(chance=measured.chance)
     progress.check()
     found = _estimated(question, sample)
     if not (found.is_shares or found.groups.is_ordered) and len(found.sizes) > _MOST_UNRANKED:
