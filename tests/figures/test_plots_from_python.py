@@ -44,7 +44,9 @@ def test_a_comparison_is_drawn_after_its_collection_has_closed(collection, words
     collection.close()
     plot = figure(frame)
     assert {"strokes by label", "bicycle", "Typical"} <= words(plot)
-    assert [float(row["mean"]) for row in rows(plot)] == pytest.approx(frame["mean"].tolist())
+    assert [float(row["mean strokes"]) for row in rows(plot)] == pytest.approx(
+        frame["mean"].tolist()
+    )
     with Image.open(plot.save(str(tmp_path / "sized.png"), (127, 50.8))) as image:
         assert image.size == (1500, 600)
     with pytest.raises(ss.StudioError, match="no option colour"):
