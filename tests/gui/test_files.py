@@ -103,6 +103,8 @@ def test_the_drawing_is_there_after_a_restart_unless_it_was_cleared(launch, coll
     assert user.window.close()
     user = launch()
     assert user.window.draw.canvas.sketch.digest() == drawn.digest()
+    assert user.session.view == "browse"
+    user.press("Draw")
     user.press("Clear")
     user.window.close()
     assert launch().window.draw.canvas.sketch is None
