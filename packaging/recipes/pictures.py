@@ -47,6 +47,8 @@ def draw_a_cat(window: Window) -> None:
 
 def inspect(window: Window, grid: SketchGrid, place: int, lens: str) -> None:
     settle(window)
+    window.inspector.presence.open()
+    settle(window)
     window.session.select(grid.ids[place : place + 1], source=grid)
     settle(window)
     window.inspector.lens_choice.setCurrentText(lens)
@@ -79,12 +81,22 @@ def show_review(window: Window) -> None:
         shoot(window, name)
 
 
+def show_replay(window: Window) -> None:
+    window.show_view("browse")
+    settle(window)
+    window.browse.grid.walk_to(int(window.browse.grid.ids[7]))
+    window.commands["replay"].trigger()
+    settle(window)
+    window.stage.player.seek(0.8 * window.stage.player.duration)
+    shoot(window, "replay")
+
+
 def tour(window: Window) -> None:
     settle(window)
-    window.commands["inspector"].trigger()
     draw_a_cat(window)
     shoot(window, "draw")
 
+    show_replay(window)
     show_analyses(window)
     show_review(window)
 

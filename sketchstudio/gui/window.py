@@ -191,6 +191,12 @@ class Window(QMainWindow):
         if self.stage.isVisible():
             self.stage.cover(self._middle)
 
+    def _hint_at_selection(self) -> None:
+        """With the inspector closed, a click would otherwise seem to do little."""
+        session, is_shown = self.session, self.inspector.isVisible() or self.stage.isVisible()
+        if len(session.selection) == 1 and session.view != "review" and not is_shown:
+            session.status_message.emit("Double-click to replay it. F9 shows its details.")
+
     def _all_commands(self) -> list[Command]:
         session = self.session
 
@@ -264,6 +270,7 @@ class Window(QMainWindow):
         session.model_changed.connect(lambda: save_setting("model", session.model))
         session.rating_session_changed.connect(self._follow_rating_session)
         session.selection_changed.connect(self._update_commands)
+        session.selection_changed.connect(self._hint_at_selection)
         session.drawing_changed.connect(self._update_commands)
         session.scope_changed.connect(lambda _: self._update_commands())
         self._menus.menus["&Edit"].aboutToShow.connect(self._grey_out_history)

@@ -108,13 +108,15 @@ def test_a_click_leads_to_the_sketches_and_coming_back_shows_every_group(researc
     assert len(shown(view)) == 6
 
 
-def test_a_typical_sketch_opens_in_the_inspector(researcher, view):
+def test_a_typical_sketch_is_selected_and_opens_large(researcher, view):
     plot = view.answer.plot
     [square, *_], _ = plot.figure.strip(plot.canvas).squares(2)
     researcher.click(plot, square.center())
     assert researcher.session.current == plot.figure.portraits[2].typical[0]
     assert researcher.collection.values("age", researcher.session.selection) == [9]
     assert view.isVisible()
+    QTest.mouseDClick(plot, Qt.MouseButton.LeftButton, pos=square.center().toPoint())
+    assert researcher.window.stage.ids.tolist() == [researcher.session.current]
 
 
 def test_the_keyboard_leads_to_the_sketches_from_the_figure_and_the_table(researcher, view):

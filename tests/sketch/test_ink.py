@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import DRAWING_SIZE, ink
+from sketchstudio.sketch.medium import Medium
 from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.starter import draw
 
@@ -49,6 +52,13 @@ def test_replay_follows_the_pens_own_times():
     assert [stroke.tolist() for stroke in timeline.drawn_at(50)] == [[[0, 0], [5, 0]]]
     assert len(timeline.drawn_at(800)) == 1
     assert len(timeline.drawn_at(950)) == 2
+
+
+def test_a_first_stroke_with_no_recorded_start_replays_at_the_pace_of_the_others():
+    sketch = Sketch.from_strokes([[(0, 0), (20, 0)], [(0, 5), (10, 5)]], [[0, 0], [1, 500]])
+    sketch = replace(sketch, medium=Medium(timing="stroke ends"))
+    assert Timeline(sketch).stroke_ends.tolist() == [1000, 1500]
+    assert Timeline(sketch, lead_in=False).stroke_ends.tolist() == [0, 500]
 
 
 def test_time_never_runs_backwards():

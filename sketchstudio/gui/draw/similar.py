@@ -27,9 +27,7 @@ class SimilarPanel(QWidget):
         self._sketch: Sketch | None = None
         self._category: str | None = None
         self._is_far_fetched = False
-        self.similar = SketchStrip(
-            session, "Similar sketches", 72, rows=2, captions=True, grows=True
-        )
+        self.similar = SketchStrip(session, "Similar sketches", 72, captions=True, grows=True)
         self.style_title = ElidedLabel(role="heading")
         self.style_members = SketchStrip(session, "Sketches in the nearest style", 52)
         self._index = button("", self._insist, "magnify")

@@ -52,16 +52,22 @@ class LoadedSketch(NamedTuple):
         return cls(entry, tracing, picture, ink(sketch))
 
     @property
+    def time_taken(self) -> str:
+        """Empty if it was not recorded."""
+        if not (self.tracing and (timeline := self.tracing.timeline).is_real):
+            return ""
+        is_rough = self.entry.sketch.medium.timing == "stroke ends"
+        return "about " * is_rough + duration(timeline.duration / 1000)
+
+    @property
     def about(self) -> str:
         facts = ["A picture: it has no stroke order to replay"]
         if self.tracing:
-            timeline = self.tracing.timeline
-            pace = f"{duration(timeline.duration / 1000)} as drawn"
-            if self.entry.sketch.medium.timing == "stroke ends":
-                pace = f"about {duration(timeline.duration / 1000)}, pauses not recorded"
+            has_pauses = self.entry.sketch.medium.timing != "stroke ends"
+            pace = self.time_taken + (" as drawn" if has_pauses else ", pauses not recorded")
             facts = [
                 count(len(self.tracing.lines), "stroke"),
-                pace if timeline.is_real else "no timing, so constant speed",
+                pace if self.time_taken else "no timing, so constant speed",
             ]
         if self.entry.fields.get("synthetic"):
             facts.append("synthetic")

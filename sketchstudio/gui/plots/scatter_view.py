@@ -2,13 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from sketchstudio.arrays import Ints
 from sketchstudio.figures.scatter import SketchScatter
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.lasso import Lasso
-from sketchstudio.session import Session
 
 _REACH = 14
 
@@ -19,11 +18,7 @@ class ScatterView(FigureView[SketchScatter]):
     picked = Signal(object)
     """The id that was clicked, or none, in an array."""
     lassoed = Signal(object)
-
-    def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session, name)
-        self._session = session
-        self._lasso: Lasso | None = None
+    _lasso: Lasso | None = None
 
     def show_selection(self, ids: Ints, current: int | None) -> None:
         """Several stand out from the rest, and the current one has a ring."""
@@ -74,12 +69,6 @@ class ScatterView(FigureView[SketchScatter]):
             self.zoom_by(3, event.position())
         else:
             self._session.command_requested.emit("replay")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self._session.command_requested.emit("replay")
-        else:
-            super().keyPressEvent(event)
 
     def _thumbnail_at(self, point: QPointF) -> int | None:
         if (figure := self.figure) is None:

@@ -62,7 +62,8 @@ class FigureView(QWidget, Generic[F]):
         self._drawn: tuple[F, int] | None = None
         self._keep_view = self._has_thumbnails = False
         self._pressed: QPointF | None = None
-        self._dragged = False
+        self._dragged = self._click_selected = False
+        self._session = session
         self._thumbnails.ready.connect(self._show_new_thumbnails)
 
     def show_figure(self, figure: F | None, hint: str = "", *, keep_view: bool = False) -> None:
@@ -170,7 +171,15 @@ class FigureView(QWidget, Generic[F]):
         is_click = self._pressed is not None and not self._dragged
         self._pressed = None
         if is_click and self.figure and event.button() == Qt.MouseButton.LeftButton:
+            before = self._session.selection
             self.clicked.emit(*self.canvas.to_data(self.on_canvas(event.position())))
+            self._click_selected = self._session.selection is not before
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._click_selected and self._session.selection_source is self:
+            self._session.command_requested.emit("replay")
+        else:
+            self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
@@ -183,6 +192,8 @@ class FigureView(QWidget, Generic[F]):
             self.zoom_by(_ZOOM_KEYS[key])
         elif key == Qt.Key.Key_0 and self._zooms:
             self.show_all()
+        elif key == Qt.Key.Key_Space and self._session.selection_source is self:
+            self._session.command_requested.emit("replay")
         else:
             event.ignore()
 

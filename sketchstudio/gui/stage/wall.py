@@ -20,7 +20,6 @@ from sketchstudio.figures.drawing.painting import (
 from sketchstudio.figures.drawing.replaying import Replay
 from sketchstudio.gui.inspector.viewer import LoadedSketch
 from sketchstudio.gui.widgets.controls import SingleClicks
-from sketchstudio.wording import duration
 
 _GAP, _MARGIN, _CAPTION = 8, 14, 18
 _TOGETHER_MS = 5_000
@@ -136,8 +135,6 @@ class SketchWall(QWidget, SingleClicks):
 
 def _write_caption(painter: QPainter, above: QRectF, loaded: LoadedSketch) -> None:
     strip = QRectF(above.x(), above.bottom() + _MARGIN / 2, above.width(), _CAPTION)
-    timeline = loaded.tracing.timeline if loaded.tracing else None
-    if timeline and timeline.is_real:
-        draw_text(painter, strip, duration(timeline.duration / 1000), RIGHT, COLOURS.muted)
-        strip.setRight(strip.right() - 52)
+    draw_text(painter, strip, loaded.time_taken, RIGHT, COLOURS.muted)
+    strip.setRight(strip.right() - painter.fontMetrics().horizontalAdvance(loaded.time_taken) - 6)
     draw_text(painter, strip, loaded.entry.label or loaded.entry.name.rpartition("/")[2])

@@ -63,6 +63,10 @@ class CaptionedPicture(QWidget):
         if self._sketch_id is not None:
             self._session.select([self._sketch_id], source=self)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._session.selection_source is self:
+            self._session.command_requested.emit("replay")
+
 
 class StyleRow(QFrame):
     named = Signal(str)
