@@ -121,6 +121,13 @@ def test_a_row_that_is_about_no_sketch_does_not_sway_a_columns_format(six):
     assert six.ids(["ms=1200", "day=2023-03-14"]).tolist() == [1]
 
 
+def test_a_target_labels_sketches_as_in_an_import_but_replaces_no_label(six):
+    apply(six, "Image ID,concept,target\nd1,animal,cat\nd2,animal,dog\n")
+    assert six.columns(["label", "target"], [1]) == {"label": ["cat"], "target": ["cat"]}
+    apply(six, "name,prompt\nd1,Draw a cat\nd3,Draw a cow\n")
+    assert six.values("label", [1, 2, 3]) == ["cat", "dog", None]
+
+
 def test_a_preview_lists_the_changes_and_makes_none(six):
     apply(six, "name,label,age\nd1,cat,5\nd2,dog,6\n")
     text, revision = "name,label,age\nd1,cat,5.0\nd2,cow,about 6\nd9,ant,1\n", six.revision()

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import INCLUDED, Among, Condition
-from sketchstudio.formats.tables import TABLE_SUFFIXES
+from sketchstudio.formats.tables import TABLE_SUFFIXES, WRITTEN_SUFFIXES
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog
 from sketchstudio.gui.shell.table_dialog import TableDialog
@@ -65,9 +65,11 @@ def export_sketches(window: QWidget, session: Session) -> None:
         )
 
 
-def apply_table(window: QWidget, session: Session, table: Path | None = None) -> None:
+def apply_table(
+    window: QWidget, session: Session, table: Path | None = None, *, ratings: bool = False
+) -> None:
     path = table or ask_file(window, "A table with a row for each sketch", _TABLES)
-    if path is None or not (dialog := TableDialog(window, session, path)).ask():
+    if path is None or not (dialog := TableDialog(window, session, path, ratings)).ask():
         return
     options = dialog.options
 
@@ -94,7 +96,8 @@ def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:
     if suffix == RATINGS:
         return ask_save(window, "Export", f"{stem} ratings", {".csv": "CSV"})
     if suffix:
-        return ask_save(window, "Export", stem, {suffix: EXPORT_KINDS[suffix]})
+        alike = [suffix, *WRITTEN_SUFFIXES] if suffix in WRITTEN_SUFFIXES else [suffix]
+        return ask_save(window, "Export", stem, {each: EXPORT_KINDS[each] for each in alike})
     folder = ask_folder(window, "Where to put the export")
     if folder is None or not any(folder.iterdir()):
         return folder

@@ -85,9 +85,10 @@ class Cells(QTableView):
 class TableDialog(Dialog):
     """Apply is offered only once the changes that these choices would make are on show."""
 
-    def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
+    def __init__(self, parent: QWidget, session: Session, path: Path, ratings: bool) -> None:
         self._session, self._path, self._header = session, path, list[str]()
         self.shape = Choice("What the table holds", _SHAPES, self._preview)
+        self.shape.show_value("long" if ratings else None)
         self.keys: list[KeyChoice] = []
         self.rater = Choice("Column of raters", {}, self._preview).keep_narrow()
         self.raters = TickList("Raters' columns", {})
@@ -166,7 +167,8 @@ class TableDialog(Dialog):
         is_first, self._header = not self._header, [each for each in table.header if each]
         for each in self.keys:
             each.offer(self._header)
-        self.rater.offer(self._header)
+        unchosen = {"": "Choose…"}
+        self.rater.offer(unchosen | {each: each for each in self._header})
         self.raters.offer({each: each for each in self._header}, self.raters.ticked)
         if is_first and (rater := next((h for h in self._header if h.lower() == "rater"), None)):
             self.rater.show_value(rater)
@@ -193,6 +195,10 @@ class TableDialog(Dialog):
     def _preview(self) -> None:
         self._lay_out()
         path, options = self._path, self.options
+        if options["rater"] == "":
+            self._job.cancel()
+            self._fail(StudioError("Choose the column that names each row's rater."))
+            return
         self._job.read(
             lambda c, progress: annotate(c, path, **options, preview=True, progress=progress),
             self._show_changes,

@@ -11,6 +11,7 @@ from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
+from sketchstudio.headings import LABEL, OWN_LABEL, matching
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.annotating.edited_cells import Change, edits_in
@@ -146,10 +147,11 @@ def _fill(
         cells = ((cell_text(row.cells[column]), ids) for row, ids in joined.rows)
         if table.is_exported and name == "id" and all([c] == list(map(str, i)) for c, i in cells):
             del targets[column]
-    edits = edits_in(collection, joined, targets, path, clear_blank, progress)
+    pairs = [*_likely_label(collection, joined, targets), *targets.items()]
+    edits = edits_in(collection, joined, pairs, path, clear_blank, progress)
     taken = [
         f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}), joined)}"
-        for column, name in targets.items()
+        for column, name in pairs
         if name in fields or name in edits.values
     ]
     took = f"Took {some_of(taken, 30)}" if taken else "It has no other column to take"
@@ -163,6 +165,20 @@ def _fill(
         joined.notes.append(Note("left_out", f"Passed over {some_of(unused, 30)}"))
     edit = collection.edit.annotate
     return edits.changes, partial(edit, f"Annotate from {title}", edits.values, origin=edits.origin)
+
+
+def _likely_label(
+    collection: Collection, joined: Joined, targets: dict[int, str]
+) -> list[tuple[int, str]]:
+    """A column such as `target` labels sketches as it does in an import, if none has a label."""
+    header = joined.table.header
+    likely = [c for c in matching(header, LABEL) if c in targets and header[c] not in OWN_LABEL]
+    if not likely or "label" in targets.values() or joined.is_about_groups:
+        return []
+    if joined.table.is_exported or any(collection.values("label", joined.ids)):
+        return []
+    varied = [c for c in likely if len({cell_text(row.cells[c]) for row, _ in joined.rows}) > 1]
+    return [((varied or likely)[0], "label")]
 
 
 def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -49,7 +49,7 @@ class Edits:
 def edits_in(
     collection: Collection,
     joined: Joined,
-    targets: Mapping[int, str],
+    targets: Sequence[tuple[int, str]],
     path: Path | None,
     clear_blank: bool,
     progress: Progress,
@@ -59,12 +59,12 @@ def edits_in(
     digest = hashlib.sha256(repr([path and str(path.resolve()), marks]).encode()).hexdigest()
     edits, fields = Edits(digest[:16] if path and marks else None), collection.fields()
     ids = joined.ids
-    known = ["name", *(name for name in targets.values() if name in fields)]
+    known = ["name", *(name for _, name in targets if name in fields)]
     stored = {
         name: dict(zip(ids, map(_spelled, values), strict=True))
         for name, values in collection.columns(known, ids, as_given=True).items()
     }
-    for place, name in progress.track(list(targets.items()), "Comparing"):
+    for place, name in progress.track(targets, "Comparing"):
         old = stored.get(name, {})
         column = _Column(collection, joined, place, fields.get(name), old, edits.origin)
         values = column.edits(clear_blank)

@@ -14,13 +14,14 @@ from sketchstudio.collection import Collection, Fields, Filter
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row
+from sketchstudio.headings import DRAWING, OWN_NAME, PERHAPS_DRAWING, matching
 from sketchstudio.locations import safe_name
 from sketchstudio.result import Note
 from sketchstudio.tasks.annotating.loading import LoadedTable
 from sketchstudio.tasks.annotating.matching import Match, Matcher
 from sketchstudio.tasks.annotating.respelling import is_respelled
 from sketchstudio.tasks.annotating.spelled_names import spelled_names
-from sketchstudio.tasks.exporting import NAME_HEADINGS, ORIGINAL_NAME, Checksums
+from sketchstudio.tasks.exporting import ORIGINAL_NAME, Checksums
 from sketchstudio.wording import count, some_of
 
 SORTED_APART = (
@@ -184,8 +185,8 @@ def _name_column(table: LoadedTable, matcher: Matcher) -> int:
 
     if table.is_exported and (own := [h for h in (ORIGINAL_NAME, "name") if h in header]):
         return max(map(header.index, own), key=found)
-    folded = [heading.casefold() for heading in header]
-    usual = [folded.index(heading) for heading in NAME_HEADINGS if heading in folded]
+    # In a tie a file's name comes before an id, which may only number the rows.
+    usual = matching(header, (*OWN_NAME, "filename|image", *DRAWING, *PERHAPS_DRAWING))
     if usual and found(best := max(usual, key=found)):
         return best
     # Small numbers, such as an age or a row's number, would match 1.png by chance.

@@ -11,12 +11,12 @@ from sketchstudio.collection import Collection, clean_name
 from sketchstudio.collection.ratings import Rating, find_question
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row
+from sketchstudio.headings import OWN_LABEL
 from sketchstudio.result import Note
 from sketchstudio.sketch.ratings import Answer, Question, Raters, as_number
 from sketchstudio.tasks.annotating.joining import Joined
 from sketchstudio.tasks.annotating.loading import LoadedTable
 from sketchstudio.tasks.annotating.matching import Matcher
-from sketchstudio.tasks.exporting import LABEL_HEADINGS
 from sketchstudio.wording import count, some_of
 
 _KINDS = {"scale": "a scale", "choice": "a choice", "guess": "a guess"}
@@ -114,7 +114,7 @@ def ratings_in(
     given = {heading: column for heading, column in given.items() if column}
 
     asked = {heading: field for heading in given if (field := find_question(fields, heading))}
-    known = {each.casefold() for each in (*fields, *LABEL_HEADINGS)}
+    known = {each.casefold() for each in (*fields, *OWN_LABEL)}
     reasons = {
         heading: _why_no_rating(heading, column, is_known=heading.casefold() in known)
         for heading, column in given.items()

@@ -2,8 +2,6 @@
 
 from sketchstudio.tasks.exporting.checksums import Checksums
 from sketchstudio.tasks.exporting.columns import (
-    LABEL_HEADINGS,
-    NAME_HEADINGS,
     ORIGINAL_NAME,
     is_exported,
     targets_of,
@@ -26,8 +24,6 @@ from sketchstudio.tasks.exporting.targets import (
 
 __all__ = [
     "FIGURE_KINDS",
-    "LABEL_HEADINGS",
-    "NAME_HEADINGS",
     "ORIGINAL_NAME",
     "SIDE_LIMITS",
     "Checksums",

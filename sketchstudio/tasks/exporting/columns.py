@@ -8,17 +8,13 @@ from sketchstudio.collection import Fields
 from sketchstudio.collection.fields import CHECKSUMS, MEASURES
 from sketchstudio.collection.rows import clean_name
 from sketchstudio.errors import StudioError
+from sketchstudio.headings import OWN_LABEL
 
 FIRST_COLUMNS = ("name", "label", "tags", "note", "imported_label", "label_source", "excluded")
 ORIGINAL_NAME = "original_name"
 """In a folder's table, where `name` is the file's."""
-NAME_HEADINGS = (
-    *("name", "filename", "file_name", "file name", "file", "path", "filepath", "key_id"),
-    *("image", "sketch", "drawing", "id"),
-)
-LABEL_HEADINGS = ("label", "category", "class", "word")
 _HEADINGS = {
-    "label": LABEL_HEADINGS,
+    "label": OWN_LABEL,
     "tags": ("tags", "tag"),
     "note": ("note", "notes"),
     "excluded": ("excluded",),

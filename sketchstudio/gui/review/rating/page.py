@@ -10,11 +10,12 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.rating.agreement import AgreementPanel
 from sketchstudio.gui.review.rating.answering import Answering
 from sketchstudio.gui.review.rating.question import QuestionDialog
+from sketchstudio.gui.shell.exchange import apply_table
 from sketchstudio.gui.widgets.controls import Choice, button, menu_tool, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.text_field import TextField
-from sketchstudio.gui.widgets.view import EmptyState, View, command_button
+from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch.ratings import Raters
@@ -45,7 +46,7 @@ class RatePage(View):
             "Ask people about the sketches",
             f"On a scale, as a choice, or “what is this?”. {_BLIND}",
             button("Add a question…", self.add_question, primary=True),
-            command_button(session, "Ratings from a table…", "annotate"),
+            button("Ratings from a table…", lambda: apply_table(self, session, ratings=True)),
         )
         self._home = self._home_page()
         self._stack = QStackedWidget()
