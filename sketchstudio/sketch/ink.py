@@ -7,7 +7,7 @@ from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.centreline import along_strokes, through_coverage
 from sketchstudio.sketch.geometry import fit_to_square
 from sketchstudio.sketch.pictures import INK_LEVEL
-from sketchstudio.sketch.pictures.lines import coverage
+from sketchstudio.sketch.pictures.lines import coverage, find_lines
 from sketchstudio.sketch.sketch import Sketch
 from sketchstudio.sketch.strays import stray_strokes, without_stray_pixels
 
@@ -16,6 +16,7 @@ INK_VERSION = 1
 INK_SIZE = 256
 DRAWING_SIZE = 232
 PEN_WIDTH = 3.0
+NO_LINES = "no lines were found in the picture"
 
 _REACH = np.arange(-1, 3)  # the pixels that the pen can touch, from the one at or before its centre
 
@@ -23,6 +24,11 @@ _REACH = np.arange(-1, 3)  # the pixels that the pen can touch, from the one at 
 def ink(sketch: Sketch) -> Pixels:
     """(256, 256) white lines on black."""
     return stamp(fit(centreline(sketch)))
+
+
+def has_ink(sketch: Sketch) -> bool:
+    """Whether there is anything for a model to see. A picture may have no lines."""
+    return sketch.has_strokes or find_lines(sketch.picture or b"", sketch.crop) is not None
 
 
 def centreline(sketch: Sketch) -> Floats:

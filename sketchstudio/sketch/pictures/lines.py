@@ -22,7 +22,7 @@ from sketchstudio.sketch.pictures.pixels import as_seen
 _WORKING_SIZE = 1400  # larger pictures are reduced to this, which bounds the time they take
 _WHOLE: Crop = (0, 0, 1, 1)
 _PATCHES = 16  # along each side of a page that may be blank
-_PAINTED = 40  # grey levels between neighbouring patches
+_PAINTED = 40  # grey levels between neighbouring patches, or between the tints of any two
 
 
 class Lines(NamedTuple):
@@ -51,7 +51,8 @@ def is_blank(picture: bytes, crop: Crop | None = None) -> bool:
     patches = np.median(np.asarray(small).reshape(_PATCHES, 16, _PATCHES, 16, 3), axis=(1, 3))
     inner = patches[1:-1, 1:-1]  # a scanner leaves dark edges
     steps = (np.abs(view[2:] - view[:-2]).max() for view in (inner, inner.swapaxes(0, 1)))
-    return bool(max(steps) < _PAINTED)
+    tints = inner - inner.mean(axis=2, keepdims=True)
+    return bool(max(*steps, np.ptp(tints, axis=(0, 1)).max()) < _PAINTED)
 
 
 def find_lines(picture: bytes, crop: Crop | None = None) -> Lines | None:

@@ -16,7 +16,7 @@ _BROAD_PEN, _WIDEST_PEN = 0.02, 0.1  # of the drawing's size
 _BITMAP_SIZE = 64
 _ENLARGEMENT = 4
 _CREST_SHARE = 0.65
-_MARGIN = 0.1  # of the page's longer side
+_MARGIN = 0.08  # of the page's size
 _RIM = 0.08  # of the marks' size
 _REPEATS = 6
 
@@ -35,7 +35,9 @@ def two_tone_lines(image: Image.Image) -> Pixels | None:
     left, top, right, bottom = bounds
     marks = cover[top:bottom, left:right]
     margin = min(left, top, image.width - right, image.height - bottom)
-    if margin < _MARGIN * max(image.size) and _looks_printed(marks >= INK_LEVEL):
+    # A drawing that a program centred on a square is no worksheet, whatever it looks like.
+    may_be_sheet = image.width != image.height or margin < _MARGIN * image.width
+    if may_be_sheet and _looks_printed(marks >= INK_LEVEL):
         return None
     width = _pen_width(marks >= 2 * INK_LEVEL)
     if _is_shaded(marks) or width > _WIDEST_PEN * max(marks.shape):

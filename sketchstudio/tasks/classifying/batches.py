@@ -21,6 +21,7 @@ from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.ink import NO_LINES, has_ink
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training import DEFAULT_MODEL, load_recogniser, recogniser_of_words
 from sketchstudio.tasks.vectors import on_dask
@@ -30,7 +31,7 @@ from sketchstudio.workers import batched, in_workers
 Source: TypeAlias = Path | str | Sketch | Entry | Collection | np.ndarray
 _BATCH = 32
 _SMALLEST_SIDE = 8
-_Answers = list[tuple[Recognition, bool]]
+_Answers = list[tuple[Recognition, bool] | None]
 _Work = tuple[tuple[Recogniser | str, Sequence[str] | None, int], list[bytes]]
 
 
@@ -169,7 +170,12 @@ def _classified(
         results = (_guess(((recogniser, None, top), batch)) for batch in packed)
     for guesses, batch in zip(map(iter, results), batches, strict=True):
         for item in batch:
-            yield Classified(item.name, *next(guesses)) if isinstance(item, Entry) else item
+            if not isinstance(item, Entry):
+                yield item
+            elif answer := next(guesses):
+                yield Classified(item.name, *answer)
+            else:
+                yield Unreadable(item.name, NO_LINES)
 
 
 def _recogniser(model: str | Recogniser, among: Sequence[str] | None) -> Recogniser:
@@ -234,5 +240,8 @@ def _guess(work: _Work) -> _Answers:
     (model, among, top), packed = work
     recogniser = _recogniser(model, among)
     sketches = list(map(Sketch.from_bytes, packed))
-    found = recogniser.recognise(sketches, top) if sketches else []
-    return list(zip(found, map(recogniser.has_seen, sketches), strict=True))
+    inked = list(filter(has_ink, sketches))
+    found = dict(zip(inked, recogniser.recognise(inked, top) if inked else [], strict=True))
+    return [
+        (found[each], recogniser.has_seen(each)) if each in found else None for each in sketches
+    ]

@@ -20,6 +20,7 @@ from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
+from sketchstudio.tasks.classifying.recognising import inked
 from sketchstudio.tasks.training import load_recogniser
 
 _AVERAGED_OVER = 24
@@ -49,7 +50,7 @@ class CategoryOcclusion(NamedTuple):
 def predict(model: str, sketch: Sketch) -> Prediction:
     recogniser = load_recogniser(model)
     return Prediction(
-        recogniser.title, recogniser.recognise([sketch])[0], recogniser.has_seen(sketch)
+        recogniser.title, recogniser.recognise([inked(sketch)])[0], recogniser.has_seen(sketch)
     )
 
 
@@ -95,6 +96,6 @@ def _explained(
     sketch: Sketch,
     progress: Progress,
 ) -> Explanation:
-    label = recogniser.guess([sketch])[0][0].label
+    label = recogniser.guess([inked(sketch)])[0][0].label
     loss = method(recogniser, sketch, label, progress)
     return Explanation(label, recogniser.has_seen(sketch), loss)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import Recogniser, Recognition
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.ink import NO_LINES, has_ink
 from sketchstudio.tasks.training import load_recogniser
 
 
@@ -19,7 +20,14 @@ class Vocabulary(NamedTuple):
 
 
 def recognise(model: str, sketch: Sketch, vocabulary: Vocabulary) -> Recognition:
-    return _adapted(load_recogniser(model), vocabulary).recognise([sketch])[0]
+    return _adapted(load_recogniser(model), vocabulary).recognise([inked(sketch)])[0]
+
+
+def inked(sketch: Sketch) -> Sketch:
+    """The sketch, unless there is nothing in it to guess from."""
+    if not has_ink(sketch):
+        raise StudioError(NO_LINES)
+    return sketch
 
 
 def known_categories(model: str, vocabulary: Vocabulary) -> Sequence[str]:

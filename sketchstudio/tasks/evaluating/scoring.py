@@ -127,6 +127,7 @@ def evaluate_model(
     recogniser = load_recogniser(str(model))
     protocol = Protocol.asked(collection, where, group, split)
     provenance, dataset = protocol.provenance(collection), _test_side(collection, protocol)
+    dataset = dataset.described_by(recogniser.features)
     known = list(recogniser.knows(set(dataset.labels.tolist())))
     recogniser = recogniser.among(known) if among_labels else recogniser.spelled_like(known)
     seen = seen_by(recogniser, collection, dataset.ids, progress.part(0, 0.2))

@@ -169,9 +169,11 @@ def _may_be_read(path: Path) -> bool:
 def _write_vectors(
     collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
 ) -> None:
-    from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, vectors_of  # loads scikit-learn
+    # These load scikit-learn.
+    from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, has_vector, vectors_of
 
     features = features or STRONGEST_SHIPPED
+    ids = ids[has_vector(collection, ids, features)]
     names = np.array(collection.values("name", ids), str)
     vectors = vectors_of(collection, ids, features, progress)
     with atomically(target) as staged, staged.open("wb") as file:

@@ -22,12 +22,14 @@ from sketchstudio.collection import (
 from sketchstudio.features.catalogue import feature_set
 from sketchstudio.models.recogniser import Guess, Recogniser
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.result import Note, Record
+from sketchstudio.result import Note, Record, left_out
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import load_recogniser, recogniser_of_words
 from sketchstudio.tasks.vectors import (
+    FAST,
     data_sets_behind,
+    has_vector,
     is_in_sample,
     learned_features,
     vector_batches,
@@ -121,7 +123,8 @@ def suggest_for(
     progress: Progress = SILENT,
 ) -> Suggestions:
     """Suggestions for these sketches, which are not saved."""
-    ids, notes = np.asarray(ids, np.int64), list[Note]()
+    asked, ids = len(ids), _with_ink(collection, ids)
+    notes = [left_out(asked - len(ids), "with no lines")] if asked > len(ids) else []
     guesses = Guesses(ids, np.empty((0, 1), object), np.empty((0, 1)))
     method = "There are no unlabelled sketches."
     if len(ids):
@@ -146,9 +149,14 @@ def clusters_to_name(
     collection: Collection, ids: Ids, progress: Progress = SILENT
 ) -> list[list[int]]:
     """Groups of these sketches that look alike, each with its most typical first."""
-    some = scattered(np.asarray(ids, np.int64))[:_MOST_UNLABELLED]
+    some = scattered(_with_ink(collection, ids))[:_MOST_UNLABELLED]
     vectors = vectors_of(collection, some, learned_features(collection), progress)
     return [some[rows].tolist() for rows in clusters(vectors)]
+
+
+def _with_ink(collection: Collection, ids: Ids) -> Ints:
+    some = np.asarray(ids, np.int64)
+    return some[has_vector(collection, some, FAST)]
 
 
 def scattered(ids: Ints) -> Ints:
@@ -182,6 +190,8 @@ def _suggester(
         recogniser = load_recogniser(source)
         return _Suggester.of(recogniser, f"Suggested by {recogniser.title}.")
     ids, labels = collection.labelled()
+    has_ink = has_vector(collection, ids, FAST)
+    ids, labels = ids[has_ink], labels[has_ink]
     if len(set(labels)) < 2:
         method = "Suggested by the shipped network, until two categories have labels."
         return _Suggester.of(load_recogniser(), method)
@@ -193,7 +203,9 @@ def _learned(collection: Collection, ids: Ints, labels: Labels, progress: Progre
     categories, targets = numbered(labels)
     accepted = np.isin(ids, collection.ids("label_source=model"))
     kept = _evenly(ids, targets, accepted)[: max(_MOST_LABELLED, len(categories))]
-    others = scattered(collection.ids([UNLABELLED, INCLUDED]))[:_MOST_UNLABELLED]
+    others = scattered(_with_ink(collection, collection.ids([UNLABELLED, INCLUDED])))[
+        :_MOST_UNLABELLED
+    ]
     features = learned_features(collection)
     model = spread_labels(
         vectors_of(collection, np.append(ids[kept], others), features, progress.part(0, 0.9)),

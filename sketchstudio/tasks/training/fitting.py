@@ -17,7 +17,7 @@ from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
 from sketchstudio.tasks.training.library import own_path
-from sketchstudio.tasks.vectors import default_features, is_own, lazy_vectors
+from sketchstudio.tasks.vectors import FAST, default_features, is_own, lazy_vectors
 from sketchstudio.wording import numbered_names
 
 
@@ -49,7 +49,7 @@ def train(
     if is_own(str(features)):
         raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
     classifier, where = make_model(model, settings), conditions(where)
-    dataset = Dataset.labelled(collection, where)
+    dataset = Dataset.labelled(collection, where).described_by(FAST)
     dataset = dataset.grouped_by(grouping_field(collection, None, where))
     dataset.check_categories(model, classifier)
     dataset = dataset.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))

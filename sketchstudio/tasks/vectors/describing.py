@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchstudio.analysis.neighbours import principal_components
 from sketchstudio.arrays import Floats, Ints, Mask, Rows, row_batches
-from sketchstudio.collection import Collection, Filter, Ids
+from sketchstudio.collection import Collection, Filter, Ids, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FeatureSet, feature_set
 from sketchstudio.locations import cache_folder
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STRONGEST_SHIPPED, FAST = "network", "fast"
+_NO_INK = Where("ink_area", "=", 0)
 LARGE_COLLECTION = 10_000
 """With more sketches, two cores would take minutes over the large network."""
 
@@ -58,10 +59,15 @@ def vectors(
 ) -> Floats:
     """Give the sketches' feature vectors, as an array whose rows are in the order of `table`.
 
+    A picture in which no lines were found has a row of NaN.
+
     features: a feature set's name.
     where: which sketches.
     """
-    return vectors_of(collection, collection.ids(where), str(features), progress)
+    ids = collection.ids(where)
+    found = vectors_of(collection, ids, str(features), progress)
+    found[~has_vector(collection, ids, str(features))] = np.nan
+    return found
 
 
 @task()
@@ -138,10 +144,10 @@ def features_named(features: str) -> FeatureSet:
 
 
 def has_vector(collection: Collection, ids: Ints, features: str) -> Mask:
-    """(ids,) A file of vectors may cover only some of the sketches."""
+    """(ids,) A picture with no lines has none, and a file of vectors may cover only some."""
     if is_own(features):
         return OwnVectors(features).covers(collection.values("name", ids))
-    return np.ones(len(ids), bool)
+    return ~np.isin(ids, collection.ids(_NO_INK))
 
 
 def lazy_vectors(
