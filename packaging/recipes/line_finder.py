@@ -23,7 +23,7 @@ from torch.nn import functional
 from sketchstudio.arrays import Pixels
 from sketchstudio.locations import RESOURCES
 
-STEPS = 16_000
+STEPS = 15_000
 _COOLING = 0.5  # the last share of the steps, over which the learning rate falls to nothing
 _SETTLED = 0.8  # from here batch norm uses its averages, as it will when shipped
 _CHANNELS = (16, 48, 64, 96, 96)  # at a half of the picture's size, down to a thirty-second
