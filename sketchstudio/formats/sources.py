@@ -20,6 +20,7 @@ from sketchstudio.formats.part_lists import with_names
 from sketchstudio.formats.splitting import Cutter, Piece, Quota
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.ink import NO_LINES, has_ink
 from sketchstudio.sketch.measures import measure
 from sketchstudio.workers import in_workers
 
@@ -171,6 +172,8 @@ def _parse(piece: Piece | Notice) -> Sequence[Entry | Notice]:
     entry, notes = found if isinstance(found, Noted) else (found, ())
     if origin.y_up and entry.sketch.picture is None and entry.sketch.medium.artwork is None:
         entry = replace(entry, sketch=_flipped(entry.sketch))
+    if not has_ink(entry.sketch):
+        notes = [*notes, f"{NO_LINES}, so models will leave it out"]
     if origin.fields:
         entry = replace(entry, fields={**origin.fields, **entry.fields})
     if origin.part_names:

@@ -67,6 +67,7 @@ def train(
         f"{MODELS[model].title} on {features} features, trained on {dataset}{scope_words(where)}.",
         seen=short_digests(collection.digests(dataset.ids)),
         model=model,
+        notes=dataset.notes,
     )
     if out:
         save_model(recogniser, out)
