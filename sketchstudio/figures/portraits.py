@@ -22,7 +22,7 @@ _SMALLEST, _LEGIBLE, _LARGEST = 14, 32, 72
 _EDGE = 6
 _SHARE_OF_HEIGHT = 0.12  # for a row of pictures
 _MOST_ACROSS = 3
-_TITLES = 56  # pixels, left of the first group
+_TITLES = 42  # pixels, left of the first group
 _BESIDE_PLOT = 80
 _WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap)
 _MOST_LATER_STARTS = 300
@@ -85,8 +85,7 @@ class Strip:
         widest = QFontMetricsF(figure_font()).horizontalAdvance(f"{self._found.sizes.max():,}")
         if widest + _GAP > self._column:
             return []
-        unit = self._found.question.unit
-        return [""] * (not self._axis.is_aligned) + ["n"] + ([unit] if unit else [])
+        return [""] * (not self._axis.is_aligned) + ["n"] + ["N"] * bool(self._found.question.unit)
 
     def _layout(self) -> _Layout:
         """As many pictures side by side as fit without making them much smaller."""
@@ -102,6 +101,8 @@ class Strip:
     def _key(self) -> str:
         """Part of the figure, so that an export explains itself."""
         side, parts = self._layout().side, [self._caption]
+        if "N" in self._lines:
+            parts.append(f"n: sketches. N: {self._found.sample.unit_noun}s.")
         if side and self._with_ink:
             parts.append("Ink: the average.")
             parts += ["Starts: first strokes orange, the rest grey."] * self._has_starts

@@ -107,7 +107,7 @@ def test_no_interval_has_zero_width(with_fields):
     assert (found.low[0], found.high[0]) == pytest.approx((0.61, 1), abs=0.005)
     found = compare(made, "score", by="arm")
     assert found.low.isna().tolist() == [True, False]
-    assert found.notes == ["No interval, as the values do not vary (arm = a)."]
+    assert found.notes == ["No interval, as every sketch gave the same (arm = a)."]
 
 
 def test_sketches_whose_parts_are_not_coded_do_not_lack_them(collection):

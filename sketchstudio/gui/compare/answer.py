@@ -83,7 +83,8 @@ class AnswerPanel(QWidget):
         self._headline.setVisible(figure.effect is not None)
         if figure.effect is None and self.tabs.currentIndex() == _EFFECT:
             self.tabs.setCurrentIndex(_FIGURE)
-        self.tabs.setTabVisible(_EFFECT, figure.effect is not None)
+        if self.tabs.isTabVisible(_EFFECT) != bool(figure.effect):  # or Qt drops a pending layout
+            self.tabs.setTabVisible(_EFFECT, bool(figure.effect))
         self._turn_page()
 
     def show_portraits(self, portraits: list[Portrait]) -> None:
@@ -154,7 +155,7 @@ class AnswerPanel(QWidget):
             notes.insert(0, f"No effect is estimated: {figure.why_no_effect}.")
         if page == _EFFECT and effect:
             self._show_table(*effect_table(effect))
-            notes.insert(0, effect.method)
+            notes = [effect.details]
         elif page == _TABLE:
             self._show_table(*means_table(found))
             notes.insert(0, found.method)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from sketchstudio.collection import Collection
+from sketchstudio.gui.theme import icon
 from sketchstudio.gui.widgets.dialogs import ask_text, confirm
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
@@ -21,7 +22,7 @@ class SavedMenu(QPushButton):
         current: Callable[[], SavedComparison | None],
         show: Callable[[SavedComparison], object],
     ) -> None:
-        super().__init__("Saved")
+        super().__init__(icon("bookmark-outline"), "Saved")
         self.setToolTip("Keep this comparison by name, or run one again")
         self._session, self._current, self._show = session, current, show
         self._job = session.job_slot(self)

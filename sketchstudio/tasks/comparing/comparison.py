@@ -95,7 +95,7 @@ class Comparison(Result):
         units, lows = (each[:, :1] if self.is_shares else each for each in self.estimates[1::2])
         reasons = {
             f"with one {self.question.unit or 'sketch'}": units == 1,
-            "as the values do not vary": (units > 1) & np.isnan(lows),
+            f"as every {self.sample.unit_noun} gave the same": (units > 1) & np.isnan(lows),
         }
         notes = list(self.sample.notes)
         for reason, lacking in reasons.items():
