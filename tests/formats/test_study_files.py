@@ -160,6 +160,17 @@ ELEMENTS = [
         ({"users": {"-a": {"age": 4, "trials": [TRIAL]}, "-b": {"trials": [TRIAL]}}}, 2),
         ({"-a": TRIAL, "-b": TRIAL}, 2),
         ([[TRIAL, TRIAL], [TRIAL]], 3),
+        ([{"word": "a", "points": [p for stroke in POINTS for p in [*stroke, None]]}], 1),
+        ([{"word": "a", "strokes": [list(sum(stroke, ())) for stroke in STROKES]}], 1),
+        (
+            [
+                {
+                    "word": "a",
+                    "stage": {"className": "Layer", "children": [{"attrs": p} for p in PEN]},
+                }
+            ],
+            1,
+        ),
         ([{"subject": "a", "data": json.dumps([TRIAL, TRIAL])}], 2),
     ],
 )
@@ -245,3 +256,10 @@ def test_any_field_can_be_made_the_label(collection, tmp_path):
     ss.import_sources(collection, tmp_path / "t.csv")
     collection.edit.use_as_label("age")
     assert collection.values("label", collection.ids()) == ["5", "cat"]
+
+
+def test_numbers_that_read_in_two_ways_are_asked_about(tmp_path):
+    (tmp_path / "t.csv").write_text("x;y\n1,234;2,500\n3,000;4,125\n")
+    assert "--decimal point or --decimal comma" in Result(tmp_path / "t.csv").problems[0]
+    (entry,) = Result(tmp_path / "t.csv", decimal="comma").entries
+    assert entry.sketch.points[1].tolist() == [3, 4.125]

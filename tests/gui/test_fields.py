@@ -163,6 +163,7 @@ def test_a_large_selection_is_summarised_on_request(user, monkeypatch):
 
 def test_a_field_becomes_the_label_until_it_is_undone(user):
     before = set(user.collection.overview().categories)
+    user.keys("Right", "F")
     from_menu(user, "age", "Use as the label")
     assert {"3", "10"} <= set(user.collection.overview().categories)
     user.keys("Ctrl+Z")

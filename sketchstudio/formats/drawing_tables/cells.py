@@ -18,6 +18,7 @@ from sketchstudio.formats.tables import Cell
 Cells = dict[str, Sequence[Cell]]
 """One drawing: for each role, the cell of each of its rows."""
 
+_ARRAY = re.compile(r"\[[-+\d.e\s]+\]")  # as numpy prints one
 _DATA_URL = re.compile(r"data:([^,]*),(.*)", re.DOTALL)
 
 
@@ -33,6 +34,8 @@ def parsed(cell: Cell) -> Any:
         return orjson.loads(cell)
     except orjson.JSONDecodeError:
         check_size(len(cell), MAX_LITERAL_BYTES)
+    if _ARRAY.fullmatch(cell):
+        cell = f"[{','.join(cell[1:-1].split())}]"
     try:
         return ast.literal_eval(cell.strip())
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError) as error:

@@ -63,8 +63,8 @@ def _are_strokes(header: list[str], records: list[_Record]) -> bool:
     if header == ["strokes"]:
         return all(content_of(each["strokes"]) in (Content.STROKE, None) for each in records)
     varying = [key for key in header if any(each[key] != records[0][key] for each in records)]
-    is_canvas = "type" in header and bool({"x", "left"} & {*header})
-    is_plain = is_canvas or len(varying) - len(headings.matching(varying, _OF_PENS)) < 2
+    others = len(varying) - len(headings.matching(varying, _OF_PENS))
+    is_plain = _is_of_a_canvas(records[0]) or others < 2
     has_points = any(content_of(each) is Content.STROKE for each in records)
     return is_plain and has_points and not headings.matching(header, _OF_TRIALS)
 
@@ -95,6 +95,10 @@ def _rows_in(record: _Record, owner: str = "", depth: int = 0) -> list[_Record]:
     ] or [shared]
 
 
+def _is_of_a_canvas(record: _Record) -> bool:
+    return "className" in record or ("type" in record and ("x" in record or "left" in record))
+
+
 def _records_in(value: Any) -> list[_Record]:
     return [x for x in (value if isinstance(value, list) else [value]) if isinstance(x, dict)]
 
@@ -107,7 +111,8 @@ def _holds_trials(heading: str, value: Any, depth: int = 0) -> bool:
     if not content_of(value):
         cells = ((str(key), cell) for each in records for key, cell in each.items())
         return any(content_of(c) or _holds_trials(key, c, depth + 1) for key, c in cells)
-    if headings.matching([str(heading)], _ONE_DRAWING) and isinstance(value, list):
+    is_named = headings.matching([str(heading)], _ONE_DRAWING) and isinstance(value, list)
+    if is_named or _is_of_a_canvas(records[0]):
         return False
     is_several = isinstance(value, list) and content_of(records[0]) is Content.STROKES
     return is_several or bool(headings.matching(list(map(str, records[0])), _OF_TRIALS))

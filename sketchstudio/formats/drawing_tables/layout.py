@@ -26,7 +26,7 @@ class NoDrawingsError(TableError):
 class UnclearError(TableError):
     """A table of drawings that needs the user to give some columns their roles."""
 
-    def __init__(self, message: str, layout: "TableLayout", advice: Advice) -> None:
+    def __init__(self, message: str, layout: "TableLayout", advice: Advice | None) -> None:
         super().__init__(message, advice=advice)
         self.layout = layout
         """As far as it was found."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,17 @@ _SVG = re.compile(r"\s*(data:image/svg|(<[?!][^>]*>\s*)*<svg\b)|PHN2Zy|PD94bWwg"
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
 _STROKES = r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})"
 _START = re.compile("|".join([_STROKES, _PICTURE.pattern, _SVG.pattern]))
-_INNER = ("strokes", "lines", "objects", "elements", "children", "segments", "points", "paths")
+_INNER = (
+    "strokes",
+    "lines",
+    "objects",
+    "elements",
+    "children",
+    "shapes",
+    "segments",
+    "points",
+    "paths",
+)
 
 
 class Content(Enum):
@@ -94,7 +105,10 @@ def _strokes(value: Any, style: Style, is_listed: bool, splits: bool) -> Iterato
         return
     elif _is_numbers(value):
         yield Stroke(style, is_listed, axes=[value[::2], value[1::2]])
-    elif all(map(_is_numbers, value)) and any(value):
+    elif None in value and (_is_numbers(value[0]) or _is_point(value[0])):  # which lifts the pen
+        runs = [list(points) for is_point, points in groupby(value, bool) if is_point]
+        yield from _strokes(runs, style, is_listed, splits)
+    elif all(map(_is_numbers, value)) and any(value) and (is_listed or not _is_ragged(value)):
         yield Stroke(style, is_listed, matrix=value)
     elif isinstance(value[0], list) and value[0][:1] in (["M"], ["m"]):
         yield Stroke(style, is_listed, " ".join(str(word) for step in value for word in step))
@@ -143,6 +157,11 @@ def _paths(text: str) -> list[tuple[str, Style]]:
 
 def _is_numbers(values: Any) -> bool:
     return isinstance(values, list | tuple) and all(type(v) in (int, float) for v in values)
+
+
+def _is_ragged(lists: Sequence[Any]) -> bool:
+    """Neither points nor axes, so each is a stroke as x, y, x, y."""
+    return len({*map(len, lists)}) > 1 and max(map(len, lists)) > 4
 
 
 def _key(said: Style, names: tuple[str, ...]) -> str | None:

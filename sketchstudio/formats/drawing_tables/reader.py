@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 from math import isnan
-from typing import get_args
 
 from sketchstudio.advice import Advice
-from sketchstudio.cells import DateOrder, DecimalMark, cell_text, is_blank
+from sketchstudio.cells import AmbiguousError, cell_text, is_blank
 from sketchstudio.formats.drawing_tables.cells import Cells
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.flattening import flattened
@@ -52,9 +51,8 @@ class DrawingTable:
         self._kept = {role: column for role, column in roles.items() if role != "label"}
         for column in self._kept.values():
             if doubt := self.table.formats[column].doubt:
-                answers = get_args(DecimalMark if doubt == "decimal" else DateOrder)
-                advice = Advice(*({str(doubt): answer} for answer in answers))
-                raise UnclearError(self.table.formats[column].note, layout, advice)
+                unsure = AmbiguousError(self.table.formats[column].note, doubt)
+                raise UnclearError(str(unsure), layout, unsure.advice)
         no_field = {i for role, i in self._kept.items() if role not in ("colour", "width", "tool")}
         no_field -= {*layout.name}
         if len(layout.name) == 1:
@@ -101,7 +99,7 @@ class DrawingTable:
         self, fields: list[int], report: _Report, most: int | None
     ) -> tuple[list[int], dict[tuple[str, ...], dict[int, set[str]]]]:
         """What each person's other rows say, in the columns that their drawings leave blank."""
-        person = matching(self.header, PERSON + RESPONSE)
+        person = matching(self.header, PERSON + RESPONSE) or matching(self.header, ("u?id",))
         drawn = list(filter(self.layout.has_drawing, self.sample))
         person = [i for i in person if not any(is_blank(row[i]) for row in drawn)]
         columns = [i for i in fields if all(is_blank(row[i]) for row in drawn)]
@@ -204,7 +202,8 @@ class DrawingTable:
 
     def _remarks(self, origin: Origin) -> Iterator[Note]:
         layout, roles = self.layout, self.layout.roles
-        yield from (Note(origin.name, note) for note in self.table.notes)
+        doubts = {f.note: AmbiguousError("", f.doubt).advice for f in self.table.formats if f.doubt}
+        yield from (Note(origin.name, note, advice=doubts.get(note)) for note in self.table.notes)
         for column in [*layout.key, roles.get("label")]:
             if column is not None and (alike := look_alikes(self.sample, column)):
                 spellings = " and ".join(alike[:2])

@@ -116,7 +116,11 @@ class LayoutFinder:
                 roles.setdefault("order", roles.pop("stroke"))
             self._take("order", self._numeric(headings.ORDER))
             several = sum(len(s) > 1 or len(re.findall("[Mm]", s[0].path)) > 1 for s in by_cell)
-            if "order" in roles or 2 * several <= len(by_cell):
+            if (
+                "order" in roles
+                or not by_cell
+                or (2 if by_cell[0][0].path else 4) * several <= len(by_cell)
+            ):
                 layout.per_row = "stroke"
                 self._take("start", self._numeric(headings.START))
                 otherwise = headings.OFFSET if "start" in roles else headings.LOGGED
@@ -144,9 +148,9 @@ class LayoutFinder:
         if (column := roles.get("stroke")) is not None:
             layout.pen_marks = given_marks(self._header[column], self._values(column))
         # A table of labels may give each sketch a place on a map.
-        if not (
-            self._given or listed or roles.keys() & {"time", "stroke"} or len(self._header) == 2
-        ):
+        is_long = any(len(_each(cell)) > 4 for cell in self._filled(roles["x"]))
+        is_trace = is_long or layout.per_row == "stroke" or roles.keys() & {"time", "stroke"}
+        if not (is_trace or self._given or len(self._header) == 2):
             raise self._no_drawings()
 
     def _no_drawings(self) -> NoDrawingsError:
@@ -192,7 +196,8 @@ class LayoutFinder:
 
     def _numeric(self, names: tuple[str, ...], *, in_lists: bool = False) -> list[int]:
         def is_numeric(column: int) -> bool:
-            numbers = [number_or_nan(cell) for cell in self._values(column)[:_CELLS_LOOKED_AT]]
+            cells = _each(self._filled(column)[0]) if in_lists else self._filled(column)
+            numbers = [number_or_nan(str(cell).replace(",", "")) for cell in cells]
             return 2 * sum(not isnan(number) for number in numbers) > len(numbers)
 
         return [i for i in self._free(names) if self._holds_lists(i) == in_lists and is_numeric(i)]

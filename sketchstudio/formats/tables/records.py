@@ -130,7 +130,10 @@ def _unwrapped(values: _Numbered) -> _Numbered:
         lists = [
             key
             for key, value in outer.items()
-            if isinstance(value, list) and value and isinstance(value[0], dict)
+            if isinstance(value, list)
+            and value
+            and isinstance(value[0], dict)
+            and None not in value
         ]
         is_canvas = lists[:1] in (["strokes"], ["lines"], ["objects"], ["elements"])
         if len(lists) == 1 and (not is_canvas or all(map(_is_record, outer[lists[0]]))):
