@@ -51,7 +51,7 @@ def test_it_is_imported_with_a_note_and_left_out_of_what_needs_ink(folder, tmp_p
 
         assert np.isnan(ss.vectors(collection, "fast")).any(axis=1).sum() == 1
         for result in ss.train(collection, "knn", "fast"), ss.evaluate(collection, "knn", "fast"):
-            assert [note.count for note in result.notes if note.kind == "left_out"] == [1]
+            assert "Left out: 1 sketch with no lines." in result.notes
         refused = [item for item in ss.classify(collection, "fast") if isinstance(item, Unreadable)]
         assert [item.name for item in refused] == ["house/wash.png"]
 
