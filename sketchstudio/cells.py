@@ -177,7 +177,7 @@ class AmbiguousError(StudioError):
 
     def __init__(self, message: str, option: Literal["dates", "decimal"]) -> None:
         answers = get_args(DateOrder if option == "dates" else DecimalMark)
-        super().__init__(message, advice=Advice(*({option: each} for each in answers)))
+        super().__init__(message, advice=Advice(*({str(option): each} for each in answers)))
         self.option = option
 
 

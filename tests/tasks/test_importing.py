@@ -84,3 +84,14 @@ def test_skipped_files_are_counted_and_named_but_are_no_failure(tmp_path, capsys
 )
 def test_a_pattern_is_suggested_only_for_names_that_say_something(stems, pattern):
     assert suggested_pattern(stems) == pattern
+
+
+def test_a_file_with_too_many_fields_does_not_end_its_folders_import(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name, fields in [("a", 1100), ("b", 3)]:
+        record = {"drawing": [[[0, fields], [0, 5]]], **{f"k{n}": n for n in range(fields)}}
+        (folder / f"{name}.ndjson").write_text(json.dumps(record))
+    with Collection(tmp_path / "c.sketches", create=True) as collection:
+        report = import_sources(collection, folder)
+    assert (report.added, report.unreadable) == (1, 1)
+    assert "a.ndjson" in str(report.problems[0])

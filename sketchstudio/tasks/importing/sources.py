@@ -8,6 +8,7 @@ from typing import Any
 
 from sketchstudio.cells import DateOrder, DecimalMark
 from sketchstudio.collection import Collection
+from sketchstudio.collection.fields import MOST_FIELDS, TOO_MANY_FIELDS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Notice, ReadOptions, Skipped, Unreadable, read_sources
 from sketchstudio.formats.drawing_tables import Columns
@@ -210,7 +211,7 @@ def import_entries(
         report.moved, report.redrawn = len(follower.moved), len(follower.redrawn)
         progress.publish(report)
 
-    for batch in _short_batches(found):
+    for batch in _short_batches(_within_field_limit(collection, found)):
         problems = [item for item in batch if isinstance(item, Unreadable)]
         report.unreadable += len(problems)
         report.problems += problems[: MOST_PROBLEMS_KEPT - len(report.problems)]
@@ -220,6 +221,20 @@ def import_entries(
     if waiting := follower.finish():
         add(waiting)
     return report
+
+
+def _within_field_limit(
+    collection: Collection, items: Iterator[Entry | Unreadable]
+) -> Iterator[Entry | Unreadable]:
+    """A sketch whose fields do not fit is refused alone, so that the others still arrive."""
+    known = {each.source_key or each.name for each in collection.fields().users}
+    for item in items:
+        new = item.fields.keys() - known if isinstance(item, Entry) else set()
+        if new and len(known) + len(new) > MOST_FIELDS:
+            yield Unreadable(item.name, f"{count(len(new), 'more field')}, but {TOO_MANY_FIELDS}")
+        else:
+            known |= new
+            yield item
 
 
 def _short_batches(items: Iterator[Entry | Unreadable]) -> Iterator[list[Entry | Unreadable]]:
