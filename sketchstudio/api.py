@@ -25,7 +25,7 @@ from sketchstudio.tasks.participants import participant
 from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
 from sketchstudio.tasks.styles import styles
 from sketchstudio.tasks.team import agreement, erase, merge, ratings, share
-from sketchstudio.tasks.training import load_recogniser, train
+from sketchstudio.tasks.training import load_recogniser, split, train
 from sketchstudio.tasks.vectors import describe, vectors
 
 __all__ = [
@@ -71,6 +71,7 @@ __all__ = [
     "share",
     "show",
     "similar",
+    "split",
     "styles",
     "suggest",
     "suggest_parts",

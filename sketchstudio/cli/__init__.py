@@ -25,6 +25,7 @@ COMMANDS = {
     "get": "downloading.get",
     "classify": "classifying.classify",
     "describe": "training.describe",
+    "split": "splitting.split",
     "train": "training.train",
     "evaluate": "evaluation.evaluate",
     "compare": "comparing.compare",

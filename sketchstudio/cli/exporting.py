@@ -33,6 +33,16 @@ def export(
     tag: Annotated[str | None, Option(help="Only sketches with this tag.")] = None,
     clean: Annotated[bool, Option("--clean", help="Leave out excluded sketches.")] = False,
     png: Annotated[bool, Option("--png", help="Fill folders with PNG, not SVG.")] = False,
+    size: Annotated[int | None, Option(metavar="N", help="PNG squares of N pixels.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="FIELD", help="Folders for each value, as in split/label/.")
+    ] = None,
+    stroke3: Annotated[
+        bool, Option("--stroke3", help="An .npz of sketch-rnn's train, valid and test.")
+    ] = False,
+    drawings: Annotated[
+        bool, Option("--drawings", help="A .parquet table with the drawings.")
+    ] = False,
     strokes: Annotated[
         bool, Option("--strokes", help="A table with one row per stroke, and its part.")
     ] = False,
@@ -52,6 +62,10 @@ def export(
             tag=tag,
             clean=clean,
             png=png,
+            size=size,
+            by=by,
+            stroke3=stroke3,
+            drawings=drawings,
             strokes=strokes,
             ratings=ratings,
             features=features,

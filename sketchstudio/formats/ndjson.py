@@ -40,10 +40,15 @@ _NOT_FINITE = ("NaN", "nan", "Infinity", "-Infinity")
 _DRAWING = re.compile(r'"drawing"\s*:\s*\[\s*(\]|\[\s*\[)')
 
 
+def to_drawing(sketch: Sketch) -> list[tuple[Any, ...]]:
+    """Each stroke's xs, ys and, if they are known, times."""
+    columns = [*sketch.points.T] if sketch.times is None else [*sketch.points.T, sketch.times]
+    return list(zip(*(sketch.by_stroke(compact(c)) for c in columns), strict=True))
+
+
 def to_line(entry: Entry) -> str:
     """One line, without its line break, from which `from_line` gives the same entry."""
     sketch = entry.sketch
-    columns = [*sketch.points.T] if sketch.times is None else [*sketch.points.T, sketch.times]
     extras = {
         "tags": entry.tags,
         "note": entry.note,
@@ -62,7 +67,7 @@ def to_line(entry: Entry) -> str:
         "word": entry.label,
         **{_free_key(key, entry): value for key, value in entry.fields.items()},
         "key_id": entry.name,
-        "drawing": list(zip(*(sketch.by_stroke(compact(c)) for c in columns), strict=True)),
+        "drawing": to_drawing(sketch),
         **{key: value for key, value in extras.items() if value},
     }
     if sketch.times is not None and are_part_numbers(sketch.times, sketch.ends):

@@ -2,8 +2,8 @@
 
 import io
 import pickle
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -16,7 +16,9 @@ from sketchstudio.formats.notices import located
 from sketchstudio.formats.npy import read_header
 from sketchstudio.sketch import Entry, Sketch
 
-_SPLITS = ["train.npy", "valid.npy", "test.npy"]
+SPLITS = ("train", "valid", "test")
+_LABELS, _NAMES = "_labels", "_names"
+"""After a split's name, our own arrays of text about its drawings."""
 _NUMPY_MODULES = ("numpy", "numpy.core.multiarray", "numpy._core.multiarray")
 
 
@@ -42,16 +44,50 @@ class _ArrayUnpickler(pickle._Unpickler):
         raise BadSketchError(f"holds something other than arrays: {module}.{name}")
 
 
-def _drawings(stream: io.BufferedReader) -> Iterator[tuple[NDArray[Any], str]]:
+def write(file: IO[bytes], entries: Iterable[tuple[str, Entry]]) -> None:
+    """Write each entry in its split. The first step of a drawing is from the origin."""
+    rows: dict[str, list[tuple[NDArray[Any], str, str]]] = {split: [] for split in SPLITS}
+    for split, entry in entries:
+        rows[split].append((_steps(entry.sketch), entry.label or "", entry.name))
+    arrays: dict[str, Any] = {}
+    for split, found in rows.items():
+        arrays[split] = np.fromiter((steps for steps, _, _ in found), object)
+        arrays[split + _LABELS] = np.array([label for _, label, _ in found], str)
+        arrays[split + _NAMES] = np.array([name for _, _, name in found], str)
+    np.savez_compressed(file, **arrays)
+
+
+def _steps(sketch: Sketch) -> NDArray[Any]:
+    """Whole numbers where that loses nothing, as in sketch-rnn's own files."""
+    steps = np.zeros((len(sketch.points), 3), np.float32)
+    steps[:, :2] = np.diff(sketch.points, axis=0, prepend=0)
+    steps[sketch.ends - 1, 2] = 1
+    whole = steps.clip(-32_000, 32_000).astype(np.int16)
+    return whole if np.array_equal(whole, steps) else steps
+
+
+def _drawings(stream: io.BufferedReader) -> Iterator[tuple[NDArray[Any], str, str | None]]:
     with ZipFile(io.BytesIO(read_at_most(stream, MAX_NPZ_BYTES))) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), MAX_NPZ_BYTES)
-        names = [name for name in archive.namelist() if name.endswith(".npy")]
-        for name in sorted(names, key=lambda name: [*_SPLITS, name].index(name)):
-            with located(name.removesuffix(".npy")):
-                if archive.getinfo(name).flag_bits & 1:
-                    raise BadSketchError("protected by a password")
-                drawings = _split(io.BytesIO(archive.read(name)))
-            yield from ((steps, name.removesuffix(".npy")) for steps in drawings)
+        names = [name[:-4] for name in archive.namelist() if name.endswith(".npy")]
+        splits = [name for name in names if not name.endswith((_LABELS, _NAMES))]
+
+        def member(name: str) -> io.BytesIO:
+            if archive.getinfo(f"{name}.npy").flag_bits & 1:
+                raise BadSketchError("protected by a password")
+            return io.BytesIO(archive.read(f"{name}.npy"))
+
+        for split in sorted(splits, key=lambda name: [*SPLITS, name].index(name)):
+            with located(split):
+                drawings = _split(member(split))
+                labels = _texts(member(split + _LABELS)) if split + _LABELS in names else []
+            fitting = labels if len(labels) == len(drawings) else [None] * len(drawings)
+            yield from zip(drawings, [split] * len(drawings), fitting, strict=True)
+
+
+def _texts(stream: io.BytesIO) -> list[Any]:
+    dtype = read_header(stream)[2]
+    return np.frombuffer(stream.read(), dtype).tolist() if dtype.kind == "U" else []
 
 
 def _split(stream: io.BytesIO) -> list[NDArray[Any]]:
@@ -89,8 +125,8 @@ def _array(item: _Described | list[list[float]]) -> NDArray[Any]:
     return np.atleast_1d(values.reshape(shape, order="F" if fortran_order else "C"))
 
 
-def _parse(record: tuple[NDArray[Any], str], origin: Origin, row: int) -> Entry:
-    steps, split = record
+def _parse(record: tuple[NDArray[Any], str, str | None], origin: Origin, row: int) -> Entry:
+    steps, split, label = record
     with located(f"row {row}"):
         if steps.ndim != 2 or steps.shape[1] != 3:
             raise BadSketchError(f"has shape {steps.shape}, not (points, 3)")
@@ -98,7 +134,12 @@ def _parse(record: tuple[NDArray[Any], str], origin: Origin, row: int) -> Entry:
         with np.errstate(all="ignore"):
             points = np.cumsum(steps[:, :2], axis=0, dtype=np.float64)
         sketch = Sketch.from_strokes(np.split(points, np.flatnonzero(steps[:, 2]) + 1))
-    return Entry(origin.row_name(row), sketch, origin.named_category, fields={"split": tidy(split)})
+    label = origin.named_category if label is None else tidy(label) or None
+    return Entry(origin.row_name(row), sketch, label, fields={"split": tidy(split)})
 
 
-FORMAT = Format(_drawings, _parse, by_file_name, cost=600, max_bytes=MAX_NPZ_BYTES)
+def _category(record: tuple[NDArray[Any], str, str | None], origin: Origin) -> str | None:
+    return by_file_name(record, origin) if record[2] is None else tidy(record[2]) or None
+
+
+FORMAT = Format(_drawings, _parse, _category, cost=600, max_bytes=MAX_NPZ_BYTES)

@@ -22,6 +22,11 @@ def to_png(sketch: Sketch) -> bytes:
     return encode(on_white(shown if sketch.medium.page or sketch.medium.paper else squared(shown)))
 
 
+def to_square_png(sketch: Sketch, size: int) -> bytes:
+    """The sketch filling a square of this side, without its bare page."""
+    return encode(on_white(squared(render(sketch, size, on_page=False, thinnest=_THINNEST))))
+
+
 def picture_sketch(picture: bytes) -> Sketch:
     if is_blank(picture):
         raise BadSketchError("the picture is blank")

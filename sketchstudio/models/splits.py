@@ -5,7 +5,7 @@ Sketches with the same number in `groups` always end up on the same side.
 
 import numpy as np
 
-from sketchstudio.arrays import Ints, Labels, Mask, numbered
+from sketchstudio.arrays import Floats, Ints, Labels, Mask, numbered, rows_by_group
 
 _HELD_OUT_ONE_IN = 5
 
@@ -29,6 +29,31 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
     order = _by_category(targets, _shuffled(len(labels), seed))
     order = order[numbers[order] < 0]
     numbers[order] = np.resize(np.argsort(sizes, kind="stable"), len(order))
+    return numbers
+
+
+def side_numbers(labels: Labels, shares: Floats, seed: int, groups: Ints) -> Ints:
+    """(n,) each sketch's side, where the sides are to have these `shares` of every category.
+
+    Each group goes to the side that is owed most. The other sketches then make up what is owed.
+    """
+    targets = numbered(labels)[1]
+    numbers, owed = np.full(len(labels), -1), np.zeros((targets.max() + 1, len(shares)))
+    for members in _largest_first(groups, seed):
+        own = targets[members]
+        np.add.at(owed, own, shares)
+        claims = np.where(shares > 0, owed[own].mean(axis=0) + owed.sum(axis=0), -np.inf)
+        numbers[members] = side = claims.argmax()
+        np.add.at(owed[:, side], own, -1)
+    order = _shuffled(len(labels), seed)
+    order, carried = order[numbers[order] < 0], np.zeros(len(shares))
+    for category, rows in enumerate(rows_by_group(targets[order], len(owed))):
+        if len(rows):
+            carried += owed[category] + len(rows) * shares
+            wanted = np.cumsum(carried.clip(0) + 1e-9 * shares)
+            sizes = np.diff(np.round(wanted / wanted[-1] * len(rows)).astype(int), prepend=0)
+            numbers[order[rows]] = np.repeat(np.arange(len(shares)), sizes)
+            carried -= sizes
     return numbers
 
 

@@ -24,7 +24,7 @@ from sketchstudio.workers import batched
 WRITTEN_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 _SHEET_WHOLE_NUMBERS = 10**15  # beyond these a spreadsheet zeroes digits
-_PARQUET_ROWS = 20_000
+_PARQUET_ROWS, _PARQUET_PICTURES = 20_000, 100
 _Rows = Iterable[Sequence[Any]]
 
 
@@ -33,8 +33,8 @@ def write_table(
 ) -> None:
     """Whole or not at all, in the form that the suffix names. None and NaN are empty cells.
 
-    `types` gives Parquet each column's: str, int, float, bool, date or datetime. Without it
-    they are inferred, which holds all the rows in memory.
+    `types` gives Parquet each column's: str, int, float, bool, date, datetime, bytes, or list
+    for strokes. Without it they are inferred, which holds all the rows in memory.
     """
     try:
         with atomically(path) as staged:
@@ -122,6 +122,8 @@ def _write_parquet(
         int: arrow.int64(),
         float: arrow.float64(),
         bool: arrow.bool_(),
+        bytes: arrow.binary(),
+        list: arrow.list_(arrow.list_(arrow.list_(arrow.float64()))),
         datetime.date: arrow.date32(),
         datetime.datetime: arrow.timestamp("us"),
     }
@@ -134,7 +136,8 @@ def _write_parquet(
         ]
         return arrow.table(columns, names=list(header))
 
-    blocks = map(block, batched(rows, _PARQUET_ROWS) if types else [list(rows)])
+    size = _PARQUET_PICTURES if bytes in (types or ()) else _PARQUET_ROWS
+    blocks = map(block, batched(rows, size) if types else [list(rows)])
     try:
         first = next(blocks, block([]))
         with arrow.parquet.ParquetWriter(path, first.schema) as writer:

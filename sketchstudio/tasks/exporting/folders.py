@@ -6,17 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from sketchstudio.arrays import Ints
-from sketchstudio.cells import is_yes
+from sketchstudio.cells import cell_text, is_yes
 from sketchstudio.collection import Collection
 from sketchstudio.collection.fields import BUILT_IN, MEASURES
 from sketchstudio.collection.rows import split_tags
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats import DRAWING_SUFFIXES, Unreadable
 from sketchstudio.formats.files import names_in
+from sketchstudio.formats.png import to_square_png
 from sketchstudio.formats.tables import TableError, open_table, read_table, table_bytes
 from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
@@ -34,17 +35,25 @@ _FIRST = [*FIRST_COLUMNS, ORIGINAL_NAME]
 
 
 def folder_files(
-    collection: Collection, ids: Ints, as_png: bool, progress: Progress
+    collection: Collection,
+    ids: Ints,
+    as_png: bool,
+    size: int | None,
+    by: str | None,
+    progress: Progress,
 ) -> Iterator[tuple[str, bytes]]:
-    """Each file's path and content."""
+    """Each file's path and content. With `by`, each value of that field has its own folders."""
     names, paths = _FileNames(), []
+    [values] = collection.columns([by], ids, as_given=True).values() if by else [[None] * len(ids)]
 
     def named() -> Iterator[tuple[str, Entry]]:
-        for entry in progress.part(0, 0.95).stream(collection.entries(ids), len(ids), "Exporting"):
-            paths.append(names.choose(entry, _suffix_for(entry, as_png)))
+        entries = progress.part(0, 0.95).stream(collection.entries(ids), len(ids), "Exporting")
+        for entry, value in zip(entries, values, strict=True):
+            folders = tuple(filter(None, [cell_text(value), entry.label]))
+            paths.append(names.choose(folders, entry.name, _suffix_for(entry, as_png)))
             yield paths[-1], entry
 
-    for files in in_workers(_encode, batched(named(), 100), progress):
+    for files in in_workers(partial(_encode, size), batched(named(), 100), progress):
         yield from files
     table, cut = ExportedTable(collection, typed=False), len(FIRST_COLUMNS)
     rows = zip(paths, table.rows(ids, progress.part(0.95, 1)), strict=True)
@@ -129,7 +138,9 @@ def _suffix_for(entry: Entry, as_png: bool) -> str:
     return ".png" if as_png or (entry.sketch.picture and not entry.parts) else ".svg"
 
 
-def _encode(batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:
+def _encode(size: int | None, batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:
+    if size:
+        return [(name, to_square_png(entry.sketch, size)) for name, entry in batch]
     return [(name, encoded(entry, PurePosixPath(name).suffix)) for name, entry in batch]
 
 
@@ -137,15 +148,19 @@ class _FileNames:
     """Paths that stay inside the export, and apart even where the disk ignores case."""
 
     def __init__(self) -> None:
-        self._folders: dict[str | None, str] = {None: ""}
+        self._folders: dict[tuple[str, ...], str] = {(): ""}
         self._taken = {TABLE_NAME}
 
-    def choose(self, entry: Entry, suffix: str) -> str:
-        if entry.label not in self._folders:
-            self._folders[entry.label] = self._unique(safe_name(str(entry.label)), "") + "/"
-        path = PurePosixPath(entry.name)
+    def choose(self, folders: tuple[str, ...], name: str, suffix: str) -> str:
+        path = PurePosixPath(name)
         stem = path.stem if path.suffix.lower() in DRAWING_SUFFIXES else path.name
-        return self._unique(self._folders[entry.label] + safe_name(stem), suffix)
+        return self._unique(self._folder(folders) + safe_name(stem), suffix)
+
+    def _folder(self, names: tuple[str, ...]) -> str:
+        if names not in self._folders:
+            start = self._folder(names[:-1]) + safe_name(names[-1])
+            self._folders[names] = self._unique(start, "") + "/"
+        return self._folders[names]
 
     def _unique(self, start: str, suffix: str) -> str:
         names = (stem + suffix for stem in numbered_names(start, "{}-{}"))

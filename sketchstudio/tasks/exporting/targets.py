@@ -13,8 +13,8 @@ from sketchstudio.formats import DRAWING_SUFFIXES, SUFFIXES
 from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.result import Record, Result
-from sketchstudio.tasks.exporting import stroke_table
+from sketchstudio.result import Note, Record, Result
+from sketchstudio.tasks.exporting import stroke_table, training_sets
 from sketchstudio.tasks.exporting.columns import is_exported
 from sketchstudio.tasks.exporting.converting import encoded
 from sketchstudio.tasks.exporting.folders import folder_files
@@ -24,6 +24,13 @@ from sketchstudio.tasks.task import task
 from sketchstudio.wording import count
 
 TARGETS = (*WRITTEN_SUFFIXES, ".npz", ".ndjson", ".zip")
+SIZES = range(8, 4097)
+_FORMS = {
+    "strokes": ("a table of strokes", WRITTEN_SUFFIXES),
+    "ratings": ("a table of ratings", WRITTEN_SUFFIXES),
+    "drawings": ("a table with the drawings", (".parquet",)),
+    "stroke3": ("a file of stroke-3 arrays", (".npz",)),
+}
 
 
 class Exported(int, Result):
@@ -50,6 +57,10 @@ def export(
     tag: str | None = None,
     clean: bool = False,
     png: bool = False,
+    size: int | None = None,
+    by: str | None = None,
+    stroke3: bool = False,
+    drawings: bool = False,
     strokes: bool = False,
     ratings: bool = False,
     features: str | None = None,
@@ -57,36 +68,59 @@ def export(
 ) -> Exported:
     """Write sketches, their table or their vectors: whole or, if anything fails, not at all.
 
-    Pictures go out as you see them: cropped, and without metadata.
+    Pictures go out as you see them: cropped, and without metadata. `size`, `by`, `stroke3` and
+    `drawings` make a training set, which never has excluded sketches.
 
     target: `.csv`, `.xlsx` and `.parquet` get the table, `.npz` vectors, and `.ndjson` the
         sketches. A `.zip` or a new folder gets SVG files, and PNG files for pictures.
     where, category, tag: which sketches. It is an error if there are none.
     clean: leave out excluded sketches.
     png: fill a folder or zip with PNG files only.
+    size: make them squares of so many pixels.
+    by: a field, such as `split`, whose every value gets its own category folders.
+    stroke3: write an `.npz` of sketch-rnn's arrays, divided by the field `split` or by `by`.
+    drawings: add each sketch's strokes, or its picture, to a `.parquet` table.
     strokes: write a table with a row for each stroke, with its part.
     ratings: write a table with a row for each sketch and rater.
     features: which vectors an `.npz` gets.
     """
     path = Path(target)
-    is_table = path.suffix.lower() in WRITTEN_SUFFIXES
-    if ratings and strokes:
-        raise StudioError("a table has rows of ratings or of strokes, not both")
-    if (ratings or strokes) and not is_table:
-        what = "ratings" if ratings else "strokes"
-        raise StudioError(f"{path}: a table of {what} is {', '.join(WRITTEN_SUFFIXES)}")
+    suffix = path.suffix.lower()
+    _check_form(path, strokes=strokes, ratings=ratings, stroke3=stroke3, drawings=drawings)
+    is_folder = suffix == ".zip" or suffix not in TARGETS
+    if not is_folder and (size is not None or (by and not stroke3)):
+        raise StudioError(f"{path}: {'by' if size is None else 'size'} is for a folder or a .zip")
+    if size is not None and size not in SIZES:
+        raise StudioError(f"size must be from {SIZES[0]} to {SIZES[-1]:,} pixels, not {size}")
     check_not_a_source(collection, path)
     named = [Where(n, "=", value) for n, value in [("label", category), ("tags", tag)] if value]
     ids = scope_ids(collection, conditions(where, named, INCLUDED if clean else None))
-    written = Exported(_write_ratings(collection, path, ids) if ratings else len(ids))
-    written.target = path
-    if strokes:
+    by = by or ("split" if stroke3 and collection.fields().find("split") else None)
+    notes: list[Note] = []
+    if size or by or stroke3 or drawings:
+        ids, notes = training_sets.fit_to_train(collection, ids, by, needs_strokes=stroke3)
+    number = len(ids)
+    if ratings:
+        number = _write_ratings(collection, path, ids)
+    elif strokes:
         header, types = list(stroke_table.COLUMNS), list(stroke_table.COLUMNS.values())
         write_table(path, header, stroke_table.stroke_rows(collection, ids, progress), types)
-    elif not ratings:
-        _write(collection, path, ids, png, features, progress)
-        if path.suffix.lower() not in (".npz", ".ndjson"):
-            written.notes = collection.results.stale_notes(collection.fields().values())
+    elif stroke3:
+        notes += training_sets.write_stroke3(collection, path, ids, by, progress)
+    elif suffix == ".npz":
+        number = _write_vectors(collection, path, ids, features, progress)
+    elif suffix == ".ndjson":
+        _write_lines(collection, path, ids, progress)
+    else:
+        if is_folder:
+            _write_files(path, folder_files(collection, ids, png or bool(size), size, by, progress))
+        elif drawings:
+            training_sets.write_with_drawings(collection, path, ids, progress)
+        else:
+            _write_table(collection, path, ids, progress)
+        notes += collection.results.stale_notes(collection.fields().values())
+    written = Exported(number)
+    written.target, written.notes = path, notes
     return written
 
 
@@ -115,34 +149,28 @@ def _write_ratings(collection: Collection, target: Path, ids: Ints) -> int:
     return len({name for name, *_ in rows})
 
 
-def _write(
-    collection: Collection,
-    target: Path,
-    ids: Ints,
-    as_png: bool,
-    features: str | None,
-    progress: Progress,
-) -> None:
+def _check_form(path: Path, **forms: bool) -> None:
+    chosen = [name for name, is_chosen in forms.items() if is_chosen]
+    if len(chosen) > 1:
+        raise StudioError(f"a file has {' or '.join(chosen[:2])}, not both")
+    for name in chosen:
+        what, suffixes = _FORMS[name]
+        if path.suffix.lower() not in suffixes:
+            raise StudioError(f"{path}: {what} is {', '.join(suffixes)}")
+
+
+def _write_table(collection: Collection, target: Path, ids: Ints, progress: Progress) -> None:
     suffix = target.suffix.lower()
-    if suffix in WRITTEN_SUFFIXES:
-        table = ExportedTable(collection, typed=suffix != ".csv")
-        rows = table.rows(ids, progress, days=suffix == ".xlsx")
-        write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
-    elif suffix == ".npz":
-        _write_vectors(collection, target, ids, features, progress)
-    elif suffix == ".ndjson":
-        with atomically(target) as staged, staged.open("wb") as file:
-            for entry in progress.stream(collection.entries(ids), len(ids), "Exporting"):
-                file.write(encoded(entry, ".ndjson"))
-    elif suffix == ".zip":
-        with (
-            atomically(target) as staged,
-            zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,
-        ):
-            for name, data in folder_files(collection, ids, as_png, progress):
-                archive.writestr(name, data)
-    else:
-        _write_folder(target, folder_files(collection, ids, as_png, progress))
+    table = ExportedTable(collection, typed=suffix != ".csv")
+    rows = table.rows(ids, progress, days=suffix == ".xlsx")
+    write_table(target, table.header, rows, table.types(ids) if suffix == ".parquet" else None)
+
+
+def _write_lines(collection: Collection, target: Path, ids: Ints, progress: Progress) -> None:
+    entries = training_sets.with_numbers(collection, ids)
+    with atomically(target) as staged, staged.open("wb") as file:
+        for entry in progress.stream(entries, len(ids), "Exporting"):
+            file.write(encoded(entry, ".ndjson"))
 
 
 def check_not_a_source(collection: Collection, target: Path) -> None:
@@ -168,7 +196,7 @@ def _may_be_read(path: Path) -> bool:
 
 def _write_vectors(
     collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
-) -> None:
+) -> int:
     # These load scikit-learn.
     from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, has_vector, vectors_of
 
@@ -178,6 +206,19 @@ def _write_vectors(
     vectors = vectors_of(collection, ids, features, progress)
     with atomically(target) as staged, staged.open("wb") as file:
         np.savez(file, names=names, vectors=vectors, features=features)
+    return len(ids)
+
+
+def _write_files(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    if target.suffix.lower() != ".zip":
+        _write_folder(target, files)
+        return
+    with (
+        atomically(target) as staged,
+        zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name, data in files:
+            archive.writestr(name, data)
 
 
 def _write_folder(target: Path, files: Iterable[tuple[str, bytes]]) -> None:

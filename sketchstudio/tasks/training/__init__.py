@@ -12,12 +12,14 @@ from sketchstudio.tasks.training.library import (
     own_path,
     recogniser_of_words,
 )
+from sketchstudio.tasks.training.splitting import Split, split
 
 __all__ = [
     "DEFAULT_MODEL",
     "SHIPPED",
     "Dataset",
     "Listed",
+    "Split",
     "available_models",
     "keep_in_library",
     "load_recogniser",
@@ -25,5 +27,6 @@ __all__ = [
     "own_path",
     "recogniser_of_words",
     "scope_words",
+    "split",
     "train",
 ]

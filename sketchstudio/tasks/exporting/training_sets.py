@@ -1,0 +1,98 @@
+"""Sketches in the forms that other programs train on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchstudio.advice import Advice
+from sketchstudio.arrays import Ints
+from sketchstudio.cells import is_blank, value_of
+from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Condition, Where
+from sketchstudio.errors import StudioError
+from sketchstudio.formats import ndjson, npz
+from sketchstudio.formats.tables import write_table
+from sketchstudio.locations import atomically
+from sketchstudio.progress import Progress
+from sketchstudio.result import Note, left_out
+from sketchstudio.sketch import Entry
+from sketchstudio.sketch.passing_on import passed_on
+from sketchstudio.tasks.exporting.table import ExportedTable
+from sketchstudio.wording import some_of
+
+_SIDE_NAMES = {"training": "train", "val": "valid", "validation": "valid", "dev": "valid"}
+
+
+def fit_to_train(
+    collection: Collection, ids: Ints, by: str | None, *, needs_strokes: bool
+) -> tuple[Ints, list[Note]]:
+    """The sketches that a training set can hold, and notes on the rest."""
+    needs: dict[str, Condition | None] = {
+        "that you excluded": INCLUDED,
+        "with no strokes": WITH_STROKES if needs_strokes else None,
+        f"with a blank {by}": Where(by, "!=", None) if by else None,
+    }
+    notes = []
+    for reason, condition in needs.items():
+        kept = ids[np.isin(ids, collection.ids(condition))]
+        notes += [left_out(len(ids) - len(kept), reason)] * (len(kept) < len(ids))
+        ids = kept
+    if not len(ids):
+        raise StudioError(" ".join(["no sketch is left to export.", *notes]))
+    return ids, notes
+
+
+def write_stroke3(
+    collection: Collection, target: Path, ids: Ints, by: str | None, progress: Progress
+) -> list[Note]:
+    """With no field to go `by`, every sketch is in `train`."""
+    given = collection.values(by, ids) if by else ["train"] * len(ids)
+    sides = [_SIDE_NAMES.get(side, side) for side in (str(v).strip().lower() for v in given)]
+    if strange := sorted(set(sides) - set(npz.SPLITS)):
+        raise StudioError(f"{by} must be train, valid or test, but has {some_of(strange)}")
+    entries = progress.stream(collection.entries(ids), len(ids), "Exporting")
+    with atomically(target) as staged, staged.open("wb") as file:
+        npz.write(file, zip(sides, entries, strict=True))
+    unsplit = "There is no field called split, so every sketch is in train."
+    return [] if by else [Note("caution", unsplit, advice=Advice({"by": "FIELD"}))]
+
+
+def write_with_drawings(
+    collection: Collection, target: Path, ids: Ints, progress: Progress
+) -> None:
+    """The table as Parquet, with `drawing` as Quick, Draw! has it, or a `picture` file's bytes."""
+    table, fields = ExportedTable(collection, typed=True), collection.fields()
+    columns: dict[str, type] = {fields.free_name("drawing"): list}
+    has_pictures = None in collection.values("strokes", ids)
+    if has_pictures:
+        columns[fields.free_name("picture")] = bytes
+
+    def rows() -> Iterator[list[Any]]:
+        for row, entry in zip(table.rows(ids, progress), collection.entries(ids), strict=True):
+            sketch = entry.sketch
+            drawn = (ndjson.to_drawing(sketch), None) if sketch.stroke_count else None
+            yield [*row[:-1], *(drawn or (None, passed_on(sketch).picture))[: len(columns)]]
+
+    header, types = [*table.header[:-1], *columns], [*table.types(ids)[:-1], *columns.values()]
+    write_table(target, header, rows(), types)
+
+
+def with_numbers(collection: Collection, ids: Ints) -> Iterator[Entry]:
+    """The entries, with a field of numbers holding numbers even if a table spelled them as text."""
+    numeric = [each for each in collection.fields().users if each.type == "number"]
+    texts = {each.name for each in collection.fields().users} - {each.name for each in numeric}
+    keys = {key for each in numeric for key in (each.name, each.source_key)} - texts
+    for entry in collection.entries(ids):
+        numbers = {key: _number(value) for key, value in entry.fields.items() if key in keys}
+        yield replace(entry, fields={**entry.fields, **numbers}) if numbers else entry
+
+
+def _number(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    if (number := value_of(cell, "number")) is None:
+        return None if is_blank(cell) else cell
+    is_whole = cell.strip().lstrip("+-").isdigit() and abs(number) < 2**63
+    return int(cell) if is_whole else number
