@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -90,6 +90,22 @@ def test_it_plays_to_the_end_and_the_timeline_scrubs(user, stage, select):
     user.drag(stage.track, [(stage.track.x_of(moment), 50) for moment in (1900, 1400)])
     assert (stage.player.is_playing, inked(stage.wall)) == (False, [True, True, False])
     assert stage.player.clock.text() == "1.4 of 2.0 s"
+
+
+def test_a_long_stroke_looks_the_same_however_its_moment_was_reached(user, stage, select):
+    def ink_at(*shares):
+        for share in shares:
+            stage.player.seek(share * stage.player.duration)
+            picture = stage.wall.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+        return np.array(picture.constBits())[1::4] < 128
+
+    turn = np.linspace(0, 30, 900)
+    select(Sketch.from_strokes([np.column_stack([turn * np.cos(turn), turn * np.sin(turn)])]))
+    user.keys(",")
+    for end in (0.6, 1):
+        played, leapt = ink_at(*np.linspace(0, end, 12)), ink_at(0, end)
+        assert (played != leapt).sum() < 0.01 * leapt.sum()
+    assert 0.5 < ink_at(0.6).sum() / leapt.sum() < 0.7
 
 
 def test_a_long_pause_is_hurried_through(user, stage, select):
