@@ -1,4 +1,4 @@
-"""How far raters agree: Krippendorff's alpha, and each rater's and each sketch's part in it."""
+"""How far raters agree: Krippendorff's alpha, each answer's part in it, and the ICC."""
 
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,36 @@ def disagreement(units: Ints, answers: ArrayLike, level: Level) -> Disagreement:
         observed, expected = (_mean_square(each, places[codes]) for each in (units, everything))
     chance = expected.mean() if len(distinct) > 1 else np.nan
     return Disagreement(observed / chance, 1 - different)
+
+
+class Intraclass(NamedTuple):
+    """Shrout and Fleiss's ICC, for one rater and for their mean. NaN where it is undefined."""
+
+    single: float
+    mean: float
+    form: int
+    """2 if every rater rated every unit (absolute agreement), or else 1 (one-way)."""
+
+
+def intraclass(units: Ints, raters: Ints, answers: Floats) -> Intraclass:
+    """Units and raters are numbered from 0. Every unit must have two answers or more."""
+    sizes, centred = np.bincount(units), answers - answers.mean()
+    n, k = len(sizes), int(raters.max()) + 1
+    form = 2 if len(answers) == n * k else 1
+    if n < 2 or not np.ptp(answers):
+        return Intraclass(np.nan, np.nan, form)
+    of_units = (np.bincount(units, centred) ** 2 / sizes).sum()
+    between, within = of_units / (n - 1), centred @ centred - of_units
+    if form == 2:
+        of_raters = (np.bincount(raters, centred) ** 2).sum() / n
+        error, size = (within - of_raters) / ((n - 1) * (k - 1)), float(k)
+        bias = (of_raters / (k - 1) - error) / n
+    else:
+        error, bias = within / (len(answers) - n), 0
+        size = (len(answers) - sizes @ sizes / len(answers)) / (n - 1)  # k, where sizes are equal
+    totals = between + (size - 1) * error + size * bias, between + bias
+    single, mean = (float((between - error) / t) if t > 1e-12 * error else np.nan for t in totals)
+    return Intraclass(single, mean, form)
 
 
 def _share_different(units: Ints, codes: Ints) -> Floats:

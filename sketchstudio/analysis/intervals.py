@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.arrays import Floats, Ints, Mask
 
 _LEVEL = 0.975
 _LARGEST_SKEWED_MULTIPLE = 3
 _ROUNDING = 1e-13
+_MOST_BLOCKS = 50
 
 
 class Estimates(NamedTuple):
@@ -68,6 +69,22 @@ def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) ->
     independent = (n == units) & (n > 1)
     multiple = np.where(independent, special.ndtri(_LEVEL), tally.multiple()[:, None])
     return Estimates(n, units, share, *wilson(share, np.where(independent, n, worth), multiple))
+
+
+def coefficient(measure: Callable[[Mask], float], unit_of: Ints) -> tuple[float, float, float]:
+    """A coefficient of at most 1, such as r, and its interval on Fisher's scale, or NaN.
+
+    `measure` gives it for some of the rows. Many units are left out in blocks.
+    """
+    _, codes, counts = np.unique(unit_of, return_inverse=True, return_counts=True)
+    blocks = min(len(counts), _MOST_BLOCKS)
+    block_of, whole = codes % blocks, measure(np.ones(len(codes), bool))
+    if blocks < 3 or not abs(whole) < 1 - 1e-9:
+        return whole, np.nan, np.nan
+    error = np.std([measure(block_of != block) for block in range(blocks)]) * np.sqrt(blocks - 1)
+    reach = special.stdtrit(blocks - 1, _LEVEL) * error / (1 - whole**2)
+    low, high = np.tanh(np.arctanh(whole) + np.array([-reach, reach])).tolist()
+    return whole, low, high
 
 
 def wilson(
