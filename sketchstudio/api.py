@@ -23,8 +23,9 @@ from sketchstudio.tasks.exporting import convert, export, export_ratings
 from sketchstudio.tasks.importing import get, import_sources
 from sketchstudio.tasks.participants import participant
 from sketchstudio.tasks.reviewing import audit, suggest, suggest_parts
+from sketchstudio.tasks.scores import predict, similarity, similarity_between
 from sketchstudio.tasks.styles import styles
-from sketchstudio.tasks.team import agreement, erase, merge, ratings, share
+from sketchstudio.tasks.team import agreement, ask, erase, merge, ratings, share
 from sketchstudio.tasks.training import load_recogniser, split, train
 from sketchstudio.tasks.vectors import describe, vectors
 
@@ -41,6 +42,7 @@ __all__ = [
     "Where",
     "agreement",
     "annotate",
+    "ask",
     "audit",
     "classify",
     "compare",
@@ -64,6 +66,7 @@ __all__ = [
     "make_map",
     "merge",
     "participant",
+    "predict",
     "ratings",
     "save_model",
     "saved_runs",
@@ -71,6 +74,8 @@ __all__ = [
     "share",
     "show",
     "similar",
+    "similarity",
+    "similarity_between",
     "split",
     "styles",
     "suggest",

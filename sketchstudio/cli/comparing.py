@@ -14,8 +14,8 @@ from sketchstudio.tasks import comparing
 _MEASURE = "Any field, or recognisability. Text gives each value's share."
 _UNIT = 'What is independent. By default the participant; "" is each sketch.'
 _Unit = Annotated[str | None, Option(metavar="FIELD", help=_UNIT)]
-_Bins = Annotated[bool, Option(help="Cut numbers and dates with many values into bands.")]
-_Width = Annotated[float | None, Option(metavar="N", help="How wide a number's bands are.")]
+Bins = Annotated[bool, Option(help="Cut numbers and dates with many values into bands.")]
+Width = Annotated[float | None, Option(metavar="N", help="How wide a number's bands are.")]
 _Features = Annotated[str | None, Option(metavar="NAME", help="For recognisability.")]
 
 
@@ -27,8 +27,8 @@ def compare(
     colour: Annotated[
         str | None, Option("--colour", "--color", metavar="FIELD", help="Splits each group.")
     ] = None,
-    bins: _Bins = True,
-    width: _Width = None,
+    bins: Bins = True,
+    width: Width = None,
     features: _Features = None,
     where: WhereOption = None,
     figure: FigureFile = None,
@@ -67,8 +67,8 @@ def effect(
         str | None, Option(metavar="VALUE", help="The group that the others are compared with.")
     ] = None,
     unit: _Unit = None,
-    bins: _Bins = True,
-    width: _Width = None,
+    bins: Bins = True,
+    width: Width = None,
     features: _Features = None,
     where: WhereOption = None,
     figure: FigureFile = None,

@@ -17,11 +17,15 @@ def share(
     file: CollectionFile,
     target: Annotated[Path, Argument(metavar="OUT.sketches")],
     where: WhereOption = None,
+    question: Annotated[str | None, Option(help="Make it open into rating this question.")] = None,
+    rater: Annotated[str | None, Option(metavar="NAME", help="Who will rate it.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Save a copy that holds only what you see, and that can be merged back."""
     with Collection(file) as collection, watching() as progress:
-        copy = team.share(collection, target, where, progress=progress)
+        copy = team.share(
+            collection, target, where, question=question, rater=rater, progress=progress
+        )
     report(copy, as_json)
 
 

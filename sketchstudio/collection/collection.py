@@ -380,10 +380,12 @@ class Collection:
                 " free some disk space, close other programs that use it, and erase again"
             ) from error
 
-    def save_shared(self, path: Path, ids: Ids, progress: Progress) -> None:
-        """Save a copy that holds only what is seen of these sketches."""
+    def save_shared(
+        self, path: Path, ids: Ids, progress: Progress, raters: dict[str, str] | None = None
+    ) -> None:
+        """Save a copy that holds only what is seen of these sketches, with its `ASSIGNMENT`."""
         with atomically(path) as staged:
-            write_shared(self._database, ids, staged, progress)
+            write_shared(self._database, ids, staged, raters or {}, progress)
 
     def save_copy(self, path: Path | str) -> None:
         """It works even after the collection's own file has been moved or deleted."""

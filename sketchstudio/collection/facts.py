@@ -4,6 +4,8 @@ import re
 
 from sketchstudio.collection.database import Connection
 
+ASSIGNMENT = "assignment"
+"""The rater that a shared copy is for, by the id of the question. It stays with that copy."""
 CATEGORY = "category"
 DISMISSED = "dismissed"
 MEASURED_PART = "measured part"

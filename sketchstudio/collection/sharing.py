@@ -4,12 +4,13 @@ import json
 import re
 import sqlite3
 import tempfile
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.erasing import delete_results, delete_rows, delete_sketches
-from sketchstudio.collection.facts import PARTICIPANT
+from sketchstudio.collection.facts import ASSIGNMENT, PARTICIPANT
 from sketchstudio.collection.merging.lineage import LEFT_OUT, WITHHELD, Lineages, Version
 from sketchstudio.collection.merging.pairing import veiled
 from sketchstudio.collection.participant import participant_of
@@ -24,7 +25,9 @@ from sketchstudio.workers import batched, in_workers
 _PICTURES_AT_ONCE = 4
 
 
-def write_shared(source: Database, ids: Ids, target: Path, progress: Progress) -> None:
+def write_shared(
+    source: Database, ids: Ids, target: Path, raters: Mapping[str, str], progress: Progress
+) -> None:
     """The whole copy is pared down elsewhere, as the target's folder may be synced to others."""
     with tempfile.TemporaryDirectory(prefix="sketchstudio-") as scratch:
         try:
@@ -35,6 +38,8 @@ def write_shared(source: Database, ids: Ids, target: Path, progress: Progress) -
                     _drop_hidden(db, ids)
                     progress.report(0.1)
                     _drop_history(db)
+                    sql = f"INSERT INTO fact (kind, key, value) VALUES ('{ASSIGNMENT}', ?, ?)"
+                    db.executemany(sql, raters.items())
                     _pass_on_pictures(db, progress.part(0.2, 0.95))
                 db.execute(
                     "VACUUM INTO CAST(? AS TEXT)", [bytes(target)]
@@ -57,7 +62,7 @@ def _drop_hidden(db: Connection, ids: Ids) -> None:
     delete_rows(db, "rating", ids_of("rating WHERE field NOT IN (SELECT id FROM field)"))
     answering = "SELECT rater FROM rating WHERE answer NOT NULL"
     delete_rows(db, "rating", ids_of(f"rating WHERE rater NOT IN ({answering})"))
-    delete_rows(db, "fact", ids_of("fact WHERE value IS NULL"))
+    delete_rows(db, "fact", ids_of("fact WHERE value IS NULL OR kind = ?", ASSIGNMENT))
     if not participant_of(db).is_chosen:  # the choice may name a field that was deleted
         delete_rows(db, "fact", ids_of("fact WHERE kind = ?", PARTICIPANT))
 

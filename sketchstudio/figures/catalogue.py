@@ -8,18 +8,23 @@ from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.comparison import comparison_figure, effect_figure
 from sketchstudio.figures.drawing.base import Figure
+from sketchstudio.figures.matrix import SimilarityMatrix
 from sketchstudio.figures.runs import runs_figure
 from sketchstudio.figures.scatter import coloured_map
+from sketchstudio.figures.scores import PredictionFigure
 from sketchstudio.figures.styles import styles_figure
 from sketchstudio.progress import Progress
 from sketchstudio.tasks.comparing import Comparison, Effect
 from sketchstudio.tasks.evaluating import Run
 from sketchstudio.tasks.exploring import SketchMap
+from sketchstudio.tasks.scores import GroupSimilarity, Prediction
 from sketchstudio.tasks.styles import CategoryStyles
 
 FIGURES: dict[Any, Callable[..., Figure]] = {
     Comparison: comparison_figure,
     Effect: effect_figure,
+    Prediction: PredictionFigure,
+    GroupSimilarity: SimilarityMatrix,
     list[Run]: runs_figure,
     list[CategoryStyles]: styles_figure,
     SketchMap: coloured_map,

@@ -1,4 +1,4 @@
-"""The confusion matrix: true categories down, guesses across."""
+"""Matrices of coloured cells: of confusions, and of the similarity between groups."""
 
 import math
 from collections.abc import Sequence
@@ -12,10 +12,11 @@ from scipy.ndimage import maximum_filter
 from sketchstudio.arrays import Ints, Pixels
 from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS
-from sketchstudio.figures.drawing.elements import ColourBar, LegendEntry, Scale, edges
+from sketchstudio.figures.drawing.elements import ColourBar, LegendEntry, Scale, edges, limits_of
 from sketchstudio.figures.drawing.painting import CENTRE
 from sketchstudio.figures.drawing.scales import LEVELS, heat_colours
 from sketchstudio.models.tree import CategoryTree
+from sketchstudio.tasks.scores import GroupSimilarity
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:
@@ -28,7 +29,66 @@ _CATEGORIES_PER_BLOCK = 12
 _SCALE_TOPS = (0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 1.0)
 
 
-class ConfusionMatrix(Figure):
+class Matrix(Figure):
+    """A subclass gives each cell a level of colour and a text. Level 0 is an empty cell."""
+
+    zoomed_axes = (True, True)
+    names: Sequence[str]
+    _levels: Pixels
+
+    @property
+    def size(self) -> Millimetres:
+        return (135, 115) if len(self.names) <= 20 else (190, 150)
+
+    @property
+    def full_size(self) -> Millimetres:
+        side = round((12 * len(self.names) + 200) / PIXELS_PER_MM)
+        return max(side + 20, self.size[0]), max(side, self.size[1])
+
+    def _draw_cells(self, canvas: "Canvas", across: Scale, down: str, bar: Scale) -> None:
+        colours, across = heat_colours(), across._replace(tight=not canvas.on_paper)
+        canvas.axes(across, across._replace(title=down), square=True)
+        rgba = np.array([colour.getRgb() for colour in colours], np.uint8)
+        whole = QRectF(-0.5, -0.5, len(self.names), len(self.names))
+        canvas.image(lambda: rgba[self._visible_levels(canvas)], whole)
+        canvas.colour_bar(ColourBar(colours, bar))
+        canvas.overlay(lambda painter: self._annotate(painter, canvas, colours), clipped=True)
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The row and the column."""
+        is_inside = 0 <= round(x) < len(self.names) and 0 <= round(y) < len(self.names)
+        return (round(y), round(x)) if is_inside else None
+
+    def _text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def _visible_levels(self, canvas: "Canvas") -> Pixels:
+        side = canvas.frame.width() / canvas.view.width()
+        if canvas.on_paper:  # enlarged, because viewers blur a picture of one pixel per cell
+            scale = max(2400 // len(self.names), 1)
+            return self._levels.repeat(scale, axis=0).repeat(scale, axis=1)
+        # A cell too small to see spreads over its paler neighbours.
+        return np.asarray(maximum_filter(self._levels, math.ceil(_SMALLEST_CELL / side)))
+
+    def _annotate(self, painter: QPainter, canvas: "Canvas", colours: list[QColor]) -> None:
+        view, frame = canvas.view, canvas.frame
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(COLOURS.border, 2))
+        painter.drawRect(frame)
+        if (side := frame.width() / view.width()) >= _COUNTED_FROM:
+            cells = np.argwhere(self._levels)
+            middle, reach = view.center().toTuple()[::-1], view.width() / 2 + 1
+            for row, column in cells[np.abs(cells - middle).max(axis=1) < reach].tolist():
+                pale = colours[self._levels[row, column]].lightnessF() > 0.55
+                painter.setPen(QColor("#14161a" if pale else "#ffffff"))
+                area = QRectF(0, 0, 2 * side, side)
+                area.moveCenter(canvas.position(column, row))
+                number = self._text(row, column)
+                if painter.fontMetrics().horizontalAdvance(number) < side:
+                    painter.drawText(area, CENTRE, number)
+
+
+class ConfusionMatrix(Matrix):
     """Colour is the share of the true category, on a square-root scale so that rare mistakes show.
 
     Many categories spread their mistakes thin. There the scale is linear and ends at the share of
@@ -36,7 +96,6 @@ class ConfusionMatrix(Figure):
     """
 
     name = "Confusion matrix"
-    zoomed_axes = (True, True)
 
     def __init__(
         self,
@@ -63,33 +122,19 @@ class ConfusionMatrix(Figure):
         frequent = np.median(mistakes[tested].max(axis=1)) if many else shown.max()
         self._top = next(top for top in _SCALE_TOPS if top >= frequent * 0.999)
         scaled = (shown / self._top).clip(0, 1) ** self._power
-        self._levels: Pixels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
-
-    @property
-    def size(self) -> Millimetres:
-        return (135, 115) if len(self.names) <= 20 else (190, 150)
-
-    @property
-    def full_size(self) -> Millimetres:
-        side = round((12 * len(self.names) + 200) / PIXELS_PER_MM)
-        return max(side + 20, self.size[0]), max(side, self.size[1])
+        self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
 
     def draw(self, canvas: "Canvas") -> None:
-        names, colours = [self.names[i] for i in self.order], heat_colours()
-        guessed = Scale("Guessed category", names=names, tight=not canvas.on_paper)
-        canvas.axes(guessed, guessed._replace(title="True category"), square=True)
-        rgba = np.array([colour.getRgb() for colour in colours], np.uint8)
-        whole = QRectF(-0.5, -0.5, len(names), len(names))
-        canvas.image(lambda: rgba[self._visible_levels(canvas)], whole)
         ticks = [
             (part**self._power, f"{100 * part * self._top:g}%") for part in (0, 0.25, 0.5, 0.75)
         ]
         ticks.append((1, f"{self._top:.0%}+" if self._top < 1 else "100%"))
         bar = Scale("Share of the true category", (0, 1), ticks=ticks)
-        canvas.colour_bar(ColourBar(colours, bar))
+        guessed = Scale("Guessed category", names=[self.names[i] for i in self.order])
+        self._draw_cells(canvas, guessed, "True category", bar)
         if self._blocks:
             canvas.legend([LegendEntry("Main branches of the tree", COLOURS.text, "line")])
-        canvas.overlay(lambda painter: self._annotate(painter, canvas, colours), clipped=True)
+        canvas.overlay(lambda painter: self._outline(painter, canvas), clipped=True)
 
     def table(self) -> FigureTable:
         names = [self.names[i] for i in self.order]
@@ -107,39 +152,19 @@ class ConfusionMatrix(Figure):
 
     def categories_at(self, x: float, y: float) -> tuple[int, int] | None:
         """The true and the guessed category."""
-        if not (0 <= round(x) < len(self.names) and 0 <= round(y) < len(self.names)):
-            return None
-        return int(self.order[round(y)]), int(self.order[round(x)])
+        cell = self.cell_at(x, y)
+        return cell and (int(self.order[cell[0]]), int(self.order[cell[1]]))
 
     def block(self, truths: Sequence[int], guesses: Sequence[int]) -> QRectF:
         """The smallest that holds these categories' cells."""
         rows, columns = (np.flatnonzero(np.isin(self.order, each)) for each in (truths, guesses))
         return QRectF(columns[0] - 0.5, rows[0] - 0.5, np.ptp(columns) + 1.0, np.ptp(rows) + 1.0)
 
-    def _visible_levels(self, canvas: "Canvas") -> Pixels:
-        side = canvas.frame.width() / canvas.view.width()
-        if canvas.on_paper:  # enlarged, because viewers blur a picture of one pixel per cell
-            scale = max(2400 // len(self.names), 1)
-            return self._levels.repeat(scale, axis=0).repeat(scale, axis=1)
-        # A cell too small to see spreads over its paler neighbours.
-        return np.asarray(maximum_filter(self._levels, math.ceil(_SMALLEST_CELL / side)))
+    def _text(self, row: int, column: int) -> str:
+        return str(self._counts[row, column])
 
-    def _annotate(self, painter: QPainter, canvas: "Canvas", colours: list[QColor]) -> None:
-        view, frame = canvas.view, canvas.frame
+    def _outline(self, painter: QPainter, canvas: "Canvas") -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(COLOURS.border, 2))
-        painter.drawRect(frame)
-        if (side := frame.width() / view.width()) >= _COUNTED_FROM:
-            cells = np.argwhere(self._levels)
-            middle, reach = view.center().toTuple()[::-1], view.width() / 2 + 1
-            for row, column in cells[np.abs(cells - middle).max(axis=1) < reach].tolist():
-                pale = colours[self._levels[row, column]].lightnessF() > 0.55
-                painter.setPen(QColor("#14161a" if pale else "#ffffff"))
-                area = QRectF(0, 0, 2 * side, side)
-                area.moveCenter(canvas.position(column, row))
-                number = str(self._counts[row, column])
-                if painter.fontMetrics().horizontalAdvance(number) < side:
-                    painter.drawText(area, CENTRE, number)
         outlines = [(block, QPen(COLOURS.text, 0.8)) for block in self._blocks]
         if self.marked and not canvas.on_paper:
             outlines.append((self.marked, QPen(COLOURS.accent, 2)))
@@ -147,3 +172,35 @@ class ConfusionMatrix(Figure):
             left, top, right, bottom = edges(block)
             painter.setPen(line)
             painter.drawRect(QRectF(canvas.position(left, top), canvas.position(right, bottom)))
+
+
+class SimilarityMatrix(Matrix):
+    """Colour runs from the least similar two groups to the most."""
+
+    def __init__(self, found: GroupSimilarity) -> None:
+        self.found, self.names, self.name = found, found.names, str(found)
+        self.most_zoom = len(self.names) / 6
+        self._range = low, high = limits_of(found.means, padding=0.05)
+        scaled = np.nan_to_num((found.means - low) / (high - low))
+        self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
+
+    def draw(self, canvas: "Canvas") -> None:
+        groups = Scale(self.found.by, names=self.names)
+        self._draw_cells(canvas, groups, groups.title, Scale("Mean similarity", self._range))
+
+    def table(self) -> FigureTable:
+        rows = [list(each.values()) for each in self.found.records()]
+        return FigureTable([self.found.by, "other", "similarity", "pairs"], rows)
+
+    def title_of(self, row: int, column: int) -> str:
+        return f"{self.found.by} {' and '.join(self.names[each] for each in sorted({row, column}))}"
+
+    def tip(self, x: float, y: float) -> str:
+        if (cell := self.cell_at(x, y)) is None:
+            return ""
+        pairs = int(self.found.pairs[cell])
+        mean = f"{self.found.means[cell]:.3f} over {count(pairs, 'pair')}" if pairs else "no pairs"
+        return f"{self.title_of(*cell)}: {mean}\nClick to browse these sketches"
+
+    def _text(self, row: int, column: int) -> str:
+        return f"{self.found.means[row, column]:.2f}"

@@ -1,11 +1,12 @@
 """A question that raters are asked about sketches, and their answers."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from sketchstudio.errors import BadSketchError
+from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.wording import some_of
 
 QuestionKind = Literal["scale", "choice", "guess"]
@@ -13,6 +14,8 @@ Answer = str | int | float
 RATINGS_KEY = "ratings_by_question"
 """What exports call a sketch's `ratings_record`."""
 _SAME_SCALE = 3  # one table's answers may end at 2 and another's at 5, but hardly at 100
+_NAMED = re.compile(r"\{([^{}]+)\}")
+_WORDED_POINT = re.compile(r"(-?\d{1,9})(?:\s*[=:]\s*|\s+)(\S.*)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Question:
     """For a guess, they are only offered while the rater types."""
     low: float = 1
     high: float = 5
+    words: tuple[tuple[int, str], ...] = ()
+    """Points of a scale, each with its words."""
+    sample: str = ""
+    """The tag of the sketches that it is put about, if not all."""
 
     @property
     def is_scale(self) -> bool:
@@ -36,8 +43,15 @@ class Question:
             return f"a number from {self.low:g} to {self.high:g}"
         return f"one of {some_of(self.choices, 10)}" if self.kind == "choice" else "any words"
 
-    def worded(self, name: str) -> str:
-        return self.prompt or ("What is this?" if self.kind == "guess" else name)
+    @property
+    def named(self) -> list[str]:
+        """The fields that the prompt names, as in "How good a {label} is this?"."""
+        return _NAMED.findall(self.prompt)
+
+    def worded(self, name: str, values: Mapping[str, str] | None = None) -> str:
+        """`values` are one sketch's, of the fields that are `named`."""
+        prompt = _NAMED.sub(lambda found: (values or {}).get(found[1], found[0]), self.prompt)
+        return prompt or ("What is this?" if self.kind == "guess" else name)
 
     def takes(self, answer: Answer) -> bool:
         if isinstance(answer, str):
@@ -72,13 +86,23 @@ class Question:
         return self
 
     def to_record(self) -> dict[str, Any]:
-        record = {"kind": self.kind, "prompt": self.prompt}
+        extras = {"words": list(map(list, self.words)), "sample": self.sample}
+        record = {"kind": self.kind, "prompt": self.prompt} | {k: v for k, v in extras.items() if v}
         if self.is_scale:
             return record | {"low": self.low, "high": self.high}
         return record | {"choices": list(self.choices)}
 
     @classmethod
     def from_record(cls, record: Any) -> "Question":
+        plain = cls._from_kind(record)
+        words, sample = record.get("words", []), record.get("sample", "")
+        is_listed = isinstance(words, list) and all(isinstance(each, list) for each in words)
+        if not is_listed or any(list(map(type, each)) != [int, str] for each in words):
+            raise BadSketchError("a scale's words are not each a point and a text")
+        return replace(plain, words=tuple(map(tuple, words)), sample=str(sample))
+
+    @classmethod
+    def _from_kind(cls, record: Any) -> "Question":
         match record:
             case {"kind": "scale", "prompt": str(prompt), "low": low, "high": high}:
                 if _is_number(low) and _is_number(high):
@@ -87,6 +111,16 @@ class Question:
                 if all(isinstance(choice, str) for choice in choices):
                     return cls(record["kind"], prompt, tuple(choices))
         raise BadSketchError("a question is not a scale, a choice or a guess")
+
+
+def worded_points(lines: Iterable[str]) -> tuple[tuple[int, str], ...]:
+    """A scale's words, from lines such as "1 = not at all"."""
+    words = {}
+    for line in filter(None, map(str.strip, lines)):
+        if not (found := _WORDED_POINT.fullmatch(line)):
+            raise StudioError(f"“{line}” is not a point and its words, such as “1 = not at all”")
+        words[int(found[1])] = found[2]
+    return tuple(sorted(words.items()))
 
 
 class Raters:

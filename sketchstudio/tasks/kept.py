@@ -14,6 +14,7 @@ from sketchstudio.result import Call, Note, Result
 from sketchstudio.tasks.task import running_call
 from sketchstudio.tasks.vectors import recipe_of
 from sketchstudio.version import __version__
+from sketchstudio.wording import numbered_names
 
 T = TypeVar("T")
 FIELDS_ONLY = {"stored": False}
@@ -82,6 +83,13 @@ class Kept(Result):
         """Every saved result of this kind, oldest first."""
         found = (cls.load(collection, key) for key in collection.results.listed(cls.kind))
         return [each for each in found if each is not None]
+
+    @classmethod
+    def free_key(cls, collection: Collection, name: str) -> str:
+        """A key that can also name its field: this one, numbered if something else has it."""
+        fields, own = collection.fields(), collection.results.listed(cls.kind)
+        names = numbered_names(name, "{}_{}")
+        return next(n for n in names if not (f := fields.find(n)) or (n in own and not f.is_users))
 
     @classmethod
     def _from_record(cls, record: dict[str, Any]) -> Self | None:

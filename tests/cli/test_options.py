@@ -8,7 +8,12 @@ from typer.main import get_command
 import sketchstudio
 from sketchstudio.cli import COMMANDS, application
 
-FUNCTIONS = {"import": "import_sources", "map": "make_map", "parts": "suggest_parts"}
+FUNCTIONS = {
+    "between": "similarity_between",
+    "import": "import_sources",
+    "map": "make_map",
+    "parts": "suggest_parts",
+}
 OF_THE_COMMAND_LINE = {"json", "figure", "figure_size", "into"}
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchstudio.collection.edits.base import Editor, check_known, required_name
 from sketchstudio.collection.edits.fields import checked_name
+from sketchstudio.collection.edits.sketches import retag
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.ratings import (
@@ -17,16 +18,20 @@ from sketchstudio.collection.ratings import (
     pack_question,
     question_named,
 )
-from sketchstudio.collection.rows import clean_name
+from sketchstudio.collection.rows import Ids, clean_name
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.ratings import Answer, Question
 from sketchstudio.wording import count
 
 
 class RatingEdits(Editor):
-    def add_question(self, name: str, question: Question) -> Step | None:
-        """Its mean, or its commonest answer, becomes the field `name`."""
+    def add_question(self, name: str, question: Question, sample: Ids = ()) -> Step | None:
+        """Its mean, or its commonest answer, becomes the field `name`.
+
+        The sketches of `sample` get the tag that the question names as its own `sample`.
+        """
         with self._record(f"Add the question “{name}”") as edit:
+            retag(edit, sample, [question.sample], [])
             _add(edit, checked_name(edit, name), _checked(question), None)
         return edit.step
 
@@ -111,6 +116,8 @@ def _checked(question: Question) -> Question:
     choices = tuple(dict.fromkeys(filter(None, map(clean_name, question.choices))))
     if question.is_scale and question.low >= question.high:
         raise StudioError("a scale must go from a lower number to a higher one")
+    if odd := [point for point, _ in question.words if not question.takes(point)]:
+        raise StudioError(f"{odd[0]} has words, but is not on the scale")
     if question.kind == "choice" and len(choices) < 2:
         raise StudioError("a choice needs at least two answers to choose from")
     return Question.from_record(replace(question, choices=choices).to_record())

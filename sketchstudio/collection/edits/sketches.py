@@ -87,13 +87,13 @@ class SketchEdits(Editor):
 
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Step | None:
         with self._record(f"Tag {count(len(ids), 'sketch')}") as edit:
-            _retag(edit, ids, add, remove)
+            retag(edit, ids, add, remove)
         return edit.step
 
     def tag_groups(self, groups: Sequence[tuple[str, Ids]]) -> Step | None:
         with self._record(f"Add {count(len(groups), 'tag')}") as edit:
             for tag, ids in groups:
-                _retag(edit, ids, [tag], [])
+                retag(edit, ids, [tag], [])
         return edit.step
 
     def note(
@@ -239,7 +239,7 @@ def relabel(edit: Recording, label: str | None, source: str, where: str, *parame
     edit.set("label", "?", where, label, *parameters)
 
 
-def _retag(edit: Recording, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
+def retag(edit: Recording, ids: Ids, add: Sequence[str], remove: Sequence[str]) -> None:
     add, unwanted = split_tags(add), set(split_tags(remove))
     edit.db.create_function(
         "retagged", 1, lambda tags: pack_tags([*(set(json.loads(tags)) - unwanted), *add])

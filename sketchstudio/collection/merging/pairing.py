@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.erasing import erased_in, next_id
-from sketchstudio.collection.facts import sketch_in_key
+from sketchstudio.collection.facts import ASSIGNMENT, sketch_in_key
 from sketchstudio.collection.fields import add_field
 from sketchstudio.collection.measuring import copy_measures
 from sketchstudio.collection.names import IDENTITY, unversioned_name, versioned_name
@@ -154,7 +154,9 @@ def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pai
 
 def pair_facts(db: Connection, other: Connection, sketches: Pairs) -> Pairs:
     keys = {}
-    for number, kind, key in other.execute("SELECT id, kind, key FROM fact"):
+    for number, kind, key in other.execute(
+        "SELECT id, kind, key FROM fact WHERE kind != ?", [ASSIGNMENT]
+    ):
         if not (found := sketch_in_key(kind, key)):
             keys[number] = kind, key
         elif ours := sketches.ours.get(int(found[0])):

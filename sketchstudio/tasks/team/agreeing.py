@@ -6,17 +6,21 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from sketchstudio.analysis.agreement import Level, disagreement
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.analysis import intervals
+from sketchstudio.analysis.agreement import Level, disagreement, intraclass
+from sketchstudio.analysis.grouping import codes_of
+from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch.ratings import Answer
 from sketchstudio.tasks.task import Natural, task
-from sketchstudio.wording import count
+from sketchstudio.wording import count, some_of
 
 LEVELS: tuple[Level, ...] = get_args(Level)
+_FEWEST_PARTICIPANTS = 5
+_ICC_FORMS = {1: "one-way, as not every rater rated every sketch", 2: "two-way, absolute agreement"}
 
 
 class Rater(NamedTuple):
@@ -38,6 +42,14 @@ class Disputed(NamedTuple):
     @property
     def tally(self) -> str:
         return ", ".join(self._counts())
+
+    @property
+    def who_said_what(self) -> str:
+        """Such as "2: Ann, Bo; 5: Cy"."""
+        raters: dict[Answer, list[str]] = {}
+        for rater, answer in sorted(self.answers.items(), key=lambda each: each[::-1]):
+            raters.setdefault(answer, []).append(rater)
+        return "; ".join(f"{answer}: {some_of(names, 8)}" for answer, names in raters.items())
 
     @property
     def brief_tally(self) -> str:
@@ -68,28 +80,57 @@ class Agreement(Result):
     by_rater: list[Rater]
     """The furthest from the rest first."""
     disputed: list[Disputed]
+    low: float | None
+    high: float | None
+    """Alpha's 95% interval."""
+    icc: float | None
+    icc_mean: float | None
+    """Of a scale, for one rater and for the raters' mean."""
+    icc_form: int | None
+    """2 for ICC(2,1) and ICC(2,k), or 1 for the one-way ICC(1,1) and ICC(1,k)."""
+    unit: str
+    """What the interval takes as independent."""
+
+    @property
+    def interval(self) -> str:
+        return "" if self.low is None else f"95% interval {self.low:.3f} to {self.high:.3f}"
+
+    @property
+    def intraclass(self) -> str:
+        """The ICCs in a sentence, where there are any."""
+        if self.icc is None or (form := self.icc_form) is None:
+            return ""
+        mean = "undefined" if self.icc_mean is None else f"{self.icc_mean:.3f}"
+        return (
+            f"ICC({form},1) is {self.icc:.3f} for one rater, and ICC({form},k) {mean} for their"
+            f" mean ({_ICC_FORMS[form]})."
+        )
 
     def __str__(self) -> str:
         alpha = "undefined (no answer differs)" if self.alpha is None else f"{self.alpha:.3f}"
         among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
-        return f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {among}"
+        line = f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {among}"
+        return "; ".join(filter(None, [line, self.interval]))
 
     @property
     def method(self) -> str:
         among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
+        iccs = f" The ICCs are Shrout and Fleiss's: {_ICC_FORMS.get(self.icc_form or 0)}."
         return (
             f"Agreement on {self.field} is Krippendorff's alpha at the {self.level} level, from"
-            f" {among} with at least two answers."
+            f" {among} with at least two answers. Its interval is a jackknife over each"
+            f" {self.unit}.{iccs if self.icc_form else ''}"
         )
 
     def records(self) -> list[Record]:
         keys = ("field", "level", "alpha", "same", "raters", "sketches")
+        more = ("low", "high", "icc", "icc_mean", "icc_form")
         disputed = [
             {"name": each.name, "disagreement": each.disagreement, "answers": each.answers}
             for each in self.disputed
         ]
         lists = {"by_rater": [rater._asdict() for rater in self.by_rater], "disputed": disputed}
-        return [{key: getattr(self, key) for key in keys} | lists]
+        return [{key: getattr(self, key) for key in keys + more} | lists]
 
 
 @task(most="top")
@@ -132,6 +173,18 @@ def agreement(
         given = ratings[starts[place] : starts[place] + answered[sketch_id]]
         answers_of = {each.rater: each.answer for each in given}
         disputed.append(Disputed(sketch_id, name, float(scores[place]), answers_of))
+
+    def alpha_of(rows: Mask) -> float:
+        return 1 - float(disagreement(sketch_of[rows], codes[rows], level).relative.mean())
+
+    codes = answers if target.type == "number" else np.unique(answers, return_inverse=True)[1]
+    unit, unit_of = _units(collection, sketches)
+    _, *ends = intervals.coefficient(alpha_of, unit_of[sketch_of])
+    icc = (
+        intraclass(sketch_of, rater_of, answers.astype(float)) if target.type == "number" else None
+    )
+    numbers = (*ends, *(icc[:2] if icc else [np.nan] * 2))
+    low, high, single, mean = (None if np.isnan(each) else each for each in numbers)
     return Agreement(
         target.name,
         level,
@@ -141,7 +194,22 @@ def agreement(
         len(sketches),
         sorted(by_rater, key=lambda rater: rater.alpha or 0),
         disputed,
+        low,
+        high,
+        single,
+        mean,
+        icc.form if icc else None,
+        unit,
     )
+
+
+def _units(collection: Collection, ids: Ints) -> tuple[str, Ints]:
+    """Participants, if there are enough for an interval, and else the sketches."""
+    if field := collection.participant:
+        people, unit_of = codes_of(collection.values(field, ids))
+        if len(people) >= _FEWEST_PARTICIPANTS:
+            return field, unit_of
+    return "sketch", np.arange(len(ids))
 
 
 def _means(groups: Ints, values: Floats) -> list[float]:

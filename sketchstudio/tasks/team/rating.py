@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Ints
-from sketchstudio.cells import is_value
-from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.cells import cell_text, is_value
+from sketchstudio.collection import (
+    INCLUDED,
+    Collection,
+    Condition,
+    Field,
+    Filter,
+    Where,
+    conditions,
+)
+from sketchstudio.collection.facts import ASSIGNMENT
+from sketchstudio.collection.ratings import question_named
 from sketchstudio.sketch.ratings import Answer, Question, as_number
 from sketchstudio.tasks.exporting import rating_rows, ratings_header
 from sketchstudio.tasks.task import task
@@ -29,12 +39,40 @@ class Turnout(NamedTuple):
     """How many sketches of the scope each of the question's raters has answered."""
     everyone: list[str]
     """The raters of any question."""
+    total: int
+
+
+class Assignment(NamedTuple):
+    """The rating that an assistant's copy opens into."""
+
+    field: Field
+    rater: str
+
+
+def assignment_in(collection: Collection) -> Assignment | None:
+    raters, questions = collection.facts(ASSIGNMENT), collection.fields().questions.values()
+    return next((Assignment(q, raters[str(q.id)]) for q in questions if str(q.id) in raters), None)
+
+
+def asked_about(collection: Collection, question: str, where: Filter) -> tuple[Condition, ...]:
+    """The scope's included sketches, and only those of the question's sample if it has one."""
+    asked = question_named(collection.fields(), question).question
+    sample = [Where("tags", "=", asked.sample)] if asked and asked.sample else []
+    return conditions(where, INCLUDED, sample)
+
+
+def prompt_for(collection: Collection, name: str, question: Question, sketch_id: int) -> str:
+    """With the sketch's own values for the fields that the prompt names."""
+    named = list(filter(collection.fields().find, question.named)) if question.named else []
+    values = collection.columns(named, [sketch_id], as_given=True)
+    return question.worded(name, {key: cell_text(value) or "…" for key, [value] in values.items()})
 
 
 def turnout(collection: Collection, question: str, where: Filter = None) -> Turnout:
-    given = collection.ratings.to(question, conditions(where, INCLUDED))
+    scope = asked_about(collection, question, where)
+    rated = Counter(each.rater for each in collection.ratings.to(question, scope))
     return Turnout(
-        dict(sorted(Counter(each.rater for each in given).items())), collection.ratings.raters()
+        dict(sorted(rated.items())), collection.ratings.raters(), collection.count(scope)
     )
 
 
@@ -63,7 +101,7 @@ def typed_answer(question: Question, typed: str, categories: Iterable[str]) -> A
 
 def workload(collection: Collection, question: str, rater: str, where: Filter = None) -> Workload:
     """The order is the same at every sitting, and any narrower scope keeps it."""
-    scope = conditions(where, INCLUDED)
+    scope = asked_about(collection, question, where)
     ids = collection.ids(scope)
     done = [each.id for each in collection.ratings.to(question, scope, rater=rater)]
     waiting = ids[~np.isin(ids, done)]

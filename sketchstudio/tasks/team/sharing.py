@@ -4,12 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sketchstudio.collection import SUFFIX, Collection, Filter
+from sketchstudio.collection import SUFFIX, Collection, Filter, clean_name
+from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
+from sketchstudio.sketch.ratings import Raters
 from sketchstudio.tasks.exporting import scope_ids
 from sketchstudio.tasks.task import task
+from sketchstudio.tasks.team.rating import asked_about
 from sketchstudio.wording import count
 
 
@@ -29,7 +32,13 @@ class SharedCopy(Result):
 
 @task()
 def share(
-    collection: Collection, target: Path | str, where: Filter = None, *, progress: Progress = SILENT
+    collection: Collection,
+    target: Path | str,
+    where: Filter = None,
+    *,
+    question: str | None = None,
+    rater: str | None = None,
+    progress: Progress = SILENT,
 ) -> SharedCopy:
     """Save a copy that holds only what you see, and that can be merged back.
 
@@ -38,13 +47,22 @@ def share(
 
     target: the `.sketches` file to write. It may replace only a shared copy that nobody has edited.
     where: which sketches it holds.
+    question, rater: make it an assistant's copy, which holds only the sketches that the question
+        is about and opens straight into this rater's blind rating.
     """
+    raters = {}
+    if question and (name := clean_name(rater)):
+        asked = question_named(collection.fields(), question)
+        raters[str(asked.id)] = Raters(collection.ratings.raters()).spelled(name)
+        where = asked_about(collection, question, where)
+    elif question or rater:
+        raise StudioError("an assistant's copy needs both a question and a rater")
     path, ids = Path(target), scope_ids(collection, where)
     if path.suffix.lower() != SUFFIX:
         raise StudioError(f"{path}: the name must end in {SUFFIX}")
     if path.exists() and not _is_unused_copy(path, collection):
         raise StudioError(f"{path}: already exists and may hold work; choose another name")
-    collection.save_shared(path, ids, progress)
+    collection.save_shared(path, ids, progress, raters)
     return SharedCopy(len(ids), path)
 
 

@@ -44,6 +44,13 @@ class Dataset:
         return cls(collection, ids, labels.astype(str), np.arange(len(ids)), np.arange(len(ids)))
 
     @classmethod
+    def included(cls, collection: Collection, where: Filter = None) -> Self:
+        """The sketches that are not excluded. The unlabelled have an empty label."""
+        ids = collection.ids(conditions(where, INCLUDED))
+        labels = np.array([label or "" for label in collection.values("label", ids)], str)
+        return cls(collection, ids, labels, np.arange(len(ids)), np.arange(len(ids)))
+
+    @classmethod
     def testable(cls, collection: Collection, where: Filter = None) -> Self:
         """The sketches with the labels that people gave: agreeing with a model proves nothing.
 

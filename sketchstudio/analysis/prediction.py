@@ -1,0 +1,59 @@
+"""Learning a number from vectors, tested on groups that were left out."""
+
+import numpy as np
+
+from sketchstudio.analysis.ridge import Ridge
+from sketchstudio.arrays import Floats, Ints, Mask, Rows, RowsOf
+from sketchstudio.progress import SILENT, Progress
+
+PENALTY = 1.0
+"""Times the vectors' variance: the prior that they explain about half of the number's."""
+FEWEST_RATED = 10
+_CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
+_CURVE_DRAWS = 5
+
+
+def predicted(
+    vectors: Rows, values: Floats, groups: Ints, copy_of: Ints, progress: Progress = SILENT
+) -> Floats:
+    """A value for every row. NaN in `values` is unknown.
+
+    A row that has a value is predicted without its group, and without that group's copies.
+    """
+    known, unknown = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
+    targets, n = values[known, None], len(known)
+    ridge = Ridge(RowsOf(vectors, known), targets.__getitem__, np.full(n, 1 / n), PENALTY / n)
+    found = np.empty(len(values))
+    for rows, scores in ridge.scores(groups[known], copy_of[known], progress):
+        found[known[rows]] = scores[:, 0]
+    if len(unknown):
+        found[unknown] = ridge.predict(RowsOf(vectors, unknown))[:, 0]
+    return found
+
+
+def correlation(first: Floats, second: Floats, rows: Mask | slice = slice(None)) -> float:
+    """Pearson's r over some rows, or 0 if either side does not vary."""
+    pair = np.array([first[rows], second[rows]])
+    varies = np.ptp(pair, axis=1) > 1e-12 * np.abs(pair).max(axis=1)
+    return float(np.corrcoef(pair)[0, 1]) if varies.all() else 0.0
+
+
+def learning_curve(
+    vectors: Rows, values: Floats, groups: Ints, copy_of: Ints, progress: Progress = SILENT
+) -> dict[int, float]:
+    """By how many rows were learned from, the mean r over all rows. Whole groups are drawn."""
+    random, curve = np.random.default_rng(0), {}
+    sizes = (round(share * len(values)) for share in _CURVE_SHARES)
+    for size in progress.track([each for each in sizes if each >= FEWEST_RATED]):
+        found = []
+        for _ in range(_CURVE_DRAWS):
+            order = np.argsort(random.random(groups.max() + 1)[groups], kind="stable")
+            some = values.copy()
+            some[order[size:]] = np.nan
+            # The group that was cut in two has been learned from, so its rest is no test.
+            fair = ~(np.isnan(some) & (groups == groups[order[size - 1]]))
+            if len(np.unique(groups[order[:size]])) > 2:
+                found.append(correlation(predicted(vectors, some, groups, copy_of), values, fair))
+        if found:
+            curve[size] = float(np.mean(found))
+    return curve
