@@ -348,7 +348,7 @@ def test_a_bad_point_is_named(table):
     assert as_lists(result.entries[0].sketch) == [[(1, 2), (4, 5)]]
     assert "2 points (line 2, 4)" in result.notes
     assert table("x,y", [[1, 2], ["1..2", 3], [4, 5]]).problems == [
-        'line 2: "1..2" is not a number'
+        'the drawing from line 2: "1..2" is not a number'
     ]
 
 

@@ -8,7 +8,7 @@ from sketchstudio import headings
 from sketchstudio.headings import NUMBERED
 
 _UNIT = r"(in)?(ms|msec|millis|milliseconds|s|sec|secs|seconds|us|ns)?"
-_OWNER = re.compile(r".*\.(?=[a-z])")
+_OWNER = re.compile(r".*\.(?=[a-z])|(?i:^mouse[\W_]*\d*[\W_]+)")
 
 DRAWN = (r".*(stroke|svg|sketch|drawing|path|line|point|coord|trace|ink|response|canvas).*",)
 NOT_DRAWN = (r".*(stim|target|reference|template|prompt|cue|background|mouse|gaze|thumb).*",)

@@ -180,7 +180,10 @@ class DrawingTable:
         if "label" in layout.roles:
             label = key_of(row, [layout.roles["label"]])[0] or None
         values = {layout.header[i]: row[i] for i in fields}
-        return Drawing(self.table.place(line), tidy(name + layout.suffix), label, values, cells)
+        place = ("" if layout.per_row == "drawing" else "the drawing from ") + self.table.place(
+            line
+        )
+        return Drawing(place, tidy(name + layout.suffix), label, values, cells)
 
     def _is_broken(self, cells: list[Cell]) -> bool:
         """Whether a point has lost x or y. One with neither lifts the pen."""

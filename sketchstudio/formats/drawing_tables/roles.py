@@ -10,7 +10,7 @@ from math import isnan
 from sketchstudio.advice import Advice
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables import headings, keys
-from sketchstudio.formats.drawing_tables.cells import is_empty, list_in, number_or_nan
+from sketchstudio.formats.drawing_tables.cells import is_empty, list_in, number_or_nan, shown
 from sketchstudio.formats.drawing_tables.headings import matching
 from sketchstudio.formats.drawing_tables.layout import (
     NoDrawingsError,
@@ -154,9 +154,15 @@ class LayoutFinder:
             raise self._no_drawings()
 
     def _no_drawings(self) -> NoDrawingsError:
+        cause = "no column holds drawings"
+        for i in self._free(headings.X + headings.Y):
+            if odd := [cell for cell in self._filled(i) if isnan(number_or_nan(cell))]:
+                return NoDrawingsError(
+                    f"{cause}, as {shown(odd[0])} in {self._header[i]} is no plain number"
+                )
         if self._header[:2] != ["1", "2"]:
             advice = giving("strokes", "NAME", lead="If it does hold drawings, give")
-            return NoDrawingsError("no column holds drawings", advice=advice)
+            return NoDrawingsError(cause, advice=advice)
         advice = Advice({"columns": {"x": 1, "y": 2}}, lead="If it holds points, give roles as in")
         return NoDrawingsError("there is no header, so its columns are 1, 2, 3", advice=advice)
 
