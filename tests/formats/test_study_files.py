@@ -263,3 +263,9 @@ def test_numbers_that_read_in_two_ways_are_asked_about(tmp_path):
     assert "--decimal point or --decimal comma" in Result(tmp_path / "t.csv").problems[0]
     (entry,) = Result(tmp_path / "t.csv", decimal="comma").entries
     assert entry.sketch.points[1].tolist() == [3, 4.125]
+
+
+def test_a_table_read_again_under_other_names_doubles_nothing(collection):
+    ss.import_sources(collection, FILES / "redcap.csv", columns={"name": ""})
+    report = ss.import_sources(collection, FILES / "redcap.csv", columns={})
+    assert (report.added, report.moved, collection.values("name", [1])) == (0, 4, ["101_1"])

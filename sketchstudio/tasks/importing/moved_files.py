@@ -103,10 +103,8 @@ class Follower:
 
     def _is_unclaimed_row(self, twin: Origin, entry: Entry, source: Path) -> bool:
         """Another row of the same file, which that row may no longer hold."""
-        in_same_file = (
-            _file_of(twin.name) == _file_of(entry.name) and self._source_of(twin) == source
-        )
-        return in_same_file and twin.name not in self._claimed
+        in_same_file = source in self._tables or _file_of(twin.name) == _file_of(entry.name)
+        return in_same_file and self._source_of(twin) == source and twin.name not in self._claimed
 
     def _supersede(self, origin: Origin) -> None:
         name = self._free_name(origin.name, origin.digest)
