@@ -197,6 +197,8 @@ class ColumnFormat(NamedTuple):
         """The cell with "" for a missing value, and a number or a date in its plain form."""
         if not isinstance(cell, str) or len(cell) > _SHORT:
             return cell
+        if self.decimal == "point" and cell.replace(".", "", 1).isdigit():  # most cells, quickly
+            return cell
         text = cell.strip()
         if text in _MISSING_MARKS and not (self.keeps_na and text == "NA"):
             return ""

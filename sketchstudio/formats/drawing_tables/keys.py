@@ -25,12 +25,13 @@ _MOST_COLUMNS_TRIED = 200
 
 
 def key_of(row: Sequence[Cell], key: Iterable[int]) -> tuple[str, ...]:
-    return tuple([_spelling(cell_text(row[i]).strip()) for i in key])
+    return tuple([_spelling(cell_text(row[i])) for i in key])
 
 
 @lru_cache(maxsize=4096)
 def _spelling(text: str) -> str:
     """pandas writes the whole numbers of a column with blanks as 7.0."""
+    text = text.strip()
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else tidy(text)
 
 

@@ -69,7 +69,7 @@ class TableLayout:
         if self.per_row == "point":
             return row[0] not in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
         if self.per_row == "stroke":
-            return starts_like_a_drawing(row[self.roles.get("strokes", self.roles.get("x", 0))])
+            return starts_like_a_drawing(row[self.roles["x" if self.in_lists else "strokes"]])
         drawn = (self.roles[role] for role in ("strokes", "picture", "x") if role in self.roles)
         return any(starts_like_a_drawing(row[column]) for column in drawn)
 

@@ -222,7 +222,8 @@ class LayoutFinder:
         return any(str(cell).startswith("[") for cell in self._filled(column))
 
     def _drawn(self, column: int) -> list[Cell]:
-        return list(islice(filter(starts_like_a_drawing, self._cells(column)), _CELLS_LOOKED_AT))
+        drawn = filter(starts_like_a_drawing, islice(self._cells(column), 500))
+        return list(islice(drawn, _CELLS_LOOKED_AT))
 
     def _strokes(self, column: int) -> list[list[Stroke]]:
         by_cell = []

@@ -44,14 +44,13 @@ class DelimitedTable(TextTable):
         sample = _sample(lines, self.separator)
         self._header_line, self._headings = header_row(sample, self.unit, has_header)
         body = [row.cells for row in sample if row.line > self._header_line]
-        if _has_row_names(self._headings, body):
-            self._headings = ["", *self._headings]
-        self._set_header([_unguarded(cell) for cell in _without_blank_end(self._headings, body)])
+        headings = [""] * _has_row_names(self._headings, body) + self._headings
+        self._set_header([_unguarded(cell) for cell in _without_blank_end(headings, body)])
 
     def scan(self) -> Iterator[Row | TableError]:
         width, headings = len(self.header), self._headings
         with self._text() as text:
-            latest = ""
+            latest, unusual = "", {"", headings[0].strip()}
             line = first = max(self._header_line, 1)
             lines = ((latest := each) for each in islice(lines_of(text), first - 1, None))
             # Strictly, as a stray quote would otherwise swallow the rows that follow it.
@@ -59,12 +58,7 @@ class DelimitedTable(TextTable):
             try:
                 for cells in reader:
                     # Files joined end to end repeat their header.
-                    if (
-                        len(cells) == width > 1
-                        and cells[0].strip()
-                        and line > first
-                        and cells[0] != headings[0]
-                    ):
+                    if len(cells) == width > 1 and cells[0].strip() not in unusual:
                         yield Row(line, cells)  # nearly every row, told quickly
                     elif line > self._header_line and cells != headings and not _is_blank(cells):
                         yield _fitted(line, cells, width, latest)
