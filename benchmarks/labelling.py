@@ -13,7 +13,7 @@ from sketchstudio.formats.ndjson import from_line
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.sketch import Entry
 from sketchstudio.tasks.reviewing import Backlog, clusters_to_name, suggest_for, unlabelled
-from sketchstudio.tasks.vectors import learned_features, vectors_of
+from sketchstudio.tasks.vectors import default_features, vectors_of
 
 _EACH, _DRAWS = 100, 12
 _PAGE = 45  # what a window of 1366 by 768 holds
@@ -33,7 +33,10 @@ def unseen_doodles() -> list[Entry]:
 def from_few_labels(collection: Collection, truth: dict[int, str], most: int) -> None:
     """With `most` labels of one category and 3 of each other, beside a one-vs-all SVM."""
     ids, labels = np.array(list(truth)), np.array(list(truth.values()))
-    vectors, names = vectors_of(collection, ids, learned_features(collection)), np.unique(labels)
+    vectors, names = (
+        vectors_of(collection, ids, default_features(collection, worth_a_wait=True)),
+        np.unique(labels),
+    )
     results: dict[str, list[tuple[float, float]]] = {"spreading": [], "ova-svm": []}
     for draw in range(_DRAWS):
         dice, favoured = np.random.default_rng(draw), names[draw % len(names)]
@@ -108,7 +111,8 @@ def main() -> None:
     truth = {number: str(entry.label) for number, entry in enumerate(doodles, 1)}
     with scratch_collection() as collection:
         collection.add(replace(entry, label=None) for entry in doodles)
-        print(f"{len(doodles):,} doodles, by {learned_features(collection)} features")
+        features = default_features(collection, worth_a_wait=True)
+        print(f"{len(doodles):,} doodles, by {features} features")
         for most in (3, 30):
             from_few_labels(collection, truth, most)
         for share in (1, 0.9, 0):

@@ -17,7 +17,7 @@ SOURCES = {
 def report_relabels(study: ss.Collection) -> None:
     doubts = [each for each in ss.audit(study, "fast").findings if each.kind == "label"]
     accept(study, doubts)
-    print(f"  after accepting {len(doubts)} relabels:", ss.evaluate(study, "ova-svm"))
+    print(f"  after accepting {len(doubts)} relabels:", ss.evaluate(study, "ova-svm", "hog-bof"))
     study.history.undo()
 
 
@@ -33,8 +33,8 @@ def main() -> None:
         with scratch_collection() as study:
             ss.import_sources(study, STUDIES / source, pattern=pattern)
             print(f"{source}: {ss.participant(study)}")
-            print("  by default:", ss.evaluate(study, "ova-svm"))
-            print("  not grouped:", ss.evaluate(study, "ova-svm", group=""), flush=True)
+            print("  by default:", ss.evaluate(study, "ova-svm", "hog-bof"))
+            print("  not grouped:", ss.evaluate(study, "ova-svm", "hog-bof", group=""), flush=True)
             if source.startswith("children"):
                 report_relabels(study)
                 report_guesses(study)

@@ -1,11 +1,15 @@
 """How long work reports on itself and learns that it should stop."""
 
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from sketchstudio.wording import roughly
+
 T = TypeVar("T")
+_ESTIMATE_AFTER = 1.0  # seconds
 
 
 class Cancelled(Exception):  # noqa: N818 - not an error: the user asked for it
@@ -60,6 +64,27 @@ class Progress:
 
     def _overall(self, done: float) -> float:
         return self.start + done * (self.end - self.start)
+
+
+class Tally:
+    """Reports work on many items, as in "Describing: 512 of 6,900, about 20 s left"."""
+
+    def __init__(self, progress: Progress, doing: str, total: int) -> None:
+        self._progress, self._doing, self._total, self._done = progress, doing, total, 0
+        self._first: tuple[float, int] | None = None
+        """The pace is measured from the first items, whose time includes starting up."""
+        self.add(0)
+
+    def add(self, items: int) -> None:
+        self._done += items
+        message = f"{self._doing}: {self._done:,} of {self._total:,}"
+        if self._first:
+            seconds, since = time.monotonic() - self._first[0], self._done - self._first[1]
+            if seconds >= _ESTIMATE_AFTER and since and self._done < self._total:
+                message += f", about {roughly(seconds / since * (self._total - self._done))} left"
+        elif items:
+            self._first = time.monotonic(), self._done
+        self._progress.report(self._done / self._total, message)
 
 
 SILENT = Progress()

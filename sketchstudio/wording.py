@@ -34,6 +34,13 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
 
 
+def roughly(seconds: float) -> str:
+    """A wait, in steps large enough not to flicker."""
+    if seconds <= 55:
+        return f"{5 * math.ceil(seconds / 5)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def numbered_names(name: str, form: str) -> Iterator[str]:
     """The name, and then others to try while it is taken: "{}-{}" gives name-2, name-3 and on."""
     yield name

@@ -14,8 +14,7 @@ from sketchstudio.sketch.ink import DRAWING_SIZE, INK_SIZE, fit, ink
 
 _STROKE_WORDS = ("more strokes", "fewer strokes")
 _INK_WORDS = ("busier", "sparser")
-_NOTICEABLE = 0.6  # standard deviations
-_SLIGHT = 0.35
+_NOTICEABLE = 0.8  # standard deviations
 _FACING_SHARE = 0.85  # of a style's members, that are lopsided the same way
 _OPPOSITE = -0.2  # a cosine
 _MOST_WORDS = 3
@@ -46,16 +45,21 @@ def portraits(styles: Sequence[Sequence[Sketch]], *, by_process: bool = False) -
     else:
         planes = [[orientation_planes(lines, 4) for lines in each] for each in inks]
         measures = [list(map(_looks, *each)) for each in zip(styles, inks, planes, strict=True)]
-        facing = _facing([np.array(list(map(_lopsidedness, each))) for each in planes])
+        facing = _facing(planes)
     words = list(measures[0][0])
     tables = [np.array([list(each.values()) for each in style]) for style in measures]
     described = []
     for i, own in enumerate(tables):
-        clear, slight = _contrast(words, own, np.vstack(tables[:i] + tables[i + 1 :]))
-        phrases = facing[i] + clear or [f"only a slight tendency: {each}" for each in slight[:1]]
+        phrases = facing[i] + _contrast(words, own, np.vstack(tables[:i] + tables[i + 1 :]))
         sentence = ", ".join(phrases[:_MOST_WORDS]).capitalize() + "." if phrases else ""
         described.append(Portrait(average_ink(inks[i]), sentence))
     return described
+
+
+def face_apart(styles: Sequence[Sequence[Sketch]]) -> bool:
+    """Whether two of the styles face opposite ways."""
+    planes = [[orientation_planes(ink(sketch), 4) for sketch in members] for members in styles]
+    return any(_facing(planes))
 
 
 def _lopsidedness(planes: Floats) -> Floats:
@@ -65,8 +69,9 @@ def _lopsidedness(planes: Floats) -> Floats:
     return np.asarray(own - flipped)
 
 
-def _facing(styles: list[Floats]) -> list[list[str]]:
+def _facing(planes: list[list[Floats]]) -> list[list[str]]:
     """For each style, a phrase if another is lopsided in the opposite way."""
+    styles = [np.array(list(map(_lopsidedness, each))) for each in planes]
     # Whether each member is lopsided the same way as the rest of its style.
     agreeing = [(style * (style.sum(axis=0) - style)).sum(axis=1) > 0 for style in styles]
     one_way = np.array([each.mean() >= _FACING_SHARE for each in agreeing])
@@ -88,18 +93,13 @@ def _looks(sketch: Sketch, lines: Pixels, planes: Floats) -> dict[_Words, float]
     ys, xs = np.nonzero(lines)
     height, width = np.ptp(ys) + 1, np.ptp(xs) + 1
     across, down = (xs - xs.min() + 0.5) / width, (ys - ys.min() + 0.5) / height
-    spread = np.hypot(across.std(), down.std())
     return {
         _INK_WORDS: np.log(float(lines.sum())),
         ("taller", "wider"): np.log(height / width),
-        ("more ink on the right", "more ink on the left"): 2 * across.mean(),
-        ("more ink low down", "more ink high up"): 2 * down.mean(),
-        ("more ink near the outline", "more ink in the middle"): 4 * spread,
         ("narrower on the left", "narrower on the right"): _taper(across, down),
         ("narrower at the top", "narrower at the bottom"): _taper(down, across),
         ("more upright lines", None): upright / total,
         ("more level lines", None): level / total,
-        ("more slanting lines", None): (rising + falling) / total,
         ("leaning right", "leaning left"): (rising - falling) / total,
         _STROKE_WORDS: np.log(sketch.stroke_count) if sketch.has_strokes else np.nan,
     }
@@ -135,16 +135,15 @@ def _process(sketch: Sketch) -> dict[_Words, float]:
     }
 
 
-def _contrast(words: list[_Words], own: Floats, others: Floats) -> tuple[list[str], list[str]]:
-    """The clear differences and the slight ones, each from the largest down."""
+def _contrast(words: list[_Words], own: Floats, others: Floats) -> list[str]:
+    """The clear differences, from the largest down."""
     gaps = own.mean(axis=0) - others.mean(axis=0)
     effects = np.nan_to_num(gaps / np.sqrt((own.var(axis=0) + others.var(axis=0)) / 2 + 1e-3))
-    clear: list[str] = []
-    slight: list[str] = []
+    clear = []
     for measure in np.argsort(-np.abs(effects)):
         more, less = words[measure]
         phrase = less if effects[measure] < 0 else more
-        if phrase is None or abs(effects[measure]) < _SLIGHT:
+        if phrase is None or abs(effects[measure]) < _NOTICEABLE:
             continue
         if words[measure] == _INK_WORDS:
             phrase += f" ({np.expm1(gaps[measure]):+.0%} ink)"
@@ -153,5 +152,5 @@ def _contrast(words: list[_Words], own: Floats, others: Floats) -> tuple[list[st
             if here == there:
                 continue
             phrase += f" ({here} against {there})"
-        (clear if abs(effects[measure]) >= _NOTICEABLE else slight).append(phrase)
-    return clear, slight
+        clear.append(phrase)
+    return clear

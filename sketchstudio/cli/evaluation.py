@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from sketchstudio.cli.feature_options import Features
+from sketchstudio.cli.feature_options import BestFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import (
     AsJson,
@@ -17,7 +17,6 @@ from sketchstudio.cli.options import (
 )
 from sketchstudio.cli.output import emit, explain, watching
 from sketchstudio.collection import Collection
-from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.evaluating import Run
@@ -35,7 +34,7 @@ def evaluate(
     predictions: Annotated[
         list[str] | None, Option(metavar="FIELD", help="Score a field of someone's guesses.")
     ] = None,
-    features: Features = PAPER_FEATURES,
+    features: BestFeatures = None,
     folds: Annotated[int, Option()] = 10,
     seed: Annotated[int, Option(help="Another seed deals other folds.")] = 0,
     group: Group = None,

@@ -5,14 +5,16 @@ from typing import Annotated
 from typer import Option
 
 from sketchstudio.features.catalogue import FEATURES
-from sketchstudio.tasks.vectors import LARGE_COLLECTION
+from sketchstudio.tasks.vectors import SMALL_COLLECTION
 
 _NAMES = f"One of {', '.join(FEATURES)}"
 _ANY = f"{_NAMES}, or an .npz file of names and vectors."
-_LEARNED = f"Default: network, or fast past {LARGE_COLLECTION:,} sketches"
-Features = Annotated[str, Option(help=_ANY)]
-ComputedFeatures = Annotated[str | None, Option(help=f"{_NAMES}. {_LEARNED}.")]
-LearnedFeatures = Annotated[str | None, Option(help=f"{_ANY} {_LEARNED}.")]
+_BEST = f"Default: network, or fast past {SMALL_COLLECTION:,} sketches"
+StyleFeatures = Annotated[str | None, Option(help=f"{_ANY} In place of --by.")]
+ComputedFeatures = Annotated[str | None, Option(help=f"{_NAMES}. {_BEST}.")]
+StrongFeatures = Annotated[str | None, Option(help=f"{_ANY} {_BEST}.")]
+QuickFeatures = Annotated[str | None, Option(help=f"{_ANY} Default: fast.")]
 BestFeatures = Annotated[
-    str | None, Option(help=f"{_ANY} {_LEARNED}; hog-bof on sketches the network saw.")
+    str | None,
+    Option(help=f"{_ANY} {_BEST}; hog-bof, the paper's, on sketches that the networks learned."),
 ]

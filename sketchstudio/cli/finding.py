@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sketchstudio.cli.feature_options import LearnedFeatures
+from sketchstudio.cli.feature_options import QuickFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
 from sketchstudio.cli.output import report, watching
@@ -29,7 +29,7 @@ def similar(
     file: CollectionFile,
     name: Annotated[str, Argument(help="A sketch's name in the collection.")],
     top: int = 20,
-    features: LearnedFeatures = None,
+    features: QuickFeatures = None,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
@@ -41,7 +41,7 @@ def similar(
 
 def map_(
     file: CollectionFile,
-    features: LearnedFeatures = None,
+    features: QuickFeatures = None,
     where: WhereOption = None,
     anew: Annotated[
         bool, Option("--anew", help="Lay it out again, rather than add to the saved map.")

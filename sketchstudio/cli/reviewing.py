@@ -1,14 +1,14 @@
 """Commands that suggest labels, parts and corrections. None of them edits a sketch."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Option
 
 from sketchstudio.cli.feature_options import BestFeatures
 from sketchstudio.cli.options import AsJson, CollectionFile, Group, WhereOption
-from sketchstudio.cli.output import report, to_stderr, watching
+from sketchstudio.cli.output import explain, report, to_stderr, watching
 from sketchstudio.collection import Collection
-from sketchstudio.result import Record
 from sketchstudio.tasks import reviewing
 from sketchstudio.tasks.reviewing import suggest_parts
 from sketchstudio.wording import percent
@@ -45,19 +45,34 @@ def audit(
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """List likely wrong labels, duplicates and outliers, worst first."""
+    """List scribbles, wrong labels, overlapping categories, duplicates and outliers."""
     with Collection(file) as collection:
         with watching() as progress:
             found = reviewing.audit(
                 collection, features, where=where, group=group, progress=progress
             )
-        report(found, as_json, _finding)
+        if as_json:
+            report(found, as_json)
+        else:
+            for line in _lines(found):
+                print(line)
+            explain(found)
         to_stderr(f"{found}.")
 
 
-def _finding(record: Record) -> str:
-    text = (
-        "{kind:10}{score:6.2f}  {name}".format_map(record) + f" ({record['label'] or 'unlabelled'})"
-    )
-    advice = {"label": "looks like", "duplicate": "copies"}.get(record["kind"])
-    return f"{text} {advice} {record['suggested']}" if advice else text
+def _lines(found: reviewing.Audit) -> Iterator[str]:
+    for kind, (title, action) in reviewing.KINDS.items():
+        if pairs := found.pairs(kind):
+            yield f"{title} ({action}, or leave):"
+        for pair, findings in pairs.items():
+            if pair and kind == "overlap":
+                share = f"{findings[0].score:.0%} are taken for each other"
+                yield f"{kind:10}{len(findings):6,}  {' and '.join(pair)}: {share}"
+            else:
+                yield from map(_line, findings)
+
+
+def _line(found: reviewing.Finding) -> str:
+    text = f"{found.kind:10}{found.score:6.2f}  {found.name} ({found.label or 'unlabelled'})"
+    advice = {"label": "looks like", "duplicate": "copies"}.get(found.kind)
+    return f"{text} {advice} {found.suggested}" if advice else text

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sketchstudio.cli.comparing import Bins, Width
-from sketchstudio.cli.feature_options import LearnedFeatures
+from sketchstudio.cli.feature_options import StrongFeatures
 from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
 from sketchstudio.cli.options import AsJson, CollectionFile, Group, WhereOption
 from sketchstudio.cli.output import report, watching
@@ -25,7 +25,7 @@ def predict(
     path: CollectionFile,
     field: Annotated[str, Argument(metavar="FIELD")],
     group: Group = None,
-    features: LearnedFeatures = None,
+    features: StrongFeatures = None,
     where: WhereOption = None,
     figure: FigureFile = None,
     figure_size: FigureSize = None,
@@ -53,7 +53,7 @@ def similarity(
     within: _Within = None,
     name: Annotated[str, Option(help="Of the field that is stored.")] = scores.SIMILARITY,
     unit: _Unit = None,
-    features: LearnedFeatures = None,
+    features: StrongFeatures = None,
     where: WhereOption = None,
     as_json: AsJson = False,
 ) -> None:
@@ -80,7 +80,7 @@ def between(
     unit: _Unit = None,
     bins: Bins = True,
     width: Width = None,
-    features: LearnedFeatures = None,
+    features: StrongFeatures = None,
     where: WhereOption = None,
     figure: FigureFile = None,
     figure_size: FigureSize = None,

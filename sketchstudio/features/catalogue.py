@@ -36,14 +36,15 @@ class FeatureSet:
 
 
 PAPER_FEATURES = "hog-bof"
+FAST = "fast"
 PUBLIC_DATA = ("tu-berlin", "quickdraw", "quickdraw-more")
 FEATURES = {
-    "hog-bof": FeatureSet("Appearance (hog-bof)", BagOfFeatures(), for_styles=balanced),
+    "hog-bof": FeatureSet("The paper's (hog-bof)", BagOfFeatures(), for_styles=balanced),
     "layout": FeatureSet("Layout", Layout()),
     "temporal": FeatureSet("How it was drawn", DrawingProcess(), needs_strokes=True),
     "pyramid": FeatureSet("Orientation pyramid", OrientationPyramid()),
     "fisher": FeatureSet("Fisher vectors", FisherVectors()),
-    "network": FeatureSet("Network", NetworkEmbedding("network"), trained_on=PUBLIC_DATA),
+    "network": FeatureSet("Large network", NetworkEmbedding("network"), trained_on=PUBLIC_DATA),
     "fast": FeatureSet("Fast network", FastEmbedding(), trained_on=PUBLIC_DATA, batch=512),
     # Stored models depend on these very weights, so they are never trained again.
     "embedding": FeatureSet(

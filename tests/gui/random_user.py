@@ -374,7 +374,7 @@ class RandomUser:
         if not audit.found or self.dice.random() < 0.2:
             self._click(audit.runner)
             return True
-        self._click(audit.kinds, audit.kinds.tabRect(self.dice.randrange(3)).center())
+        self._click(audit.kinds, audit.kinds.tabRect(self.dice.choice([0, 1, 3, 4])).center())
         self.user.wait()
         if not (audit.grid.isVisible() and audit.accept_one.isEnabled()):
             return True
@@ -383,7 +383,7 @@ class RandomUser:
         findings = [audit.findings[i] for i in ids]
         audit.grid.setFocus()
         self._press([["D", "A"], ["Shift+D", "Return"]][whole_page][accept])
-        if not accept:
+        if not accept or (whole_page and audit.kind in ("label", "outlier")):
             self.model.change([], None, always_a_step=True)
         elif audit.kind == "label":
             self.model.accept({each.id: each.suggested for each in findings})

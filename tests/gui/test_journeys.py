@@ -99,12 +99,12 @@ def test_a_researcher_picks_the_models_and_is_shown_the_best(user):
     assert accuracies[view.run.model] == max(accuracies.values())
 
 
-def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path):
+def test_a_researcher_browses_how_people_draw_a_fish(user, pick_file, tmp_path):
     view, detail = user.window.styles, user.window.styles.detail
     user.press("Styles")
-    user.keys("Down", "Down", "Down", "Up", wait=False)
+    user.keys("Down", "Down", "Up", wait=False)
     user.wait()
-    assert (detail.found.category, len(detail.rows)) == ("house", 2)
+    assert (detail.found.category, len(detail.rows)) == ("fish", 2)
     assert detail.rows[0].words.text()
     user.press("Cluster all")
     assert all(row.values[1] for row in view.overview.rows)
@@ -119,8 +119,10 @@ def test_a_researcher_browses_how_people_draw_a_house(user, pick_file, tmp_path)
     pick_file(tmp_path / "sheet.svg")
     with user.answering("Export…"):
         trigger(user, "Export a contact sheet…")
-    assert "house: cottage (6 of 12)" in (tmp_path / "sheet.svg").read_text()
+    assert "fish: cottage (6 of 12)" in (tmp_path / "sheet.svg").read_text()
 
+    assert not detail.chart.isVisible()
+    user.click(detail.tuner)
     user.click(detail.chart, detail.chart.position(3, detail.found.silhouette))
     assert len(detail.rows) == 3
     user.click(detail.rows[0].replay)
@@ -160,7 +162,7 @@ def test_a_curator_labels_from_the_keyboard_audits_and_exports(
     user.click_tab(user.window.review.tabs.tabBar(), user.window.review.tabs.indexOf(audit))
     user.press("Run the audit")
     user.keys("A")
-    user.click_tab(audit.kinds, 1)
+    user.click_tab(audit.kinds, 3)
     user.keys("A")
     pick_file(tmp_path / "clean.csv")
     with user.answering("Choose where…", lambda dialog: dialog.clean.setChecked(True)):

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from sketchstudio.collection import Where
 from sketchstudio.session import Scope, backlog
+from sketchstudio.sketch import Entry
+from sketchstudio.starter import draw
 from tests.gui.delays import edits_held
 from tests.gui.user import LEFT, PLAIN
 
@@ -163,8 +165,12 @@ def test_the_audit_shows_pages_and_examples_that_it_does_not_flag(launch, collec
         examples = [set(strip.all_ids) for strip in audit.evidence.strips]
         assert all(some and some.isdisjoint(wrong) for some in examples)
     [dismissed] = audit.grid.chosen
+    user.keys("Return")
+    assert user.collection.values("label", list(wrong)) == list(wrong.values())
+    user.keys("Ctrl+Z")
+    user.click_tile(audit.grid, audit.grid.ids.tolist().index(dismissed))
     with edits_held(user.session):
-        user.keys("D", "Return", "Return", wait=False)
+        user.keys("D", "Ctrl+A", "A", "A", wait=False)
     user.wait()
     expected = [wrong[i] if i == dismissed else truth[i] for i in wrong]
     assert user.collection.values("label", list(wrong)) == expected
@@ -174,3 +180,26 @@ def test_the_audit_shows_pages_and_examples_that_it_does_not_flag(launch, collec
     user.wait()
     user.keys("Shift+D")
     assert user.session.undo_title == "Dismiss 1 finding"
+
+
+def test_overlapping_categories_are_left_by_enter_and_merged_on_request(launch, collection):
+    names = ("sun", "sonne")
+    collection.add(Entry(f"s{n}", draw("sun", "rays", n), names[n % 2]) for n in range(40))
+    user = launch(collection.path)
+    audit = user.window.review.audit
+    audit.features.setCurrentText("More…")
+    user.wait()
+    audit.features.hidePopup()
+    assert audit.features.value is None
+    audit.features.setCurrentText("Fast network")
+    user.window.commands["audit"].trigger()
+    user.wait()
+    assert (audit.kind, audit.title.text()) == ("overlap", "sonne and sun")
+    audit.take_focus()
+    user.keys("Return")
+    assert (user.collection.count("label=sun"), audit.findings) == (20, {})
+    user.keys("Ctrl+Z")
+    with user.answering("OK"):
+        user.click(audit.merger)
+    user.wait()
+    assert (user.collection.count("label=sonne"), audit.findings) == (40, {})

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from sketchstudio.analysis.audit import label_doubts
+from sketchstudio.analysis.neighbours import strayness
 from sketchstudio.collection import Collection
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.starter import draw
 from sketchstudio.tasks.reviewing import auditing
+from sketchstudio.tasks.vectors import vectors_of
 
 
 def findings(collection, kind):
@@ -106,3 +108,49 @@ def test_a_model_that_is_unsure_doubts_only_labels_below_chance():
     probabilities[:, :2] = [0.1, 0.42], [0.001, 0.42], [0.1, 0.6]
     doubts = label_doubts(np.log(probabilities), probabilities, np.zeros(3, int), np.full(50, 20))
     assert list(doubts) == [1, 2]
+
+
+def scrawl(seed):
+    return Sketch.from_strokes([np.random.default_rng(seed).standard_t(2, (60, 2)).cumsum(axis=0)])
+
+
+def test_scribbles_and_bare_lines_are_excluded_and_never_relabelled(collection):
+    line = Sketch.from_strokes([np.array([[0.0, 0], [100, 6]])])
+    collection.add([Entry("scrawl", scrawl(1), "mug"), Entry("line", line, "house")])
+    found = auditing.audit(collection)
+    assert {(r["name"], r["kind"], r["action"]) for r in found.records()} == {
+        ("scrawl", "scribble", "exclude"),
+        ("line", "scribble", "exclude"),
+    }
+    auditing.accept(collection, found.findings)
+    assert collection.values("label", collection.ids("excluded=yes")) == ["mug", "house"]
+
+
+def test_a_category_that_the_networks_do_not_know_is_not_scribbles(collection):
+    collection.add(Entry(f"walk {seed}", scrawl(seed), "walk") for seed in range(10))
+    auditing.audit(collection)
+    assert findings(collection, "scribble") == []
+
+
+@pytest.mark.parametrize("merged", [True, False])
+def test_two_names_for_one_thing_overlap_and_can_be_merged_or_left(collection, merged):
+    names = ("sun", "sonne")
+    collection.add(Entry(f"s{n}", draw("sun", "rays", n), names[n % 2]) for n in range(40))
+    found = auditing.audit(collection, "fast")
+    [(pair, members)] = found.pairs("overlap").items()
+    assert (pair, found.pairs("label")) == (("sonne", "sun"), {})
+    if merged:
+        auditing.merge_pair(collection, pair, "sun")
+    else:
+        auditing.dismiss(collection, members[:1])
+    assert collection.count("label=sun") == (40 if merged else 20)
+    assert findings(collection, "overlap") == []
+
+
+def test_an_odd_drawing_that_is_recognised_is_no_outlier(collection):
+    collection.add(Entry(f"face {n}", draw("cat", "face", n), "cat") for n in range(20))
+    collection.add([Entry("whole", draw("cat", "side"), "cat")])
+    ids = collection.ids("label=cat")
+    assert strayness(vectors_of(collection, ids, "hog-bof"))[-1] > 0
+    auditing.audit(collection, "hog-bof", where="label=cat")
+    assert findings(collection, "outlier") == []

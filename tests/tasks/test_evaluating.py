@@ -150,7 +150,7 @@ def test_a_split_trains_on_one_side_and_tests_on_the_other(collection):
     assert "tested on 16 sketches in 5 categories" in run.details
     assert "1 sketch of categories that the model does not know (unmet)" in run.details
     assert len(run.exemplars()) == len(run.evaluation.categories) == 5
-    with pytest.raises(StudioError, match="has label = train, only bicycle"):
+    with pytest.raises(StudioError, match="has label = test, only bicycle"):
         evaluate(collection, "knn", split="label")
 
 

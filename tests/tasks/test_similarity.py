@@ -13,7 +13,7 @@ from sketchstudio.tasks.exploring import (
     saved_map,
     similar,
 )
-from sketchstudio.tasks.vectors import leakage, vectors
+from sketchstudio.tasks.vectors import vectors
 
 
 def test_similar_sketches_are_of_the_scope_and_never_the_sketch_itself(collection):
@@ -63,13 +63,6 @@ def test_the_shortlist_holds_the_truly_most_similar(collection):
     found = similar(collection, collection.entry(1).name, 10, "layout")
     assert len(ids) > 200
     assert found.ids.tolist() == ids[np.argsort(-cosines)[1:11]].tolist()
-
-
-def test_what_reports_no_score_uses_learned_features_even_on_seen_sketches(collection, monkeypatch):
-    monkeypatch.setattr(leakage, "is_in_sample", lambda *_: True)
-    assert leakage.default_features(collection, collection.ids()) == "hog-bof"
-    assert index_if_quick(collection).features == "network"
-    assert make_map(collection).method.endswith("by network.")
 
 
 def nearest_labels(collection, layout, rows, among):

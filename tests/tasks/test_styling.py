@@ -1,11 +1,12 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
-from sketchstudio import styles
+from sketchstudio import import_sources, styles
 from sketchstudio.collection import Among, Collection, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Entry
@@ -16,13 +17,13 @@ from sketchstudio.tasks.styles import clustering
 def test_styles_are_saved_until_the_members_change_and_names_outlast_that(collection):
     clusters = {found.category: found.clusters for found in clustering.all_styles(collection)}
     assert len(clusters) == 4
-    for ids in clusters["house"] + clusters["mug"]:
+    for ids in clusters["bicycle"] + clusters["fish"]:
         assert len({name.split("-")[0] for name in collection.values("name", ids)}) == 1
-    found = clustering.category_styles(collection, "house")
+    found = clustering.category_styles(collection, "house", "hog-bof")
     clustering.name_style(collection, found, 0, "cottage")
 
     collection.edit.label(found.clusters[0][-1:], "hut")
-    assert clustering.style_summaries(collection, "hog-bof")["house"].stale
+    assert clustering.style_summaries(collection)["house"].stale
     fresh = clustering.category_styles(collection, "house")
     assert fresh.names() == [None, "cottage"]
     clustering.tag_styles(collection, fresh)
@@ -68,7 +69,7 @@ def test_a_scope_is_clustered_apart_from_its_whole_category(collection):
     scope = Among(whole.clusters[0])
     [part] = clustering.all_styles(collection, where=scope)
     assert (part.is_part, set(part.ids)) == (True, set(whole.clusters[0]))
-    assert clustering.style_summaries(collection, "hog-bof", scope) == {"house": part.summary}
+    assert clustering.style_summaries(collection, where=scope) == {"house": part.summary}
     assert clustering.category_styles(collection, "house", where="label=house,mug").k == 3
     assert len(clustering.category_styles(collection, "house", where="style=style 1").ids) == 12
     with pytest.raises(StudioError, match="mug has no sketches in this scope"):
@@ -111,3 +112,35 @@ def test_the_nearest_style(collection):
     )
     nearest = clustering.nearest_style(collection, "cat", draw("cat", "side", 99))
     assert {name.split()[0] for name in collection.values("name", nearest.members)} == {"side"}
+
+
+def test_names_given_to_the_papers_styles_stay_on_show(collection):
+    poses = styles(collection, "house", by="pose")["house"]
+    assert (poses.features, styles(collection)["house"].by) == ("hog-bof", "kind")
+    clustering.name_style(collection, poses, 0, "cottage")
+    for found in styles(collection)["house"], clustering.category_styles(collection, "house"):
+        assert (found.by, found.names()[0]) == ("pose", "cottage")
+    assert clustering.style_summaries(collection)["house"].noun == "pose"
+    with pytest.raises(StudioError, match="not by both"):
+        styles(collection, features="layout", by="kind")
+
+
+@pytest.fixture(scope="module")
+def real(real_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real")
+    with ZipFile(real_data / "tu-berlin-png.zip") as archive:
+        wanted = ("png/horse/", "png/bear (animal)/")
+        archive.extractall(folder, [n for n in archive.namelist() if n.startswith(wanted)])
+    with Collection(folder / "real.sketches", create=True) as made:
+        import_sources(made, [folder / "png"])
+        yield made
+
+
+def test_bears_have_kinds_and_horses_have_separate_poses(real):
+    found = styles(real)
+    assert found["bear (animal)"].headline == "2 separate kinds"
+    assert (found["horse"].by, found["horse"].separate) == ("pose", True)
+    revision = real.revision()
+    assert clustering.category_styles(real, "horse").by == "pose"
+    assert clustering.style_summaries(real)["horse"] == found["horse"].summary
+    assert real.revision() == revision

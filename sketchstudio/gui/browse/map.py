@@ -52,7 +52,7 @@ class MapPanel(View):
         )
         self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
-        self._features = VectorChoice(session, self.make, automatic=True)
+        self._features = VectorChoice(session, self.make)
         self._features.setMaximumWidth(185)
         self.maker = button("Make the map", self.make, primary=True)
         self._remake = tool(_AGAIN, "refresh", self.make)

@@ -71,7 +71,7 @@ class TrainDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, model: str, settings: Settings) -> None:
         self.parameters = ParameterPages(settings)
         self.model = Choice("Model", {name: kind.title for name, kind in MODELS.items()})
-        self.features = FeatureChoice(session, automatic=True)
+        self.features = FeatureChoice(session)
         self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
         self.model.setCurrentIndex(self.model.findData(model))
         about = f"Learns from the labelled sketches in the scope, then appears in Draw. {_LIMIT}"

@@ -243,12 +243,11 @@ class ModelsView(AnalysisView):
             self._is_new = False
             self._choices_job.read(lambda c, _: evaluating.latest_choices(c), self._take_up)
 
-    def _take_up(self, choices: tuple[Protocol, str] | None) -> None:
+    def _take_up(self, choices: tuple[Protocol, str | None] | None) -> None:
         if choices is None:
             return
         self.protocol, features = choices
-        if self.features.findData(features) >= 0:
-            self.features.show_value(features)
+        self.features.show_value(features)
         self._follow_fields({})
 
     def _follow_fields(self, renamed: Mapping[str, str]) -> None:

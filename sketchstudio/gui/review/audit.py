@@ -12,36 +12,42 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.evidence import Evidence
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, button, set_optional_text, text, tool
+from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
-from sketchstudio.gui.widgets.layouts import STRETCH, column, row
-from sketchstudio.gui.widgets.table import save_table
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.table import Column, Row, Table, save_table
 from sketchstudio.session import Session
 from sketchstudio.session.queue import Queue, Turn
 from sketchstudio.tasks import reviewing
-from sketchstudio.tasks.reviewing import KINDS, Finding, OpenFindings, open_findings
-from sketchstudio.wording import percent
+from sketchstudio.tasks.reviewing import KINDS, Finding, OpenFindings, Pair, by_pair, open_findings
+from sketchstudio.wording import count, percent
 
 Verdict = Callable[[Collection, Sequence[Finding]], object]
-_WORDS = {  # the tab, and what accepting does
-    "label": ("Doubtful labels", "Relabel"),
-    "duplicate": ("Duplicates", "Exclude"),
-    "outlier": ("Outliers", "Exclude"),
+_HINTS = {
+    "scribble": "Keep those that show something, then exclude the rest.",
+    "label": "Select those that really are something else, and relabel them.",
+    "overlap": "These two are often taken for each other.",
+    "duplicate": "Keep those that are not copies, then exclude the rest.",
+    "outlier": "Unlike the rest of their category. Select any that you want to exclude.",
 }
-_ABOUT = "Finds likely wrong labels, duplicates and outliers, and shows the worst first."
+_USUALLY_RIGHT = ("scribble", "duplicate")
+"""Enter accepts a page of these, and dismisses any other."""
+_ABOUT = "Finds scribbles, wrong labels, categories that overlap, duplicates and outliers."
 _TILE = 100
 
 
 class AuditPanel(QueueView):
-    """A and D judge the selected findings. Enter and Shift+D judge the page."""
+    """A and D judge the selected findings, and Enter the page. Enter never changes a label."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Queue(lambda ids: Turn(ids[:MOST_ON_A_PAGE]), revisits=False))
+        super().__init__(session, Queue(self._deal, revisits=False))
         self._findings_job = session.job_slot(self)
         self.found: OpenFindings | None = None
         self._judged: set[tuple[str, int]] = set()
-        self._place = 0
-        self.features = FeatureChoice(session, automatic=True)
+        self._place, self._is_new = 0, True
+        self.features = FeatureChoice(session)
         self.runner = button("Run the audit", self.run, "play")
         self._start = button("Run the audit", self.run, primary=True)
         self._method = ElidedLabel(role="muted")
@@ -49,41 +55,46 @@ class AuditPanel(QueueView):
         self.kinds = QTabBar(drawBase=False, expanding=False)
         self.kinds.setAccessibleName("Kind of finding")
         self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for kind in KINDS:
-            self.kinds.addTab(_WORDS[kind][0])
+        for kind in KINDS.values():
+            self.kinds.addTab(kind.title)
+        self.pairs = Table("Pairs", [Column("Pair", wide=True), Column("", "{:,}".format)])
+        self.pairs.setMinimumWidth(130)
+        self.pairs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.merger = button("Merge them… (M)", self._merge)
         self._export = tool("Export these findings", "export-variant", self._save)
         self.grid = PageGrid(session, "Findings", _TILE)
+        self.title = ElidedLabel(role="title")
         self.evidence = Evidence(session)
         self.accept_one = button("", lambda: self._judge(reviewing.accept, self._selected))
-        self.dismiss_one = button(
-            "Dismiss (D)", lambda: self._judge(reviewing.dismiss, self._selected)
-        )
+        self.dismiss_one = button("", self._dismiss_selected)
         self.dismiss_page = button("", lambda: self._judge(reviewing.dismiss, self._on_page))
         self.dismiss_page.setToolTip("Shift+D")
         for key, each in (
             ("A", self.accept_one),
             ("D", self.dismiss_one),
             ("Shift+D", self.dismiss_page),
+            ("M", self.merger),
         ):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.add_key(key, each.click)
         verdicts = column(STRETCH, self.accept_one, self.dismiss_one)
-        body = column((self.grid, 1), row((self.evidence, 1), verdicts, spacing=14))
-        self.lay_out((body, 1), self.dismiss_page, when_empty=(self._start,))
+        body = column(self.title, (self.grid, 1), row((self.evidence, 1), verdicts, spacing=14))
+        sides = with_side("pairs", self.pairs, panel(body), self.pairs, 240)
+        self.lay_out((sides, 1), self.merger, self.dismiss_page, when_empty=(self._start,))
         self.put_above(
             row(self.runner, self.features, (self._method, 1)),
             row(self.kinds, STRETCH, self._stale, self._export),
         )
-        self.hint.setText("Dismiss what is fine, then accept the rest.")
         self.listen_to(self.grid)
         self.setFocusProxy(self.grid)
         self.kinds.currentChanged.connect(self._show_kind)
+        self.pairs.chosen.connect(self._turn_to)
         self.grid.page_changed.connect(self._follow_selection)
         session.selection_changed.connect(self._follow_selection)
 
     @property
     def kind(self) -> str:
-        return KINDS[self.kinds.currentIndex()]
+        return list(KINDS)[self.kinds.currentIndex()]
 
     @property
     def findings(self) -> dict[int, Finding]:
@@ -122,6 +133,7 @@ class AuditPanel(QueueView):
             self.queue.finish(self.grid.page)
             return
         self._start.setVisible(self.found is None)
+        self._list_pairs()
         super().show_state()
         self._keep_a_selection()
 
@@ -129,13 +141,14 @@ class AuditPanel(QueueView):
         if self.found is None:
             return "No audit yet", _ABOUT
         within = " within the filters" if self.session.scope.conditions else ""
-        return f"No {_WORDS[self.kind][0].lower()} are left{within}", ""
+        return f"{KINDS[self.kind].title}: none left{within}", ""
 
     def accept(self) -> None:
-        self._judge(reviewing.accept, self._on_page)
+        verdict = reviewing.accept if self.kind in _USUALLY_RIGHT else reviewing.dismiss
+        self._judge(verdict, self._on_page)
 
     def skip(self) -> None:
-        self.queue.skip(self.grid.ids.tolist())
+        self.queue.skip(self._on_page)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -148,7 +161,41 @@ class AuditPanel(QueueView):
 
     @property
     def _on_page(self) -> list[int]:
+        """An overlap is one finding, so those of its sketches that do not fit count too."""
+        if self.kind == "overlap":
+            return self._open_by_pair().get(self.queue.turn.topic, [])
         return [int(sketch_id) for sketch_id in self.grid.ids]
+
+    def _open_by_pair(self) -> dict[Pair | None, list[int]]:
+        findings = self.findings
+        pairs = by_pair(findings[i] for i in self.queue.open_ids if i in findings)
+        return {pair: [each.id for each in found] for pair, found in pairs.items()}
+
+    def _deal(self, ids: list[int]) -> Turn:
+        if self.kind != "overlap":
+            return Turn(ids[:MOST_ON_A_PAGE])
+        pair, ids = next(iter(self._open_by_pair().items()), (None, []))
+        return Turn(ids[:MOST_ON_A_PAGE], pair)
+
+    def _turn_to(self, pair: Pair | None) -> None:
+        ids = self._open_by_pair().get(pair) or self.queue.open_ids
+        self.queue.go_to(Turn(ids[:MOST_ON_A_PAGE], pair))
+
+    def _list_pairs(self) -> None:
+        is_overlap, pairs = self.kind == "overlap", self._open_by_pair()
+        joint = " and " if is_overlap else " → "
+        rows = [Row(pair, (joint.join(pair), len(ids))) for pair, ids in pairs.items() if pair]
+        self.pairs.setVisible(bool(rows))
+        everything = Row(None, ("All pairs", len(self.queue.open_ids)))
+        self.pairs.fill(rows if is_overlap else [everything, *rows])
+        self.pairs.show_key(pair := self.queue.turn.topic)
+        set_optional_text(self.title, joint.join(pair or ()))
+
+    def _merge(self) -> None:
+        if self.kind == "overlap" and (pair := self.queue.turn.topic):
+            prompt = f"Give every sketch of “{pair[0]}” and “{pair[1]}” this label:"
+            if name := ask_text(self, "Merge", prompt, pair[0]):
+                self._judge(lambda c, _: reviewing.merge_pair(c, pair, name), self._on_page)
 
     def _set_running(self, running: bool) -> None:
         for each in (self.runner, self._start):
@@ -157,22 +204,27 @@ class AuditPanel(QueueView):
 
     def _start_afresh(self) -> None:
         self._judged.clear()
+        self._is_new = True
         self.queue.clear()
         self.session.refresh()
 
     def _show(self, found: OpenFindings | None) -> None:
-        self.found = found
+        is_new, self.found, self._is_new = self._is_new, found, found is None
         self._method.setText(found.method if found else "")
         self._stale.setVisible(bool(found and found.stale))
         for each in (self.kinds, self._export):
             each.setVisible(found is not None)
         for index, kind in enumerate(KINDS if found else ()):
-            number = len(found.by_kind[kind]) if found else 0
-            self.kinds.setTabText(index, f"{_WORDS[kind][0]} ({number:,})")
+            findings = found.by_kind[kind].values() if found else ()
+            number = len(by_pair(findings) if kind == "overlap" else findings)
+            self.kinds.setTabText(index, f"{KINDS[kind].title} ({number:,})")
+        if found and is_new and not self.findings:
+            kinds = [bool(findings) for findings in found.by_kind.values()]
+            self.kinds.setCurrentIndex(kinds.index(max(kinds)))
         undone = sorted((k, i) for k, i in self._judged if found and i in found.by_kind[k])
         self._judged.difference_update(undone)
         if undone:
-            self.kinds.setCurrentIndex(KINDS.index(undone[0][0]))
+            self.kinds.setCurrentIndex(list(KINDS).index(undone[0][0]))
         self._offer()
         if undone and undone[0][1] in self.grid.ids and self.isVisible():
             self.session.select([undone[0][1]], source=self.grid)
@@ -194,18 +246,31 @@ class AuditPanel(QueueView):
             self.session.select(self.grid.ids[place : place + 1], source=self.grid)
 
     def _follow_selection(self) -> None:
-        selected, verb = self._selected, _WORDS[self.kind][1]
+        selected, kind, shown = self._selected, self.kind, len(self.grid.ids)
+        verb = "Relabel" if kind in ("label", "overlap") else "Exclude"
+        number = f" {len(selected)}" if selected[1:] else ""
         for each in (self.accept_one, self.dismiss_one):
             each.setEnabled(bool(selected))
-        self.accept_one.setText(f"{verb} {len(selected)} (A)" if selected[1:] else f"{verb} (A)")
-        self.accept_button.setText(f"{verb} all {len(self.grid.ids)}")
-        self.dismiss_page.setText(f"Dismiss all {len(self.grid.ids)}")
+        self.accept_one.setText(f"{verb}{number} (A)")
+        self.dismiss_one.setText(f"Keep{number} (D)")
+        self.dismiss_page.setText(f"Keep all {shown}")
+        on_enter = {"label": f"Keep {count(shown, 'label')}", "overlap": "Leave them apart"}
+        usual = f"{'Exclude' if kind in _USUALLY_RIGHT else 'Keep'} all {shown}"
+        self.accept_button.setText(on_enter.get(kind, usual))
+        self.dismiss_one.setVisible(kind != "overlap")
+        self.dismiss_page.setVisible(kind in _USUALLY_RIGHT)
+        self.merger.setVisible(kind == "overlap")
+        self.hint.setText(_HINTS[kind])
         current = self.session.current if self.session.current in selected else None
         if self.found and current in self.findings and current is not None:
             self._place = int(np.argmax(self.grid.ids == selected[0]))
             self.evidence.explain(self.findings[current], self.found)
         elif self.evidence.finding and self.evidence.finding.id not in self.grid.ids:
             self.evidence.explain(None, None)
+
+    def _dismiss_selected(self) -> None:
+        if self.kind != "overlap":
+            self._judge(reviewing.dismiss, self._selected)
 
     def _judge(self, verdict: Verdict, ids: list[int]) -> None:
         if chosen := [self.findings[sketch_id] for sketch_id in ids]:
@@ -220,7 +285,7 @@ class AuditPanel(QueueView):
 
 
 def _caption(finding: Finding) -> str:
-    if finding.kind == "label":
+    if finding.pair:
         return f"{finding.label} → {finding.suggested}"
     if finding.kind == "duplicate":
         return "the same ink" if finding.score == 1 else f"{percent(finding.score)} alike"

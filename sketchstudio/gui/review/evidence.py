@@ -36,7 +36,7 @@ class Evidence(QWidget):
         is_another = finding != self.finding
         self.finding, self._found = finding, found
         self._job.cancel()
-        self._sides[1].setVisible(finding is not None and finding.kind == "label")
+        self._sides[1].setVisible(finding is not None and finding.pair is not None)
         if is_another:
             self._show([NO_IDS, NO_IDS])
         if finding is None or found is None:
@@ -45,8 +45,8 @@ class Evidence(QWidget):
             self._titles[0].setText(f"It copies {finding.suggested}, which stays")
             self._show([np.array([finding.twin]), NO_IDS])
         else:
-            self._titles[0].setText(f"Its label: {finding.label}")
-            self._titles[1].setText(f"Suggested: {finding.suggested}")
+            self._titles[0].setText(f"Typical of its label, {finding.label}" * bool(finding.label))
+            self._titles[1].setText(f"Typical of {finding.suggested}")
             labels = finding.label, finding.suggested
             self._job.run(lambda c, _: [examples_of(c, each, found) for each in labels], self._show)
 

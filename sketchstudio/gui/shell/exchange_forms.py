@@ -31,7 +31,7 @@ class ExportDialog(Dialog):
         kinds = {kind: title for kind, title in EXPORT_KINDS.items() if is_rated or kind != RATINGS}
         self.kind = Choice("Format", kinds, self._show_options)
         self.images = Choice("Files", _IMAGES)
-        self.features = FeatureChoice(session, automatic=True)
+        self.features = FeatureChoice(session)
         self.per_row = Choice("One row per", {False: "Sketch", True: "Stroke, with its part"})
         self.clean = QCheckBox("Leave out excluded sketches")
         self._rows = form(

@@ -20,7 +20,6 @@ class JobRow(QWidget):
         super().__init__()
         self.job: Job | None = None
         self.message, self.bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False)
-        self.message.setFixedWidth(210)
         self.message.setAlignment(RIGHT)
         self.bar.setFixedWidth(90)
         self.bar.setAccessibleName("Progress")
@@ -30,8 +29,9 @@ class JobRow(QWidget):
         self.cancel.setIconSize(QSize(16, 16))
         self.setLayout(row(self.message, self.bar, self.cancel, spacing=6))
 
-    def follow(self, job: Job | None) -> None:
+    def follow(self, job: Job | None, width: int) -> None:
         self.job = job
+        self.message.setFixedWidth(width)
         self.setVisible(job is not None)
         if job:
             waiting = job.message == "Waiting"
@@ -64,7 +64,7 @@ class StatusBar(QStatusBar):
     def _show_jobs(self) -> None:
         shown = [job for job in self._jobs.running if job.title and not job.cancelled]
         for each, job in zip(self.rows, [*shown, None, None, None], strict=False):
-            each.follow(job)
+            each.follow(job, 210 if len(shown) > 1 else 440)
 
 
 class Banner(QFrame):

@@ -62,6 +62,12 @@ class StyleDetail(QWidget):
         about_outliers = text("Outliers: too far from the rest to belong to a style", "muted")
         self._outliers = panel(column(about_outliers, self.outliers, spacing=4))
         self._rows = column(spacing=14)
+        self.scores = text(role="muted", wrap=True)
+        self._plots = panel(column(self.scores, row((self.chart, 1), (self.silhouettes, 1))))
+        self._plots.hide()
+        self.tuner = button("Number of styles", self._toggle_plots, "chart-line")
+        self.tuner.setCheckable(True)
+        self.tuner.setToolTip("Show the silhouettes, and choose another number")
         for figure, height in ((self.chart, 230), (self.silhouettes, 230), (self.map, 400)):
             figure.setFixedHeight(height)
         actions = {
@@ -74,15 +80,15 @@ class StyleDetail(QWidget):
         }
         header = row(
             (column(self.title, self.summary, spacing=0), 1),
+            self.tuner,
             menu_tool("Tag, explain or export", "dots-vertical", actions),
         )
         self.scroll_area = scrolling(
             column(
+                self._plots,
                 self.notes,
                 self._rows,
                 self._outliers,
-                row((self.chart, 1), (self.silhouettes, 1)),
-                text("Click a k on the left to choose it, or a bar to see its sketch.", "muted"),
                 self.map,
                 text(_MAP_HELP, "muted", wrap=True),
                 STRETCH,
@@ -99,6 +105,7 @@ class StyleDetail(QWidget):
         session.closing.connect(self._commit_names)
 
     def show_styles(self, found: CategoryStyles) -> None:
+        set_optional_text(self.notes, " ".join(_notes(found)))
         last, self.found = self.found, found
         same = last and (last.key, last.k, last.provenance.stamp) == (
             found.key,
@@ -150,6 +157,10 @@ class StyleDetail(QWidget):
             show,
         )
 
+    def _toggle_plots(self) -> None:
+        self._plots.setVisible(self.tuner.isChecked())
+        self.scroll_area.verticalScrollBar().setValue(0)
+
     def _rebuild(self, found: CategoryStyles) -> None:
         self._commit_names()
         for old in self.rows:
@@ -160,7 +171,7 @@ class StyleDetail(QWidget):
             self._rows.addWidget(each)
         self.title.setText(found.category)
         self.summary.setText(_summary(found))
-        set_optional_text(self.notes, " ".join(_notes(found)))
+        self.scores.setText(_scores(found))
         self.outliers.directions = found.by_process
         self.outliers.show_ids(found.outliers)
         self._outliers.setVisible(len(found.outliers) > 0)
@@ -220,19 +231,21 @@ class StyleDetail(QWidget):
 def _summary(found: CategoryStyles) -> str:
     sketches = count(len(found.ids), "sketch")
     parts = [f"{found.headline} in {sketches}" + (" of the scope" if found.is_part else "")]
-    if found.silhouette is not None:
-        parts.append(f"silhouette {found.silhouette:.2f}")
-    if found.stability is not None:
-        parts.append(f"stability {found.stability:.2f}")
     if found.k != found.styles.best_k:
-        parts.append(f"k is your choice ({found.styles.best_k} is suggested)")
+        parts.append(f"your choice ({found.styles.best_k} is suggested)")
     return " · ".join(parts)
+
+
+def _scores(found: CategoryStyles) -> str:
+    scores = {"Silhouette": found.silhouette, "Stability": found.stability}
+    parts = [f"{name} {score:.2f}." for name, score in scores.items() if score is not None]
+    return " ".join([*parts, "Click a k on the left to choose it, or a bar to see its sketch."])
 
 
 def _notes(found: CategoryStyles) -> list[str]:
     notes = []
     if found.k == found.styles.best_k == 1 and found.styles.max_k > 1:
-        notes.append("No split stands out. Choose k = 2 below to see the two ends of its range.")
+        notes.append("No split stands out. To see one anyway, set the number of styles.")
     elif found.k > 1 and not found.separate:
         stretches = "two ends" if found.k == 2 else "parts"
         notes.append(f"No clear gap lies between these, so they may be {stretches} of one range.")

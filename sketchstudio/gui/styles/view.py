@@ -19,14 +19,21 @@ from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks import styles
-from sketchstudio.tasks.styles import CategoryStyles, StyleSummary
+from sketchstudio.tasks.styles import ASPECTS, CategoryStyles, StyleSummary
+from sketchstudio.wording import count
 
 _COLUMNS = [
     Column("Category", wide=True),
     Column("Styles"),
-    Column("Silh.", "{:.2f}".format),
+    Column("Distinct", "{:.2f}".format),
 ]
-_ABOUT = "By silhouette, the most distinct first. Styles that overlap may be ends of one range."
+_ABOUT = "How distinct a category's styles are is their silhouette, which is at most 1."
+_ASPECTS = {
+    None: "By kind, or else by pose",
+    ASPECTS["kind"]: "By kind",
+    ASPECTS["pose"]: "By pose",
+    ASPECTS["drawing"]: "By how it was drawn",
+}
 
 
 class StylesView(AnalysisView):
@@ -37,7 +44,8 @@ class StylesView(AnalysisView):
         self.category: str | None = None
         self.summaries: dict[str, StyleSummary | None] = {}
         """For each category in the scope."""
-        self.features = VectorChoice(session, self._change_features)
+        self.features = VectorChoice(session, self._change_features, _ASPECTS)
+        self.features.setToolTip("What the styles differ in")
         self.all = button("Cluster all", self.cluster_all, "play", primary=True)
         self.search = TextField("Find a category", "magnify", "Categories")
         self.overview = Table("Styles by category", _COLUMNS)
@@ -61,7 +69,7 @@ class StylesView(AnalysisView):
             )
         )
         side.setMinimumWidth(200)
-        self.setLayout(row(with_side("styles", side, self._pages, side, 250), margin=MARGIN))
+        self.setLayout(row(with_side("styles", side, self._pages, side, 270), margin=MARGIN))
 
         self._relist = QTimer(self, singleShot=True, interval=250)
         self._relist.timeout.connect(self._list)
@@ -101,7 +109,7 @@ class StylesView(AnalysisView):
                 progress.publish(found)
 
         def note(found: CategoryStyles) -> None:
-            if where == self.session.scope.conditions:
+            if (features, where) == (self.features.value, self.session.scope.conditions):
                 self._note(found)
 
         def ended() -> None:
@@ -116,7 +124,7 @@ class StylesView(AnalysisView):
         where = self.session.scope.conditions
         if category is None:
             return
-        if shown is None or (shown.category, shown.features) != (category, features):
+        if shown is None or shown.category != category or features not in (None, shown.features):
             self._say(category, "Clustering…")
 
         def ended() -> None:
@@ -168,10 +176,9 @@ class StylesView(AnalysisView):
         self._pages.setCurrentWidget(self._message)
 
     def _note(self, found: CategoryStyles) -> None:
-        if found.features == self.features.value:
-            self.summaries[found.category] = found.summary
-            if not self._relist.isActive():
-                self._relist.start()
+        self.summaries[found.category] = found.summary
+        if not self._relist.isActive():
+            self._relist.start()
 
     def _summarise(self, summaries: dict[str, StyleSummary | None]) -> None:
         self.summaries = summaries
@@ -205,5 +212,4 @@ class StylesView(AnalysisView):
 def _cells(summary: StyleSummary | None) -> tuple[str | None, float | None]:
     if summary is None or summary.stale:
         return ("stale" if summary else None), None
-    is_range = summary.k > 1 and summary.separate is False
-    return (f"{summary.k} overlap" if is_range else str(summary.k)), summary.silhouette
+    return count(summary.k, summary.noun), summary.silhouette

@@ -1,11 +1,14 @@
 """Choosing a feature set, and getting SigLIP 2 when that is what the user chose."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.features.catalogue import usable_features
+from sketchstudio.features.catalogue import FEATURES, PAPER_FEATURES, usable_features
 from sketchstudio.features.semantic import (
     DOWNLOAD_SIZE,
     HOW_TO_INSTALL,
@@ -20,36 +23,59 @@ from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Job
 from sketchstudio.tasks.importing import download_siglip
 
+EVERYDAY: dict[str | None, str] = {
+    None: "Automatic features",
+    **{name: FEATURES[name].title for name in ("network", PAPER_FEATURES)},
+}
+_MORE = "show the rest"
+
 
 class FeatureChoice(Choice):
-    """With `automatic`, the first entry is None: the best features that are honest here."""
+    """The everyday feature sets, and the rest under More. None stands for the task's default."""
 
     def __init__(
-        self, session: Session, on_change: Action | None = None, *, automatic: bool = False
+        self,
+        session: Session,
+        on_change: Action | None = None,
+        everyday: Mapping[str | None, str] = EVERYDAY,
     ) -> None:
+        self._session, self._on_change, self._everyday = session, on_change, everyday
+        self._shows_all = False
         super().__init__("Features", [], self._chosen)
-        self._session, self._on_change, self._automatic = session, on_change, automatic
         self.offer(self._options())
         self._last = self.value
         session.data_changed.connect(self._follow_data)
+
+    def show_value(self, value: Any) -> None:
+        if value in FEATURES and value not in self._everyday and not self._shows_all:
+            self._shows_all = True
+            self.offer(self._options())
+        super().show_value(value)
+        self._last = self.value
 
     def _follow_data(self, change: Change) -> None:
         self.offer(self._options())
 
     def _options(self) -> dict[str | None, str]:
-        options: dict[str | None, str] = {None: "Automatic features"} if self._automatic else {}
         usable = usable_features(has_strokes=self._session.overview.has_strokes)
-        options.update(usable.items())
+        options = {n: title for n, title in self._everyday.items() if n is None or n in usable}
+        rest = {name: title for name, title in usable.items() if name not in options}
+        options.update((rest if self._shows_all else {_MORE: "More…"}).items())
         return options
 
     def _chosen(self) -> None:
         retry = partial(self.setCurrentIndex, self.currentIndex())
-        if self.value == "siglip" and not siglip_is_ready(self, self._session, retry):
+        if self.value == _MORE:
+            self._shows_all = True
             self.show_value(self._last)
-            return
-        self._last = self.value
-        if self._on_change:
-            self._on_change()
+            self.offer(self._options())
+            QTimer.singleShot(0, self, self.showPopup)
+        elif self.value == "siglip" and not siglip_is_ready(self, self._session, retry):
+            self.show_value(self._last)
+        else:
+            self._last = self.value
+            if self._on_change:
+                self._on_change()
 
 
 def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:

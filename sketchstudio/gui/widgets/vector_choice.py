@@ -1,10 +1,11 @@
 """Choosing features for an analysis, which may also be a file of the user's own vectors."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.controls import Action
-from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.feature_choice import EVERYDAY, FeatureChoice
 from sketchstudio.gui.widgets.file_dialogs import ask_file
 from sketchstudio.session import Session
 
@@ -16,9 +17,12 @@ class VectorChoice(FeatureChoice):
     """A file that is chosen once is offered for this collection in every view, and next time."""
 
     def __init__(
-        self, session: Session, on_change: Action | None = None, *, automatic: bool = False
+        self,
+        session: Session,
+        on_change: Action | None = None,
+        everyday: Mapping[str | None, str] = EVERYDAY,
     ) -> None:
-        super().__init__(session, on_change, automatic=automatic)
+        super().__init__(session, on_change, everyday)
         self.setMaximumWidth(250)
 
     def _options(self) -> dict[str | None, str]:

@@ -21,7 +21,6 @@ from sketchstudio.collection import (
     Where,
     conditions,
 )
-from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
@@ -31,12 +30,13 @@ from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
     DIMENSIONS,
-    FAST,
     compact_vectors,
+    default_features,
     features_named,
     find_copies,
     is_in_sample,
     lazy_vectors,
+    why_default,
 )
 from sketchstudio.wording import some_of
 
@@ -147,9 +147,7 @@ def recognisability(
     provenance = collection.results.provenance(conditions(where, LABELLED, INCLUDED), read)
     dataset = Dataset.testable(collection, where).grouped_by(unit).learnable(unit)
     dataset.check_categories("recognisability", make_model("ridge"))
-    if not features:
-        inflated = is_in_sample(collection, dataset.ids, features_named(FAST).trained_on)
-        features = PAPER_FEATURES if inflated else FAST
+    features = features or default_features(collection, tested=dataset.ids)
     dataset = dataset.described_by(features)
     points = compact_vectors(collection, dataset.ids, features, DIMENSIONS, progress.part(0, 0.6))
     copies = find_copies(collection, dataset.ids, points, progress.part(0.6, 0.7))
@@ -162,7 +160,7 @@ def recognisability(
     probability = label_probabilities(
         vectors, labels, dataset.groups, dataset.copy_of, progress.part(0.7, 1)
     )
-    notes = dataset.noting_copies().notes
+    notes = why_default(asked, features) + dataset.noting_copies().notes
     if is_in_sample(collection, dataset.ids, features_named(features).trained_on):
         text = "In-sample: these features learned these labels, so it is inflated."
         notes += (Note("in_sample", text),)

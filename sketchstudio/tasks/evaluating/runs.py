@@ -274,7 +274,7 @@ def saved_runs(collection: Collection) -> Runs:
     )
 
 
-def latest_choices(collection: Collection) -> tuple[Protocol, str] | None:
+def latest_choices(collection: Collection) -> tuple[Protocol, str | None] | None:
     """The last comparison's features, and its protocol less its scope, as options.
 
     Grouping that was turned off comes back as the default, which is the participant.
@@ -283,7 +283,8 @@ def latest_choices(collection: Collection) -> tuple[Protocol, str] | None:
         if saved.summary.get("from_catalogue", True) and (run := Run.load(collection, key)):
             protocol = run.tested_by or Protocol()
             asked = run.call.options.get("group") if run.call else protocol.group
-            return replace(protocol, where=(), group=asked or None), run.features
+            features = run.features if run.call and "features" in run.call.options else None
+            return replace(protocol, where=(), group=asked or None), features
     return None
 
 

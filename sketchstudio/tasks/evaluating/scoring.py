@@ -32,10 +32,12 @@ from sketchstudio.tasks.task import AtLeast, Natural, task
 from sketchstudio.tasks.training import SHIPPED, Dataset, load_recogniser, own_path
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
+    default_features,
     features_option,
     is_own,
     seen_by,
     vector_batches,
+    why_default,
 )
 from sketchstudio.wording import count
 
@@ -53,7 +55,7 @@ class _Untrained(NamedTuple):
 def evaluate(
     collection: Collection,
     models: Model | Sequence[Model] | None = None,
-    features: FeaturesOption = PAPER_FEATURES,
+    features: FeaturesOption = None,
     *,
     predictions: str | Sequence[str] = (),
     where: Filter = None,
@@ -69,7 +71,8 @@ def evaluate(
 
     models: names of kinds of model or scikit-learn classifiers, which are trained here, or shipped
         or saved recognisers, which are scored as they are. By default the paper's six.
-    features: what models learn from: a feature set's name, or your own vectors.
+    features: what models learn from: a feature set's name, or your own vectors. By default the
+        best that has not learned these sketches; the paper's study is `hog-bof`.
     predictions: fields of guesses to score, made by any model or person.
     where: which sketches.
     folds, seed: how many folds, and which deal of them.
@@ -80,24 +83,26 @@ def evaluate(
         {"knn": {"k": 3}}.
     progress: is also given each run after every fold.
     """
-    features = features_option(collection, features, where) or PAPER_FEATURES
+    asked = features_option(collection, features, where)
     protocol = Protocol.asked(collection, where, group, split, int(folds), int(seed))
     guessed = [predictions] if isinstance(predictions, str) else predictions
     if models is None:
         models = () if guessed else PAPER_MODELS
     listed = [models] if isinstance(models, Model) else list(models)
     by_model = _settings_by_model(listed, settings or {})
-    chosen = [_resolve(each, features, by_model) for each in listed]
+    chosen = [_resolve(each, asked, by_model) for each in listed]
     scored: dict[str, Any] = {"where": where, "group": group, "split": split}
     runs = [evaluate_predictions(collection, name, **scored, progress=progress) for name in guessed]
     untrained = [(each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)]
     if untrained:
+        tested = _test_side(collection, protocol).ids
+        features = asked or default_features(collection, worth_a_wait=True, tested=tested)
         experiments = prepare(collection, untrained, features, protocol, progress.part(0, 0.1))
         progress = progress.part(0.1, 1)
     for number, model in enumerate(chosen):
         step = progress.step(number, len(chosen))
         if isinstance(model, _Untrained):
-            run = _train_and_test(collection, experiments.pop(0), model, step)
+            run = _train_and_test(collection, experiments.pop(0), model, asked, step)
         else:
             run = evaluate_model(
                 collection, model, **scored, among_labels=among_labels, progress=step
@@ -260,12 +265,17 @@ def _from_catalogue(name: str, features: str, settings: Mapping[str, Any]) -> _U
 
 
 def _train_and_test(
-    collection: Collection, experiment: Experiment, model: _Untrained, progress: Progress
+    collection: Collection,
+    experiment: Experiment,
+    model: _Untrained,
+    asked: str,
+    progress: Progress,
 ) -> Run:
     progress.report(0, model.title)
     features, from_catalogue = experiment.features, model.name in MODELS
-    name = model.name if features == PAPER_FEATURES else f"{model.name}-{Path(features).stem}"
+    name = model.name if asked in ("", PAPER_FEATURES) else f"{model.name}-{Path(features).stem}"
     identity = model.name if from_catalogue else model.title
+    notes = why_default(asked, features) + experiment.tested.notes
     for result in experiment.results(model.estimator, progress):
         run = Run(
             collection=collection,
@@ -276,7 +286,7 @@ def _train_and_test(
             title=model.title,
             features=features,
             method=experiment.method,
-            notes=experiment.tested.notes + (IN_SAMPLE,) * experiment.in_sample,
+            notes=notes + (IN_SAMPLE,) * experiment.in_sample,
             ids=experiment.tested.ids,
             evaluation=result,
             settings=model.settings,

@@ -20,10 +20,10 @@ from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
+    default_features,
     features_option,
     has_vector,
     lazy_vectors,
-    learned_features,
     recipe_of,
 )
 from sketchstudio.wording import count
@@ -84,7 +84,7 @@ def make_map(
         takes in the new sketches, for as long as they are few.
     """
     provenance, everything = collection.results.provenance(where), collection.ids(where)
-    features = features_option(collection, features, where) or learned_features(collection)
+    features = features_option(collection, features, where) or default_features(collection)
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         raise StudioError("there are no sketches to map")

@@ -12,6 +12,7 @@ from sketchstudio.arrays import Floats, Ints, Rows
 from sketchstudio.collection import Among, Collection, Filter, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import unit
+from sketchstudio.features.catalogue import FAST
 from sketchstudio.features.semantic import embed_words
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
@@ -19,14 +20,13 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.exploring.mapping import SketchMap
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.vectors import (
-    FAST,
     FeaturesOption,
     StoredVectors,
+    default_features,
     features_option,
     has_vector,
     is_own,
     lazy_vectors,
-    learned_features,
     transform,
     vectors_of,
 )
@@ -158,7 +158,7 @@ def likeness_features(collection: Collection) -> str:
     """The map's features, so that neighbours agree with it, if they can describe any drawing."""
     saved = collection.results.listed(SketchMap.kind).get("")
     features = saved.summary.get("features") if saved else None
-    return features if features and not is_own(features) else learned_features(collection)
+    return features if features and not is_own(features) else default_features(collection)
 
 
 def build_index(

@@ -198,9 +198,9 @@ def _write_vectors(
     collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
 ) -> int:
     # These load scikit-learn.
-    from sketchstudio.tasks.vectors import STRONGEST_SHIPPED, has_vector, vectors_of
+    from sketchstudio.tasks.vectors import default_features, has_vector, vectors_of
 
-    features = features or STRONGEST_SHIPPED
+    features = features or default_features(collection, worth_a_wait=True)
     ids = ids[has_vector(collection, ids, features)]
     names = np.array(collection.values("name", ids), str)
     vectors = vectors_of(collection, ids, features, progress)

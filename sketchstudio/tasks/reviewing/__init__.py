@@ -1,6 +1,16 @@
 """Suggestions for people to accept or reject: labels, parts and the audit's findings."""
 
-from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding, accept, audit, dismiss
+from sketchstudio.tasks.reviewing.auditing import (
+    KINDS,
+    Audit,
+    Finding,
+    Pair,
+    accept,
+    audit,
+    by_pair,
+    dismiss,
+    merge_pair,
+)
 from sketchstudio.tasks.reviewing.findings import OpenFindings, examples_of, open_findings
 from sketchstudio.tasks.reviewing.labelling import Backlog, set_label, unlabelled
 from sketchstudio.tasks.reviewing.parts import (
@@ -28,15 +38,18 @@ __all__ = [
     "Finding",
     "LearnedParts",
     "OpenFindings",
+    "Pair",
     "PartGuesses",
     "accept",
     "audit",
     "awaiting_parts",
+    "by_pair",
     "clusters_to_name",
     "dismiss",
     "examples_of",
     "guesses_left",
     "learn_parts",
+    "merge_pair",
     "open_findings",
     "set_label",
     "suggest",

@@ -1,8 +1,8 @@
-"""Likely wrong labels, duplicates and outliers, and the user's verdicts on them."""
+"""Scribbles, wrong labels, overlaps, duplicates and outliers, and the user's verdicts on them."""
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -11,19 +11,16 @@ import numpy as np
 
 from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.copies import SAME_INK
-from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Floats, Ints, RowsOf, numbered
 from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
 from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.features.base import unit
-from sketchstudio.models.base import MAX_CATEGORIES
-from sketchstudio.models.catalogue import make_model
-from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, left_out
-from sketchstudio.tasks.evaluating import out_of_fold_scores
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept, built
 from sketchstudio.tasks.participants import grouping_field
+from sketchstudio.tasks.reviewing.label_checks import Flag, check_labels
+from sketchstudio.tasks.reviewing.second_opinion import SecondOpinion
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
@@ -33,17 +30,30 @@ from sketchstudio.tasks.vectors import (
     best_first,
     compact_vectors,
     default_features,
-    features_named,
     features_option,
     find_copies,
     has_vector,
-    is_in_sample,
+    why_default,
 )
-from sketchstudio.wording import count, some_of
+from sketchstudio.wording import count
 
-KINDS = ("label", "duplicate", "outlier")
-_UNCHECKED = "Labels were not checked"
+
+class Kind(NamedTuple):
+    title: str
+    action: str
+    """What accepting such a finding usually comes to."""
+
+
+KINDS = {
+    "scribble": Kind("Scribbles and unfinished", "exclude"),
+    "label": Kind("Wrong labels", "relabel"),
+    "overlap": Kind("Overlapping categories", "merge"),
+    "duplicate": Kind("Duplicates", "exclude"),
+    "outlier": Kind("Outliers", "exclude"),
+}
+_PAIRED = ("label", "overlap")
 _TYPICAL, _SAMPLED = 48, 1_000  # of each category
+Pair = tuple[str, str]
 
 
 class Finding(NamedTuple):
@@ -53,29 +63,39 @@ class Finding(NamedTuple):
     kind: str
     score: float
     suggested: str | None
-    """A better label, or the name of the sketch that this one copies."""
+    """A better label, the category that it overlaps, or the sketch that it copies."""
     twin: int | None
     key: str
     """A dismissal holds for as long as the sketch keeps the label it was judged under."""
 
+    @property
+    def action(self) -> str:
+        return KINDS[self.kind].action
 
-class _Flag(NamedTuple):
-    id: int
-    kind: str
-    score: float
-    label: str | None = None
-    """At the time of the audit."""
-    suggested: str | None = None
-    twin: int | None = None
+    @property
+    def pair(self) -> Pair | None:
+        """The two categories in question: from and to, or in an overlap alphabetically."""
+        if self.kind not in _PAIRED:
+            return None
+        own, other = str(self.label), str(self.suggested)
+        return (own, other) if self.kind == "label" else (min(own, other), max(own, other))
+
+
+def by_pair(findings: Iterable[Finding]) -> dict[Pair | None, list[Finding]]:
+    """Each pair's findings, the pairs in the order of their first."""
+    pairs: dict[Pair | None, list[Finding]] = {}
+    for each in findings:
+        pairs.setdefault(each.pair, []).append(each)
+    return pairs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Audit(Kept):
-    """Likely wrong labels, duplicates and outliers."""
+    """Scribbles, likely wrong labels, overlapping categories, duplicates and outliers."""
 
     kind = "audit"
 
-    flags: Sequence[_Flag] = ()
+    flags: Sequence[Flag] = ()
     typical: Mapping[str, list[int]] = field(default_factory=dict)
     """Each label's sketches, the most typical first."""
     guesses: Columns | None = field(default=None, metadata=FIELDS_ONLY)
@@ -87,11 +107,16 @@ class Audit(Kept):
 
     def __str__(self) -> str:
         kinds = Counter(each.kind for each in self.findings)
-        found = (count(kinds[kind], kind.replace("label", "doubtful label")) for kind in KINDS)
-        return f"Found {', '.join(found)}"
+        kinds["overlap"] = len(self.pairs("overlap"))
+        nouns = {"label": "doubtful label", "overlap": "overlapping pair"}
+        return f"Found {', '.join(count(kinds[kind], nouns.get(kind, kind)) for kind in KINDS)}"
+
+    def pairs(self, kind: str) -> dict[Pair | None, list[Finding]]:
+        """The findings of the kind `label` or `overlap`, by their two categories."""
+        return by_pair(each for each in self.findings if each.kind == kind)
 
     def records(self) -> list[Record]:
-        keys = ("name", "kind", "score", "suggested", "label")
+        keys = ("name", "kind", "score", "suggested", "label", "action")
         return [{key: getattr(each, key) for key in keys} for each in self.findings]
 
     def columns(self) -> Columns | None:
@@ -100,8 +125,8 @@ class Audit(Kept):
     @classmethod
     def _from_record(cls, record: dict[str, Any]) -> Self:
         earlier = record.get("findings", ())  # collection formats 1 and 2
-        flags = [_Flag(i, kind, score, label, *rest) for i, _, label, kind, score, *rest in earlier]
-        return built(cls, record | {"flags": flags or [_Flag(*f) for f in record.get("flags", ())]})
+        flags = [Flag(i, kind, score, label, *rest) for i, _, label, kind, score, *rest in earlier]
+        return built(cls, record | {"flags": flags or [Flag(*f) for f in record.get("flags", ())]})
 
 
 @task()
@@ -113,7 +138,9 @@ def audit(
     group: str | None = None,
     progress: Progress = SILENT,
 ) -> Audit:
-    """Look for wrong labels, duplicates and outliers, and save the findings. No sketch is changed.
+    """Look for scribbles, wrong labels, overlapping categories, duplicates and outliers.
+
+    The findings are saved, and no sketch is changed.
 
     features: a feature set's name, or your own vectors; by default the best that has not learned
         these sketches.
@@ -128,18 +155,28 @@ def audit(
         name="audit",
     )
     everything, dataset = collection.ids(scope), Dataset.labelled(collection, where)
-    features = features_option(collection, features, where) or default_features(
-        collection, dataset.ids if len(dataset) else everything
-    )
+    asked = features_option(collection, features, where)
+    features = asked or default_features(collection, worth_a_wait=True, tested=dataset.ids)
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         return replace(found, method="There are no sketches to audit.")
     dataset = dataset.grouped_by(group).take(np.isin(dataset.ids, ids))
-    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.35))
+    points = compact_vectors(collection, ids, features, DIMENSIONS, progress.part(0, 0.3))
     typical = _most_typical(dataset, ids, points)
-    flags, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.35, 0.7))
-    doubts, notes, guesses = _check_labels(dataset, features, group, progress.part(0.7, 1))
+    labels = np.full(len(ids), "", object)
+    labels[np.searchsorted(ids, dataset.ids)] = dataset.labels.tolist()
+    opinion = SecondOpinion(collection, ids, labels, progress.part(0.3, 0.4))
+    odd, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.4, 0.7))
+    checked = check_labels(dataset, features, group, opinion, progress.part(0.7, 1))
+    scribbles = [
+        Flag(int(ids[i]), "scribble", float(opinion.scribbles[i]), labels[i] or None)
+        for i in np.flatnonzero(opinion.scribbles)
+    ]
+    # Among few categories a scribble is often taken for its own by chance.
+    is_good = (np.isin(ids, checked.confirmed) | opinion.recognises) & ~opinion.is_surely_nothing
 
+    role = f"The shipped {opinion.name} model found the scribbles and gave a second opinion."
+    notes = [*why_default(asked, features), *checked.notes, Note("assumed", role)]
     if unchecked:
         text = (
             "Inks were compared closest first until few were copies, which left"
@@ -153,15 +190,15 @@ def audit(
         features=features,
         method=f"Audited {count(len(ids), 'sketch')} by {features} features{scope_words(where)}.",
         notes=tuple(notes),
-        flags=sorted(doubts + flags, key=lambda flag: (KINDS.index(flag.kind), -flag.score)),
+        flags=_one_each([*scribbles, *checked.flags, *odd], set(ids[is_good].tolist())),
         typical=typical,
-        guesses=guesses,
+        guesses=checked.guesses,
     ).save()
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     """Accept findings of one kind: take the suggested labels, or exclude the sketches."""
-    if findings[0].kind == "label":
+    if findings[0].pair:
         suggested = {each.id: str(each.suggested) for each in findings}
         return collection.edit.accept(suggested, seen={each.id: each.label for each in findings})
     if findings[0].kind == "duplicate":  # ranked again, in case a copy has been labelled since
@@ -173,6 +210,19 @@ def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
 def dismiss(collection: Collection, findings: Sequence[Finding]) -> Step | None:
     title = f"Dismiss {count(len(findings), 'finding')}"
     return collection.edit.decide(title, DISMISSED, {each.key: "dismissed" for each in findings})
+
+
+def merge_pair(collection: Collection, pair: Pair, name: str) -> Step | None:
+    return collection.edit.rename_categories(dict.fromkeys(pair, name))
+
+
+def _one_each(flags: Iterable[Flag], good: set[int]) -> list[Flag]:
+    """A sketch's first finding, apart from its being a copy. Good drawings are not excluded."""
+    first: dict[tuple[int, int | None], Flag] = {}
+    for flag in flags:
+        if flag.kind not in ("scribble", "outlier") or flag.id not in good:
+            first.setdefault((flag.id, flag.twin), flag)
+    return sorted(first.values(), key=lambda flag: (list(KINDS).index(flag.kind), -flag.score))
 
 
 def _most_typical(dataset: Dataset, ids: Ints, points: Floats) -> dict[str, list[int]]:
@@ -190,7 +240,7 @@ def _most_typical(dataset: Dataset, ids: Ints, points: Floats) -> dict[str, list
 
 def _check_drawings(
     dataset: Dataset, ids: Ints, points: Floats, progress: Progress
-) -> tuple[list[_Flag], Dataset, int]:
+) -> tuple[list[Flag], Dataset, int]:
     """The duplicates and outliers, the dataset with its copies, and the pairs left unchecked."""
     collection, labelled = dataset.collection, np.searchsorted(ids, dataset.ids)
     copies = find_copies(collection, ids, points, progress.part(0, 0.9), thorough=True)
@@ -201,74 +251,25 @@ def _check_drawings(
         RowsOf(points, labelled), categories[labelled], progress.part(0.9, 1)
     )
     outliers = [
-        _Flag(int(dataset.ids[i]), "outlier", float(strays[i]), str(dataset.labels[i]))
+        Flag(int(dataset.ids[i]), "outlier", float(strays[i]), str(dataset.labels[i]))
         for i in np.flatnonzero(strays)
     ]
     dataset = dataset.with_copies(copies.groups(categories)[labelled])
     return _duplicates(ids, copies) + outliers, dataset, copies.unchecked
 
 
-def _check_labels(
-    dataset: Dataset, features: str, group: str | None, progress: Progress
-) -> tuple[list[_Flag], list[Note], Columns | None]:
-    """The doubts, how they were found, and the guesses if those are fit to keep."""
-    names, targets = numbered(dataset.labels)
-    usable = learnable(targets, dataset.groups)
-    dataset, sizes = dataset.take(usable), np.bincount(targets[usable], minlength=len(names))
-    if (categories := np.count_nonzero(sizes)) < 2:
-        each = f"with two values of {group} each" if group else "of two"
-        return [], [Note("left_out", f"{_UNCHECKED}: that needs two categories {each}.")], None
-    if categories > MAX_CATEGORIES:
-        too_many = f"{_UNCHECKED}: there are over {MAX_CATEGORIES:,} categories."
-        return [], [Note("left_out", too_many)], None
-    small = names[sizes < checks.FEWEST_JUDGED].tolist()
-    few = f"sketches, or values of {group}," if group else "sketches"
-    too_few = [Note("left_out", f"Too few {few} to check the labels of: {some_of(small)}.")]
-    if len(small) == len(names):
-        return [], too_few, None
-
-    # A softer margin than the default, as some of these labels are wrong.
-    model = make_model("ova-svm", {"C": 3})
-    by_svm = len(dataset) <= MAX_SKETCHES and categories <= model.most_categories
-    progress.report(0, "Checking labels")
-    found = out_of_fold_scores(
-        dataset, model if by_svm else make_model("gda"), features, progress.part(0, 0.8)
-    )
-    best, confidence = np.empty(len(dataset), np.intp), np.empty(len(dataset), np.float32)
-    doubts, sizes = [], sizes[sizes > 0]
-    for rows, scores, probabilities in found.scores.calibrated(progress.part(0.8, 1)):
-        best[rows], confidence[rows] = scores.argmax(axis=1), probabilities.max(axis=1)
-        # A Gaussian's scores have no zero of their own, as an SVM's margin has.
-        decisions = scores if by_svm else np.log(probabilities + 1e-30)
-        suspects = checks.label_doubts(decisions, probabilities, found.truth[rows], sizes)
-        for i, doubt in zip(rows[list(suspects)], suspects.values(), strict=True):
-            label, better = str(dataset.labels[i]), str(found.categories[best[i]])
-            doubts.append(_Flag(int(dataset.ids[i]), "label", doubt, label, better))
-
-    judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
-    grouped = f", grouped by {group}" if group else ""
-    notes = [Note("assumed", f"Labels were checked by out-of-fold {judges}{grouped}.")]
-    notes += [*dataset.noting_copies().notes, *(too_few if small else ())]
-    if is_in_sample(dataset.collection, dataset.ids, features_named(features).trained_on):
-        hidden = "In-sample: these features learned these labels, so they hide mistakes."
-        notes.append(Note("in_sample", hidden))
-        return doubts, notes, None
-    guesses = {"prediction": found.categories[best], "confidence": confidence}
-    return doubts, notes, Columns(dataset.ids, guesses)
-
-
-def _duplicates(ids: Ints, copies: Copies) -> list[_Flag]:
+def _duplicates(ids: Ints, copies: Copies) -> list[Flag]:
     same = copies.likeness >= SAME_INK
     later = np.flatnonzero(copies.identical != np.arange(len(ids)))
     pairs = np.vstack([copies.pairs[same], np.column_stack([later, copies.identical[later]])])
     likeness = np.concatenate([copies.likeness[same], np.ones(len(later))])
     return [
-        _Flag(copy, "duplicate", score, twin=twin)
+        Flag(copy, "duplicate", score, twin=twin)
         for (copy, twin), score in zip(ids[pairs].tolist(), likeness.tolist(), strict=True)
     ]
 
 
-def _still_open(collection: Collection, flags: Sequence[_Flag]) -> list[Finding]:
+def _still_open(collection: Collection, flags: Sequence[Flag]) -> list[Finding]:
     flagged = sorted({i for flag in flags for i in (flag.id, flag.twin) if i})
     ids = collection.ids([Among(flagged), INCLUDED]).tolist()
     names, labels = (
@@ -279,11 +280,13 @@ def _still_open(collection: Collection, flags: Sequence[_Flag]) -> list[Finding]
     for flag in flags:
         is_copy = flag.kind == "duplicate"
         key = json.dumps([flag.kind, flag.id, None if is_copy else flag.label])
+        if flag.kind == "overlap":  # leaving a pair apart holds for all its sketches
+            key = json.dumps([flag.kind, *sorted(map(str, (flag.label, flag.suggested)))])
         if key in dismissed:
             continue
         if not is_copy and (flag.id not in labels or labels[flag.id] != flag.label):
             continue
-        if flag.kind == "label" and flag.suggested not in categories:
+        if flag.kind in _PAIRED and flag.suggested not in categories:
             continue
         score = round(flag.score, 4)
         findings.append(

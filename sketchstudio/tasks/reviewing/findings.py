@@ -7,14 +7,14 @@ import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, Where
-from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding
+from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding, by_pair
 
 _EXAMPLES = 24
 
 
 class OpenFindings(NamedTuple):
     by_kind: dict[str, dict[int, Finding]]
-    """Those in the scope, by id, worst first."""
+    """Those in the scope, by id, worst first, with those of one pair of categories together."""
     flagged: Ints
     """Every sketch with a finding, in the scope or not."""
     method: str
@@ -31,6 +31,8 @@ def open_findings(collection: Collection, where: Filter = None) -> OpenFindings 
     for row in np.flatnonzero(in_scope).tolist():
         finding = audit.findings[row]
         by_kind[finding.kind].setdefault(finding.id, finding)
+    for kind, findings in by_kind.items():
+        by_kind[kind] = {f.id: f for pair in by_pair(findings.values()).values() for f in pair}
     return OpenFindings(by_kind, flagged, audit.details, audit.stale, audit.typical)
 
 

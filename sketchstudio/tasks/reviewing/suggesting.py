@@ -29,9 +29,9 @@ from sketchstudio.tasks.training import load_recogniser, recogniser_of_words
 from sketchstudio.tasks.vectors import (
     FAST,
     data_sets_behind,
+    default_features,
     has_vector,
     is_in_sample,
-    learned_features,
     vector_batches,
     vectors_of,
 )
@@ -150,7 +150,7 @@ def clusters_to_name(
 ) -> list[list[int]]:
     """Groups of these sketches that look alike, each with its most typical first."""
     some = scattered(_with_ink(collection, ids))[:_MOST_UNLABELLED]
-    vectors = vectors_of(collection, some, learned_features(collection), progress)
+    vectors = vectors_of(collection, some, default_features(collection), progress)
     return [some[rows].tolist() for rows in clusters(vectors)]
 
 
@@ -206,7 +206,7 @@ def _learned(collection: Collection, ids: Ints, labels: Labels, progress: Progre
     others = scattered(_with_ink(collection, collection.ids([UNLABELLED, INCLUDED])))[
         :_MOST_UNLABELLED
     ]
-    features = learned_features(collection)
+    features = default_features(collection, worth_a_wait=True)
     model = spread_labels(
         vectors_of(collection, np.append(ids[kept], others), features, progress.part(0, 0.9)),
         np.append(targets[kept], np.full(len(others), -1)),

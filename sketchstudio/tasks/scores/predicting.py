@@ -20,11 +20,11 @@ from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
     compact_vectors,
+    default_features,
     features_option,
     identical_groups,
     in_memory,
     lazy_vectors,
-    learned_features,
 )
 from sketchstudio.wording import count
 
@@ -120,7 +120,9 @@ def predict(
         raise StaleError(target.name)
     scope = conditions(where, INCLUDED)
     provenance = collection.results.provenance(scope, [target.name, *filter(None, [group])])
-    features = features_option(collection, features, where) or learned_features(collection)
+    features = features_option(collection, features, where) or default_features(
+        collection, worth_a_wait=True
+    )
     sketches = Dataset.included(collection, where).described_by(features).grouped_by(group)
     sketches = sketches.with_copies(identical_groups(collection, sketches.ids))
     values = np.array(collection.values(target.name, sketches.ids), float)

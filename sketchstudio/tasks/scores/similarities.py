@@ -25,7 +25,7 @@ from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, features_option, learned_features, vectors_of
+from sketchstudio.tasks.vectors import FeaturesOption, default_features, features_option, vectors_of
 from sketchstudio.wording import count
 
 SIMILARITY = "similarity"
@@ -94,7 +94,9 @@ def similarity(
     if key in (fields.named(each).name for each in read):
         raise StudioError(f"{key} cannot be replaced by what is measured with it; use another name")
     provenance = collection.results.provenance(INCLUDED, read)
-    features = features_option(collection, features, where) or learned_features(collection)
+    features = features_option(collection, features, where) or default_features(
+        collection, worth_a_wait=True
+    )
 
     wanted, references = (collection.ids(conditions(each, INCLUDED)) for each in (where, to))
     if not len(references):

@@ -13,10 +13,18 @@ from sketchstudio.tasks.styles.clustering import (
     styles,
     tag_styles,
 )
-from sketchstudio.tasks.styles.results import AllStyles, CategoryStyles, StyleSummary
+from sketchstudio.tasks.styles.results import (
+    ASPECTS,
+    AllStyles,
+    Aspect,
+    CategoryStyles,
+    StyleSummary,
+)
 
 __all__ = [
+    "ASPECTS",
     "AllStyles",
+    "Aspect",
     "CategoryStyles",
     "NamedStyle",
     "StyleSummary",

@@ -23,20 +23,23 @@ from sketchstudio.collection import (
 )
 from sketchstudio.collection.facts import STYLE_NAME
 from sketchstudio.errors import StudioError
-from sketchstudio.features.bag_of_features import balanced
 from sketchstudio.features.base import unit
-from sketchstudio.features.catalogue import PAPER_FEATURES
-from sketchstudio.progress import SILENT, Progress
+from sketchstudio.progress import SILENT, Progress, Tally
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.styles.results import (
+    ASPECTS,
     FIELD,
+    KIND,
+    POSE,
     AllStyles,
+    Aspect,
     CategoryStyles,
     Members,
     StyleSummary,
     key_of,
     load,
     pins_of,
+    settled_features,
     with_chosen_k,
 )
 from sketchstudio.tasks.task import task
@@ -46,6 +49,7 @@ from sketchstudio.tasks.vectors import (
     features_named,
     features_option,
     has_vector,
+    lazy_vectors,
     transform,
     vectors_of,
 )
@@ -70,18 +74,24 @@ class NamedStyle(NamedTuple):
 def styles(
     collection: Collection,
     category: str | None = None,
-    features: FeaturesOption = PAPER_FEATURES,
+    features: FeaturesOption = None,
     *,
+    by: Aspect | None = None,
     where: Filter = None,
     progress: Progress = SILENT,
 ) -> AllStyles:
     """Cluster each category into the ways in which it is drawn, and fill the field `style`.
 
     category: only this one.
-    features: a feature set's name, or your own vectors.
+    features: a feature set's name, or your own vectors, in place of `by`.
+    by: `kind`, `pose`, or `drawing` for how it was drawn. By default kinds, or poses in a category
+        that has only one kind.
     where: which sketches.
     """
-    features = features_option(collection, features, where) or PAPER_FEATURES
+    features = features_option(collection, features, where)
+    if by and features:
+        raise StudioError("styles are found either by an aspect or by features, not by both")
+    features = ASPECTS[by] if by else features
     if category:
         found = [category_styles(collection, category, features, progress, where=where)]
     else:
@@ -92,31 +102,65 @@ def styles(
 def category_styles(
     collection: Collection,
     category: str,
-    features: str = PAPER_FEATURES,
+    features: str | None = None,
     progress: Progress = SILENT,
     *,
     where: Filter = None,
 ) -> CategoryStyles:
     """The saved result while the category's members are unchanged, else a fresh one."""
-    members = _members(collection, category, features, where)
-    if not len(members.ids):
-        raise StudioError(f"{collection.path.name}: {category} has no {_needed(features, where)}")
-    found = load(collection, members) or _clustered(collection, members, progress)
+    features = features or settled_features(collection).get(category)
+
+    def found_by(name: str, step: Progress) -> CategoryStyles:
+        members = _members(collection, category, name, where)
+        if not len(members.ids):
+            raise StudioError(f"{collection.path.name}: {category} has no {_needed(name, where)}")
+        return load(collection, members) or _clustered(collection, members, step)
+
+    found = found_by(features or KIND, progress)
+    if not features and found.k == 1:
+        found = _shown(found, found_by(POSE, progress))
     return save_styles(collection, found)
 
 
 def all_styles(
     collection: Collection,
-    features: str = PAPER_FEATURES,
+    features: str | None = None,
     progress: Progress = SILENT,
     *,
     where: Filter = None,
 ) -> Iterator[CategoryStyles]:
-    """Every category's styles: the saved ones first, then the rest as workers finish them."""
-    groups = _ids_by_category(collection, features, where)
+    """Every category's styles, each as soon as it is known."""
+    groups = _ids_by_category(collection, features or KIND, where)
     if not groups:
-        needed = f"labelled {_needed(features, where)}"
+        needed = f"labelled {_needed(features or KIND, where)}"
         raise StudioError(f"{collection.path.name}: there are no {needed} to cluster")
+    if features:
+        for found in _each(collection, groups, features, where, progress):
+            yield save_styles(collection, found)
+        return
+    settled, one_kind = settled_features(collection), {}
+    posed = {name: groups.pop(name) for name in list(groups) if settled.get(name) == POSE}
+    for kinds in _each(collection, groups, KIND, where, progress.part(0, 0.6)):
+        if kinds.k > 1 or kinds.category in settled:
+            yield save_styles(collection, kinds)
+        else:
+            one_kind[kinds.category], posed[kinds.category] = kinds, groups[kinds.category]
+    for poses in _each(collection, posed, POSE, where, progress.part(0.6, 1)):
+        yield save_styles(collection, _shown(one_kind.get(poses.category, poses), poses))
+
+
+def _shown(one_kind: CategoryStyles, poses: CategoryStyles) -> CategoryStyles:
+    return poses if poses.k > 1 else one_kind
+
+
+def _each(
+    collection: Collection,
+    groups: dict[str, Ints],
+    features: str,
+    where: Filter,
+    progress: Progress,
+) -> Iterator[CategoryStyles]:
+    """These categories' styles: the saved ones first, then the rest as workers finish them."""
     missing = []
     for category, ids in groups.items():
         progress.check()
@@ -124,20 +168,19 @@ def all_styles(
         scope = [Among(ids, c.title) if isinstance(c, Among) else c for c in conditions(where)]
         members = _members(collection, category, features, scope)
         if saved := load(collection, members):
-            yield save_styles(collection, saved)
+            yield saved
         else:
             missing.append(members)
     if not missing:
         return
     everything = np.concatenate([members.ids for members in missing])
-    chunks = np.array_split(everything, len(everything) // 2_000 + 1)
-    for step, chunk in enumerate(chunks):  # fills the cache on all cores
-        vectors_of(collection, chunk, features, progress.part(0, 0.5).step(step, len(chunks)))
+    lazy_vectors(collection, everything, features, progress.part(0, 0.5))  # on all cores
     points = (_points(collection, members, Progress(stop=progress.stop)) for members in missing)
-    tracked = progress.part(0.5, 1).track(missing, "Clustering")
+    tally = Tally(progress.part(0.5, 1), "Clustering categories", len(missing))
     cluster = partial(find_styles, space=features_named(features).for_styles)
-    for members, clustered in zip(tracked, in_workers(cluster, points, progress), strict=True):
-        yield save_styles(collection, with_chosen_k(collection, members, clustered))
+    for members, clustered in zip(missing, in_workers(cluster, points, progress), strict=True):
+        yield with_chosen_k(collection, members, clustered).save()
+        tally.add(1)
 
 
 def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles:
@@ -154,24 +197,28 @@ def save_styles(collection: Collection, found: CategoryStyles) -> CategoryStyles
 
 
 def style_summaries(
-    collection: Collection, features: str, where: Filter = None
+    collection: Collection, features: str | None = None, where: Filter = None
 ) -> dict[str, StyleSummary | None]:
     """A summary of each category in the scope, or None where it has not been clustered."""
-    scope = _usable(collection, features, where)
-    sizes = collection.overview(scope).categories
-    whole = collection.overview(_usable(collection, features, None)).categories if where else sizes
-    summaries: dict[str, StyleSummary | None] = dict.fromkeys(sizes)
-    for category, size in sizes.items():
-        is_part = size < whole.get(category, 0)
-        result = CategoryStyles.load(collection, key_of(category, features, is_part))
-        if result is None:
-            continue
-        # Each category keeps one result for a part of it, which may be another scope's.
-        if is_part:
-            members = _members(collection, category, features, where)
-            if result.provenance.stamp != members.provenance.stamp:
-                continue
-        summaries[category] = result.summary
+    sizes = collection.overview(_usable(collection, features or KIND, where)).categories
+    everything = _usable(collection, features or KIND, None)
+    whole = collection.overview(everything).categories if where else sizes
+
+    def saved(category: str, name: str) -> CategoryStyles | None:
+        is_part = sizes[category] < whole.get(category, 0)
+        found = CategoryStyles.load(collection, key_of(category, name, is_part))
+        if found and is_part:  # a category keeps one result for a part, maybe another scope's
+            members = _members(collection, category, name, where)
+            return found if found.provenance.stamp == members.provenance.stamp else None
+        return found
+
+    asked = dict.fromkeys(sizes, features) if features else settled_features(collection)
+    summaries: dict[str, StyleSummary | None] = {}
+    for category in sizes:
+        found = saved(category, asked.get(category, KIND))
+        if found and found.k == 1 and category not in asked:
+            found = _shown(found, saved(category, POSE) or found)
+        summaries[category] = found.summary if found else None
     return summaries
 
 
@@ -208,18 +255,20 @@ def nearest_style(
     collection: Collection, category: str, sketch: Sketch, progress: Progress = SILENT
 ) -> NamedStyle | None:
     """The style that a drawing looks like. None if its category is absent or too large."""
-    members = _members(collection, category, PAPER_FEATURES, None)
-    found = load(collection, members)
-    if found is None:
-        if not 0 < len(members.ids) <= FITTED_ON:
-            return None
-        found = save_styles(collection, _clustered(collection, members, progress))
+    members = _members(collection, category, settled_features(collection).get(category, KIND), None)
+    if 0 < len(members.ids) <= FITTED_ON:
+        found = category_styles(collection, category, progress=progress)
+    elif saved := load(collection, members):
+        found = saved
+    else:
+        return None
+    space = features_named(found.features).for_styles or np.asarray
     samples = (ids[sample(len(ids), 200)] for ids in found.clusters)
     centres = [
-        unit(balanced(vectors_of(collection, ids, PAPER_FEATURES, progress))).mean(axis=0)
+        unit(space(vectors_of(collection, ids, found.features, progress))).mean(axis=0)
         for ids in samples
     ]
-    drawn = unit(balanced(transform(PAPER_FEATURES, [sketch])))
+    drawn = unit(space(transform(found.features, [sketch])))
     style = int(np.linalg.norm(centres - drawn, axis=1).argmin())
     numbered = f"style {style + 1} of {found.k}" if found.k > 1 else "its one style"
     return NamedStyle(found, style, found.names()[style] or numbered)
@@ -271,7 +320,7 @@ def _clustered(collection: Collection, members: Members, progress: Progress) -> 
     points = _points(collection, members, progress.part(0, 0.8))
     space = features_named(members.features).for_styles
     clustered = find_styles(points, space, progress=progress.part(0.8, 1))
-    return with_chosen_k(collection, members, clustered)
+    return with_chosen_k(collection, members, clustered).save()
 
 
 def _field_name(collection: Collection) -> str:

@@ -2,17 +2,30 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.styles import FITTED_ON, Styles
+from sketchstudio.analysis.traits import face_apart
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Columns, Provenance, Where
+from sketchstudio.collection import (
+    INCLUDED,
+    WITH_STROKES,
+    Among,
+    Collection,
+    Columns,
+    Provenance,
+    Where,
+)
 from sketchstudio.collection.facts import STYLE_NAME
+from sketchstudio.features.catalogue import FAST, PAPER_FEATURES
 from sketchstudio.result import Call, Record, Result
+from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.kept import Kept, built
 from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import features_named
@@ -20,6 +33,11 @@ from sketchstudio.wording import count
 
 FIELD = "style"
 """Holds, for each category, the clustering that was last asked for."""
+Aspect = Literal["kind", "pose", "drawing"]
+KIND, POSE = FAST, PAPER_FEATURES
+ASPECTS: dict[Aspect, str] = {"kind": KIND, "pose": POSE, "drawing": "temporal"}
+"""The features that find each. A network learns to overlook pose, which `hog-bof` cannot."""
+_FACING_FROM = 40  # sketches of each style
 
 
 class Members(NamedTuple):
@@ -47,6 +65,8 @@ class CategoryStyles(Kept):
     """Also where the choice happens to be the best k."""
     is_tested: bool = True
     """False in a result from collection format 1, which measured no valleys or stability."""
+    facing_ks: Sequence[int] | None = None
+    """The k at which two styles with no valley between them face opposite ways, once measured."""
 
     def __str__(self) -> str:
         sizes = " + ".join(f"{len(ids):,}" for ids in self.clusters)
@@ -59,7 +79,7 @@ class CategoryStyles(Kept):
         return ", ".join(parts)
 
     def records(self) -> list[Record]:
-        keys = ("category", "k", "silhouette", "separate", "stability", "sampled")
+        keys = ("category", "k", "silhouette", "separate", "stability", "sampled", "by", "features")
         names = partial(self.collection.values, "name")
         members = {"clusters": list(map(names, self.clusters)), "outliers": names(self.outliers)}
         return [{key: getattr(self, key) for key in keys} | members]
@@ -96,8 +116,7 @@ class CategoryStyles(Kept):
         if "valleys" not in record:
             unmeasured = np.full(len(record["style_of"]), np.nan)
             record |= {"valleys": unmeasured, "stabilities": unmeasured, "is_tested": False}
-        was_chosen = record.get("chosen") or record["k"] != record["best_k"]  # formats 1 and 2
-        record["k_is_chosen"] = bool(record.get("k_is_chosen") or was_chosen)
+        record["k_is_chosen"] = _is_chosen(record)
         return built(cls, record | {"styles": built(Styles, record)})
 
     @property
@@ -124,7 +143,16 @@ class CategoryStyles(Kept):
 
     @property
     def separate(self) -> bool:
-        return self.styles.are_separate(self.k)
+        return self.styles.are_separate(self.k) or self.k in (self.facing_ks or ())
+
+    @property
+    def by(self) -> Aspect | None:
+        """What the styles differ in, if the features are those of an aspect."""
+        return next((name for name, each in ASPECTS.items() if each == self.features), None)
+
+    @property
+    def noun(self) -> str:
+        return {KIND: "kind", POSE: "pose"}.get(self.features, "style")
 
     @property
     def by_process(self) -> bool:
@@ -139,13 +167,15 @@ class CategoryStyles(Kept):
     @property
     def headline(self) -> str:
         if self.k == 1:
-            return "1 style"
-        return f"{self.k} {'separate' if self.separate else 'overlapping'} styles"
+            return f"1 {self.noun}"
+        return f"{self.k} {'separate' if self.separate else 'overlapping'} {self.noun}s"
 
     @property
     def summary(self) -> "StyleSummary":
         separate = self.separate if self.is_tested else None
-        return StyleSummary(self.k, self.silhouette, self.stability, separate, self.stale)
+        return StyleSummary(
+            self.k, self.silhouette, self.stability, separate, self.stale, self.noun
+        )
 
 
 class AllStyles(dict[str, CategoryStyles], Result):
@@ -169,6 +199,7 @@ class StyleSummary(NamedTuple):
     stability: float | None
     separate: bool | None
     stale: bool
+    noun: str
 
 
 def key_of(category: str, features: str, is_part: bool) -> str:
@@ -179,7 +210,10 @@ def load(collection: Collection, members: Members) -> CategoryStyles | None:
     """The saved styles of these very sketches, unless they are stale."""
     saved = CategoryStyles.load(collection, members.key)
     if saved and saved.is_tested and not saved.stale and np.array_equal(saved.ids, members.ids):
-        return replace(saved, provenance=members.provenance)
+        saved = replace(saved, provenance=members.provenance)
+        if saved.facing_ks is None:
+            return replace(saved, facing_ks=_facing_ks(collection, members, saved.styles)).save()
+        return saved
     return None
 
 
@@ -199,11 +233,44 @@ def with_chosen_k(collection: Collection, members: Members, styles: Styles) -> C
         k=k,
         styles=styles,
         k_is_chosen=is_chosen,
+        facing_ks=_facing_ks(collection, members, styles),
         call=Call("styles", {name: value for name, value in options.items() if value}),
         method=f"Each category's sketches{scope_words(narrowed)} were clustered by k-means on"
         f" {members.features} features, with k chosen by the silhouette against data with no"
         " structure.",
     )
+
+
+def _facing_ks(collection: Collection, members: Members, styles: Styles) -> list[int]:
+    """Mirror images are not ends of one range, though 80 sketches may show no valley."""
+    if members.features != POSE or styles.best_k == 1:
+        return []
+
+    def some(rows: Ints) -> list[Sketch]:
+        return collection.sketches(members.ids[rows[sample(len(rows), _FACING_FROM)]])
+
+    ks = (k for k in sorted({2, styles.best_k}) if not styles.are_separate(k))
+    return [k for k in ks if face_apart([some(rows) for rows in styles.clusters(k)])]
+
+
+def settled_features(collection: Collection) -> dict[str, str]:
+    """Kind or pose, for the categories in which the user has named such a style or chosen k."""
+    settled, saved = {}, collection.results.listed(CategoryStyles.kind)
+    for features in (POSE, KIND):
+        for key, each in saved.items():
+            category, name, *_ = json.loads(key)
+            if name == features and _is_chosen(each.summary):
+                settled[category] = features
+    pins = [pin.rpartition(":") for pin in collection.facts(STYLE_NAME)]
+    for features in (POSE, KIND):
+        if pinned := [int(sketch_id) for name, _, sketch_id in pins if name == features]:
+            settled |= dict.fromkeys(collection.labelled(Among(pinned))[1].tolist(), features)
+    return settled
+
+
+def _is_chosen(record: dict[str, Any]) -> bool:
+    was_chosen = record.get("chosen") or record["k"] != record.get("best_k", record["k"])
+    return bool(record.get("k_is_chosen") or was_chosen)  # formats 1 and 2 had no `k_is_chosen`
 
 
 def pins_of(features: str, ids: Ints) -> list[str]:

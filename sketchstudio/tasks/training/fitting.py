@@ -17,7 +17,7 @@ from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
 from sketchstudio.tasks.training.library import own_path
-from sketchstudio.tasks.vectors import FAST, default_features, is_own, lazy_vectors
+from sketchstudio.tasks.vectors import FAST, default_features, is_own, lazy_vectors, why_default
 from sketchstudio.wording import numbered_names
 
 
@@ -55,7 +55,8 @@ def train(
     dataset = dataset.sampled(min(filter(None, [limit, classifier.most_sketches]), default=None))
     if len(np.unique(dataset.labels)) < 2:
         raise dataset.error("training needs labelled sketches in at least two categories")
-    features = str(features or default_features(collection, dataset.ids))
+    asked = features
+    features = str(asked or default_features(collection, worth_a_wait=True, tested=dataset.ids))
     vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.55))
     dataset = dataset.with_copies_grouped(vectors, progress.part(0.55, 0.6))
     progress.report(0.6, f"Training on {dataset}")
@@ -67,7 +68,7 @@ def train(
         f"{MODELS[model].title} on {features} features, trained on {dataset}{scope_words(where)}.",
         seen=short_digests(collection.digests(dataset.ids)),
         model=model,
-        notes=dataset.notes,
+        notes=why_default(asked, features) + dataset.notes,
     )
     if out:
         save_model(recogniser, out)

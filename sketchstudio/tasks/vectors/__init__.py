@@ -1,5 +1,6 @@
 """Sketches as feature vectors: computing and storing them, and finding copies and leakage."""
 
+from sketchstudio.features.catalogue import FAST
 from sketchstudio.tasks.vectors.copies import (
     DIMENSIONS,
     Copies,
@@ -9,10 +10,12 @@ from sketchstudio.tasks.vectors.copies import (
     identical_groups,
 )
 from sketchstudio.tasks.vectors.dask import on_dask
+from sketchstudio.tasks.vectors.defaults import (
+    SMALL_COLLECTION,
+    default_features,
+    why_default,
+)
 from sketchstudio.tasks.vectors.describing import (
-    FAST,
-    LARGE_COLLECTION,
-    STRONGEST_SHIPPED,
     FeaturesOption,
     compact_vectors,
     describe,
@@ -21,7 +24,6 @@ from sketchstudio.tasks.vectors.describing import (
     has_vector,
     in_memory,
     lazy_vectors,
-    learned_features,
     recipe_of,
     transform,
     vector_batches,
@@ -31,7 +33,6 @@ from sketchstudio.tasks.vectors.describing import (
 from sketchstudio.tasks.vectors.forgetting import forget_vectors
 from sketchstudio.tasks.vectors.leakage import (
     data_sets_behind,
-    default_features,
     is_in_sample,
     seen_by,
 )
@@ -41,8 +42,7 @@ from sketchstudio.tasks.vectors.stored import StoredVectors
 __all__ = [
     "DIMENSIONS",
     "FAST",
-    "LARGE_COLLECTION",
-    "STRONGEST_SHIPPED",
+    "SMALL_COLLECTION",
     "Copies",
     "FeaturesOption",
     "StoredVectors",
@@ -62,7 +62,6 @@ __all__ = [
     "is_in_sample",
     "is_own",
     "lazy_vectors",
-    "learned_features",
     "on_dask",
     "recipe_of",
     "seen_by",
@@ -70,4 +69,5 @@ __all__ = [
     "vector_batches",
     "vectors",
     "vectors_of",
+    "why_default",
 ]

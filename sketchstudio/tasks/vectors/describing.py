@@ -17,6 +17,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.task import task
+from sketchstudio.tasks.vectors.defaults import default_features
 from sketchstudio.tasks.vectors.own import OwnVectors, is_own, name_array
 from sketchstudio.tasks.vectors.store import full_recipe
 from sketchstudio.tasks.vectors.stored import StoredVectors
@@ -25,10 +26,7 @@ from sketchstudio.wording import count
 if TYPE_CHECKING:
     import pandas as pd
 
-STRONGEST_SHIPPED, FAST = "network", "fast"
 _NO_INK = Where("ink_area", "=", 0)
-LARGE_COLLECTION = 10_000
-"""With more sketches, two cores would take minutes over the large network."""
 
 FeaturesOption: TypeAlias = "str | Path | Floats | pd.DataFrame | None"
 """A feature set's name, or the user's own vectors: see `features_option`."""
@@ -52,7 +50,7 @@ class Described(Result):
 @task()
 def vectors(
     collection: Collection,
-    features: str | Path = STRONGEST_SHIPPED,
+    features: str | Path | None = None,
     *,
     where: Filter = None,
     progress: Progress = SILENT,
@@ -61,12 +59,13 @@ def vectors(
 
     A picture in which no lines were found has a row of NaN.
 
-    features: a feature set's name.
+    features: a feature set's name; by default the one that models would learn from.
     where: which sketches.
     """
     ids = collection.ids(where)
-    found = vectors_of(collection, ids, str(features), progress)
-    found[~has_vector(collection, ids, str(features))] = np.nan
+    features = str(features or default_features(collection, worth_a_wait=True))
+    found = vectors_of(collection, ids, features, progress)
+    found[~has_vector(collection, ids, features)] = np.nan
     return found
 
 
@@ -81,11 +80,11 @@ def describe(
 ) -> Described:
     """Store the sketches' vectors ahead of any analysis, going on where an earlier call stopped.
 
-    features: a feature set's name; by default the one that analyses would use.
+    features: a feature set's name; by default the one that models would learn from.
     where: which sketches.
     dask: the address of a Dask scheduler to compute on.
     """
-    features = features or learned_features(collection)
+    features = features or default_features(collection, worth_a_wait=True)
     if is_own(features):
         raise StudioError(f"{features}: a file of vectors has nothing left to compute")
     stored = StoredVectors(collection, collection.ids(where), features)
@@ -94,12 +93,6 @@ def describe(
     if stored.missing:
         raise StudioError(f"{cache_folder()}: cannot take the vectors; is the disk full?")
     return Described(features, len(stored), missing)
-
-
-def learned_features(collection: Collection) -> str:
-    """The default for work that reports no score: the best network that is quick enough."""
-    is_large = collection.count() > LARGE_COLLECTION
-    return FAST if is_large else STRONGEST_SHIPPED
 
 
 def features_option(collection: Collection, given: FeaturesOption, where: Filter = None) -> str:

@@ -7,26 +7,18 @@ import numpy as np
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.features.catalogue import PAPER_FEATURES, feature_set
+from sketchstudio.features.catalogue import feature_set
 from sketchstudio.features.fingerprints import belongs_to
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.ink import ink
-from sketchstudio.tasks.vectors.describing import learned_features
 from sketchstudio.workers import batched, in_workers
 
 _PROBES = 100
 _HARMLESS_SHARE = 0.02
 _BATCH = 64
 _probed: dict[tuple[bytes, tuple[str, ...]], bool] = {}
-
-
-def default_features(collection: Collection, ids: Ints) -> str:
-    """The `learned_features`, unless their network learned these very sketches' labels."""
-    features = learned_features(collection)
-    inflated = is_in_sample(collection, ids, feature_set(features).trained_on)
-    return PAPER_FEATURES if inflated else features
 
 
 def is_in_sample(collection: Collection, ids: Ints, data_sets: tuple[str, ...]) -> bool:

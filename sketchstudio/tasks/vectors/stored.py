@@ -1,6 +1,8 @@
 """Some sketches' vectors as an array that stays on disk, and the describing that fills it."""
 
-from collections.abc import Iterator
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -9,14 +11,16 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Collection, Ids
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import feature_set
-from sketchstudio.progress import SILENT, Progress
+from sketchstudio.progress import SILENT, Progress, Tally
 from sketchstudio.sketch.sketch import Sketch, digest_of
+from sketchstudio.tasks.vectors.claims import Claims
 from sketchstudio.tasks.vectors.dask import on_dask
 from sketchstudio.tasks.vectors.store import Keys, VectorStore, full_recipe, keys_for
 from sketchstudio.wording import count
 from sketchstudio.workers import in_workers
 
 _PICTURES_AT_ONCE = 32
+_PAUSE = 0.05  # seconds between looks at what another job is describing
 
 
 class StoredVectors:
@@ -27,7 +31,7 @@ class StoredVectors:
 
     def __init__(self, collection: Collection, ids: Ids, features: str) -> None:
         self._collection, self._features = collection, features
-        self._store = VectorStore(features)
+        self._store, self._claims = VectorStore(features), Claims(features)
         keys = keys_for(collection.digests(ids))
         _, firsts, self._content_of = np.unique(keys["digest"][:, 0], True, True)
         self._ids = np.asarray(ids, np.int64)[firsts]
@@ -80,19 +84,53 @@ class StoredVectors:
             lacking = count(pictures, "picture")
             raise StudioError(f"{self._features} features need strokes, which {lacking} here lack")
         size = _PICTURES_AT_ONCE if pictures > len(contents) / _PICTURES_AT_ONCE else kind.batch
-        batches = [contents[start : start + size] for start in range(0, len(contents), size)]
-        results = self._results(batches, progress, dask)
-        for batch, (keys, vectors) in zip(
-            progress.track(batches, "Describing sketches"), results, strict=True
-        ):
-            self._keys[batch] = stored = self._store.add(keys, vectors)
-            if keep or stored["row"][0] < 0:
-                self._in_memory.update(zip(batch.tolist(), vectors, strict=True))
+        tally = Tally(progress, "Describing sketches", len(contents))
+        while len(contents):
+            batches = (contents[start : start + size] for start in range(0, len(contents), size))
+            taken: list[Ints] = []
+            ours = batches if keep else self._claimed(batches, taken, tally)
+            try:
+                for batch, keys, vectors in self._results(ours, progress, dask):
+                    self._keys[batch] = stored = self._store.add(keys, vectors)
+                    self._claims.finish_batch()
+                    if keep or stored["row"][0] < 0:
+                        self._in_memory.update(zip(batch.tolist(), vectors, strict=True))
+                    tally.add(len(batch))
+            finally:
+                self._claims.release()
+            if len(contents := np.concatenate([contents[:0], *taken])):
+                time.sleep(_PAUSE)
+
+    def _claimed(self, batches: Iterable[Ints], taken: list[Ints], tally: Tally) -> Iterator[Ints]:
+        """What is still missing of each batch. What another job is describing goes to `taken`."""
+        for batch in batches:
+            with self._claims.lock:
+                if self._claims.others_have_stored:
+                    self._store = VectorStore(self._features)
+                    self._keys[batch] = self._store.locate(self._keys[batch])
+                missing = batch[self._keys["row"][batch] < 0]
+                is_ours = self._claims.claim(self._keys["digest"][missing, 0])
+            tally.add(len(batch) - len(missing))
+            taken.append(missing[~is_ours])
+            if is_ours.any():
+                yield missing[is_ours]
 
     def _results(
-        self, batches: list[Ints], progress: Progress, dask: str | None
+        self, batches: Iterable[Ints], progress: Progress, dask: str | None
+    ) -> Iterator[tuple[Ints, Keys, Floats]]:
+        sent: deque[Ints] = deque()
+
+        def packed() -> Iterator[list[bytes]]:
+            for batch in batches:
+                sent.append(batch)
+                yield self._collection.packed(self._ids[batch])
+
+        for keys, vectors in self._described(packed(), progress, dask):
+            yield sent.popleft(), keys, vectors
+
+    def _described(
+        self, packed: Iterator[list[bytes]], progress: Progress, dask: str | None
     ) -> Iterator[tuple[Keys, Floats]]:
-        packed = (self._collection.packed(self._ids[batch]) for batch in batches)
         if dask:
             recipe = self._features, full_recipe(self._features)
             return on_dask(dask, _describe_by_recipe, recipe, packed, progress)
