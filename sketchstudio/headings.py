@@ -34,8 +34,6 @@ TRIAL = (
 DRAWING = ("keyid", rf"(sketch|drawing|doodle|image|img|sample){NUMBERED}", "filename|fname")
 PERHAPS_DRAWING = ("name", "file|filepath|path|imagename", "sketch|drawing", "id|uuid|uid")
 """These may as well number the rows, or name a person."""
-NAME = ("name", *DRAWING, *PERHAPS_DRAWING, "image")
-"""A sketch's name, in a table about sketches."""
 
 OWN_NAME = ("name", "keyid")
 OWN_LABEL = ("label", "word", "category", "class")

@@ -160,6 +160,7 @@ ELEMENTS = [
         ({"users": {"-a": {"age": 4, "trials": [TRIAL]}, "-b": {"trials": [TRIAL]}}}, 2),
         ({"-a": TRIAL, "-b": TRIAL}, 2),
         ([[TRIAL, TRIAL], [TRIAL]], 3),
+        ([[{"trial": n, "paths": POINTS} for n in range(2)]], 2),
         ([{"word": "a", "points": [p for stroke in POINTS for p in [*stroke, None]]}], 1),
         ([{"word": "a", "strokes": [list(sum(stroke, ())) for stroke in STROKES]}], 1),
         (

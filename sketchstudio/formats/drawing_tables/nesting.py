@@ -27,17 +27,8 @@ _SVG = re.compile(r"\s*(data:image/svg|(<[?!][^>]*>\s*)*<svg\b)|PHN2Zy|PD94bWwg"
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
 _STROKES = r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})"
 _START = re.compile("|".join([_STROKES, _PICTURE.pattern, _SVG.pattern]))
-_INNER = (
-    "strokes",
-    "lines",
-    "objects",
-    "elements",
-    "children",
-    "shapes",
-    "segments",
-    "points",
-    "paths",
-)
+_OF_STROKES = ("strokes", "lines", "objects", "elements", "children", "shapes", "segments")
+_INNER = (*_OF_STROKES, "points", "paths", "path")
 
 
 class Content(Enum):
@@ -125,7 +116,7 @@ def _object_strokes(said: Style, style: Style, is_listed: bool, splits: bool) ->
     if said.get("isDeleted") or said.get("visible") is False:
         return
     lists = {key: value for key, value in said.items() if isinstance(value, list)}
-    inner = next((lists[key] for key in (*_INNER, "path") if key in lists), None)
+    inner = next((lists[key] for key in _INNER if key in lists), None)
     if inner is None and (x := _key(lists, headings.X)):
         columns = {key: value for key, value in lists.items() if len(value) == len(lists[x])}
         inner = [dict(zip(columns, p, strict=True)) for p in zip(*columns.values(), strict=True)]
@@ -176,7 +167,7 @@ def _is_point(value: Any) -> bool:
 
 def _wraps(value: Any) -> bool:
     """Whether it is an element of a canvas, which has a place as a point does."""
-    return isinstance(value, dict) and ("points" in value or "props" in value)
+    return isinstance(value, dict) and not value.keys().isdisjoint(("points", "props", "isDeleted"))
 
 
 def _between_lifts(points: Sequence[Style]) -> list[list[Style]]:

@@ -59,10 +59,9 @@ class LayoutFinder:
             self._find_pens()
 
         self._rows = rows = [row for row in self._rows if layout.has_drawing(row)]
+        own = [heading.rpartition(".")[2] for heading in self._header]
         labels = [i for i in matching(self._header, LABEL) if i not in layout.unused]
-        labels = [
-            i for i in labels if holds_labels(self._header[i].rpartition(".")[2], self._filled(i))
-        ]
+        labels = [i for i in labels if holds_labels(own[i], self._filled(i))]
         if "name" in self._given:
             layout.key = layout.name = self._given["name"]
             layout.key_is_given = True
@@ -116,11 +115,8 @@ class LayoutFinder:
                 roles.setdefault("order", roles.pop("stroke"))
             self._take("order", self._numeric(headings.ORDER))
             several = sum(len(s) > 1 or len(re.findall("[Mm]", s[0].path)) > 1 for s in by_cell)
-            if (
-                "order" in roles
-                or not by_cell
-                or (2 if by_cell[0][0].path else 4) * several <= len(by_cell)
-            ):
+            is_paths = any(strokes[0].path for strokes in by_cell)  # a stroke's may have a gap
+            if "order" in roles or several <= len(by_cell) / (2 if is_paths else 4):
                 layout.per_row = "stroke"
                 self._take("start", self._numeric(headings.START))
                 otherwise = headings.OFFSET if "start" in roles else headings.LOGGED

@@ -11,6 +11,7 @@ from sketchstudio.cells import moment_at
 from sketchstudio.formats.limits import MAX_COLUMNS, MAX_LINE_BYTES, MEGABYTE
 from sketchstudio.formats.tables.table import Opener, Row, TableError
 from sketchstudio.formats.tables.text import TextTable, lines_of
+from sketchstudio.headings import PERSON, TRIAL, matching
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _VALUE_PER_LINE = re.compile(r"(?:[#/`].*\n)*\s*(\{.*\}[ \t,]*|\[.*\][ \t]*)\n\s*[{\[]")
@@ -53,7 +54,7 @@ class JsonTable(TextTable):
             for line, value in _unwrapped(read(text, self._decoder)):
                 if isinstance(value, dict):
                     yield line, value
-                elif isinstance(value, list) and value and all(map(_is_record, value)):
+                elif isinstance(value, list) and value and _are_records(value):
                     yield from ((line, record) for record in value)
                 elif isinstance(value, list | str):
                     yield line, {"strokes": value}
@@ -62,13 +63,14 @@ class JsonTable(TextTable):
                     yield line, TableError(f"{self.place(line)}: {cause}")
 
 
-def _is_record(value: Any) -> bool:
-    """As against a point, or a stroke of a canvas."""
-    return isinstance(value, dict) and not ({"x", "y"} <= value.keys() or _is_stroke(value))
-
-
-def _is_stroke(value: dict[str, Any]) -> bool:
-    return any(isinstance(value.get(key), list) for key in ("points", "path", "paths"))
+def _are_records(items: list[Any]) -> bool:
+    """As against the points or the strokes of one drawing."""
+    if not all(isinstance(item, dict) for item in items):
+        return False
+    keys = list({key: None for item in items for key in item})
+    lists = {key for item in items for key, value in item.items() if isinstance(value, list)}
+    is_drawn = {"x", "y"} <= {*keys} or lists & {"points", "path", "paths"}
+    return not is_drawn or bool(matching(keys, (*PERSON, *TRIAL, "word|category")))
 
 
 def _bare(value: dict[str, Any]) -> Any:
@@ -136,7 +138,7 @@ def _unwrapped(values: _Numbered) -> _Numbered:
             and None not in value
         ]
         is_canvas = lists[:1] in (["strokes"], ["lines"], ["objects"], ["elements"])
-        if len(lists) == 1 and (not is_canvas or all(map(_is_record, outer[lists[0]]))):
+        if len(lists) == 1 and (not is_canvas or _are_records(outer[lists[0]])):
             records = outer.pop(lists[0])
             return enumerate((outer | r if isinstance(r, dict) else r for r in records), 1)
     return chain(first, values)
