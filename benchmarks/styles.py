@@ -1,4 +1,4 @@
-"""Whether clustering finds what was planted and nothing where there is nothing, and its speed."""
+"""Whether clustering by pose finds what was planted and nothing else, and its speed."""
 
 from collections import Counter
 
@@ -31,10 +31,13 @@ def main() -> None:
         ids, labels = collection.labelled()
         vectors, names = vectors_of(collection, ids, "hog-bof"), np.unique(labels)
         found = []
-        everything = seconds(lambda: found.extend(styling.all_styles(collection)))
+        everything = seconds(lambda: found.extend(styling.all_styles(collection, "hog-bof")))
         collection.edit.exclude(ids[::80])  # so that nothing saved can be reused
         one = np.median(
-            [seconds(lambda n=n: styling.category_styles(collection, n)) for n in names[:11]]
+            [
+                seconds(lambda n=n: styling.category_styles(collection, n, "hog-bof"))
+                for n in names[:11]
+            ]
         )
     print(f"one category {one:.2f} s, all {len(found)} in {everything:.0f} s")
     print("categories by k:", sorted(Counter(each.k for each in found).items()))
