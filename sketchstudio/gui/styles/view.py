@@ -45,6 +45,7 @@ class StylesView(AnalysisView):
         self.summaries: dict[str, StyleSummary | None] = {}
         """For each category in the scope."""
         self.features = VectorChoice(session, self._change_features, _ASPECTS)
+        self.features.setMaximumWidth(400)
         self.features.setToolTip("What the styles differ in")
         self.all = button("Cluster all", self.cluster_all, "play", primary=True)
         self.search = TextField("Find a category", "magnify", "Categories")

@@ -46,7 +46,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "scribble": Kind("Scribbles and unfinished", "exclude"),
-    "label": Kind("Wrong labels", "relabel"),
+    "label": Kind("Doubtful labels", "relabel"),
     "overlap": Kind("Overlapping categories", "merge"),
     "duplicate": Kind("Duplicates", "exclude"),
     "outlier": Kind("Outliers", "exclude"),
