@@ -35,7 +35,7 @@ class PredictionFigure(Figure):
         colour = faded(COLOURS.accent, 0.6)
         canvas.cloud(self._dots, np.zeros(len(self._dots), np.intp), [colour])
         if self.marked is not None and not canvas.on_paper:
-            canvas.dots(*self._dots[[self.marked]].T, COLOURS.warm, 11)
+            canvas.dots(found.actual[self.marked], found.held_out[self.marked], COLOURS.warm, 11)
         dots = LegendEntry(f"One sketch, r = {found.r:.2f}".replace("-", "−"), colour)
         canvas.legend([dots, LegendEntry("Exactly right", COLOURS.muted, "dashes")])
 

@@ -171,7 +171,7 @@ def test_a_table_of_ratings_leads_to_agreement_and_goes_out_again(user, page, pi
     user.choose(panel.level, "Nominal")
     assert panel.alpha.text() == "Alpha 0.545"
     user.click_tile(panel.grid, 0)
-    assert panel.answers.text() == "1: b  ·  5: a"
+    assert panel.answers.text() == "1: b; 5: a"
     user.press("Show them in Browse")
     assert user.window.browse.grid.ids.tolist() == [3]
 

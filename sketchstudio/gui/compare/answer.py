@@ -6,16 +6,18 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from sketchstudio.figures.comparison import ComparisonFigure, Target
+from sketchstudio.gui.compare.similarity import MatrixView
 from sketchstudio.gui.compare.tables import MOST_ROWS, effect_table, means_table
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import button, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.session import Session
 from sketchstudio.tasks.comparing import Comparison, Portrait, calls_of, methods_of
 
-_FIGURE, _TABLE, _EFFECT = range(3)
+_FIGURE, _TABLE, _EFFECT, _SIMILARITY = range(4)
 
 
 class ComparisonPlot(FigureView[ComparisonFigure]):
@@ -34,11 +36,14 @@ class AnswerPanel(QWidget):
         self.plot = ComparisonPlot(session, "Comparison")
         self.table = Table("Comparison", [])
         self.tabs = QTabBar(drawBase=False, expanding=False)
-        for title in ("Figure", "Table", "Effect"):
+        for title in ("Figure", "Table", "Effect", "Similarity"):
             self.tabs.addTab(title)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.plot)
         self._pages.addWidget(self.table)
+        self.matrix = MatrixView(session)
+        self._pages.addWidget(self.matrix)
+        self._per_sketch = command_button(session, "Similarity of each sketch…", "similarity")
         self._is_export_due = False
         self.with_sketches, self.with_ink = QCheckBox("Examples"), QCheckBox("Average ink")
         self.with_sketches.setChecked(True)
@@ -51,6 +56,7 @@ class AnswerPanel(QWidget):
             STRETCH,
             self.with_sketches,
             self.with_ink,
+            self._per_sketch,
             button("Copy methods", self.copy_methods),
             button("Copy as Python", self.copy_call),
             button("Export…", self.export, "export-variant", primary=True),
@@ -62,6 +68,7 @@ class AnswerPanel(QWidget):
         self.tabs.currentChanged.connect(self._turn_page)
         self.with_sketches.toggled.connect(self._redraw)
         self.with_ink.toggled.connect(self._redraw)
+        self.matrix.measured.connect(self._turn_page)
         self.plot.clicked.connect(self._follow_click)
         self.plot.stepped.connect(self._step)
 
@@ -69,9 +76,13 @@ class AnswerPanel(QWidget):
     def found(self) -> Comparison | None:
         return self.plot.figure.found if self.plot.figure else None
 
+    def turn_to_figure(self) -> None:
+        self.tabs.setCurrentIndex(_FIGURE)
+
     def clear(self) -> None:
         self._is_export_due = False
         self.plot.show_figure(None)
+        self.matrix.follow(None)
 
     def show_figure(self, figure: ComparisonFigure) -> None:
         old, found = self.plot.figure, figure.found
@@ -80,7 +91,6 @@ class AnswerPanel(QWidget):
         self.plot.show_figure(figure, keep_view=is_alike)
         self._session.restrict_selection(found.ids, source=self.plot)
         self.sentence.setText(f"{figure.effect}." if figure.effect else "")
-        self._headline.setVisible(figure.effect is not None)
         if figure.effect is None and self.tabs.currentIndex() == _EFFECT:
             self.tabs.setCurrentIndex(_FIGURE)
         if self.tabs.isTabVisible(_EFFECT) != bool(figure.effect):  # or Qt drops a pending layout
@@ -100,6 +110,9 @@ class AnswerPanel(QWidget):
             self.show_portraits([])
 
     def export(self) -> None:
+        if self._shows_matrix:
+            export_view(self.matrix, self._session)
+            return
         figure = self.plot.figure
         self._is_export_due = bool(figure and figure.with_sketches and figure.portraits is None)
         if self._is_export_due:
@@ -108,12 +121,16 @@ class AnswerPanel(QWidget):
             export_view(self.plot, self._session)
 
     def copy_methods(self) -> None:
-        if figure := self.plot.figure:
+        if self._shows_matrix and self.matrix.figure:
+            self._copy(self.matrix.figure.found.methods, "the methods paragraph")
+        elif figure := self.plot.figure:
             self._copy(methods_of(figure.found, figure.effect), "the methods paragraph")
 
     def copy_call(self) -> None:
         if (figure := self.plot.figure) and (collection := self._session.collection):
             calls = calls_of(figure.found, figure.effect)
+            if self._shows_matrix and self.matrix.figure and self.matrix.figure.found.call:
+                calls = [self.matrix.figure.found.call]
             start = [
                 "import sketchstudio as ss",
                 "",
@@ -128,6 +145,10 @@ class AnswerPanel(QWidget):
             self._browse(Target(figure.marked))
         else:
             event.ignore()
+
+    @property
+    def _shows_matrix(self) -> bool:
+        return self.tabs.currentIndex() == _SIMILARITY
 
     def _copy(self, content: str, name: str) -> None:
         QGuiApplication.clipboard().setText(content)
@@ -147,9 +168,11 @@ class AnswerPanel(QWidget):
         page = self.tabs.currentIndex()
         for tick in (self.with_sketches, self.with_ink):
             tick.setVisible(page == _FIGURE)
+        self._per_sketch.setVisible(self._shows_matrix)
         if (figure := self.plot.figure) is None:
             return
         found, effect = figure.found, figure.effect
+        self._headline.setVisible(effect is not None and not self._shows_matrix)
         notes: list[str] = list(dict.fromkeys([*found.notes, *(effect.notes if effect else ())]))
         if figure.why_no_effect:
             notes.insert(0, f"No effect is estimated: {figure.why_no_effect}.")
@@ -161,7 +184,11 @@ class AnswerPanel(QWidget):
             notes.insert(0, found.method)
             if np.count_nonzero(found.estimates.n) > MOST_ROWS:
                 notes.append(f"These are the first {MOST_ROWS:,} rows. Export has them all.")
-        self._pages.setCurrentWidget(self.plot if page == _FIGURE else self.table)
+        elif page == _SIMILARITY:
+            self.matrix.follow(found)
+            notes = [self.matrix.figure.found.details] if self.matrix.figure else []
+        pages: dict[int, QWidget] = {_FIGURE: self.plot, _SIMILARITY: self.matrix}
+        self._pages.setCurrentWidget(pages.get(page, self.table))
         set_optional_text(self.notes, " ".join(notes))
 
     def _show_table(self, columns: list[Column], rows: list[Row]) -> None:

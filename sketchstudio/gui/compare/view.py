@@ -13,6 +13,7 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.compare.answer import AnswerPanel
 from sketchstudio.gui.compare.question import QuestionBar
 from sketchstudio.gui.compare.saved import SavedMenu
+from sketchstudio.gui.compare.similarity import measure_similarity
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button
 from sketchstudio.gui.widgets.layouts import column
@@ -81,7 +82,12 @@ class CompareView(AnalysisView):
             "copy-methods": ("Copy the comparison's methods", self.answer.copy_methods),
             "copy-call": ("Copy the comparison as Python", self.answer.copy_call),
         }
-        return [Command("analyse", name, *each, view="compare") for name, each in actions.items()]
+        measure = partial(measure_similarity, self, self.session, self._show_similarity)
+        return [
+            # It names no view, so that it opens over the sketches that are selected.
+            Command("analyse", "similarity", "Measure similarity…", measure),
+            *(Command("analyse", name, *each, view="compare") for name, each in actions.items()),
+        ]
 
     @property
     def comparison(self) -> SavedComparison | None:
@@ -139,6 +145,12 @@ class CompareView(AnalysisView):
     @property
     def _wanted(self) -> _Asked:
         return self.question.value, self.session.scope.conditions
+
+    def _show_similarity(self, measure: str, order: str | None) -> None:
+        before = self.question.value
+        self.ask(SavedComparison(Design(measure, order or (before.by if before else None))))
+        self.answer.turn_to_figure()
+        self.session.command_requested.emit("view-compare")
 
     def _ask_simply(self) -> None:
         self.ask(SavedComparison(Design("ink_area")))

@@ -4,6 +4,7 @@ from typing import cast
 
 from PySide6.QtWidgets import QTabWidget
 
+from sketchstudio.collection import Field
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.audit import AuditPanel
 from sketchstudio.gui.review.labelling import Labelling
@@ -35,6 +36,7 @@ class ReviewView(View):
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(lambda _: self.take_focus())
         self.setLayout(column(self.tabs, margin=MARGIN))
+        session.rating_requested.connect(self._rate)
         session.rating_session_changed.connect(self._follow_rating_session)
 
     def commands(self) -> list[Command]:
@@ -58,6 +60,11 @@ class ReviewView(View):
                 enabled=self._has_sketch,
             ),
         ]
+
+    def _rate(self, question: Field, rater: str) -> None:
+        self.tabs.setCurrentWidget(page := cast(RatePage, self.pages["Rate"]))
+        self.session.command_requested.emit("view-review")
+        page.rate(question, rater)
 
     def _follow_rating_session(self) -> None:
         for index, page in enumerate(self.pages.values()):

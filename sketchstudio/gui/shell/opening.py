@@ -26,6 +26,7 @@ from sketchstudio.session import Scope, Session
 from sketchstudio.session.jobs import Action, Job, Work
 from sketchstudio.tasks import importing, workspace
 from sketchstudio.tasks.importing import ImportProposal, ImportReport, propose_import
+from sketchstudio.tasks.team import Assignment, assignment_in
 from sketchstudio.tasks.workspace import continue_in, open_collection, save_as
 
 _RECOUNT_SECONDS = 0.7
@@ -191,12 +192,12 @@ class CollectionOpener:
         """If it `resumes`, the view and the scope come back too, and not only the question."""
         stored = self._places.stored()
 
-        def work(progress: Progress) -> tuple[Collection, Place | None]:
+        def work(progress: Progress) -> tuple[Collection, Place | None, Assignment | None]:
             collection = opener(progress)
-            return collection, place_in(collection, stored)
+            return collection, place_in(collection, stored), assignment_in(collection)
 
-        def opened(found: tuple[Collection, Place | None]) -> None:
-            collection, place = found
+        def opened(found: tuple[Collection, Place | None, Assignment | None]) -> None:
+            collection, place, assignment = found
             losses = list(self._session.at_risk.values())
             if losses and not confirm_loss(self._window, losses, "Open anyway"):
                 collection.close()
@@ -205,7 +206,9 @@ class CollectionOpener:
             self._session.open(collection)
             if then:
                 then()
-            if place:
+            if assignment:
+                self._session.rating_requested.emit(*assignment)
+            elif place:
                 self._places.go_to(place, question_only=not resumes)
 
         def failed(error: StudioError) -> None:

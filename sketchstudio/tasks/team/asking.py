@@ -65,7 +65,7 @@ def ask(
         raise StudioError("only a sample can be balanced or narrowed; give its size")
     question = Question("choice" if choices else "guess", prompt, tuple(choices))
     if scale is not None:
-        question = Question("scale", prompt, (), *map(int, scale))
+        question = Question("scale", prompt, (), int(scale[0]), int(scale[1]))
     question = replace(question, words=worded_points(words))
     return add_question(collection, name, question, sample, balance, where, seed)
 

@@ -23,7 +23,7 @@ from sketchstudio.gui.widgets.view import EmptyState
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import evaluate_predictions
 from sketchstudio.tasks.team import LEVELS, Agreement, agreement
-from sketchstudio.wording import count, some_of
+from sketchstudio.wording import count
 
 _MOST_SHOWN = 200
 _RATERS = [
@@ -45,6 +45,7 @@ class AgreementPanel(AnalysisView):
         self.found: Agreement | None = None
         self._title, self.alpha = ElidedLabel(role="heading"), text(role="title")
         self._about, self.answers = text(role="muted", wrap=True), text(wrap=True)
+        self.interval, self.iccs = text(), text(wrap=True)
         levels = {level: level.capitalize() for level in reversed(LEVELS)}
         self.level = Choice("Level of measurement", levels, self.refresh)
         self._score = button("Score against the labels", self._evaluate)
@@ -55,7 +56,8 @@ class AgreementPanel(AnalysisView):
         self._browse = tool("Show them in Browse", "view-grid-outline", self._show_in_browse)
         save = tool("Export this table", "export-variant", lambda: self.raters.export(session))
         heading = row(text("Each rater against the rest", "heading"), STRETCH, save)
-        left = panel(column(self.alpha, self._about, heading, (self.raters, 1)))
+        numbers = (self.alpha, self.interval, self._about, self.iccs)
+        left = panel(column(*numbers, heading, (self.raters, 1)))
         left.setMinimumWidth(280)
         heading = row(text("Most disagreed on", "heading"), STRETCH, self._browse)
         right = panel(column(heading, (self.grid, 1), self.answers))
@@ -100,6 +102,8 @@ class AgreementPanel(AnalysisView):
             f" {count(found.sketches, 'sketch')}. {_ALPHA} Two raters give the same answer"
             f" {found.same:.0%} of the time."
         )
+        set_optional_text(self.interval, found.interval)
+        set_optional_text(self.iccs, found.intraclass)
         self.raters.fill([Row(each.name, each) for each in found.by_rater])
         self.grid.captions = {each.id: each.brief_tally for each in found.disputed}
         self.grid.show_ids(np.array(list(self.grid.captions), np.int64), keep_place=True)
@@ -114,12 +118,8 @@ class AgreementPanel(AnalysisView):
 
     def _show_answers(self) -> None:
         disputed = self.found.disputed if self.found else []
-        answers = next((each.answers for each in disputed if each.id == self.session.current), {})
-        by_answer = [
-            f"{answer}: {some_of([rater for rater in answers if answers[rater] == answer], 3)}"
-            for answer in sorted(set(answers.values()))[:12]
-        ]
-        set_optional_text(self.answers, "  ·  ".join(by_answer))
+        said = (each.who_said_what for each in disputed if each.id == self.session.current)
+        self.answers.setText(next(said, "Click a sketch to see who said what." * bool(disputed)))
 
     def _show_in_browse(self) -> None:
         self.session.browse(self.grid.ids, "most disagreed on", captions=self.grid.captions)

@@ -25,13 +25,14 @@ from sketchstudio.session.queue import Turn
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch import Entry, Question
 from sketchstudio.sketch.ratings import Answer
-from sketchstudio.tasks.team import Workload, keyed_answers, typed_answer, workload
+from sketchstudio.tasks.team import Workload, keyed_answers, prompt_for, typed_answer, workload
 
+_Shown = tuple[LoadedSketch, Answer | None, str]
 _OFFERED = 5_000  # at a time, so that a key costs the same in any collection
 
 
 class Answering(QueueView):
-    """It is given the drawing alone, so it has no label, name or field to let slip."""
+    """It is given the drawing and the prompt alone, so it has nothing else to let slip."""
 
     stopped = Signal()
 
@@ -50,8 +51,9 @@ class Answering(QueueView):
         self.field.entered.connect(self.accept)
         self.keys = {key: self._key_button(key) for key in "0123456789"}
         self._key_column = column(spacing=6)
-        words = (self.prompt, self.progress, self._key_column, self.field, self.earlier)
-        side = panel(column(*words, self.problem, STRETCH, spacing=10))
+        self._scale = text(wrap=True)
+        words = (self.prompt, self.progress, self._key_column, self._scale, self.field)
+        side = panel(column(*words, self.earlier, self.problem, STRETCH, spacing=10))
         side.setFixedWidth(280)
         stop = button("Stop", self.stopped.emit)
         stop.setToolTip("Esc")
@@ -67,13 +69,20 @@ class Answering(QueueView):
             question,
             keyed_answers(question),
         )
-        self.prompt.setText(question.worded(rating_session.question))
+        words: dict[Answer, str] = dict(question.words)
+        scale = "\n".join(f"{point}: {meaning}" for point, meaning in words.items())
+        set_optional_text(self._scale, "" if self._keyed else scale)
         for each in self.keys.values():
             each.hide()
         for key, answer in self._keyed.items():
-            title = str(answer) if question.is_scale else f"{key}    {answer}"
+            title = (
+                f"{answer}    {words.get(answer, '')}"
+                if question.is_scale
+                else f"{key}    {answer}"
+            )
+            title = title.strip()
             self.keys[key].setText(title.replace("&", "&&"))
-            self.keys[key].setToolTip(plain_tip(f"{answer} (press {key})"))
+            self.keys[key].setToolTip(plain_tip(f"{words.get(answer, answer)} (press {key})"))
             self._key_column.removeWidget(self.keys[key])
             self._key_column.addWidget(self.keys[key])
             self.keys[key].show()
@@ -94,6 +103,7 @@ class Answering(QueueView):
         self._list_job.cancel()
         self._rating_session, self._is_listed = None, False
         self.queue.clear()
+        self.prompt.clear()
 
     def refresh(self) -> None:
         if rating_session := self._rating_session:
@@ -110,13 +120,13 @@ class Answering(QueueView):
     def show_turn(self) -> None:
         self._sketch_job.cancel()
         self.field.reset()
-        self._show(None, None)
+        self._show(None, None, self.prompt.text())
         if (rating_session := self._rating_session) and (
             sketch_id := self.queue.current
         ) is not None:
-            is_held = self.queue.is_held
+            is_held, question = self.queue.is_held, self._question
 
-            def load(collection: Collection, _: Progress) -> tuple[LoadedSketch, Answer | None]:
+            def load(collection: Collection, _: Progress) -> _Shown:
                 rated = (
                     collection.ratings.of([sketch_id])
                     .get(sketch_id, {})
@@ -124,7 +134,8 @@ class Answering(QueueView):
                 )
                 [sketch] = collection.sketches([sketch_id])
                 own = rated.answers.get(rating_session.rater) if rated and is_held else None
-                return LoadedSketch.of(Entry("", sketch)), own
+                prompt = prompt_for(collection, rating_session.question, question, sketch_id)
+                return LoadedSketch.of(Entry("", sketch)), own, prompt
 
             self._sketch_job.run(load, lambda found: self._show(*found), after_edits=is_held)
 
@@ -179,7 +190,8 @@ class Answering(QueueView):
         self.progress.setText(f"{rating_session.rater}: {done:,} of {work.total:,} rated")
         self.queue.offer(work.waiting[: _OFFERED + len(self.queue.skipped)].tolist())
 
-    def _show(self, loaded: LoadedSketch | None, own: Answer | None) -> None:
+    def _show(self, loaded: LoadedSketch | None, own: Answer | None, prompt: str) -> None:
+        self.prompt.setText(prompt)
         self.viewer.show_loaded(loaded)
         set_optional_text(self.earlier, "" if own is None else f"You answered {own}.")
 

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sketchstudio.collection import Field, clean_name
+from sketchstudio.collection import SUFFIX, Field, clean_name
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.rating.agreement import AgreementPanel
 from sketchstudio.gui.review.rating.answering import Answering
+from sketchstudio.gui.review.rating.prediction import PredictionPanel
 from sketchstudio.gui.review.rating.question import QuestionDialog
 from sketchstudio.gui.shell.exchange import apply_table
 from sketchstudio.gui.widgets.controls import Choice, button, menu_tool, text
+from sketchstudio.gui.widgets.dialogs import ask_text
+from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.text_field import TextField
@@ -19,7 +22,8 @@ from sketchstudio.gui.widgets.view import EmptyState, View
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch.ratings import Raters
-from sketchstudio.tasks.team import Turnout, turnout
+from sketchstudio.tasks.team import Turnout, add_question, share, turnout
+from sketchstudio.wording import count
 
 _BLIND = "Each rater has an order of their own, and sees only the drawing."
 
@@ -33,6 +37,10 @@ class RatePage(View):
         self._known_raters: list[str] = []
         self._wanted: str | None = None
         self.answering, self.agreement = Answering(session), AgreementPanel(session)
+        self.prediction = PredictionPanel(session)
+        self._score = button("Score the rest", self.show_prediction, "auto-fix")
+        self._score.setToolTip("Learn from the ratings so far, and predict one for every sketch")
+        self._so_far = text("So far", "heading")
         self.question = Choice("Question", {}, self.refresh).keep_narrow()
         self._prompt, self._takes = text(role="title", wrap=True), text(role="muted", wrap=True)
         self.rater = TextField("Rater's name", "account-outline")
@@ -50,7 +58,7 @@ class RatePage(View):
         )
         self._home = self._home_page()
         self._stack = QStackedWidget()
-        for page in (self._empty, self._home, self.answering, self.agreement):
+        for page in (self._empty, self._home, self.answering, self.agreement, self.prediction):
             self._stack.addWidget(page)
         self.setLayout(column(self._stack))
         self.rater.entered.connect(self.start)
@@ -60,6 +68,7 @@ class RatePage(View):
         self.turnout.chosen.connect(self.rater.setText)
         self.answering.stopped.connect(self.go_home)
         self.agreement.closed.connect(self.go_home)
+        self.prediction.closed.connect(self.go_home)
         session.fields_changed.connect(self._follow_fields)
         session.scope_changed.connect(lambda _: self.invalidate())
 
@@ -87,6 +96,7 @@ class RatePage(View):
                 view="review",
                 enabled=has_questions,
             ),
+            Command("analyse", "predict", "Predict a number", self.show_prediction, view="review"),
         ]
 
     def reset(self) -> None:
@@ -99,6 +109,7 @@ class RatePage(View):
         ):
             return
         self._prompt.setText(question.worded(field.name))
+        self._score.setVisible(question.is_scale)
         self._takes.setText(f"The answer is {question.expected}. {_BLIND}")
         where = self.session.scope.conditions
         self._job.read(
@@ -119,11 +130,12 @@ class RatePage(View):
             self.go_home()
 
     def start(self) -> None:
-        field, typed = self.field, clean_name(self.rater.text())
-        if field and field.question and typed:
-            rating_session = RatingSession(
-                self.session, field.name, Raters(self._known_raters).spelled(typed)
-            )
+        if self.field and (typed := clean_name(self.rater.text())):
+            self.rate(self.field, Raters(self._known_raters).spelled(typed))
+
+    def rate(self, field: Field, rater: str) -> None:
+        if field.question:
+            rating_session = RatingSession(self.session, field.name, rater)
             self.rater.reset()  # so that the next person does not go on under this name
             self.session.set_rating_session(rating_session)
             self.answering.begin(rating_session, field.question)
@@ -131,6 +143,7 @@ class RatePage(View):
 
     def go_home(self) -> None:
         self.answering.end()
+        self.prediction.reset()
         self._turn_to(self._home if self.field else self._empty)
         self.session.set_rating_session(None)
         self.invalidate()
@@ -140,11 +153,32 @@ class RatePage(View):
             self.agreement.follow(field)
             self._turn_to(self.agreement)
 
+    def show_prediction(self) -> None:
+        self._turn_to(self.prediction)
+        self.prediction.follow(self.question.value)
+
     def add_question(self) -> None:
         if (dialog := QuestionDialog(self.window(), self.session)).ask():
             name, question = dialog.field_name, dialog.question
+            (size, balance), where = dialog.sample, self.session.scope.conditions
             self._wanted = name
-            self.session.edit(lambda c: c.edit.add_question(name, question))
+            self.session.edit(
+                lambda c: add_question(c, name, question, size, balance, where),
+                lambda asked: self.session.status_message.emit(str(asked)),
+            )
+
+    def _save_for_assistant(self) -> None:
+        field, title = self.field, "Save a copy for an assistant"
+        if not (field and (rater := ask_text(self, title, "Who will rate it?"))):
+            return
+        where = self.session.scope.conditions
+        if path := ask_save(self, title, f"To rate, for {rater}", {SUFFIX: "Collection"}):
+            self.session.start(
+                "Saving a copy",
+                lambda c, p: share(c, path, where, question=field.name, rater=rater, progress=p),
+                lambda copy: self.session.notify(f"{copy}. Merge it when it comes back."),
+                must_finish=True,
+            )
 
     def _change_question(self) -> None:
         field = self.field
@@ -169,8 +203,9 @@ class RatePage(View):
         )
         start = row((self.rater, 1), self.start_button)
         card = panel(column(self._prompt, self._takes, start, margin=16, spacing=12), "card")
-        below = row(text("So far", "heading"), STRETCH, button("Agreement", self.show_agreement))
-        middle = panel(column(top, card, below, (self.turnout, 1), spacing=12))
+        below = row(self._so_far, STRETCH, button("Agreement", self.show_agreement), self._score)
+        hand_over = row(button("Save a copy for an assistant…", self._save_for_assistant), STRETCH)
+        middle = panel(column(top, card, below, (self.turnout, 1), hand_over, spacing=12))
         middle.setMaximumWidth(600)
         return panel(row(STRETCH, (middle, 6), STRETCH, margin=8))
 
@@ -180,7 +215,8 @@ class RatePage(View):
             self.take_focus()
 
     def _follow_fields(self, renames: Mapping[str, str]) -> None:
-        before = self.question.value
+        rating = self.session.rating_session
+        before = rating.question if rating else self.question.value
         names = [name for name, each in self.session.fields.items() if each.question]
         self.question.offer(names)
         self.question.show_value(
@@ -192,6 +228,7 @@ class RatePage(View):
 
     def _show(self, found: Turnout) -> None:
         self._known_raters = found.everyone
+        self._so_far.setText(f"So far, of {count(found.total, 'sketch')}")
         self.rater.offer(found.everyone)
         self.turnout.fill([Row(name, (name, done)) for name, done in found.rated.items()])
         self.turnout.clearSelection()

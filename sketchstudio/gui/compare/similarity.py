@@ -1,0 +1,146 @@
+"""Similarity in Compare: the dialog that makes it a field, and the matrix between groups."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sketchstudio.collection import Among, Collection, Where, clean_name
+from sketchstudio.errors import StudioError
+from sketchstudio.figures.matrix import SimilarityMatrix
+from sketchstudio.gui.plots.view import FigureView
+from sketchstudio.gui.widgets.controls import Choice, form, set_optional_text, text
+from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
+from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.tick_list import TickList
+from sketchstudio.progress import Progress
+from sketchstudio.session import Session
+from sketchstudio.tasks.comparing import Comparison
+from sketchstudio.tasks.scores import SIMILARITY, Similarity, similarity, similarity_between
+from sketchstudio.wording import count
+
+_OWN_LEFT_OUT = "A sketch is never compared with its own participant's."
+_OWN_TAKEN = "Where several could come before it, that is its own participant's."
+
+
+class SimilarityDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        self._session, self._selected = session, Among(session.selection, "the selected sketches")
+        kinds = {"all": "The mean of all the others", "some": "The mean of those where…"}
+        if chosen := len(session.selection):
+            kinds["selected"] = f"The {count(chosen, 'selected sketch')}"
+        self.kind = Choice("Compare each with", kinds | {"previous": "The one before it"})
+        self.kind.show_value("selected")
+        own = [each.name for each in session.fields.users]
+        if not own:
+            self.kind.removeItem(self.kind.findData("previous"))
+        self.condition = TextField("Where", placeholder="Such as group=adult, or age>=18")
+        self.order = Choice("In the order of", own).keep_narrow()
+        shared = ["label"] * bool(session.overview.categories) + own
+        self.within = TickList("With the same", {n: n for n in shared}, ["label"] * (not chosen))
+        self.within.setFixedHeight(160)
+        self.name = TextField("Name of the field")
+        self.name.setText(SIMILARITY)
+        self._hint, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
+        controls = (self.kind, self.condition, self.order, self.within, self.name)
+        self._rows = form({each.accessibleName(): each for each in controls})
+        below = (ParticipantChoice(session), self._hint, self._problem)
+        super().__init__(parent, "Similarity", self._rows, *below, action="Measure")
+        self.setMinimumWidth(480)
+        for signal in (self.kind.currentIndexChanged, self.condition.textChanged):
+            signal.connect(lambda _: self._follow())
+        self._follow()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        kind, order = self.kind.value, self.order.value if self.kind.value == "previous" else None
+        return {
+            "to": {"some": self.condition.text(), "selected": self._selected}.get(kind),
+            "previous": order,
+            "within": [each for each in self.within.ticked if each != order],
+            "name": clean_name(self.name.text()) or SIMILARITY,
+        }
+
+    def _follow(self) -> None:
+        kind, typed, problem = self.kind.value, self.condition.text().strip(), ""
+        self._rows.setRowVisible(self.condition, kind == "some")
+        self._rows.setRowVisible(self.order, kind == "previous")
+        self._hint.setText(_OWN_TAKEN if kind == "previous" else _OWN_LEFT_OUT)
+        if kind == "some" and typed:
+            try:
+                Where.parse(typed)
+            except StudioError as error:
+                problem = str(error)
+        set_optional_text(self._problem, problem)
+        self.allow(kind != "some" or (bool(typed) and not problem))
+
+
+def measure_similarity(
+    parent: QWidget, session: Session, then: Callable[[str, str | None], object]
+) -> None:
+    """`then` gets the name of the new field, and of any field whose order it followed."""
+    if not (dialog := SimilarityDialog(parent, session)).ask():
+        return
+    options, where = dialog.options, session.scope.conditions
+
+    def work(collection: Collection, progress: Progress) -> Similarity:
+        return similarity(collection, **options, where=where, progress=progress)
+
+    def done(found: Similarity) -> None:
+        session.refresh()
+        session.notify(found.details)
+        then(found.key, options["previous"])
+
+    session.start("Measuring similarity", work, done)
+
+
+class MatrixView(FigureView[SimilarityMatrix]):
+    """The similarity between a comparison's groups. Adjusted fields must be equal in a pair."""
+
+    measured = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Similarity between groups")
+        self._session, self._job = session, session.job_slot(self)
+        self._followed: Comparison | None = None
+        self.clicked.connect(self._browse)
+
+    def follow(self, found: Comparison | None) -> None:
+        if found is self._followed:
+            return
+        self._job.cancel()
+        self._followed = found
+        if found is None or (question := found.question).by is None:
+            self.show_figure(None, "Choose a field under By, to see how alike its groups draw")
+            return
+        options: dict[str, Any] = {"by": question.by, "where": found.sample.scope}
+        options |= {"within": question.adjust} if question.adjust else {}
+        options |= {"bins": question.binned, "width": question.width}
+        self.show_figure(None, "Measuring…")
+        self._job.run(
+            lambda c, progress: SimilarityMatrix(
+                similarity_between(c, **options, progress=progress)
+            ),
+            self._show,
+            title="Measuring similarity",
+            on_error=lambda error: self.show_figure(None, str(error)),
+            on_end=partial(self._end, found),
+        )
+
+    def _show(self, figure: SimilarityMatrix) -> None:
+        self.show_figure(figure)
+        self.measured.emit()
+
+    def _end(self, found: Comparison) -> None:
+        """What was cancelled starts again when it is next looked at."""
+        if self._followed is found and self.figure is None:
+            self._followed = None
+
+    def _browse(self, x: float, y: float) -> None:
+        if self.figure and (cell := self.figure.cell_at(x, y)):
+            found = self.figure.found
+            is_in_cell = (found.group_of == cell[0]) | (found.group_of == cell[1])
+            self._session.browse(found.ids[is_in_cell], self.figure.title_of(*cell))
