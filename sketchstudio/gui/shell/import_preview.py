@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -146,7 +147,7 @@ class ImportPreviewDialog(Dialog):
         self._pause.stop()
         self.allow(False)
         try:
-            chosen = {name: getattr(self, name).value or None for name in _CHOICES}
+            chosen: dict[str, Any] = {name: getattr(self, name).value or None for name in _CHOICES}
             pattern = self.pattern.text().strip() or None
             self.options = replace(
                 self.options, pattern=pattern, y_up=self.y_up.isChecked(), **chosen
