@@ -17,6 +17,7 @@ from sketchstudio.tasks.evaluating import (
     evaluate_model,
     evaluate_predictions,
     saved_runs,
+    slices,
 )
 from sketchstudio.tasks.exploring import make_map, search, similar
 from sketchstudio.tasks.exporting import convert, export, export_ratings
@@ -76,6 +77,7 @@ __all__ = [
     "similar",
     "similarity",
     "similarity_between",
+    "slices",
     "split",
     "styles",
     "suggest",

@@ -14,7 +14,7 @@ _TAIL = 0.025
 _NODES = 1_000
 
 
-def share_interval(right: Mask, groups: Ints) -> tuple[float, float]:
+def share_interval(right: Mask | Floats, groups: Ints) -> tuple[float, float]:
     """Wilson's 95% interval, for the number of independent sketches that these are worth."""
     share, (error, critical) = float(right.mean()), _standard_error(right.astype(float), groups)
     worth = share * (1 - share) / error**2 if error > 1e-12 else len(np.unique(groups))

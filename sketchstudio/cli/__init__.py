@@ -29,6 +29,7 @@ COMMANDS = {
     "split": "splitting.split",
     "train": "training.train",
     "evaluate": "evaluation.evaluate",
+    "slices": "evaluation.slices",
     "compare": "comparing.compare",
     "effect": "comparing.effect",
     "predict": "scores.predict",

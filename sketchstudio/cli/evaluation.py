@@ -1,4 +1,4 @@
-"""The command that scores models."""
+"""The commands that score models, and find where they fail."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -15,7 +15,7 @@ from sketchstudio.cli.options import (
     WhereOption,
     parsed_settings,
 )
-from sketchstudio.cli.output import emit, explain, watching
+from sketchstudio.cli.output import emit, explain, report, watching
 from sketchstudio.collection import Collection
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.tasks import evaluating
@@ -26,13 +26,14 @@ _MODEL_HELP = (
     f"One of {', '.join(MODELS)}; by default the first six."
     " A model file, or a shipped recogniser such as network, is scored without training."
 )
+_PREDICTIONS_HELP = "Score a field of guesses, or an .npz of names, classes and probabilities."
 
 
 def evaluate(
     file: CollectionFile,
     model: Annotated[list[str] | None, Option(help=_MODEL_HELP)] = None,
     predictions: Annotated[
-        list[str] | None, Option(metavar="FIELD", help="Score a field of someone's guesses.")
+        list[str] | None, Option(metavar="FIELD|FILE", help=_PREDICTIONS_HELP)
     ] = None,
     features: BestFeatures = None,
     folds: Annotated[int, Option()] = 10,
@@ -81,6 +82,18 @@ def evaluate(
         write_figure(runs, plot=plot)
 
 
+def slices(
+    file: CollectionFile,
+    run: Annotated[str | None, Option(help="A run's name. Default: the latest.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the values and ranges of every field on which a run fails most."""
+    with Collection(file) as collection, watching() as progress:
+        found = evaluating.slices(collection, run, progress=progress)
+    line = "{accuracy:6.1%} ({low:.1%} to {high:.1%}) of {sketches:,}, the rest {rest:.1%}: {slice}"
+    report(found, as_json, line.format_map if found.slices else None)
+
+
 def _line(run: Run) -> str:
     result = run.evaluation
     low, high = result.interval
@@ -88,6 +101,7 @@ def _line(run: Run) -> str:
         "baseline": result.baseline_accuracy,
         "macro F1": result.macro_f1,
         "top-5": result.top_accuracy(5),
+        "calibration error": result.calibration_error,
         "train": result.train_accuracy,
     }
     parts = [
@@ -97,6 +111,8 @@ def _line(run: Run) -> str:
     parts.append(duration(result.seconds))
     if run.features:
         parts.append(f"on {run.features}")
-    if run.name and not run.in_sample:
+    if run.in_sample:
+        parts.append("in-sample")
+    elif run.name:
         parts.append(f"fields {run.name}.*")
     return "  ".join(parts)

@@ -23,13 +23,25 @@ from sketchstudio.tasks import training, vectors
 def describe(
     file: CollectionFile,
     features: ComputedFeatures = None,
+    name: Annotated[str | None, Option(help="What to call your own vectors.")] = None,
+    forget: Annotated[
+        bool, Option("--forget", help="Take your own vectors out of the collection.")
+    ] = False,
     where: WhereOption = None,
     dask: Dask = None,
     as_json: AsJson = False,
 ) -> None:
     """Store the sketches' vectors ahead of any analysis. If stopped, it resumes."""
     with Collection(file) as collection, watching() as progress:
-        done = vectors.describe(collection, features, where=where, dask=dask, progress=progress)
+        done = vectors.describe(
+            collection,
+            features,
+            name=name,
+            forget=forget,
+            where=where,
+            dask=dask,
+            progress=progress,
+        )
     report(done, as_json)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,6 +27,7 @@ _COUNTED_FROM = 21  # pixels per cell
 _SMALLEST_CELL = 2
 _MOST_SCALED_TO_ALL = 40  # categories
 _CATEGORIES_PER_BLOCK = 12
+_MOST_STRANGERS = 8  # columns for categories that were only guessed
 _SCALE_TOPS = (0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 1.0)
 
 
@@ -38,25 +40,26 @@ class Matrix(Figure):
 
     @property
     def size(self) -> Millimetres:
-        return (135, 115) if len(self.names) <= 20 else (190, 150)
+        return (135, 115) if self._levels.shape[1] <= 20 else (190, 150)
 
     @property
     def full_size(self) -> Millimetres:
-        side = round((12 * len(self.names) + 200) / PIXELS_PER_MM)
+        side = round((12 * self._levels.shape[1] + 200) / PIXELS_PER_MM)
         return max(side + 20, self.size[0]), max(side, self.size[1])
 
-    def _draw_cells(self, canvas: "Canvas", across: Scale, down: str, bar: Scale) -> None:
-        colours, across = heat_colours(), across._replace(tight=not canvas.on_paper)
-        canvas.axes(across, across._replace(title=down), square=True)
+    def _draw_cells(self, canvas: "Canvas", across: Scale, down: Scale, bar: Scale) -> None:
+        colours, tight = heat_colours(), not canvas.on_paper
+        canvas.axes(across._replace(tight=tight), down._replace(tight=tight), square=True)
         rgba = np.array([colour.getRgb() for colour in colours], np.uint8)
-        whole = QRectF(-0.5, -0.5, len(self.names), len(self.names))
+        whole = QRectF(-0.5, -0.5, len(across.names), len(down.names))
         canvas.image(lambda: rgba[self._visible_levels(canvas)], whole)
         canvas.colour_bar(ColourBar(colours, bar))
         canvas.overlay(lambda painter: self._annotate(painter, canvas, colours), clipped=True)
 
     def cell_at(self, x: float, y: float) -> tuple[int, int] | None:
         """The row and the column."""
-        is_inside = 0 <= round(x) < len(self.names) and 0 <= round(y) < len(self.names)
+        rows, columns = self._levels.shape
+        is_inside = 0 <= round(x) < columns and 0 <= round(y) < rows
         return (round(y), round(x)) if is_inside else None
 
     def _text(self, row: int, column: int) -> str:
@@ -65,7 +68,7 @@ class Matrix(Figure):
     def _visible_levels(self, canvas: "Canvas") -> Pixels:
         side = canvas.frame.width() / canvas.view.width()
         if canvas.on_paper:  # enlarged, because viewers blur a picture of one pixel per cell
-            scale = max(2400 // len(self.names), 1)
+            scale = max(2400 // self._levels.shape[1], 1)
             return self._levels.repeat(scale, axis=0).repeat(scale, axis=1)
         # A cell too small to see spreads over its paler neighbours.
         return np.asarray(maximum_filter(self._levels, math.ceil(_SMALLEST_CELL / side)))
@@ -93,6 +96,8 @@ class ConfusionMatrix(Matrix):
 
     Many categories spread their mistakes thin. There the scale is linear and ends at the share of
     a frequent mistake, so that stray mistakes stay pale and the blocks stand out.
+
+    A category that was only guessed has no row. Its column comes last, and rare ones share one.
     """
 
     name = "Confusion matrix"
@@ -107,19 +112,24 @@ class ConfusionMatrix(Matrix):
     ) -> None:
         """In the tree's order, with its main branches outlined, or else by name."""
         order = np.array(tree.leaves[-1]) if tree else np.argsort(np.char.lower(names))
-        self.names, self.order = names, order
-        many = len(names) > _MOST_SCALED_TO_ALL
+        is_true = counts.sum(axis=1) > 0
+        self.names, self.order = names, order[is_true[order]]
+        strangers = sorted(order[~is_true[order]].tolist(), key=lambda each: -counts[:, each].sum())
+        self._columns = [[each] for each in (*self.order.tolist(), *strangers[:_MOST_STRANGERS])]
+        self._columns += filter(None, [strangers[_MOST_STRANGERS:]])
+        many = len(self.order) > _MOST_SCALED_TO_ALL
         branches = tree.cut(len(names) // _CATEGORIES_PER_BLOCK) if tree and many else []
-        self._blocks = [self.block(branch, branch) for branch in branches if len(branch) > 2]
+        true_ones = (np.intersect1d(branch, self.order).tolist() for branch in branches)
+        self._blocks = [self.block(branch, branch) for branch in true_ones if len(branch) > 2]
         self._power = 1 if many else 0.5
-        self.most_zoom = len(names) / 6
+        self.most_zoom = len(self.order) / 6
         self.marked: QRectF | None = None
-        self._counts = counts[np.ix_(order, order)]
-        shares = self._counts / self._counts.sum(axis=1, keepdims=True).clip(1)
-        mistakes = shares - np.diag(np.diag(shares))
+        self._whole = counts[self.order]
+        self._counts = np.column_stack([self._whole[:, each].sum(axis=1) for each in self._columns])
+        shares = self._counts / self._counts.sum(axis=1, keepdims=True)
+        mistakes = shares * (1 - np.eye(*shares.shape))
         shown = shares if diagonal else mistakes
-        tested = self._counts.any(axis=1)  # a category that was only guessed has an empty row
-        frequent = np.median(mistakes[tested].max(axis=1)) if many else shown.max()
+        frequent = np.median(mistakes.max(axis=1)) if many else shown.max()
         self._top = next(top for top in _SCALE_TOPS if top >= frequent * 0.999)
         scaled = (shown / self._top).clip(0, 1) ** self._power
         self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
@@ -130,34 +140,42 @@ class ConfusionMatrix(Matrix):
         ]
         ticks.append((1, f"{self._top:.0%}+" if self._top < 1 else "100%"))
         bar = Scale("Share of the true category", (0, 1), ticks=ticks)
-        guessed = Scale("Guessed category", names=[self.names[i] for i in self.order])
-        self._draw_cells(canvas, guessed, "True category", bar)
+        names = list(map(self.title_of, self._columns))
+        true = Scale("True category", names=names[: len(self.order)])
+        self._draw_cells(canvas, Scale("Guessed category", names=names), true, bar)
         if self._blocks:
             canvas.legend([LegendEntry("Main branches of the tree", COLOURS.text, "line")])
         canvas.overlay(lambda painter: self._outline(painter, canvas), clipped=True)
 
     def table(self) -> FigureTable:
-        names = [self.names[i] for i in self.order]
-        rows = [[name, *counts] for name, counts in zip(names, self._counts.tolist(), strict=True)]
+        """With a column for every category."""
+        columns = list(chain(*self._columns))
+        names, counts = [self.names[i] for i in columns], self._whole[:, columns].tolist()
+        rows = [[name, *row] for name, row in zip(names, counts, strict=False)]
         return FigureTable(["true \\ guessed", *names], rows)
+
+    def title_of(self, categories: Sequence[int]) -> str:
+        return self.names[categories[0]] if len(categories) == 1 else f"{len(categories)} others"
 
     def tip(self, x: float, y: float) -> str:
         if (cell := self.categories_at(x, y)) is None:
             return ""
-        truth, guess = (self.names[category] for category in cell)
+        truth, guess = self.names[cell[0]], self.title_of(cell[1])
         outcome = "recognised" if truth == guess else f"taken for {guess}"
         counts = self._counts[round(y)]
         share = f"{counts[round(x)]:,} of {count(counts.sum(), 'sketch')}"
         return f"{truth} {outcome}: {share}\nClick to see them; scroll to zoom"
 
-    def categories_at(self, x: float, y: float) -> tuple[int, int] | None:
-        """The true and the guessed category."""
+    def categories_at(self, x: float, y: float) -> tuple[int, list[int]] | None:
+        """The true category, and the guessed ones."""
         cell = self.cell_at(x, y)
-        return cell and (int(self.order[cell[0]]), int(self.order[cell[1]]))
+        return cell and (int(self.order[cell[0]]), self._columns[cell[1]])
 
     def block(self, truths: Sequence[int], guesses: Sequence[int]) -> QRectF:
-        """The smallest that holds these categories' cells."""
-        rows, columns = (np.flatnonzero(np.isin(self.order, each)) for each in (truths, guesses))
+        """The smallest that holds these categories' cells: all the rows, if they have none."""
+        has_row, wanted = np.isin(self.order, truths), set(guesses)
+        rows = np.flatnonzero(has_row | ~has_row.any())
+        columns = np.flatnonzero([not wanted.isdisjoint(each) for each in self._columns])
         return QRectF(columns[0] - 0.5, rows[0] - 0.5, np.ptp(columns) + 1.0, np.ptp(rows) + 1.0)
 
     def _text(self, row: int, column: int) -> str:
@@ -186,7 +204,7 @@ class SimilarityMatrix(Matrix):
 
     def draw(self, canvas: "Canvas") -> None:
         groups = Scale(self.found.by, names=self.names)
-        self._draw_cells(canvas, groups, groups.title, Scale("Mean similarity", self._range))
+        self._draw_cells(canvas, groups, groups, Scale("Mean similarity", self._range))
 
     def table(self) -> FigureTable:
         rows = [list(each.values()) for each in self.found.records()]

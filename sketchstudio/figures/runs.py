@@ -38,7 +38,9 @@ def runs_figure(runs: Sequence[Run], plot: str | None = None) -> Figure:
     )
     if best.stale:  # the chart marks that, but these cannot
         raise StaleError(best.title)
-    return tree_of(best) if plot == "tree" else matrix_of(best)
+    figure = tree_of(best) if plot == "tree" else matrix_of(best)
+    figure.warning = best.warning
+    return figure
 
 
 def protocol_title(protocol: Protocol) -> str:
@@ -85,9 +87,9 @@ def short_titles(runs: Sequence[Run]) -> list[str]:
     titles, seen = [], Counter[str]()
     for run, setup in zip(runs, setups_of(runs), strict=True):
         title = setup.mark(
-            f"{run.title} · {Path(run.features).name}"
+            f"{run.caption} · {Path(run.features).name}"
             if mixed and run.from_catalogue
-            else run.title
+            else run.caption
         )
         seen[title] += 1
         titles.append(title if seen[title] == 1 else f"{title} #{seen[title]}")
@@ -98,7 +100,8 @@ def accuracy_against_k(run: Run) -> CurveChart | None:
     if (curve := run.evaluation.diagnostic("accuracy_by_k")) is None:
         return None
     k = run.settings.get("k", default_parameters(run.model)["k"])
-    return CurveChart("Accuracy against K", "K", Scale("Test accuracy", format="{:.0%}"), curve, k)
+    y = Scale("Test accuracy" + ", in-sample" * run.in_sample, format="{:.0%}")
+    return CurveChart("Accuracy against K", "K", y, curve, k)
 
 
 def matrix_of(run: Run) -> ConfusionMatrix:

@@ -146,6 +146,7 @@ MODELS = {
 }
 
 PAPER_MODELS = tuple(name for name, kind in MODELS.items() if kind.paper_accuracy)
+EVERYDAY_MODELS = (*PAPER_MODELS, "ridge")
 
 
 def make_model(name: str, settings: Mapping[str, Any] | None = None) -> Classifier:

@@ -51,7 +51,7 @@ class Kept(Result):
     def save(self) -> Self:
         record = _flattened(self)
         record["notes"] = [note.parts for note in self.notes if note != _STALE]
-        record["recipe"] = recipe_of(self.features) if self.features else None
+        record["recipe"] = recipe_of(self.collection, self.features) if self.features else None
         record["call"] = self.call and [self.call.task, _options_record(self.call.options)]
         arrays = {name: value for name, value in record.items() if isinstance(value, np.ndarray)}
         summary = {name: value for name, value in record.items() if name not in arrays}
@@ -106,7 +106,7 @@ def built(kind: type[T], record: Mapping[str, Any]) -> T:
 def is_out_of_date(collection: Collection, saved: Saved) -> bool:
     """Whether the sketches that it read have changed, or would get other vectors now."""
     features, recipe = saved.summary.get("features"), saved.summary.get("recipe")
-    has_new_recipe = features and recipe and recipe_of(features) not in (recipe, None)
+    has_new_recipe = features and recipe and recipe_of(collection, features) not in (recipe, None)
     return bool(has_new_recipe) or collection.results.is_stale(saved.provenance)
 
 

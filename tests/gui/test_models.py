@@ -3,9 +3,10 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from sketchstudio.collection import Where
-from sketchstudio.models.catalogue import PAPER_MODELS
+from sketchstudio.models.catalogue import MODELS, PAPER_MODELS
 from sketchstudio.session import Scope
 from sketchstudio.tasks.evaluating import Protocol, evaluate
+from sketchstudio.tasks.training import train
 
 
 def add_field(collection, name, values):
@@ -133,6 +134,74 @@ def test_a_shipped_model_is_scored_without_training(study):
     assert "choosing among 4 categories" in view.run.method
 
 
+def test_a_file_of_probabilities_leads_to_where_it_fails(study, pick_file, tmp_path):
+    view, ids = study.window.models, study.collection.ids()
+    classes, truth = np.unique(study.collection.values("label", ids), return_inverse=True)
+    weak = np.array(study.collection.values("split", ids)) == "test"
+    chances = 0.02 + 0.92 * np.eye(4)[(truth + weak) % 4]
+    names = study.collection.values("name", ids)
+    np.savez(pick_file(tmp_path / "my.npz"), names=names, classes=classes, probabilities=chances)
+    study.choose(view.participant.choice, "None")
+    with study.answering("Score", lambda dialog: dialog.open_file.click()):
+        study.button("Score…").click()
+    assert (view.run.title, len(view.run.mistakes)) == ("my.npz", 16)
+    study.click_tab(view.tabs.tabBar(), 3)
+    found = view.weak_slices
+    assert [row.values[:3] for row in found.table.rows] == [("split = test", 16, 0)]
+    assert sorted(found.sketches.sketches.all_ids) == ids[weak].tolist()
+    study.session.edit(lambda c: c.edit.rename_field("split", "side"))
+    study.wait()
+    assert found.table.rows[0].key == "side = test"
+    study.click(found.sketches.all)
+    assert sorted(study.window.browse.grid.ids) == ids[weak].tolist()
+
+
+def test_an_in_sample_run_is_marked_wherever_it_is_shown(launch, collection, tmp_path):
+    train(collection, "ridge", "layout", out=tmp_path / "mine.sketchmodel")
+    evaluate(collection, [tmp_path / "mine.sketchmodel", "knn"], "layout", folds=2)
+    user = launch(collection.path)
+    user.press("Models")
+    view = user.window.models
+    assert not view.run.in_sample
+    user.click(view.results.chart, view.results.chart.position(0.5, 0))
+    user.click_tab(view.tabs.tabBar(), 1)
+    shown = [
+        view.results.table.rows[0].values[0],
+        view.results.chart.figure.scores[0].model,
+        view.results.stale.text(),
+        view.run_choice.currentText(),
+        view.confusions.warning.text(),
+        view.confusions.matrix.canvas.own_labels.title,
+        view.confusions.tree.plot.canvas.own_labels.title,
+    ]
+    assert [text for text in shown if "in-sample" not in text.lower()] == []
+
+
+def test_a_split_is_made_and_goes_out_as_a_training_set(user, pick_file, tmp_path):
+    with user.answering("Split", lambda dialog: dialog.test.setValue(25)):
+        user.session.command_requested.emit("split")
+    user.press("Test models on it")
+    assert user.window.models.protocol.split == "split"
+    (folder := pick_file(tmp_path / "set")).mkdir()
+    kind = "A training set of square pictures, in folders"
+    with user.answering("Choose where…", lambda dialog: user.choose(dialog.kind, kind)):
+        user.keys("Ctrl+E")
+    assert len(list(folder.glob("test/*/*.png"))) == 12
+
+
+def test_rarely_needed_models_are_under_more(study):
+    def count_then_choose(dialog):
+        def shown():
+            return sum(not dialog.models.isRowHidden(row) for row in range(len(MODELS)))
+
+        assert shown() == 7
+        dialog.more.click()
+        assert shown() == len(MODELS)
+
+    with study.answering("Cancel", count_then_choose):
+        study.press("Choose models…")
+
+
 def test_own_vectors_serve_models_and_styles(study, pick_file, tmp_path):
     ids, view = study.collection.ids(), study.window.models
     labels = np.unique(study.collection.values("label", ids), return_inverse=True)[1]
@@ -140,6 +209,8 @@ def test_own_vectors_serve_models_and_styles(study, pick_file, tmp_path):
     path = pick_file(tmp_path / "mine.npz")
     np.savez(path, names=study.collection.values("name", ids), vectors=vectors)
     view.features.setCurrentText("Your own vectors (.npz)…")
+    study.wait()
+    path.unlink()
     run_only_nearest_neighbours(study)
     assert (view.run.features, view.run.evaluation.test_accuracy) == (str(path), 1)
     study.press("Styles")

@@ -168,11 +168,15 @@ def test_any_field_colours_the_map(collection):
         assert len(colouring_by(collection, name, ids).codes) == len(ids)
 
 
-def test_categories_that_were_only_guessed_do_not_shrink_the_colour_scale():
+def test_categories_that_were_only_guessed_have_no_row_and_the_rare_share_a_column():
     counts = np.zeros((60, 60), int)
-    counts[:10, 50:53] = 1, 3, 6
-    levels = ConfusionMatrix(counts, [f"{i:02}" for i in range(60)])._levels
-    assert 0 < levels[0, 50] < levels[0, 51] < levels[0, 52]
+    counts[:10, 10:] = 1
+    counts[:10, 50:53] = 2, 3, 6
+    matrix = ConfusionMatrix(counts, [f"{i:02}" for i in range(60)])
+    assert matrix._levels.shape == (10, 19)
+    assert [matrix.categories_at(x, 9) for x in (9, 10)] == [(9, [9]), (9, [52])]
+    assert matrix.tip(18, 0).startswith("00 taken for 42 others: 42 of 58")
+    assert [sum(row[1:]) for row in matrix.table().rows] == [58] * 10
 
 
 def test_a_large_matrix_shows_its_blocks(user):

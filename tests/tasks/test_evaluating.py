@@ -218,8 +218,8 @@ def test_a_file_of_vectors_is_a_feature_set(collection, tmp_path):
         ({"vectors": np.eye(2)}, "needs the arrays names"),
         ({"names": np.array(["a", "b"], object), "vectors": np.eye(2)}, "not Python objects"),
         ({"names": ["a"], "vectors": np.eye(2)}, "one row for each"),
-        ({"names": ["a", "a"], "vectors": np.eye(2)}, "more than one vector for a"),
-        ({"names": ["a", "b"], "vectors": [[1], [np.nan]]}, "vector of b is not"),
+        ({"names": ["a", "a"], "vectors": np.eye(2)}, "more than one row for a"),
+        ({"names": ["a", "b"], "vectors": [[1], [np.nan]]}, "row of b is not"),
         ({"names": ["a", "b"], "vectors": np.eye(2)}, "none of its names"),
     ],
 )

@@ -18,6 +18,7 @@ _GAP = 3
 _CLOSEST_NAMES = 11.5  # pixels
 _SMALL_FONT, _CLOSEST_SMALL_NAMES = 9, 8.5
 _LONGEST_NAME = 190
+_MORE_FOR_TITLES = 1.5
 
 
 class Axis(pg.AxisItem):
@@ -52,7 +53,8 @@ class Axis(pg.AxisItem):
             upright = self._across and not self._turned
             font = self._name_font(length)
             widest = self._widest * font.pixelSize() / figure_font().pixelSize()
-            self._room = LINE_HEIGHT if upright else min(widest + 1, most, _LONGEST_NAME)
+            most = most * _MORE_FOR_TITLES if self._spec.long else min(most, _LONGEST_NAME)
+            self._room = LINE_HEIGHT if upright else min(widest + 1, most)
         else:
             widths = list(map(self._metrics.horizontalAdvance, self.tickStrings(ticks, 1, spacing)))
             self._room = LINE_HEIGHT if self._across and widths else max(widths, default=0)
@@ -138,6 +140,12 @@ class Axis(pg.AxisItem):
                 area = QRectF(along - self._widest / 2, start, self._widest, LINE_HEIGHT)
             else:
                 area = QRectF(size.width() - start - self._room, length - along - 8, self._room, 16)
+            if self._spec.long and (lines := int(length / abs(high - low) / LINE_HEIGHT)) > 1:
+                extra = (lines * LINE_HEIGHT - area.height()) / 2
+                painter.setPen(COLOURS.text)
+                flags = RIGHT | Qt.TextFlag.TextWordWrap
+                painter.drawText(area.adjusted(0, -extra, 0, extra), flags, name)
+                continue
             draw_text(painter, area, name, CENTRE if self._across and not self._turned else RIGHT)
 
 

@@ -30,6 +30,8 @@ class Figure:
     zoomed_axes = (False, False)
     most_zoom = 60.0
     labels = Labels()
+    warning = ""
+    """What must go with it on paper, as its title."""
 
     @property
     def size(self) -> Millimetres:
@@ -43,7 +45,12 @@ class Figure:
 
     def show_on(self, canvas: "Canvas", view: QRectF | None = None) -> None:
         across, down = (max(self.most_zoom, 1) if zoomed else 1 for zoomed in self.zoomed_axes)
-        canvas.show_figure(self.draw, (across, down), view, self.labels)
+        canvas.show_figure(self._draw_whole, (across, down), view, self.labels)
+
+    def _draw_whole(self, canvas: "Canvas") -> None:
+        self.draw(canvas)
+        if self.warning:
+            canvas.title(self.warning, on_screen=False)
 
     def draw(self, canvas: "Canvas") -> None:
         raise NotImplementedError

@@ -48,6 +48,8 @@ class Scale(NamedTuple):
     inverted: bool = False
     tight: bool = False
     """Names are set smaller where that lets them all fit."""
+    long: bool = False
+    """The names down the side are titles, which get more room and are wrapped."""
 
     @property
     def range(self) -> Range:

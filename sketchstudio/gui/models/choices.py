@@ -1,17 +1,17 @@
 """Choosing models and their parameters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QStackedWidget, QWidget
 
-from sketchstudio.gui.widgets.controls import Choice, form, number, text
+from sketchstudio.gui.widgets.controls import Choice, button, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
-from sketchstudio.models.catalogue import MODELS, PARAMETERS, default_parameters
+from sketchstudio.models.catalogue import EVERYDAY_MODELS, MODELS, PARAMETERS, default_parameters
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.session import Session
 
@@ -54,11 +54,12 @@ class ParameterPages(QStackedWidget):
 
 class CompareDialog(Dialog):
     def __init__(self, parent: QWidget, chosen: Sequence[str], settings: Settings) -> None:
-        titles = {name: kind.title for name, kind in MODELS.items()}
-        self.models = TickList("Models to compare", titles, chosen)
-        self.models.setMinimumSize(220, 415)
+        self.models = TickList("Models to compare", _titles(MODELS), chosen)
+        self.models.setMinimumSize(220, 260)
+        self.models.show_only([*EVERYDAY_MODELS, *chosen])
+        self.more = button("More models", self._show_all)
         self.parameters = ParameterPages(settings)
-        content = row(self.models, (self.parameters, 1), spacing=16)
+        content = row(column((self.models, 1), self.more), (self.parameters, 1), spacing=16)
         super().__init__(
             parent, "Models and parameters", content, text(_LIMIT, "muted"), action="Compare"
         )
@@ -66,16 +67,21 @@ class CompareDialog(Dialog):
         self.models.itemChanged.connect(lambda: self.allow(bool(self.models.ticked)))
         self.models.setCurrentRow(0)
 
+    def _show_all(self) -> None:
+        self.models.show_only(MODELS)
+        self.models.setMinimumHeight(415)
+        self.more.hide()
+
 
 class TrainDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, model: str, settings: Settings) -> None:
         self.parameters = ParameterPages(settings)
-        self.model = Choice("Model", {name: kind.title for name, kind in MODELS.items()})
+        self.model = Choice("Model", _titles([*EVERYDAY_MODELS, model]), self._show_parameters)
         self.features = FeatureChoice(session)
-        self.model.currentIndexChanged.connect(self.parameters.setCurrentIndex)
-        self.model.setCurrentIndex(self.model.findData(model))
+        self.model.show_value(model)
+        self._show_parameters()
         about = f"Learns from the labelled sketches in the scope, then appears in Draw. {_LIMIT}"
-        expert = QCheckBox("Show the parameters")
+        expert = QCheckBox("More models, and their parameters")
         choices = row((self.model, 1), (self.features, 1))
         super().__init__(
             parent,
@@ -88,6 +94,14 @@ class TrainDialog(Dialog):
         )
         self.parameters.hide()
         expert.toggled.connect(self.parameters.setVisible)
+        expert.toggled.connect(lambda: self.model.offer(_titles(MODELS)))
+
+    def _show_parameters(self) -> None:
+        self.parameters.setCurrentIndex(list(MODELS).index(self.model.value))
+
+
+def _titles(names: Iterable[str]) -> dict[str, str]:
+    return {name: MODELS[name].title for name in names}
 
 
 def _link(editors: dict[str, QWidget]) -> None:

@@ -13,7 +13,7 @@ from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import Choice, menu_tool, text, tool
+from sketchstudio.gui.widgets.controls import Choice, menu_tool, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import in_proportion
 from sketchstudio.gui.widgets.table import Column, Row, Table
@@ -86,7 +86,8 @@ class Confusions(QWidget):
         self.stale = text(
             "Out of date: the sketches or labels have changed. Compare the models again.", "warning"
         )
-        self.setLayout(column(self.stale, (split, 1), spacing=4))
+        self.warning = text(role="warning")
+        self.setLayout(column(self.stale, self.warning, (split, 1), spacing=4))
 
         self.diagonal.toggled.connect(self._plot)
         self.tree.built.connect(self._plot)
@@ -97,6 +98,7 @@ class Confusions(QWidget):
 
     def show_run(self, run: Run) -> None:
         self.stale.setVisible(run.stale)
+        set_optional_text(self.warning, run.warning)
         self.tree.allow_merging(not run.stale)
         if run is self._run:
             return
@@ -111,7 +113,7 @@ class Confusions(QWidget):
         )
         shares = ((100 * each).tolist() for each in precision_and_recall(confusion))
         records = zip(names, *shares, confusion.sum(axis=1).tolist(), strict=True)
-        self.categories.fill([Row(index, record) for index, record in enumerate(records)])
+        self.categories.fill([Row(index, each) for index, each in enumerate(records) if each[-1]])
         self.tree.show_run(run)
         if self.matrix.figure and self.matrix.figure.names != names:
             self.matrix.show_figure(None)
@@ -121,6 +123,7 @@ class Confusions(QWidget):
             tree = self.tree.hierarchy.tree if self.order.value == "tree" else None
             counts, diagonal = self._run.evaluation.confusion, self.diagonal.isChecked()
             figure = ConfusionMatrix(counts, self._names, tree, diagonal=diagonal)
+            figure.warning = self._run.warning
             self.matrix.show_figure(figure, keep_view=True)
 
     def _mark(self, truths: list[int], guesses: list[int], *, reveal: bool = False) -> None:
@@ -136,11 +139,12 @@ class Confusions(QWidget):
     def _pick_cell(self, x: float, y: float) -> None:
         if not self.matrix.figure or not (cell := self.matrix.figure.categories_at(x, y)):
             return
-        truth, guess = cell
-        self._mark([truth], [guess])
-        self.tree.mark([truth, guess], reveal=True)
-        outcome = "recognised" if truth == guess else f"taken for {self._names[guess]}"
-        self._show_sketches(self._sketches([truth], [guess]), f"{self._names[truth]} {outcome}")
+        truth, guesses = cell
+        self._mark([truth], guesses)
+        self.tree.mark([truth, *guesses], reveal=True)
+        guess = self.matrix.figure.title_of(guesses)
+        outcome = "recognised" if guesses == [truth] else f"taken for {guess}"
+        self._show_sketches(self._sketches([truth], guesses), f"{self._names[truth]} {outcome}")
 
     def _pick_pair(self, pair: Sequence[int]) -> None:
         first, second = pair

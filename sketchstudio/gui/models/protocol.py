@@ -16,8 +16,26 @@ from sketchstudio.tasks.training import Listed
 
 _GROUPS = "Equal values share a fold, and count once in the interval."
 _SPLIT = "Trains on the sketches whose value is train, and tests on those with test."
-_NO_FIELDS = "Grouping and splits need a field of your own: import a table, or add a field."
+_NO_FIELDS = "Grouping and splits need a field: import a table, or use Analyse › Split."
 _SCORING = "Nothing is trained. Sketches that the model learned from are left out."
+_PREDICTIONS = (
+    "A field that holds each sketch's guess, or an .npz file with the arrays names, classes and"
+    " probabilities."
+)
+_SPLITTING = (
+    "Writes train, valid or test in the field split, for the sketches in the scope. A participant's"
+    " sketches, and copies, stay on one side."
+)
+
+
+class SplitDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        self.test = number("Share to test on", 20, 1, 50, "%")
+        self.valid = number("Share to validate on", 0, 0, 40, "%")
+        self.seed = number("Seed", 0, 0, 999_999)
+        shares = form({"Test": self.test, "Validation": self.valid, "Seed": self.seed})
+        about = text(_SPLITTING, "muted", wrap=True)
+        super().__init__(parent, "Split for training", about, shares, action="Split")
 
 
 class ProtocolDialog(Dialog):
@@ -66,28 +84,39 @@ class ScoreDialog(Dialog):
         self._titles = {each.name: each.title for each in models}
         self.of_model = QRadioButton("A trained model")
         self.of_model.setChecked(True)
-        self.of_field = QRadioButton("A column of predictions")
+        self.of_field = QRadioButton("Predictions made elsewhere")
         self.model = Choice("Model to score", self._titles)
         self.among_labels = QCheckBox("Choose only among these sketches' categories")
-        self.field = Choice("Field of predictions", columns)
+        self.field = Choice("Predictions to score", columns)
         self.field.show_value(next((name for name in columns if "pred" in name.lower()), None))
-        self.of_field.setEnabled(bool(columns))
-        self.field.setEnabled(False)
         browse = button("A file…", self._browse)
-        about = "Import a table with a name and a prediction for each sketch to score its column."
+        self.open_file = button("A file…", self._browse_predictions)
+        self.open_file.setAccessibleName("A file of probabilities…")
         content = column(
             self.of_model,
             row((self.model, 1), browse),
             self.among_labels,
             text(_SCORING, "muted", wrap=True),
             self.of_field,
-            self.field,
-            text(about, "muted", wrap=True),
+            row((self.field, 1), self.open_file),
+            text(_PREDICTIONS, "muted", wrap=True),
         )
         super().__init__(parent, "Score a model or its predictions", content, action="Score")
-        self.of_field.toggled.connect(self.field.setEnabled)
+        self.field.setEnabled(False)
+        self.of_field.toggled.connect(self._enable)
         for each in (self.model, browse, self.among_labels):
             self.of_model.toggled.connect(each.setEnabled)
+
+    def _enable(self) -> None:
+        self.field.setEnabled(self.of_field.isChecked())
+        self.allow(self.of_model.isChecked() or bool(self.field.count()))
+
+    def _browse_predictions(self) -> None:
+        if path := ask_file(self, "Open a model's probabilities", "NumPy arrays (*.npz)"):
+            self.field.insertItem(0, path.name, str(path))
+            self.field.setCurrentIndex(0)
+            self.of_field.setChecked(True)
+            self._enable()
 
     def _browse(self) -> None:
         if path := ask_file(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):

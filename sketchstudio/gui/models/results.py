@@ -22,7 +22,7 @@ from sketchstudio.gui.widgets.controls import (
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.tasks.evaluating import Run
+from sketchstudio.tasks.evaluating import IN_SAMPLE, Run
 from sketchstudio.wording import duration
 
 _PERCENT = "{:.1f}".format
@@ -119,12 +119,12 @@ class Results(QWidget):
         self.table.show_key(run.key)
         self.table.updateGeometries()  # a new row is not yet within the scroll bar's range
         self.table.scrollTo(self.table.currentIndex())
-        self._title.setText(run.title)
+        self._title.setText(run.caption)
         self._train.setVisible(run.can_train)
-        self.method.setText(run.details)
-        set_optional_text(self.stale, _STALE if run.stale else "")
+        self.method.setText(run.details.replace(f" {IN_SAMPLE}", ""))
+        set_optional_text(self.stale, f"{_STALE * run.stale} {run.warning}".strip())
         self.findings.setText(" ".join(_findings(run)))
-        self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")
+        self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.caption}", "It made none")
         if self.chart.figure:
             self.chart.figure.marked = self._runs.index(run)
             self.chart.redraw()
@@ -151,6 +151,8 @@ def _findings(run: Run) -> list[str]:
     ]
     if len(result.reports) > 1:
         sentences.append(f"The sd over folds is {100 * result.test_spread:.1f} points.")
+    if (gap := result.calibration_error) is not None:
+        sentences.append(f"Its confidence is off by {100 * gap:.1f} points on average.")
     for name, words in _FINDINGS.items():
         if (value := result.diagnostic(name)) is not None:
             sentences.append(words.format(value[0]))
@@ -174,11 +176,10 @@ def _values(run: Run, setup: Setup) -> list[object]:
         folds = f"{len(result.reports)} of {result.folds}"
     else:
         folds = str(result.folds) if result.folds > 1 else "none"
-    features = Path(run.features).name
     return [
-        setup.mark(run.title),
+        setup.mark(run.caption),
         str(setup) or setup.words,
-        f"{features}, in-sample" if run.in_sample else features,
+        Path(run.features).name,
         *(None if share is None else 100 * share for share in shares),
         int(result.tested.sum()),
         round(result.seconds, 1),

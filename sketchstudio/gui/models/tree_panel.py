@@ -134,6 +134,7 @@ class TreePanel(QWidget):
         if last and last.tree is tree:
             return last
         figure, same = Dendrogram(tree, names, self._exemplars), last and last.names == names
+        figure.warning = self._run.warning if self._run else ""
         self.plot.show_figure(figure, keep_view=bool(same))
         if last and same:
             figure.marked = last.marked

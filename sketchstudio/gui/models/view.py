@@ -15,8 +15,9 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
 from sketchstudio.gui.models.head_to_head import HeadToHead
-from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog
+from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog, SplitDialog
 from sketchstudio.gui.models.results import Results
+from sketchstudio.gui.models.weak_slices import WeakSlices
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button, plain_tip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
@@ -29,7 +30,14 @@ from sketchstudio.session import Change, Session
 from sketchstudio.session.jobs import Work
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.evaluating import Protocol, Run
-from sketchstudio.tasks.training import Listed, available_models, keep_in_library, train
+from sketchstudio.tasks.training import (
+    Listed,
+    Split,
+    available_models,
+    keep_in_library,
+    split,
+    train,
+)
 
 _INVITATION = (
     "No results yet",
@@ -60,15 +68,16 @@ class ModelsView(AnalysisView):
         self.participant = ParticipantChoice(session)
         self._configure = button("Choose models…", self.configure)
         self._score = button("Score…", self.score)
-        self._score.setToolTip("Score a trained model, or a column of predictions")
+        self._score.setToolTip("Score a trained model, or predictions made elsewhere")
         self.trainer = button("Train a model…", self.train)
         self.results, self.confusions = Results(session), Confusions(session)
-        self.head_to_head = HeadToHead(session)
+        self.head_to_head, self.weak_slices = HeadToHead(session), WeakSlices(session)
         self.run_choice = self.confusions.run_choice
         self.tabs = QTabWidget()
         self.tabs.addTab(self.results, "Accuracy")
         self.tabs.addTab(self.confusions, "Confusions and tree")
         self.tabs.addTab(self.head_to_head, "Head to head")
+        self.tabs.addTab(self.weak_slices, "Where it fails")
         self._start = button("Compare models", self.compare, primary=True)
         self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start)
         self._pages = QStackedWidget()
@@ -81,6 +90,8 @@ class ModelsView(AnalysisView):
 
         self.run_choice.currentIndexChanged.connect(self._show_run)
         self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
+        other_choice = self.weak_slices.run_choice
+        other_choice.activated.connect(lambda: self._choose(other_choice.value))
         self.tabs.currentChanged.connect(self._show_run)
         self.results.chosen.connect(self._choose)
         self.results.explore.connect(lambda: self.tabs.setCurrentWidget(self.confusions))
@@ -109,6 +120,7 @@ class ModelsView(AnalysisView):
         return [
             Command("analyse", "compare", "Compare models", self.compare, view="models"),
             Command("analyse", "score", score, self.score, view="models"),
+            Command("analyse", "split", "Split for training…", self.split),
             Command("analyse", "train", "Train a model…", self.train, "Ctrl+T"),
         ]
 
@@ -136,6 +148,24 @@ class ModelsView(AnalysisView):
 
     def score(self) -> None:
         self._listing_job.read(lambda *_: available_models(), self._offer_scoring)
+
+    def split(self) -> None:
+        if not (dialog := SplitDialog(self)).ask():
+            return
+        test, valid = dialog.test.value() / 100, dialog.valid.value() / 100
+        task = partial(split, seed=dialog.seed.value(), where=self.session.scope.conditions)
+        self.session.edit_with_progress(
+            "Splitting",
+            lambda c, progress: task(c, test, valid, progress=progress),
+            self._offer_split,
+        )
+
+    def _offer_split(self, made: Split) -> None:
+        def use() -> None:
+            self.protocol = replace(self.protocol, split="split")
+            self._follow_fields({})
+
+        self.session.notify(" ".join([f"{made}.", *made.notes]), {"Test models on it": use})
 
     def train(self, like: Run | None = None) -> None:
         settings = self._settings | ({like.model: like.settings} if like else {})
@@ -273,14 +303,16 @@ class ModelsView(AnalysisView):
         listed = list(self.runs.values())
         self._pages.setCurrentIndex(int(bool(listed)))
         self.results.list_runs(listed)
-        self.run_choice.offer(dict(zip(self.runs, short_titles(listed), strict=True)))
+        for choice in (self.run_choice, self.weak_slices.run_choice):
+            choice.offer(dict(zip(self.runs, short_titles(listed), strict=True)))
         self.tabs.setTabVisible(self.tabs.indexOf(self.head_to_head), len(listed) > 1)
         if listed and not known:
             self._show_best(listed)
         self._show_run()
 
     def _show_best(self, runs: list[Run]) -> None:
-        self.run_choice.show_value(max(runs, key=lambda run: run.evaluation.test_accuracy).key)
+        best = max(runs, key=lambda run: (not run.in_sample, run.evaluation.test_accuracy))
+        self.run_choice.show_value(best.key)
         self._show_run()
 
     def _choose(self, key: str) -> None:
@@ -295,6 +327,8 @@ class ModelsView(AnalysisView):
                 self.confusions.show_run(run)
             elif self.tabs.currentWidget() is self.head_to_head:
                 self.head_to_head.show_runs(self.runs, run)
+            elif self.tabs.currentWidget() is self.weak_slices:
+                self.weak_slices.show_run(run)
 
     def _forget(self) -> None:
         if run := self.run:

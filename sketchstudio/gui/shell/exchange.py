@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.collection import INCLUDED, Among, Condition
+from sketchstudio.collection import Among, Condition
 from sketchstudio.formats.tables import TABLE_SUFFIXES, WRITTEN_SUFFIXES
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.shell.exchange_forms import EXPORT_KINDS, RATINGS, ExportDialog
@@ -42,24 +42,11 @@ def export_sketches(window: QWidget, session: Session) -> None:
     dialog = ExportDialog(window, session, list(choices))
     if not dialog.ask():
         return
-    where, suffix = choices[dialog.which.value], dialog.kind.value
-    if dialog.clean.isChecked():
-        where = (*where, INCLUDED)
-    features, png = dialog.features.value, dialog.images.value == "png"
-    strokes = dialog.by_stroke
-    if target := _ask_target(window, session.collection.path.stem, suffix):
+    where, options = choices[dialog.which.value], dialog.options
+    if target := _ask_target(window, session.collection.path.stem, dialog.suffix):
         session.start(
             "Exporting",
-            lambda c, progress: export(
-                c,
-                target,
-                where,
-                png=png,
-                strokes=strokes,
-                ratings=suffix == RATINGS,
-                features=features,
-                progress=progress,
-            ),
+            lambda c, progress: export(c, target, where, **options, progress=progress),
             lambda done: session.notify(" ".join([done.method, *done.notes])),
             must_finish=True,
         )

@@ -1,15 +1,18 @@
 """The questions that exporting asks."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.gui.widgets.controls import Choice, form
+from sketchstudio.gui.widgets.controls import Choice, form, number
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.session import Session
+from sketchstudio.tasks.exporting import SIZES
 
 RATINGS = "ratings"
+_PICTURES, _STROKE3, _DRAWINGS = "pictures", "stroke3", "drawings"
 EXPORT_KINDS = {
     ".xlsx": "A table of every field, for Excel",  # first: a spreadsheet respells a CSV's cells
     ".csv": "A table of every field, as CSV",
@@ -19,7 +22,11 @@ EXPORT_KINDS = {
     "": "A folder for each category",
     ".zip": "A folder for each category, zipped",
     ".npz": "Feature vectors, for NumPy",
+    _PICTURES: "A training set of square pictures, in folders",
+    _STROKE3: "A training set of stroke-3 arrays, for sketch-rnn",
+    _DRAWINGS: "A training set as Parquet, with the drawings",
 }
+_TRAINING_SETS = {_PICTURES: "", _STROKE3: ".npz", _DRAWINGS: ".parquet"}
 _TABLES = (".csv", ".xlsx", ".parquet")
 _IMAGES = {"svg": "SVG where there are strokes, else PNG", "png": "PNG"}
 
@@ -33,6 +40,10 @@ class ExportDialog(Dialog):
         self.images = Choice("Files", _IMAGES)
         self.features = FeatureChoice(session)
         self.per_row = Choice("One row per", {False: "Sketch", True: "Stroke, with its part"})
+        self.side = number("Size of the pictures", 224, SIZES[0], SIZES[-1], " px")
+        texts = (name for name, f in session.fields.items() if f.is_users and f.type == "text")
+        self.by = Choice("Divided by", {name: name or "Nothing" for name in ("", *texts)})
+        self.by.show_value("split")
         self.clean = QCheckBox("Leave out excluded sketches")
         self._rows = form(
             {
@@ -41,6 +52,8 @@ class ExportDialog(Dialog):
                 "One row per": self.per_row,
                 "Files": self.images,
                 "Features": self.features,
+                "Size": self.side,
+                "Divided by": self.by,
             }
         )
         super().__init__(parent, "Export", self._rows, self.clean, action="Choose where…")
@@ -48,10 +61,29 @@ class ExportDialog(Dialog):
         self._show_options()
 
     @property
-    def by_stroke(self) -> bool:
-        return self.kind.value in _TABLES and bool(self.per_row.value)
+    def suffix(self) -> str:
+        return str(_TRAINING_SETS.get(self.kind.value, self.kind.value))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """As `export` takes them."""
+        kind = self.kind.value
+        return {
+            "clean": self.clean.isChecked(),
+            "png": self.images.value == "png",
+            "size": self.side.value() if kind == _PICTURES else None,
+            "by": self.by.value if kind == _PICTURES else None,
+            "stroke3": kind == _STROKE3,
+            "drawings": kind == _DRAWINGS,
+            "strokes": kind in _TABLES and bool(self.per_row.value),
+            "ratings": kind == RATINGS,
+            "features": self.features.value,
+        }
 
     def _show_options(self) -> None:
         self._rows.setRowVisible(self.per_row, self.kind.value in _TABLES)
         self._rows.setRowVisible(self.images, self.kind.value in ("", ".zip"))
         self._rows.setRowVisible(self.features, self.kind.value == ".npz")
+        for each in (self.side, self.by):
+            self._rows.setRowVisible(each, self.kind.value == _PICTURES)
+        self.clean.setVisible(self.kind.value not in _TRAINING_SETS)

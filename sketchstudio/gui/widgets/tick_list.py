@@ -27,6 +27,10 @@ class TickList(QListWidget):
     def ticked(self) -> list[str]:
         return [k for k, item in self._items.items() if item.checkState() == Qt.CheckState.Checked]
 
+    def show_only(self, keys: Container[str]) -> None:
+        for key, item in self._items.items():
+            item.setHidden(key not in keys)
+
     def narrow_to(self, typed: str) -> None:
         for item in self._items.values():
             item.setHidden(typed.strip().casefold() not in item.text().casefold())

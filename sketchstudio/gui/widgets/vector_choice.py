@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.controls import Action
 from sketchstudio.gui.widgets.feature_choice import EVERYDAY, FeatureChoice
 from sketchstudio.gui.widgets.file_dialogs import ask_file
-from sketchstudio.session import Session
+from sketchstudio.session import Change, Session
+from sketchstudio.tasks.vectors import Described, describe, is_own, own_names
 
 _ASK = "ask for a file"
-_MOST_FILES = 5
 
 
 class VectorChoice(FeatureChoice):
-    """A file that is chosen once is offered for this collection in every view, and next time."""
+    """The collection keeps the vectors of a file, so every view offers them from then on."""
 
     def __init__(
         self,
@@ -22,31 +22,37 @@ class VectorChoice(FeatureChoice):
         on_change: Action | None = None,
         everyday: Mapping[str | None, str] = EVERYDAY,
     ) -> None:
+        self._kept: list[str] = []
         super().__init__(session, on_change, everyday)
         self.setMaximumWidth(250)
+        self._listing = session.job_slot(self)
+
+    def show_value(self, value: Any) -> None:
+        if value and is_own(value) and self.findData(value) < 0 and self._listing.is_busy:
+            self._offer_kept([*self._kept, value])
+        super().show_value(value)
+
+    def _follow_data(self, change: Change) -> None:
+        self._listing.read(lambda collection, _: own_names(collection), self._offer_kept)
+
+    def _offer_kept(self, names: list[str]) -> None:
+        self._kept = names
+        self.offer(self._options())
 
     def _options(self) -> dict[str | None, str]:
-        files: dict[str | None, str] = {path: Path(path).name for path in self._files}
-        return {**super()._options(), **files, _ASK: "Your own vectors (.npz)…"}
+        kept: dict[str | None, str] = {name: Path(name).name for name in self._kept}
+        return {**super()._options(), **kept, _ASK: "Your own vectors (.npz)…"}
 
     def _chosen(self) -> None:
-        if self.value == _ASK:
-            self.show_value(self._last)
-            path = ask_file(self, "Vectors: the arrays names and vectors", "NumPy arrays (*.npz)")
-            if path is None:
-                return
-            files = dict.fromkeys([str(path), *self._files])
-            save_setting(self._key, "\n".join(list(files)[:_MOST_FILES]))
-            self.offer(self._options())
-            self.show_value(str(path))
-            self._session.refresh()
+        if self.value != _ASK:
+            super()._chosen()
+            return
+        self.show_value(self._last)
+        if path := ask_file(self, "Vectors: the arrays names and vectors", "NumPy arrays (*.npz)"):
+            self._session.start("Reading vectors", lambda c, _: describe(c, path), self._take_up)
+
+    def _take_up(self, kept: Described) -> None:
+        self._offer_kept([*self._kept, kept.features])
+        self.show_value(kept.features)
         super()._chosen()
-
-    @property
-    def _key(self) -> str:
-        collection = self._session.collection
-        return f"vectors/{collection.identity if collection else 'none'}"
-
-    @property
-    def _files(self) -> list[str]:
-        return setting(self._key, "").splitlines()
+        self._session.refresh()

@@ -3,7 +3,9 @@
 from sketchstudio.tasks.evaluating.confusions import TREES, hierarchy_of, trace_down
 from sketchstudio.tasks.evaluating.experiments import Protocol
 from sketchstudio.tasks.evaluating.out_of_fold import out_of_fold_scores
+from sketchstudio.tasks.evaluating.predictions import Predictions, evaluate_predictions
 from sketchstudio.tasks.evaluating.runs import (
+    IN_SAMPLE,
     PairedTest,
     Run,
     Runs,
@@ -11,14 +13,18 @@ from sketchstudio.tasks.evaluating.runs import (
     latest_choices,
     saved_runs,
 )
-from sketchstudio.tasks.evaluating.scoring import evaluate, evaluate_model, evaluate_predictions
+from sketchstudio.tasks.evaluating.scoring import evaluate, evaluate_model
+from sketchstudio.tasks.evaluating.slicing import Slices, slices
 
 __all__ = [
+    "IN_SAMPLE",
     "TREES",
     "PairedTest",
+    "Predictions",
     "Protocol",
     "Run",
     "Runs",
+    "Slices",
     "compare_runs",
     "evaluate",
     "evaluate_model",
@@ -27,5 +33,6 @@ __all__ = [
     "latest_choices",
     "out_of_fold_scores",
     "saved_runs",
+    "slices",
     "trace_down",
 ]

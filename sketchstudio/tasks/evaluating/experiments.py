@@ -76,6 +76,18 @@ class Protocol:
         return f"{opening}{grouped}{seed}{scope_words(self.where)}."
 
 
+def scored_side(collection: Collection, protocol: Protocol) -> Dataset:
+    """The sketches on which a model that is already trained is scored."""
+    dataset = Dataset.testable(collection, protocol.where)
+    if not len(dataset):
+        raise dataset.error("there are no labelled sketches to test on")
+    if protocol.split:
+        dataset = dataset.on_side(protocol.split, "test")
+        only = f"Only those whose {protocol.split} is test were scored."
+        dataset = dataset.noting(Note("assumed", only))
+    return dataset.grouped_by(protocol.group)
+
+
 def prepare(
     collection: Collection,
     models: Sequence[tuple[str, Classifier]],

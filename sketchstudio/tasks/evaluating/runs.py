@@ -21,6 +21,7 @@ from sketchstudio.tasks.evaluating.experiments import Protocol
 from sketchstudio.tasks.kept import Kept, built
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors import is_own
+from sketchstudio.wording import some_of
 
 _TU_BERLIN_SHAPE = (250, 80)
 IN_SAMPLE = Note(
@@ -54,6 +55,15 @@ class Run(Kept):
         low, high = (100 * end for end in self.evaluation.interval)
         score = f"{self.evaluation.test_accuracy:.1%} ({low:.1f} to {high:.1f})"
         return f"{self.title}: {score}{', in-sample' * self.in_sample}{', stale' * self.stale}"
+
+    @property
+    def caption(self) -> str:
+        """The title as it is shown wherever the notes are not."""
+        return self.title + ", in-sample" * self.in_sample
+
+    @property
+    def warning(self) -> str:
+        return IN_SAMPLE * self.in_sample
 
     def records(self) -> list[Record]:
         result = self.evaluation
@@ -206,7 +216,7 @@ class Runs(list[Run], Result):
         """Each way of testing, with the models tested so, and a paired test of the best two."""
         titles = defaultdict(list)
         for run in self:
-            titles[run.method].append(run.title + f" on {run.features}" * bool(run.features))
+            titles[run.method].append(run.caption + f" on {run.features}" * bool(run.features))
         sentences = [f"{', '.join(models)}. {method}" for method, models in titles.items()]
         honest = [run for run in self if not (run.in_sample or run.stale)]
         if len(honest) > 1:
@@ -231,6 +241,7 @@ class PairedTest(Result):
     only_first: Ints
     """Ids of the sketches that the first gets right and the second wrong."""
     only_second: Ints
+    notes: tuple[Note, ...] = ()
 
     def __str__(self) -> str:
         difference, low, high = (100 * each for each in (self.difference, self.low, self.high))
@@ -258,7 +269,8 @@ def compare_runs(first: Run, second: Run) -> PairedTest:
     test = paired_difference(a_right[i], b_right[j], groups)
     mostly_a, mostly_b = a_right[i] > 0.5, b_right[j] > 0.5
     only = ids[mostly_a & ~mostly_b], ids[mostly_b & ~mostly_a]
-    return PairedTest(first.model, second.model, len(ids), *test, *only)
+    notes = (IN_SAMPLE,) * (first.in_sample or second.in_sample)
+    return PairedTest(first.model, second.model, len(ids), *test, *only, notes)
 
 
 @task()
@@ -272,6 +284,18 @@ def saved_runs(collection: Collection) -> Runs:
         else run
         for run in runs
     )
+
+
+def run_named(collection: Collection, run: Run | str | None) -> Run:
+    """A saved run by its name, or without one the latest."""
+    if isinstance(run, Run):
+        return run
+    keys = {saved.name: key for key, saved in collection.results.listed(Run.kind).items()}
+    if not keys:
+        raise StudioError(f"{collection.path.name}: has no runs yet; evaluate a model first")
+    if found := Run.load(collection, keys.get(run or list(keys)[-1], "")):
+        return found
+    raise StudioError(f"no run is called {run}: there are {some_of(list(map(str, keys)), 20)}")
 
 
 def latest_choices(collection: Collection) -> tuple[Protocol, str | None] | None:

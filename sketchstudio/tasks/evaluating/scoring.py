@@ -1,4 +1,4 @@
-"""Scoring models on a collection: by folds or a fixed split, already trained, or as guesses."""
+"""Scoring models on a collection: by folds or a fixed split, or already trained."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,8 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 
-from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
-from sketchstudio.arrays import Labels
-from sketchstudio.collection import Among, Collection, Filter
+from sketchstudio.analysis.evaluation import evaluation_of_probabilities
+from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.models.base import Classifier
@@ -26,7 +25,8 @@ from sketchstudio.models.external import ExternalClassifier
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
-from sketchstudio.tasks.evaluating.experiments import Experiment, Protocol, prepare
+from sketchstudio.tasks.evaluating.experiments import Experiment, Protocol, prepare, scored_side
+from sketchstudio.tasks.evaluating.predictions import Predictions, evaluate_predictions
 from sketchstudio.tasks.evaluating.runs import IN_SAMPLE, Run, Runs, catalogue_title
 from sketchstudio.tasks.task import AtLeast, Natural, task
 from sketchstudio.tasks.training import SHIPPED, Dataset, load_recogniser, own_path
@@ -57,7 +57,7 @@ def evaluate(
     models: Model | Sequence[Model] | None = None,
     features: FeaturesOption = None,
     *,
-    predictions: str | Sequence[str] = (),
+    predictions: Predictions = None,
     where: Filter = None,
     folds: Annotated[int, AtLeast(2)] = 10,
     seed: Natural = 0,
@@ -73,7 +73,8 @@ def evaluate(
         or saved recognisers, which are scored as they are. By default the paper's six.
     features: what models learn from: a feature set's name, or your own vectors. By default the
         best that has not learned these sketches; the paper's study is `hog-bof`.
-    predictions: fields of guesses to score, made by any model or person.
+    predictions: what another model or a person made of the sketches, or a list of several: see
+        `evaluate_predictions`.
     where: which sketches.
     folds, seed: how many folds, and which deal of them.
     group: a field whose equal values share a fold: by default the participant, or "" for none.
@@ -85,17 +86,19 @@ def evaluate(
     """
     asked = features_option(collection, features, where)
     protocol = Protocol.asked(collection, where, group, split, int(folds), int(seed))
-    guessed = [predictions] if isinstance(predictions, str) else predictions
+    guessed = [] if predictions is None else [predictions]
+    if isinstance(predictions, list | tuple):
+        guessed = list(predictions)
     if models is None:
         models = () if guessed else PAPER_MODELS
     listed = [models] if isinstance(models, Model) else list(models)
     by_model = _settings_by_model(listed, settings or {})
     chosen = [_resolve(each, asked, by_model) for each in listed]
     scored: dict[str, Any] = {"where": where, "group": group, "split": split}
-    runs = [evaluate_predictions(collection, name, **scored, progress=progress) for name in guessed]
+    runs = [evaluate_predictions(collection, each, **scored, progress=progress) for each in guessed]
     untrained = [(each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)]
     if untrained:
-        tested = _test_side(collection, protocol).ids
+        tested = scored_side(collection, protocol).ids
         features = asked or default_features(collection, worth_a_wait=True, tested=tested)
         experiments = prepare(collection, untrained, features, protocol, progress.part(0, 0.1))
         progress = progress.part(0.1, 1)
@@ -131,7 +134,7 @@ def evaluate_model(
     """
     recogniser = load_recogniser(str(model))
     protocol = Protocol.asked(collection, where, group, split)
-    provenance, dataset = protocol.provenance(collection), _test_side(collection, protocol)
+    provenance, dataset = protocol.provenance(collection), scored_side(collection, protocol)
     dataset = dataset.described_by(recogniser.features)
     known = list(recogniser.knows(set(dataset.labels.tolist())))
     recogniser = recogniser.among(known) if among_labels else recogniser.spelled_like(known)
@@ -162,58 +165,6 @@ def evaluate_model(
         evaluation=replace(result, reports=(report,)),
         in_sample=in_sample,
         copies=dataset.copies,
-        protocol=protocol.to_record(),
-    ).save()
-    progress.publish(run)
-    return run
-
-
-@task()
-def evaluate_predictions(
-    collection: Collection,
-    field: str,
-    *,
-    where: Filter = None,
-    group: str | None = None,
-    split: str | None = None,
-    progress: Progress = SILENT,
-) -> Run:
-    """Score a field of guesses, made by any model or person, against the labels.
-
-    field: holds a category for each sketch, or is a question, of which every answer is scored.
-    where, group, split: as for `evaluate`.
-    """
-    target = collection.fields().named(field)
-    field, protocol = target.name, Protocol.asked(collection, where, group, split)
-    about_raters = (f"{field}.raters", f"{field}.share_correct") if target.question else ()
-    read = [field, *(name for name in about_raters if name in collection.fields())]
-    provenance, dataset = protocol.provenance(collection, *read), _test_side(collection, protocol)
-    guessed = dataset.texts(field)
-    if (blank := guessed == "").all():
-        raise dataset.error(f"{field} is blank for every labelled sketch")
-    dataset = dataset.without(blank, f"with a blank {field}").with_copies_grouped(None, progress)
-    guessed, copies = guessed[~blank], dataset.copies
-    opening = f"Compared {field} with the labels of {dataset}"
-    if target.question:
-        answers = collection.ratings.to(field, Among(dataset.ids))
-        dataset = dataset.take(np.searchsorted(dataset.ids, [each.id for each in answers]))
-        guessed = np.array([str(each.answer).strip() for each in answers])
-        opening += f", scoring each of {count(len(answers), 'guess')}"
-    guessed = _spelled_like(dataset.labels, guessed)
-    if not np.isin(guessed, dataset.labels).any():
-        raise dataset.error(f"no value of {field} is a label: it has values such as {guessed[0]}")
-    run = Run(
-        collection=collection,
-        provenance=provenance,
-        key=protocol.key("predictions", field),
-        name=field,
-        model=field,
-        title=f"The guesses in {field}",
-        method=protocol.method(opening),
-        notes=dataset.notes,
-        ids=dataset.ids,
-        evaluation=evaluation_of_guesses(dataset.labels, guessed[:, None], dataset.groups),
-        copies=copies,
         protocol=protocol.to_record(),
     ).save()
     progress.publish(run)
@@ -299,17 +250,6 @@ def _train_and_test(
     return run
 
 
-def _test_side(collection: Collection, protocol: Protocol) -> Dataset:
-    dataset = Dataset.testable(collection, protocol.where)
-    if not len(dataset):
-        raise dataset.error("there are no labelled sketches to test on")
-    if protocol.split:
-        dataset = dataset.on_side(protocol.split, "test")
-        only = f"Only those whose {protocol.split} is test were scored."
-        dataset = dataset.noting(Note("assumed", only))
-    return dataset.grouped_by(protocol.group)
-
-
 def _by_strangers(dataset: Dataset, recogniser: Recogniser, group: str | None) -> Dataset:
     """Without the participants whose other sketches the model learned, unless that is everyone."""
     if group is None or not len(recogniser.seen):
@@ -322,10 +262,3 @@ def _by_strangers(dataset: Dataset, recogniser: Recogniser, group: str | None) -
         return dataset.without(is_met, f"with a {group} that the model learned from")
     text = f"The model learned from every {group} here, so it will score lower on new ones."
     return dataset.noting(Note("caution", text))
-
-
-def _spelled_like(labels: Labels, names: Labels) -> Labels:
-    """A name that differs from a label only in case stands for that label."""
-    exact = set(labels.tolist())
-    folded = {label.casefold(): label for label in sorted(exact)}
-    return np.array([n if n in exact else folded.get(n.casefold(), n) for n in names.tolist()])

@@ -127,7 +127,11 @@ def saved_map(collection: Collection) -> SketchMap | None:
 def _is_alike(saved: SketchMap, features: str, provenance: Provenance) -> bool:
     """Whether the saved map has this scope and these very vectors."""
     scopes = [list(map(to_record, each.where)) for each in (saved.provenance, provenance)]
-    return (saved.features, saved.recipe, scopes[0]) == (features, recipe_of(features), scopes[1])
+    return (saved.features, saved.recipe, scopes[0]) == (
+        features,
+        recipe_of(saved.collection, features),
+        scopes[1],
+    )
 
 
 def _kept(saved: SketchMap, ids: Ints, contents: Ints) -> tuple[Floats, int]:

@@ -16,6 +16,7 @@ from sketchstudio.tasks.exporting.figure_files import (
 from sketchstudio.tasks.exporting.folders import as_exported
 from sketchstudio.tasks.exporting.rating_table import rating_rows, ratings_header
 from sketchstudio.tasks.exporting.targets import (
+    SIZES,
     check_not_a_source,
     export,
     export_ratings,
@@ -26,6 +27,7 @@ __all__ = [
     "FIGURE_KINDS",
     "ORIGINAL_NAME",
     "SIDE_LIMITS",
+    "SIZES",
     "Checksums",
     "as_exported",
     "check_figure_path",

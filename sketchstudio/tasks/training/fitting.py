@@ -17,7 +17,14 @@ from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.training.dataset import Dataset, scope_words
 from sketchstudio.tasks.training.library import own_path
-from sketchstudio.tasks.vectors import FAST, default_features, is_own, lazy_vectors, why_default
+from sketchstudio.tasks.vectors import (
+    FAST,
+    default_features,
+    features_option,
+    is_own,
+    lazy_vectors,
+    why_default,
+)
 from sketchstudio.wording import numbered_names
 
 
@@ -46,7 +53,7 @@ def train(
     """
     if out:
         check_replaceable(Path(out))
-    if is_own(str(features)):
+    if is_own(features_option(collection, features)):
         raise StudioError(f"{features}: a model of your own vectors could not guess a new drawing")
     classifier, where = make_model(model, settings), conditions(where)
     dataset = Dataset.labelled(collection, where).described_by(FAST)

@@ -16,6 +16,7 @@ from sketchstudio.tasks.vectors.defaults import (
     why_default,
 )
 from sketchstudio.tasks.vectors.describing import (
+    Described,
     FeaturesOption,
     compact_vectors,
     describe,
@@ -31,12 +32,13 @@ from sketchstudio.tasks.vectors.describing import (
     vectors_of,
 )
 from sketchstudio.tasks.vectors.forgetting import forget_vectors
+from sketchstudio.tasks.vectors.given import read_given
 from sketchstudio.tasks.vectors.leakage import (
     data_sets_behind,
     is_in_sample,
     seen_by,
 )
-from sketchstudio.tasks.vectors.own import is_own
+from sketchstudio.tasks.vectors.own import is_own, own_names
 from sketchstudio.tasks.vectors.stored import StoredVectors
 
 __all__ = [
@@ -44,6 +46,7 @@ __all__ = [
     "FAST",
     "SMALL_COLLECTION",
     "Copies",
+    "Described",
     "FeaturesOption",
     "StoredVectors",
     "best_first",
@@ -63,6 +66,8 @@ __all__ = [
     "is_own",
     "lazy_vectors",
     "on_dask",
+    "own_names",
+    "read_given",
     "recipe_of",
     "seen_by",
     "transform",

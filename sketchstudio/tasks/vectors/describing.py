@@ -1,6 +1,6 @@
 """A collection's feature vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -11,6 +11,7 @@ from sketchstudio.analysis.neighbours import principal_components
 from sketchstudio.arrays import Floats, Ints, Mask, Rows, row_batches
 from sketchstudio.collection import Collection, Filter, Ids, Where
 from sketchstudio.errors import StudioError
+from sketchstudio.features.base import Features
 from sketchstudio.features.catalogue import FeatureSet, feature_set
 from sketchstudio.locations import cache_folder
 from sketchstudio.progress import SILENT, Progress
@@ -18,7 +19,14 @@ from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors.defaults import default_features
-from sketchstudio.tasks.vectors.own import OwnVectors, is_own, name_array
+from sketchstudio.tasks.vectors.own import (
+    covered,
+    forget_own,
+    is_own,
+    keep,
+    own_recipe,
+    own_vectors,
+)
 from sketchstudio.tasks.vectors.store import full_recipe
 from sketchstudio.tasks.vectors.stored import StoredVectors
 from sketchstudio.wording import count
@@ -29,7 +37,7 @@ if TYPE_CHECKING:
 _NO_INK = Where("ink_area", "=", 0)
 
 FeaturesOption: TypeAlias = "str | Path | Floats | pd.DataFrame | None"
-"""A feature set's name, or the user's own vectors: see `features_option`."""
+"""A feature set's name, or the user's own vectors: see `read_given`."""
 
 
 @dataclass(frozen=True)
@@ -57,36 +65,51 @@ def vectors(
 ) -> Floats:
     """Give the sketches' feature vectors, as an array whose rows are in the order of `table`.
 
-    A picture in which no lines were found has a row of NaN.
+    A sketch that has none, such as a picture in which no lines were found, has a row of NaN.
 
     features: a feature set's name; by default the one that models would learn from.
     where: which sketches.
     """
     ids = collection.ids(where)
-    features = str(features or default_features(collection, worth_a_wait=True))
-    found = vectors_of(collection, ids, features, progress)
-    found[~has_vector(collection, ids, features)] = np.nan
+    name = features_option(collection, features) or default_features(collection, worth_a_wait=True)
+    known = has_vector(collection, ids, name)
+    if known.all():
+        return vectors_of(collection, ids, name, progress)
+    some = vectors_of(collection, ids[known], name, progress)
+    found = np.full((len(ids), some.shape[1]), np.nan, np.float32)
+    found[known] = some
     return found
 
 
 @task()
 def describe(
     collection: Collection,
-    features: str | None = None,
+    features: FeaturesOption = None,
     *,
+    name: str | None = None,
+    forget: bool = False,
     where: Filter = None,
     dask: str | None = None,
     progress: Progress = SILENT,
 ) -> Described:
     """Store the sketches' vectors ahead of any analysis, going on where an earlier call stopped.
 
-    features: a feature set's name; by default the one that models would learn from.
+    features: a feature set's name; by default the one that models would learn from. Your own
+        vectors are kept in the collection.
+    name: what to call your own vectors.
+    forget: take your own vectors out of the collection.
     where: which sketches.
     dask: the address of a Dask scheduler to compute on.
     """
-    features = features or default_features(collection, worth_a_wait=True)
+    features = features_option(collection, features, where, name)
     if is_own(features):
-        raise StudioError(f"{features}: a file of vectors has nothing left to compute")
+        if forget:
+            forget_own(collection, features)
+        kept = 0 if forget else int(covered(collection, collection.ids(where), features).sum())
+        return Described(features, kept, 0)
+    if name or forget:
+        raise StudioError("only your own vectors can be named or forgotten")
+    features = features or default_features(collection, worth_a_wait=True)
     stored = StoredVectors(collection, collection.ids(where), features)
     missing = stored.missing
     stored.describe(progress, dask)
@@ -95,51 +118,37 @@ def describe(
     return Described(features, len(stored), missing)
 
 
-def features_option(collection: Collection, given: FeaturesOption, where: Filter = None) -> str:
-    """The name of the feature set that a user has given, or "" for none.
-
-    An array has a row for each sketch of the scope or of the collection, in the order of `table`.
-    A DataFrame is indexed by the sketches' ids or names.
-    """
-    if given is None or isinstance(given, str | Path):
-        if given:
-            features_named(str(given))
-        return str(given or "")
-    if isinstance(given, np.ndarray):
-        scopes = [collection.ids(where), collection.ids()]
-        if (ids := next((ids for ids in scopes if given.shape[:1] == ids.shape), None)) is None:
-            raise StudioError(
-                f"features must have a row for each of the {len(scopes[0]):,} sketches"
-            )
-        return name_array(collection.values("name", ids), given)
-    if not hasattr(given, "columns"):
-        raise StudioError("features must be a name, an .npz file, an array or a DataFrame")
-    keys = given.index.tolist()
-    if given.index.dtype.kind not in "iu":
-        return name_array(keys, given)
-    if len(strangers := np.setdiff1d(keys, collection.ids())):
-        raise StudioError(f"features: its index holds ids, but no sketch has the id {strangers[0]}")
-    return name_array(collection.values("name", keys), given)
+def features_option(
+    collection: Collection, given: FeaturesOption, where: Filter = None, name: str | None = None
+) -> str:
+    """The name of the feature set that a user has given, or "" for none. Their own are kept."""
+    if given is None or (isinstance(given, str) and not is_own(given)):
+        return given or ""
+    return keep(collection, given, where, name)
 
 
-def recipe_of(features: str) -> str | None:
-    """Differs whenever a sketch would get another vector. None if their file is not there."""
-    if not is_own(features):
-        return full_recipe(features)
-    return str(Path(features).stat().st_mtime_ns) if Path(features).is_file() else None
+def recipe_of(collection: Collection, features: str) -> str | None:
+    """Differs whenever a sketch would get another vector. None for own vectors that are gone."""
+    return own_recipe(collection, features) if is_own(features) else full_recipe(features)
 
 
 def features_named(features: str) -> FeatureSet:
-    """One in the catalogue, or the path of an `.npz` file of the user's own vectors."""
-    if is_own(features):
-        return FeatureSet(Path(features).name, OwnVectors(features))
-    return feature_set(features)
+    """One in the catalogue, or the user's own vectors."""
+    return FeatureSet(features, _Undescribing()) if is_own(features) else feature_set(features)
+
+
+class _Undescribing(Features):
+    def transform(self, X: Sequence[Sketch]) -> Floats:
+        raise StudioError("your own vectors cannot describe a new drawing")
+
+    def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
+        return self.transform([sketch])
 
 
 def has_vector(collection: Collection, ids: Ints, features: str) -> Mask:
-    """(ids,) A picture with no lines has none, and a file of vectors may cover only some."""
+    """(ids,) A picture with no lines has none, and own vectors may cover only some."""
     if is_own(features):
-        return OwnVectors(features).covers(collection.values("name", ids))
+        return covered(collection, ids, features)
     return ~np.isin(ids, collection.ids(_NO_INK))
 
 
@@ -148,7 +157,7 @@ def lazy_vectors(
 ) -> Rows:
     """(ids, d) vectors that stay on disk until rows are read. What is missing is computed now."""
     if is_own(features):
-        return OwnVectors(features).of(collection.values("name", ids))
+        return own_vectors(collection, ids, features)
     stored = StoredVectors(collection, ids, features)
     stored.describe(progress)
     return stored

@@ -1,100 +1,105 @@
-"""A user's own vectors as a feature set: an `.npz` file of `names` and `vectors`, or an array."""
+"""A user's own vectors, which the collection keeps by name, as it keeps results."""
 
-import hashlib
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from sketchstudio.arrays import Floats, Ints, Labels, Mask
+from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.collection import Among, Collection, Filter, Ids
 from sketchstudio.errors import StudioError
-from sketchstudio.features.base import Features
-from sketchstudio.sketch import Sketch
+from sketchstudio.features.catalogue import FEATURES
+from sketchstudio.tasks.vectors.given import read_given
 from sketchstudio.wording import count, some_of
 
-_ARRAY = "array-"
-_arrays: dict[str, "_Vectors"] = {}
-_Vectors = tuple[dict[str, int], Floats]
-"""Each name's row, and the rows."""
+_KIND = "vectors"
+_PART_BYTES = 100_000_000  # SQLite holds no value of over a gigabyte
 
 
 def is_own(features: str) -> bool:
-    return features.lower().endswith(".npz") or features.startswith(_ARRAY)
+    return bool(features) and features not in FEATURES
 
 
-def name_array(names: Sequence[str], vectors: ArrayLike) -> str:
-    """Take vectors that are in memory as a feature set. Returns its name, which follows content."""
-    try:
-        rows = np.array(vectors, np.float32)
-    except (TypeError, ValueError):
-        raise StudioError("features: vectors must all be numbers") from None
-    content = _checked("features", np.array(names, str), rows)
-    name = _ARRAY + hashlib.sha256(repr(list(names)).encode() + rows.tobytes()).hexdigest()[:8]
-    _arrays[name] = content
+def own_names(collection: Collection) -> list[str]:
+    return list(collection.results.listed(_KIND))
+
+
+def own_recipe(collection: Collection, name: str) -> str | None:
+    """A digest of the vectors, or None if none are kept under this name."""
+    saved = collection.results.listed(_KIND).get(name)
+    return saved.summary["digest"] if saved else None
+
+
+def keep(collection: Collection, given: Any, where: Filter = None, name: str | None = None) -> str:
+    """Keep a file's or an array's vectors, and return their name. Kept ones are only looked up.
+
+    Without a `name` they go by the file's path, or by a digest.
+    """
+    is_path = isinstance(given, str | Path)
+    if is_path and not (Path(given).suffix.lower() == ".npz" and Path(given).is_file()):
+        if name:
+            raise StudioError(f"{given}: only a file or an array can be given a name")
+        return _kept_as(collection, str(given))
+    if name is not None and not is_own(name):
+        raise StudioError(f"your own vectors need a name other than {', '.join(FEATURES)}")
+    found = read_given(collection, given, "vectors", where)
+    digest = found.digest
+    name = name or (str(given) if is_path else f"array-{digest}")
+    if own_recipe(collection, name) != digest:
+        # The models' defaults suit vectors of about unit length. One factor keeps the geometry.
+        rows = found.rows / (np.linalg.norm(found.rows, axis=1).mean() or 1)
+        nothing = collection.results.provenance(Among([]))
+        forget_own(collection, name)
+        for number, part in enumerate(np.array_split(rows, 1 + rows.nbytes // _PART_BYTES)):
+            collection.results.save(_parts_of(name), str(number), {}, {"rows": part}, nothing)
+        collection.results.save(_KIND, name, {"digest": digest}, {"ids": found.ids}, nothing)
     return name
 
 
-class OwnVectors(Features):
-    """Known by the sketches' names, so they cannot describe a new drawing."""
+def forget_own(collection: Collection, name: str) -> None:
+    collection.results.delete(_KIND, name)
+    for key in collection.results.listed(_parts_of(name)):
+        collection.results.delete(_parts_of(name), key)
 
-    def __init__(self, path: str) -> None:
-        self.path = path
 
-    def covers(self, names: Sequence[str]) -> Mask:
-        covered = self._rows(names) >= 0
-        if len(names) and not covered.any():
-            raise StudioError(f"{self.path}: none of its names is a sketch's, such as {names[0]}")
-        return covered
+def covered(collection: Collection, ids: Ids, name: str) -> Mask:
+    return np.isin(ids, _content(collection, name)[0])
 
-    def of(self, names: Sequence[str]) -> Floats:
-        rows = self._rows(names)
-        if missing := [name for name, row in zip(names, rows, strict=True) if row < 0]:
-            lacking = f"{count(len(missing), 'sketch')}: {some_of(missing)}"
-            raise StudioError(f"{self.path}: has no vector for {lacking}")
-        return self._content()[1][rows]
 
-    def transform(self, X: Sequence[Sketch]) -> Floats:
-        raise StudioError(f"{self.path}: your own vectors cannot describe a new drawing")
+def own_vectors(collection: Collection, ids: Ids, name: str) -> Floats:
+    known, rows = _content(collection, name)
+    if len(missing := np.setdiff1d(ids, known)):
+        lacking = f"{count(len(missing), 'sketch')}: {some_of(collection.values('name', missing))}"
+        raise StudioError(f"{name}: has no vector for {lacking}")
+    return np.asarray(rows[np.searchsorted(known, ids)])
 
-    def transform_covered(self, sketch: Sketch, covers: Sequence[Mask]) -> Floats:
-        return self.transform([sketch])
 
-    def _rows(self, names: Sequence[str]) -> Ints:
-        rows = self._content()[0]
-        return np.array([rows.get(name, -1) for name in names], np.intp)
+def _kept_as(collection: Collection, name: str) -> str:
+    """Vectors from `runs/mine.npz` also answer to `mine.npz` and `mine`, if no others do."""
+    kept = own_names(collection)
+    alike = [each for each in kept if name in (Path(each).name, Path(each).stem)]
+    if name in kept or len(alike) == 1:
+        return name if name in kept else alike[0]
+    if name.lower().endswith(".npz") and not alike:
+        raise StudioError(f"{name}: no such file")
+    raise StudioError(f"no features are called {name}: choose from {', '.join([*FEATURES, *kept])}")
 
-    def _content(self) -> _Vectors:
-        if self.path in _arrays:
-            return _arrays[self.path]
-        path = Path(self.path)
-        if not path.is_file():
-            raise StudioError(f"{path}: no such file")
-        return _read(path.resolve(), path.stat().st_mtime_ns)
+
+def _parts_of(name: str) -> str:
+    return f"{_KIND}/{name}"
+
+
+def _content(collection: Collection, name: str) -> tuple[Ints, Floats]:
+    if own_recipe(collection, name) is None:  # a result of an earlier release names only the file
+        name = keep(collection, name)
+    return _loaded(collection, name, own_recipe(collection, name))
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, modified: int) -> _Vectors:
-    """`modified` is part of the cache's key, so that a rewritten file is read again."""
-    try:
-        with np.load(path, allow_pickle=False) as stored:
-            names, vectors = stored["names"].astype(str), stored["vectors"].astype(np.float32)
-    except Exception as error:  # zipfile, zlib and numpy each fail in ways of their own
-        raise StudioError(
-            f"{path}: needs the arrays names (text, not Python objects) and vectors (numbers)"
-        ) from error
-    return _checked(str(path), names, vectors)
-
-
-def _checked(path: str, names: Labels, vectors: Floats) -> _Vectors:
-    if vectors.ndim != 2 or not vectors.size or names.shape != vectors.shape[:1]:
-        raise StudioError(f"{path}: vectors must have one row for each of the names")
-    if (broken := ~np.isfinite(vectors).all(axis=1)).any():
-        raise StudioError(f"{path}: the vector of {names[broken][0]} is not all finite numbers")
-    rows = {name: row for row, name in enumerate(names.tolist())}
-    if repeated := [name for row, name in enumerate(names.tolist()) if rows[name] != row]:
-        raise StudioError(f"{path}: has more than one vector for {repeated[0]}")
-    # The models' defaults suit vectors of about unit length. One factor keeps the geometry.
-    vectors /= np.linalg.norm(vectors, axis=1).mean() or 1
-    return rows, vectors
+def _loaded(collection: Collection, name: str, recipe: str) -> tuple[Ints, Floats]:
+    """`recipe` is part of the cache's key, so that replaced vectors are read again."""
+    results, kind = collection.results, _parts_of(name)
+    saved = [results.load(_KIND, name), *(results.load(kind, key) for key in results.listed(kind))]
+    head, *parts = (each.arrays for each in saved if each)
+    return head["ids"], np.concatenate([part["rows"] for part in parts])

@@ -1,0 +1,163 @@
+"""A model from elsewhere: its probabilities, its vectors, and where it fails."""
+
+import json
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import top_k_accuracy_score
+
+import sketchstudio as ss
+from sketchstudio import cli
+from sketchstudio.tasks.vectors import own, own_names
+
+CLASSES = np.array(["mug", "Fish", "boat", "house", "car", "bicycle", "cup"])
+
+
+def probabilities(collection, wrong):
+    """The rows that are `wrong` are taken for a boat, the later the more surely."""
+    labels = np.array(collection.values("label", collection.ids()))
+    scores = np.tile(np.arange(len(CLASSES)) / 1000, (len(labels), 1))
+    scores += 5 * (labels[:, None] == np.char.lower(CLASSES))
+    scores[wrong] = scores[wrong] % 5 + (2 + np.arange(len(scores))[wrong, None]) * (
+        CLASSES == "boat"
+    )
+    return scores / scores.sum(axis=1, keepdims=True)
+
+
+@pytest.fixture
+def arrays(collection):
+    names = collection.values("name", collection.ids())
+    return {
+        "names": names,
+        "classes": CLASSES,
+        "probabilities": probabilities(collection, slice(6)),
+    }
+
+
+def test_a_file_of_probabilities_is_scored_like_a_model_of_ours(
+    collection, arrays, tmp_path, capsys
+):
+    np.savez(
+        tmp_path / "mine.npz", **{k: v if k == "classes" else v[::-1] for k, v in arrays.items()}
+    )
+    arguments = ["evaluate", str(collection.path), "--predictions", str(tmp_path / "mine.npz")]
+    assert cli.run([*arguments, "--json"]) == 0
+    record, chances = json.loads(capsys.readouterr().out), arrays["probabilities"]
+    labels = collection.values("label", collection.ids())
+    truth = [np.char.lower(CLASSES).tolist().index(label) for label in labels]
+    assert record["test_accuracy"] == 42 / 48
+    assert record["top5_accuracy"] == top_k_accuracy_score(truth, chances, k=5, labels=range(7))
+    gaps = chances.max(axis=1) - (np.arange(48) >= 6)
+    assert record["calibration_error"] == pytest.approx(abs(gaps.mean()), abs=0.01)
+    (run,) = ss.saved_runs(collection)
+    assert run.mistakes.tolist() == [6, 5, 4, 3, 2, 1]
+    assert ss.table(collection)["mine.prediction"][:6].tolist() == ["boat"] * 6
+
+
+def test_probabilities_come_in_whatever_a_notebook_has(collection, arrays):
+    frame = pd.DataFrame(arrays["probabilities"], arrays["names"], CLASSES)
+    by_id = frame.set_axis(collection.ids()).sample(frac=1, random_state=0)
+    runs = ss.evaluate(collection, predictions=[arrays, frame, by_id])
+    assert [run.evaluation.test_accuracy for run in runs] == [42 / 48] * 3
+    bare = frame[["bicycle", "Fish", "house", "mug"]].to_numpy()
+    run = ss.evaluate_predictions(collection, bare, name="resnet")
+    assert (run.evaluation.right[6:].all(), "resnet.correct" in collection.fields()) == (True, True)
+    (run,) = ss.evaluate(collection, predictions=frame.rename({frame.index[9]: "unheard of"}))
+    assert ([note.kind for note in run.notes], run.sketches) == (["left_out"] * 2, 47)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"probabilities": np.full((48, 7), -1.9)}, "apply softmax"),
+        ({"probabilities": np.full((48, 7), 14)}, "apply softmax"),
+        ({"classes": CLASSES[1:]}, "each of its 7 columns"),
+        ({"classes": ["mug"] * 7}, "a different one"),
+        ({"classes": range(7)}, "none of the classes is a label"),
+        ({"names": range(48)}, "none of its names"),
+        ({"names": ["a"]}, "one row for each"),
+    ],
+)
+def test_bad_probabilities_are_refused_with_the_cause(collection, arrays, change, cause):
+    with pytest.raises(ss.StudioError, match=cause):
+        ss.evaluate(collection, predictions=arrays | change)
+
+
+def test_probabilities_for_the_training_side_are_warned_of(collection, arrays):
+    ss.split(collection, 0.25)
+    assert "learned the 36" in ss.evaluate(collection, predictions=arrays).details
+    (run,) = ss.evaluate(collection, predictions=arrays, split="split")
+    assert (run.sketches, "inflated" in run.details) == (12, False)
+
+
+def test_a_planted_slice_is_found_in_a_field_of_any_type(collection, arrays):
+    ids, wrong = collection.ids(), np.arange(48) % 4 == 1
+    run = ss.evaluate_predictions(
+        collection, arrays | {"probabilities": probabilities(collection, wrong)}
+    )
+    assert ss.slices(collection).slices == []
+    days = [str(date(2024, 1, 1) + timedelta(int(n))) for n in np.where(wrong, 60, ids)]
+    planted = {
+        "pen = thick": np.where(wrong, "thick", "thin"),
+        "age ≤ 4": np.where(wrong, 3 + ids // 25, 5 + ids % 3),
+        "day = 2024-03-01": days,
+        "mood = blank": np.where(wrong, None, "good"),
+        "tags = odd": np.where(wrong, "odd, seen", "seen"),
+    }
+    for title, values in planted.items():
+        collection.edit.annotate("Plant", {title.split()[0]: dict(zip(ids, values, strict=True))})
+        (found,) = ss.slices(collection, run.name).slices
+        assert (str(found), found.accuracy, found.rest) == (title, 0, 1)
+        assert found.ids.tolist() == ids[wrong][::-1].tolist()
+        assert collection.ids(found.where).tolist() == ids[wrong].tolist()
+        assert found.low == 0 < found.high < 0.3
+        collection.history.undo()
+    collection.edit.label(ids[:1], "mug")
+    with pytest.raises(ss.StudioError, match="is stale"):
+        ss.slices(collection, run)
+
+
+@pytest.fixture
+def mine(collection):
+    labels = np.unique(collection.values("label", collection.ids()), return_inverse=True)[1]
+    return np.eye(4)[labels] + np.random.default_rng(0).normal(0, 0.01, (48, 4))
+
+
+def test_own_vectors_outlive_their_file_and_the_program(collection, mine, tmp_path, monkeypatch):
+    monkeypatch.setattr(own, "_PART_BYTES", 70)
+    np.savez(tmp_path / "mine.npz", names=collection.values("name", collection.ids()), vectors=mine)
+    ss.evaluate(collection, "knn", tmp_path / "mine.npz", folds=2)
+    ss.describe(collection, mine[:12], name="some", where=ss.Among(range(1, 13)))
+    (tmp_path / "mine.npz").unlink()
+    with ss.Collection(collection.path) as again:
+        assert ss.vectors(again, "mine") == pytest.approx(mine, abs=0.01)
+        assert np.isnan(ss.vectors(again, "some")[:, 0]).tolist() == [False] * 12 + [True] * 36
+        assert [run.stale for run in ss.saved_runs(again)] == [False]
+        with pytest.raises(ss.StudioError, match=r"no features are called mien: .*, some"):
+            ss.audit(again, "mien")
+
+
+def test_other_vectors_under_the_same_name_make_results_stale(collection, mine):
+    ss.describe(collection, mine, name="clip")
+    ss.evaluate(collection, "knn", "clip", folds=2)
+    ss.describe(collection, mine, name="clip")
+    assert not ss.saved_runs(collection)[0].stale
+    ss.describe(collection, -mine, name="clip")
+    assert ss.saved_runs(collection)[0].stale
+    assert ss.vectors(collection, "clip").max() < 0.1
+    ss.describe(collection, "clip", forget=True)
+    assert own_names(collection) == []
+
+
+def test_own_vectors_are_neither_shared_nor_left_by_erasing(collection, mine, tmp_path):
+    ss.describe(collection, mine, name="clip")
+    row = ss.vectors(collection, "clip")[0].tobytes()
+    assert row in collection.path.read_bytes()
+    ss.share(collection, tmp_path / "copy.sketches")
+    ss.erase(collection, ss.Among([1]), yes=True)
+    for path in (collection.path, tmp_path / "copy.sketches"):
+        assert row not in path.read_bytes()
+    with pytest.raises(ss.StudioError, match="no features are called clip"):
+        ss.vectors(collection, "clip")
