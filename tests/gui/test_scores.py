@@ -116,3 +116,15 @@ def test_the_selection_can_be_the_reference(user):
     assert user.session.view == "compare"
     assert user.window.compare.answer.found.measure.name == "similarity"
     assert user.collection.count("similarity!=") == 47
+
+
+def test_a_series_is_one_participants_unless_unticked(researcher):
+    def fill(dialog):
+        researcher.wait()
+        dialog.kind.setCurrentIndex(dialog.kind.findData("previous"))
+        assert dialog.within.ticked == ["label", "session_id"]
+        dialog.kind.setCurrentIndex(0)
+        assert dialog.within.ticked == ["label"]
+
+    with researcher.answering("Cancel", fill):
+        researcher.window.commands["similarity"].trigger()

@@ -23,7 +23,7 @@ from sketchstudio.tasks.scores import SIMILARITY, Similarity, similarity, simila
 from sketchstudio.wording import count
 
 _OWN_LEFT_OUT = "A sketch is never compared with its own participant's."
-_OWN_TAKEN = "Where several could come before it, that is its own participant's."
+_IN_SERIES = "The fields that are ticked make one series. Its first sketch gets no value."
 
 
 class SimilarityDialog(Dialog):
@@ -39,19 +39,21 @@ class SimilarityDialog(Dialog):
             self.kind.removeItem(self.kind.findData("previous"))
         self.condition = TextField("Where", placeholder="Such as group=adult, or age>=18")
         self.order = Choice("In the order of", own).keep_narrow()
-        shared = ["label"] * bool(session.overview.categories) + own
-        self.within = TickList("With the same", {n: n for n in shared}, ["label"] * (not chosen))
+        self._shared = {n: n for n in ["label"] * bool(session.overview.categories) + own}
+        self.within = TickList("With the same", self._shared, ["label"] * (not chosen))
         self.within.setFixedHeight(160)
         self.name = TextField("Name of the field")
         self.name.setText(SIMILARITY)
         self._hint, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
         controls = (self.kind, self.condition, self.order, self.within, self.name)
         self._rows = form({each.accessibleName(): each for each in controls})
-        below = (ParticipantChoice(session), self._hint, self._problem)
+        self._participant = ParticipantChoice(session)
+        below = (self._participant, self._hint, self._problem)
         super().__init__(parent, "Similarity", self._rows, *below, action="Measure")
         self.setMinimumWidth(480)
         for signal in (self.kind.currentIndexChanged, self.condition.textChanged):
             signal.connect(lambda _: self._follow())
+        self.kind.currentIndexChanged.connect(lambda _: self._tick_participant())
         self._follow()
 
     @property
@@ -64,11 +66,18 @@ class SimilarityDialog(Dialog):
             "name": clean_name(self.name.text()) or SIMILARITY,
         }
 
+    def _tick_participant(self) -> None:
+        """A series is usually one participant's, and a reference never is."""
+        ticked = set(self.within.ticked) - {person := self._participant.value}
+        self.within.offer(
+            self._shared, ticked | {person} if self.kind.value == "previous" else ticked
+        )
+
     def _follow(self) -> None:
         kind, typed, problem = self.kind.value, self.condition.text().strip(), ""
         self._rows.setRowVisible(self.condition, kind == "some")
         self._rows.setRowVisible(self.order, kind == "previous")
-        self._hint.setText(_OWN_TAKEN if kind == "previous" else _OWN_LEFT_OUT)
+        self._hint.setText(_IN_SERIES if kind == "previous" else _OWN_LEFT_OUT)
         if kind == "some" and typed:
             try:
                 Where.parse(typed)

@@ -79,7 +79,8 @@ def similarity_between(
     found = compare_groups(
         collection, Design("excluded", by, unit, None, bins, width, shared), where
     )
-    sample, names, (_, by, unit, *_) = found.sample, found.groups.names, found.question
+    sample, names, unit = found.sample, found.groups.names, found.question.unit
+    by = collection.fields().named(by).name
     if sample.fields[by].many:
         raise StudioError(f"a sketch can have several {by}, so they make no separate groups")
     if len(names) > _MOST_GROUPS:

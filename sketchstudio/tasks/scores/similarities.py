@@ -72,7 +72,8 @@ def similarity(
     It is the cosine of their vectors. With neither `to` nor `previous`, the others are all.
 
     to: conditions that choose the references. Those by the sketch's own participant are left out.
-    previous: the field in whose order the sketch before is found.
+    previous: the field in whose order the sketch before is found. Where participants tie in it,
+        that is the participant's own.
     within: fields whose values a sketch must share with what it is compared with.
     name: that of the field. An earlier similarity of this name is replaced.
     unit: the field that tells whose a sketch is. By default the participant; "" is none.
@@ -116,8 +117,10 @@ def similarity(
 
     if previous:
         steps = by_value(collection.values(previous, sketches.ids)).members.nonzero()[1]
-        if unit and unit not in needed and _ties(strata, steps):
-            strata, shared = combined(strata, sketches.groups), [*shared, unit]
+        own = combined(strata, sketches.groups)
+        has_own_series = combined(own, steps).max() > own.max()
+        if unit and unit not in shared and has_own_series and _ties(strata, steps):
+            strata, shared = own, [*shared, unit]
         if ties := _ties(strata, steps):
             text = f"Averaged, as they tie in {previous}: {count(ties, 'sketch')}."
             sketches = sketches.noting(Note("caution", text, ties))
