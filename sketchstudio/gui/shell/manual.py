@@ -11,7 +11,17 @@ from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.locations import MANUAL
 
-_FIRST = ("guide", "drawing", "opening", "compare", "models", "styles", "annotating", "team")
+_FIRST = (
+    "guide",
+    "drawing",
+    "opening",
+    "compare",
+    "scores",
+    "models",
+    "styles",
+    "annotating",
+    "team",
+)
 _PICTURE_WIDTH = 700
 
 
