@@ -77,7 +77,12 @@ class DrawingParser:
         if page or millimetres:
             told = Medium(page=page, millimetres=millimetres)
             sketch = replace(sketch, medium=sketch.medium.filled_from(told))
-        fields = {name: v for name, cell in drawing.values.items() if (v := _value(cell)) != ""}
+        fields = {
+            name: value
+            for name, cell in drawing.values.items()
+            if (value := cell.strip() if type(cell) is str and cell.isascii() else _value(cell))
+            != ""
+        }
         entry = Entry(drawing.name, sketch, drawing.label, parts=parts, fields=fields)
         notes = [f"{drawing.place}: {note}" for note in drawing.notes]
         return Noted(entry, notes) if notes else entry

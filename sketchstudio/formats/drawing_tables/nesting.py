@@ -27,6 +27,7 @@ _SVG = re.compile(r"\s*(data:image/svg|(<[?!][^>]*>\s*)*<svg\b)|PHN2Zy|PD94bWwg"
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
 _STROKES = r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})"
 _START = re.compile("|".join([_STROKES, _PICTURE.pattern, _SVG.pattern]))
+_USUAL_STARTS = {f"M{digit}" for digit in range(10)}
 _OF_STROKES = ("strokes", "lines", "objects", "elements", "children", "shapes", "segments")
 _INNER = (*_OF_STROKES, "points", "paths", "path")
 
@@ -73,7 +74,7 @@ def content_of(cell: Cell) -> Content | None:
 def starts_like_a_drawing(cell: Cell) -> bool:
     """Tells a drawing, even a damaged one, from the other answers that its column may hold."""
     if isinstance(cell, str):
-        return bool(_START.match(cell))
+        return cell[:2] in _USUAL_STARTS or bool(_START.match(cell))
     return isinstance(cell, list | dict | bytes)
 
 

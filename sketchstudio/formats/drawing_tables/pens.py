@@ -47,11 +47,12 @@ def row_style(cells: Cells, layout: TableLayout, row: int) -> Style:
 
 def page_of(sketch: Sketch, said: Style) -> Box | None:
     """Only one that most of the ink lies on, as the origin may be elsewhere than its corner."""
-    size = [_size(said, names) for names in (headings.PAGE_WIDTH, headings.PAGE_HEIGHT)]
-    if not (size[0] and size[1] and sketch.has_strokes):
+    width = _size(said, headings.PAGE_WIDTH)
+    height = width and _size(said, headings.PAGE_HEIGHT)
+    if not (width and height and sketch.has_strokes):
         return None
-    is_on_it = ((sketch.points >= 0) & (sketch.points <= [size[0], size[1]])).all(axis=1)
-    return Box(0, 0, size[0], size[1]) if is_on_it.mean() > 0.8 else None
+    is_on_it = ((sketch.points >= 0) & (sketch.points <= [width, height])).all(axis=1)
+    return Box(0, 0, width, height) if is_on_it.mean() > 0.8 else None
 
 
 def as_drawn(sketch: Sketch, parts: Parts, styles: Sequence[Style]) -> tuple[Sketch, Parts]:

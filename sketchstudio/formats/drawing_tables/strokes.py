@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from math import isnan
 from operator import lt
@@ -17,7 +18,7 @@ from sketchstudio.formats.drawing_tables.nesting import Stroke, strokes_in
 from sketchstudio.formats.drawing_tables.pens import as_drawn, row_style
 from sketchstudio.formats.quickdraw import from_drawing
 from sketchstudio.formats.svg import strokes_from_paths
-from sketchstudio.sketch import Parts, Sketch
+from sketchstudio.sketch import Medium, Parts, Sketch
 from sketchstudio.sketch.medium import Timing
 from sketchstudio.wording import count
 
@@ -46,16 +47,21 @@ def from_strokes(
             notes.append("its times are left out, as not every stroke has one")
         else:
             times = _times_along(sketch, owners, spans * layout.milliseconds)
-            sketch = Sketch(sketch.points, sketch.ends, times)
             timing = "strokes" if "start" in cells and "end" in cells else "stroke ends"
+            sketch = Sketch(sketch.points, sketch.ends, times, medium=_timed(timing))
     styles = [stroke.style for stroke in strokes] or [{}] * len(owners)
     if cells.keys() & {"colour", "width", "tool"}:
         rows = owners if layout.per_row == "stroke" else [0] * len(owners)
         styles = [own | row_style(cells, layout, i) for own, i in zip(styles, rows, strict=True)]
     sketch, parts = as_drawn(sketch, parts, styles)
-    if timing != "points":
+    if timing != sketch.medium.timing:
         sketch = replace(sketch, medium=replace(sketch.medium, timing=timing))
     return sketch, parts
+
+
+@cache
+def _timed(timing: Timing) -> Medium:
+    return Medium(timing=timing)
 
 
 def _built(strokes: list[Stroke], layout: TableLayout) -> tuple[Sketch, Parts, list[int]]:
