@@ -38,6 +38,12 @@ def label_doubts(
     return {int(row): float(doubts[row]) for row in suspects}
 
 
+def sure_doubts(confidence: Floats, own: Floats) -> Floats:
+    """(n,) the log odds against each label, or zero unless one judge alone is sure of another."""
+    odds = confidence / own.clip(1e-12)
+    return np.where((confidence >= _SURE_ALONE) & (odds >= _WRONG_ODDS), np.log(odds.clip(1)), 0)
+
+
 def second_opinions(probabilities: Floats, opinions: Floats, targets: Ints) -> tuple[Ints, Mask]:
     """Each row's category by two judges together, and whether it is clearly not the own label.
 

@@ -26,11 +26,13 @@ def ranges(values: Floats) -> Iterator[Candidate]:
     """Each run of neighbouring bins, keyed by (above, at most), with None for an open end."""
     order = np.argsort(values, kind="stable")[: np.isfinite(values).sum()]
     known = values[order]
-    cuts = np.unique(known)
+    cuts, counts = np.unique(known, return_counts=True)
     if len(cuts) > len(_QUANTILES) + 2:
+        below_common = cuts[:-1][counts[1:] >= _QUANTILES[0] * len(known)]
         cuts = np.quantile(known, _QUANTILES, method="lower")
         if (known % 1).any() and (spread := cuts[-1] - cuts[0]):
             cuts = cuts.round(2 - int(np.ceil(np.log10(spread))))
+        cuts = np.union1d(cuts, below_common)  # so that a common value has a bin to itself
     places, firsts = np.unique(np.searchsorted(known, cuts, "right"), return_index=True)
     inner = (places > 0) & (places < len(known))
     bounds, ends = [None, *cuts[firsts][inner].tolist(), None], [0, *places[inner], len(known)]

@@ -41,6 +41,10 @@ def parts(file: CollectionFile, where: WhereOption = None, as_json: AsJson = Fal
 def audit(
     file: CollectionFile,
     features: BestFeatures = None,
+    predictions: Annotated[
+        str | None,
+        Option(metavar="FILE|RUN", help="Judge labels by an .npz of probabilities, or by a run."),
+    ] = None,
     group: Group = None,
     where: WhereOption = None,
     as_json: AsJson = False,
@@ -49,7 +53,12 @@ def audit(
     with Collection(file) as collection:
         with watching() as progress:
             found = reviewing.audit(
-                collection, features, where=where, group=group, progress=progress
+                collection,
+                features,
+                predictions=predictions,
+                where=where,
+                group=group,
+                progress=progress,
             )
         if as_json:
             report(found, as_json)

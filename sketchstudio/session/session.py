@@ -91,6 +91,8 @@ class Session:
         """Show the scope in Browse, and if true select all of it."""
         self.filter_requested = Event[str]()
         self.styles_requested = Event[str]()
+        self.audit_requested = Event[str]()
+        """The name of the run to judge the labels by."""
         self.rating_requested = Event[Field, str]()
         """Start this rater on this question."""
         self.command_requested = Event[str]()

@@ -65,6 +65,14 @@ def test_compare_models_runs_the_papers_six_even_after_a_custom_choice(study):
     assert view.run.title == scores[2].model
 
 
+def test_the_papers_study_is_one_click(user, monkeypatch):
+    monkeypatch.setattr("sketchstudio.gui.models.view.PAPER_MODELS", ["knn"])
+    user.press("Models")
+    user.press("Run the paper's study")
+    run = user.window.models.run
+    assert (run.features, run.evaluation.folds) == ("hog-bof", 10)
+
+
 def test_folds_are_grouped_or_split_by_a_field_within_the_scope(study):
     view = study.window.models
 
@@ -154,6 +162,21 @@ def test_a_file_of_probabilities_leads_to_where_it_fails(study, pick_file, tmp_p
     assert found.table.rows[0].key == "side = test"
     study.click(found.sketches.all)
     assert sorted(study.window.browse.grid.ids) == ids[weak].tolist()
+
+
+def test_a_result_can_audit_the_labels(study):
+    view, [mug, *_] = study.window.models, study.collection.ids("label=mug")
+    study.session.edit(lambda c: c.edit.label([mug], "fish"))
+    study.wait()
+    evaluate(study.collection, "gda", "fast", folds=3)
+    study.session.refresh()
+    study.wait()
+    study.button("Audit, export or forget").menu().actions()[0].trigger()
+    study.wait()
+    audit = study.window.review.audit
+    assert audit.isVisible()
+    assert audit.found.by_kind["label"][mug].suggested == "mug"
+    assert not view.isVisible()
 
 
 def test_an_in_sample_run_is_marked_wherever_it_is_shown(launch, collection, tmp_path):

@@ -92,6 +92,19 @@ def test_probabilities_for_the_training_side_are_warned_of(collection, arrays):
     assert (run.sketches, "inflated" in run.details) == (12, False)
 
 
+def test_an_audit_lists_the_labels_that_a_model_is_sure_are_wrong(collection, arrays):
+    mugs = collection.ids("label=mug")
+    collection.edit.label(mugs[-2:], "house")
+    collection.edit.label(mugs[-4:-2], "teapot")  # which it does not know
+    found = ss.audit(collection, "layout", predictions=arrays)
+    doubts = [(each.id, each.suggested) for each in found.findings if each.kind == "label"]
+    assert sorted(doubts) == [(each, "mug") for each in mugs[-2:]]
+    assert "not checked for 2" in found.details
+    assert ss.audit(collection, "layout", predictions="predictions").findings == found.findings
+    with pytest.raises(ss.StudioError, match="needs probabilities"):
+        ss.audit(collection, predictions=ss.evaluate_predictions(collection, "imported_label"))
+
+
 def test_a_planted_slice_is_found_in_a_field_of_any_type(collection, arrays):
     ids, wrong = collection.ids(), np.arange(48) % 4 == 1
     run = ss.evaluate_predictions(

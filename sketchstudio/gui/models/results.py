@@ -76,6 +76,9 @@ class Results(QWidget):
 
         self.charts.setCornerWidget(tool("Export the chart", "export-variant", export_chart))
         more = {
+            "Audit the labels by it": lambda: (
+                self._run and session.audit_requested.emit(self._run.name or "")
+            ),
             "Export the table…": lambda: self.table.export(session),
             "Forget this result": self.forget.emit,
         }
@@ -86,7 +89,9 @@ class Results(QWidget):
         self.mistakes.all.setText("Its mistakes")
         about = column(
             row(
-                (self._title, 1), self._train, menu_tool("Export or forget", "dots-vertical", more)
+                (self._title, 1),
+                self._train,
+                menu_tool("Audit, export or forget", "dots-vertical", more),
             ),
             (words, 1),
             (self.mistakes, 1),

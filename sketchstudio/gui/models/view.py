@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from sketchstudio.collection import Collection
+from sketchstudio.features.catalogue import PAPER_FEATURES
 from sketchstudio.figures.runs import protocol_title, short_titles
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
@@ -44,6 +45,7 @@ _INVITATION = (
     "Test the paper's six classifiers on the sketches in the scope to see their accuracy,"
     " a confusion matrix and a tree of what is mistaken for what.",
 )
+_PAPER = "Run the paper's study"
 _WAITING = "Comparing…", "Results appear here fold by fold. The status bar has the progress."
 
 
@@ -79,7 +81,9 @@ class ModelsView(AnalysisView):
         self.tabs.addTab(self.head_to_head, "Head to head")
         self.tabs.addTab(self.weak_slices, "Where it fails")
         self._start = button("Compare models", self.compare, primary=True)
-        self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start)
+        self._paper = button(_PAPER, self.run_papers_study)
+        self._paper.setToolTip("The same on the paper's own features, hog-bof, in 10 folds")
+        self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start, self._paper)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.tabs)
@@ -119,6 +123,7 @@ class ModelsView(AnalysisView):
         score = "Score a model or its predictions…"
         return [
             Command("analyse", "compare", "Compare models", self.compare, view="models"),
+            Command("analyse", "paper", _PAPER, self.run_papers_study, view="models"),
             Command("analyse", "score", score, self.score, view="models"),
             Command("analyse", "split", "Split for training…", self.split),
             Command("analyse", "train", "Train a model…", self.train, "Ctrl+T"),
@@ -134,6 +139,11 @@ class ModelsView(AnalysisView):
 
     def compare(self) -> None:
         self._evaluate(PAPER_MODELS, {})
+
+    def run_papers_study(self) -> None:
+        self.features.show_value(PAPER_FEATURES)
+        self.protocol = Protocol(group=self.protocol.group)
+        self.compare()
 
     def configure(self) -> None:
         dialog = CompareDialog(self, self._ticked, self._settings)
@@ -253,7 +263,8 @@ class ModelsView(AnalysisView):
         self._busy, self._live = busy, {}
         for each in (self.comparer, self._configure, self._score):
             each.setEnabled(not busy)
-        self._start.setVisible(not busy)
+        for each in (self._start, self._paper):
+            each.setVisible(not busy)
         self._empty.explain(*(_WAITING if busy else _INVITATION))
         if not busy:
             self.session.refresh()

@@ -112,12 +112,15 @@ class AuditPanel(QueueView):
         where = self.session.scope.conditions
         self._findings_job.read(lambda collection, _: open_findings(collection, where), self._show)
 
-    def run(self) -> None:
+    def run(self, by: str | None = None) -> None:
+        """Audit the scope, judging its labels `by` the saved run of this name if there is one."""
         features, where = self.features.value, self.session.scope.conditions
         self._set_running(True)
         self.session.start(
             "Auditing",
-            lambda c, progress: reviewing.audit(c, features, where=where, progress=progress),
+            lambda c, progress: reviewing.audit(
+                c, features, predictions=by, where=where, progress=progress
+            ),
             lambda _: self._start_afresh(),
             on_end=lambda: self._set_running(False),
         )

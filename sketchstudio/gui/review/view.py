@@ -37,6 +37,7 @@ class ReviewView(View):
         self.tabs.currentChanged.connect(lambda _: self.take_focus())
         self.setLayout(column(self.tabs, margin=MARGIN))
         session.rating_requested.connect(self._rate)
+        session.audit_requested.connect(self._audit_by)
         session.rating_session_changed.connect(self._follow_rating_session)
 
     def commands(self) -> list[Command]:
@@ -60,6 +61,11 @@ class ReviewView(View):
                 enabled=self._has_sketch,
             ),
         ]
+
+    def _audit_by(self, run: str) -> None:
+        self.tabs.setCurrentWidget(self.audit)
+        self.session.command_requested.emit("view-review")
+        self.audit.run(run)
 
     def _rate(self, question: Field, rater: str) -> None:
         self.tabs.setCurrentWidget(page := cast(RatePage, self.pages["Rate"]))

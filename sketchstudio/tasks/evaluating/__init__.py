@@ -11,6 +11,7 @@ from sketchstudio.tasks.evaluating.runs import (
     Runs,
     compare_runs,
     latest_choices,
+    run_named,
     saved_runs,
 )
 from sketchstudio.tasks.evaluating.scoring import evaluate, evaluate_model
@@ -32,6 +33,7 @@ __all__ = [
     "hierarchy_of",
     "latest_choices",
     "out_of_fold_scores",
+    "run_named",
     "saved_runs",
     "slices",
     "trace_down",

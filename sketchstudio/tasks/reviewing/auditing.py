@@ -17,9 +17,10 @@ from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.features.base import unit
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, left_out
+from sketchstudio.tasks.evaluating import Predictions, Run, evaluate_predictions, run_named
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept, built
 from sketchstudio.tasks.participants import grouping_field
-from sketchstudio.tasks.reviewing.label_checks import Flag, check_labels
+from sketchstudio.tasks.reviewing.label_checks import Flag, check_by_run, check_labels
 from sketchstudio.tasks.reviewing.second_opinion import SecondOpinion
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
@@ -134,6 +135,7 @@ def audit(
     collection: Collection,
     features: FeaturesOption = None,
     *,
+    predictions: Predictions = None,
     where: Filter = None,
     group: str | None = None,
     progress: Progress = SILENT,
@@ -144,6 +146,8 @@ def audit(
 
     features: a feature set's name, or your own vectors; by default the best that has not learned
         these sketches.
+    predictions: judge the labels by these: a run, a saved one's name, or probabilities as
+        `evaluate_predictions` takes them, which are also saved as a run.
     where: which sketches. Excluded ones are never checked.
     group: a label is judged by sketches with other values of this field: by default the
         participant, or "" for none.
@@ -156,7 +160,11 @@ def audit(
     )
     everything, dataset = collection.ids(scope), Dataset.labelled(collection, where)
     asked = features_option(collection, features, where)
-    features = asked or default_features(collection, worth_a_wait=True, tested=dataset.ids)
+    by_run = None
+    if predictions is not None:
+        by_run = check_by_run(_run_of(collection, predictions, where), dataset)
+    tested = None if by_run else dataset.ids
+    features = asked or default_features(collection, worth_a_wait=not by_run, tested=tested)
     ids = np.sort(everything[has_vector(collection, everything, features)])
     if not len(ids):
         return replace(found, method="There are no sketches to audit.")
@@ -167,7 +175,7 @@ def audit(
     labels[np.searchsorted(ids, dataset.ids)] = dataset.labels.tolist()
     opinion = SecondOpinion(collection, ids, labels, progress.part(0.3, 0.4))
     odd, dataset, unchecked = _check_drawings(dataset, ids, points, progress.part(0.4, 0.7))
-    checked = check_labels(dataset, features, group, opinion, progress.part(0.7, 1))
+    checked = by_run or check_labels(dataset, features, group, opinion, progress.part(0.7, 1))
     scribbles = [
         Flag(int(ids[i]), "scribble", float(opinion.scribbles[i]), labels[i] or None)
         for i in np.flatnonzero(opinion.scribbles)
@@ -194,6 +202,13 @@ def audit(
         typical=typical,
         guesses=checked.guesses,
     ).save()
+
+
+def _run_of(collection: Collection, predictions: Predictions, where: Filter) -> Run:
+    is_name = isinstance(predictions, str) and not predictions.lower().endswith(".npz")
+    if is_name or isinstance(predictions, Run):
+        return run_named(collection, predictions)
+    return evaluate_predictions(collection, predictions, where=where)
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:

@@ -8,12 +8,13 @@ from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.validation import learnable
 from sketchstudio.arrays import Ints, numbered
 from sketchstudio.collection import Columns
+from sketchstudio.errors import StudioError
 from sketchstudio.models.base import MAX_CATEGORIES
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
-from sketchstudio.tasks.evaluating import out_of_fold_scores
+from sketchstudio.tasks.evaluating import IN_SAMPLE, Run, out_of_fold_scores
 from sketchstudio.tasks.reviewing.second_opinion import SecondOpinion
 from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import features_named, is_in_sample
@@ -39,6 +40,28 @@ class Checked(NamedTuple):
     """The sketches that were taken for what their labels say."""
     guesses: Columns | None = None
     """If they are fit to keep."""
+
+
+def check_by_run(run: Run, dataset: Dataset) -> Checked:
+    """Judge the labels by a run's probabilities alone."""
+    result = run.evaluation
+    if np.isnan(result.confidence).all():
+        raise StudioError(f"{run.title}: an audit needs probabilities, and these are only guesses")
+    rows = np.flatnonzero(result.tested & np.isin(run.ids, dataset.ids))
+    ids, truth, best = run.ids[rows], result.truth[rows], result.guesses[rows, 0]
+    doubts = checks.sure_doubts(result.confidence[rows], result.true_probability[rows])
+    overlaps = checks.overlaps(truth, best, np.bincount(truth, minlength=len(result.categories)))
+    is_guessed = np.isin(truth, best)  # a model that lacks a category cannot judge it
+    flags = []
+    for i in np.flatnonzero((best != truth) & is_guessed).tolist():
+        if score := (share := overlaps.get((truth[i], best[i]))) or float(doubts[i]):
+            label, other = map(str, result.categories[[truth[i], best[i]]])
+            flags.append(Flag(int(ids[i]), "overlap" if share else "label", score, label, other))
+    notes = [Note("assumed", f"Labels were checked by the probabilities of {run.title}.")]
+    if unchecked := len(dataset) - int(is_guessed.sum()):
+        text = f"{_UNCHECKED} for {unchecked:,}, which it did not score or has no category for."
+        notes.append(Note("left_out", text, unchecked))
+    return Checked(notes + [IN_SAMPLE] * run.in_sample, tuple(flags), ids[best == truth])
 
 
 def check_labels(
