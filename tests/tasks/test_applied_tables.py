@@ -159,6 +159,28 @@ def test_the_collections_own_frame_changes_only_what_was_edited(collection):
     assert "strokes_2" not in collection.fields()
 
 
+@pytest.mark.parametrize("fields", [None, ["label", "note"]])
+def test_a_frame_keeps_the_edits_made_since_it_was_read(collection, fields):
+    frame = table(collection, fields=fields)
+    first = frame.label[2]
+    collection.edit.label([1], "newer")
+    frame.loc[2, "label"] = "cod"
+    report = annotate(collection, frame.sort_values("label").assign(score=1))
+    assert collection.values("label", [1, 2]) == ["newer", "cod"]
+    assert "label: kept 1 value newer than the table" in report.notes
+    assert "checksums" not in collection.fields()
+    frame.loc[2, "label"] = first
+    annotate(collection, frame)
+    assert collection.values("label", [1, 2]) == ["newer", first]
+
+
+def test_another_collections_ids_are_not_taken_for_ours(collection, six, tmp_path):
+    with pytest.raises(StudioError, match="another collection's"):
+        annotate(collection, table(six)[["label"]])
+    table(six).to_pickle(tmp_path / "frame.pickle")
+    assert b"sketchstudio" not in (tmp_path / "frame.pickle").read_bytes()
+
+
 def test_frames_of_ones_own(six):
     days = pd.to_datetime(["2024-03-01", None])
     annotate(six, pd.DataFrame({"file": ["d1", "d2"], "age": [5, None], "day": days}))

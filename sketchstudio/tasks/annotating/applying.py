@@ -80,10 +80,12 @@ def annotate(
     """Apply a table as one undo step: its columns become annotations, fields, ratings or parts.
 
     table: a file, or a DataFrame with a column of names or with the index that `table` gives.
+        Of an export, or of a frame from `table`, only the cells that were edited are applied.
     key: `COLUMN` or `COLUMN=FIELD`, or several, to match rows by instead of the name.
     rater: the column of raters, whose other columns are questions. With `question`, they are
         sketches instead.
     raters: columns that each hold one rater's answers to `question`.
+    where: which sketches may change.
     encoding, dates, decimal: how to read what the table leaves open.
     clear_blank: a blank cell erases what is there.
     preview: only tell what would change.
@@ -97,7 +99,10 @@ def annotate(
     path = Path(table) if isinstance(table, str | Path) else None
     title, prefix = path.name if path else "a DataFrame", f"{path}: " if path else ""
     try:
-        loaded = load_file(path, encoding, progress) if path else load_frame(collection, table)
+        if path:
+            loaded = load_file(path, encoding, progress)
+        else:
+            loaded = load_frame(collection, table, sign=not (key or rater or raters))
         loaded.dates, loaded.decimal, header = dates, decimal, loaded.header
         passed: list[Note] = []
         if question:
@@ -109,7 +114,7 @@ def annotate(
         elif strokes := stroke_table.stroke_columns(header, joined.rows):
             changes, edit = _name_strokes(collection, joined, strokes, clear_blank, title)
         else:
-            changes, edit = _fill(collection, joined, path, clear_blank, title, progress)
+            changes, edit = _fill(collection, joined, clear_blank, title, progress)
         progress.check()
         proposed = proposal_notes(collection)
         step = None if preview else edit()
@@ -129,7 +134,6 @@ def annotate(
 def _fill(
     collection: Collection,
     joined: Joined,
-    path: Path | None,
     clear_blank: bool,
     title: str,
     progress: Progress,
@@ -148,7 +152,7 @@ def _fill(
         if table.is_exported and name == "id" and all([c] == list(map(str, i)) for c, i in cells):
             del targets[column]
     pairs = [*_likely_label(collection, joined, targets), *targets.items()]
-    edits = edits_in(collection, joined, pairs, path, clear_blank, progress)
+    edits = edits_in(collection, joined, pairs, clear_blank, progress)
     taken = [
         f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}), joined)}"
         for column, name in pairs

@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sketchstudio import cells
@@ -50,14 +49,14 @@ def edits_in(
     collection: Collection,
     joined: Joined,
     targets: Sequence[tuple[int, str]],
-    path: Path | None,
     clear_blank: bool,
     progress: Progress,
 ) -> Edits:
     """The new values of each field. What is left out, and why, is added to `joined.notes`."""
     marks = sorted({sums.mark for sums in joined.sums.values()})
-    digest = hashlib.sha256(repr([path and str(path.resolve()), marks]).encode()).hexdigest()
-    edits, fields = Edits(digest[:16] if path and marks else None), collection.fields()
+    origin = joined.table.origin
+    digest = hashlib.sha256(repr([origin, marks]).encode()).hexdigest()
+    edits, fields = Edits(digest[:16] if origin and marks else None), collection.fields()
     ids = joined.ids
     known = ["name", *(name for _, name in targets if name in fields)]
     stored = {

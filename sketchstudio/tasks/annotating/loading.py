@@ -6,10 +6,12 @@ from typing import Any
 
 from sketchstudio.cells import plain
 from sketchstudio.collection import Among, Collection
+from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row, Table, read_table
 from sketchstudio.progress import Progress
-from sketchstudio.tasks.exporting import is_exported
+from sketchstudio.tasks.browsing import AsRead
+from sketchstudio.tasks.exporting import Checksums, is_exported
 from sketchstudio.wording import some_of
 
 MOST_BYTES = 1_000_000_000
@@ -17,6 +19,8 @@ MOST_BYTES = 1_000_000_000
 
 class LoadedTable(Table):
     sampled = None
+    origin: str | None = None
+    """Names its file or its frame, whose next version is compared with this one."""
 
     def __init__(self, header: Sequence[Any], body: list[Row], like: Table | None = None) -> None:
         """`like` is the table that the rows were taken from."""
@@ -47,18 +51,27 @@ def load_file(path: Path, encoding: str | None, progress: Progress) -> LoadedTab
         if len(rows) % 10_000 == 0:
             progress.report(None, f"Reading {path.name}")
         rows.append(row)
-    return LoadedTable(table.header, rows, table)
+    loaded = LoadedTable(table.header, rows, table)
+    loaded.origin = str(path.resolve())
+    return loaded
 
 
-def load_frame(collection: Collection, frame: Any) -> LoadedTable:
-    """An integer index called `id` holds the collection's ids. Any other may hold the key."""
+def load_frame(collection: Collection, frame: Any, *, sign: bool) -> LoadedTable:
+    """An integer index called `id` holds the collection's ids. Any other may hold the key.
+
+    With `sign`, a frame that came from `table` gains the checksums of its cells as they were.
+    """
     import pandas as pd  # here, to keep it off the window's start
 
     if not isinstance(frame, pd.DataFrame | pd.Series):
         raise StudioError(f"table must be a file or a DataFrame, not {type(frame).__name__}")
+    as_read: Any = frame.attrs.get("as_read")
     frame = pd.DataFrame(frame)
+    is_ours = isinstance(as_read, AsRead) and collection.has_passed(as_read.mark)
     by_id = frame.index.name == "id" and pd.api.types.is_integer_dtype(frame.index)
     if by_id and "name" not in frame:
+        if isinstance(as_read, AsRead) and not is_ours:
+            raise StudioError("the ids are another collection's, so keep the table's column name")
         known = collection.ids(Among(frame.index.to_numpy())).tolist()
         names = dict(zip(known, collection.values("name", known), strict=True))
         frame = frame.assign(name=[names.get(each, f"id {each}") for each in frame.index])
@@ -66,8 +79,30 @@ def load_frame(collection: Collection, frame: Any) -> LoadedTable:
         frame = frame.reset_index()
     elif not by_id and frame.index.inferred_type == "string" and "name" not in frame:
         frame = frame.rename_axis("name").reset_index()
-    cells = frame.convert_dtypes().astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [Row(line, list(map(plain, row))) for line, row in enumerate(cells, 1)]
+    is_signed = sign and is_ours and CHECKSUMS not in frame and "name" in frame
+    if is_signed:
+        frame = frame.assign(**{CHECKSUMS: _checksums(collection, as_read, frame["name"])})
+    rows = [Row(line, row) for line, row in enumerate(_cells(frame), 1)]
     table = LoadedTable(list(frame.columns), rows)
     table.unit, table.is_exported = "row", table.is_exported or by_id
+    table.origin = str(as_read) if is_signed else None
     return table
+
+
+def _cells(frame: Any) -> list[list[Any]]:
+    cells = frame.convert_dtypes().astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return [list(map(plain, row)) for row in cells]
+
+
+def _checksums(collection: Collection, as_read: AsRead, names: Any) -> list[str]:
+    """As if `table` had been an export, so that the edits made since then stay."""
+    then = as_read.cells
+    if "name" not in then:
+        then = then[then.index.isin(collection.ids())]
+        then = then.assign(name=collection.values("name", then.index.tolist()))
+    then = then[then["name"].isin(names)]
+    sums = {
+        name: str(Checksums.of(as_read.mark, number, zip(then.columns, row, strict=True)))
+        for name, number, row in zip(then["name"], then.index.tolist(), _cells(then), strict=True)
+    }
+    return [sums.get(name, "") for name in names]

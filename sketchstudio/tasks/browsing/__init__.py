@@ -1,6 +1,6 @@
 """A collection as people read it: its table, its fields' summaries and its thumbnails."""
 
-from sketchstudio.tasks.browsing.frames import info, table
+from sketchstudio.tasks.browsing.frames import AsRead, info, table
 from sketchstudio.tasks.browsing.summaries import (
     Histogram,
     Summary,
@@ -13,6 +13,7 @@ from sketchstudio.tasks.browsing.summaries import (
 from sketchstudio.tasks.browsing.thumbnails import thumbnail
 
 __all__ = [
+    "AsRead",
     "Histogram",
     "Summary",
     "ValueCounts",

@@ -1,5 +1,6 @@
 """A collection as a table, and what one of its fields holds."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FLOAT_IS_EXACT = 2**53
+
+
+class AsRead(str):
+    """A frame's `attrs["as_read"]`, by which `annotate` tells which of its cells were edited.
+
+    It is text, and is pickled as such, so that the frame can still be saved in any format.
+    """
+
+    mark: str
+    cells: "pd.DataFrame"
+
+    def __deepcopy__(self, _: object) -> "AsRead":
+        return self  # pandas copies `attrs` at every step
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 @dataclass(frozen=True)
@@ -73,12 +90,15 @@ def table(
     """
     import pandas as pd  # here, to keep it off the window's start
 
-    ids, known = collection.ids(where), collection.fields()
+    as_read = AsRead(secrets.token_hex(8))
+    as_read.mark, ids, known = collection.mark(), collection.ids(where), collection.fields()
     fields = [fields] if isinstance(fields, str) else fields
     chosen = [known.named(name) for name in (known if fields is None else fields)]
     columns = collection.columns([each.name for each in chosen], ids, stale=stale)
     arrays = {each.name: _typed(each, columns[each.name]) for each in chosen}
     frame = pd.DataFrame(arrays, pd.Index(np.asarray(ids, np.int64), name="id"), copy=False)
+    as_read.cells = frame[[e.name for e in chosen if e.editable or e.name == "name"]].copy()
+    frame.attrs["as_read"] = as_read
     frame.attrs["notes"] = [] if stale else collection.results.stale_notes(chosen)
     return frame
 
