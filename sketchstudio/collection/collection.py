@@ -46,6 +46,7 @@ from sketchstudio.collection.rows import (
     SHOWN_COLUMNS,
     SKETCH_COLUMNS,
     Ids,
+    checked_ids,
     entry_from,
     id_list,
     sketch_from,
@@ -73,6 +74,7 @@ class Overview:
 
     @property
     def sketches(self) -> int:
+        """Give the drawings, in the order of `ids`."""
         return self.unlabelled + sum(self.categories.values())
 
 
@@ -130,6 +132,7 @@ class Collection:
         return True  # even when empty, and without a query
 
     def close(self) -> None:
+        """Close the file. Every edit is already in it."""
         self._database.close()
 
     def revision(self) -> int:
@@ -145,7 +148,9 @@ class Collection:
 
     def add(self, entries: Iterable[Entry]) -> int:
         """Copy entries in, in one transaction. Returns how many were new; removed ones are not."""
-        batch = list(entries)
+        batch = list(entries) if isinstance(entries, Iterable) else [entries]
+        if not all(isinstance(each, Entry) for each in batch):
+            raise StudioError("add takes entries, such as Entry(name, sketch, label)")
         with self._database.writing() as db:
             return sum(new for _, new in place(db, batch))
 
@@ -156,9 +161,11 @@ class Collection:
                 source_id(db, str(path))
 
     def sources(self) -> list[Path]:
+        """List the files and folders that sketches or tables were read from."""
         return [Path(os.fsdecode(path)) for (path,) in self._rows("SELECT path FROM source")]
 
     def fields(self) -> Fields:
+        """Give the fields by name, each with its `type`, `kind` and `unit`."""
         with self._database.reading() as db:
             return Fields(db)
 
@@ -195,11 +202,15 @@ class Collection:
     def ids(
         self, where: Filter = None, *, order: str | None = None, descending: bool = False
     ) -> Ints:
-        """By the field `order`, blanks last; else as the last `Among` has them, or as imported."""
+        """Give the ids of the sketches that meet `where`.
+
+        They are sorted by the field `order`, blanks last; else as the last `Among` has them, or
+        as imported.
+        """
         scope, fields = conditions(where), self.fields()
         test, values = self._clause(scope)
         if order:
-            key = fields.named(order)
+            self._refuse_stale(key := fields.named(order), test, values)
             by = f"lower({key.sql})" if key.type == "text" else key.sql
             # A blob sorts after any value. NULLS LAST and NOCASE would take twice as long.
             by = f"{by} DESC, id" if descending else f"coalesce({by}, x''), id"
@@ -211,6 +222,7 @@ class Collection:
         return ids[::-1].copy() if descending else ids
 
     def count(self, where: Filter = None) -> int:
+        """Count the sketches that meet `where`."""
         test, values = self._clause(where)
         return int(self._rows(f"SELECT count(*) FROM sketch WHERE {test}", values)[0][0])
 
@@ -218,6 +230,7 @@ class Collection:
         """How many sketches have each value of a field, commonest first. None counts the blanks."""
         target = self.fields().named(name)
         test, values = self._clause(where)
+        self._refuse_stale(target, test, values)
         each = f"SELECT {target.sql} AS value FROM sketch WHERE {test}"
         if target.many:
             each = f"SELECT one.value FROM ({each}) AS list LEFT JOIN json_each(list.value) AS one"
@@ -275,9 +288,11 @@ class Collection:
             return labels_before_models(db)
 
     def entry(self, sketch_id: int) -> Entry:
+        """Give one drawing with its name and annotations."""
         return next(self.entries([sketch_id]))
 
     def entries(self, ids: Ids) -> Iterator[Entry]:
+        """Give the drawings with their names and annotations, a few at a time."""
         own = self.fields().users
         columns = ", ".join(["sketch.id", ENTRY_COLUMNS, *(each.column for each in own)])
         keys = [_key_of(each) for each in own]
@@ -305,6 +320,7 @@ class Collection:
         return [digest or self.sketches([i])[0].digest() for rows in batches for i, digest in rows]
 
     def ids_by_name(self, names: Sequence[str]) -> dict[str, int]:
+        """Give the id of each of these names that a sketch has."""
         sql = f"SELECT name, id FROM sketch WHERE +removed = 0 AND name IN {AMONG}"
         return dict(self._rows(sql, [json.dumps(names)]))
 
@@ -404,13 +420,16 @@ class Collection:
                 if odd := [value for (value,) in self._rows(sql) if not is_blank(value)]:
                     cause = f"{each.field} is text, and “{odd[0]}” is not {misfit[1]}"
                     raise StudioError(f"{each} has no answer: {cause}")
-        for each in () if self.shows_stale else scope:
+        for each in scope:
             if isinstance(each, Where):
-                stale = self.results.stale_ids(target := fields.named(each.field))
-                chosen = f"SELECT 1 FROM sketch WHERE {test} AND id IN {AMONG} LIMIT 1"
-                if len(stale) and self._rows(chosen, [*values, id_list(stale)]):
-                    raise StaleError(target.name)
+                self._refuse_stale(fields.named(each.field), test, values)
         return test, values
+
+    def _refuse_stale(self, target: Field, test: str, values: Sequence[Any]) -> None:
+        if not self.shows_stale and len(stale := self.results.stale_ids(target)):
+            chosen = f"SELECT 1 FROM sketch WHERE {test} AND id IN {AMONG} LIMIT 1"
+            if self._rows(chosen, [*values, id_list(stale)]):
+                raise StaleError(target.name)
 
     def _ids(self, sql: str, values: Any) -> Ints:
         # One string, built inside SQLite: a million Python rows would hold up the window.
@@ -430,7 +449,7 @@ class Collection:
             f"SELECT {columns} FROM (SELECT value AS wanted FROM json_each(?))"
             " CROSS JOIN sketch ON sketch.id = wanted"
         )
-        for start in range(0, len(ids), size):
+        for start in range(0, len(checked_ids(ids)), size):
             some = ids[start : start + size]
             rows = self._rows(sql, [id_list(some)], some)
             if len(rows) < len(some):

@@ -13,7 +13,7 @@ from sketchstudio import cells
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import reading
 from sketchstudio.collection.fields import Field, Fields
-from sketchstudio.collection.rows import AMONG, Ids, id_list
+from sketchstudio.collection.rows import AMONG, Ids, checked_ids, id_list
 from sketchstudio.errors import StudioError
 
 Clause = tuple[str, list[Any]]
@@ -119,6 +119,10 @@ class Search:
 
     text: str
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise StudioError(f"Search takes text, not {self.text!r}")
+
     def __repr__(self) -> str:
         return f"ss.Search({self.text!r})"
 
@@ -141,10 +145,7 @@ class Among:
     title: str
 
     def __init__(self, ids: Ids, title: str = "chosen sketches") -> None:
-        try:
-            object.__setattr__(self, "ids", np.asarray(ids, np.int64).ravel())
-        except (TypeError, ValueError):
-            raise StudioError("Among takes sketches' ids, such as a table's index") from None
+        object.__setattr__(self, "ids", checked_ids(np.ravel(ids)))
         object.__setattr__(self, "title", title)
 
     def __repr__(self) -> str:

@@ -127,6 +127,9 @@ class Fields(Mapping[str, Field]):
                 self._fields.setdefault(listed.name, listed)
                 self._folded.setdefault(listed.name.casefold(), listed)
 
+    def __repr__(self) -> str:
+        return f"<Fields: {', '.join(self)}>"
+
     def __getitem__(self, name: str) -> Field:
         if name in self._fields:
             return self._fields[name]

@@ -113,13 +113,16 @@ class History:
         return self._step(step, back=True)
 
     def redo(self, step: Step | None = None) -> Step | None:
+        """Redo the step that was last undone, and return it."""
         return self._step(step, back=False)
 
     def next_undo(self) -> Step | None:
+        """Give the step that `undo` would undo, if any."""
         with self._database.reading() as db:
             return _next(db, back=True)
 
     def next_redo(self) -> Step | None:
+        """Give the step that `redo` would redo, if any."""
         with self._database.reading() as db:
             return _next(db, back=False)
 

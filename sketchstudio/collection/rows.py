@@ -11,6 +11,8 @@ import orjson
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
+from sketchstudio.collection.database import Connection
+from sketchstudio.errors import StudioError
 from sketchstudio.sketch import Crop, Entry, Medium, Parts, Sketch
 from sketchstudio.sketch.originals import with_crop_of_original
 from sketchstudio.sketch.parts import Piece, parts_from
@@ -28,13 +30,24 @@ ENTRY_COLUMNS = (
 )
 
 
+def checked_ids(ids: Ids) -> Ints:
+    """A mask, or names made of digits, would otherwise be read as other sketches' ids."""
+    given = np.asarray(ids)
+    given = np.array(given.tolist()) if given.dtype == object else given
+    if given.ndim != 1 or (len(given) and given.dtype.kind not in "iu"):
+        raise StudioError("give a list of sketches' ids, such as a table's index")
+    return np.ascontiguousarray(given, np.int64)
+
+
 def id_list(ids: Ids) -> str:
-    whole = np.ascontiguousarray(ids, np.int64)
+    whole = checked_ids(ids)
     return orjson.dumps(whole, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def clean_name(text: str | None) -> str | None:
     """A label, tag or part name with one spelling: composed accents, single spaces."""
+    if not isinstance(text, str | None):
+        raise StudioError(f"a label or a name must be text, not {text!r}")
     return " ".join(unicodedata.normalize("NFC", text or "").split()) or None
 
 
@@ -63,6 +76,11 @@ def pack_crop(crop: Crop | None) -> str | None:
 def sketch_from(data: bytes, crop: str | None, medium: str | None = None) -> Sketch:
     sketch = Sketch.from_bytes(data, Medium.from_json(medium))
     return with_crop_of_original(sketch, tuple(json.loads(crop))) if crop else sketch
+
+
+def stored_sketch(db: Connection, number: int) -> Sketch:
+    [row] = db.execute(f"SELECT {SKETCH_COLUMNS} FROM sketch WHERE id = ?", [number])
+    return sketch_from(*row)
 
 
 def entry_from(

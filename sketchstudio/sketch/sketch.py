@@ -83,8 +83,11 @@ class Sketch:
         picture: bytes | None = None,
     ) -> "Sketch":
         """Build from (n, 2) arrays in drawing order, leaving out strokes with no points."""
-        with np.errstate(over="ignore"):
-            drawn = [np.asarray(stroke, np.float32).reshape(-1, 2) for stroke in strokes]
+        try:
+            with np.errstate(over="ignore"):
+                drawn = [np.asarray(stroke, np.float32).reshape(-1, 2) for stroke in strokes]
+        except (TypeError, ValueError) as error:
+            raise BadSketchError("a stroke is not a list of points, each an x and a y") from error
         clocks = None if times is None else [np.asarray(t, np.float64).ravel() for t in times]
         counts = [len(stroke) for stroke in drawn]
         if not any(counts):

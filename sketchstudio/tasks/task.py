@@ -127,8 +127,10 @@ def _fits(value: Any, wanted: Any) -> bool:
     if origin is Literal:
         return isinstance(value, str) and value in parts
     if origin is not None and issubclass(origin, Iterable) and not issubclass(origin, Mapping):
-        # Any list or array will do, but not text, whose items would be its letters.
-        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        # Any list or array will do, but not text, whose items would be its letters, nor a
+        # DataFrame, whose items would be its headings.
+        is_whole = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
+        if is_whole or not isinstance(value, Iterable):
             return False
         return not isinstance(value, list | tuple) or all(_fits(v, parts[0]) for v in value[:100])
     kind = origin or wanted

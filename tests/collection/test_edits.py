@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sketchstudio import Among, Search, import_sources, table
 from sketchstudio.collection import TYPES, Collection
+from sketchstudio.collection.results import Columns
 from sketchstudio.errors import ConflictError, StudioError
 from sketchstudio.sketch import Entry, Sketch
 
@@ -166,3 +168,37 @@ def test_a_models_label_stays_the_models_when_it_fills_a_blank(tmp_path, entries
         collection.add([replace(unlabelled, label="fish", label_source="model")])
         found = collection.entry(1)
     assert (found.label, found.label_source, found.imported_label) == ("fish", "model", None)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda c: c.edit.label(c.ids() > 5, "a mask"),
+        lambda c: c.edit.remove(["1", "2"]),
+        lambda c: c.edit.tag(1, ["one id"]),
+        lambda c: c.edit.label([1], 5),
+        lambda c: c.edit.note([1], None),
+        lambda c: c.edit.annotate("A list", {"age": [4, 5]}),
+        lambda c: c.ids(Among(c.ids() > 5)),
+        lambda c: c.ids(Search(5)),
+        lambda c: c.sketches(1),
+        lambda c: c.add(c.sketches([1])),
+        lambda c: Sketch.from_strokes([[1, 2, 3]]),
+        lambda c: import_sources(c, table(c)),
+    ],
+)
+def test_a_bad_argument_is_refused_and_changes_nothing(collection, mistake):
+    revision = collection.revision()
+    with pytest.raises(StudioError):
+        mistake(collection)
+    assert collection.revision() == revision
+
+
+def test_a_stale_result_neither_sorts_nor_is_counted(collection):
+    provenance = collection.results.provenance(fields=["label"])
+    collection.results.save("test", "", {}, {}, provenance, columns=Columns([1], {"score": [1]}))
+    assert collection.counts("score")[1] == 1
+    collection.edit.label([1], "other")
+    for read in (collection.counts, lambda name: collection.ids(order=name)):
+        with pytest.raises(StudioError, match="score is stale"):
+            read("score")

@@ -25,6 +25,7 @@ from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
+    checked_ids,
     clean_name,
     id_list,
     pack_crop,
@@ -49,9 +50,9 @@ class SketchEdits(Editor):
     def label(
         self, ids: Ids, label: str | None, *, source: str = "user", seen: Seen = None
     ) -> Step | None:
-        """`source` is `model` for a suggestion that the user accepted."""
+        """Label sketches, or with None unlabel them. `source` is `model` for a suggestion."""
         label = clean_name(label)
-        what = count(len(ids), "sketch")
+        what = _some(ids)
         with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}") as edit:
             _check_seen(edit, "label", ids, seen, label)
             relabel(edit, label, source, _CHOSEN, id_list(ids))
@@ -72,6 +73,7 @@ class SketchEdits(Editor):
     def accept(
         self, suggestions: Mapping[int, str], *, seen: Mapping[int, str | None] | None = None
     ) -> Step | None:
+        """Label sketches, by id, with what a model suggested."""
         with self._record(f"Accept {count(len(suggestions), 'suggestion')}") as edit:
             for sketch_id, label in suggestions.items():
                 if seen is not None:
@@ -80,17 +82,20 @@ class SketchEdits(Editor):
         return edit.step
 
     def revert_labels(self, ids: Ids) -> Step | None:
+        """Give sketches the labels that they were imported with."""
         with self._record(f"Revert {count(len(ids), 'label')}") as edit:
             edit.set("label", "imported_label", _CHOSEN, id_list(ids))
             edit.set("label_source", "'import'", _CHOSEN, id_list(ids))
         return edit.step
 
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Step | None:
-        with self._record(f"Tag {count(len(ids), 'sketch')}") as edit:
+        """Give sketches the tags in `add`, and take away those in `remove`."""
+        with self._record(f"Tag {_some(ids)}") as edit:
             retag(edit, ids, add, remove)
         return edit.step
 
     def tag_groups(self, groups: Sequence[tuple[str, Ids]]) -> Step | None:
+        """Give each group of sketches its own tag."""
         with self._record(f"Add {count(len(groups), 'tag')}") as edit:
             for tag, ids in groups:
                 retag(edit, ids, [tag], [])
@@ -99,7 +104,10 @@ class SketchEdits(Editor):
     def note(
         self, ids: Ids, note: str, *, seen: Seen = None, extend: Step | None = None
     ) -> Step | None:
-        with self._record(f"Note on {count(len(ids), 'sketch')}", extend=extend) as edit:
+        """Replace sketches' notes."""
+        if not isinstance(note, str):
+            raise StudioError(f"a note must be text, not {note!r}")
+        with self._record(f"Note on {_some(ids)}", extend=extend) as edit:
             _check_seen(edit, "note", ids, seen, note)
             edit.set("note", "?", _CHOSEN, note, id_list(ids))
         return edit.step
@@ -108,7 +116,7 @@ class SketchEdits(Editor):
         self, ids: Ids, field: str, value: Any, *, seen: Seen = None, extend: Step | None = None
     ) -> Step | None:
         """In one of the user's fields. None erases, and a value of another type is refused."""
-        with self._record(f"Set {field} of {count(len(ids), 'sketch')}", extend=extend) as edit:
+        with self._record(f"Set {field} of {_some(ids)}", extend=extend) as edit:
             target, cell = users_field(edit, field), to_cell(value)
             check_fits(edit, target, cell)
             _check_seen(edit, target.name, ids, seen, value)
@@ -116,11 +124,13 @@ class SketchEdits(Editor):
         return edit.step
 
     def exclude(self, ids: Ids, excluded: bool = True) -> Step | None:
+        """Keep sketches out of analyses and clean exports, or with False let them back in."""
         verb = "Exclude" if excluded else "Include"
-        return self._set(f"{verb} {count(len(ids), 'sketch')}", ids, "excluded", excluded)
+        return self._set(f"{verb} {_some(ids)}", ids, "excluded", excluded)
 
     def remove(self, ids: Ids) -> Step | None:
-        return self._set(f"Remove {count(len(ids), 'sketch')}", ids, "removed", 1)
+        """Hide sketches, until they are restored. Only `erase` destroys them."""
+        return self._set(f"Remove {_some(ids)}", ids, "removed", 1)
 
     def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
         """The pictures stay whole, so None gives them back."""
@@ -146,6 +156,7 @@ class SketchEdits(Editor):
         return edit.step
 
     def add(self, entry: Entry) -> Added:
+        """Add one sketch as an undo step, which `Collection.add` is not."""
         with self._record("Add a sketch") as edit:
             [(sketch_id, new)] = place(edit.db, [entry])
             if not sketch_id:
@@ -166,6 +177,8 @@ class SketchEdits(Editor):
         origin: str | None = None,
     ) -> Step | None:
         """Give each field's sketches their own values. Fields are added and widened as needed."""
+        if not all(hasattr(values, "keys") for values in columns.values()):
+            raise StudioError("give each field's values by sketch id, as a dictionary or a Series")
         with self._record(title, extend=extend) as edit:
             edit.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, edit.number])
             check_known(edit, {i for values in columns.values() for i in values.keys()})  # noqa: SIM118
@@ -193,6 +206,10 @@ class SketchEdits(Editor):
         with self._record(title) as edit:
             edit.set(column, "?", _CHOSEN, value, id_list(ids))
         return edit.step
+
+
+def _some(ids: Ids) -> str:
+    return count(len(checked_ids(ids)), "sketch")
 
 
 def _check_seen(edit: Recording, name: str, ids: Ids, seen: Seen, new: Any) -> None:
