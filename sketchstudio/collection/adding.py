@@ -25,9 +25,10 @@ from sketchstudio.collection.rows import (
     pack_crop,
     pack_parts,
     pack_tags,
+    stored_sketch,
 )
 from sketchstudio.collection.schema import ABSENT
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.originals import crop_of_original, original_digest
 from sketchstudio.sketch.sketch import digest_of
 
@@ -67,12 +68,14 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         if version in taken and name not in taken:  # a merge has found its name ambiguous
             name = version
         while name in taken and taken[name][1] != identity:
+            if sketch.picture and _is_export(db, taken[name][0], sketch):
+                break
             name = versioned_name(name, identity)
             taken |= _taken(db, [name])
         if name in taken:
             placed.append((taken[name][0], taken[name][0] in absent))
             known.append((taken[name][0], labelled, cells))
-            if sketch.medium:
+            if sketch.medium and taken[name][1] == identity:
                 later_media[taken[name][0]] = sketch.medium
             continue
         if is_erased(identity):
@@ -134,6 +137,13 @@ def own_cells(db: Connection, records: Sequence[Mapping[str, Any]]) -> dict[str,
             cells = [a if a is not None else b for a, b in zip(others, cells, strict=True)]
         columns[f"f{number}"] = cells
     return columns
+
+
+def _is_export(db: Connection, number: int, sketch: Sketch) -> bool:
+    from sketchstudio.sketch.passing_on import is_png_of  # loads Pillow
+
+    is_stored = db.execute("SELECT 1 FROM drawing WHERE id = ?", [number]).fetchall()
+    return bool(is_stored) and is_png_of(stored_sketch(db, number), sketch)
 
 
 def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:

@@ -82,7 +82,7 @@ def question_named(fields: Fields, name: str) -> Field:
     if fields.questions:
         listed = some_of(list(fields.questions), 20)
         raise StudioError(f"{name} is not a question that raters answer; those are: {listed}")
-    raise StudioError(f"{name} has no raters; bring ratings in with annotate --rater COLUMN")
+    raise StudioError(f"{name} has no raters; add a question, or apply a table of ratings")
 
 
 def pack_question(question: Question) -> str:
@@ -120,13 +120,13 @@ def place_ratings(db: Connection, rated: Iterable[tuple[int, Mapping[str, Rated]
 def _question_for(db: Connection, name: str, question: Question) -> tuple[int, Question]:
     """As with other fields, importing again undoes neither a renaming nor a deletion."""
     rows = db.execute(
-        "SELECT id, question, source_key FROM field WHERE question NOT NULL AND deleted < ?2"
+        "SELECT id, question FROM field WHERE question NOT NULL AND deleted < ?2"
         " AND (source_key = ?1 OR (name = ?1 AND NOT deleted)) ORDER BY deleted",
         [name, ABSENT],
     )
-    for number, packed, key in rows.fetchall():
+    for number, packed in rows.fetchall():
         stored = unpack_question(packed)
-        if stored.pools_with(question, exact=stored.is_scale and key is None):
+        if stored.pools_with(question, exact=False):
             return number, stored
     free = Fields(db).free_name(clean_name(name) or "unnamed")
     return add_question(db, free, question, key=name), question

@@ -13,7 +13,6 @@ QuestionKind = Literal["scale", "choice", "guess"]
 Answer = str | int | float
 RATINGS_KEY = "ratings_by_question"
 """What exports call a sketch's `ratings_record`."""
-_SAME_SCALE = 3  # one table's answers may end at 2 and another's at 5, but hardly at 100
 _NAMED = re.compile(r"\{([^{}]+)\}")
 _WORDED_POINT = re.compile(r"(-?\d{1,9})(?:\s*[=:]\s*|\s+)(\S.*)", re.ASCII)
 
@@ -61,14 +60,10 @@ class Question:
     def pools_with(self, other: "Question", *, exact: bool = True) -> bool:
         """Whether an answer means the same to both questions, so that answers can be pooled.
 
-        Unless `exact`, a range or a list of choices may be just the answers that a table had.
+        Unless `exact`, a list of choices may be just the answers that a table had. So may a range,
+        but nothing tells that from another scale, and a word means the same in any list.
         """
-        if exact:
-            return self._answers == other._answers
-        if self.is_scale and other.is_scale:
-            near, far = sorted(max(abs(each.low), abs(each.high)) for each in (self, other))
-            return far <= _SAME_SCALE * max(near, 1)
-        return self.is_scale == other.is_scale
+        return self._answers == other._answers or not (exact or self.is_scale or other.is_scale)
 
     @property
     def _answers(self) -> object:

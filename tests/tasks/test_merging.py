@@ -305,6 +305,18 @@ def test_questions_of_one_name_and_different_scales_stay_apart(ours, theirs, fro
         assert means == {"neat_1_to_5": [5], "neat_0_to_100": [100]}
 
 
+def test_scales_from_tables_are_pooled_only_once_they_are_made_the_same(ours, theirs):
+    for copy, high in ((ours, 5), (theirs, 7)):
+        copy.edit.add_ratings("Table", {"neat": (Question("scale", high=high), [])})
+        copy.edit.rate("neat", copy.path.stem, {1: high})
+    assert "give yours their scale" in merge(ours, theirs).notes[-1]
+    assert sorted(ours.fields().questions) == ["neat_1_to_5", "neat_1_to_7"]
+    ours.history.undo()
+    ours.edit.change_question("neat", Question("scale", high=7))
+    assert merge(ours, theirs).conflicts == []
+    assert ours.columns(list(ours.fields().questions), [1]) == {"neat": [6]}
+
+
 def test_answers_wait_while_their_question_has_been_rescaled(ours, theirs):
     ours.edit.add_question("neat", Question("scale"))
     merge(theirs, ours.path)

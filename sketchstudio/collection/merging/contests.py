@@ -9,13 +9,11 @@ from sketchstudio.collection.ratings import unpack_question
 HIDING = ("removed", "deleted")
 
 
-def contest(
-    found: list[Difference], only_ours: Iterable[Place], imported: set[int]
-) -> set[Difference]:
+def contest(found: list[Difference], only_ours: Iterable[Place]) -> set[Difference]:
     """Removing what the other side has edited, or rescaling what it has rated, is a conflict.
 
-    `only_ours` are our edits of rows that they lack, and `imported` the fields that came from
-    tables. Returns the open conflicts for which their edits of a sketch or field have to wait.
+    `only_ours` are our edits of rows that they lack. Returns the open conflicts for which their
+    edits of a sketch or field have to wait.
     """
     known = [each for each in found if each.id not in each.column.rows.new]
     removals = [each for each in known if each.column.name in HIDING and each.differs]
@@ -41,7 +39,7 @@ def contest(
     rated_by_us, rated_by_them = ({p.field for p in side if p.sketch} for side in (ours, theirs))
     for each in questions:
         first, second = (unpack_question(side.value) for side in (each.ours, each.theirs))
-        if not first.is_scale or first.pools_with(second, exact=each.id not in imported):
+        if not first.is_scale or first.pools_with(second):
             continue
         if each.merged == each.ours.value and each.id not in rated_by_them:
             continue

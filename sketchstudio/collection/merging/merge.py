@@ -9,6 +9,7 @@ from typing import Any
 
 from sketchstudio.cells import fits, widened_type
 from sketchstudio.collection.database import Connection, Database
+from sketchstudio.collection.fields import Fields
 from sketchstudio.collection.history import History, Recording, has_changes
 from sketchstudio.collection.measuring import remeasure
 from sketchstudio.collection.media import copy_media
@@ -86,10 +87,7 @@ class _Merge:
         ]
         ratings = next(column.rows for column in columns if column.name == "answer")
         only_ours = self._differences.only_ours(self.sketches, self._fields, ratings)
-        imported = {
-            i for (i,) in self._db.execute("SELECT id FROM field WHERE source_key NOT NULL")
-        }
-        settled, conflicts = self._settle(found, contest(found, only_ours, imported), choices)
+        settled, conflicts = self._settle(found, contest(found, only_ours), choices)
         for column in progress.part(0.7, 1).track(columns, "Merging"):
             self._write(column, settled[id(column)])
             if column.kind.source:
@@ -249,7 +247,8 @@ class _Merge:
 
     def _name_fields(self) -> None:
         """The new name counts as our edit, so that it reaches the other copy."""
-        for number, (name, new) in agreed_field_names(self._db).items():
+        renamed = agreed_field_names(self._db)
+        for number, (name, new) in renamed.items():
             self._edit.set("name", "?", "id = ?", new, number)
             self._db.execute(
                 "INSERT INTO merged VALUES (?1, 'name', ?2, ?3, json_array(?4))"
@@ -258,6 +257,9 @@ class _Merge:
             )
             self._changes["field name"] += number not in self._fields.new
             self._notes.append(Note("caution", f"Two fields were called {name}: one is now {new}."))
+        if any(each.id in renamed for each in Fields(self._db).questions.values()):
+            text = "If they are one question, undo this merge, give yours their scale, and merge."
+            self._notes.append(Note("caution", text))
 
     def _name(self, table: str, number: int | None) -> str | None:
         row = self._db.execute(f"SELECT name FROM {table} WHERE id = ?", [number]).fetchone()

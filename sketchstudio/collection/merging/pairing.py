@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Container, Hashable, Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.database import Connection
@@ -12,8 +13,10 @@ from sketchstudio.collection.fields import add_field
 from sketchstudio.collection.measuring import copy_measures
 from sketchstudio.collection.names import IDENTITY, unversioned_name, versioned_name
 from sketchstudio.collection.ratings import known_raters, unpack_question
+from sketchstudio.collection.rows import stored_sketch
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.progress import Progress
+from sketchstudio.sketch import Sketch
 
 _IMPORTED, _VEILED = "from ", "hashed "
 
@@ -70,6 +73,13 @@ def pair_sketches(
         lambda each: [
             (unversioned_name(n), each.identity) for n in (each.name, each.first_name) if n
         ],
+    )
+    found = _match(
+        [each for each in ours if each.removed != ABSENT],
+        theirs,
+        lambda each: [unversioned_name(each.name)],
+        found=found,
+        fit=lambda a, b: _is_one_picture(stored_sketch(db, a.id), stored_sketch(other, b.id)),
     )
     pairs, names = Pairs({}, set()), {each.name for each in ours}
     we_erased, they_erased = erased_in(db), erased_in(other)
@@ -194,6 +204,13 @@ def _match(
                     taken.add(twin.id)
                     break
     return found
+
+
+def _is_one_picture(ours: Sketch, theirs: Sketch) -> bool:
+    """Their crop is left out of it, as the merge would apply it to our PNG a second time."""
+    from sketchstudio.sketch.passing_on import is_png_of  # loads Pillow
+
+    return is_png_of(ours, theirs) or is_png_of(replace(theirs, crop=None), ours)
 
 
 def _tokens(field: _Field) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from sketchstudio.tasks.task import task
 @task(choices="prefer")
 def merge(
     collection: Collection,
-    other: Path | str,
+    other: Path | str | Collection,
     *,
     prefer: Choices = None,
     preview: bool = False,
@@ -26,13 +26,13 @@ def merge(
 ) -> MergeReport:
     """Bring in the work that was done on another copy, as one undo step.
 
-    other: the other copy's file, which is only read.
+    other: the other copy, or its file, which is only read.
     prefer: "ours" or "theirs" settles every conflict. A dictionary gives one of those words for
         conflicts of an earlier report. In a conflict that stays open, our value stands.
     preview: report what would happen, and save nothing.
     where: which of the other copy's sketches to merge.
     """
-    path = Path(other)
+    path = other.path if isinstance(other, Collection) else Path(other)
     if path.exists() and path.samefile(collection.path):
         raise StudioError(f"{path}: that is this collection; choose a colleague's copy")
     given = {prefer} if isinstance(prefer, str) else {*(prefer or {}).values()}
