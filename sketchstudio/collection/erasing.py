@@ -14,6 +14,8 @@ from sketchstudio.progress import Cancelled
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.originals import identity
 
+SAVED_QUESTION = "comparison"
+"""The kind of result that holds what the user asked, and nothing that was computed."""
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
 
 
@@ -52,7 +54,7 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
         [(_token(identity), number) for number, identity, *_ in rows],
     )
     delete_sketches(db, ids)
-    delete_results(db)
+    delete_results(db, but=SAVED_QUESTION)
     _forget_sources(db, {row[4] for row in rows}, [n for row in rows for n in row[2:4] if n])
     # Titles quote labels and file names. Other copies may know a step's acts, so those stay.
     db.execute(
@@ -85,9 +87,9 @@ def delete_rows(db: Connection, table: str, ids: Ids) -> None:
         db.execute(sql, [json.dumps(columns), id_list(ids)])
 
 
-def delete_results(db: Connection) -> None:
+def delete_results(db: Connection, but: str = "") -> None:
     """Any result may have been computed from any sketch, or quote it in its options."""
-    db.execute("DELETE FROM result")
+    db.execute("DELETE FROM result WHERE kind != ?", [but])
     db.execute("DELETE FROM result_cell")
     db.execute("DELETE FROM field WHERE kind = 'result'")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.erasing import delete_results, delete_rows, delete_sketches
-from sketchstudio.collection.facts import ASSIGNMENT, PARTICIPANT
+from sketchstudio.collection.facts import ASSIGNMENT, PARTICIPANT, facts_of
 from sketchstudio.collection.merging.lineage import LEFT_OUT, WITHHELD, Lineages, Version
 from sketchstudio.collection.merging.pairing import veiled
 from sketchstudio.collection.participant import participant_of
@@ -63,8 +63,13 @@ def _drop_hidden(db: Connection, ids: Ids) -> None:
     answering = "SELECT rater FROM rating WHERE answer NOT NULL"
     delete_rows(db, "rating", ids_of(f"rating WHERE rater NOT IN ({answering})"))
     delete_rows(db, "fact", ids_of("fact WHERE value IS NULL OR kind = ?", ASSIGNMENT))
-    if not participant_of(db).is_chosen:  # the choice may name a field that was deleted
+    participant = participant_of(db)  # the choice may name a deleted field, or an earlier name
+    if not participant.is_chosen:
         delete_rows(db, "fact", ids_of("fact WHERE kind = ?", PARTICIPANT))
+    elif participant.field:
+        token, _ = json.loads(facts_of(db, PARTICIPANT)[""])
+        sql = "UPDATE fact SET value = ? WHERE kind = ?"
+        db.execute(sql, [json.dumps([token, participant.field]), PARTICIPANT])
 
     db.execute("DELETE FROM source")
     db.execute("UPDATE sketch SET source = NULL, first_name = NULL")

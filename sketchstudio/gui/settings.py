@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from sketchstudio.locations import data_folder
+from sketchstudio.locations import cache_folder, data_folder
 
 T = TypeVar("T", str, int, QByteArray)
 _MOST_RECENT = 8
@@ -44,6 +44,15 @@ def add_recent_collection(path: Path) -> None:
     others = [each for each in recent_collections() if each != path]
     save_setting("recent", json.dumps([str(each) for each in [path, *others][:_MOST_RECENT]]))
     flush_settings()
+
+
+def places_file() -> Path:
+    """In the cache, which erasing empties, as a filter may name the participant who withdrew."""
+    return cache_folder("places") / "places.json"
+
+
+def forget_places() -> None:
+    places_file().unlink(missing_ok=True)
 
 
 @cache

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import sketchstudio as ss
 from sketchstudio.gui.compare import view as compare_view
-from sketchstudio.gui.settings import save_setting
+from sketchstudio.gui.settings import places_file
 from sketchstudio.session import Scope
 from tests.drawing_study import write_study
 from tests.gui.user import LEFT
@@ -109,7 +109,7 @@ def test_the_window_reopens_on_its_view_scope_and_question(researcher, launch):
 
 def test_a_damaged_place_is_forgotten(researcher, launch):
     researcher.window.close()
-    save_setting("places", '{"' + str(researcher.collection.path) + '": {"ids": 3}}')
+    places_file().write_text('{"' + str(researcher.collection.path) + '": {"ids": 3}}')
     assert launch().session.overview.sketches == 48
 
 

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from sketchstudio import Collection, Where, merge
+from sketchstudio.gui.settings import flush_settings, places_file
 from sketchstudio.session.scope import Scope
 from tests.gui.delays import edits_held
 
@@ -104,6 +105,20 @@ def test_a_copy_to_share_is_saved_without_the_history(user, tmp_path, pick_file)
     user.wait()
     assert "Saved 48 sketches to share" in user.window.banner.message.text()
     assert (b"final" in path.read_bytes(), b"first thoughts" in path.read_bytes()) == (True, False)
+
+
+def test_no_remembered_filter_names_someone_who_was_erased(user, home):
+    user.window.show_view("browse")
+    user.session.edit(lambda c: c.edit.annotate("Who", {"child": {1: "withdrawn", 2: "b"}}))
+    user.wait()
+    user.session.set_scope(Scope((Where("child", "=", "withdrawn"),)))
+    user.wait()
+    user.click_tile(user.window.views["browse"].sketches.grid, 0)
+    with user.answering("Erase"):
+        user.window.commands["erase-sketches"].trigger()
+    flush_settings()
+    files = [path for path in (*home.rglob("*"), places_file()) if path.is_file()]
+    assert not [path for path in files if b"withdrawn" in path.read_bytes()]
 
 
 def test_erasing_asks_first_and_takes_the_removed_sketches_of_the_filter_too(user):

@@ -7,6 +7,7 @@ import re
 import sqlite3
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from sketchstudio import (
     Question,
     Sketch,
     StudioError,
+    Where,
     convert,
     crop,
     erase,
@@ -30,9 +32,12 @@ from sketchstudio import (
 )
 from sketchstudio.cli import run
 from sketchstudio.collection.facts import DISMISSED
+from sketchstudio.sketch import Medium
+from sketchstudio.sketch.medium import Box, Pen
 from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.starter import draw
 from sketchstudio.tasks.browsing import thumbnail
+from sketchstudio.tasks.comparing import Design, SavedComparison, saved_comparisons
 from sketchstudio.tasks.exporting import save_sketch
 
 BOX = (0, 0.25, 1, 1)
@@ -298,3 +303,71 @@ def test_an_export_is_still_the_number_of_sketches(collection, tmp_path):
     assert (written + 1, f"{written}", json.dumps(written)) == (13, "12", "12")
     assert written.to_frame().exported.tolist() == [12]
     assert written.call.options["png"] is True
+
+
+@pytest.mark.parametrize("renamed_elsewhere", [False, True])
+def test_a_shared_copy_has_no_earlier_name_of_the_participant(
+    collection, tmp_path, renamed_elsewhere
+):
+    collection.edit.annotate("Who", {"secret-heading": {1: "a", 2: "b"}})
+    collection.save_copy(tmp_path / "other.sketches")
+    collection.edit.set_participant("secret-heading")
+    with Collection(tmp_path / "other.sketches") as other:
+        (other if renamed_elsewhere else collection).edit.rename_field("secret-heading", "code")
+        merge(collection, other)
+    with Collection(share(collection, tmp_path / "shared.sketches").path) as copy:
+        assert SECRET.findall(copy.path.read_bytes()) == []
+        assert copy.participant == "code"
+        report = merge(collection, copy)
+    assert report.conflicts == []
+    assert renamed_elsewhere or report.applied == 0
+
+
+def test_pens_and_page_are_shared_and_erased_with_their_sketch(own_cache, collection, tmp_path):
+    for seed, colour in enumerate(["#123456", "#abcdef"]):
+        medium = Medium(pens=(Pen(colour, 2),), page=Box(0, 0, 800, 600))
+        collection.add([Entry(colour[1:3], replace(draw("sun", "rays", seed), medium=medium))])
+    with Collection(share(collection, tmp_path / "shared.sketches", "name=12").path) as copy:
+        assert copy.sketches([49])[0].medium == collection.sketches([49])[0].medium
+        assert b"#abcdef" not in copy.path.read_bytes()
+    assert b"#abcdef" in collection.path.read_bytes()
+    erase(collection, "name=ab", yes=True)
+    assert b"#abcdef" not in collection.path.read_bytes()
+
+
+def test_erasing_keeps_the_comparisons_that_do_not_name_the_erased(own_cache, collection):
+    collection.edit.annotate("Who", {"child": {1: "secret-id", 2: "b", 3: "c"}})
+    kept = SavedComparison(Design("strokes", "label"), (Where("child", "!=", "b"),))
+    kept.save(collection, "kept")
+    kept._replace(scope=(Where("child", "!=", "b", "secret-id"),)).save(collection, "without")
+    SavedComparison(Design("strokes", "child", baseline="secret-id")).save(collection, "against")
+    report = erase(collection, "child=secret-id", yes=True)
+    assert [note.kind for note in report.notes] == ["left_out", "left_out", "caution"]
+    assert {name: each.scope for name, each in saved_comparisons(collection).items()} == {
+        "kept": kept.scope
+    }
+    assert SECRET.findall(collection.path.read_bytes()) == []
+
+
+@pytest.mark.parametrize("box", [None, BOX])
+def test_a_picture_that_was_exported_with_no_stamp_is_not_doubled(tmp_path, box):
+    def saved(image, kind):
+        image.save(file := io.BytesIO(), kind)
+        return Sketch(picture=file.getvalue())
+
+    photo = saved(page(1), "JPEG")
+    exported = Entry("a.jpg", saved(decode(photo.picture, box), "PNG"))
+    with (
+        Collection(tmp_path / "ours.sketches", create=True) as ours,
+        Collection(tmp_path / "theirs.sketches", create=True) as theirs,
+    ):
+        ours.add([Entry("a.jpg", photo)])
+        crop(ours, box)
+        theirs.add([exported])
+        theirs.edit.tag([1], ["seen"])
+        merge(ours, theirs)
+        assert ours.add([exported]) == 0
+        assert (len(ours), ours.values("tags", [1])) == (1, [("seen",)])
+        assert ours.sketches([1])[0].crop == box
+        assert box or merge(theirs, ours).applied == 0
+        assert ours.add([Entry("a.jpg", saved(page(2), "PNG"))]) == 1

@@ -16,23 +16,27 @@ from sketchstudio.collection.fields import (
     field_counts,
 )
 from sketchstudio.collection.history import Recording, Step
-from sketchstudio.collection.participant import Participant, fact_naming, participant_of
+from sketchstudio.collection.participant import fact_naming, participant_of
 from sketchstudio.errors import StudioError
 
 
 class FieldEdits(Editor):
     def add_field(self, name: str, type: FieldType = "text") -> Step | None:
+        """Add a blank field of type `text`, `number`, `yes/no` or `date`."""
         _check_type(type)
         with self._record(f"Add the field “{name}”") as edit:
             new_fields(edit, [name], type)
         return edit.step
 
     def rename_field(self, name: str, new_name: str) -> Step | None:
+        """Rename one of your own fields, or a question."""
         with self._record(f"Rename the field “{name}”") as edit:
             target = field_or_question(edit, name)
-            if participant_of(edit.db) == Participant(target.name, is_chosen=False):
-                edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, target))  # proposed by its name
-            edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
+            is_participant = participant_of(edit.db).field == target.name
+            new_name = checked_name(edit, new_name, target)
+            edit.set("name", "?", "id = ?", new_name, target.id)
+            if is_participant:  # a proposal rests on the old name, and a choice quotes it
+                edit.set_fact(PARTICIPANT, "", fact_naming(edit.db, Fields(edit.db)[new_name]))
         return edit.step
 
     def set_participant(self, name: str | None, *, extend: Step | None = None) -> Step | None:
@@ -43,8 +47,12 @@ class FieldEdits(Editor):
         return edit.step
 
     def delete_field(self, name: str) -> Step | None:
+        """Delete one of your own fields, or a question with its answers."""
         with self._record(f"Delete the field “{name}”") as edit:
-            edit.set("deleted", "1", "id = ?", field_or_question(edit, name).id)
+            target = field_or_question(edit, name)
+            if participant_of(edit.db) == (target.name, True):
+                edit.set_fact(PARTICIPANT, "", None)  # or a merge would pass its name on
+            edit.set("deleted", "1", "id = ?", target.id)
         return edit.step
 
     def change_type(self, name: str, type: FieldType) -> Step | None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QWidget
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import SUFFIX, Among, Collection
 from sketchstudio.gui.commands import Command
+from sketchstudio.gui.settings import forget_places
 from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_save
@@ -93,7 +94,8 @@ def _ask_to_erase(
     def reopen(done: tuple[Erasure, Collection]) -> None:
         """So that no view, filter or thumbnail keeps anything of them."""
         session.open(done[1])
-        session.notify(f"{done[0]}. {NOT_ERASED}")
+        forget_places()
+        session.notify(" ".join([f"{done[0]}.", *done[0].notes]))
 
     def start() -> None:
         if session.collection is collection:

@@ -1,13 +1,15 @@
 """Where the user left each collection: the view, the scope and Compare's question."""
 
 import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sketchstudio.collection import Collection
 from sketchstudio.collection.conditions import where_clause
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.compare.view import CompareView
-from sketchstudio.gui.settings import save_setting, setting
+from sketchstudio.gui.settings import places_file
+from sketchstudio.locations import write_file
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.comparing import Design, SavedComparison
 
@@ -22,7 +24,7 @@ class Place(NamedTuple):
 
 
 class Places:
-    """They are settings, so that looking at a collection does not change its file."""
+    """They are kept apart, so that looking at a collection does not change its file."""
 
     def __init__(self, session: Session, compare: CompareView, views: tuple[str, ...]) -> None:
         self._session, self._compare, self._views = session, compare, views
@@ -30,8 +32,8 @@ class Places:
 
     def stored(self) -> dict[str, Any]:
         try:
-            return dict(json.loads(setting("places", "{}")))
-        except (TypeError, ValueError):
+            return dict(json.loads(places_file().read_bytes()))
+        except (OSError, StudioError, TypeError, ValueError):
             return {}
 
     def go_to(self, place: Place, *, question_only: bool) -> None:
@@ -53,7 +55,9 @@ class Places:
         record |= {"view": session.view, "order": scope.order, "descending": scope.descending}
         path = str(session.collection.path)
         others = [each for each in self.stored().items() if each[0] != path]
-        save_setting("places", json.dumps(dict([(path, record), *others][:_MOST_PLACES])))
+        places = json.dumps(dict([(path, record), *others][:_MOST_PLACES]))
+        with suppress(OSError, StudioError):
+            write_file(places_file(), places.encode())
 
 
 def place_in(collection: Collection, stored: dict[str, Any]) -> Place | None:

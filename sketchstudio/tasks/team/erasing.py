@@ -7,6 +7,7 @@ from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
+from sketchstudio.tasks.comparing import saved_comparisons
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.workspace import forget_drawings
 from sketchstudio.wording import count
@@ -39,7 +40,8 @@ def erase(
 ) -> Erasure:
     """Destroy sketches for good, leaving no trace in the file, its history or the cache.
 
-    No later merge or import brings them back. All saved results are deleted with them.
+    No later merge or import brings them back. The results of analyses are deleted with them, and
+    so is a named comparison that quotes a value which only they had.
 
     where: which sketches, removed ones included.
     yes: confirms it. Without this, nothing is erased and the error says how many would be.
@@ -52,7 +54,14 @@ def erase(
             f"this would erase {count(len(ids), 'sketch')} for good; confirm it with the option yes"
         )
     progress.report(0, "Erasing")
+    notes = []
     if len(ids):
+        for name, comparison in saved_comparisons(collection).items():
+            if comparison.singles_out(collection, ids):
+                comparison.delete(collection, name)
+                text = f"Deleted the comparison “{name}”, which named them."
+                notes.append(Note("left_out", text))
         forget_drawings(collection.erase(ids))
+        notes.append(Note("caution", NOT_ERASED))
     collection.compact()  # even for none, to finish an erasure that was cut short
-    return Erasure(len(ids), [Note("caution", NOT_ERASED)] if len(ids) else [])
+    return Erasure(len(ids), notes)
