@@ -11,7 +11,7 @@ from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
-from sketchstudio.headings import LABEL, OWN_LABEL, matching
+from sketchstudio.headings import LABEL, OWN_LABEL, holds_labels, likeliest_label, matching
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.annotating.edited_cells import Change, edits_in
@@ -181,8 +181,9 @@ def _likely_label(
         return []
     if joined.table.is_exported or any(collection.values("label", joined.ids)):
         return []
-    varied = [c for c in likely if len({cell_text(row.cells[c]) for row, _ in joined.rows}) > 1]
-    return [((varied or likely)[0], "label")]
+    texts = {c: {cell_text(row.cells[c]).strip() for row, _ in joined.rows} - {""} for c in likely}
+    worded = [c for c in likely if holds_labels(header[c], texts[c])]
+    return [(c, "label") for c in likeliest_label(worded, lambda c: len(texts[c]) > 1)]
 
 
 def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:
