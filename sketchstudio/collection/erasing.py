@@ -53,10 +53,17 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
         "INSERT INTO erased VALUES (?, ?) ON CONFLICT DO UPDATE SET id = max(id, excluded.id)",
         [(_token(identity), number) for number, identity, *_ in rows],
     )
+    titles = _steps_on_sketches(db)
     delete_sketches(db, ids)
     delete_results(db, but=SAVED_QUESTION)
-    _forget_sources(db, {row[4] for row in rows}, [n for row in rows for n in row[2:4] if n])
-    # Titles quote labels and file names. Other copies may know a step's acts, so those stay.
+    # Titles quote labels and the names of tables, and a step may have added a field besides.
+    emptied = titles.keys() - _steps_on_sketches(db).keys()
+    names = [titles[step].partition(" from ")[2] for step in emptied]
+    names += (name for row in rows for name in row[2:4])
+    _forget_sources(db, {row[4] for row in rows}, filter(None, names))
+    sql = f"UPDATE step SET title = 'Edit erased sketches' WHERE id IN {AMONG}"
+    db.execute(sql, [id_list(list(emptied))])
+    # Other copies may know a step's acts, so those stay.
     db.execute(
         "DELETE FROM step WHERE NOT EXISTS (SELECT 1 FROM change WHERE step = step.id)"
         " AND NOT EXISTS (SELECT 1 FROM merged WHERE step = step.id)"
@@ -92,6 +99,13 @@ def delete_results(db: Connection, but: str = "") -> None:
     db.execute("DELETE FROM result WHERE kind != ?", [but])
     db.execute("DELETE FROM result_cell")
     db.execute("DELETE FROM field WHERE kind = 'result'")
+
+
+def _steps_on_sketches(db: Connection) -> dict[int, str]:
+    """The titles of the steps that changed a sketch or a rating."""
+    changed = db.execute("SELECT DISTINCT step, field FROM change")
+    steps = {step for step, column in changed if table_of(column) in ("sketch", "rating")}
+    return {i: title for i, title in db.execute("SELECT id, title FROM step") if i in steps}
 
 
 def _token(identity: bytes) -> bytes:

@@ -20,6 +20,7 @@ from sketchstudio import (
     Sketch,
     StudioError,
     Where,
+    annotate,
     convert,
     crop,
     erase,
@@ -371,3 +372,15 @@ def test_a_picture_that_was_exported_with_no_stamp_is_not_doubled(tmp_path, box)
         assert ours.sketches([1])[0].crop == box
         assert box or merge(theirs, ours).applied == 0
         assert ours.add([Entry("a.jpg", saved(page(2), "PNG"))]) == 1
+
+
+def test_erasing_forgets_a_table_that_was_only_about_them(own_cache, collection, tmp_path):
+    first, second = collection.values("name", [1, 2])
+    for stem, names in (("secret-child", [first]), ("class", [first, second])):
+        path = tmp_path / f"{stem}.csv"
+        path.write_text(f"name,{stem[-5:]}_age\n" + "".join(f"{name},5\n" for name in names))
+        annotate(collection, path)
+    erase(collection, Where("name", "=", first), yes=True)
+    assert SECRET.findall(collection.path.read_bytes()) == []
+    assert [path.name for path in collection.sources()] == ["class.csv"]
+    assert collection.history.undo().title == "Annotate from class.csv"

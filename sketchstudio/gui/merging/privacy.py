@@ -81,6 +81,7 @@ def _ask_to_erase(
     )
     also.setVisible(bool(removed))
     dialog.setMinimumWidth(480)
+    dialog.resize(480, dialog.heightForWidth(480))
     cancel = dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel)
     cancel.setDefault(True)  # a stray Enter must not destroy anything
     cancel.setFocus()
