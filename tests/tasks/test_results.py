@@ -96,6 +96,8 @@ def test_a_stale_value_chooses_no_sketch(collection):
         ss.table(collection, "knn.correct=yes")
     with pytest.raises(ss.StudioError, match=r"knn\.confidence is stale"):
         ss.compare(collection, "knn.confidence")
+    [run] = ss.saved_runs(collection)
+    assert [note.kind for note in ss.compare_runs(run, run).notes] == ["stale"]
 
 
 @pytest.mark.parametrize(

@@ -257,7 +257,10 @@ class PairedTest(Result):
 
 @task()
 def compare_runs(first: Run, second: Run) -> PairedTest:
-    """Test whether two runs differ in accuracy, on the sketches that both were tested on."""
+    """Test whether two runs differ in accuracy, on the sketches that both were tested on.
+
+    first, second: runs from `evaluate` or `saved_runs`.
+    """
     a, b = first.evaluation, second.evaluation
     (a_ids, a_rows, a_right), (b_ids, b_rows, b_right) = first.by_sketch(), second.by_sketch()
     ids, i, j = np.intersect1d(a_ids, b_ids, return_indices=True)
@@ -270,6 +273,7 @@ def compare_runs(first: Run, second: Run) -> PairedTest:
     mostly_a, mostly_b = a_right[i] > 0.5, b_right[j] > 0.5
     only = ids[mostly_a & ~mostly_b], ids[mostly_b & ~mostly_a]
     notes = (IN_SAMPLE,) * (first.in_sample or second.in_sample)
+    notes += tuple({note for note in (*first.notes, *second.notes) if note.kind == "stale"})
     return PairedTest(first.model, second.model, len(ids), *test, *only, notes)
 
 
