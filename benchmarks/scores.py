@@ -9,9 +9,7 @@ import pandas as pd
 from harness import public_data, scratch_collection
 
 import sketchstudio as ss
-from sketchstudio.analysis.agreement import disagreement
-from sketchstudio.analysis.intervals import coefficient
-from sketchstudio.arrays import Floats, Mask
+from sketchstudio.analysis.agreement import alpha_interval
 
 STUDIES = public_data.data_folder() / "studies"
 TRIES, RATED = 100, 50
@@ -26,7 +24,7 @@ def predicted_from(study: ss.Collection, values: pd.Series) -> dict[str, float]:
 
 def report_people(study: ss.Collection) -> None:
     print(ss.predict(study, "quality"))
-    table, random = ss.table(study), np.random.default_rng(0)
+    table, random = ss.table(study), np.random.default_rng(1)
     ss.annotate(study, table[["name"]].assign(given=table.quality))
     reported, on_others = [], []
     for _ in range(TRIES):
@@ -78,14 +76,10 @@ def timed(work: Callable[[], object]) -> str:
 
 def report_coverage(sketches: int, raters: int, true: float) -> None:
     random, units, covered = np.random.default_rng(0), np.arange(sketches).repeat(raters), 0
-
-    def alpha(answers: Floats, rows: Mask) -> float:
-        return 1 - disagreement(units[rows], answers[rows], "interval").relative.mean()
-
     for _ in range(500):
         noise = random.normal(0, np.sqrt(1 - true), len(units))
         answers = random.normal(0, np.sqrt(true), sketches)[units] + noise
-        _, low, high = coefficient(partial(alpha, answers), units)
+        low, high = alpha_interval(units, answers, "interval", units)
         covered += low <= true <= high
     print(f"Alpha {true}, {sketches} sketches, {raters} raters: covered in {covered / 500:.1%}")
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sketchstudio.analysis import intervals
 from sketchstudio.arrays import Floats, Ints
 
 Level = Literal["nominal", "ordinal", "interval"]
@@ -33,6 +34,21 @@ def disagreement(units: Ints, answers: ArrayLike, level: Level) -> Disagreement:
         observed, expected = (_mean_square(each, places[codes]) for each in (units, everything))
     chance = expected.mean() if len(distinct) > 1 else np.nan
     return Disagreement(observed / chance, 1 - different)
+
+
+def alpha_interval(
+    units: Ints, answers: ArrayLike, level: Level, owners: Ints
+) -> tuple[float, float]:
+    """Alpha's 95% interval, or NaN. The units of one owner are left out together."""
+    values = np.unique(answers, return_inverse=True)[1] if level == "nominal" else np.array(answers)
+    block_of = intervals.blocks_of(owners)
+    samples = (block_of != block for block in range(-1, block_of.max() + 1))
+    whole, *without_each = (
+        1 - float(disagreement(units[rows], values[rows], level).relative.mean())
+        for rows in samples
+        if rows.any()
+    )
+    return intervals.of_coefficient(whole, without_each)
 
 
 class Intraclass(NamedTuple):

@@ -4,13 +4,13 @@ The resampling is the jackknife: each unit is left out in turn. A percentile boo
 narrow for a group of five participants, and takes a thousand times the work.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 
-from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.arrays import Floats, Ints
 
 _LEVEL = 0.975
 _LARGEST_SKEWED_MULTIPLE = 3
@@ -71,20 +71,19 @@ def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) ->
     return Estimates(n, units, share, *wilson(share, np.where(independent, n, worth), multiple))
 
 
-def coefficient(measure: Callable[[Mask], float], unit_of: Ints) -> tuple[float, float, float]:
-    """A coefficient of at most 1, such as r, and its interval on Fisher's scale, or NaN.
+def blocks_of(unit_of: Ints) -> Ints:
+    """What a jackknife of a coefficient leaves out in turn: each unit, or blocks of many."""
+    return np.unique(unit_of, return_inverse=True)[1] % _MOST_BLOCKS
 
-    `measure` gives it for some of the rows. Many units are left out in blocks.
-    """
-    _, codes, counts = np.unique(unit_of, return_inverse=True, return_counts=True)
-    blocks = min(len(counts), _MOST_BLOCKS)
-    block_of, whole = codes % blocks, measure(np.ones(len(codes), bool))
-    if blocks < 3 or not abs(whole) < 1 - 1e-9:
-        return whole, np.nan, np.nan
-    error = np.std([measure(block_of != block) for block in range(blocks)]) * np.sqrt(blocks - 1)
+
+def of_coefficient(whole: float, without_each: Sequence[float]) -> tuple[float, float]:
+    """The jackknife interval of a coefficient such as r, on Fisher's scale. NaN if it has none."""
+    if (blocks := len(without_each)) < 3 or not abs(whole) < 1 - 1e-9:
+        return np.nan, np.nan
+    error = np.std(without_each) * np.sqrt(blocks - 1)
     reach = special.stdtrit(blocks - 1, _LEVEL) * error / (1 - whole**2)
     low, high = np.tanh(np.arctanh(whole) + np.array([-reach, reach])).tolist()
-    return whole, low, high
+    return low, high
 
 
 def wilson(

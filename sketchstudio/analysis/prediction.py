@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sketchstudio.analysis import intervals
 from sketchstudio.analysis.ridge import Ridge
 from sketchstudio.arrays import Floats, Ints, Mask, Rows, RowsOf
 from sketchstudio.progress import SILENT, Progress
@@ -21,14 +22,37 @@ def predicted(
     A row that has a value is predicted without its group, and without that group's copies.
     """
     known, unknown = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
-    targets, n = values[known, None], len(known)
-    ridge = Ridge(RowsOf(vectors, known), targets.__getitem__, np.full(n, 1 / n), PENALTY / n)
+    ridge = _fitted(RowsOf(vectors, known), values[known, None])
     found = np.empty(len(values))
     for rows, scores in ridge.scores(groups[known], copy_of[known], progress):
         found[known[rows]] = scores[:, 0]
     if len(unknown):
         found[unknown] = ridge.predict(RowsOf(vectors, unknown))[:, 0]
     return found
+
+
+def r_interval(
+    vectors: Rows, values: Floats, held_out: Floats, groups: Ints, copy_of: Ints
+) -> tuple[float, float]:
+    """The 95% interval of r, from leaving groups out of both the learning and the test.
+
+    Leaving them out of the test alone would miss half of the variance under chance. A ridge
+    regression learns nothing from a value that it predicts, so one fit serves for all.
+    """
+    block_of = intervals.blocks_of(groups)
+    is_kept = block_of[:, None] != np.arange(block_of.max() + 1)
+    found = np.where(is_kept, values[:, None], held_out[:, None])
+    for rows, scores in list(_fitted(vectors, found).scores(groups, copy_of)):
+        found[rows] = scores
+    without_each = [
+        correlation(p, values, kept) for p, kept in zip(found.T, is_kept.T, strict=True)
+    ]
+    return intervals.of_coefficient(correlation(held_out, values), without_each)
+
+
+def _fitted(vectors: Rows, targets: Floats) -> Ridge:
+    n = len(targets)
+    return Ridge(vectors, targets.__getitem__, np.full(n, 1 / n), PENALTY / n)
 
 
 def correlation(first: Floats, second: Floats, rows: Mask | slice = slice(None)) -> float:

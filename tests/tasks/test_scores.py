@@ -9,7 +9,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 import sketchstudio as ss
-from sketchstudio.analysis import intervals, prediction
+from sketchstudio.analysis import prediction
 from sketchstudio.cli import run
 from sketchstudio.tasks.scores import growth_of
 
@@ -77,17 +77,14 @@ def test_what_is_not_learned_is_not_stored(study):
     assert not [name for name in study.fields() if "predicted" in name]
 
 
-def test_a_participants_style_is_not_taken_for_their_age():
-    random, people, passed = np.random.default_rng(0), np.arange(90) // 3, 0
-    for _ in range(100):
-        vectors = random.normal(size=(30, 20))[people] + random.normal(0, 0.3, (90, 20))
-        ages = random.normal(size=30)[people]
-        found = prediction.predicted(vectors, ages, people, np.arange(90))
-        _, low, _ = intervals.coefficient(
-            lambda rows: prediction.correlation(found, ages, rows),  # noqa: B023
-            people,
-        )
-        passed += low > 0
+@pytest.mark.parametrize("each", [1, 3])
+def test_chance_is_seldom_beaten_even_by_knowing_a_participants_style(each):
+    random, people, passed = np.random.default_rng(0), np.arange(90) // each, 0
+    for _ in range(200):
+        vectors = random.normal(size=(90, 60))[people] + random.normal(0, 0.3, (90, 60))
+        ages, alone = random.normal(size=90)[people], np.arange(90)
+        found = prediction.predicted(vectors, ages, people, alone)
+        passed += prediction.r_interval(vectors, ages, found, people, alone)[0] > 0
     assert passed <= 5
 
 
@@ -97,6 +94,7 @@ def test_a_participants_style_is_not_taken_for_their_age():
         (lambda c: ss.predict(c, "label"), "only a number"),
         (lambda c: ss.predict(c, "quality", where="who=p1"), "at least 10"),
         (lambda c: ss.predict(c, "quality", where="who=p1,p2,p3"), "5 different values of who"),
+        (lambda c: ss.predict(c, "quality", where="who=nobody"), "at least 10"),
         (lambda c: ss.predict(c, "turn", where="turn=1"), "the same for all"),
         (lambda c: ss.similarity(c, to="turn=1", previous="turn"), "not both"),
         (lambda c: ss.similarity(c, to="turn=9"), "no sketch to compare with"),

@@ -34,7 +34,7 @@ class SimilarityDialog(Dialog):
             kinds["selected"] = f"The {count(chosen, 'selected sketch')}"
         self.kind = Choice("Compare each with", kinds | {"previous": "The one before it"})
         self.kind.show_value("selected")
-        own = [each.name for each in session.fields.users]
+        own = [each.name for each in session.fields.values() if each.is_users]
         if not own:
             self.kind.removeItem(self.kind.findData("previous"))
         self.condition = TextField("Where", placeholder="Such as group=adult, or age>=18")
@@ -68,7 +68,7 @@ class SimilarityDialog(Dialog):
 
     def _tick_participant(self) -> None:
         """A series is usually one participant's, and a reference never is."""
-        ticked = set(self.within.ticked) - {person := self._participant.value}
+        ticked = set(self.within.ticked) - {person := self._participant.value or ""}
         self.within.offer(
             self._shared, ticked | {person} if self.kind.value == "previous" else ticked
         )

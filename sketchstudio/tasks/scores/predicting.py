@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from sketchstudio.analysis import intervals
-from sketchstudio.analysis.prediction import FEWEST_RATED, correlation, learning_curve, predicted
-from sketchstudio.arrays import Floats, Ints, Rows
+from sketchstudio.advice import Advice
+from sketchstudio.analysis.prediction import (
+    FEWEST_RATED,
+    correlation,
+    learning_curve,
+    predicted,
+    r_interval,
+)
+from sketchstudio.arrays import Floats, Ints, Rows, RowsOf
 from sketchstudio.collection import INCLUDED, Collection, Columns, Filter, conditions
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
@@ -134,7 +139,8 @@ def predict(
     progress.report(0.8, f"Learning {target.name}")
     scores = predicted(vectors, values, sketches.groups, sketches.copy_of, progress.part(0.8, 0.95))
     held_out = scores[is_rated]
-    r, low, high = intervals.coefficient(partial(correlation, held_out, actual), rated.groups)
+    r, known = correlation(held_out, actual), RowsOf(vectors, np.flatnonzero(is_rated))
+    low, high = r_interval(known, actual, held_out, rated.groups, rated.copy_of)
     simple = _simple_measures(collection, rated.ids, target.name)
     key = Prediction.free_key(collection, f"{target.name}.predicted")
     found = Prediction(
@@ -181,7 +187,10 @@ def _check(rated: Dataset, actual: Floats, name: str, group: str | None) -> None
     if min(len(np.unique(each)) for each in (rated.groups, rated.copy_of)) < _FEWEST_GROUPS:
         different = f"values of {group}" if group else "drawings"
         raise StudioError(
-            f"a fair test needs {name} for at least {_FEWEST_GROUPS} different {different}"
+            f"a fair test needs {name} for at least {_FEWEST_GROUPS} different {different}",
+            advice=Advice({"group": ""}, lead="To test on the same people, give")
+            if group
+            else None,
         )
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from sketchstudio.analysis import intervals
-from sketchstudio.analysis.agreement import Level, disagreement, intraclass
+from sketchstudio.analysis.agreement import Level, alpha_interval, disagreement, intraclass
 from sketchstudio.analysis.grouping import codes_of
-from sketchstudio.arrays import Floats, Ints, Mask
+from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
@@ -173,13 +172,8 @@ def agreement(
         given = ratings[starts[place] : starts[place] + answered[sketch_id]]
         answers_of = {each.rater: each.answer for each in given}
         disputed.append(Disputed(sketch_id, name, float(scores[place]), answers_of))
-
-    def alpha_of(rows: Mask) -> float:
-        return 1 - float(disagreement(sketch_of[rows], codes[rows], level).relative.mean())
-
-    codes = answers if target.type == "number" else np.unique(answers, return_inverse=True)[1]
     unit, unit_of = _units(collection, sketches)
-    _, *ends = intervals.coefficient(alpha_of, unit_of[sketch_of])
+    ends = alpha_interval(sketch_of, answers, level, unit_of[sketch_of])
     icc = (
         intraclass(sketch_of, rater_of, answers.astype(float)) if target.type == "number" else None
     )

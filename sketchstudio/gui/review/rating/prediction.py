@@ -65,8 +65,12 @@ class PredictionPanel(AnalysisView):
         elif self._asked and (figure := self.dots.figure):
             self._check_job.read(
                 lambda c, _: c.results.is_stale(figure.found.provenance),
-                lambda is_stale: is_stale and self._start(),
+                self._start_if,
             )
+
+    def _start_if(self, is_stale: bool) -> None:
+        if is_stale:
+            self._start()
 
     def _start(self) -> None:
         self._check_job.cancel()

@@ -48,7 +48,7 @@ class QuestionDialog(Dialog):
         self.about = Choice("Sketches", about, self._follow).keep_narrow()
         self.about.show_value(start.sample)
         self.sample_size = number("Size of the sample", 50, 1, _LIMIT)
-        groups = ["label", *(each.name for each in session.fields.users)]
+        groups = ["label", *(each.name for each in session.fields.values() if each.is_users)]
         self.balance = Choice("Balanced by", {None: "Nothing"} | {n: n for n in groups})
         balanced = text("balanced by", "muted"), (self.balance.keep_narrow(), 1)
         self._sample = panel(row(self.sample_size, *balanced))
