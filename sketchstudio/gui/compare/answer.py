@@ -44,6 +44,7 @@ class AnswerPanel(QWidget):
         self.matrix = MatrixView(session)
         self._pages.addWidget(self.matrix)
         self._per_sketch = command_button(session, "Similarity of each sketch…", "similarity")
+        self._per_sketch.hide()
         self._is_export_due = False
         self.with_sketches, self.with_ink = QCheckBox("Examples"), QCheckBox("Average ink")
         self.with_sketches.setChecked(True)
