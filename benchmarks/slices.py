@@ -12,7 +12,7 @@ from sketchstudio.tasks.evaluating import Run
 STUDIES = public_data.data_folder() / "studies"
 PLANTED = {
     "children/drawings.csv": ["age<=4", "strokes>8", "trial_num>=8"],
-    "chairs/svg.zip": ["repetition=1", "strokes<=2", "label=dining_03"],
+    "chairs/svg.zip": ["repetition<=0", "strokes<=2", "strokes>12"],
 }
 PATTERNS = {"chairs/svg.zip": "{game}_{label}_{repetition}"}
 TRIALS, NOISE_TRIALS = 20, 100
@@ -25,6 +25,10 @@ def found_when(run: Run, odds: np.ndarray, random: np.random.Generator) -> list:
     right = random.random(len(truth)) < special.expit(odds)
     made = replace(run.evaluation, guesses=np.where(right, truth, truth - 1)[:, None])
     return ss.slices(run.collection, replace(run, evaluation=made)).slices
+
+
+def overlap(first: np.ndarray, second: np.ndarray) -> float:
+    return len(np.intersect1d(first, second)) / len(np.union1d(first, second))
 
 
 def main() -> None:
@@ -40,13 +44,16 @@ def main() -> None:
                 alarms = sum(bool(found_when(run, each[people], random)) for each in skills)
                 print(f"  noise, people's sd {spread}: {alarms} of {NOISE_TRIALS} list any")
             for where in plants:
-                planted, firsts, others = np.isin(run.ids, study.ids(where)), 0, 0
-                odds = special.logit(np.where(planted, WEAK, USUAL))
-                for _ in range(TRIALS):
-                    found = found_when(run, odds, random)
-                    firsts += bool(found) and found[0].where[0].field == ss.Where.parse(where).field
-                    others += len(found[1:])
-                print(f"  {where} ({planted.sum()}): first in {firsts} of {TRIALS}, {others} more")
+                planted = study.ids(where)
+                odds = special.logit(np.where(np.isin(run.ids, planted), WEAK, USUAL))
+                lists = [found for _ in range(TRIALS) if (found := found_when(run, odds, random))]
+                firsts = sum(overlap(found[0].ids, planted) > 0.5 for found in lists)
+                print(
+                    f"  {where} ({len(planted)}): first in {firsts} of {TRIALS},"
+                    f" nothing listed in {TRIALS - len(lists)},"
+                    f" more than one in {sum(len(found) > 1 for found in lists)}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -141,3 +141,13 @@ def test_numbers_that_came_as_text_are_numbers_in_ndjson(collection, tmp_path):
     ss.export(collection, tmp_path / "out.ndjson")
     lines = [json.loads(line) for line in (tmp_path / "out.ndjson").read_text().splitlines()[:3]]
     assert repr([(r["age"], r["code"]) for r in lines]) == "[(5, '007'), (6.5, '12'), (-2, '3')]"
+
+
+def test_a_tables_numbers_are_numbers_when_it_is_converted(tmp_path):
+    drawing = '"[[[0, 5, 9], [0, 9, 0]]]"'
+    (tmp_path / "in.csv").write_text(
+        f"label,age,code,drawing\na,5,007,{drawing}\nb,6.5,12,{drawing}"
+    )
+    ss.convert(tmp_path / "in.csv", tmp_path / "out.ndjson")
+    lines = map(json.loads, (tmp_path / "out.ndjson").read_text().splitlines())
+    assert repr([(r["age"], r["code"]) for r in lines]) == "[(5, '007'), (6.5, '12')]"

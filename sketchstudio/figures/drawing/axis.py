@@ -18,7 +18,7 @@ _GAP = 3
 _CLOSEST_NAMES = 11.5  # pixels
 _SMALL_FONT, _CLOSEST_SMALL_NAMES = 9, 8.5
 _LONGEST_NAME = 190
-_MORE_FOR_TITLES = 1.5
+_LONGEST_TITLE, _MORE_FOR_TITLES = 390, 1.5
 
 
 class Axis(pg.AxisItem):
@@ -53,7 +53,8 @@ class Axis(pg.AxisItem):
             upright = self._across and not self._turned
             font = self._name_font(length)
             widest = self._widest * font.pixelSize() / figure_font().pixelSize()
-            most = most * _MORE_FOR_TITLES if self._spec.long else min(most, _LONGEST_NAME)
+            for_titles = min(most * _MORE_FOR_TITLES, _LONGEST_TITLE)
+            most = for_titles if self._spec.long else min(most, _LONGEST_NAME)
             self._room = LINE_HEIGHT if upright else min(widest + 1, most)
         else:
             widths = list(map(self._metrics.horizontalAdvance, self.tickStrings(ticks, 1, spacing)))

@@ -13,7 +13,7 @@ from sketchstudio.figures.drawing.elements import LegendEntry, figure_font
 
 _ROW = 16
 _SAMPLE = 18
-_LONGEST_ENTRY = 170
+_LONGEST_ENTRY = 280
 
 
 def pen(colour: QColor, width: float = 1, *, dashed: bool = False) -> QPen:

@@ -29,7 +29,7 @@ _PERCENT = "{:.1f}".format
 _PAPER = Column("Paper %", "{:.2f}".format)
 _SETUP = Column("Tested on", wide=True)
 _COLUMNS = [
-    Column("Model"),
+    Column("Model", wide=True),
     _SETUP,
     Column("Features"),
     Column("Test %", _PERCENT),
@@ -39,7 +39,7 @@ _COLUMNS = [
     _PAPER,
     Column("Tested", "{:,}".format),
     Column("Time", duration),
-    Column("Folds", wide=True),
+    Column("Folds"),
 ]
 _FINDINGS = {
     "rejected": "For {:.1%} of the test sketches no category's SVM said yes, so the closest won.",
@@ -74,11 +74,13 @@ class Results(QWidget):
         def export_chart() -> None:
             export_view(self.k_chart if self.charts.currentIndex() else self.chart, session)
 
+        def audit() -> None:
+            if self._run and self._run.name:
+                session.audit_requested.emit(self._run.name)
+
         self.charts.setCornerWidget(tool("Export the chart", "export-variant", export_chart))
         more = {
-            "Audit the labels by it": lambda: (
-                self._run and session.audit_requested.emit(self._run.name or "")
-            ),
+            "Audit the labels by it": audit,
             "Export the table…": lambda: self.table.export(session),
             "Forget this result": self.forget.emit,
         }
@@ -129,7 +131,7 @@ class Results(QWidget):
         self.method.setText(run.details.replace(f" {IN_SAMPLE}", ""))
         set_optional_text(self.stale, f"{_STALE * run.stale} {run.warning}".strip())
         self.findings.setText(" ".join(_findings(run)))
-        self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.caption}", "It made none")
+        self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")
         if self.chart.figure:
             self.chart.figure.marked = self._runs.index(run)
             self.chart.redraw()

@@ -99,7 +99,9 @@ def _of_probabilities(
         name=name or (path.stem if path else "predictions"),
         model=model,
         title=model,
-        method=protocol.method(f"Scored the probabilities of {count(width, 'class')} on {dataset}"),
+        method=protocol.method(
+            f"Scored the probabilities of {count(width, 'category')} on {dataset}"
+        ),
         notes=dataset.notes,
         ids=dataset.ids,
         evaluation=evaluation_of_probabilities(dataset.labels, classes, batches, dataset.groups),

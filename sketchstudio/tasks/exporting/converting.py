@@ -18,6 +18,7 @@ from sketchstudio.sketch import Entry
 from sketchstudio.sketch.originals import stamped
 from sketchstudio.sketch.passing_on import passed_on
 from sketchstudio.sketch.pictures.files import encode
+from sketchstudio.tasks.exporting.training_sets import with_numbers_inferred
 from sketchstudio.tasks.task import task
 
 TARGETS = (".svg", ".ndjson", ".png", ".gif")
@@ -55,7 +56,8 @@ def convert(
         raise StudioError(f"{target}: that is a source, which is never overwritten")
     found = read_sources([source], progress=progress, notify=notices.append)
     if target.suffix.lower() == ".ndjson":
-        problems = _write_strokes(found, target)
+        is_typed = source.suffix.lower() == ".ndjson"
+        problems = _write_strokes(found if is_typed else with_numbers_inferred(found), target)
     else:
         problems = []
         _write_one(found, source, target, ink, progress)

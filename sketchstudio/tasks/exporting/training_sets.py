@@ -1,6 +1,6 @@
 """Sketches in the forms that other programs train on."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,10 @@ import numpy as np
 
 from sketchstudio.advice import Advice
 from sketchstudio.arrays import Ints
-from sketchstudio.cells import is_blank, value_of
+from sketchstudio.cells import FieldType, is_blank, value_of, widened_type
 from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Condition, Where
 from sketchstudio.errors import StudioError
-from sketchstudio.formats import ndjson, npz
+from sketchstudio.formats import Unreadable, ndjson, npz
 from sketchstudio.formats.tables import write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import Progress
@@ -21,7 +21,9 @@ from sketchstudio.sketch import Entry
 from sketchstudio.sketch.passing_on import passed_on
 from sketchstudio.tasks.exporting.table import ExportedTable
 from sketchstudio.wording import some_of
+from sketchstudio.workers import batched
 
+_TYPED_AT_ONCE = 5_000
 _SIDE_NAMES = {"training": "train", "val": "valid", "validation": "valid", "dev": "valid"}
 
 
@@ -84,9 +86,24 @@ def with_numbers(collection: Collection, ids: Ints) -> Iterator[Entry]:
     numeric = [each for each in collection.fields().users if each.type == "number"]
     texts = {each.name for each in collection.fields().users} - {each.name for each in numeric}
     keys = {key for each in numeric for key in (each.name, each.source_key)} - texts
-    for entry in collection.entries(ids):
-        numbers = {key: _number(value) for key, value in entry.fields.items() if key in keys}
-        yield replace(entry, fields={**entry.fields, **numbers}) if numbers else entry
+    return (_with_numbers(entry, keys) for entry in collection.entries(ids))
+
+
+def with_numbers_inferred(found: Iterable[Entry | Unreadable]) -> Iterator[Entry | Unreadable]:
+    """The same for sources, where a field's type is that of its values so far."""
+    types: dict[str, FieldType | None] = {}
+    for batch in batched(found, _TYPED_AT_ONCE):
+        records = [item.fields for item in batch if isinstance(item, Entry)]
+        for key in {key for record in records for key in record}:
+            texts = (cell for record in records if isinstance(cell := record.get(key), str))
+            types[key] = widened_type(types.get(key), texts)
+        keys = {key for key, kind in types.items() if kind == "number"}
+        yield from (_with_numbers(e, keys) if isinstance(e, Entry) else e for e in batch)
+
+
+def _with_numbers(entry: Entry, keys: Container[str | None]) -> Entry:
+    numbers = {key: _number(value) for key, value in entry.fields.items() if key in keys}
+    return replace(entry, fields={**entry.fields, **numbers}) if numbers else entry
 
 
 def _number(cell: Any) -> Any:
