@@ -58,8 +58,8 @@ class Run(Kept):
 
     @property
     def caption(self) -> str:
-        """The title as it is shown wherever the notes are not."""
-        return self.title + ", in-sample" * self.in_sample
+        """The title, for where the notes are not shown. Its mark leads, so is never cut off."""
+        return "In-sample: " * self.in_sample + self.title
 
     @property
     def warning(self) -> str:
