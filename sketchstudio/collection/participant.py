@@ -10,6 +10,7 @@ from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.merging.pairing import veiled
 
 _NO_FIELD = json.dumps([None, "none"])
+_PLAIN_ID = ("u?id",)  # a person's only where it repeats
 _PROBED = 20_000
 _MOST_VISITS = 9
 _LENGTH_OF_AN_ID = 8
@@ -44,7 +45,7 @@ def _tokens(db: Connection, field: Field) -> set[str]:
 def _proposal(db: Connection, fields: list[Field]) -> str | None:
     """Of the fields with a fitting heading and fitting values, the one that fits best."""
     possible = [each for each in fields if each.type in ("text", "number")]
-    lists = (headings.PARTICIPANT, headings.RESPONSE, headings.SITTING)
+    lists = (headings.PARTICIPANT, headings.RESPONSE, headings.SITTING, _PLAIN_ID)
     doubts = {}
     for patterns in lists:
         for column in headings.matching([each.name for each in possible], patterns):
@@ -54,6 +55,8 @@ def _proposal(db: Connection, fields: list[Field]) -> str | None:
                 f" WHERE +removed = 0 AND value NOT NULL LIMIT {_PROBED}"
             ).fetchall()
             people = {value for value, _ in rows}
+            if patterns is _PLAIN_ID and len(people) == len(rows):
+                continue
             if _are_people(rows) and not (patterns is headings.SITTING and _are_visits(people)):
                 may_number_rows = len(people) == len(rows) and patterns is not headings.PARTICIPANT
                 doubts[field.name] = len(rows), len(people) < 3, may_number_rows

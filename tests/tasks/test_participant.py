@@ -39,6 +39,8 @@ def test_a_person_is_proposed_and_never_which_of_two_sessions(collection, headin
     [
         ({"session_id": [f"s{i // 2}" for i in range(N)], "child": TWELVE}, "child"),
         ({"record_id": EACH, "session_id": TWELVE}, "session_id"),
+        ({"ID": TWELVE}, "ID"),
+        ({"ID": EACH}, None),
         ({"participant": EACH, "session": [i % 10 for i in range(N)]}, "participant"),
         ({"workerId": ["none"] * N, "gameID": TWELVE}, "gameID"),
         ({"participant": TWELVE[:12], "gameID": TWELVE}, "gameID"),
