@@ -75,6 +75,29 @@ def test_ratings(name, options, answers, alpha, six, saved):
     assert ("1 = not at all, 5 = very" in question.prompt) == (name == "scale-anchors")
 
 
+@pytest.mark.parametrize("import_ids", ["", ",".join(['"{""ImportId"":""q""}"'] * 4) + "\n"])
+def test_qualtrics_names_the_sketches_in_its_second_row(import_ids, six, tmp_path):
+    titles = "Response ID,How neat? - d1.svg,How neat? - d2.svg,How old? - d1.svg\n"
+    path = tmp_path / "survey.csv"
+    path.write_text(f"ResponseId,Q1_1,Q1_2,Q2_1\n{titles}{import_ids}R_1,1,4,7\nR_2,2,5,7\n")
+    assert annotate(six, path, rater="ResponseId", question="neat").problems == []
+    assert six.values("neat", six.ids())[:2] == [1.5, 4.5]
+
+
+def test_a_missing_code_beside_a_scale_around_zero(six, tmp_path):
+    (path := tmp_path / "signed.csv").write_text("name,a,b\nd1,-3,-9\nd2,3,2\n")
+    annotate(six, path, raters="a,b", question="mood")
+    assert six.values("mood", six.ids())[:2] == [-3, 2.5]
+
+
+def test_a_column_headed_like_names_may_spell_them_from_fields(six, tmp_path):
+    ids = six.ids().tolist()
+    fields = {"toy": dict(zip(ids, "aabbcc", strict=True)), "game": {i: f"g{i % 2}" for i in ids}}
+    six.edit.annotate("Fill", fields)
+    (path := tmp_path / "marks.csv").write_text("sketchID,mark\na.g0,1\nb.g1,2\n")
+    assert counts(annotate(six, path)) == (2, 2)
+
+
 def test_wide_ratings_from_the_command_line(six, capsys):
     wide = ["--raters", "ra,rb,rc", "--question", "neat", "--json"]
     assert run(["annotate", str(six.path), str(SAVED / "rater-columns.csv"), *wide]) == 0

@@ -29,6 +29,8 @@ SORTED_APART = (
     " nothing was changed. Undo that sort, and sort whole rows"
 )
 _PROBED_ROWS = 200
+# In a tie a file's name comes before an id, which may only number the rows.
+_NAMES = (*OWN_NAME, "filename|image", *DRAWING, *PERHAPS_DRAWING)
 _WITNESSES = ("strokes", "ink_area", "width")
 
 
@@ -73,13 +75,17 @@ def join(
         matcher = Matcher(collection, names)
     else:
         matcher, names = Matcher(collection), ["name"]
-        try:
-            columns = [_name_column(table, matcher)]
-        except StudioError:
-            if not (spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1])):
-                raise
+        if (column := _name_column(table, matcher)) is not None:
+            columns = [column]
+        elif spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1]):
             matcher = Matcher(collection, names=spelled.names)
             columns, names = [spelled.column], [spelled.pattern]
+        elif not (columns := matching(table.header, _NAMES)[:1]):
+            raise StudioError(
+                f"no column holds the sketches' names; say which of {some_of(table.header, 30)}"
+                " is the key, and which field it holds",
+                advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
+            )
     typed = {
         c for c, n in zip(columns, names, strict=True) if n in fields and fields[n].type != "text"
     }
@@ -174,7 +180,7 @@ def _given_keys(
     return columns, names
 
 
-def _name_column(table: LoadedTable, matcher: Matcher) -> int:
+def _name_column(table: LoadedTable, matcher: Matcher) -> int | None:
     """Of the columns headed like names, the one that names most sketches; else any that does."""
     header, rows = table.header, table.body[:_PROBED_ROWS]
 
@@ -185,8 +191,7 @@ def _name_column(table: LoadedTable, matcher: Matcher) -> int:
 
     if table.is_exported and (own := [h for h in (ORIGINAL_NAME, "name") if h in header]):
         return max(map(header.index, own), key=found)
-    # In a tie a file's name comes before an id, which may only number the rows.
-    usual = matching(header, (*OWN_NAME, "filename|image", *DRAWING, *PERHAPS_DRAWING))
+    usual = matching(header, _NAMES)
     if usual and found(best := max(usual, key=found)):
         return best
     # Small numbers, such as an age or a row's number, would match 1.png by chance.
@@ -197,10 +202,4 @@ def _name_column(table: LoadedTable, matcher: Matcher) -> int:
     ]
     if worded and 2 * found(best := max(worded, key=found)) > len(rows):
         return best
-    if usual:
-        return usual[0]
-    raise StudioError(
-        f"no column holds the sketches' names; say which of {some_of(header, 30)} is the key,"
-        " and which field it holds",
-        advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
-    )
+    return None

@@ -51,26 +51,22 @@ def lengthened(
     notes: list[Note],
 ) -> tuple[LoadedTable, str]:
     """A table with a column per rater, or per sketch, as a long one. Also its column of raters."""
-    header = table.header
+    # Qualtrics heads a column with a code, then its wording, then an `ImportId`.
+    header, body = table.header, [r for r in table.body if "ImportId" not in str(r.cells[0])]
     if rater is None:
         listed = raters.split(",") if isinstance(raters, str) else raters or ()
         wide = {c: header[c] for c in map(table.column_called, listed)}
         taken = ("rater", question.casefold())
         kept = [c for c, h in enumerate(header) if c not in wide and h.casefold() not in taken]
     else:
-        kept, matcher = [table.column_called(rater)], Matcher(collection)
-        names = [m[1] or m[2] if (m := _SKETCH_IN_HEADING.fullmatch(h)) else h for h in header]
-        found = matcher.match(matcher.key([each]) for each in (*header, *names))
-        wide = {
-            column: name
-            for column, heading in enumerate(header)
-            for name in (names[column], heading)
-            if column not in kept and found[matcher.key([name])].ids
-        }
         if question.casefold() in map(str.casefold, header):
             return table, rater
+        kept, matcher, titles = [table.column_called(rater)], Matcher(collection), header
+        if not (wide := _sketches_in(titles, kept, matcher)) and body:
+            titles, body = list(map(cell_text, body[0].cells)), body[1:]
+            wide = _sketches_in([t * (not _is_number(t)) for t in titles], kept, matcher)
         # A form with several grids has the question in its headings too.
-        about = {c: header[c].replace(name, "").casefold() for c, name in wide.items()}
+        about = {c: titles[c].replace(name, "").casefold() for c, name in wide.items()}
         wide = {c: name for c, name in wide.items() if question.casefold() in about[c]} or wide
         if not wide:
             raise StudioError(f"no column is headed by a sketch's name: {some_of(header, 8)}")
@@ -80,11 +76,22 @@ def lengthened(
             )
     rows = [
         Row(row.line, [*(row.cells[c] for c in kept), name, row.cells[column]])
-        for row in table.body
+        for row in body
         for column, name in wide.items()
     ]
     headings = [header[c] for c in kept] + ["name" if rater else "rater", question]
     return LoadedTable(headings, rows, table), rater or "rater"
+
+
+def _sketches_in(titles: list[str], kept: list[int], matcher: Matcher) -> dict[int, str]:
+    names = [m[1] or m[2] if (m := _SKETCH_IN_HEADING.fullmatch(t)) else t for t in titles]
+    found = matcher.match(matcher.key([each]) for each in (*titles, *names))
+    return {
+        column: name
+        for column, title in enumerate(titles)
+        for name in (names[column], title)
+        if column not in kept and found[matcher.key([name])].ids
+    }
 
 
 def ratings_in(
@@ -200,10 +207,11 @@ def _as_scale(
         return column, None
     sure = [n for n in numbers.values() if not _CODE.fullmatch(str(n))] or list(numbers.values())
     low, high = (scale.low, scale.high) if scale else (min(sure), max(sure))
+    floor = min(low, 0) * (2 if low == -high else _FAR)  # -3 to 3 shows both its ends
     codes = [
         text
         for text, number in numbers.items()
-        if _CODE.fullmatch(str(number)) and not _FAR * min(low, 0) <= number <= _FAR * max(high, 0)
+        if _CODE.fullmatch(str(number)) and not floor <= number <= _FAR * max(high, 0)
     ]
     if codes:
         cells_left_out = count(sum(counts[code] for code in codes), "cell")
