@@ -24,6 +24,11 @@ RESPONSE = (r"(response|record|study|assignment|submission)(id|uuid)",)
 SITTING = (rf"(game|dyad|pair){_KNOWN_BY}?", rf"(session|sess){_KNOWN_BY}?|run(id|uuid)")
 """One sitting of a person or a pair, or else which of everyone's few sittings it was."""
 PERSON = (*SITTING, *PARTICIPANT)
+OCCASION = (
+    rf"(block|visit|wave|day|timepoint|run|cond|condition){NUMBERED}?",
+    "redcapeventname|hand|thisrepn",
+)
+"""Under which a person may do the same trials again."""
 TRIAL = (
     rf"trial{NUMBERED}?",
     rf"(round|item|task|page){NUMBERED}?",

@@ -244,7 +244,8 @@ def test_a_key_that_changes_only_beyond_the_first_rows(table, monkeypatch):
         for n in range(3)
     ]
     assert len(table("subject,repetition,trial,stroke,d", rows).entries) == 4
-    result = table("subject,day,trial,stroke,d", rows)
+    assert len(table("subject,day,trial,stroke,d", rows).entries) == 4
+    result = table("subject,mood,trial,stroke,d", rows)
     assert result.entries == []
     assert "two first strokes" in result.problems[0]
 

@@ -270,3 +270,66 @@ def test_a_table_read_again_under_other_names_doubles_nothing(collection):
     ss.import_sources(collection, FILES / "redcap.csv", columns={"name": ""})
     report = ss.import_sources(collection, FILES / "redcap.csv", columns={})
     assert (report.added, report.moved, collection.values("name", [1])) == (0, 4, ["101_1"])
+
+
+def written(tmp_path, header, rows):
+    write_table(tmp_path / "t.csv", header.split(","), rows)
+    return Result(tmp_path / "t.csv")
+
+
+def twice(heading):
+    """Two people draw twice, a minute apart, on a clock that runs on. The pen is up after each."""
+    rows = [
+        [person, occasion, x, y, 60_000 * turn + 1000 * number + 10 * step, int(step < len(stroke))]
+        for person in "ab"
+        for turn, occasion in enumerate(["first", "second"])
+        for number, stroke in enumerate(STROKES)
+        for step, (x, y) in enumerate([*stroke, (0, 0)])
+    ]
+    return f"participant,{heading},x,y,time,pen_down", rows
+
+
+@pytest.mark.parametrize("heading", ["block", "Visit", "hand", "condition"])
+def test_a_persons_drawings_on_two_occasions_stay_apart(heading, tmp_path):
+    names = ["a_first", "a_second", "b_first", "b_second"]
+    assert written(tmp_path, *twice(heading)).counts == [(name, len(STROKES)) for name in names]
+
+
+def test_a_column_that_changes_only_at_long_pauses_is_asked_about(tmp_path):
+    result = written(tmp_path, *twice("mood"))
+    assert result.entries == []
+    assert "name=participant,mood" in result.problems[0]
+
+
+def test_a_label_typed_again_on_one_point_stays_in_its_drawing(tmp_path):
+    rows = [
+        ["p1", trial, label, number, x, y]
+        for trial, label in enumerate(["house", "fish"])
+        for number, stroke in enumerate(STROKES)
+        for x, y in stroke
+    ]
+    rows[1][2] = "HOUSE"
+    found = written(tmp_path, "participant,trial,label,stroke,x,y", rows).entries
+    assert [(e.label, e.sketch.stroke_count) for e in found] == [
+        (label, len(STROKES)) for label in ("house", "fish")
+    ]
+
+
+def test_each_redcap_event_has_its_own_age(tmp_path):
+    drawn = json.dumps(PATHS)
+    rows = [[1, "base", 5, "f", ""], [1, "base", "", "", drawn]]
+    rows += [[1, "year_1", 6, "", ""], [1, "year_1", "", "", drawn]]
+    found = written(tmp_path, "record_id,redcap_event_name,age,sex,drawing", rows).entries
+    assert [(e.fields["age"], e.fields["sex"]) for e in found] == [("5", "f"), ("6", "f")]
+
+
+def test_the_answers_to_jspsych_surveys_reach_the_drawings(tmp_path):
+    rows = [["p1", '{"age": 7}', ""], ["p1", '{"hand": "left"}', ""], ["p1", "", json.dumps(PATHS)]]
+    [entry] = written(tmp_path, "subject,response,strokes", rows).entries
+    assert (entry.fields["response.age"], entry.fields["response.hand"]) == ("7", "left")
+
+
+def test_lists_as_numpy_2_prints_them(tmp_path):
+    xs, ys = (str(list(axis)) for axis in np.array([[1.0, 2, 3, 4, 5], [5, 9, 5, 9, 5]]))
+    [entry] = written(tmp_path, "mouse.x,mouse.y", [[xs, ys]]).entries
+    assert as_lists(entry.sketch) == [[(1, 5), (2, 9), (3, 5), (4, 9), (5, 5)]]

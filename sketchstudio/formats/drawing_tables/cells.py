@@ -19,6 +19,7 @@ Cells = dict[str, Sequence[Cell]]
 """One drawing: for each role, the cell of each of its rows."""
 
 _ARRAY = re.compile(r"\[[-+\d.e\s]+\]")  # as numpy prints one
+_SCALAR = re.compile(r"\b(?:np|numpy)\.\w+\(([^()]*)\)")  # as numpy 2 prints one in a list
 _DATA_URL = re.compile(r"data:([^,]*),(.*)", re.DOTALL)
 
 
@@ -37,7 +38,7 @@ def parsed(cell: Cell) -> Any:
     if _ARRAY.fullmatch(cell):
         cell = f"[{','.join(cell[1:-1].split())}]"
     try:
-        return ast.literal_eval(cell.strip())
+        return ast.literal_eval(_SCALAR.sub(r"\1", cell.strip()))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError) as error:
         raise BadSketchError("a list is damaged or cut short") from error
 

@@ -89,10 +89,18 @@ def _rows_in(record: _Record, owner: str = "", depth: int = 0) -> list[_Record]:
             shared |= _rows_in(cell, f"{name}.", depth + 1)[0]
         else:
             shared[name] = cell
+            if value is not cell and _are_answers(value):
+                shared |= {f"{name}.{question}": answer for question, answer in value.items()}
     return [
         shared | {f"{key}.{k}" if k in shared else k: cell for k, cell in row.items()}
         for key, row in inner
     ] or [shared]
+
+
+def _are_answers(value: Any) -> bool:
+    """A form's, saved as JSON in a cell. Qualtrics's `ImportId` is only a heading."""
+    is_form = isinstance(value, dict) and "ImportId" not in value and not content_of(value)
+    return is_form and not any(isinstance(each, list | dict) for each in value.values())
 
 
 def _is_of_a_canvas(record: _Record) -> bool:

@@ -130,7 +130,7 @@ class Groups:
             known, new = (key_of(row, [column])[0] for row in (shared, cells))
             if not known:
                 shared[column] = cells[column]
-            elif new and new != known:
+            elif new and new.casefold() != known.casefold():
                 self.steady.remove(column)
 
 

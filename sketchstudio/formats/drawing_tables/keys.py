@@ -7,7 +7,7 @@ No other column becomes a key unasked, however well it fits.
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from math import isnan, nan
 
 from sketchstudio.formats.drawing_tables.cells import number_or_nan
@@ -17,11 +17,12 @@ from sketchstudio.formats.drawing_tables.lifts import PenMarks
 from sketchstudio.formats.drawing_tables.points import ranks
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.tables import Cell, cell_text
-from sketchstudio.headings import DRAWING, PERHAPS_DRAWING, PERSON, RESPONSE, TRIAL
+from sketchstudio.headings import DRAWING, OCCASION, PERHAPS_DRAWING, PERSON, RESPONSE, TRIAL
 
 _Rows = list[list[Cell]]
 _REPEATS_TOLERATED = 0.02  # logs save a stroke twice now and then
 _MOST_COLUMNS_TRIED = 200
+_LONG_PAUSE = 3
 
 
 def key_of(row: Sequence[Cell], key: Iterable[int]) -> tuple[str, ...]:
@@ -53,17 +54,20 @@ def grouped(rows: _Rows, key: Sequence[int]) -> list[_Rows]:
 
 def steady(drawings: list[_Rows], columns: Iterable[int]) -> list[int]:
     """Those of the columns that have at most one value in each drawing."""
-    return [
-        i for i in columns if all(len({key_of(r, [i]) for r in d} - {("",)}) < 2 for d in drawings)
-    ]
+    return [i for i in columns if all(len(_values(rows, i)) < 2 for rows in drawings)]
+
+
+def _values(rows: _Rows, column: int) -> set[str]:
+    """Whatever their case, as a cell may have been typed again."""
+    return {key_of(row, [column])[0].casefold() for row in rows} - {""}
 
 
 def find_key(layout: TableLayout, rows: _Rows, labels: list[int]) -> None:
     """Sets the layout's `key` and `name`."""
     free = _free_columns(layout, rows)
-    drawing, perhaps, person, response, trial = (
+    drawing, perhaps, person, occasion, response, trial = (
         [i for i in matching(layout.header, names) if i in free]
-        for names in (DRAWING, PERHAPS_DRAWING, PERSON, RESPONSE, TRIAL)
+        for names in (DRAWING, PERHAPS_DRAWING, PERSON, OCCASION, RESPONSE, TRIAL)
     )
     if layout.per_row == "drawing":
         pairs = [[who, which] for who in person + response for which in trial]
@@ -72,7 +76,8 @@ def find_key(layout: TableLayout, rows: _Rows, labels: list[int]) -> None:
         return
 
     perhaps = [i for i in perhaps + response if count(rows, [i]) < len(rows)]  # or it numbers rows
-    layout.key = key = _verified_key(layout, rows, person, drawing + trial, perhaps, labels)
+    key = _verified_key(layout, rows, person + occasion, drawing + trial, perhaps, labels)
+    layout.key = key
     # The shortest name that tells the drawings apart, and that other files will not repeat.
     layout.name = [i for i in drawing if i in key and count(rows, [i]) == count(rows, key)][:1]
     if not layout.name:
@@ -91,7 +96,10 @@ def _verified_key(
     perhaps: list[int],
     labels: list[int],
 ) -> list[int]:
-    strokes, numbers = _numbered_strokes(layout, rows, person + telling + perhaps + labels)
+    named = person + telling + perhaps
+    needless = steady(grouped(rows, named), labels)
+    finest = named + [i for i in labels if i not in needless]
+    strokes, numbers = _numbered_strokes(layout, rows, finest)
     firsts = numbers.count(min(numbers, default=0))
 
     def repeats(key: list[int]) -> int:
@@ -103,7 +111,7 @@ def _verified_key(
         # Each drawing has one first stroke, so a column that makes more groups cuts drawings up.
         # But numbers may run on through a person's drawings, or the rows may be shuffled.
         trusted, key = key, []
-        for column in person + telling + perhaps + labels:
+        for column in named + labels:
             groups = count(strokes, [*key, column])
             if column in labels and repeats([*key, column]) == repeats(key):
                 continue
@@ -117,6 +125,7 @@ def _verified_key(
     else:
         is_clear = key != person and count(rows, key) < max(len(rows), 2)
     is_labelled_alike = steady(grouped(rows, key), labels[:1]) == labels[:1]
+    is_clear = is_clear and not _hides_a_key(layout, rows, key)
     if is_clear and (is_labelled_alike or (firsts > 1 and key != person)):
         return key
     likely = [i for i in dict.fromkeys(key + labels[:1]) if count(rows, [i]) < len(rows)]
@@ -161,13 +170,35 @@ def _starts(layout: TableLayout, rows: _Rows, stroke_key: list[int]) -> Iterator
         latest = time
 
 
+def _hides_a_key(layout: TableLayout, rows: _Rows, key: list[int]) -> bool:
+    """Whether a column changes only at pauses far longer than those between other strokes."""
+    if not layout.roles.keys() >= {"time", "stroke"} or layout.per_row != "point":
+        return False
+    time, stroke = layout.roles["time"], layout.roles["stroke"]
+    steps = [step for each in grouped(rows, key) for step in pairwise(each)]
+    pauses = [number_or_nan(after[time]) - number_or_nan(before[time]) for before, after in steps]
+    for column in _suggested(layout, rows, key)[len(key) :]:
+        changes = [before[column] != after[column] for before, after in steps]
+        at_changes = list(compress(pauses, changes))
+        others = [pause for pause, is_change in zip(pauses, changes, strict=True) if not is_change]
+        is_apart = min(at_changes, default=0) > _LONG_PAUSE * max(others, default=0) > 0
+        # Unlike another count of strokes, a key leaves some lifts within its drawings.
+        if is_apart and count(rows, [*key, column]) * 2 < _runs(rows, key, stroke):
+            return True
+    return False
+
+
 def _suggested(layout: TableLayout, rows: _Rows, key: list[int]) -> list[int]:
     """With the columns that look like more of a key: few values, each in one unbroken run."""
     for column in _free_columns(layout, rows)[:_MOST_COLUMNS_TRIED]:
-        runs = sum(len([*groupby(key_of(r, [column]) for r in d)]) for d in grouped(rows, key))
+        runs = _runs(rows, key, column)
         if count(rows, key) < runs == count(rows, [*key, column]) <= len(rows) / 2:
             key = [*key, column]
     return key
+
+
+def _runs(rows: _Rows, key: list[int], column: int) -> int:
+    return sum(len([*groupby(key_of(r, [column]) for r in d)]) for d in grouped(rows, key))
 
 
 def _free_columns(layout: TableLayout, rows: _Rows) -> list[int]:

@@ -13,7 +13,7 @@ from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
 from sketchstudio.formats.drawing_tables.headings import matching
-from sketchstudio.formats.drawing_tables.keys import key_of, look_alikes
+from sketchstudio.formats.drawing_tables.keys import grouped, key_of, look_alikes
 from sketchstudio.formats.drawing_tables.layout import Columns, UnclearError, given_columns, giving
 from sketchstudio.formats.drawing_tables.lifts import PenMarks, are_on, marks_of
 from sketchstudio.formats.drawing_tables.roles import LayoutFinder
@@ -22,7 +22,7 @@ from sketchstudio.formats.format import Origin, TimeUnit, tidy
 from sketchstudio.formats.limits import MAX_FIELDS, MEGABYTE
 from sketchstudio.formats.notices import Note, Notice, Skipped, Unreadable
 from sketchstudio.formats.tables import Cell, Row, Table, TableError
-from sketchstudio.headings import LABEL, OWN_LABEL, OWN_NAME, PERSON, RESPONSE
+from sketchstudio.headings import LABEL, OCCASION, OWN_LABEL, OWN_NAME, PERSON, RESPONSE
 from sketchstudio.wording import count, some_of
 
 _SAMPLE_ROWS = 5000
@@ -81,7 +81,7 @@ class DrawingTable:
     ) -> Iterator[Drawing | Notice]:
         yield from self._summary(origin, self._left_out)
         fields = [i for i in self._fields if i not in self._left_out]
-        person, facts = self._facts(fields, report, most)
+        owners, facts = self._facts(fields, report, most)
         for number, row in enumerate(islice(self.table.scan(), most)):
             if isinstance(row, TableError):
                 yield Unreadable(origin.name, str(row))
@@ -89,19 +89,27 @@ class DrawingTable:
                 empty.append(row.line)
             else:
                 cells = self.table.clean(row.cells)
-                for column, values in facts.get(key_of(cells, person), {}).items():
-                    if len(values) == 1 and is_blank(cells[column]):
-                        [cells[column]] = values
+                for owner in owners:
+                    for column, values in facts.get(key_of(cells, owner), {}).items():
+                        if len(values) == 1 and is_blank(cells[column]):
+                            [cells[column]] = values
                 kept: Cells = {role: [cells[i]] for role, i in self._kept.items()}
                 yield self._drawing(row.line, cells, fields, kept, origin, origin.row_name(number))
 
     def _facts(
         self, fields: list[int], report: _Report, most: int | None
-    ) -> tuple[list[int], dict[tuple[str, ...], dict[int, set[str]]]]:
-        """What each person's other rows say, in the columns that their drawings leave blank."""
-        person = matching(self.header, PERSON + RESPONSE) or matching(self.header, ("u?id",))
+    ) -> tuple[list[list[int]], dict[tuple[str, ...], dict[int, set[str]]]]:
+        """What each person's other rows say, in the columns that their drawings leave blank.
+
+        The first list has the keys: the person on one occasion, as age may change, and on all.
+        """
         drawn = list(filter(self.layout.has_drawing, self.sample))
-        person = [i for i in person if not any(is_blank(row[i]) for row in drawn)]
+        person, plain_id, occasion = (
+            [i for i in matching(self.header, names) if not any(is_blank(row[i]) for row in drawn)]
+            for names in (PERSON + RESPONSE, ("u?id",), OCCASION)
+        )
+        person = person or plain_id
+        owners = [person + occasion, person]
         columns = [i for i in fields if all(is_blank(row[i]) for row in drawn)]
         columns = [i for i in columns if i not in matching(self.header, LABEL)]  # another trial's
         facts: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -111,8 +119,9 @@ class DrawingTable:
                 if isinstance(row, Row) and not self.layout.has_drawing(row.cells):
                     cells = self.table.clean(row.cells)
                     for column, value in zip(columns, key_of(cells, columns), strict=True):
-                        facts[key_of(cells, person)][column] |= {value} - {""}
-        return person, facts
+                        for owner in owners:
+                            facts[key_of(cells, owner)][column] |= {value} - {""}
+        return owners, facts
 
     def _gathered(
         self, origin: Origin, empty: list[int], report: _Report, most: int | None
@@ -207,8 +216,11 @@ class DrawingTable:
         layout, roles = self.layout, self.layout.roles
         doubts = {f.note: AmbiguousError("", f.doubt).advice for f in self.table.formats if f.doubt}
         yield from (Note(origin.name, note, advice=doubts.get(note)) for note in self.table.notes)
-        for column in [*layout.key, roles.get("label")]:
-            if column is not None and (alike := look_alikes(self.sample, column)):
+        firsts = self.sample
+        if layout.per_row != "drawing":
+            firsts = [rows[0] for rows in grouped(self.sample, layout.key)]
+        for column in dict.fromkeys([*layout.key, roles.get("label")]):
+            if column is not None and (alike := look_alikes(firsts, column)):
                 spellings = " and ".join(alike[:2])
                 yield Note(origin.name, f"{self.header[column]}: {spellings} are kept apart")
         if "x" not in roles or layout.per_row == "stroke":
