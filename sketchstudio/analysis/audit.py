@@ -14,6 +14,7 @@ SUSPECT_ODDS = 3.0
 FEWEST_JUDGED = 5
 """A model that has met fewer sketches of a category cannot say what is not one."""
 _BACKED, _SURE_ALONE = 0.15, 2 / 3
+_FAINT, _UNRIVALLED = 0.01, 0.8
 _WRONG_ODDS = 10.0
 _OVERLAP_SHARE, _FEWEST_CONFUSED, _FEWEST_EACH_WAY = 0.1, 5, 2
 _SCRIBBLE, _HINT_OF_LABEL = 0.6, 0.1
@@ -50,10 +51,14 @@ def second_opinions(probabilities: Floats, opinions: Floats, targets: Ints) -> t
     Both arrays are (n, categories). The second judge's is NaN for categories that it does not know.
     """
     rows, is_known = np.arange(len(targets)), ~np.isnan(opinions)
+    among_these = np.nansum(opinions, axis=1)
     opinions = np.where(is_known, opinions, probabilities)
     best = (probabilities * opinions).argmax(axis=1)
     backing = opinions[rows, best]
     is_clear = backing >= np.where(is_known[rows, best], _BACKED, _SURE_ALONE)
+    # The second judge may have given its probability to a synonym, such as coffee cup for mug.
+    is_unrivalled = backing >= np.maximum(_UNRIVALLED * among_these, _FAINT)
+    is_clear |= is_unrivalled & (probabilities[rows, best] >= _SURE_ALONE)
     odds = np.where(is_known[rows, targets], _WRONG_ODDS, SUSPECT_ODDS)
     return best, is_clear & (backing >= odds * opinions[rows, targets])
 

@@ -102,7 +102,7 @@ def test_evaluate_styles_audit_annotate_and_export(run, collection, tmp_path):
     results = run("evaluate", collection.path, "--folds", 2, "--features", "layout")
     assert len(results) == 6
     assert all(0.7 < each["test_accuracy"] <= each["train_accuracy"] <= 1 for each in results)
-    (styles,) = run("styles", collection.path, "--category", "house")
+    (styles,) = run("styles", collection.path, "--category", "house", "--by", "pose")
     assert {frozenset(n.split("-")[0] for n in names) for names in styles["clusters"]} == {
         frozenset(["house/front"]),
         frozenset(["house/perspective"]),
