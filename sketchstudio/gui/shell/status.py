@@ -13,6 +13,7 @@ from sketchstudio.session import Notice
 from sketchstudio.session.jobs import Job, Jobs
 
 _MOST_SHOWN = 3
+_NARROW, _WIDE = 210, 440
 
 
 class JobRow(QWidget):
@@ -29,7 +30,7 @@ class JobRow(QWidget):
         self.cancel.setIconSize(QSize(16, 16))
         self.setLayout(row(self.message, self.bar, self.cancel, spacing=6))
 
-    def follow(self, job: Job | None, width: int) -> None:
+    def follow(self, job: Job | None, width: int = _NARROW) -> None:
         self.job = job
         self.message.setFixedWidth(width)
         self.setVisible(job is not None)
@@ -64,7 +65,7 @@ class StatusBar(QStatusBar):
     def _show_jobs(self) -> None:
         shown = [job for job in self._jobs.running if job.title and not job.cancelled]
         for each, job in zip(self.rows, [*shown, None, None, None], strict=False):
-            each.follow(job, 210 if len(shown) > 1 else 440)
+            each.follow(job, _NARROW if len(shown) > 1 else _WIDE)
 
 
 class Banner(QFrame):

@@ -90,7 +90,8 @@ def check_labels(
         dataset, model if by_svm else make_model("gda"), features, progress.part(0, 0.8)
     )
     (best, agreed), confidence = np.empty((2, len(dataset)), np.intp), np.empty(len(dataset), "f4")
-    doubts, sizes, truth = {}, sizes[sizes > 0], found.truth
+    doubts: dict[int, float] = {}
+    sizes, truth = sizes[sizes > 0], found.truth
     for rows, scores, probabilities in found.scores.calibrated(progress.part(0.8, 1)):
         best[rows], confidence[rows] = scores.argmax(axis=1), probabilities.max(axis=1)
         opinions = opinion.probabilities(dataset.ids[rows], found.categories)
