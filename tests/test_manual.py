@@ -30,7 +30,7 @@ def test_every_command_is_listed():
 
 
 def test_every_option_is_listed():
-    listed = set(re.findall(r"--[a-z-]+", page("command-line.md")))
+    listed = set(re.findall(r"--[a-z0-9-]+", page("command-line.md")))
     for name, command in get_command(application()).commands.items():
         for option in command.params:
             flags = {flag for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"}
