@@ -75,7 +75,7 @@ def test_every_view_of_an_empty_collection_offers_a_next_step(launch, tmp_path):
         user.press(view)
         assert user.button(offer).isEnabled()
     user.press("Compare models")
-    assert "at least two categories" in user.window.banner.message.text()
+    assert "no labelled sketches" in user.window.banner.message.text()
 
 
 def test_a_damaged_last_collection_falls_back_to_the_starter(user, launch, collection):

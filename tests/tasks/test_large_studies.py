@@ -12,14 +12,14 @@ from sketchstudio.models import neural_net
 from sketchstudio.models.base import Classifier
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.reviewing import auditing
+from sketchstudio.tasks.reviewing import label_checks
 from sketchstudio.tasks.training import dataset
 
 
 @pytest.fixture
 def shrink(monkeypatch):
     def limits():
-        for module in (fold_scores, dataset, auditing):
+        for module in (fold_scores, dataset, label_checks):
             monkeypatch.setattr(module, "MAX_SKETCHES", 30)
         monkeypatch.setattr(Classifier, "most_sketches", 30)
         monkeypatch.setattr(neural_net, "_READ_AT_ONCE", 30)
