@@ -2,7 +2,6 @@
 
 import numpy as np
 from PIL import Image
-from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Floats, Mask, Pixels, numbered_within
 from sketchstudio.errors import BadSketchError
@@ -30,6 +29,8 @@ def along_strokes(sketch: Sketch) -> Floats:
 
 def through_coverage(coverage: Pixels) -> Floats:
     """(n, 2) points that undo the pen: lines are thinned, and areas it filled stay filled."""
+    from skimage.morphology import skeletonize  # 35 MB in each worker, which strokes do not need
+
     inked = _at_trace_size(coverage)
     middle: Mask = skeletonize(inked)
     pen_width = inked.sum() / max(middle.sum(), 1)
