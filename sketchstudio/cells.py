@@ -64,10 +64,10 @@ _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-] ?(\d\d?)\D")
 
 def plain(cell: Any) -> Any:
     """A typed file's value with dates as ISO text, and "" for a missing one."""
-    if isinstance(cell, str):
+    if type(cell) in (str, int, bool):  # most cells, quickly
         return cell
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return ""
+    if cell is None or isinstance(cell, float):
+        return "" if cell is None or math.isnan(cell) else cell
     if isinstance(cell, date | time):
         return cell.isoformat()
     if isinstance(cell, timedelta):
@@ -79,6 +79,8 @@ def cell_text(cell: Any) -> str:
     """Any cell as text: the number 7.0 is "7"."""
     if isinstance(cell, str):
         return cell
+    if cell is None:
+        return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     if isinstance(cell, list | dict):
