@@ -126,6 +126,8 @@ def test_a_group_stays_in_one_fold(collection):
     assert "6-fold cross-validation on 48 sketches in 4 categories, grouped by child" in run.details
     with pytest.raises(StudioError, match="two values of label"):
         evaluate(collection, "knn", "layout", group="label")
+    with pytest.raises(StudioError, match="two different labelled sketches each"):
+        evaluate(collection, "knn", "layout", group="name", where="label=house")
 
 
 def test_recognisability_comes_from_a_model_that_never_met_the_child(collection):

@@ -178,6 +178,7 @@ class Dataset:
         """The dataset without the categories that cannot be both trained and tested on."""
         usable = learnable(self.labels, self.groups)
         if len(np.unique(self.labels[usable])) < 2:
+            group = group if len(np.unique(self.labels)) > 1 else None  # then labels are lacking
             needed = f"two values of {group}" if group else "two different labelled sketches"
             remedy = ", or else no grouping" if group else ""
             raise self.error(f"this needs at least two categories with {needed} each{remedy}")
