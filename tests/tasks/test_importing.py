@@ -95,3 +95,13 @@ def test_a_file_with_too_many_fields_does_not_end_its_folders_import(tmp_path):
         report = import_sources(collection, folder)
     assert (report.added, report.unreadable) == (1, 1)
     assert "a.ndjson" in str(report.problems[0])
+
+
+def test_a_folders_table_is_not_doubled_when_its_rows_gain_names(tmp_path):
+    rows = [["p1", trial, json.dumps(PATHS[: trial + 1])] for trial in (1, 2)]
+    (folder := tmp_path / "study").mkdir()
+    with Collection(tmp_path / "a.sketches", create=True) as collection:
+        for heading, added in [("who", 2), ("participant", 0), ("participant", 0)]:
+            write_table(folder / "log.csv", [heading, "trial", "strokes"], rows)
+            assert import_sources(collection, folder).added == added
+        assert collection.values("participant", collection.ids()) == ["p1", "p1"]

@@ -58,10 +58,10 @@ class Follower:
         if not self._by_name or not entry.source:
             return entry
         source = self._resolved(entry.source)
-        if not self._holds(source, entry.name):
-            return entry  # named by an id, not after its file
         digest = identity(entry.sketch)
         twins = [self._by_name[name] for name in self._by_digest.get(digest, ())]
+        if not self._holds(source, entry.name):
+            return self._follow_id(entry, twins, source, may_wait)
         if same := next((each for each in twins if self._is_same(each, entry, source)), None):
             if self._source_of(same) is None:
                 self._update(same, same._replace(source=source))
@@ -86,6 +86,19 @@ class Follower:
             self.redrawn.discard(old.id)
             if entry.label:
                 self._labels.append((old.id, entry.label))
+        self._claimed.add(name)
+        return replace(entry, name=name)
+
+    def _follow_id(
+        self, entry: Entry, twins: list[Origin], source: Path, may_wait: bool
+    ) -> Entry | None:
+        """One that is named by an id may be here under its row's name, from before it had one."""
+        rows = [t.name for t in twins if _ROW.search(t.name) and self._source_of(t) == source]
+        if not (name := next((each for each in rows if each not in self._claimed), None)):
+            return entry
+        if may_wait:  # the row itself may still come
+            self._waiting.append(entry)
+            return None
         self._claimed.add(name)
         return replace(entry, name=name)
 
