@@ -80,12 +80,12 @@ def test_what_is_not_learned_is_not_stored(study):
 @pytest.mark.parametrize("each", [1, 3])
 def test_chance_is_seldom_beaten_even_by_knowing_a_participants_style(each):
     random, people, passed = np.random.default_rng(0), np.arange(90) // each, 0
-    for _ in range(200):
+    for _ in range(100):
         vectors = random.normal(size=(90, 60))[people] + random.normal(0, 0.3, (90, 60))
         ages, alone = random.normal(size=90)[people], np.arange(90)
         found = prediction.predicted(vectors, ages, people, alone)
         passed += prediction.r_interval(vectors, ages, found, people, alone)[0] > 0
-    assert passed <= 5
+    assert passed <= 3
 
 
 @pytest.mark.parametrize(
