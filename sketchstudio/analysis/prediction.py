@@ -1,6 +1,7 @@
 """Learning a number from vectors, tested on groups that were left out."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sketchstudio.analysis import intervals
 from sketchstudio.analysis.ridge import Ridge
@@ -24,8 +25,9 @@ def predicted(
     known, unknown = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
     ridge = _fitted(RowsOf(vectors, known), values[known, None])
     found = np.empty(len(values))
-    for rows, scores in ridge.scores(groups[known], copy_of[known], progress):
-        found[known[rows]] = scores[:, 0]
+    with threadpool_limits(1, "blas"):
+        for rows, scores in ridge.scores(groups[known], copy_of[known], progress):
+            found[known[rows]] = scores[:, 0]
     if len(unknown):
         found[unknown] = ridge.predict(RowsOf(vectors, unknown))[:, 0]
     return found
@@ -42,8 +44,10 @@ def r_interval(
     block_of = intervals.blocks_of(groups)
     is_kept = block_of[:, None] != np.arange(block_of.max() + 1)
     found = np.where(is_kept, values[:, None], held_out[:, None])
-    for rows, scores in list(_fitted(vectors, found).scores(groups, copy_of)):
-        found[rows] = scores
+    ridge = _fitted(vectors, found.copy())
+    with threadpool_limits(1, "blas"):  # threads only wait for each other on such small matrices
+        for rows, scores in ridge.scores(groups, copy_of):
+            found[rows] = scores
     without_each = [
         correlation(p, values, kept) for p, kept in zip(found.T, is_kept.T, strict=True)
     ]
