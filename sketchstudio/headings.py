@@ -70,7 +70,10 @@ def matching(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
 
 
 def holds_labels(heading: str, cells: Iterable[Any]) -> bool:
-    """Under any heading but the plainest, they are a few words: no file, number or markup."""
+    """Whether a column holds labels.
+
+    Under any heading but the plainest, they are a few words: no file, number or markup.
+    """
     are_words = [isinstance(cell, str) and _LABEL_TEXT.fullmatch(cell) for cell in cells]
     return bool(matching([heading], OWN_LABEL) or (are_words and all(are_words)))
 

@@ -22,12 +22,12 @@ MANUAL = RESOURCES.with_name("docs")
 
 
 def data_folder(name: str = "") -> Path:
-    """For what the user made: collections, models, settings."""
+    """The folder for what the user made: collections, models, settings."""
     return _ensure("data", platformdirs.user_data_path("sketchstudio", False), name)
 
 
 def cache_folder(name: str = "") -> Path:
-    """For what can be computed or downloaded again."""
+    """The folder for what can be computed or downloaded again."""
     return _ensure("cache", platformdirs.user_cache_path("sketchstudio", False), name)
 
 

@@ -129,7 +129,7 @@ class Result:
 
 
 def left_out(sketches: int, reason: str) -> Note:
-    """Such as "Left out: 3 sketches with no vector."."""
+    """A note such as "Left out: 3 sketches with no vector."."""
     return Note("left_out", f"Left out: {count(sketches, 'sketch')} {reason}.", int(sketches))
 
 

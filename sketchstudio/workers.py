@@ -87,14 +87,14 @@ def in_order(
 
 
 def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
-    """For work that releases the GIL and shares large arrays, as libsvm and BLAS do."""
+    """Map work that releases the GIL and shares large arrays, as libsvm and BLAS do."""
     with ThreadPoolExecutor(WORKERS) as threads:
         results = in_order(threads, work, items, 4 * WORKERS, progress)
         return [result for _, result in zip(progress.track(items), results, strict=True)]
 
 
 def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:
-    """For one call that is too long to wait out: cancelling ends its process."""
+    """Run one call that is too long to wait out: cancelling ends its process."""
     env = {"OMP_WAIT_POLICY": "passive"}
     process = _Processes(partial(ProcessPoolExecutor, 1, env=env))
     try:

@@ -12,7 +12,10 @@ Level = Literal["nominal", "ordinal", "interval"]
 
 
 class Disagreement(NamedTuple):
-    """For each answer. The mean of `relative` over any answers is one minus their alpha."""
+    """Each answer's disagreement.
+
+    The mean of `relative` over any answers is one minus their alpha.
+    """
 
     relative: Floats
     """Its mean distance from the other answers about its unit, over what chance would give."""

@@ -20,7 +20,7 @@ class ConfusedPair(NamedTuple):
 
 
 class Hierarchy(NamedTuple):
-    """Both accuracies are indexed by the number of joins made, from none to all."""
+    """A tree of categories, with the accuracy after each number of joins, from none to all."""
 
     tree: CategoryTree
     merged_accuracy: Floats
@@ -43,7 +43,7 @@ def most_confused(confusion: Ints, limit: int = 200) -> list[ConfusedPair]:
 
 
 def precision_and_recall(confusion: Ints) -> tuple[Floats, Floats]:
-    """By category. NaN where a category was never guessed, or never tested."""
+    """Each category's precision and recall. NaN where it was never guessed, or never tested."""
     right = np.diag(confusion)
     with np.errstate(invalid="ignore"):
         return right / confusion.sum(axis=0), right / confusion.sum(axis=1)

@@ -40,7 +40,10 @@ def ink_likeness(first: Pixels, second: Pixels) -> float:
 
 
 def rough_likeness(first: Pixels, second: Pixels) -> float:
-    """Also forgives some jitter, a slight turn and a mirror image, as augmented data sets have."""
+    """How alike two inks are, forgiving jitter, a slight turn and a mirror image.
+
+    Augmented data sets have such copies.
+    """
     a, b = _blurred(first, 64, 0.8), _blurred(second, 64, 0.8)
     return float(max(np.vdot(a, b), np.vdot(a, b[:, ::-1])))
 

@@ -24,7 +24,10 @@ class FoldReport:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Of the folds finished so far. A fixed split, or a model trained elsewhere, has one fold."""
+    """The guesses of the folds finished so far.
+
+    A fixed split, or a model trained elsewhere, has one fold.
+    """
 
     categories: Labels
     """Those that are true of some sketch or are some sketch's first guess."""
@@ -58,7 +61,7 @@ class Evaluation:
 
     @property
     def train_accuracy(self) -> float | None:
-        """None for a model that was trained elsewhere."""
+        """The mean over folds, or None for a model that was trained elsewhere."""
         shares = [each.train_accuracy for each in self.reports if each.train_accuracy is not None]
         return float(np.mean(shares)) if shares else None
 
@@ -73,7 +76,7 @@ class Evaluation:
 
     @property
     def baseline_accuracy(self) -> float:
-        """Of always guessing the commonest label."""
+        """The accuracy of always guessing the commonest label."""
         return float(np.bincount(self.truth[self.tested]).max() / self.tested.sum())
 
     @cached_property
@@ -102,7 +105,7 @@ class Evaluation:
         return sum(report.seconds for report in self.reports)
 
     def top_accuracy(self, top: int) -> float | None:
-        """None when there is only one guess per sketch to judge by."""
+        """The share whose label is among the first guesses. None with only one guess per sketch."""
         if top > 1 and self.guesses.shape[1] == 1:
             return None
         return float((self.guesses[:, :top] == self.truth[:, None]).any(axis=1)[self.tested].mean())
@@ -130,7 +133,7 @@ def top_guesses(scores: Floats) -> Ints:
 
 
 def evaluation_of_guesses(labels: Labels, guessed: Labels, groups: Ints) -> Evaluation:
-    """From (n, up to 5) guessed names, best first, which need not be among the labels."""
+    """Score (n, up to 5) guessed names, best first, which need not be among the labels."""
     names, columns = np.unique(guessed, return_inverse=True)
     unknown = np.full(len(labels), np.nan, np.float32)
     return _evaluation(labels, names, columns.reshape(guessed.shape), groups, unknown, unknown)
@@ -139,7 +142,7 @@ def evaluation_of_guesses(labels: Labels, guessed: Labels, groups: Ints) -> Eval
 def evaluation_of_probabilities(
     labels: Labels, names: Labels, batches: Iterable[tuple[slice, Floats]], groups: Ints
 ) -> Evaluation:
-    """From places among the labels, with their (places, names) probabilities."""
+    """Score batches of places among the labels, with their (places, names) probabilities."""
     order = np.argsort(names)
     own = order[np.searchsorted(names, labels, sorter=order).clip(max=len(names) - 1)]
     is_known = names[own] == labels

@@ -114,7 +114,7 @@ def by_number(values: Sequence[Any], most: int | None, width: float | None = Non
 
 
 def by_date(values: Sequence[Any], most: int) -> Grouping:
-    """By the shortest period, from seconds to years, that makes at most `most` groups."""
+    """Group dates by the shortest period, from seconds to years, that makes at most `most`."""
     distinct, codes = codes_of(values)
     moments = np.array(distinct, "datetime64[ms]")
     for period in _PERIODS:

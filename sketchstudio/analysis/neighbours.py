@@ -73,7 +73,7 @@ class NeighbourIndex:
             self._members = rows_by_group(homes, len(self._centres))
 
     def search(self, queries: Floats, k: int, progress: Progress = SILENT) -> Neighbours:
-        """There are fewer than `k` only if there are fewer points."""
+        """Find each query's `k` nearest points, or all of them if there are fewer."""
         return self._search(np.asarray(queries, np.float32), min(k, len(self._points)), progress)
 
     def among_themselves(self, k: int, progress: Progress = SILENT) -> Neighbours:

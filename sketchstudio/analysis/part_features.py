@@ -40,7 +40,7 @@ def resampled(pieces: Sequence[Floats]) -> tuple[Floats, Floats]:
 
 
 def describe(points: Floats, wiggle: Floats) -> PieceFeatures:
-    """From `resampled` pieces, in the order drawn."""
+    """Describe `resampled` pieces, given in the order drawn."""
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
     size = (high - low).max() or 1
     points = (points - (low + high) / 2) / size

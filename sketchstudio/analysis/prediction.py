@@ -69,7 +69,7 @@ def correlation(first: Floats, second: Floats, rows: Mask | slice = slice(None))
 def learning_curve(
     vectors: Rows, values: Floats, groups: Ints, copy_of: Ints, progress: Progress = SILENT
 ) -> dict[int, float]:
-    """By how many rows were learned from, the mean r over all rows. Whole groups are drawn."""
+    """The mean r over all rows, by how many rows were learned from. Whole groups are drawn."""
     random, curve = np.random.default_rng(0), {}
     sizes = (round(share * len(values)) for share in _CURVE_SHARES)
     for size in progress.track([each for each in sizes if each >= FEWEST_RATED]):

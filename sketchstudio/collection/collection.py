@@ -179,7 +179,7 @@ class Collection:
             return participant_of(db)
 
     def overview(self, where: Filter = None) -> Overview:
-        """Within a scope, only the categories that it has."""
+        """Count the sketches by category. Within a scope, only its own categories are listed."""
         scope = conditions(where)
         counts: dict[Any, int] = {} if scope else dict.fromkeys(self.facts(CATEGORY), 0)
         test, values = self._clause(scope)
@@ -283,7 +283,7 @@ class Collection:
         return table["id"].copy(), table["label"].copy()
 
     def labels_before_models(self) -> dict[int, str]:
-        """By id, the label that a sketch had before a model's was accepted, if it had one."""
+        """The label that each sketch had before a model's was accepted, by id."""
         with self._database.reading() as db:
             return labels_before_models(db)
 
@@ -355,7 +355,7 @@ class Collection:
             return facts_of(db, kind)
 
     def part_lists(self) -> dict[str, PartList]:
-        """By category, with "" for the unlabelled."""
+        """Each category's list of parts, with "" for the unlabelled."""
         with self._database.reading() as db:
             return part_lists(db)
 
@@ -404,7 +404,7 @@ class Collection:
             write_shared(self._database, ids, staged, raters or {}, progress)
 
     def save_copy(self, path: Path | str) -> None:
-        """It works even after the collection's own file has been moved or deleted."""
+        """Copy the collection, even after its own file has been moved or deleted."""
         if self._database.is_file(Path(path)):
             raise StudioError(f"{path}: that is the open collection; choose another name")
         with atomically(Path(path)) as staged:

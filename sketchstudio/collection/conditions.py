@@ -50,7 +50,7 @@ class Where:
 
     @classmethod
     def parse(cls, text: str) -> "Where":
-        """From `age>=6`, `label=cat,dog`, `label="a, b"`, `note~blue`, or `label=` for blank."""
+        """Read `age>=6`, `label=cat,dog`, `label="a, b"`, `note~blue`, or `label=` for blank."""
         if not (match := _SYNTAX.fullmatch(text)):
             raise StudioError(f"{text}: a condition looks like age>=6 or label=cat,dog")
         name, operator, given = match[1], match[2].replace("==", "="), match[3]
@@ -191,7 +191,7 @@ def where_clause(scope: Sequence[Condition], fields: Fields) -> Clause:
 
 
 def to_record(condition: Condition) -> dict[str, Any]:
-    """As saved results store it."""
+    """A condition as saved results store it."""
     if isinstance(condition, Search):
         return {"search": condition.text}
     if isinstance(condition, Among):

@@ -271,7 +271,7 @@ class Database:
 
 
 def uri_of(path: Path, mode: str) -> str:
-    """With no host, which is how SQLite takes a network path such as \\\\server\\share."""
+    """A file's URI with no host, which is how SQLite takes a path such as \\\\server\\share."""
     address = path.absolute().as_uri().removeprefix("file:").replace("///", "/", 1)
     return f"file://{address}?mode={mode}"
 

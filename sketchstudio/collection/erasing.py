@@ -73,7 +73,7 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
 
 
 def delete_sketches(db: Connection, ids: Ids) -> None:
-    """With their ratings, the facts about them, and the history of all these."""
+    """Delete sketches with their ratings, the facts about them, and the history of all these."""
     gone = set(map(int, ids))
     rated = db.execute(f"SELECT id FROM rating WHERE sketch IN {AMONG}", [id_list(ids)])
     delete_rows(db, "rating", [number for (number,) in rated])
@@ -85,7 +85,7 @@ def delete_sketches(db: Connection, ids: Ids) -> None:
 
 
 def delete_rows(db: Connection, table: str, ids: Ids) -> None:
-    """With their history."""
+    """Delete rows with their history."""
     db.execute(f"DELETE FROM {table} WHERE id IN {AMONG}", [id_list(ids)])
     for log in ("change", "merged") if table in ("sketch", "field", "rating", "fact") else ():
         found = db.execute(f"SELECT DISTINCT field FROM {log}")

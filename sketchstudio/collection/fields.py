@@ -100,7 +100,7 @@ _PART_MEASURES = {
 
 
 class Fields(Mapping[str, Field]):
-    """By name, in a table's order: annotations, the user's own, measures, ratings and results.
+    """The fields by name, in order: annotations, the user's own, measures, ratings, results.
 
     The fields about parts are found by name at any time, but listed only once they are of use.
     """
@@ -153,11 +153,11 @@ class Fields(Mapping[str, Field]):
         return {name: each for name, each in self.items() if each.question}
 
     def find(self, name: str) -> Field | None:
-        """In any case."""
+        """The field of this name, in upper or lower case."""
         return self.get(name) or self._folded.get(name.casefold())
 
     def named(self, name: str) -> Field:
-        """For a name that a user typed."""
+        """The field that a user's typed name means, or an error that offers the nearest."""
         if found := self.find(name):
             return found
         if close := get_close_matches(name, self, 1) or [n for n in self if name in n]:

@@ -10,7 +10,9 @@ _COUNTER = slice(24, 28)  # of the file's first page; every transaction adds one
 
 
 def discard_foreign_journal(path: Path) -> None:
-    """If a backup was restored after the kill, SQLite would roll the journal into it and ruin it.
+    """Delete a journal that is another file's.
+
+    If a backup was restored after a kill, SQLite would roll the journal into it and ruin it.
 
     Call it only while this process does not have the file open: closing a file drops its locks.
     """

@@ -7,7 +7,10 @@ _STEPS = "FROM step CROSS JOIN change ON change.step = step.id AND NOT undone"
 
 
 def labels_before_models(db: Connection) -> dict[int, str]:
-    """By id, in today's category names. Where the history is gone, it is the imported label."""
+    """Each sketch's label before a model's, in today's category names.
+
+    Where the history is gone, it is the imported label.
+    """
     rows = db.execute("SELECT id, imported_label FROM sketch WHERE label_source = 'model'")
     earlier: dict[int, str | None] = dict(rows)
     if not earlier:

@@ -11,7 +11,7 @@ _VERSION = re.compile(r"(~[0-9a-f]{6})+$")
 
 
 def versioned_name(name: str, digest: bytes) -> str:
-    """It follows the content, so an import finds it again."""
+    """A name for one version of a drawing. It follows the content, so an import finds it again."""
     return f"{name}~{digest[:3].hex()}"
 
 

@@ -69,7 +69,7 @@ class Origins:
 
 
 def sources_of(path: Path) -> list[Path]:
-    """Of a collection that is not open, in any format. Like `holds_most_of`, it writes nothing."""
+    """The sources of a collection that is not open, in any format. Nothing is written."""
     return [Path(os.fsdecode(source)) for (source,) in _peek(path, "SELECT path FROM source")]
 
 

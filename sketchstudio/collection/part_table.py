@@ -52,7 +52,7 @@ def part_names(db: Connection) -> list[str]:
 
 
 def part_lists(db: Connection) -> dict[str, PartList]:
-    """By category, with "" for the unlabelled. Parts that are in use but not listed come last."""
+    """Each category's parts, with "" for the unlabelled. Those in use but not listed come last."""
     lists = {category: json.loads(value) for category, value in facts_of(db, PART_LIST).items()}
     used = db.execute(
         "SELECT DISTINCT coalesce(label, ''), part.name FROM part CROSS JOIN sketch USING (id)"

@@ -70,7 +70,10 @@ def known_raters(db: Connection) -> Raters:
 
 
 def find_question(fields: Fields, name: str) -> Field | None:
-    """By its name, or by the heading that it came under: a column `label` becomes `label_2`."""
+    """Find a question by its name, or by the heading that it came under.
+
+    A column `label` becomes `label_2`.
+    """
     if (found := fields.find(name)) and found.question:
         return found
     return next((each for each in fields.questions.values() if each.source_key == name), None)
@@ -101,7 +104,7 @@ def add_question(
 
 
 def place_ratings(db: Connection, rated: Iterable[tuple[int, Mapping[str, Rated]]]) -> None:
-    """For an import, which fills only the answers that were never given."""
+    """Store an import's ratings, filling only the answers that were never given."""
     grouped: dict[tuple[str, Question], list[Rating]] = defaultdict(list)
     for sketch_id, ratings in rated:
         for name, (question, answers) in ratings.items():

@@ -86,7 +86,7 @@ def stored_sketch(db: Connection, number: int) -> Sketch:
 def entry_from(
     row: Sequence[Any], field_names: Sequence[str], ratings: Mapping[str, Rated]
 ) -> Entry:
-    """From `ENTRY_COLUMNS`, followed by the cells of these fields."""
+    """An entry from `ENTRY_COLUMNS`, followed by the cells of these fields."""
     name, label, tags, note, parts, excluded, label_source, imported_label = row[3:11]
     parts_source, *own = row[11:]
     cells = zip(field_names, own, strict=True)

@@ -58,7 +58,7 @@ def balanced(vectors: Floats) -> Floats:
 
 
 def learn_balance(vectors: Floats) -> dict[str, Floats]:
-    """From sketches of all kinds. No label is involved."""
+    """Learn what `balanced` applies, from sketches of all kinds. No label is involved."""
     pca = PCA(_BALANCED_AXES, svd_solver="full").fit(vectors)
     axes = pca.components_.T / pca.explained_variance_**0.25
     return {"centre": pca.mean_, "axes": axes.astype(np.float16)}

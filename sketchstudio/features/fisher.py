@@ -29,7 +29,10 @@ class Mixture(NamedTuple):
 
 
 class FisherVectors(InkFeatures):
-    """With the orientation pyramid, and pooled with the mirror image: a dog faces either way."""
+    """Fisher vectors of an ink's patches, with the orientation pyramid.
+
+    They are pooled with the mirror image's: a dog faces either way.
+    """
 
     def describe(self, ink: Pixels) -> Floats:
         planes, mixture = orientation_planes(ink, 8), _mixture()

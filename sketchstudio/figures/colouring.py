@@ -33,7 +33,7 @@ class Colouring(NamedTuple):
 
 
 def colouring_by(collection: Collection, name: str, ids: Ints) -> Colouring:
-    """By label if the field has gone."""
+    """Colour sketches by a field, or by label if the field has gone."""
     fields = collection.fields()
     field = fields.find(name) or fields["label"]
     values = collection.values(field.name, ids)

@@ -10,7 +10,7 @@ _FAR_TAIL = 0.01
 
 
 class GroupAxis:
-    """Under it, each group has a column of equal width for its size and its pictures."""
+    """An axis under which each group has an equal column for its size and its pictures."""
 
     def __init__(self, found: Comparison) -> None:
         groups, by = found.groups, found.by

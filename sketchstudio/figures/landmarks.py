@@ -57,7 +57,7 @@ def mosaic(points: Floats, side: float, frame: QRectF) -> dict[int, QPointF]:
 
 
 def typical_points(points: Floats, groups: Ints, apart: float) -> list[int]:
-    """For each square of a grid, the middle point of its commonest group. Fullest square first."""
+    """The middle point of the commonest group in each square of a grid, fullest first."""
     cells = _cells(points, apart)
     best = _fullest(cells, groups)
     chosen: list[int] = []

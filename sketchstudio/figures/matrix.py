@@ -148,7 +148,7 @@ class ConfusionMatrix(Matrix):
         canvas.overlay(lambda painter: self._outline(painter, canvas), clipped=True)
 
     def table(self) -> FigureTable:
-        """With a column for every category."""
+        """The matrix, with a column for every category."""
         columns = list(chain(*self._columns))
         names, counts = [self.names[i] for i in columns], self._whole[:, columns].tolist()
         rows = [[name, *row] for name, row in zip(names, counts, strict=False)]

@@ -54,7 +54,7 @@ class Strip:
         self._has_starts = portraits is None or any(len(p.first_starts) for p in portraits)
 
     def attach(self) -> None:
-        """Before anything else that waits for the view to settle, as this moves the plot."""
+        """Join the canvas before anything else that waits for the view, as this moves the plot."""
         canvas, reserved = self._canvas, 0.0
 
         def make_room() -> None:
@@ -134,7 +134,7 @@ class Strip:
         return float(self._canvas.height() - self._height() - _GAP)
 
     def squares(self, group: int) -> tuple[list[QRectF], list[QRectF]]:
-        """Those for the typical sketches, and any for the average and the starts."""
+        """The squares for the typical sketches, and any for the average and the starts."""
         (side, across), middle = self._layout(), self._middle(group)
         step, top = side + _GAP, self._top + len(self._lines) * LINE_HEIGHT + _GAP
 

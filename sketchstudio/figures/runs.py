@@ -55,7 +55,7 @@ def protocol_title(protocol: Protocol) -> str:
 
 
 def setups_of(runs: Sequence[Run]) -> list[Setup]:
-    """With no letters if all are the same."""
+    """Each run's set-up, with no letters if all are the same."""
     words = [_setup_words(run) for run in runs]
     distinct = list(dict.fromkeys(words))
     letters = [*ascii_uppercase, *map(str, range(27, len(distinct) + 1))]
@@ -82,7 +82,7 @@ def chart_of(runs: Sequence[Run]) -> ModelsChart:
 
 
 def short_titles(runs: Sequence[Run]) -> list[str]:
-    """With the features and the set-up where those differ, and a number if still alike."""
+    """Each run's title, with features and set-up where those differ, and a number if alike."""
     mixed = len({run.features for run in runs if run.from_catalogue}) > 1
     titles, seen = [], Counter[str]()
     for run, setup in zip(runs, setups_of(runs), strict=True):

@@ -90,7 +90,7 @@ class SketchScatter(Figure):
 
     @property
     def shown(self) -> Mask:
-        """In the scope, and in the lasso if there is one."""
+        """The points that are in the scope, and in the lasso if there is one."""
         return self.in_scope if self.lassoed is None else self.in_scope & self.lassoed
 
     def colour_of(self, index: int) -> QColor:

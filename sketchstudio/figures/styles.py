@@ -88,7 +88,7 @@ class SilhouettePlot(Figure):
 
 
 class ContactSheet(Figure):
-    """Like the paper's Figure 4: each style's most typical members under its name."""
+    """Each style's most typical members under its name, like the paper's Figure 4."""
 
     def __init__(self, styles: Sequence[NamedStyle]) -> None:
         categories = {style.found.category for style in styles}

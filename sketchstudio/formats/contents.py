@@ -49,7 +49,7 @@ class FileContents:
         return min(self._raw.tell() / self.file.size, 1)
 
     def is_table(self, options: ReadOptions) -> bool:
-        """As against a file that one of `FORMATS` reads. JSON lines may be either."""
+        """Whether this is a table, not a file for one of `FORMATS`. JSON lines may be either."""
         form = FORMATS.get(self.file.suffix)
         if form is not ndjson.FORMAT:
             return form is None

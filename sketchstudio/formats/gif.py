@@ -17,7 +17,10 @@ _FINAL_PAUSE_MS = 1500
 
 
 def to_gif(sketch: Sketch, progress: Progress = SILENT) -> bytes:
-    """At the pen's own pace, hurried to fit ten seconds, with a pause on the finished drawing."""
+    """Animate a sketch at the pen's own pace, hurried to fit ten seconds.
+
+    It pauses on the finished drawing.
+    """
     timeline = Timeline(sketch)
     sheet = Sheet(sketch)
     count = int(np.clip(timeline.duration / _FRAME_MS, 2, _MOST_FRAMES))

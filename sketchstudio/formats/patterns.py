@@ -15,7 +15,7 @@ _LEAST_FITTING = 0.9
 
 
 class Pattern:
-    """Such as "{split}/{label}/{}": matched against the last parts of a path, less its suffix."""
+    """A pattern such as "{split}/{label}/{}", for the last parts of a path less its suffix."""
 
     def __init__(self, text: str) -> None:
         text = text.replace("\\", "/").strip("/")
@@ -89,7 +89,10 @@ class Pattern:
 
 
 def suggested_pattern(stems: Sequence[str]) -> str | None:
-    """For names such as cat_age4_12. A camera's IMG_0412 has no part that says anything."""
+    """A pattern for names such as cat_age4_12.
+
+    A camera's IMG_0412 has no part that says anything.
+    """
     for separator in "_- ":
         names = [stem.split(separator) for stem in stems if not re.search("[{}]", stem)]
         width = min(Counter(map(len, names)).most_common(1), default=(0, 0))[0]

@@ -87,7 +87,7 @@ def read_bytes(data: bytes, name: str) -> Iterator[Entry | Unreadable]:
 def read_start(
     source: Path, options: ReadOptions, most_rows: int, progress: Progress
 ) -> Iterator[Entry | Notice]:
-    """For a first look: one sketch at a time, from no more than the first rows of each table."""
+    """Read for a first look: one sketch at a time, from the first rows of each table."""
     cutter = Cutter(source, options, Quota(None), progress, most_rows)
     for piece in cutter.cut(files_in(source, progress)):
         yield from _parse(piece)

@@ -74,7 +74,7 @@ def survey(sources: Sequence[Path], progress: Progress) -> Survey:
 def outline(
     sources: Sequence[Path], options: ReadOptions, progress: Progress
 ) -> TableOutline | None:
-    """Of the first table that holds drawings, or else of the first table."""
+    """Outline the first table that holds drawings, or else the first table."""
     outlines: list[TableOutline] = []
     for source in sources[:_MOST_TABLES_TRIED]:
         with suppress(*FILE_FAILURES), files_in(source, progress) as found:

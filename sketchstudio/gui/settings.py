@@ -47,7 +47,10 @@ def add_recent_collection(path: Path) -> None:
 
 
 def places_file() -> Path:
-    """In the cache, which erasing empties, as a filter may name the participant who withdrew."""
+    """The file of remembered views.
+
+    It is in the cache, which erasing empties, as a filter may name the participant who withdrew.
+    """
     return cache_folder("places") / "places.json"
 
 

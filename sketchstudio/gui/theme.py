@@ -29,7 +29,7 @@ def apply_theme(name: str) -> None:
 
 
 def icon(name: str, colour: QColor = COLOURS.muted) -> QIcon:
-    """By its Material Design name."""
+    """An icon, by its Material Design name."""
     found: QIcon = _icon_font().icon(
         f"mdi6.{name}",
         color=colour,

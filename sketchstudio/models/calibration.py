@@ -21,7 +21,7 @@ def probabilities(scores: Floats, inverse_temperature: float) -> Floats:
 
 
 def fitted_rows(count: int, categories: int) -> Ints:
-    """As many of `count` rows as it takes to fit a calibration's few numbers."""
+    """Choose as many of `count` rows as it takes to fit a calibration's few numbers."""
     return np.random.default_rng(0).permutation(count)[: _SCORES_FITTED // categories]
 
 
@@ -50,7 +50,7 @@ class Calibration:
 
     @classmethod
     def fitted(cls, scores: Floats, targets: Ints) -> Self:
-        """To (n, categories) scores of sketches that their model had not seen."""
+        """Fit a calibration to (n, categories) scores of sketches that their model had not seen."""
         wanted = _softened(targets, scores.shape[1])
         best = scores.max(axis=1)
         start = cls(float(best.mean() - scores.mean()) or 1.0, float(best.mean()))

@@ -10,7 +10,7 @@ from sketchstudio.progress import Progress
 
 
 class ExternalClassifier(Classifier):
-    """Its guess is always what the estimator's own `predict` says."""
+    """Any scikit-learn classifier as one of ours. Its guess is what its own `predict` says."""
 
     def __init__(self, estimator: BaseEstimator) -> None:
         self.estimator = estimator

@@ -25,7 +25,7 @@ class LinearScores(Classifier):
     def with_weights(
         cls, categories: Labels, weights: Floats, biases: Floats, inverse_temperature: float = 1.0
     ) -> Self:
-        """From (categories, d) weights that were learned elsewhere."""
+        """A model of (categories, d) weights that were learned elsewhere."""
         model = cls()
         model.classes_, model.weights_, model.biases_ = categories, weights, biases
         model.n_features_in_, model.inverse_temperature_ = weights.shape[1], inverse_temperature

@@ -25,7 +25,7 @@ class LiveBacklog(Backlog):
 
     @property
     def is_starting(self) -> bool:
-        """There is no order to go by until the first suggestions are in."""
+        """Whether the first suggestions, which give the order, are still to come."""
         return self.is_learning and not self.guesses
 
     def use(self, source: str | Sequence[str]) -> None:

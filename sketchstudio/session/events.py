@@ -25,6 +25,6 @@ class Event(Generic[*Payload]):
 
 
 def when_destroyed(owner: object, action: Callable[[], object]) -> None:
-    """For owners that announce their end with a `destroyed` signal, as widgets do."""
+    """Run `action` when an owner with a `destroyed` signal, such as a widget, ends."""
     if destroyed := getattr(owner, "destroyed", None):
         destroyed.connect(lambda *_: action())

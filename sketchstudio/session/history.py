@@ -31,7 +31,10 @@ class Edit:
 
 
 class NamedSteps:
-    """Its methods run among the edits, so that an undo follows on from those still waiting."""
+    """The next undo and redo.
+
+    Its methods run among the edits, so that an undo follows on from those still waiting.
+    """
 
     def __init__(self) -> None:
         self.steps = Steps()

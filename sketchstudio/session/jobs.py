@@ -242,7 +242,7 @@ class JobSlot:
         on_error: Failed | None = None,
         on_end: Action | None = None,
     ) -> None:
-        """For what the user can edit: the result includes every edit made before it arrives."""
+        """Read what the user can edit: the result includes every edit made before it arrives."""
         edits_made = self._jobs.edits_made
 
         def check(result: T) -> None:

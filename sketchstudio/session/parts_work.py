@@ -49,7 +49,7 @@ class PartsWork:
         self._queue.clear()
 
     def add_parts(self, category: str, names: list[str]) -> None:
-        """They have their keys at once, as the next thing typed may be one."""
+        """Add parts, which have their keys at once, as the next thing typed may be one."""
         self._session.edit(lambda collection: collection.edit.add_parts(category, names))
         self.lists[category] = with_names(self.lists.get(category, []), names)
 

@@ -49,7 +49,7 @@ class Queue:
         return any(map(self._can_return_to, self._past))
 
     def offer(self, ids: Iterable[int]) -> None:
-        """These are waiting, in this order. If an answer has been undone, its turn comes back."""
+        """Set what is waiting, in order. If an answer has been undone, its turn comes back."""
         self.waiting = list(ids)
         open_ids = set(self.open_ids)
         if undone := [turn for turn in self._past if not open_ids.isdisjoint(turn.ids)]:
@@ -67,7 +67,7 @@ class Queue:
         self._leave(done)
 
     def drop(self, ids: Iterable[int]) -> None:
-        """These have their answer, and the rest of the turn stays."""
+        """Take answered sketches out of the turn. The rest of it stays."""
         gone = set(ids)
         self.waiting = [i for i in self.waiting if i not in gone]
 

@@ -54,7 +54,7 @@ class Scope:
         return Scope(tuple(kept), order, self.descending and (order is not None or not self.order))
 
     def replacing(self, old: Condition | None, new: Condition | None) -> "Scope":
-        """With no `old` this adds a condition, and with no `new` it removes one."""
+        """The scope with one condition replaced. No `old` adds one, and no `new` removes one."""
         kept = [each for each in self.conditions if each not in (old, new)]
         if new is not None:
             kept.insert(self.conditions.index(old) if old in self.conditions else len(kept), new)

@@ -348,7 +348,7 @@ class Session:
         return edit
 
     def store(self, change: Callable[[Collection], object]) -> None:
-        """Like an edit, but of saved results, which undo does not cover."""
+        """Change saved results in turn with the edits. Undo does not cover them."""
         self._change(lambda collection, _: change(collection), Job(None, None))
 
     def save_file(self, path: Path, write: Callable[[Progress], object]) -> None:

@@ -66,7 +66,7 @@ class Medium:
         return self is not UNKNOWN and self != UNKNOWN
 
     def filled_from(self, other: "Medium") -> "Medium":
-        """This, with the other's word wherever this does not tell."""
+        """This medium, with the other's values wherever it has none."""
         return replace(other, **self._told())
 
     def pens_for(self, strokes: int) -> tuple[Pen, ...]:
@@ -78,7 +78,7 @@ class Medium:
 
     @classmethod
     def from_json(cls, text: str | None) -> "Medium":
-        """From `to_json`'s text. Check one that a file gave with `checked`."""
+        """Read `to_json`'s text. Check one that a file gave with `checked`."""
         if not text:
             return UNKNOWN
         told = orjson.loads(text)
@@ -91,7 +91,7 @@ class Medium:
         return cls(**told)
 
     def checked(self, strokes: int) -> "Medium":
-        """This, if a sketch of so many strokes can be shown with it."""
+        """This medium, if a sketch of so many strokes can be shown with it."""
         boxes = filter(None, [self.page, self.artwork and self.artwork.box])
         colours = [self.paper, *(pen.colour for pen in self.pens)]
         colours += self.artwork.colours if self.artwork else ()

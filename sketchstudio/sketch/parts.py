@@ -59,7 +59,7 @@ class PartMeasures(NamedTuple):
 
 
 def parts_from(record: Mapping[str, Iterable[Any]]) -> Parts:
-    """From JSON, which has lists for tuples."""
+    """Parts from JSON, which has lists for tuples."""
     return {
         name: tuple(each if isinstance(each, int) else tuple(each) for each in members)
         for name, members in record.items()
@@ -79,7 +79,10 @@ def pieces_of(parts: Parts, stroke_count: int) -> dict[Piece, str | None]:
 
 
 def assigned(parts: Parts, names: Names) -> Parts:
-    """With these pieces so named. Their ends become cuts, and cuts inside them are closed."""
+    """The parts with these pieces so named.
+
+    Their ends become cuts, and cuts inside them are closed.
+    """
     claims = _by_stroke(parts)
     for new, new_name in names.items():
         kept = [(rest, name) for old, name in claims[new.stroke] for rest in _outside(old, new)]

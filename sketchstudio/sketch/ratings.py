@@ -72,7 +72,7 @@ class Question:
         return self.kind == "choice" and set(self.choices)
 
     def widened(self, answers: Iterable[Any]) -> "Question":
-        """With the range or the choices that these answers need."""
+        """The question with the range or the choices that these answers need."""
         if self.is_scale:
             numbers = [self.low, self.high, *answers]
             return replace(self, low=min(numbers), high=max(numbers))
@@ -138,7 +138,7 @@ class Rated(NamedTuple):
 
 
 def ratings_record(ratings: Mapping[str, Rated]) -> dict[str, Any]:
-    """As exports hold a sketch's ratings."""
+    """A sketch's ratings as exports hold them."""
     return {
         name: rated.question.to_record() | {"answers": dict(rated.answers)}
         for name, rated in ratings.items()

@@ -49,7 +49,10 @@ class Timeline:
         return [*strokes[:finished], np.vstack([stroke[clock <= moment], tip])]
 
     def sketch_at(self, moment: float) -> Sketch:
-        """As a model would have seen it then. A filled shape appears once its outline is done."""
+        """The sketch as a model would have seen it then.
+
+        A filled shape appears once its outline is done.
+        """
         if self.sketch.picture is not None and (finished := self.finished_by(moment)):
             return self.sketch.keep(range(finished))
         strokes = self.drawn_at(moment)

@@ -47,7 +47,10 @@ class PartEdits(Editor):
         return edit.step
 
     def rename_part(self, name: str, new_name: str, *, only: str | None = None) -> Step | None:
-        """In every category, or `only` in one ("" is the unlabelled). A namesake is joined."""
+        """Rename a part in every category, or `only` in one ("" is the unlabelled).
+
+        A namesake is joined.
+        """
         new_name = required_name(new_name, "part")
         with self._record(f"Rename the part “{name}”") as edit:
             _replace(edit, name, new_name, only)
@@ -58,7 +61,7 @@ class PartEdits(Editor):
         return edit.step
 
     def delete_part(self, category: str | None, name: str) -> Step | None:
-        """Its strokes in this category are left with no name."""
+        """Delete a category's part, leaving its strokes with no name."""
         with self._record(f"Delete the part “{name}”") as edit:
             _replace(edit, name, None, category or "")
         return edit.step
@@ -71,7 +74,7 @@ class PartEdits(Editor):
 
 
 def carry_part_lists(edit: Recording, new_names: Mapping[str, str]) -> None:
-    """Before categories are renamed. A category that takes in another keeps its own keys."""
+    """Move part lists ahead of a renaming. A category that takes in another keeps its own keys."""
     lists = part_lists(edit.db)
     moved = {old: new for old, new in new_names.items() if old in lists}
     carried = {new: lists.get(new, []) for new in moved.values()}

@@ -26,7 +26,7 @@ from sketchstudio.wording import count
 
 class RatingEdits(Editor):
     def add_question(self, name: str, question: Question, sample: Ids = ()) -> Step | None:
-        """Its mean, or its commonest answer, becomes the field `name`.
+        """Add a question, whose mean or commonest answer becomes the field `name`.
 
         The sketches of `sample` get the tag that the question names as its own `sample`.
         """

@@ -115,7 +115,7 @@ class SketchEdits(Editor):
     def set_value(
         self, ids: Ids, field: str, value: Any, *, seen: Seen = None, extend: Step | None = None
     ) -> Step | None:
-        """In one of the user's fields. None erases, and a value of another type is refused."""
+        """Set one of the user's fields. None erases, and a value of another type is refused."""
         with self._record(f"Set {field} of {_some(ids)}", extend=extend) as edit:
             target, cell = users_field(edit, field), to_cell(value)
             check_fits(edit, target, cell)

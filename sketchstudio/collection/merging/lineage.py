@@ -86,7 +86,7 @@ def who_changed(
 
 
 class Lineages:
-    """Of one collection's values."""
+    """The acts behind each of one collection's values."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -100,7 +100,7 @@ class Lineages:
         self._by_step[LEFT_OUT], self._merges[LEFT_OUT] = [Act(0, 0, LEFT_OUT, "do", None, None)], 0
 
     def steps_not_in(self, other: "Lineages") -> list[int]:
-        """Those that were made, undone or redone since one file was copied from the other."""
+        """The steps made, undone or redone since one file was copied from the other."""
         shared = {act.token for acts in other._by_step.values() for act in acts}
         shared.discard(0)  # each shared copy has left out another history
         return [step for step, acts in self._by_step.items() if acts[-1].token not in shared]

@@ -102,7 +102,7 @@ class Axis(pg.AxisItem):
         return labels
 
     def boundingRect(self) -> QRectF:
-        """With room for the labels at the ends, which pyqtgraph would drop."""
+        """The axis's area, with room for the labels at the ends, which pyqtgraph would drop."""
         return QRectF(super().boundingRect()).adjusted(-40, -10, 40, 10)
 
     def paint(self, painter: QPainter, *_: Any) -> None:

@@ -81,7 +81,7 @@ class Canvas(pg.GraphicsView):
         self._title = text if self._labels.title is None else self._labels.title
 
     def message(self, text: str) -> None:
-        """In place of a plot."""
+        """Show some text in place of a plot."""
         self.overlay(lambda painter: draw_hint(painter, self.frame, text))
 
     def line(
@@ -181,7 +181,7 @@ class Canvas(pg.GraphicsView):
         self._add(Overlay(within_frame if clipped else paint))
 
     def when_settled(self, prepare: Callable[[], None]) -> None:
-        """For work that depends on the view and is too slow for each step of a drag."""
+        """Run work once the view is at rest, if it is too slow for each step of a drag."""
         self._preparations.append(prepare)
 
     # Where things are.
@@ -238,7 +238,7 @@ class Canvas(pg.GraphicsView):
         self._settle()
 
     def look_at(self, view: QRectF | None) -> None:
-        """As near to that range as the figure allows. None shows it all."""
+        """Show as near to that range as the figure allows. None shows it all."""
         if view is None:
             self._box.setRange(xRange=self._limits[0], yRange=self._limits[1], padding=0)
         else:

@@ -53,7 +53,7 @@ class Overlay(pg.GraphicsObject):
 
 
 class Legend(pg.LegendItem):
-    """In as many columns as fit."""
+    """A legend in as many columns as fit."""
 
     def __init__(self, entries: Sequence[LegendEntry]) -> None:
         super().__init__(frame=False, horSpacing=2, verSpacing=0)

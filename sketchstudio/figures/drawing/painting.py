@@ -76,7 +76,7 @@ def draw_text(
     align: Qt.AlignmentFlag = LEFT,
     colour: QColor = COLOURS.text,
 ) -> None:
-    """On one line, shortened to fit."""
+    """Draw text on one line, shortened to fit."""
     painter.setPen(colour)
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
     painter.drawText(area, align, fitted)
@@ -113,7 +113,7 @@ def largest_in(area: QRectF, shape: QSizeF) -> QRectF:
 
 
 def draw_picture(painter: QPainter, area: QRectF, rendered: Pixels) -> None:
-    """As large as fits, centred. Coverage takes the ink's colour."""
+    """Draw a picture as large as fits, centred. Coverage takes the ink's colour."""
     image = ink_image(rendered, COLOURS.ink.rgb())
     target = largest_in(area, QSizeF(image.size()))
     pixels = (target.size() * painter.deviceTransform().m11()).toSize()

@@ -52,7 +52,7 @@ class Replay:
         """The stroke and the point that the layer has reached."""
 
     def paint_finished(self, painter: QPainter) -> None:
-        """As lines rather than pixels, for a figure."""
+        """Paint the whole drawing as lines rather than pixels, for a figure."""
         self._paint_page(painter)
         for line, colour, pen in zip(self.tracing.lines, self._colours, self._widths, strict=True):
             draw_line(painter, self.to_screen.map(line), colour, pen)

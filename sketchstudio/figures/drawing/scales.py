@@ -17,14 +17,14 @@ _BLUE_TO_YELLOW = ("#5b3fa8", "#2f7fc0", "#21a585", "#8cc63f", "#f0c419")
 
 
 def heat_colours() -> list[QColor]:
-    """From the background's colour, for none, to the colour that stands out most from it."""
+    """Colours from the background's, for none, to the one that stands out most from it."""
     if COLOURS.surface.lightnessF() < 0.5:
         return _ramp([COLOURS.surface.name(), "#4a2f80", *_WARM[2::-1], "#fffbe0"])
     return _ramp([COLOURS.surface.name(), *_WARM])
 
 
 def number_colours() -> list[QColor]:
-    """For points on either background, so neither end is pale or dark."""
+    """Colours for points on either background, so neither end is pale or dark."""
     return _ramp(_BLUE_TO_YELLOW)
 
 

@@ -42,7 +42,7 @@ class Tracing:
         self._origin = sketch.points[0] - self.strokes[0][0] * self._unit
 
     def onto(self, page: QRectF) -> QTransform:
-        """From the ink's coordinates to a rectangle that stands for the sheet's frame."""
+        """The transform from the ink's coordinates to a rectangle for the sheet's frame."""
         frame = self.sheet.frame
         scale = page.width() / frame.width
         x, y = ((self._origin - frame[:2]) * scale).tolist()
@@ -57,7 +57,7 @@ class Tracing:
 
 
 def ink_square(square: QRectF) -> QTransform:
-    """From the ink's coordinates to a square on screen."""
+    """The transform from the ink's coordinates to a square on screen."""
     scale = square.width() / INK_SIZE
     return QTransform(scale, 0, 0, scale, square.x(), square.y())
 
@@ -83,7 +83,7 @@ def direction_image(sketch: Sketch, size: int, rgb: int) -> QImage:
 
 
 def part_colour(name: str | None, listed: PartList) -> QColor:
-    """By its place in its category's list. What has no name is grey."""
+    """A part's colour, by its place in its category's list. What has no name is grey."""
     if not (name and name in listed):
         return COLOURS.faint
     is_dark = COLOURS.surface.lightnessF() < 0.5

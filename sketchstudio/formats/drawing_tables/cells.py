@@ -83,7 +83,7 @@ def number_or_nan(cell: Cell) -> float:
 
 
 def numbers_in(cells: Sequence[Cell]) -> list[float]:
-    """With NaN for a blank."""
+    """The cells as numbers, with NaN for a blank."""
     try:
         return list(map(float, cells))
     except (ValueError, TypeError, OverflowError):

@@ -53,7 +53,7 @@ def grouped(rows: _Rows, key: Sequence[int]) -> list[_Rows]:
 
 
 def steady(drawings: list[_Rows], columns: Iterable[int]) -> list[int]:
-    """Those of the columns that have at most one value in each drawing."""
+    """The columns that have at most one value in each drawing."""
     return [i for i in columns if all(len(_values(rows, i)) < 2 for rows in drawings)]
 
 

@@ -53,7 +53,7 @@ class Stroke(NamedTuple):
 
     @property
     def is_drawn(self) -> bool:
-        """Not so for a canvas's text, pictures and ready-made shapes."""
+        """Whether a pen made it, unlike a canvas's text, pictures and ready-made shapes."""
         return bool(self.path or self.axes or self.matrix)
 
 

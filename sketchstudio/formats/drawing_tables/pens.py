@@ -46,7 +46,7 @@ def row_style(cells: Cells, layout: TableLayout, row: int) -> Style:
 
 
 def page_of(sketch: Sketch, said: Style) -> Box | None:
-    """Only one that most of the ink lies on, as the origin may be elsewhere than its corner."""
+    """The page, if most of the ink lies on it: the origin may be elsewhere than its corner."""
     width = _size(said, headings.PAGE_WIDTH)
     height = width and _size(said, headings.PAGE_HEIGHT)
     if not (width and height and sketch.has_strokes):

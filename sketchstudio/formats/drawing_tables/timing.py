@@ -14,7 +14,7 @@ _THIS_CENTURY = 0.9e12, 4e12  # in milliseconds since 1970
 
 
 def time_unit(clocks: Iterable[Sequence[float]], headings: list[str], of_points: bool) -> TimeUnit:
-    """From the size of dates, else from the headings, else from how long the pen takes."""
+    """The clock's unit, from the size of dates, else the headings, else the pen's pace."""
     ordered = [sorted(clock) for clock in clocks if len(clock)]
     latest = max((clock[-1] for clock in ordered), default=0)
     steps = [b - a for clock in ordered for a, b in pairwise(clock)]

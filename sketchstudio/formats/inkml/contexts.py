@@ -23,7 +23,7 @@ class Context(NamedTuple):
 
     @property
     def channels(self) -> dict[str, Element]:
-        """By name, in the order of a point's values."""
+        """The channels by name, in the order of a point's values."""
         found = [] if self.trace_format is None else self.trace_format.iter("channel")
         return {channel.get("name", "").upper(): channel for channel in found}
 
@@ -63,7 +63,7 @@ class Document:
         raise BadSketchError("its references go round in a circle")
 
     def time_of(self, timestamp: Element | None) -> float:
-        """In milliseconds."""
+        """A timestamp in milliseconds."""
         time = 0.0
         for each in self.lineage(timestamp, "timestampRef"):
             time += number(each, "timeOffset", 0)

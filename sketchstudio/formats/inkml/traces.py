@@ -31,7 +31,7 @@ class Trace(NamedTuple):
 
 
 def read_trace(trace: Element, document: Document, unit: tuple[float, bool]) -> Trace:
-    """With lengths in the drawing's `unit`, as `Context.unit` gives it."""
+    """Read a trace, with lengths in the drawing's `unit`, as `Context.unit` gives it."""
     context = document.contexts[trace]
     channels = context.channels
     names = list(channels) or ["X", "Y"]

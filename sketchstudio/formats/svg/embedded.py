@@ -35,7 +35,10 @@ class PlacedPicture(NamedTuple):
 def placed_pictures(
     images: list[ImageElement], notes: list[str], *, has_marks: bool
 ) -> list[PlacedPicture]:
-    """Those that show something. Blank or ruled paper is left out, and the unreadable noted."""
+    """The pictures that show something.
+
+    Blank or ruled paper is left out, and the unreadable noted.
+    """
     if len(images) > MAX_IMAGES:
         raise BadSketchError(f"more than the limit of {MAX_IMAGES} embedded pictures")
     opened = lru_cache(_opened)  # `use` may repeat one

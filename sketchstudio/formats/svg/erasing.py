@@ -96,7 +96,7 @@ class Cover:
 
 
 def paper_meant_for(marks: Sequence[Mark]) -> Colour:
-    """For a clear page: black if white was used as a pen, and not as an eraser."""
+    """The colour of a clear page: black if white was used as a pen, and not as an eraser."""
     inks = {pen: pen.stroke or pen.fill or BLACK for pen in {mark.pen for mark in marks}}
     is_white = {pen: not shows(ink, WHITE) for pen, ink in inks.items()}
     if all(is_white.values()):

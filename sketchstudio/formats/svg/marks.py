@@ -37,7 +37,7 @@ class Mark:
 
     @property
     def fill_width(self) -> float:
-        """Of the filled shape, were it a band."""
+        """The width of the filled shape, were it a band."""
         return 2 * abs(sum(map(signed_area, self.lines))) / (self.length or 1)
 
     @property
@@ -60,7 +60,7 @@ def marks_on_paper(scene: Scene) -> tuple[list[Mark], Colour | None]:
 
 
 def placed_marks(all_shapes: Sequence[Shape], page: Box | None) -> list[Mark]:
-    """In painting order."""
+    """The shapes' marks on the page, in painting order."""
     orders = [i for i, shape in enumerate(all_shapes) if shape.pen.stroke or shape.pen.fill]
     shapes = [all_shapes[order] for order in orders]
     if not shapes:

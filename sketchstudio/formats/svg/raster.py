@@ -39,7 +39,7 @@ class Raster:
         self.image.paste(paint, (0, 0, *self.image.size))
 
     def stroke(self, mark: Mark, paint: Paint, width: int | None = None) -> None:
-        """With the mark's own pen, unless a width in pixels is given."""
+        """Draw a mark with its own pen, unless a width in pixels is given."""
         if width is None:
             width = round(min(mark.pen.width * self.scale, SIZE)) + 1
         for line in self._near(mark, width, filled=False):

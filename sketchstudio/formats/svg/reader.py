@@ -41,7 +41,7 @@ def from_svg(data: bytes, name: str, label: str | None = None) -> Entry:
 
 
 def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
-    """With a line for whatever was mended or left out."""
+    """Read an SVG, with a note for whatever was mended or left out."""
     root, mended = document.parse(data)
     notes = [mended] if mended else []
     try:

@@ -75,7 +75,7 @@ def numbers(text: str) -> list[float]:
 
 
 def length(text: str | None, whole: float, default: float = 0) -> float:
-    """In user units. A percentage is of `whole`."""
+    """A length in user units. A percentage is of `whole`."""
     if text is None:
         return default
     match = _LENGTH.fullmatch(text)

@@ -106,7 +106,7 @@ class AnswerPanel(QWidget):
                 QTimer.singleShot(0, self, self.export)  # no dialog inside a job's delivery
 
     def end_portraits(self) -> None:
-        """None are coming, if they have not come."""
+        """Stop waiting for portraits that have not come."""
         if self.plot.figure and self.plot.figure.portraits is None:
             self.show_portraits([])
 

@@ -60,7 +60,10 @@ class QuestionBar(QWidget):
 
     @property
     def value(self) -> Design | None:
-        """None until the collection's fields are known. Those that have gone are passed over."""
+        """The design asked for, or None until the fields are known.
+
+        Fields that have gone are passed over.
+        """
         if (offered := self._offered) is None:
             return Design(**self._chosen) if "measure" in self._chosen else None
         allowed: dict[str, Sequence[str | None]] = {

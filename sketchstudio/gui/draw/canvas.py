@@ -39,7 +39,10 @@ _HINT = "Draw here: a cat, a house, a bicycle…\nOr drop or paste a picture."
 
 
 class DrawingPad(QWidget):
-    """Its `sketch` is never changed in place, so earlier ones serve as undo steps."""
+    """Where the user draws.
+
+    Its `sketch` is never changed in place, so earlier ones serve as undo steps.
+    """
 
     moved = Signal()
     """The sketch is different, perhaps in mid-stroke."""

@@ -118,7 +118,7 @@ class EditableRow(QWidget):
         self._show(None)
 
     def show_summary(self, summary: Summary) -> None:
-        """Not while the user types, whose edit is about what was shown then."""
+        """Show the stored value, but not under a typist, whose edit is about the earlier one."""
         if not self.value.isModified() and summary != self._summary:
             self._show(summary)
 

@@ -93,7 +93,7 @@ def _ask_to_erase(
         return erase(old, chosen, yes=True, progress=progress), Collection(old.path)
 
     def reopen(done: tuple[Erasure, Collection]) -> None:
-        """So that no view, filter or thumbnail keeps anything of them."""
+        """Open the collection anew, so that no view, filter or thumbnail keeps anything erased."""
         session.open(done[1])
         forget_places()
         session.notify(" ".join([f"{done[0]}.", *done[0].notes]))

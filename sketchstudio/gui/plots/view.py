@@ -74,7 +74,7 @@ class FigureView(QWidget, Generic[F]):
             self._draw()
 
     def redraw(self) -> None:
-        """After a change to the figure's data."""
+        """Draw the figure again, after a change to its data."""
         self.show_figure(self.figure, self._hint, keep_view=True)
 
     def repaint_overlays(self) -> None:
@@ -92,7 +92,7 @@ class FigureView(QWidget, Generic[F]):
         return self.canvas.view if self.figure and self.canvas.is_zoomed else None
 
     def position(self, x: float, y: float) -> QPointF:
-        """From the data's units to this widget's pixels."""
+        """A point in the data's units, in this widget's pixels."""
         return self.canvas.position(x, y) + QPointF(_INSET, _INSET)
 
     def on_canvas(self, point: QPointF) -> QPointF:

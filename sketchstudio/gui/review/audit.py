@@ -98,7 +98,7 @@ class AuditPanel(QueueView):
 
     @property
     def findings(self) -> dict[int, Finding]:
-        """Of the kind on show, by id."""
+        """The findings of the kind on show, by id."""
         return self.found.by_kind[self.kind] if self.found else {}
 
     def commands(self) -> list[Command]:

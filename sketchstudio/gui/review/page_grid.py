@@ -16,7 +16,10 @@ _LARGEST_TILE = 190
 
 
 class PageGrid(SketchGrid):
-    """With `crossing`, a click crosses a sketch out or restores it. To cross is to select."""
+    """A page of sketches.
+
+    With `crossing`, a click crosses one out or restores it. To cross is to select.
+    """
 
     page_changed = Signal()
 

@@ -101,7 +101,7 @@ class PartsCanvas(QWidget):
         self.update()
 
     def position(self, piece: Piece, share: float = 0.5) -> QPointF:
-        """On screen, this far along the piece."""
+        """The point on screen that is this far along the piece."""
         assert self._tracing
         point = Piece(piece.stroke, piece.start + share * (piece.end - piece.start), 1)
         return self._to_screen.map(QPointF(*point.points(self._tracing.strokes)[0]))

@@ -66,7 +66,7 @@ class ExportDialog(Dialog):
 
     @property
     def options(self) -> dict[str, Any]:
-        """As `export` takes them."""
+        """The chosen options, as `export` takes them."""
         kind = self.kind.value
         return {
             "clean": self.clean.isChecked(),

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 class Places:
-    """They are kept apart, so that looking at a collection does not change its file."""
+    """Where each collection was left, kept apart so that looking does not change its file."""
 
     def __init__(self, session: Session, compare: CompareView, views: tuple[str, ...]) -> None:
         self._session, self._compare, self._views = session, compare, views
@@ -61,7 +61,10 @@ class Places:
 
 
 def place_in(collection: Collection, stored: dict[str, Any]) -> Place | None:
-    """For a job. A place that is damaged, or that the fields no longer allow, is forgotten."""
+    """The stored place, for a job to read.
+
+    One that is damaged, or that the fields no longer allow, is forgotten.
+    """
     fields = collection.fields()
     try:
         record = stored[str(collection.path)]

@@ -142,7 +142,7 @@ class TableDialog(Dialog):
 
     @property
     def options(self) -> dict[str, Any]:
-        """Those of `annotate`."""
+        """The chosen options, as `annotate` takes them."""
         shape = self.shape.value
         return {
             "key": [each.pair for each in self.keys if each.pair and shape != "sketches"],

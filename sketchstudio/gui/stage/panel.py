@@ -31,7 +31,7 @@ _Key = Qt.Key
 
 
 class Stage(QFrame):
-    """It lies over the view and does not replace it, so the view keeps its place and selection.
+    """The large replay. It lies over the view, so the view keeps its place and selection.
 
     It always shows what commands would act on: an arrow moves the selection itself.
     """
@@ -124,7 +124,7 @@ class Stage(QFrame):
         self._came_from = None
 
     def turn(self, direction: int) -> None:
-        """To the next or the last sketch, or page of sketches."""
+        """Go to the next or the last sketch, or page of sketches."""
         is_paged = len(self._session.selection) > 1
         first = self._first + direction * (MOST_AT_ONCE if is_paged else 1)
         if not 0 <= first < len(self._order):

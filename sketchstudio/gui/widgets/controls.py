@@ -39,7 +39,10 @@ def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Never rendered as markup. Roles are `title`, `heading`, `muted` and `warning`."""
+    """A label that is never rendered as markup.
+
+    Roles are `title`, `heading`, `muted` and `warning`.
+    """
     label = QLabel(content, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setProperty("role", role)
     if wrap:

@@ -79,7 +79,10 @@ class FeatureChoice(Choice):
 
 
 def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
-    """If it is not, offer to get it. `retry` follows the choice of a copy, which takes no wait."""
+    """Whether SigLIP 2 can run, with an offer to get it if not.
+
+    `retry` follows the choice of a copy, which takes no wait.
+    """
     missing = what_is_missing()
     if missing == HOW_TO_INSTALL:
         Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()

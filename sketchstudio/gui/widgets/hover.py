@@ -16,7 +16,7 @@ _LONGEST_MS = 2_200
 
 
 class HoverReplay(QObject):
-    """It plays once, faster than it was drawn if that would take long."""
+    """A thumbnail's replay, played once, and faster than it was drawn if that is slow."""
 
     def __init__(self, session: Session, parent: QObject, repaint: Callable[[], None]) -> None:
         super().__init__(parent)

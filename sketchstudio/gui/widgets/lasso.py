@@ -25,7 +25,7 @@ class Lasso:
         self._points.append(point.toTuple())
 
     def contains(self, points: Floats, within: QRectF) -> Mask:
-        """By a mask of pixels: testing a million points against each edge is slow."""
+        """Which points are inside, by a mask of pixels: testing each edge is slow for a million."""
         left, top = int(within.left()), int(within.top())
         right, bottom = int(within.right()), int(within.bottom())
         filled = Image.new("1", (right, bottom))

@@ -23,7 +23,7 @@ class _Unscrolled(Choice):
 
 
 class ParticipantChoice(QWidget):
-    """It follows the collection by itself, and a choice is an edit that can be undone.
+    """A choice of the participant, which follows the collection and can be undone.
 
     `choice` is the bare drop-down, for a form that has its own labels.
     """

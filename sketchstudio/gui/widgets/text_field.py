@@ -12,7 +12,7 @@ _CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
 
 
 class TextField(QLineEdit):
-    """With type-ahead over the words it is offered: Tab takes the first, the arrows choose."""
+    """A field with type-ahead over offered words: Tab takes the first, the arrows choose."""
 
     entered = Signal()
     """Enter was pressed, or a word was picked from the list."""

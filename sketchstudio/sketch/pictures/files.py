@@ -67,7 +67,7 @@ def pages(file: bytes) -> Iterator[bytes]:
 
 
 def eight_bit(image: Image.Image) -> Image.Image:
-    """In mode L, RGB or RGBA."""
+    """The image in mode L, RGB or RGBA."""
     if image.mode.startswith(("I", "F")):
         # Pillow would clip these at 255. Scanners fill 10, 12 or 16 bits, so go by the brightest.
         values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0).clip(0)
@@ -81,7 +81,7 @@ def eight_bit(image: Image.Image) -> Image.Image:
 
 
 def encode(image: Image.Image) -> bytes:
-    """As PNG."""
+    """The image as PNG."""
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()

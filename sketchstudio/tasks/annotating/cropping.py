@@ -98,7 +98,7 @@ def _drawn_in(
 
 
 def pages_of(collection: Collection, ids: Ids, progress: Progress = SILENT) -> Pages:
-    """Of these sketches, the pictures."""
+    """The pictures among these sketches, overlaid to choose a box on."""
     pictures = collection.ids([Among(ids), _PICTURES])
     if not len(pictures):
         raise StudioError("Only pictures can be cropped, and these sketches are strokes")

@@ -54,7 +54,10 @@ class Joined:
 
     @property
     def is_about_groups(self) -> bool:
-        """As a table of participants is, whose `class` is no drawing's label."""
+        """Whether rows are about several sketches each, as in a table of participants.
+
+        Its `class` is then no drawing's label.
+        """
         return 2 * sum(len(ids) > 1 for _, ids in self.rows) > len(self.rows)
 
     def cell(self, row: Row, heading: str) -> Any:

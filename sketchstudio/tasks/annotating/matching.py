@@ -38,7 +38,7 @@ class _Path(NamedTuple):
 
     @property
     def spellings(self) -> set[str]:
-        """Of the stem. A spreadsheet drops a number's first zeros, and cuts or rounds its end."""
+        """The stem as a spreadsheet may spell it: without first zeros, or cut or rounded."""
         if not (self.stem.isascii() and self.stem.isdigit() and len(self.stem) < 100):
             return {self.stem}
         number = int(self.stem)

@@ -97,7 +97,10 @@ def _sketches_in(titles: list[str], kept: list[int], matcher: Matcher) -> dict[i
 def ratings_in(
     collection: Collection, joined: Joined, rater: str, only: str | None
 ) -> dict[str, tuple[Question, Sequence[Rating]]]:
-    """By heading. A column that describes the sketch, the rater or the row is passed over."""
+    """A table's ratings by heading.
+
+    A column that describes the sketch, the rater or the row is passed over.
+    """
     table, fields = joined.table, collection.fields()
     rater_column, rows = table.column_called(rater), []
     spellings = Raters(collection.ratings.raters())

@@ -23,7 +23,7 @@ class SpelledNames(NamedTuple):
 
 
 def spelled_names(collection: Collection, rows: Sequence[Row]) -> SpelledNames | None:
-    """Only if it picks out one sketch for most of a column's values, and nothing else does too."""
+    """A way of spelling names from fields, if it alone picks out a sketch for most values."""
     fields = ["label", *(each.name for each in collection.fields().users)]
     columns = collection.columns(fields, collection.ids(), as_given=True)
     texts = {name: list(map(cell_text, values)) for name, values in columns.items()}

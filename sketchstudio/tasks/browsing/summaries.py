@@ -69,7 +69,7 @@ def value_text(field: Field, value: Any) -> str:
 def value_counts(
     collection: Collection, name: str, where: Filter = None, search: str = ""
 ) -> ValueCounts:
-    """Of the values that contain `search` or, if there are none, of those that it lists."""
+    """Count the values that contain `search` or, if there are none, those that it lists."""
     search = search.strip()
     if not search:
         counts = collection.counts(name, where, most=MOST_LISTED + 1)
@@ -86,7 +86,7 @@ def value_counts(
 def histogram(
     collection: Collection, name: str, where: Filter = None, progress: Progress = SILENT
 ) -> Histogram:
-    """Of a number or a date, in bars that start at round values."""
+    """The histogram of a number or a date, in bars that start at round values."""
     field, ids = collection.fields().named(name), collection.ids(where)
     batches = [_numbers(field, some) for some in _batches(collection, name, ids, progress)]
     numbers = np.concatenate([[], *batches])

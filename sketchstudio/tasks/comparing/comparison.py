@@ -73,7 +73,7 @@ class Comparison(Result):
 
     @property
     def sample_words(self) -> str:
-        """Such as "467 sketches from 67 participants (session_id), where age ≥ 6"."""
+        """The sample, as in "467 sketches from 67 participants (session_id), where age ≥ 6"."""
         sample, unit = self.sample, self.question.unit
         units = count(int(sample.unit_of.max()) + 1, sample.unit_noun)
         source = f" from {units} ({unit})" if unit else ""
@@ -143,7 +143,7 @@ class Comparison(Result):
         return found
 
     def rows(self) -> Iterator[list[Any]]:
-        """Under `header`. A missing interval is None."""
+        """The rows under `header`. A missing interval is None."""
         filled = self.estimates.n > 0
         columns = [self.counts, *self.estimates] if self.is_shares else self.estimates
         numbers = zip(*(each[filled].tolist() for each in columns), strict=True)
@@ -152,7 +152,7 @@ class Comparison(Result):
             yield [self.groups.values[group], *named, *(None if isnan(x) else x for x in row)]
 
     def ranked(self) -> "Comparison":
-        """With the groups from the highest mean to the lowest."""
+        """The comparison with its groups from the highest mean to the lowest."""
         means = np.bincount(self.group_of, self.values) / np.bincount(self.group_of)
         order = np.argsort(-means, kind="stable")
         return replace(

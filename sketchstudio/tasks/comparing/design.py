@@ -40,7 +40,7 @@ class Design(NamedTuple):
         return list(dict.fromkeys([*filter(None, self[:4]), *self.adjust]))
 
     def renamed(self, names: Mapping[str, str]) -> "Design":
-        """With the new names of any fields that have one."""
+        """The design with the new names of any fields that have one."""
         parts: dict[str, Any] = {
             part: names.get(name, name)
             for part in ("measure", "by", "unit", "colour")
@@ -73,7 +73,7 @@ def choices(collection: Collection, overview: Overview) -> Choices:
 
 
 def is_categorical(measure: Field) -> bool:
-    """As a measure it has a share for each value, in place of a mean."""
+    """Whether a measure has a share for each value, in place of a mean."""
     return measure.type in ("text", "date")
 
 

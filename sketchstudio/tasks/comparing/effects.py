@@ -90,7 +90,7 @@ class Effect(Result):
         return f"{finding}{adjusted}: {numbers}"
 
     def numbers(self, term: Term) -> str:
-        """Such as "−1.14 (95% interval −1.68 to −0.60, p < 0.001)"."""
+        """A term's figures, as in "−1.14 (95% interval −1.68 to −0.60, p < 0.001)"."""
         if math.isnan(term.estimate):
             return "no estimate"
         size = self.shown(term.estimate, term)
@@ -107,7 +107,7 @@ class Effect(Result):
         return f"{size} ({', '.join(parts)})"
 
     def shown(self, number: float, term: Term) -> str:
-        """To as many places as the term's interval makes worth reading."""
+        """A number to as many places as the term's interval makes worth reading."""
         scale = 100 if self.comparison.measure.type == "yes/no" else 1
         reach = next(
             each for each in (term.high - term.estimate, abs(term.estimate), 1) if each > 0

@@ -19,7 +19,7 @@ class SavedComparison(NamedTuple):
     """The figure's title and axis labels, where the user wrote their own."""
 
     def to_record(self, fields: Mapping[str, Field]) -> dict[str, Any]:
-        """With the fields' ids, by which those that are renamed are found again."""
+        """The comparison as stored, with the ids by which renamed fields are found again."""
         named = set(self.question.fields)
         named |= {each.field for each in self.scope if isinstance(each, Where)}
         return {
@@ -71,6 +71,6 @@ class SavedComparison(NamedTuple):
 
 
 def saved_comparisons(collection: Collection) -> dict[str, SavedComparison]:
-    """By name, oldest first."""
+    """The named comparisons, oldest first."""
     fields, saved = collection.fields(), collection.results.listed(SAVED_QUESTION)
     return {name: SavedComparison.from_record(each.summary, fields) for name, each in saved.items()}

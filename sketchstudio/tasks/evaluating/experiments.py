@@ -48,7 +48,7 @@ class Protocol:
     def asked(
         cls, collection: Collection, where: Filter, group: str | None, split: str | None, *rest: int
     ) -> Self:
-        """From a task's options, in which `group` is by default the participant."""
+        """The protocol for a task's options, in which `group` is by default the participant."""
         return cls(conditions(where), grouping_field(collection, group, where), split, *rest)
 
     def to_record(self) -> dict[str, Any]:

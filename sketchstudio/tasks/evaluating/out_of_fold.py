@@ -23,7 +23,7 @@ class OutOfFold(NamedTuple):
 def out_of_fold_scores(
     dataset: Dataset, model: Classifier, features: str, progress: Progress
 ) -> OutOfFold:
-    """Of a `learnable` dataset that the model can take, in 10 folds, or 5 if it is large."""
+    """Score a `learnable` dataset that the model can take, in 10 folds, or 5 if it is large."""
     categories, truth = numbered(dataset.labels)
     is_large = len(dataset) > _MANY_SKETCHES or len(categories) > _MANY_CATEGORIES
     fold_of = fold_numbers(truth, 5 if is_large else 10, groups=dataset.groups)

@@ -151,7 +151,7 @@ class Run(Kept):
 
     @property
     def paper_accuracy(self) -> float | None:
-        """Only on TU-Berlin itself, known by its shape and a few of its names."""
+        """The paper's figure, on TU-Berlin alone, known by its shape and a few of its names."""
         counts = np.bincount(self.evaluation.truth)
         whole = (len(counts), int(np.median(counts))) == _TU_BERLIN_SHAPE
         named = {"sponge bob", "bear (animal)", "walkie talkie"} <= set(self.evaluation.categories)
@@ -164,7 +164,7 @@ class Run(Kept):
         return self._most_confident_first(~self.evaluation.right)
 
     def mistake_captions(self, ids: Ids) -> list[str]:
-        """Such as "cup → mug 71%", or "cup 93%" where it was right; "" if it was not tested."""
+        """Captions such as "cup → mug 71%", "cup 93%" where right, or "" where not tested."""
         result = self.evaluation
         right_first = np.argsort(~result.right, kind="stable")  # so that a wrong guess is shown
         tested = right_first[result.tested[right_first]]

@@ -24,7 +24,7 @@ class Checksums(NamedTuple):
 
     @classmethod
     def of(cls, mark: str, sketch_id: int, row: Iterable[tuple[str, Any]]) -> "Checksums":
-        """From a row's headings and cells."""
+        """Make the checksums of a row's headings and cells."""
         return cls(mark, sketch_id, "".join(_checksum(sketch_id, *each) for each in row))
 
     @classmethod

@@ -89,7 +89,7 @@ def _write_one(
 
 
 def save_sketch(entry: Entry, path: Path, progress: Progress = SILENT) -> None:
-    """In the format that the path's suffix names."""
+    """Write a sketch in the format that the path's suffix names."""
     _check_suffix(path)
     try:
         write_file(path, encoded(entry, path.suffix.lower(), progress))

@@ -46,7 +46,7 @@ class NamedStrokes(NamedTuple):
 
 
 def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
-    """Under `COLUMNS`. Strokes count from 1."""
+    """A row under `COLUMNS` for each stroke. Strokes count from 1."""
     for entry in progress.stream(collection.entries(ids), len(ids)):
         if entry.sketch.has_strokes:
             pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
@@ -58,7 +58,7 @@ def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterat
 
 
 def stroke_columns(header: Sequence[str], rows: _Matched) -> StrokeColumns | None:
-    """None for a table whose rows are about whole sketches."""
+    """The columns of strokes and parts, or None if rows are about whole sketches."""
     plain = [re.sub(r"[\W_]", "", heading.casefold()) for heading in header]
     numbers = (
         column

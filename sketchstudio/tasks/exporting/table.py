@@ -35,7 +35,7 @@ class ExportedTable:
         return [*map(kind, self._fields), str]
 
     def rows(self, ids: Ints, progress: Progress, *, days: bool = False) -> Iterator[list[Any]]:
-        """With `days`, a moment at midnight is given as its date."""
+        """The table's rows. With `days`, a moment at midnight is given as its date."""
         editable = [0, *(place for place, field in enumerate(self._fields) if field.editable)]
         for start in progress.track(range(0, len(ids), _AT_ONCE), "Exporting"):
             some = ids[start : start + _AT_ONCE]

@@ -49,7 +49,7 @@ def fit_to_train(
 def write_stroke3(
     collection: Collection, target: Path, ids: Ints, by: str | None, progress: Progress
 ) -> list[Note]:
-    """With no field to go `by`, every sketch is in `train`."""
+    """Write sketch-rnn's arrays. With no field to go `by`, every sketch is in `train`."""
     given = collection.values(by, ids) if by else ["train"] * len(ids)
     sides = [_SIDE_NAMES.get(side, side) for side in (str(v).strip().lower() for v in given)]
     if strange := sorted(set(sides) - set(npz.SPLITS)):

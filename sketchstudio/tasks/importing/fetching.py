@@ -57,7 +57,7 @@ def fetch(address: str, path: Path, checksum: str, progress: Progress) -> None:
 
 @contextmanager
 def lines_at(address: str) -> Iterator[Iterator[bytes]]:
-    """Only as much is read as is used. A reply that is cut off raises `DownloadError`."""
+    """An address's lines, read as they are used. A reply that is cut off raises `DownloadError`."""
     with _opened(address, {}) as response:
         yield response.iter_lines(_CHUNK)
 

@@ -39,7 +39,7 @@ class ImportPreview:
 
 
 def propose_import(sources: Sequence[Path], progress: Progress = SILENT) -> ImportProposal | None:
-    """None for sources, such as folders of categories, that leave nothing to choose."""
+    """What to ask before importing, or None if the sources leave nothing to choose."""
     found = survey(sources, progress)
     example = found.stems[0] if found.stems else ""
     earlier = [remembered_options(source) for source in sources]
@@ -53,7 +53,7 @@ def propose_import(sources: Sequence[Path], progress: Progress = SILENT) -> Impo
 def preview_import(
     sources: Sequence[Path], options: ReadOptions, size: int, progress: Progress = SILENT
 ) -> ImportPreview:
-    """With thumbnails of `size` pixels."""
+    """The first drawings as they will come in, with thumbnails of `size` pixels."""
     shown = ImportPreview(table=outline(sources, options, progress))
     for item in (
         i for source in sources for i in read_start(source, options, _MOST_ROWS, progress)

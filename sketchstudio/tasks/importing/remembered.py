@@ -13,7 +13,7 @@ from sketchstudio.locations import data_folder, write_file
 
 
 def remembered_options(source: Path, collection: Collection | None = None) -> ReadOptions | None:
-    """Those that it was last read with, or last read into this collection with."""
+    """The options that a source was last read with, or last read into this collection with."""
     with suppress(LookupError, TypeError, StudioError):
         by_collection = _load(source)
         record = by_collection[collection.identity if collection else list(by_collection)[-1]]

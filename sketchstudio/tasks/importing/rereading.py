@@ -11,7 +11,9 @@ _TOLERANCE = 0.005  # of the drawing's size
 
 
 def as_first_read(collection: Collection, entries: list[Entry]) -> list[Entry]:
-    """With the stored drawing for each that only reads differently now, so it is not added twice.
+    """The entries, with the stored drawing for each that only reads differently now.
+
+    So it is not added twice.
 
     Format 1 recorded no sources, which is how its sketches are known.
     """

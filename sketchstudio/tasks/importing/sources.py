@@ -179,7 +179,7 @@ def import_sources(
 
 
 def read_options(columns: Columns | Sequence[str] | None, **others: Any) -> ReadOptions | None:
-    """None if nothing is given. Raises `StudioError` for what makes no sense."""
+    """The checked options, or None if nothing is given."""
     if columns is None and all(value in (None, False) for value in others.values()):
         return None
     if isinstance(columns, Mapping):

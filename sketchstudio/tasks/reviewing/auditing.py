@@ -103,7 +103,7 @@ class Audit(Kept):
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Those that have not been dealt with, worst first within each kind."""
+        """The findings that have not been dealt with, worst first within each kind."""
         return _still_open(self.collection, self.flags)
 
     def __str__(self) -> str:

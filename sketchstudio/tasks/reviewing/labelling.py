@@ -41,11 +41,14 @@ class Backlog:
         return [Guess(label, min(p / left, 1)) for label, p in guesses if label not in rejected]
 
     def least_certain_first(self, ids: Iterable[int]) -> list[int]:
-        """Those with no suggestion yet come last."""
+        """The ids by their best guess's probability. Those with no suggestion yet come last."""
         return sorted(ids, key=lambda i: self.guesses[i][0].probability if i in self.guesses else 2)
 
     def groups(self, ids: Iterable[int]) -> dict[str, list[int]]:
-        """By suggested label, each from sure to doubtful. Twice rejected, a sketch is in none."""
+        """The ids by suggested label, each from sure to doubtful.
+
+        Twice rejected, a sketch is in none.
+        """
         best = {
             sketch_id: guesses[0]
             for sketch_id in ids
@@ -111,7 +114,10 @@ def set_label(
     new: bool = False,
     seen: list[str | None] | None = None,
 ) -> Step | None:
-    """Only with `new` may this make a category: one that was just renamed must not come back."""
+    """Label sketches.
+
+    Only with `new` may this make a category: one that was just renamed must not come back.
+    """
     if label and not new and not _is_category(collection, label):
         raise StudioError(f"“{label}” is no longer a category, so nothing was labelled")
     return collection.edit.label(ids, label, source=source, seen=seen)

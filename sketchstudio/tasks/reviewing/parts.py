@@ -142,7 +142,10 @@ def learn_parts(
 
 
 def guesses_left(pieces: Mapping[Piece, str | None], guesses: PartGuesses) -> dict[Piece, Guess]:
-    """Those that apply to the sketch as it is now. A piece cut since takes its stroke's guess."""
+    """The guesses that apply to the sketch as it is now.
+
+    A piece cut since takes its stroke's guess.
+    """
     by_stroke: dict[int, list[Piece]] = {}
     for piece in guesses:
         by_stroke.setdefault(piece.stroke, []).append(piece)

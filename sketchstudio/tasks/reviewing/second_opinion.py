@@ -17,7 +17,7 @@ _RECOGNISED, _SURELY_NOTHING = 0.05, 0.9
 
 
 class SecondOpinion:
-    """It finds scribbles. Of other findings it only confirms or drops those already made."""
+    """The shipped network's view. It finds scribbles, and only confirms or drops other findings."""
 
     def __init__(
         self, collection: Collection, ids: Ints, labels: Labels, progress: Progress

@@ -45,7 +45,7 @@ _TOP = 5
 
 
 class Guesses(Mapping[int, list[Guess]]):
-    """By id, best first. They are kept as arrays, as there may be millions."""
+    """Each id's guesses, best first. They are kept as arrays, as there may be millions."""
 
     def __init__(self, ids: Ints, labels: Labels, probabilities: Floats) -> None:
         self.labels, self.probabilities = labels, probabilities
@@ -160,7 +160,7 @@ def _with_ink(collection: Collection, ids: Ids) -> Ints:
 
 
 def scattered(ids: Ints) -> Ints:
-    """In an order whose start is an even sample, and stays much the same as ids come and go."""
+    """The ids in an order whose start is an even sample, and changes little as ids come and go."""
     return ids[_scatter(ids)]
 
 

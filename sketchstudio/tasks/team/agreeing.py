@@ -44,7 +44,7 @@ class Disputed(NamedTuple):
 
     @property
     def who_said_what(self) -> str:
-        """Such as "2: Ann, Bo; 5: Cy"."""
+        """The answers with their raters, as in "2: Ann, Bo; 5: Cy"."""
         raters: dict[Answer, list[str]] = {}
         for rater, answer in sorted(self.answers.items(), key=lambda each: each[::-1]):
             raters.setdefault(answer, []).append(rater)
@@ -52,7 +52,7 @@ class Disputed(NamedTuple):
 
     @property
     def brief_tally(self) -> str:
-        """For a caption: the commonest two words, or the range of many numbers."""
+        """A caption: the commonest two words, or the range of many numbers."""
         counts, answers = self._counts(), sorted(self.answers.values())
         if isinstance(answers[0], str):
             return "\n".join(counts[:2]) + (f", +{len(counts) - 2}" if len(counts) > 2 else "")

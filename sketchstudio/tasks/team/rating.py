@@ -62,7 +62,7 @@ def asked_about(collection: Collection, question: str, where: Filter) -> tuple[C
 
 
 def prompt_for(collection: Collection, name: str, question: Question, sketch_id: int) -> str:
-    """With the sketch's own values for the fields that the prompt names."""
+    """The prompt, with the sketch's own values for the fields that it names."""
     named = list(filter(collection.fields().find, question.named)) if question.named else []
     values = collection.columns(named, [sketch_id], as_given=True)
     return question.worded(name, {key: cell_text(value) or "…" for key, [value] in values.items()})

@@ -138,7 +138,7 @@ class Dataset:
         return np.array([cell_text(value).strip() for value in values], str)
 
     def on_side(self, split: str, side: str) -> Self:
-        """Those whose value of the field `split` is `train`, or `test`."""
+        """The sketches whose value of the field `split` is `train`, or `test`."""
         values = self.texts(split)
         chosen = np.char.lower(values) == side
         if not chosen.any():
@@ -222,6 +222,6 @@ def _still_in_scope(
 
 
 def scope_words(where: Filter) -> str:
-    """Such as ", where age ≥ 6", to follow a count of sketches."""
+    """A scope as words to follow a count of sketches, such as ", where age ≥ 6"."""
     scope = conditions(where)
     return f", where {' and '.join(map(str, scope))}" if scope else ""

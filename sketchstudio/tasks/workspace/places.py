@@ -46,7 +46,7 @@ def collection_for(
 
 
 def moved(old: Path, new: Path) -> None:
-    """After Save as, or a move: the sources that opened `old` open `new` from now on."""
+    """Note a Save as or a move: the sources that opened `old` open `new` from now on."""
     with Collection(new) as collection:
         for home in _homes():
             pointer = _pointer(home)
@@ -56,7 +56,7 @@ def moved(old: Path, new: Path) -> None:
 
 
 def opened(collection: Collection) -> None:
-    """If this is a saved collection that the user has moved, its sources now find it here."""
+    """Let a saved collection's sources find it here, if the user has moved it."""
     for home in _homes():
         pointer = _pointer(home)
         if pointer.get("identity") == collection.identity and not Path(pointer["path"]).exists():

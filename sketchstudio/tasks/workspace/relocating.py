@@ -21,7 +21,7 @@ def save_as(path: Path, old: Collection) -> Collection:
 
 
 def continue_in(path: Path, old: Collection) -> Collection:
-    """Only if the file holds this collection with all of its edits."""
+    """Open the file in place of `old`, if it holds that collection with all of its edits."""
     found = Collection(path)
     if found.identity != old.identity:
         problem = "not the same collection"

@@ -32,7 +32,10 @@ _OFFERED = 5_000  # at a time, so that a key costs the same in any collection
 
 
 class Answering(QueueView):
-    """It is given the drawing and the prompt alone, so it has nothing else to let slip."""
+    """A rater's screen.
+
+    It is given the drawing and the prompt alone, so it has nothing else to let slip.
+    """
 
     stopped = Signal()
 
