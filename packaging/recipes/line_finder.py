@@ -1,7 +1,7 @@
 """Rebuild the network that finds a picture's lines. Then raise `CLEAN_UP_VERSION`.
 
 Needs the `training` extra and the DejaVu fonts. It learns from simulated pages alone, in about
-45 minutes on one core, and goes on from its checkpoint if it was stopped.
+35 minutes on one core, and goes on from its checkpoint if it was stopped.
 
     python packaging/recipes/line_finder.py CHECKPOINT
 """

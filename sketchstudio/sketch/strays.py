@@ -9,7 +9,7 @@ from sketchstudio.arrays import Floats, Ints, Mask, Pixels
 # All in sizes of the drawing, which is the longer side of its bounds.
 _LARGEST = 0.1
 _FAR = 0.45
-_FAR_FROM_ONE_LINE = 1.5  # the dot of an "i" or a question mark stands well away
+_FAR_OVER_ONE_LINE = 1.5  # the dot of an "i" or a question mark stands well above or below
 _ONE_LINE = 2  # the most ink in such a drawing
 _MOST = 4  # more marks than this are rain, or stars
 
@@ -37,7 +37,7 @@ def without_stray_pixels(coverage: Pixels, level: int) -> Pixels:
 
     marks, _ = ndimage.label(inked, np.ones((3, 3)))
     boxes = ndimage.find_objects(marks)
-    low, high = np.array([[(s.start, s.stop - 1) for s in box] for box in boxes], float).T
+    low, high = np.array([[(s.start, s.stop - 1) for s in box[::-1]] for box in boxes], float).T
     rims = marks[inked & ~ndimage.binary_erosion(inked)]
     is_stray = _strays(low.T, high.T, lambda: np.bincount(rims)[1:] / 2)
     if not is_stray.any():
@@ -49,16 +49,16 @@ def without_stray_pixels(coverage: Pixels, level: int) -> Pixels:
 
 
 def _strays(low: Floats, high: Floats, lengths: Callable[[], Floats]) -> Mask:
-    """(marks,) from the (marks, 2) corners of their bounds, and the length of each one's line."""
+    """(marks,) from their bounds' (marks, 2) least and most x and y, and their lines' lengths."""
     extents = (high - low).max(axis=1)
     body = extents >= 0.3 * extents.max()
     while not body.all():
         start, end = low[body].min(axis=0), high[body].max(axis=0)
         size = (end - start).max()
-        gaps = np.maximum(start - high, low - end).max(axis=1)
-        far = np.flatnonzero(gaps > _FAR * size)
+        aside, above = np.maximum(start - high, low - end).T / (size or 1)
+        far = np.flatnonzero(np.maximum(aside, above) > _FAR)
         if len(far) and lengths()[body].sum() < _ONE_LINE * size:
-            far = far[gaps[far] > _FAR_FROM_ONE_LINE * size]
+            far = far[(above[far] > _FAR_OVER_ONE_LINE) | (aside[far] > _FAR / 2)]
         if 0 < len(far) == np.count_nonzero(~body) <= _MOST:
             apart = np.maximum(low[far, None] - high[far], low[far] - high[far, None]).max(axis=2)
             spans = (high[far, None] - low[far]).max(axis=2)

@@ -42,7 +42,6 @@ def test_a_picture_is_written_with_its_own_pixels():
     assert np.array_equal(decode(to_png(Sketch(picture=jpeg))), decode(jpeg))
 
 
-@pytest.mark.xfail(reason="the line finder needs more training", strict=False)
 def test_chalk_on_an_unevenly_lit_board():
     board = np.linspace(0.1, 0.4, len(INK)) + np.random.default_rng(0).normal(0, 0.02, INK.shape)
     assert shows_the_house(saved(image_of(board + 0.4 * INK)))
@@ -60,7 +59,6 @@ def test_colouring_in_is_not_ink():
     assert shows_the_house(saved(coloured))
 
 
-@pytest.mark.xfail(reason="the line finder needs more training", strict=False)
 def test_a_pale_pen_beside_a_dark_one():
     pens = np.where(np.arange(len(INK))[:, None] < 256, [1, 1, 1], [0, 0.27, 0.27])
     assert shows_the_house(saved(image_of(1 - INK[..., None] * pens)), reach=2)

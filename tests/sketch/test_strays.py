@@ -59,6 +59,11 @@ def test_a_picture_loses_its_stray_dot(grain):
     assert agreement(Sketch(picture=picture), HOUSE) > 0.97
 
 
+def test_a_dot_beside_one_line_is_stray():
+    line = [(0, 0), (20, 100)]
+    assert without_stray_strokes(Sketch.from_strokes([line, [(120, 50)]])).stroke_count == 1
+
+
 def test_the_stray_is_still_part_of_the_sketch():
     marked = Sketch.from_strokes([*HOUSE.strokes, [(200, 50)]])
     assert np.array_equal(ink(marked), ink(HOUSE))

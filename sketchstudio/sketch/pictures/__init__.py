@@ -7,5 +7,5 @@ Crop = tuple[float, ...]
 
 A fifth number, if there is one, is the quarter turns clockwise that follow.
 """
-CLEAN_UP_VERSION = 3
+CLEAN_UP_VERSION = 4
 """Recorded by caches alone. Raise it when other marks would count as a drawing's lines."""

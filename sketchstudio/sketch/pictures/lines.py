@@ -95,12 +95,12 @@ def _reduced(image: Image.Image) -> Image.Image:
 
 def _by_network(image: Image.Image, page: Image.Image) -> tuple[Pixels, Crop]:
     from sketchstudio.sketch.pictures.network import network_lines
-    from sketchstudio.sketch.pictures.scans import scanned_paper, shows_through, unframed
+    from sketchstudio.sketch.pictures.scans import scanned_paper, shows_through, without_print
 
     paper = scanned_paper(page)
     if paper is None:
         return network_lines(image, page)
-    inside = unframed(image, page, paper)
+    inside = without_print(image, page, paper)
     cover, area = network_lines(inside, page if inside is image else _reduced(inside))
     return cover * (not shows_through(page, area, cover)), area
 

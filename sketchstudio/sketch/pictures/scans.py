@@ -7,6 +7,7 @@ from scipy import ndimage
 from sketchstudio.arrays import Pixels
 from sketchstudio.sketch.pictures import Crop
 from sketchstudio.sketch.pictures.frame import without_frame
+from sketchstudio.sketch.pictures.ruling import without_ruling
 
 _GRAIN = 8  # grey levels by which scanned paper varies
 _DIMMEST_PAPER = 215
@@ -19,18 +20,18 @@ def scanned_paper(page: Image.Image) -> tuple[int, ...] | None:
     """The paper's colour, if it is as light and even as a scanner makes it."""
     sample = np.atleast_3d(np.asarray(page.resize((48, 48), Image.Resampling.NEAREST)))
     paper = np.median(sample, axis=(0, 1))
-    is_even = np.mean(np.abs(sample - paper).max(axis=2) <= _GRAIN) > 0.75
+    is_even = np.mean(np.abs(sample - paper).max(axis=2) <= _GRAIN) > 0.65
     return tuple(paper.astype(int).tolist()) if is_even and paper.min() >= _DIMMEST_PAPER else None
 
 
-def unframed(image: Image.Image, page: Image.Image, paper: tuple[int, ...]) -> Image.Image:
-    """The image with its printed frame and the writing around that painted out, or as it was.
+def without_print(image: Image.Image, page: Image.Image, paper: tuple[int, ...]) -> Image.Image:
+    """The image with ruling, a frame and the writing around that painted out, or as it was.
 
     `page` is a reduced copy.
     """
     level = np.uint8(min(paper) - _GRAIN)
     darkness = level - np.minimum.reduce([np.asarray(band) for band in page.split()]).clip(0, level)
-    inside = without_frame(darkness, scanned=True)
+    inside = without_frame(without_ruling(darkness), scanned=True)
     if inside is darkness:
         return image
     gone = ndimage.maximum_filter(inside != darkness, 3) & (inside == 0)
