@@ -153,16 +153,30 @@ class Results:
 
     def stale_ids(self, field: Field, most: int = -1) -> Ints:
         """The sketches whose value of this field comes from a stale result."""
-        if field.kind != "result":
+        stale = [
+            number
+            for number, text in self._filling(field, "id, basis")
+            if self.is_stale(Provenance.from_json(text))
+        ]
+        if not stale:
             return np.empty(0, np.int64)
-        sql = "SELECT id, basis FROM result WHERE ? IN (SELECT value FROM json_each(fields))"
-        with self._database.reading() as db:
-            filling = db.execute(sql, [field.id]).fetchall()
-        stale = [number for number, text in filling if self.is_stale(Provenance.from_json(text))]
         sql = f"SELECT id FROM result_cell WHERE field = ? AND result IN {AMONG} LIMIT ?"
         with self._database.reading() as db:
-            rows = db.execute(sql, [field.id, json.dumps(stale), most]) if stale else ()
+            rows = db.execute(sql, [field.id, json.dumps(stale), most])
             return np.fromiter((number for (number,) in rows), np.int64)
+
+    def methods_behind(self, fields: Iterable[Field]) -> list[str]:
+        """How the results that fill these fields were made."""
+        rows = (row for each in fields for row in self._filling(each, "summary"))
+        methods = (json.loads(summary).get("method") for (summary,) in rows)
+        return list(dict.fromkeys(filter(None, methods)))
+
+    def _filling(self, field: Field, columns: str) -> list[Any]:
+        if field.kind != "result":
+            return []
+        sql = f"SELECT {columns} FROM result WHERE ? IN (SELECT value FROM json_each(fields))"
+        with self._database.reading() as db:
+            return db.execute(sql, [field.id]).fetchall()
 
 
 def provenance_of(db: Connection, where: tuple[Condition, ...], names: Sequence[str]) -> Provenance:

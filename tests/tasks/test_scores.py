@@ -163,3 +163,15 @@ def test_the_commands_print_their_keys_and_draw(study, capsys, tmp_path, qapp):
     assert len(lines("similarity", "--previous", "turn", "--within", "set")) == 32
     assert len(lines("between", "--by", "set", "--figure", str(tmp_path / "cells.png"))) == 3
     assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+def test_a_comparison_says_how_its_measure_was_made(study):
+    made = ss.similarity(study, to="turn=2", features=VECTORS)
+    assert made.method in ss.compare(study, "similarity", by="turn").methods
+    assert made.method in ss.effect(study, "similarity", by="turn").methods
+
+
+def test_similar_takes_a_file(study, tmp_path):
+    ss.export(study, tmp_path / "out", ss.Among([7]))
+    [path] = (tmp_path / "out").rglob("*.svg")
+    assert ss.similar(study, path, features="layout").ids[0] == 7

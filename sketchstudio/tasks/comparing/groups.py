@@ -100,7 +100,7 @@ def compare_groups(
     question = question.renamed({name: fields.named(name).name for name in question.fields})
     sample = _sample(collection, question, scope)
     if measured:
-        sample = sample._replace(notes=[*sample.notes, *measured.notes], measuring=measured.method)
+        sample = sample._replace(notes=[*sample.notes, *measured.notes])
         if question.measure == measured.field_name:
             sample = sample._replace(chance=measured.chance)
     progress.check()
@@ -142,7 +142,8 @@ def _sample(collection: Collection, question: Design, scope: tuple[Condition, ..
         notes.append(Note("stale", text))
     unit_of = grouping.codes_of(columns[unit])[1] if unit else np.arange(len(ids))
     noun = "sketch" if not unit else "participant" if unit == participant else "unit"
-    return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes)
+    measuring = " ".join(collection.results.methods_behind(fields.values()))
+    return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes, measuring)
 
 
 def _read(

@@ -18,6 +18,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.exploring.mapping import SketchMap
+from sketchstudio.tasks.importing import sketch_from_file
 from sketchstudio.tasks.task import Positive, task
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
@@ -97,7 +98,7 @@ class Similar(Result):
 @task()
 def similar(
     collection: Collection,
-    name: str | int | Sketch | Entry,
+    name: str | int | Sketch | Entry | Path,
     top: Positive = 20,
     features: FeaturesOption = None,
     *,
@@ -106,12 +107,14 @@ def similar(
 ) -> Similar:
     """List the sketches that are most like one sketch.
 
-    name: the name or id of a sketch in the collection, which is not listed itself, or any drawing.
+    name: the name or id of a sketch in the collection, which is not listed itself. Or any
+        drawing, as a `Sketch` or a file's `Path`.
     top: how many to list.
     features: a feature set's name, or your own vectors. By default the map's.
     where: which sketches to search.
     """
     features = features_option(collection, features, where) or likeness_features(collection)
+    name = sketch_from_file(name) if isinstance(name, Path) else name
     if isinstance(name, Sketch | Entry):
         own, vectors = [], transform(features, [name.sketch if isinstance(name, Entry) else name])
     else:
