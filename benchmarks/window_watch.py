@@ -11,22 +11,32 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from sketchstudio.gui.window import Window
 
-# The real entry point, with an event loop that says when the window and then the grid are drawn.
+# The real entry point. It says when a canvas is first painted, and then when the grid is.
 _STARTER = """
+import time
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 from sketchstudio.__main__ import main
+from sketchstudio.gui.draw.canvas import DrawingPad
 
-def run(application):
-    [window] = (w for w in application.topLevelWidgets() if isinstance(w, QMainWindow))
-    application.processEvents()
-    print(flush=True)
+def painted(pad, event, paint=DrawingPad.paintEvent):
+    paint(pad, event)
+    if not ticks:
+        ticks.append(time.perf_counter())
+        print(0, flush=True)
+        timer = QTimer(pad, interval=10)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.start()
+
+def run(_):
+    [window] = (w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
     while not len(window.browse.grid.ids):
-        application.processEvents()
-    application.processEvents()
-    print(flush=True)
+        QApplication.processEvents()
+    QApplication.processEvents()
+    print(max(b - a for a, b in zip(ticks, ticks[1:])), flush=True)
     window.close()
 
-QApplication.exec = run
+ticks, DrawingPad.paintEvent, QApplication.exec = [], painted, run
 main()
 """
 
@@ -37,8 +47,9 @@ def start_up(path: Path) -> str:
     with subprocess.Popen(
         [sys.executable, "-c", _STARTER, path], stdout=subprocess.PIPE
     ) as program:
-        window, grid = (time.perf_counter() - started for _ in program.stdout)
-    return f"window up in {window:.1f} s, collection shown in {grid:.1f} s"
+        (ink, _), (grid, pause) = ((time.perf_counter() - started, x) for x in program.stdout)
+    shown = f"collection shown in {grid:.1f} s, longest pause {1000 * float(pause):.0f} ms"
+    return f"takes ink in {ink:.1f} s, {shown}"
 
 
 def watch(done: Callable[[], bool], each_frame: Callable[[], object] = lambda: None) -> str:

@@ -6,7 +6,6 @@ import io
 import signal
 import sys
 from glob import glob
-from importlib import import_module
 from pathlib import Path
 
 from sketchstudio.errors import StudioError
@@ -56,9 +55,8 @@ def _start(arguments: list[str]) -> int:
         print(reason, file=sys.stderr)
         return 1
     gc.disable()  # until the window is up: imports leave no garbage, and looking for it is slow
-    _import_scikit_learn()
     from sketchstudio.collection import conditions
-    from sketchstudio.gui.application import run  # only now is Qt known to load
+    from sketchstudio.gui.starting import run  # only now is Qt known to load
 
     if where := conditions(given.where):
         return run(lambda window: window.opener.open_paths(given.paths, where))
@@ -79,16 +77,6 @@ def _why_no_scope(paths: list[Path], where: list[str]) -> str | None:
     except StudioError as error:
         return str(error)
     return None
-
-
-def _import_scikit_learn() -> None:
-    """Without pandas, which it loads if it can, and which the window needs only for tables."""
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        try:
-            import_module("sklearn")
-        finally:
-            del sys.modules["pandas"]
 
 
 if __name__ == "__main__":

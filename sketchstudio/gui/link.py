@@ -52,7 +52,7 @@ class Link:
 def serve(folder: Path) -> int:
     from PySide6.QtCore import QTimer  # only now is Qt known to load
 
-    from sketchstudio.gui.application import run
+    from sketchstudio.gui.starting import run
 
     request = json.loads((folder / REQUEST).read_text("utf-8"))
     collection = Collection(request["path"], read_only=request["read_only"])

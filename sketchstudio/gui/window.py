@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
-    QIcon,
     QKeyEvent,
     QKeySequence,
 )
@@ -27,6 +26,7 @@ from sketchstudio.gui.compare.view import CompareView
 from sketchstudio.gui.cropping import command as cropping
 from sketchstudio.gui.draw.view import DrawView
 from sketchstudio.gui.fields.scope_bar import ScopeBar
+from sketchstudio.gui.first_window import NAME, restore_frame
 from sketchstudio.gui.inspector.panel import Inspector
 from sketchstudio.gui.merging import commands as merging
 from sketchstudio.gui.models.view import ModelsView
@@ -46,7 +46,6 @@ from sketchstudio.gui.widgets.controls import Action, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.view import View
-from sketchstudio.locations import RESOURCES
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.tasks.training import DEFAULT_MODEL
@@ -60,9 +59,7 @@ VIEWS: dict[str, tuple[type[View], str]] = {
     "styles": (StylesView, "shape-outline"),
     "review": (ReviewView, "tag-check-outline"),
 }
-_NAME = "Sketch Studio"
 _INSPECTOR_WIDTH = 292
-_FRAME = QSize(8, 40)  # room for the title bar
 
 
 class Window(QMainWindow):
@@ -79,8 +76,6 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle(_NAME)
-        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sketchstudio.svg")))
         self.setAcceptDrops(True)
         self.session = session = Bridge(self, setting("model", DEFAULT_MODEL)).session
         self._theme = theme if (theme := setting("theme", "system")) in THEMES else "system"
@@ -110,7 +105,7 @@ class Window(QMainWindow):
         self.recent_menu = QMenu("Open recent", self)
         self._menus.menus["&File"].insertMenu(self.commands["open-starter"], self.recent_menu)
         self._connect()
-        self._restore_layout()
+        restore_frame(self)
         self.use_theme(self._theme)
         self.show_view("draw")
 
@@ -285,10 +280,6 @@ class Window(QMainWindow):
         )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
-    def _restore_layout(self) -> None:
-        self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize() - _FRAME))
-        self.restoreGeometry(setting("geometry", QByteArray()))
-
     def _catch_up(self, state: Qt.ApplicationState) -> None:
         """A command may have changed the collection while the user was in a terminal."""
         if state == Qt.ApplicationState.ApplicationActive:
@@ -337,7 +328,7 @@ class Window(QMainWindow):
             overview = self.session.overview
             name = collection.path.stem.replace("[*]", "[*][*]")  # Qt's mark for unsaved work
             # A collection called “cats” would tell a rater too much.
-            self.setWindowTitle(_NAME if self.session.rating_session else f"{name} – {_NAME}")
+            self.setWindowTitle(NAME if self.session.rating_session else f"{name} – {NAME}")
             parts = [
                 count(overview.sketches, "sketch"),
                 count(len(overview.categories), "category"),

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QFileOpenEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from sketchstudio.gui.application import FinderRequests
+from sketchstudio.gui.starting import FinderRequests
 
 
 def test_a_trackpads_many_small_turns_zoom_by_one_notch(user):
@@ -28,7 +28,7 @@ def test_backspace_removes_the_selection(user):
 
 def test_a_file_opened_from_the_finder_is_opened(launch, collection):
     user = launch()
-    user.window.installEventFilter(FinderRequests(user.window))
+    user.window.installEventFilter(FinderRequests(user.window, user.window.opener.open_paths))
     QApplication.sendEvent(user.window, QFileOpenEvent(str(collection.path)))
     user.wait()
     assert user.collection.path == collection.path

@@ -1,8 +1,5 @@
 """What takes room in the window, and what the window remembers and says about itself."""
 
-import subprocess
-import sys
-
 import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
@@ -132,15 +129,3 @@ def test_file_dialogs_start_in_the_last_folder(qapp, pick_file, monkeypatch, tmp
     ask_file(None, "Open")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, start, ___: (start, ""))
     assert ask_save(None, "Save", "out", {".csv": "CSV"}) == tmp_path / "out.csv"
-
-
-def test_the_window_starts_without_the_slow_imports_that_it_can_put_off():
-    program = (
-        "import sys; from sketchstudio import __main__; __main__._import_scikit_learn();"
-        "from sketchstudio.gui.application import QApplication, Window; app = QApplication([]);"
-        "window = Window(); window.show(); window.close();"
-        "assert not {'pandas', 'pyarrow', 'pyqtgraph'} & sys.modules.keys();"
-        "from sklearn.utils import check_array; import pandas;"
-        "assert check_array(pandas.DataFrame({'a': [1]})).shape == (1, 1)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)

@@ -61,7 +61,7 @@ class DrawingPad(QWidget):
         self._before: Sketch | None = None
         self._live: list[tuple[float, float, float]] = []
         self._rubbing_from: Floats | None = None
-        self._last_lift = 0
+        self.last_lift = 0
         self._clock_offset = 0.0
         self._view = QTransform()
         self._backdrop: tuple[int, QImage] | None = None
@@ -76,6 +76,10 @@ class DrawingPad(QWidget):
             return Sketch.from_strokes([live[:, :2]], [live[:, 2]])
         clocks = None if settled.times is None else [*settled.by_stroke(settled.times), live[:, 2]]
         return Sketch.from_strokes([*settled.strokes, live[:, :2]], clocks)
+
+    @property
+    def pen_is_down(self) -> bool:
+        return bool(self._live) or self._rubbing_from is not None
 
     def show_sketch(self, sketch: Sketch | None) -> None:
         self._settled, self._live, self._backdrop = sketch, [], None
@@ -113,7 +117,7 @@ class DrawingPad(QWidget):
         QCoreApplication.setAttribute(_MERGE_MOVES, True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._live or self._rubbing_from is not None:
+        if self.pen_is_down:
             return
         self._before = self._settled
         pen_reversed = event.pointerType() == QPointingDevice.PointerType.Eraser
@@ -128,14 +132,14 @@ class DrawingPad(QWidget):
         self._follow(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._live or self._rubbing_from is not None:
+        if self.pen_is_down:
             self._follow(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() or not (self._live or self._rubbing_from is not None):
+        if event.buttons() or not self.pen_is_down:
             return
         if self._live:
-            self._last_lift = event.timestamp()
+            self.last_lift = event.timestamp()
             backdrop, stroke = self._settled_image(), np.array(self._live)[:, :2]
             with painting(backdrop) as painter:
                 self._paint_stroke(painter, stroke)
@@ -148,7 +152,7 @@ class DrawingPad(QWidget):
     def _start_clock(self, now: int) -> None:
         """Carry on from the last stroke's time. A coffee break is not part of the drawing."""
         times = self._settled.times if self._settled else None
-        pause = np.clip(now - self._last_lift, 1, _LONGEST_PAUSE_MS)
+        pause = np.clip(now - self.last_lift, 1, _LONGEST_PAUSE_MS)
         self._clock_offset = (0 if times is None else float(times[-1] + pause)) - now
 
     def _follow(self, event: QMouseEvent) -> None:

@@ -141,6 +141,15 @@ class DrawView(View):
     def redo(self) -> None:
         self._travel(self._undone, self._done, self.session.redo)
 
+    def continue_from(self, canvas: DrawingPad, steps: list[Sketch | None]) -> None:
+        """Take over what was drawn while the window loaded, and the `steps` that undo it."""
+        if steps:
+            if self.canvas.sketch:  # the last run's drawing, which undo still reaches
+                self._done.append(_Step(self.canvas.sketch))
+            self._done += map(_Step, steps)
+            self.canvas.last_lift = canvas.last_lift
+            self._show(canvas.sketch)
+
     def clear(self) -> None:
         self._replace(None)
 
@@ -194,10 +203,13 @@ class DrawView(View):
         self._show(None)  # ready for the next example; undo brings it back
 
     def _resume(self, kept: tuple[Sketch, Pixels | None] | None) -> None:
-        if kept and self.canvas.sketch is None:
+        if kept:
             sketch, picture = kept
             self._kept = sketch if picture is None else self.canvas.placed(sketch, picture)
-            self._show(self._kept)
+            if self.canvas.sketch is None:
+                self._show(self._kept)
+            else:
+                self._done.insert(0, _Step(self._kept))
 
     def _keep(self) -> None:
         """For the next run."""

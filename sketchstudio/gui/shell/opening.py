@@ -61,9 +61,9 @@ class CollectionOpener:
             Command("save", "save-as", "Save the collection as…", self.save_as, "Ctrl+Shift+S"),
         ]
 
-    def reopen_last(self) -> None:
+    def reopen_last(self, *, resumes: bool = True) -> None:
         if last := recent_collections()[:1]:
-            self._open_file(last[0])
+            self._open_file(last[0], resumes=resumes)
         else:
             self.open_starter()
 
