@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import sqlite3
 import tempfile
 from collections.abc import Mapping
@@ -41,9 +42,8 @@ def write_shared(
                     sql = f"INSERT INTO fact (kind, key, value) VALUES ('{ASSIGNMENT}', ?, ?)"
                     db.executemany(sql, raters.items())
                     _pass_on_pictures(db, progress.part(0.2, 0.95))
-                db.execute(
-                    "VACUUM INTO CAST(? AS TEXT)", [bytes(target)]
-                )  # which leaves deleted rows behind
+                # Unlike a copy of the file, this holds nothing of the deleted rows.
+                db.execute("VACUUM INTO CAST(? AS TEXT)", [bytes(target)])
         except sqlite3.OperationalError as error:
             raise StudioError(f"{target.name}: cannot be written: {error}") from error
 
@@ -55,7 +55,9 @@ def _drop_hidden(db: Connection, ids: Ids) -> None:
     delete_sketches(db, ids_of(f"sketch WHERE id NOT IN {AMONG}", id_list(ids)))
     delete_results(db)
     for number in ids_of("field WHERE deleted AND kind = 'annotation'"):
-        db.execute(f"ALTER TABLE sketch DROP COLUMN f{number}")
+        # SQLite 3.34 cannot drop a column, and a later field may get this one's number.
+        db.execute(f"UPDATE sketch SET f{number} = NULL")
+        db.execute(f"ALTER TABLE sketch RENAME COLUMN f{number} TO unused_{secrets.token_hex(4)}")
         for log in ("change", "merged"):
             db.execute(f"DELETE FROM {log} WHERE field = 'f{number}'")
     delete_rows(db, "field", ids_of("field WHERE deleted"))
