@@ -1,10 +1,15 @@
 """Destroying sketches, with everything that the file says or once said about them."""
 
 import hashlib
+import io
 import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
+from typing import Any
 
+import numpy as np
+
+from sketchstudio.arrays import Mask
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import sketch_in_key
 from sketchstudio.collection.names import IDENTITY, unversioned_name
@@ -16,6 +21,8 @@ from sketchstudio.sketch.originals import identity
 
 SAVED_QUESTION = "comparison"
 """The kind of result that holds what the user asked, and nothing that was computed."""
+OWN_VECTORS = "vectors"
+"""The kind that holds the `ids` of a user's own vectors. `vectors/NAME` has their `rows`."""
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
 
 
@@ -55,7 +62,8 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
     )
     titles = _steps_on_sketches(db)
     delete_sketches(db, ids)
-    delete_results(db, but=SAVED_QUESTION)
+    delete_results(db, but=[SAVED_QUESTION, OWN_VECTORS, f"{OWN_VECTORS}/*"])
+    _delete_own_vectors(db, ids)
     # Titles quote labels and the names of tables, and a step may have added a field besides.
     emptied = titles.keys() - _steps_on_sketches(db).keys()
     names = [titles[step].partition(" from ")[2] for step in emptied]
@@ -94,11 +102,39 @@ def delete_rows(db: Connection, table: str, ids: Ids) -> None:
         db.execute(sql, [json.dumps(columns), id_list(ids)])
 
 
-def delete_results(db: Connection, but: str = "") -> None:
+def delete_results(db: Connection, but: Sequence[str] = ()) -> None:
     """Any result may have been computed from any sketch, or quote it in its options."""
-    db.execute("DELETE FROM result WHERE kind != ?", [but])
+    sql = "DELETE FROM result WHERE NOT EXISTS (SELECT 1 FROM json_each(?) WHERE kind GLOB value)"
+    db.execute(sql, [json.dumps(but)])
     db.execute("DELETE FROM result_cell")
     db.execute("DELETE FROM field WHERE kind = 'result'")
+
+
+def _delete_own_vectors(db: Connection, ids: Ids) -> None:
+    """Only these sketches' rows, as the user may have no other copy of the rest."""
+
+    def load(number: int, array: str) -> np.ndarray:
+        [(packed,)] = db.execute("SELECT arrays FROM result WHERE id = ?", [number])
+        return np.asarray(np.load(io.BytesIO(packed), allow_pickle=False)[array])
+
+    def narrow(number: int, array: str, stays: Mask) -> int:
+        values, packed = load(number, array), io.BytesIO()
+        kept: dict[str, Any] = {array: values[stays[: len(values)]]}
+        np.savez(packed, **kept)
+        db.execute("UPDATE result SET arrays = ? WHERE id = ?", [packed.getvalue(), number])
+        return len(values)
+
+    listed = "SELECT id, key FROM result WHERE kind = ? ORDER BY id"
+    for head, name in db.execute(listed, [OWN_VECTORS]).fetchall():
+        stays, parts = ~np.isin(load(head, "ids"), ids), f"{OWN_VECTORS}/{name}"
+        if not stays.any():
+            db.execute("DELETE FROM result WHERE id = ? OR kind = ?", [head, parts])
+        elif not stays.all():
+            narrow(head, "ids", stays)
+            for part, _ in db.execute(listed, [parts]).fetchall():
+                stays = stays[narrow(part, "rows", stays) :]
+            sql = "UPDATE result SET summary = json_object('digest', lower(hex(randomblob(4))))"
+            db.execute(f"{sql} WHERE id = ?", [head])
 
 
 def _steps_on_sketches(db: Connection) -> dict[int, str]:

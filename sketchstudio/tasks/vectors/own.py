@@ -8,12 +8,12 @@ import numpy as np
 
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Among, Collection, Filter, Ids
+from sketchstudio.collection.erasing import OWN_VECTORS
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES
 from sketchstudio.tasks.vectors.given import read_given
 from sketchstudio.wording import count, some_of
 
-_KIND = "vectors"
 _PART_BYTES = 100_000_000  # SQLite holds no value of over a gigabyte
 
 
@@ -22,12 +22,12 @@ def is_own(features: str) -> bool:
 
 
 def own_names(collection: Collection) -> list[str]:
-    return list(collection.results.listed(_KIND))
+    return list(collection.results.listed(OWN_VECTORS))
 
 
 def own_recipe(collection: Collection, name: str) -> str | None:
     """A digest of the vectors, or None if none are kept under this name."""
-    saved = collection.results.listed(_KIND).get(name)
+    saved = collection.results.listed(OWN_VECTORS).get(name)
     return saved.summary["digest"] if saved else None
 
 
@@ -53,12 +53,12 @@ def keep(collection: Collection, given: Any, where: Filter = None, name: str | N
         forget_own(collection, name)
         for number, part in enumerate(np.array_split(rows, 1 + rows.nbytes // _PART_BYTES)):
             collection.results.save(_parts_of(name), str(number), {}, {"rows": part}, nothing)
-        collection.results.save(_KIND, name, {"digest": digest}, {"ids": found.ids}, nothing)
+        collection.results.save(OWN_VECTORS, name, {"digest": digest}, {"ids": found.ids}, nothing)
     return name
 
 
 def forget_own(collection: Collection, name: str) -> None:
-    collection.results.delete(_KIND, name)
+    collection.results.delete(OWN_VECTORS, name)
     for key in collection.results.listed(_parts_of(name)):
         collection.results.delete(_parts_of(name), key)
 
@@ -87,7 +87,7 @@ def _kept_as(collection: Collection, name: str) -> str:
 
 
 def _parts_of(name: str) -> str:
-    return f"{_KIND}/{name}"
+    return f"{OWN_VECTORS}/{name}"
 
 
 def _content(collection: Collection, name: str) -> tuple[Ints, Floats]:
@@ -100,6 +100,7 @@ def _content(collection: Collection, name: str) -> tuple[Ints, Floats]:
 def _loaded(collection: Collection, name: str, recipe: str) -> tuple[Ints, Floats]:
     """`recipe` is part of the cache's key, so that replaced vectors are read again."""
     results, kind = collection.results, _parts_of(name)
-    saved = [results.load(_KIND, name), *(results.load(kind, key) for key in results.listed(kind))]
+    saved = [results.load(OWN_VECTORS, name)]
+    saved += (results.load(kind, key) for key in results.listed(kind))
     head, *parts = (each.arrays for each in saved if each)
     return head["ids"], np.concatenate([part["rows"] for part in parts])
