@@ -85,11 +85,15 @@ def test_bad_probabilities_are_refused_with_the_cause(collection, arrays, change
         ss.evaluate(collection, predictions=arrays | change)
 
 
-def test_probabilities_for_the_training_side_are_warned_of(collection, arrays):
-    ss.split(collection, 0.25)
-    assert "learned the 36" in ss.evaluate(collection, predictions=arrays).details
-    (run,) = ss.evaluate(collection, predictions=arrays, split="split")
-    assert (run.sketches, "inflated" in run.details) == (12, False)
+def test_probabilities_for_the_training_side_are_scored_only_on_request(collection, arrays):
+    ss.split(collection, 0.25, 0.25)
+    (run,) = ss.evaluate(collection, predictions=arrays)
+    assert run.ids.tolist() == collection.ids("split=test").tolist()
+    assert "inflated" not in run.details
+    (run,) = ss.evaluate(collection, predictions=arrays, split="")
+    assert (run.sketches, "learned the 24" in run.details) == (48, True)
+    frame = pd.DataFrame(arrays["probabilities"], collection.ids(), CLASSES)
+    assert ss.evaluate_predictions(collection, frame.loc[collection.ids("split=valid")]).sketches
 
 
 def test_an_audit_lists_the_labels_that_a_model_is_sure_are_wrong(collection, arrays):
@@ -164,13 +168,19 @@ def test_other_vectors_under_the_same_name_make_results_stale(collection, mine):
     assert own_names(collection) == []
 
 
-def test_own_vectors_are_neither_shared_nor_left_by_erasing(collection, mine, tmp_path):
+@pytest.mark.parametrize("part_bytes", [70, 10**6])
+def test_own_vectors_are_not_shared_and_erasing_takes_only_its_rows(
+    collection, mine, tmp_path, monkeypatch, part_bytes
+):
+    monkeypatch.setattr(own, "_PART_BYTES", part_bytes)
     ss.describe(collection, mine, name="clip")
-    row = ss.vectors(collection, "clip")[0].tobytes()
+    ss.describe(collection, mine[:1], name="theirs", where=ss.Among([1]))
+    before = ss.vectors(collection, "clip")
+    row = before[0].tobytes()
     assert row in collection.path.read_bytes()
     ss.share(collection, tmp_path / "copy.sketches")
-    ss.erase(collection, ss.Among([1]), yes=True)
+    ss.erase(collection, ss.Among([1, 20, 21, 48]), yes=True)
     for path in (collection.path, tmp_path / "copy.sketches"):
         assert row not in path.read_bytes()
-    with pytest.raises(ss.StudioError, match="no features are called clip"):
-        ss.vectors(collection, "clip")
+    assert np.array_equal(ss.vectors(collection, "clip"), np.delete(before, [0, 19, 20, 47], 0))
+    assert own_names(collection) == ["clip"]

@@ -1,24 +1,22 @@
 """Scoring what a model or a person elsewhere made of the sketches."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from sketchstudio.advice import Advice
 from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
 from sketchstudio.arrays import Labels, row_batches
-from sketchstudio.collection import Among, Collection, Filter
+from sketchstudio.collection import Among, Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Protocol, scored_side
 from sketchstudio.tasks.evaluating.runs import Run
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.vectors import (
-    read_given,
-)
+from sketchstudio.tasks.vectors import read_given
 from sketchstudio.wording import count
 
 Predictions: TypeAlias = Any
@@ -44,7 +42,8 @@ def evaluate_predictions(
         and `probabilities`, a DataFrame with a column for each class that is indexed by ids or
         names, or an array with the rows of `table` and the categories in sorted order.
     name: what to call a run of probabilities; by default the file's name.
-    where, group, split: as for `evaluate`.
+    where, group, split: as for `evaluate`. If probabilities cover both sides of the field `split`,
+        only its test side is scored, unless `split` is "".
     """
     protocol = Protocol.asked(collection, where, group, split)
     if isinstance(predictions, str) and not predictions.lower().endswith(".npz"):
@@ -62,8 +61,11 @@ def _of_probabilities(
     protocol: Protocol,
     progress: Progress,
 ) -> Run:
-    provenance, dataset = protocol.provenance(collection), scored_side(collection, protocol)
     found = read_given(collection, given, "probabilities", protocol.where)
+    sides = _sides(collection, conditions(protocol.where, Among(found.ids)))
+    if protocol.split is None and {"train", "test"} <= sides:
+        protocol = replace(protocol, split="split")
+    provenance, dataset = protocol.provenance(collection), scored_side(collection, protocol)
     path = Path(given) if isinstance(given, str | Path) else None
     source, classes, width = path or "probabilities", found.classes, found.rows.shape[1]
     if classes is None and not (path or isinstance(given, Mapping)):
@@ -84,11 +86,9 @@ def _of_probabilities(
     if found.strangers:
         text = f"Left out: {count(found.strangers, 'row')} whose name is no sketch's."
         dataset = dataset.noting(Note("left_out", text))
-    if collection.fields().find("split") and (
-        trained := dataset.texts("split").tolist().count("train")
-    ):
+    if "train" in sides and (trained := int(sum(np.char.lower(dataset.texts("split")) == "train"))):
         text = f"The score is inflated if the model learned the {trained:,} whose split is train."
-        dataset = dataset.noting(Note("caution", text, trained, Advice({"split": "split"})))
+        dataset = dataset.noting(Note("caution", text, trained))
     rows = np.searchsorted(found.ids, dataset.ids)
     batches = ((some, found.rows[rows[some]]) for some in row_batches(len(rows), width))
     model = name or (path.name if path else f"array-{found.digest}")
@@ -108,6 +108,13 @@ def _of_probabilities(
         copies=dataset.copies,
         protocol=protocol.to_record(),
     )
+
+
+def _sides(collection: Collection, where: Filter) -> set[str]:
+    """The values of the field `split` among these sketches."""
+    if not collection.fields().find("split"):
+        return set()
+    return {str(side).lower() for side in collection.values("split", collection.ids(where))}
 
 
 def _of_guesses(collection: Collection, field: str, protocol: Protocol, progress: Progress) -> Run:

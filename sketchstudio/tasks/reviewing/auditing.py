@@ -208,7 +208,7 @@ def _run_of(collection: Collection, predictions: Predictions, where: Filter) -> 
     is_name = isinstance(predictions, str) and not predictions.lower().endswith(".npz")
     if is_name or isinstance(predictions, Run):
         return run_named(collection, predictions)
-    return evaluate_predictions(collection, predictions, where=where)
+    return evaluate_predictions(collection, predictions, where=where, split="")
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:
