@@ -3,7 +3,7 @@ import hashlib
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from sketchstudio.collection import Among
 from sketchstudio.gui.widgets.table import Table
@@ -135,6 +135,40 @@ def test_a_runs_fields_are_listed_only_once_they_are_asked_for(user):
     assert correct in listed()
     assert correct in [each.name for each in fields.rows]
     assert (user.session.scope.order, sketches.order.value) == (None, None)
+
+
+def test_filter_and_columns_keep_a_runs_fields_for_a_search_or_a_click(user):
+    def lists_run(within):
+        fields = within.findChild(QListWidget)
+        items = (fields.item(row) for row in range(fields.count()))
+        return any(item.text().endswith(".correct") and not item.isHidden() for item in items)
+
+    def ask_for_them(dialog):
+        assert not lists_run(dialog)
+        QTest.mouseClick(user.button("Models' results…", dialog), Qt.MouseButton.LeftButton)
+        assert lists_run(dialog)
+
+    evaluate(user.collection, "knn", "layout", folds=2)
+    user.session.refresh()
+    user.keys("Ctrl+G", "Ctrl+Shift+L")
+    popup = QApplication.activePopupWidget()
+    assert not lists_run(popup)
+    user.type("corr")
+    assert lists_run(popup)
+    popup.close()
+    user.leave_closed_popup()
+    with user.answering("Show", ask_for_them):
+        user.press("Columns…")
+    user.keys("Ctrl+Shift+L")
+    assert lists_run(QApplication.activePopupWidget())
+
+
+def test_the_map_takes_the_inspectors_room_until_that_is_asked_for(user):
+    shown = []
+    for key in ("Ctrl+M", "Ctrl+M", "Ctrl+M", "F9", "Ctrl+M", "Ctrl+M"):
+        user.keys(key)
+        shown.append(user.window.inspector.isVisible())
+    assert shown == [False, True, False, True, True, True]
 
 
 def test_the_starters_main_button_opens_ones_own_drawings(launch, collection, pick_file, tmp_path):

@@ -10,6 +10,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection import Field
 from sketchstudio.gui.browse.table import SketchTable
 from sketchstudio.gui.fields.choice import FieldChoice
+from sketchstudio.gui.fields.runs import MORE, RunFields
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.controls import button, slider, text, tool
@@ -89,8 +90,24 @@ class SketchList(QWidget):
         search = TextField("Find a field", "magnify")
         ticks = TickList("Columns", titles, [each.name for each in self.table.fields])
         ticks.setMinimumHeight(340)
-        search.textChanged.connect(ticks.narrow_to)
-        if Dialog(self, "Columns", search, (ticks, 1), action="Show").ask():
+        runs = self._session.shared(RunFields)
+
+        def narrow() -> None:
+            if search.text().strip():
+                ticks.narrow_to(search.text())
+            else:
+                ticks.show_only({*runs.listed, *ticks.ticked})
+            more.setHidden(not runs.hides_any)
+
+        def show_runs() -> None:
+            runs.show()
+            narrow()
+
+        more = button(MORE, show_runs)
+        search.textChanged.connect(narrow)
+        dialog = Dialog(self, "Columns", search, (ticks, 1), more, action="Show")
+        narrow()
+        if dialog.ask():
             self._columns = ticks.ticked
             self._show_columns()
 

@@ -13,6 +13,7 @@ from sketchstudio.gui.browse.map import MapPanel
 from sketchstudio.gui.browse.sketches import SketchList
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.fields.managing import add_field
+from sketchstudio.gui.inspector.presence import MapShown
 from sketchstudio.gui.widgets.controls import text, tool
 from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
@@ -184,5 +185,6 @@ class BrowseView(View):
         self.sketches.show_ids(NO_IDS, f"A filter cannot be applied: {error}", keep_place=False)
 
     def _toggle_map(self) -> None:
+        self.session.shared(MapShown).set(self.show_map.isChecked())
         self.map.setVisible(self.show_map.isChecked())
         self.categories.show_colours(self.map.legend)

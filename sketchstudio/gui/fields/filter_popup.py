@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QWi
 from sketchstudio.collection import Among, Condition, Field, Search, Where
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.gui.fields.range_editor import RangeEditor
+from sketchstudio.gui.fields.runs import MORE, RunFields
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.fields.values_editor import ValuesEditor
 from sketchstudio.gui.theme import icon
@@ -91,7 +92,8 @@ class FilterPopup(ConditionPopup):
     ) -> None:
         super().__init__(session, parent, condition)
         self.setFixedSize(600, 390)
-        self._stale = session.shared(StaleFields)
+        self._stale, self._runs = session.shared(StaleFields), session.shared(RunFields)
+        self._show_runs = button(MORE, self._runs.show)
         self.editor: RangeEditor | ValuesEditor | None = None
         self.search = TextField("Find a field", "magnify")
         self.fields = QListWidget()
@@ -105,9 +107,11 @@ class FilterPopup(ConditionPopup):
         self._mark()
         self.fields.setCurrentItem(self._items[name])
         self._edit(name, condition)
+        self._narrow()
 
         self.fields.currentItemChanged.connect(lambda item: self._edit(item.data(_NAME)))
-        self.search.textChanged.connect(self._narrow)
+        self.search.textChanged.connect(lambda: self._narrow())
+        self._runs.changed.connect(self._narrow)
         self.search.entered.connect(self.focus_editor)
         self._stale.changed.connect(self._mark)
         session.scope_changed.connect(self._follow_scope)
@@ -125,7 +129,7 @@ class FilterPopup(ConditionPopup):
     def _lay_out(self) -> QLayout:
         for each in (self.search, self.fields):
             each.setFixedWidth(200)
-        left = column(self.search, (self.fields, 1), spacing=6)
+        left = column(self.search, (self.fields, 1), self._show_runs, spacing=6)
         return row(left, (self._right, 1), margin=12, spacing=14)
 
     def _item(self, field: Field) -> QListWidgetItem:
@@ -134,9 +138,13 @@ class FilterPopup(ConditionPopup):
         item.setData(_NAME, field.name)
         return item
 
+    @property
+    def _used(self) -> set[str]:
+        return {each.field for each in self._session.scope.conditions if isinstance(each, Where)}
+
     def _mark(self) -> None:
         """Fields that are in use stand out, and so do those that are out of date."""
-        used = {each.field for each in self._session.scope.conditions if isinstance(each, Where)}
+        used = self._used
         for name, item in self._items.items():
             symbol = _SYMBOLS[self._session.fields[name].type]
             item.setIcon(icon("filter", COLOURS.accent) if name in used else icon(symbol))
@@ -164,11 +172,14 @@ class FilterPopup(ConditionPopup):
             facts.append("within the other filters")
         self._about.setText(" · ".join(facts).capitalize())
 
-    def _narrow(self, typed: str) -> None:
-        wanted = typed.strip().casefold()
+    def _narrow(self) -> None:
+        """Typing finds the fields of runs too."""
+        wanted = self.search.text().strip().casefold()
         matches = [name for name in self._items if wanted in name.casefold()]
+        shown = matches if wanted else {*self._runs.listed, self._field.name, *self._used}
         for name, item in self._items.items():
-            item.setHidden(name not in matches)
+            item.setHidden(name not in shown)
+        self._show_runs.setVisible(self._runs.hides_any)
         if wanted and matches:
             best = min(matches, key=lambda name: (name.casefold().index(wanted), len(name)))
             self.fields.setCurrentItem(self._items[best])

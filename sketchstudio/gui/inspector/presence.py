@@ -8,13 +8,26 @@ from sketchstudio.session import Event, Session
 _OPEN_AT_FIRST = ("browse",)
 
 
+class MapShown:
+    """Whether Browse shows its map, which needs the inspector's room."""
+
+    def __init__(self, _: Session) -> None:
+        self.changed, self.value = Event[()](), False
+
+    def set(self, value: bool) -> None:
+        self.value = value
+        self.changed.emit()
+
+
 class Presence:
-    """Each view remembers whether the user wants it there."""
+    """Each view remembers whether the user wants it there, and so does the map."""
 
     def __init__(self, inspector: QWidget, session: Session) -> None:
         self.changed = Event[bool]()
         self._inspector, self._session = inspector, session
+        self._map = session.shared(MapShown)
         inspector.hide()
+        self._map.changed.connect(self._follow)
         session.view_changed.connect(self._follow)
         session.rating_session_changed.connect(self._follow)
 
@@ -23,11 +36,15 @@ class Presence:
         return not self._inspector.isHidden()
 
     def open(self, wanted: bool = True) -> None:
-        save_setting(f"inspectors/{self._session.view}", int(wanted))
+        save_setting(f"inspectors/{self._place}", int(wanted))
         self._follow()
 
-    def _follow(self) -> None:
+    @property
+    def _place(self) -> str:
         view = self._session.view
-        wanted = setting(f"inspectors/{view}", int(view in _OPEN_AT_FIRST)) == 1
+        return "map" if view == "browse" and self._map.value else view
+
+    def _follow(self) -> None:
+        wanted = setting(f"inspectors/{self._place}", int(self._place in _OPEN_AT_FIRST)) == 1
         self._inspector.setVisible(wanted and self._session.rating_session is None)
         self.changed.emit(self.is_open)
