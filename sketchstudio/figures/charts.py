@@ -108,7 +108,7 @@ class ModelsChart(Figure):
         rows, right = np.arange(len(names)), min(limits_of(0, high, paper)[1], 1.02)
         x = Scale("Test accuracy, with its 95% interval", (0, right), format="{:.0%}", grid=True)
         canvas.axes(x, Scale(names=names, long=True))
-        if self.marked is not None and not canvas.on_paper:
+        if self.marked is not None and len(rows) > 1 and not canvas.on_paper:
             canvas.bars(0, right, self.marked - 0.5, self.marked + 0.5, COLOURS.tint)
         steps = np.column_stack([rows - 0.5, rows + 0.5]).ravel()
         canvas.line(baseline.repeat(2), steps, COLOURS.muted, 1.3, dashed=True)

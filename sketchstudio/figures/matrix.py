@@ -193,12 +193,12 @@ class ConfusionMatrix(Matrix):
 
 
 class SimilarityMatrix(Matrix):
-    """Colour runs from the least similar two groups to the most."""
+    """Colour starts from 0, so that groups which are nearly alike also look it."""
 
     def __init__(self, found: GroupSimilarity) -> None:
         self.found, self.names, self.name = found, found.names, str(found)
         self.most_zoom = len(self.names) / 6
-        self._range = low, high = limits_of(found.means, padding=0.05)
+        self._range = low, high = limits_of(found.means, 0, padding=0)
         scaled = np.nan_to_num((found.means - low) / (high - low))
         self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
 

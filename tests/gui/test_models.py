@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from sketchstudio.collection import Where
 from sketchstudio.models.catalogue import MODELS, PAPER_MODELS
@@ -269,3 +269,17 @@ def test_a_run_on_another_scope_is_told_apart_and_selected(study):
     study.session.browse(view.run.ids, "Some")
     study.press("Models")
     assert study.session.scope.order == "name"
+
+
+def test_top_5_is_shown_only_among_more_than_five_categories(user):
+    def shows_top_5():
+        user.session.refresh()
+        user.press("Models")
+        table = user.window.models.results.table
+        titles = (table.model().headerData(i, Qt.Orientation.Horizontal) for i in range(9))
+        return not table.isColumnHidden(list(titles).index("Top-5 %"))
+
+    evaluate(user.collection, "ridge", "layout", folds=2)
+    assert not shows_top_5()
+    evaluate(user.collection, "fast")
+    assert shows_top_5()

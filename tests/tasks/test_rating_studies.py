@@ -62,6 +62,13 @@ def test_a_sample_is_balanced_and_is_all_that_raters_get(collection):
     assert collection.count(f"tags={asked.tag}") == 0
 
 
+def test_a_prompt_calls_an_unlabelled_sketch_a_drawing(collection):
+    ss.ask(collection, "good", scale=(1, 5), prompt="How good a {label} is this?")
+    collection.edit.label([1], None)
+    question = collection.fields()["good"].question
+    assert prompt_for(collection, "good", question, 1) == "How good a drawing is this?"
+
+
 def test_an_assistants_copy_knows_its_work_and_merges_back(collection, tmp_path):
     ours, theirs = str(collection.path), tmp_path / "Ann.sketches"
     question = ["--prompt", "How good a {label} is this?", "--scale", "1", "5", "--words", "1=poor"]

@@ -11,6 +11,7 @@ from sklearn.linear_model import Ridge
 import sketchstudio as ss
 from sketchstudio.analysis import prediction
 from sketchstudio.cli import run
+from sketchstudio.figures.matrix import SimilarityMatrix
 from sketchstudio.tasks.scores import growth_of
 
 ROWS = np.arange(48)
@@ -150,6 +151,12 @@ def test_the_matrix_is_the_mean_over_pairs_of_participants(study):
         cosines = pairs[row["group"], row["other"]]
         assert row["similarity"] == pytest.approx(np.mean(cosines), abs=1e-5)
         assert row["pairs"] == len(cosines)
+
+
+def test_groups_that_are_nearly_alike_get_nearly_one_colour(study):
+    found = ss.similarity_between(study, "turn", features=VECTORS)
+    found.means[:] = 0.12 + np.eye(3) / 100
+    assert SimilarityMatrix(found)._levels.min() > 0.9 * SimilarityMatrix(found)._levels.max()
 
 
 def test_the_commands_print_their_keys_and_draw(study, capsys, tmp_path, qapp):

@@ -26,6 +26,7 @@ from sketchstudio.tasks.evaluating import IN_SAMPLE, Run
 from sketchstudio.wording import duration
 
 _PERCENT = "{:.1f}".format
+_TOP_5 = Column("Top-5 %", _PERCENT)
 _PAPER = Column("Paper %", "{:.2f}".format)
 _SETUP = Column("Tested on", wide=True)
 _COLUMNS = [
@@ -34,7 +35,7 @@ _COLUMNS = [
     Column("Features"),
     Column("Test %", _PERCENT),
     Column("Macro F1 %", _PERCENT),
-    Column("Top-5 %", _PERCENT),
+    _TOP_5,
     Column("Train %", _PERCENT),
     _PAPER,
     Column("Tested", "{:,}".format),
@@ -116,6 +117,8 @@ class Results(QWidget):
             self.table.setFixedHeight(_ROW_HEIGHT * min(max(len(runs), 3), 7) + 40)
             has_paper = any(run.paper_accuracy for run in runs)
             self.table.setColumnHidden(_COLUMNS.index(_PAPER), not has_paper)
+            has_top_5 = any(_top_5(run) is not None for run in runs)
+            self.table.setColumnHidden(_COLUMNS.index(_TOP_5), not has_top_5)
             self.chart.show_figure(chart_of(runs) if runs else None)
             self._run = None
 
@@ -170,12 +173,17 @@ def _findings(run: Run) -> list[str]:
     return sentences
 
 
+def _top_5(run: Run) -> float | None:
+    """Among five categories or fewer, every model would score 100%."""
+    return run.evaluation.top_accuracy(5) if len(run.evaluation.categories) > 5 else None
+
+
 def _values(run: Run, setup: Setup) -> list[object]:
     result = run.evaluation
     shares = (
         result.test_accuracy,
         result.macro_f1,
-        result.top_accuracy(5),
+        _top_5(run),
         result.train_accuracy,
         run.paper_accuracy,
     )

@@ -27,6 +27,8 @@ from sketchstudio.tasks.task import task
 if TYPE_CHECKING:
     import pandas as pd
 
+_IF_BLANK = {"label": "drawing"}
+
 
 class Workload(NamedTuple):
     waiting: Ints
@@ -65,7 +67,8 @@ def prompt_for(collection: Collection, name: str, question: Question, sketch_id:
     """The prompt, with the sketch's own values for the fields that it names."""
     named = list(filter(collection.fields().find, question.named)) if question.named else []
     values = collection.columns(named, [sketch_id], as_given=True)
-    return question.worded(name, {key: cell_text(value) or "…" for key, [value] in values.items()})
+    texts = {key: cell_text(value) or _IF_BLANK.get(key, "…") for key, [value] in values.items()}
+    return question.worded(name, texts)
 
 
 def turnout(collection: Collection, question: str, where: Filter = None) -> Turnout:
