@@ -1,11 +1,13 @@
-"""Remake the manual's screenshots, from the starter collection in an empty profile."""
+"""Remake the manual's screenshots and animation, from the starter in an empty profile."""
 
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageQt
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -19,30 +21,74 @@ from sketchstudio.starter import draw
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
 
 
-def settle(window: Window) -> None:
+def settle(window: Window, seconds: float = 0.6) -> None:
     quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.6:
+    while time.monotonic() - quiet_since < seconds:
         QApplication.processEvents()
         time.sleep(0.01)
         if window.session.jobs.running:
             quiet_since = time.monotonic()
 
 
+def grab(window: Window) -> Image.Image:
+    return ImageQt.fromqpixmap(window.grab()).convert("RGB")
+
+
 def shoot(window: Window, name: str) -> None:
     settle(window)
-    path = FOLDER / f"{name}.png"
-    window.grab().save(str(path))
-    Image.open(path).convert("RGB").save(path, optimize=True)
+    grab(window).save(FOLDER / f"{name}.png", optimize=True)
 
 
-def draw_a_cat(window: Window) -> None:
+def draw_a_cat(window: Window) -> Iterator[None]:
+    """Draw with the mouse, and yield wherever an animation should take a frame."""
     canvas, cat, left = window.draw.canvas, draw("cat", "sitting", 21), Qt.MouseButton.LeftButton
-    for stroke in cat.by_stroke(fit(cat.points) * 2 + (50, 25)):
+    scale = 0.9 * canvas.height() / 256
+    corner = np.array([canvas.width(), canvas.height()]) / 2 - 128 * scale
+    for stroke in cat.by_stroke(fit(cat.points) * scale + corner):
         first, *rest = (QPoint(*point) for point in stroke.round().astype(int).tolist())
         QTest.mousePress(canvas, left, pos=first, delay=150)
-        for point in rest:
+        for number, point in enumerate(rest, 1):
             QTest.mouseMove(canvas, point, 12)
+            if number % 12 == 0:
+                yield
         QTest.mouseRelease(canvas, left, pos=[first, *rest][-1])
+        yield
+
+
+def replay(window: Window, frames: int) -> Iterator[None]:
+    window.commands["replay"].trigger()
+    settle(window)
+    for moment in np.linspace(0, window.stage.player.duration, frames + 1)[1:]:
+        window.stage.player.seek(moment)
+        yield
+
+
+def replay_the_cats(window: Window) -> Iterator[None]:
+    window.stage.leave()
+    window.show_view("browse")
+    settle(window)
+    cats = window.session.collection.ids("label=cat")
+    window.session.select(cats[:12], source=window.browse.grid)
+    window.stage.together.setChecked(True)
+    yield from replay(window, 24)
+
+
+def animate(window: Window) -> None:
+    frames, milliseconds = [], []
+    for scene in (draw_a_cat(window), replay(window, 20), replay_the_cats(window)):
+        for _ in scene:
+            settle(window, 0.1)
+            frames.append(grab(window))
+            milliseconds.append(110)
+        settle(window)
+        frames[-1], milliseconds[-1] = grab(window), 1600
+    # With one palette and no dither, a frame stores only the pixels that change.
+    samples = np.vstack(frames[::10])
+    palette = Image.fromarray(samples).quantize(128, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(
+        FOLDER / "tour.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0
+    )
 
 
 def inspect(window: Window, grid: SketchGrid, place: int, lens: str) -> None:
@@ -92,8 +138,7 @@ def show_replay(window: Window) -> None:
 
 
 def tour(window: Window) -> None:
-    settle(window)
-    draw_a_cat(window)
+    list(draw_a_cat(window))
     shoot(window, "draw")
 
     show_replay(window)
@@ -109,13 +154,15 @@ def tour(window: Window) -> None:
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as os.environ["SKETCHSTUDIO_HOME"]:
-        application = QApplication(["pictures", "-platform", "offscreen"])
-        window = open_window([])
-        window.resize(1366, 728)
-        tour(window)
-        window.close()
-        application.quit()
+    application = QApplication(["pictures", "-platform", "offscreen"])
+    for record, size in ((animate, (1200, 640)), (tour, (1366, 728))):
+        with tempfile.TemporaryDirectory() as os.environ["SKETCHSTUDIO_HOME"]:
+            window = open_window([])
+            window.resize(*size)
+            settle(window)
+            record(window)
+            window.close()
+    application.quit()
 
 
 if __name__ == "__main__":
