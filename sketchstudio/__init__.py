@@ -17,6 +17,8 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 def __getattr__(name: str) -> Any:
     """The API loads on first use, as the window and the workers start faster without it."""
+    if name in ("Among", "Collection", "Search", "Where"):  # which need no scikit-learn
+        return getattr(import_module(f"{__name__}.collection"), name)
     is_public = name == "__all__" or not name.startswith("_")
     if is_public and name.isidentifier() and not find_spec(f"{__name__}.{name}"):
         api = import_module(f"{__name__}.api")

@@ -15,6 +15,7 @@ from sketchstudio.arrays import Ints, Labels
 from sketchstudio.cells import is_blank
 from sketchstudio.collection.adding import place, source_id
 from sketchstudio.collection.cells import from_cell
+from sketchstudio.collection.columns import read_columns
 from sketchstudio.collection.conditions import (
     INCLUDED,
     LABELLED,
@@ -43,6 +44,7 @@ from sketchstudio.collection.results import Results
 from sketchstudio.collection.rows import (
     AMONG,
     ENTRY_COLUMNS,
+    IN_ORDER,
     SHOWN_COLUMNS,
     SKETCH_COLUMNS,
     Ids,
@@ -258,9 +260,14 @@ class Collection:
         raw = [as_given and each.is_users for each in targets]
         sql = [f"nullif({t.column}, '')" if r else t.sql for t, r in zip(targets, raw, strict=True)]
         columns: list[list[Any]] = [[] for _ in targets]
-        for rows in self._batches(ids, ", ".join(sql) or "1", _VALUES_AT_ONCE):
-            for column, some in zip(columns, zip(*rows, strict=True), strict=False):
-                column += some
+        for start in range(0, len(checked_ids(ids)), _VALUES_AT_ONCE):
+            some = ids[start : start + _VALUES_AT_ONCE]
+            self.backlog.fill_for(" ".join(sql), some)
+            with self._database.reading() as db:
+                found, parts = read_columns(db, targets, sql, some)
+            self._check_found(some, found)
+            for column, part in zip(columns, parts, strict=True):
+                column += part
         keeps_stale = self.shows_stale if stale is None else stale
         for target, column in zip(targets, columns, strict=True):
             if not keeps_stale and len(outdated := self.results.stale_ids(target)):
@@ -444,20 +451,18 @@ class Collection:
 
     def _batches(self, ids: Ids, columns: str, size: int) -> Iterator[list[Any]]:
         """A row for each id, in their order. An id that no sketch has raises `KeyError`."""
-        # A cross join keeps the order of its left side, and so needs no sorting.
-        sql = (
-            f"SELECT {columns} FROM (SELECT value AS wanted FROM json_each(?))"
-            " CROSS JOIN sketch ON sketch.id = wanted"
-        )
         for start in range(0, len(checked_ids(ids)), size):
             some = ids[start : start + size]
-            rows = self._rows(sql, [id_list(some)], some)
-            if len(rows) < len(some):
-                known = self._ids(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(some)])
-                unknown = np.setdiff1d(some, known)[0]
-                is_erased = self._rows("SELECT 1 FROM erased WHERE id >= ? LIMIT 1", [int(unknown)])
-                raise (ErasedError if is_erased else KeyError)(f"no sketch has the id {unknown}")
+            rows = self._rows(f"SELECT {columns} {IN_ORDER}", [id_list(some)], some)
+            self._check_found(some, len(rows))
             yield rows
+
+    def _check_found(self, ids: Ids, found: int) -> None:
+        if found < len(ids):
+            known = self._ids(f"SELECT id FROM sketch WHERE id IN {AMONG}", [id_list(ids)])
+            unknown = np.setdiff1d(ids, known)[0]
+            is_erased = self._rows("SELECT 1 FROM erased WHERE id >= ? LIMIT 1", [int(unknown)])
+            raise (ErasedError if is_erased else KeyError)(f"no sketch has the id {unknown}")
 
 
 def _key_of(own: Field) -> str:

@@ -85,6 +85,8 @@ MEASURES = (
         for name, unit in UNITS.items()
     ),
 )
+STORED_MEASURES = {each.sql: f"measure.{each.name}" for each in MEASURES if each.name in UNITS}
+"""By a measure's `sql`, the column that gives it in a join with the table `measure`."""
 
 PART_FIELDS = (
     Field("parts_source", "text", "annotation", f"(SELECT parts_source {_PARTS})"),

@@ -20,6 +20,8 @@ from sketchstudio.sketch.ratings import Rated
 
 Ids = Sequence[int] | Ints
 
+# A cross join keeps the order of its left side, and so needs no sorting.
+IN_ORDER = "FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN sketch ON sketch.id = wanted"
 AMONG = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes `id_list`: any number of ids as one parameter."""
 SKETCH_COLUMNS = "(SELECT data FROM drawing WHERE id = sketch.id), crop"

@@ -115,6 +115,8 @@ def _typed(field: Field, values: list[Any]) -> Any:
         return pd.array(values, "datetime64[ms]")
     if field.type == "yes/no":
         return pd.array(values, "boolean") if None in values else np.array(values, bool)
+    if values and values[0] is None and values.count(None) == len(values):
+        return np.full(len(values), np.nan)  # as many measures are, and None is slow to convert
     numbers = np.array(values, np.float64)
     is_whole = not field.unit and np.all((numbers % 1 == 0) & (np.abs(numbers) < _FLOAT_IS_EXACT))
     return numbers.astype(np.int64) if is_whole else numbers
