@@ -122,6 +122,15 @@ def test_the_models_that_are_compared_are_remembered(user, view, launch):
     assert compared.model.value == "fast"
 
 
+def test_a_compared_model_skips_the_pens_moves_but_guesses_the_last(user, view, monkeypatch):
+    [compared], asked = view.guesses.compared_models, []
+    monkeypatch.setattr(compared.guesser, "follow", lambda _, sketch, __: asked.append(sketch))
+    for sketch in (Sketch.from_strokes([[(0, 0), (9, 9)]]), BICYCLE):
+        view.guesses.follow(sketch)
+    user.wait()
+    assert asked == [BICYCLE]
+
+
 def test_a_scribble_is_nothing_it_knows(user, view):
     stroke = np.random.default_rng(0).normal(size=(80, 2)).cumsum(axis=0)
     user.draw(Sketch.from_strokes([stroke]))

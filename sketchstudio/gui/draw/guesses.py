@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
@@ -30,6 +30,7 @@ from sketchstudio.tasks.training import (
 )
 
 _MOST_COMPARED = 3
+_COMPARED_EVERY_MS = 250  # more often, and they slow the first model's guesses
 _PAPERS_MODEL = "ova-svm"
 _WAITING = "Guesses appear as you draw"
 
@@ -88,6 +89,8 @@ class GuessPanel(QWidget):
         self._sketch: Sketch | None = None
         self._listed: list[Listed] = []
         self.compared_models: list[ComparedModel] = []
+        self._compared_due = QTimer(self, singleShot=True, interval=_COMPARED_EVERY_MS)
+        self._compared_due.timeout.connect(self._guess_compared)
         self._vocabulary = Vocabulary()
         self.recognition: Recognition | None = None
         self.only_own = QCheckBox("Only this collection's categories")
@@ -132,6 +135,12 @@ class GuessPanel(QWidget):
 
     def _guess(self) -> None:
         self._guesser.follow(self._session.model, self._sketch, self._vocabulary)
+        if self._sketch is None:
+            self._guess_compared()
+        elif not self._compared_due.isActive():
+            self._compared_due.start()
+
+    def _guess_compared(self) -> None:
         for each in self.compared_models:
             each.guesser.follow(each.model.value, self._sketch, self._vocabulary)
 
