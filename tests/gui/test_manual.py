@@ -7,6 +7,7 @@ def test_help_opens_the_manual_whose_links_lead_to_their_headings(user):
     user.window.commands["manual"].trigger()
     manual = user.window.findChild(Manual)
     page = manual.page
+    page.setFixedHeight(200)  # so that even a short page has to scroll
     assert page.toPlainText().startswith("The window")
     assert page.find("apply a table")
     link = page.textCursor()
