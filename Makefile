@@ -2,13 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint dist bundle system-libraries
+.PHONY: run test quick lint dist bundle system-libraries
 
 run: $(VENV)/.run system-libraries
 	$(BIN)/sketchstudio $(ARGS)
 
 test: $(VENV)/.dev system-libraries
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# For everyday use: the layers below the tasks, with no real data.
+quick: $(VENV)/.dev system-libraries
+	SKETCHSTUDIO_DATA= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal \
+		tests/analysis tests/collection tests/formats tests/session tests/sketch $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -18,7 +18,7 @@ BUSY_PROGRAM = """
 import itertools, sys, threading
 from sketchstudio.collection import Collection
 from sketchstudio.sketch import Entry, Sketch
-from sketchstudio.tasks.importing import import_entries
+from sketchstudio.tasks.importing.sources import import_entries
 from sketchstudio.progress import SILENT
 
 collection, run = Collection(sys.argv[1]), sys.argv[2]

@@ -6,9 +6,10 @@ import pytest
 
 from sketchstudio.formats import ndjson, svg
 from sketchstudio.formats.png import to_png
-from sketchstudio.sketch import Sketch
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.sketch.timeline import Timeline
+from sketchstudio.tasks.exporting.converting import encoded
 from tests.formats.support import HOUSE, agreement, line, only_entry
 
 
@@ -35,7 +36,7 @@ def test_a_crop_is_part_of_the_content():
     copy = Sketch.from_bytes(cropped.to_bytes())
     assert (copy.crop, copy.picture) == (cropped.crop, whole.picture)
     assert copy.digest() == cropped.digest() != whole.digest()
-    assert decode(to_png(cropped)).size == (512, 128)
+    assert decode(encoded(Entry("a", cropped), ".png")).size == (512, 128)
     assert agreement(cropped, Sketch.from_strokes([[(-10, 11), (0, 0), (10, 11)]]), 6) > 0.9
 
 
