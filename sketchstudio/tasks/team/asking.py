@@ -11,7 +11,6 @@ from sketchstudio.collection.rows import split_tags
 from sketchstudio.errors import StudioError
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch.ratings import Question, worded_points
-from sketchstudio.tasks.comparing import Design, compare_groups
 from sketchstudio.tasks.task import Natural, Positive, task
 from sketchstudio.wording import count, numbered_names
 
@@ -84,6 +83,8 @@ def add_question(
     if not sample:
         collection.edit.add_question(name, question)
         return Asked(name)
+    from sketchstudio.tasks.comparing import Design, compare_groups  # loads scikit-learn
+
     found = compare_groups(collection, Design("excluded", balance), where)
     ids = np.unique(found.ids[_evenly(found.group_of, np.random.default_rng(seed))[:sample]])
     used, stem = collection.counts("tags"), " ".join([*split_tags([name]), "sample"])

@@ -7,7 +7,6 @@ from sketchstudio.collection import Collection, Filter, conditions
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
-from sketchstudio.tasks.comparing import saved_comparisons
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.workspace import forget_drawings
 from sketchstudio.wording import count
@@ -56,6 +55,8 @@ def erase(
     progress.report(0, "Erasing")
     notes = []
     if len(ids):
+        from sketchstudio.tasks.comparing import saved_comparisons  # loads scikit-learn
+
         for name, comparison in saved_comparisons(collection).items():
             if comparison.singles_out(collection, ids):
                 comparison.delete(collection, name)
