@@ -33,7 +33,7 @@ def through_coverage(coverage: Pixels) -> Floats:
 
     inked = _at_trace_size(coverage)
     middle: Mask = skeletonize(inked)
-    pen_width = inked.sum() / max(middle.sum(), 1)
+    pen_width = np.count_nonzero(inked) / max(np.count_nonzero(middle), 1)
     if pen_width > _SOLID_SHARE * TRACE_SIZE:
         middle = inked & ~_shrunk(inked, 3)
     else:
@@ -57,7 +57,10 @@ def _at_trace_size(coverage: Pixels) -> Mask:
 
 def _shrunk(inked: Mask, width: int) -> Mask:
     """Erode by a square of odd width. Shifts are several times quicker than a minimum filter."""
-    for _ in range(width // 2):
-        rows = inked[:-2] & inked[1:-1] & inked[2:]
-        inked = np.pad(rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:], 1)
-    return inked
+    if width > min(inked.shape):
+        return np.zeros_like(inked)
+    covered = 1
+    while step := min(covered, width - covered):
+        rows = inked[step:] & inked[:-step]
+        inked, covered = rows[:, step:] & rows[:, :-step], covered + step
+    return np.pad(inked, width // 2)

@@ -26,7 +26,7 @@ def _opaque(image: Image.Image) -> Image.Image:
     alpha = image.getchannel("A")
     levels = np.array(alpha.histogram())
     strongest = int(np.flatnonzero(levels)[-1])
-    solid = alpha.point(lambda level: 255 * (2 * level > strongest))
+    solid = Image.fromarray(np.asarray(alpha) > strongest // 2)
     greys = np.array(image.convert("L").histogram(solid))
     seen = np.cumsum(greys) / max(greys.sum(), 1)
     darkest, usual, lightest = np.searchsorted(seen, [0.002, 0.5, 0.998]).clip(0, 255)
