@@ -80,10 +80,8 @@ def in_order(
         progress.check()
         raise StudioError("a worker process was ended, perhaps for lack of memory") from error
     finally:
-        # loky hangs when it is shut down with a cancelled future, so its few are left to finish.
-        if not isinstance(executor, _Processes):
-            for future in pending:
-                future.cancel()
+        for future in pending:
+            future.cancel()
 
 
 def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
@@ -116,32 +114,40 @@ def _hold_interrupts() -> None:
 
 
 class _Processes(Executor):
-    """Worker processes that start when first needed, leave Ctrl+C to us, and end with us."""
+    """Worker processes that start when first needed, leave Ctrl+C to us, and end with us.
+
+    loky is given only what it can start at once, as it fails when it is killed with work waiting.
+    Each piece has a thread: Ctrl+C inside loky's submit would leave it waiting for ever.
+    """
 
     def __init__(self, start: Callable[..., ProcessPoolExecutor]) -> None:
         self._start = start
         self._pool: ProcessPoolExecutor | None = None
-        self._submitter = ThreadPoolExecutor(1, initializer=_hold_interrupts)
+        self._threads = ThreadPoolExecutor(2 * WORKERS, initializer=_hold_interrupts)
+        self._handing_over, self._has_stopped = threading.Lock(), False
 
     def submit(self, work: Callable[..., R], /, *arguments: Any, **keywords: Any) -> Future[R]:
-        # On a thread of its own: Ctrl+C inside loky's submit would leave it waiting for ever.
         try:
-            submitting = self._submitter.submit(self._submit, partial(work, *arguments, **keywords))
+            return self._threads.submit(self._run, partial(work, *arguments, **keywords))
         except RuntimeError as error:  # it has been shut down
             raise Cancelled from error
-        return submitting.result()
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._submitter.shutdown()
-        if self._pool:
-            # When it kills, loky drops the waiting work but not its queue, and then trips on that.
-            self._pool._work_ids.queue.clear()
-            self._pool.shutdown(kill_workers=True)
+        self._has_stopped = True
+        with self._handing_over:
+            if self._pool:
+                self._pool.shutdown(kill_workers=True)
+        self._threads.shutdown()
 
-    def _submit(self, work: Callable[[], R]) -> Future[R]:
-        self._pool = self._start(initializer=_become_worker, initargs=(os.getpid(),))
-        future: Future[R] = self._pool.submit(work)
-        return future
+    def _run(self, work: Callable[[], R]) -> R:
+        with self._handing_over:
+            if self._has_stopped:
+                raise Cancelled
+            self._pool = self._start(initializer=_become_worker, initargs=(os.getpid(),))
+            future: Future[R] = self._pool.submit(work)
+            while not (future.running() or future.done()):
+                time.sleep(0.0005)
+        return future.result()
 
 
 _shared_workers = _Processes(
