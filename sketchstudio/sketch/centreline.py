@@ -33,7 +33,7 @@ def through_coverage(coverage: Pixels) -> Floats:
 
     inked = _at_trace_size(coverage)
     middle: Mask = skeletonize(inked)
-    pen_width = np.count_nonzero(inked) / max(np.count_nonzero(middle), 1)
+    pen_width = np.count_nonzero(inked) / (np.count_nonzero(middle) or 1)
     if pen_width > _SOLID_SHARE * TRACE_SIZE:
         middle = inked & ~_shrunk(inked, 3)
     else:
