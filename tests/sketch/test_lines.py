@@ -100,3 +100,14 @@ def test_the_network_is_small():
 def test_real_photographs_are_guessed(real_data):
     among_kinds, *_ = np.mean(marks(load_recogniser("network"), photos()[::3]), axis=0)
     assert among_kinds > 0.85
+
+
+def test_dust_on_a_clean_page_is_no_part_of_the_drawing():
+    page = Image.new("L", (850, 550), 255)
+    page.paste(decode(to_png(HOUSE)).resize((200, 200)), (400, 150))
+    clean = Sketch(picture=saved(page))
+    for place in (213, 94), (709, 102), (209, 302), (0, 421), (302, 460), (800, 500):
+        page.putpixel(place, 130)
+    dusty = Sketch(picture=saved(page))
+    np.testing.assert_array_equal(*measure([clean, dusty]))
+    assert agreement(clean, dusty) > 0.99

@@ -1,6 +1,7 @@
 """The quick path: a clean picture of one pen on plain paper is its own lines."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from scipy import ndimage
 from skimage.morphology import skeletonize
@@ -12,6 +13,7 @@ from sketchstudio.sketch.pictures.frame import without_frame
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour
 _WEAKEST_PEN = 64  # grey levels from the paper
+_FULL = 190  # coverage, above which a pixel has the pen's own colour
 _BROAD_PEN, _WIDEST_PEN = 0.02, 0.1  # of the drawing's size
 _BITMAP_SIZE = 64
 _ENLARGEMENT = 4
@@ -39,6 +41,8 @@ def two_tone_lines(image: Image.Image) -> Pixels | None:
     may_be_sheet = image.width != image.height or margin < _MARGIN * image.width
     if may_be_sheet and _looks_printed(marks >= INK_LEVEL):
         return None
+    if may_be_sheet:
+        cover = _without_dust(cover)
     width = _pen_width(marks >= 2 * INK_LEVEL)
     if _is_shaded(marks) or width > _WIDEST_PEN * max(marks.shape):
         return None
@@ -103,10 +107,23 @@ def _is_one_colour(absorbed: Pixels) -> bool:
 
 def _is_shaded(marks: Pixels) -> bool:
     """Whether much is paler than the pen, and not because it is the edge of a line."""
-    is_full = marks > 190
+    is_full = marks > _FULL
     is_pale = (marks > 3 * _FAINTEST) & ~is_full
     inside = is_pale[:-2, :-2] & is_pale[2:, :-2] & is_pale[:-2, 2:] & is_pale[2:, 2:]
     return bool(np.count_nonzero(inside & is_pale[1:-1, 1:-1]) > 0.3 * np.count_nonzero(is_full))
+
+
+def _without_dust(cover: Pixels) -> Pixels:
+    """Less its lone pale pixels, of which there can be too many to count as strays."""
+    inked = cover >= INK_LEVEL
+    rows, columns = np.divmod(np.flatnonzero(inked & (cover <= _FULL)), cover.shape[1])
+    around = sliding_window_view(np.pad(inked, 3), (7, 7))[rows, columns]
+    is_lone = around.sum(axis=(1, 2)) == 1
+    if not is_lone.any():
+        return cover
+    clean = cover.copy()
+    clean[rows[is_lone], columns[is_lone]] = 0
+    return clean
 
 
 def _pen_width(inked: Mask) -> int:
