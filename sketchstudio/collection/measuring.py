@@ -14,6 +14,7 @@ from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Fields
 from sketchstudio.collection.rows import AMONG, SHOWN_COLUMNS, Ids, id_list, sketch_from
 from sketchstudio.progress import SILENT, Cancelled, Progress
+from sketchstudio.sketch.batches import Drawings
 from sketchstudio.sketch.measures import MEASURES, measure
 
 _AT_ONCE = 200
@@ -105,6 +106,15 @@ def add_columns(db: Connection) -> None:
             db.execute(f"ALTER TABLE measure ADD COLUMN {name} REAL DEFAULT ''")
         if is_empty:
             db.execute("INSERT OR IGNORE INTO measured VALUES (?)", [name])
+
+
+def forget_pictures(db: Connection) -> None:
+    """Have the pictures' measures computed again, as their lines are now found differently."""
+    names = [name for name, each in MEASURES.items() if each.needs is Drawings]
+    cells = ", ".join(f"{name} = ''" for name in names)
+    sql = f"UPDATE measure SET {cells} WHERE id IN (SELECT id FROM sketch WHERE NOT strokes)"
+    if db.execute(sql).rowcount:
+        _keep_finished(db, MEASURES.keys() - names)
 
 
 def store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:

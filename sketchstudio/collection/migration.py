@@ -19,7 +19,7 @@ from sketchstudio.collection.conditions import (
 )
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.fields import MOST_FIELDS, Fields
-from sketchstudio.collection.measuring import add_columns, remeasure
+from sketchstudio.collection.measuring import add_columns, forget_pictures, remeasure
 from sketchstudio.collection.media import recover_timing
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.results import Columns, provenance_of, store
@@ -73,6 +73,7 @@ def _from_format_2(db: Connection, progress: Progress) -> None:
     db.execute("CREATE TABLE measured (name TEXT PRIMARY KEY) WITHOUT ROWID")
     db.execute("INSERT INTO measured SELECT name FROM pragma_table_info('measure') WHERE NOT pk")
     add_columns(db)
+    forget_pictures(db)
     recover_timing(db, progress)
 
 

@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 from sketchstudio import Collection, annotate, merge, saved_runs, table
+from sketchstudio.sketch.measures import measure
 from sketchstudio.tasks.exploring import saved_map
 from sketchstudio.tasks.reviewing import auditing
 
 RELEASED = Path(__file__).parent / "format-2"
+OF_LINES = ["ink_area", "width", "height"]
 
 
 @pytest.fixture
@@ -26,7 +28,16 @@ def test_every_value_is_as_the_release_showed_it(study):
     expected = json.loads((RELEASED / "values.json").read_text())
     frame = table(study, fields=list(expected["1"]))
     found = json.loads(frame.to_json(orient="index", date_format="iso", double_precision=6))
+    for number, values in expected.items():
+        if values["strokes"] is None:  # a picture, which is measured again
+            values |= {name: found[number][name] for name in OF_LINES}
     assert found == expected
+
+
+def test_pictures_are_measured_as_new_ones_would_be(study):
+    ids = study.ids("name=photo.jpg,scan.png")
+    found = table(study, where="name=photo.jpg,scan.png", fields=OF_LINES)
+    assert found.to_numpy().tolist() == measure(list(study.sketches(ids)), OF_LINES).tolist()
 
 
 def test_pictures_crops_parts_and_ratings_are_kept(study):
