@@ -113,7 +113,8 @@ class Pictures(Drawings):
             scale = max(np.subtract(lines.box[2:], lines.box[:2])) / max(inked.shape)
             self.low[row], self.size[row] = lines.box[:2] + low * scale, (size * scale).round()
             width, height, millimetres = dimensions(sketch.picture, sketch.crop)
-            self.page[row], self.millimetres[row] = (0, 0, width, height), millimetres or np.nan
+            self.page[row] = 0, 0, width, height
+            self.millimetres[row] = millimetres or sketch.medium.millimetres or np.nan
 
 
 def batch_of(sketches: Sequence[Sketch]) -> Drawings:

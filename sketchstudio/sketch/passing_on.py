@@ -11,7 +11,7 @@ from PIL import ExifTags, Image
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.sketch.originals import stamped
-from sketchstudio.sketch.pictures.files import decode, eight_bit
+from sketchstudio.sketch.pictures.files import decode, dimensions, eight_bit
 from sketchstudio.sketch.sketch import Sketch
 
 _PNG_MAGIC = b"\x89PNG\r\n\x1a\n"
@@ -31,12 +31,11 @@ def passed_on(sketch: Sketch, *, as_png: bool = False) -> Sketch:
     if sketch.picture is None:
         return sketch
     image = decode(sketch.picture, sketch.crop)
-    if not sketch.crop and _shows_all(sketch.picture, image):
-        picture = sketch.picture
-    else:
-        picture = _as_png(image)
-    if not picture.startswith(_PNG_MAGIC) and as_png:
-        picture = _as_png(image)
+    picture = sketch.picture
+    untold = None if sketch.has_strokes else sketch.medium.millimetres  # as for a PDF's page
+    is_unfit = as_png and (untold or not picture.startswith(_PNG_MAGIC))
+    if sketch.crop or is_unfit or not _shows_all(picture, image):
+        picture = _as_png(image, dimensions(picture)[2] or untold)
     bare = b"".join(_png_parts(picture) if picture.startswith(_PNG_MAGIC) else _jpeg_parts(picture))
     if bare == sketch.picture and not sketch.crop and not (as_png and sketch.has_strokes):
         return sketch
@@ -72,14 +71,14 @@ def _shows_all(picture: bytes, image: Image.Image) -> bool:
     return bool((clear == clear[:1]).all())
 
 
-def _as_png(image: Image.Image) -> bytes:
+def _as_png(image: Image.Image, millimetres: float | None) -> bytes:
     if image.mode not in _PNG_MODES or "transparency" in image.info:
         image = eight_bit(image)
     if image.mode in ("LA", "RGBA"):  # what was rubbed out can keep its colour, unseen
         image = image.copy()
         image.paste(0, mask=image.getchannel("A").point(lambda alpha: 255 * (alpha == 0)))
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=3)
+    image.save(file, "PNG", compress_level=3, dpi=millimetres and (25.4 / millimetres,) * 2)
     return file.getvalue()
 
 

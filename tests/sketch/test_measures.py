@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
+import sketchstudio as ss
 from sketchstudio.formats.png import to_png
 from sketchstudio.formats.svg import from_svg
 from sketchstudio.sketch import Sketch
@@ -103,3 +104,22 @@ def test_a_scan_tells_millimetres_and_a_photograph_does_not():
     assert [found[0][name] for name in PLACE] == pytest.approx([0.35, 0.5, 25, 30, 20], rel=0.03)
     assert [found[1][name] for name in PLACE] == pytest.approx([0.5, 0.467, 33.3, 20, 30], rel=0.03)
     assert np.isnan([found[2]["width_mm"], found[3]["width_mm"]]).all()
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "tif", "jpg"])
+@pytest.mark.parametrize("target", ["out", "out.ndjson"])
+def test_every_page_of_a_scan_has_millimetres_even_once_exported(tmp_path, suffix, target):
+    first, second = (Image.new("L", (1000, 1200), 255) for _ in range(2))
+    ImageDraw.Draw(first).ellipse((300, 300, 699, 600), outline=0, width=5)
+    ImageDraw.Draw(second).ellipse((300, 400, 699, 900), outline=0, width=5)
+    more = {} if suffix == "jpg" else {"save_all": True, "append_images": [second]}
+    first.save(tmp_path / f"scan.{suffix}", dpi=(200, 200), **more)
+    with ss.Collection(tmp_path / "a.sketches", create=True) as collection:
+        ss.import_sources(collection, [tmp_path / f"scan.{suffix}"])
+        ss.crop(collection, (0.1, 0.1, 0.9, 0.9), where=ss.Among([1]))
+        ss.export(collection, tmp_path / target)
+        widths = ss.table(collection).width_mm.tolist()
+    with ss.Collection(tmp_path / "b.sketches", create=True) as copy:
+        ss.import_sources(copy, [tmp_path / target])
+        widths += ss.table(copy).width_mm.tolist()
+    assert widths == pytest.approx([50.8] * (4 if more else 2), abs=0.6)

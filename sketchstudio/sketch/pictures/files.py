@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -28,6 +29,17 @@ _pdfium = threading.Lock()  # the library allows one thread at a time
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
+@dataclass(frozen=True)
+class Page:
+    """A picture file, with a pixel's millimetres if only the file that held it could tell."""
+
+    picture: bytes
+    millimetres: float | None = None
+
+    def __len__(self) -> int:
+        return len(self.picture)
+
+
 def decode(picture: bytes, crop: Crop | None = None, at_least: int | None = None) -> Image.Image:
     """The picture, upright. A JPEG is quicker to decode if it need only be `at_least` so wide."""
     with _explained():
@@ -48,20 +60,19 @@ def dimensions(picture: bytes, crop: Crop | None = None) -> tuple[float, float, 
         # Pillow would decode a whole PNG to look for tags after its pixels.
         tags = Image.Image.getexif(image)
         is_photograph = ExifTags.Base.ExposureTime in tags.get_ifd(ExifTags.IFD.Exif)
-        across, down = map(float, image.info.get("dpi", (0, 0)))
-    is_scan = round(across) == round(down) >= _LEAST_DPI and not is_photograph
+        millimetres = None if is_photograph else _millimetres(*image.info.get("dpi", (0, 0)))
     size = image.size[:: -1 if tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8) else 1]
     box = box_of(crop)
     width, height = (np.subtract(box[2:], box[:2]) * size)[:: -1 if turns_of(crop) % 2 else 1]
-    return width, height, 25.4 / across if is_scan else None
+    return width, height, millimetres
 
 
-def pages(file: bytes) -> Iterator[bytes]:
+def pages(file: bytes) -> Iterator[Page]:
     """A picture file for each page. The first page of anything but a PDF is the file itself."""
     if file[:1024].lstrip().startswith(b"%PDF-"):
         yield from _pdf_pages(file)
         return
-    yield file
+    yield Page(file)
     if file.startswith(_TIFF_MAGIC):
         yield from _later_tiff_pages(file)
 
@@ -85,6 +96,11 @@ def encode(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def _millimetres(dpi_across: float, dpi_down: float) -> float | None:
+    across, down = float(dpi_across), float(dpi_down)
+    return 25.4 / across if round(across) == round(down) >= _LEAST_DPI else None
 
 
 def _opened(picture: bytes) -> Image.Image:
@@ -131,7 +147,7 @@ def _check_pages(count: int) -> None:
         raise BadSketchError(f"more than the limit of {MAX_PAGES:,} pages")
 
 
-def _later_tiff_pages(file: bytes) -> Iterator[bytes]:
+def _later_tiff_pages(file: bytes) -> Iterator[Page]:
     try:
         with _explained():
             image = _opened(file)
@@ -145,10 +161,11 @@ def _later_tiff_pages(file: bytes) -> Iterator[bytes]:
                 return
             _check_pages(index + 1)
             if not image.getexif().get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK:
-                yield encode(eight_bit(ImageOps.exif_transpose(_within_limit(image))))
+                picture = encode(eight_bit(ImageOps.exif_transpose(_within_limit(image))))
+                yield Page(picture, _millimetres(*image.info.get("dpi", (0, 0))))
 
 
-def _pdf_pages(file: bytes) -> Iterator[bytes]:
+def _pdf_pages(file: bytes) -> Iterator[Page]:
     import pypdfium2
 
     try:
@@ -162,7 +179,7 @@ def _pdf_pages(file: bytes) -> Iterator[bytes]:
                     scale = _PDF_PAGE_SIZE / max(*page.get_size(), 1)
                     with closing(page.render(scale)) as bitmap:
                         image = bitmap.to_pil().convert("RGB")
-                yield encode(image)
+                yield Page(encode(image), _millimetres(72 * scale, 72 * scale))
         finally:
             with _pdfium:
                 document.close()
