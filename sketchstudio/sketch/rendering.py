@@ -1,6 +1,6 @@
 """The one way a sketch becomes what people see: its own pixels, or its strokes in their pens.
 
-A plain drawing, black on white, comes as (height, width) coverage, to be shown in a theme's ink.
+A plain drawing, black lines on white, comes as (height, width) coverage, for a theme's ink.
 Any other comes as (height, width, 4) RGBA, on its own paper.
 """
 
@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageOps
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageOps
 
 from sketchstudio.arrays import Floats, Pixels
 from sketchstudio.sketch.geometry import thinned
@@ -23,6 +23,7 @@ _USUAL_PEN = 0.0064  # of the drawing's size, where the file gives no width
 _GREY = 24  # the most that red, green and blue differ in what has no colour
 _DARK, _WHITE = 110, 244
 _FAINTEST = 32
+_GRID, _SOLID = 48, 215  # cells across a drawing, and the coverage of 5 by 5 that are filled
 _SMOOTH = Image.Resampling.LANCZOS
 
 
@@ -91,9 +92,10 @@ def render(sketch: Sketch, size: int, *, on_page: bool = True, thinnest: float =
         near, far = ((each - sheet.frame[:2]) * scale for each in _corners(artwork.box))
         extent = (far - near).round().clip(1, 2 * size).astype(int).tolist()
         image = Image.new("RGB", sheet.pixels(size), sheet.paper[:3])
-        placed = as_seen(artwork.picture).resize(extent, _SMOOTH, reducing_gap=2)
+        whole = as_seen(artwork.picture)
+        placed = whole.resize(extent, _SMOOTH, reducing_gap=2)
         image.paste(placed, tuple(near.round().clip(-size, size).astype(int).tolist()))
-        return _strengthened(_coverage(image)) if sheet.is_plain else _coloured(image)
+        return _in_ink(_coverage(image), _coverage(whole)) if sheet.is_plain else _coloured(image)
     image = sheet.drawn(sketch.strokes, size, thinnest)
     return _coverage(image) if sheet.is_plain else _coloured(image)
 
@@ -110,7 +112,8 @@ def on_white(rendered: Pixels) -> Image.Image:
     if rendered.ndim == 2:
         return Image.fromarray(255 - rendered)
     image = Image.fromarray(rendered)
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    opaque = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    return opaque.convert("L" if (rendered[..., :1] == rendered[..., 1:3]).all() else "RGB")
 
 
 def draw_line(
@@ -138,8 +141,8 @@ def _of_picture(image: Image.Image, size: int, on_page: bool) -> Pixels:
     fitted = [max(round(side * scale), 1) for side in image.size]
     if scale < 0.4 and not (is_plain or on_page):
         image = _thickened(image.resize([2 * side for side in fitted], _SMOOTH, reducing_gap=2))
-    image = image.resize(fitted, _SMOOTH, reducing_gap=2)
-    return _strengthened(np.asarray(image)) if is_plain else _coloured(image)
+    shown = image.resize(fitted, _SMOOTH, reducing_gap=2)
+    return _in_ink(np.asarray(shown), np.asarray(image)) if is_plain else _coloured(shown)
 
 
 def _is_plain(image: Image.Image) -> bool:
@@ -162,6 +165,17 @@ def _thickened(image: Image.Image) -> Image.Image:
     for view in (pixels, pixels.swapaxes(0, 1)):
         view[1:] = stronger(view[1:], view[:-1])
     return Image.fromarray(pixels)
+
+
+def _in_ink(coverage: Pixels, full_size: Pixels) -> Pixels:
+    """As coverage, unless an area is filled: a dark theme would turn black hair white."""
+    shown = _strengthened(coverage)
+    marks = Image.fromarray(full_size).crop(Image.fromarray(full_size > _FAINTEST).getbbox())
+    if 4 * min(marks.size) > max(marks.size) >= _GRID:
+        cells = ImageOps.expand(ImageOps.contain(marks, (_GRID, _GRID), Image.Resampling.BOX), 2)
+        if np.asarray(cells.filter(ImageFilter.BoxBlur(2))).max() > _SOLID:
+            return _coloured(Image.fromarray(255 - shown))
+    return shown
 
 
 def _strengthened(coverage: Pixels) -> Pixels:

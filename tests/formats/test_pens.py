@@ -6,14 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from PySide6.QtGui import QColor, QImage
 
+import sketchstudio as ss
+from sketchstudio.figures.drawing.painting import draw_line, painting, polygon
+from sketchstudio.formats import read_sources
 from sketchstudio.formats.gif import to_gif
 from sketchstudio.formats.ndjson import from_line, to_line
 from sketchstudio.formats.svg import from_svg, to_svg
 from sketchstudio.sketch import Entry, Medium, Pen, Sketch
 from sketchstudio.sketch.medium import Box
 from sketchstudio.sketch.pictures.files import encode
-from sketchstudio.sketch.rendering import render
+from sketchstudio.sketch.rendering import on_white, render
 from tests.formats.support import HOUSE, line, refusal
 
 TREE = b"""<svg xmlns="http://www.w3.org/2000/svg"
@@ -100,3 +104,46 @@ def test_absurd_sizes_are_still_shown(width, side):
     medium = Medium((Pen("#ff000080", width),), Box(0, 0, side, side)).checked(3)
     for on_page in (True, False):
         assert max(render(replace(HOUSE, medium=medium), 64, on_page=on_page).shape[:2]) == 64
+
+
+@pytest.mark.parametrize("size", [40, 600])
+def test_a_black_fill_keeps_its_white_paper_in_any_theme(size):
+    page = Image.new("L", (400, 400), 255)
+    ImageDraw.Draw(page).ellipse((50, 50, 350, 350), outline=0, width=6)
+    assert render(Sketch(picture=encode(page)), size).ndim == 2
+    ImageDraw.Draw(page).chord((50, 50, 350, 350), 190, 350, fill=0)
+    shown = render(Sketch(picture=encode(page)), size)
+    assert shown[size // 4, size // 2].tolist() == [0, 0, 0, 255]
+    assert shown[0, 0].tolist() == [255] * 4
+    assert on_white(shown).mode == "L"
+
+
+def test_a_sheer_pen_is_no_darker_where_it_starts(qapp):
+    image = QImage(100, 40, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with painting(image) as painter:
+        for points in [(20, 20), (50, 20)], [(80, 20)], [(95, 20), (95, 20)]:
+            draw_line(painter, polygon(np.array(points, float)), QColor(255, 255, 0, 128), 10)
+    assert [image.pixelColor(x, 20).alpha() for x in (20, 35, 80, 95)] == [128] * 4
+
+
+@pytest.mark.parametrize(("last", "width"), [("age", 8), ("height", None)])
+def test_a_width_beside_a_colour_is_the_pens_unless_there_is_a_height(tmp_path, last, width):
+    rows = [f"name,stroke,x,y,color,width,{last}", "a,0,1,1,red,8,5", "a,0,90,40,red,8,5"]
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    [entry] = read_sources([tmp_path / "a.csv"])
+    assert entry.sketch.pens == (Pen("#ff0000", width),)
+
+
+def test_a_pressure_pens_strokes_survive_an_exported_folder(tmp_path):
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H100V3H3V100H0Z"/></svg>'
+    )
+    with ss.Collection(tmp_path / "a.sketches", create=True) as collection:
+        ss.import_sources(collection, [tmp_path / "a.svg"])
+        ss.export(collection, tmp_path / "out")
+        [before] = collection.sketches([1])
+    [after] = read_sources([tmp_path / "out" / "a.svg"])
+    assert before.picture
+    np.testing.assert_array_equal(after.sketch.points, before.points)
+    assert after.sketch.medium == before.medium

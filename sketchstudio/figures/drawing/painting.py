@@ -40,8 +40,10 @@ def round_pen(colour: QColor, width: float) -> QPen:
 
 def draw_line(painter: QPainter, line: QPolygonF, colour: QColor, width: float) -> None:
     painter.setPen(round_pen(colour, width))
-    painter.drawPoint(line.first())  # a tap has no length
-    painter.drawPolyline(line)
+    if line.boundingRect().isNull():  # a tap has no length
+        painter.drawPoint(line.first())
+    else:
+        painter.drawPolyline(line)
 
 
 def draw_card(

@@ -168,6 +168,8 @@ class LayoutFinder:
         filled = {i: self._values(i)[:_CELLS_LOOKED_AT] for i in self._free(names)}
         self._take("colour", [i for i, c in filled.items() if c and all(map(colour_in, c))])
         self._take("width", self._numeric(headings.WIDTH))
+        if "colour" in self._roles and not self._free(("height",)):  # or it is a canvas's
+            self._take("width", self._numeric(("width",)))
         if self._layout.per_row != "drawing":
             tools = self._free(headings.TOOL)
             used = [i for i in tools if any(erases(self._header[i], row[i]) for row in self._rows)]

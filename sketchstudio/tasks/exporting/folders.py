@@ -134,8 +134,7 @@ def _ratings(cell: str) -> dict[str, Rated]:
 
 
 def _suffix_for(entry: Entry, as_png: bool) -> str:
-    """A drawing with filled shapes has a picture too, but only SVG can hold its parts."""
-    return ".png" if as_png or (entry.sketch.picture and not entry.parts) else ".svg"
+    return ".svg" if entry.sketch.has_strokes and not as_png else ".png"
 
 
 def _encode(size: int | None, batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:
