@@ -59,3 +59,12 @@ def test_it_is_imported_with_a_note_and_left_out_of_what_needs_ink(folder, tmp_p
 def test_the_window_makes_no_guess(folder):
     with pytest.raises(StudioError, match="no lines"):
         predict("fast", Sketch(picture=(folder / "house/wash.png").read_bytes()))
+
+
+def test_nothing_is_similar_to_it(folder, tmp_path):
+    with ss.Collection(tmp_path / "a.sketches", create=True) as collection:
+        ss.import_sources(collection, [folder])
+        for query in "house/wash.png", folder / "house/wash.png":
+            with pytest.raises(StudioError, match="no lines"):
+                ss.similar(collection, query)
+        assert "Left out: 1 sketch with no lines." in ss.audit(collection, "fast").notes

@@ -25,6 +25,7 @@ from sketchstudio.tasks.vectors import (
     has_vector,
     lazy_vectors,
     recipe_of,
+    why_no_vector,
 )
 from sketchstudio.wording import count
 
@@ -108,7 +109,7 @@ def make_map(
         provenance=provenance,
         features=features,
         method=f"{method}.",
-        notes=(left_out(lacking, "with no vector"),) if lacking else (),
+        notes=(left_out(lacking, why_no_vector(features)),) if lacking else (),
         ids=ids,
         positions=positions,
         contents=contents,

@@ -17,6 +17,7 @@ from sketchstudio.features.semantic import embed_words
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch.ink import NO_LINES, has_ink
 from sketchstudio.tasks.exploring.mapping import SketchMap
 from sketchstudio.tasks.importing import sketch_from_file
 from sketchstudio.tasks.task import Positive, task
@@ -57,7 +58,7 @@ class Index:
         return replace(self, searched=np.flatnonzero(np.isin(self.ids, ids)))
 
     def like(self, sketch: Sketch, most: int) -> tuple[Ints, Floats]:
-        return self.nearest(transform(self.features, [sketch])[0], most)
+        return self.nearest(_vector(self.features, sketch), most)
 
     def matching(self, words: str, most: int) -> tuple[Ints, Floats]:
         """Needs an index of `siglip` features."""
@@ -116,15 +117,17 @@ def similar(
     features = features_option(collection, features, where) or likeness_features(collection)
     name = sketch_from_file(name) if isinstance(name, Path) else name
     if isinstance(name, Sketch | Entry):
-        own, vectors = [], transform(features, [name.sketch if isinstance(name, Entry) else name])
+        own, vector = [], _vector(features, name.sketch if isinstance(name, Entry) else name)
     else:
         by_name = isinstance(name, str) and Where("name", "=", name)
         if not (own := collection.ids(by_name or Among([int(name)])).tolist()):
             missing = f"is called {name}" if by_name else f"has the id {name}"
             raise StudioError(f"{collection.path.name}: no sketch {missing}")
-        vectors = vectors_of(collection, own, features)
+        if not (is_own(features) or has_vector(collection, np.array(own), features).all()):
+            raise StudioError(f"{name}: {NO_LINES}")
+        vector = vectors_of(collection, own, features)[0]
     index = build_index(collection, features, progress, where=where)
-    return _nearest(collection, index.within(np.setdiff1d(index.ids, own)), vectors[0], top)
+    return _nearest(collection, index.within(np.setdiff1d(index.ids, own)), vector, top)
 
 
 @task()
@@ -146,6 +149,12 @@ def search(
         raise StudioError("give some words to search for")
     index = build_index(collection, "siglip", progress, where=where)
     return _nearest(collection, index, embed_words([words])[0], top)
+
+
+def _vector(features: str, sketch: Sketch) -> Floats:
+    if not has_ink(sketch):
+        raise StudioError(NO_LINES)
+    return np.asarray(transform(features, [sketch])[0])
 
 
 def _nearest(collection: Collection, index: Index, vector: Floats, top: int) -> Similar:

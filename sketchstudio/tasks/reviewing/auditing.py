@@ -35,6 +35,7 @@ from sketchstudio.tasks.vectors import (
     find_copies,
     has_vector,
     why_default,
+    why_no_vector,
 )
 from sketchstudio.wording import count
 
@@ -192,7 +193,7 @@ def audit(
         )
         notes.append(Note("caution", text))
     if len(ids) < len(everything):
-        notes.append(left_out(len(everything) - len(ids), "with no vector"))
+        notes.append(left_out(len(everything) - len(ids), why_no_vector(features)))
     return replace(
         found,
         features=features,

@@ -15,7 +15,13 @@ from sketchstudio.tasks.comparing import Design, compare_groups
 from sketchstudio.tasks.scores.similarities import sharing_words, strata_of, unit_vectors
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, default_features, features_option, has_vector
+from sketchstudio.tasks.vectors import (
+    FeaturesOption,
+    default_features,
+    features_option,
+    has_vector,
+    why_no_vector,
+)
 from sketchstudio.wording import count
 
 _MOST_GROUPS = 400
@@ -101,6 +107,7 @@ def similarity_between(
         f"Similarity is the mean cosine between the {features} vectors of {pairing}"
         f"{sharing_words(shared)}, among {count(len(ids), 'sketch')}{scope_words(where)}."
     )
-    notes = [*sample.notes, *([] if known.all() else [left_out((~known).sum(), "with no vector")])]
+    lacking = [] if known.all() else [left_out((~known).sum(), why_no_vector(features))]
+    notes = [*sample.notes, *lacking]
     names = [names[each] for each in used]
     return GroupSimilarity(by, names, means, pairs, ids, group_of, method, notes)

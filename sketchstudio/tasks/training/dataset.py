@@ -18,7 +18,13 @@ from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import stratified_sample
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note, left_out
-from sketchstudio.tasks.vectors import copy_groups, has_vector, identical_groups, in_memory, is_own
+from sketchstudio.tasks.vectors import (
+    copy_groups,
+    has_vector,
+    identical_groups,
+    in_memory,
+    why_no_vector,
+)
 from sketchstudio.wording import count, sample_of, some_of
 
 _FROM_MODEL = Where("label_source", "=", "model")
@@ -121,7 +127,7 @@ class Dataset:
         return self.take(~unwanted).noting(left_out(unwanted.sum(), reason))
 
     def described_by(self, features: str) -> Self:
-        reason = "with no vector" if is_own(features) else "with no lines"
+        reason = why_no_vector(features)
         return self.without(~has_vector(self.collection, self.ids, features), reason)
 
     def sampled(self, most: int | None) -> Self:

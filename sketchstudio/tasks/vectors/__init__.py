@@ -30,6 +30,7 @@ from sketchstudio.tasks.vectors.describing import (
     vector_batches,
     vectors,
     vectors_of,
+    why_no_vector,
 )
 from sketchstudio.tasks.vectors.forgetting import forget_vectors
 from sketchstudio.tasks.vectors.given import read_given
@@ -75,4 +76,5 @@ __all__ = [
     "vectors",
     "vectors_of",
     "why_default",
+    "why_no_vector",
 ]

@@ -152,6 +152,11 @@ def has_vector(collection: Collection, ids: Ints, features: str) -> Mask:
     return ~np.isin(ids, collection.ids(_NO_INK))
 
 
+def why_no_vector(features: str) -> str:
+    """The words for those that `has_vector` leaves out."""
+    return "with no vector" if is_own(features) else "with no lines"
+
+
 def lazy_vectors(
     collection: Collection, ids: Ids, features: str, progress: Progress = SILENT
 ) -> Rows:
