@@ -63,7 +63,10 @@ def test_a_crop_can_be_taken_off_later(user):
 
 def test_a_picture_is_turned_and_the_box_is_drawn_on_it_as_turned(user):
     def choose(dialog):
-        QTest.mouseClick(user.button("Turn right (R)", dialog), Qt.MouseButton.LeftButton)
+        dialog.activateWindow()
+        user.until(dialog.isActiveWindow)
+        user.keys("R", wait=False)
+        user.until(lambda: dialog.findChild(CropBox).crop)
         drag(user, dialog, (0, 0.5), (0.3, 0.5))
 
     with user.answering("Apply", choose):
