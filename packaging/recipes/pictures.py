@@ -84,7 +84,7 @@ def animate(window: Window) -> None:
         frames[-1], milliseconds[-1] = grab(window), 1600
     # With one palette and no dither, a frame stores only the pixels that change.
     samples = np.vstack(frames[::10])
-    palette = Image.fromarray(samples).quantize(128, Image.Quantize.MAXCOVERAGE)
+    palette = Image.fromarray(samples).quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(
         FOLDER / "tour.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0
