@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchstudio.arrays import Floats, Ints, Mask, numbered_within
+from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.sketch.pictures import INK_LEVEL
 from sketchstudio.sketch.pictures.files import dimensions
 from sketchstudio.sketch.pictures.lines import find_lines
@@ -39,18 +39,20 @@ class Strokes(Drawings):
 
     def __init__(self, sketches: Sequence[Sketch]) -> None:
         super().__init__(sketches)
-        counts = np.array([len(sketch.points) for sketch in sketches])
+        self.counts = counts = np.array([len(sketch.points) for sketch in sketches])
         self.firsts = np.cumsum(counts) - counts
         self.owner = np.repeat(np.arange(len(sketches)), counts)
         """(points,) each point's sketch."""
-        self.points = np.concatenate([sketch.points for sketch in sketches], dtype=np.float64)
+        self.points = np.concatenate([each.points for each in sketches]).astype(float, order="F")
+        """(points, 2) stored axis by axis, as numpy is slow on rows of two."""
         ends = np.concatenate([sketch.ends for sketch in sketches])
         ends = ends + np.repeat(self.firsts, [sketch.stroke_count for sketch in sketches])
         self.begins_stroke: Mask = np.zeros(len(self.points), bool)
         self.begins_stroke[np.append(0, ends[:-1])] = True
-        self.steps = np.diff(self.points, axis=0, prepend=self.points[:1])
+        self.steps = np.empty_like(self.points)
         """(points, 2) to each point from the one before, and zero where a stroke begins."""
-        self.steps[self.begins_stroke] = 0
+        np.subtract(self.points[1:], self.points[:-1], out=self.steps[1:])
+        self.steps[np.flatnonzero(self.begins_stroke)] = 0
         self.lengths = np.sqrt(self.steps[:, 0] ** 2 + self.steps[:, 1] ** 2)
         self.low = np.minimum.reduceat(self.points, self.firsts)
         self.size = np.maximum.reduceat(self.points, self.firsts) - self.low
@@ -65,14 +67,16 @@ class Strokes(Drawings):
 
     @cached_property
     def cells_touched(self) -> Ints:
-        scale = (CELLS / np.maximum(self.size.max(axis=1), 1e-30))[self.owner, None]
-        points, steps = (self.points - self.low[self.owner]) * scale, self.steps * scale
-        samples = np.maximum(*np.abs(steps.T)).astype(np.intp) + 1
-        behind = numbered_within(samples).astype(np.float32)
-        cell = np.repeat(self.owner, samples)
-        for position, step in zip(points.T, steps.T, strict=True):
+        scale = (CELLS / np.maximum(self.size.max(axis=1), 1e-30)).repeat(self.counts)
+        points = (self.points.T - self.low.T.repeat(self.counts, axis=1)) * scale
+        steps = self.steps.T * scale
+        samples = np.maximum(*np.abs(steps)).astype(np.intp) + 1
+        source = np.arange(len(samples)).repeat(samples)
+        behind = (np.arange(len(source)) - (samples.cumsum() - samples)[source]).astype(np.float32)
+        cell = self.owner[source]
+        for position, step in zip(points, steps, strict=True):
             end, stride = position.astype(np.float32), (step / samples).astype(np.float32)
-            along = np.repeat(end, samples) - np.repeat(stride, samples) * behind
+            along = end[source] - stride[source] * behind
             cell = cell * CELLS + np.minimum(along, CELLS - 1).astype(np.int32)
         touched = np.zeros(len(self.sketches) * CELLS**2, bool)
         touched[cell] = True

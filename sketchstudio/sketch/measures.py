@@ -14,7 +14,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.sketch.batches import CELLS, Drawings, Strokes, TimedStrokes, batch_of
 from sketchstudio.sketch.sketch import Sketch
 
-_POINTS_AT_ONCE = 10_000  # so that the arrays stay in the processor's cache
+_POINTS_AT_ONCE = 30_000  # so that the arrays stay in the processor's cache
 _SHORTEST_PAUSE = 0.5  # seconds
 _STILL = 0.05  # of the drawing's size, in a second
 
@@ -37,15 +37,15 @@ def pen_time(batch: TimedStrokes) -> Floats:
 
 
 def speed(batch: TimedStrokes) -> Floats:
-    return _if_points_are_timed(batch, ink_length(batch) / pen_time(batch))
+    return _if_points_are_timed(batch, lambda: ink_length(batch) / pen_time(batch))
 
 
 def pauses(batch: TimedStrokes) -> Floats:
-    return _if_points_are_timed(batch, batch.total(_paused(batch) > 0))
+    return _if_points_are_timed(batch, lambda: batch.total(_paused(batch) > 0))
 
 
 def pause_time(batch: TimedStrokes) -> Floats:
-    return _if_points_are_timed(batch, batch.total(_paused(batch)))
+    return _if_points_are_timed(batch, lambda: batch.total(_paused(batch)))
 
 
 def ink_length(batch: Strokes) -> Floats:
@@ -83,8 +83,9 @@ def colours(batch: Strokes) -> Floats:
 
 def turning(batch: Strokes) -> Floats:
     """The net change of heading within strokes. With y down, a positive angle is clockwise."""
-    moving = batch.lengths > 0
-    (x, y), stroke = batch.steps[moving].T, np.cumsum(batch.begins_stroke)[moving]
+    moving = np.flatnonzero(batch.lengths > 0)
+    x, y = batch.steps.T.take(moving, axis=1)
+    stroke = batch.begins_stroke.cumsum()[moving]
     cross, dot = x[:-1] * y[1:] - y[:-1] * x[1:], x[:-1] * x[1:] + y[:-1] * y[1:]
     # Doubling straight back turns neither way.
     angles = np.arctan2(cross, dot) * ((stroke[1:] == stroke[:-1]) & (cross != 0))
@@ -139,13 +140,15 @@ def _positive(values: Floats) -> Floats:
     return np.where(values > 0, values, np.nan)
 
 
-def _if_points_are_timed(batch: TimedStrokes, values: Floats) -> Floats:
-    return np.where((batch.timing == "points") & (pen_time(batch) > 0), values, np.nan)
+def _if_points_are_timed(batch: TimedStrokes, values: Callable[[], Floats]) -> Floats:
+    if not (are_timed := batch.timing == "points").any():
+        return np.full(len(are_timed), np.nan)
+    return np.where(are_timed & (pen_time(batch) > 0), values(), np.nan)
 
 
 def _paused(batch: TimedStrokes) -> Floats:
     """(points,) the seconds of each pause, at the point where it begins, and elsewhere 0."""
-    slowest = _STILL * batch.size.max(axis=1)[batch.owner] * batch.seconds
+    slowest = (_STILL * batch.size.max(axis=1)).repeat(batch.counts) * batch.seconds
     is_resting = batch.lengths <= slowest  # a lifted pen draws no length
     is_resting[batch.firsts] = False
     begins = np.flatnonzero(np.diff(is_resting, prepend=False) & is_resting)

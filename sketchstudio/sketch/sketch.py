@@ -152,15 +152,15 @@ class Sketch:
         flags, times, crop = 0, b"", b""
         if self.times is not None:
             flags = _TIMED if self.times.dtype == np.float32 else _TIMED | _WIDE_TIMES
-            times = self.times.astype(f"<f{self.times.itemsize}").tobytes()
+            times = self.times.astype(f"<f{self.times.itemsize}", copy=False).tobytes()
         if self.crop is not None:
             flags |= _CROPPED | turns_of(self.crop) << _TURNS_AT
             crop = _CROP.pack(*self.crop[:4])
         return b"".join(
             [
                 _HEADER.pack(len(self.ends), len(self.points), flags),
-                self.ends.astype("<i4").tobytes(),
-                self.points.astype("<f4").tobytes(),
+                self.ends.astype("<i4", copy=False).tobytes(),
+                self.points.astype("<f4", copy=False).tobytes(),
                 times,
                 crop,
                 self.picture or b"",

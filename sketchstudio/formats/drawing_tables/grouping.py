@@ -30,7 +30,8 @@ class _Run:
     latest: _Picked
     """The steady columns of its last row."""
     shared: list[Cell]
-    rows: list[_Picked]
+    cells: list[Cell]
+    """The kept cells, row after row."""
 
 
 class Groups:
@@ -41,7 +42,7 @@ class Groups:
     ) -> None:
         self._table, self._key, self._kept = table, key, kept
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("PRAGMA journal_mode = OFF")
+        self._database.executescript("PRAGMA page_size = 65536; PRAGMA journal_mode = OFF")
         self._database.execute("CREATE TABLE run (key TEXT, line INTEGER, shared BLOB, cells BLOB)")
         self.steady = [i for i in range(len(table.header)) if i not in kept or i in (*key, *fields)]
         """The columns that have at most one value in every drawing."""
@@ -107,7 +108,7 @@ class Groups:
                 self._merge(run.shared, self._table.clean(cells))
                 steady = _picker(self.steady)
                 run.latest = steady(cells)
-            run.rows.append(kept(cells))
+            run.cells += kept(cells)
             if not count % _ROWS_HELD:
                 yield from held.values()
                 held = {}
@@ -117,8 +118,8 @@ class Groups:
         shared = [""] * len(run.shared)
         for column in self.steady:
             shared[column] = run.shared[column]
-        columns = zip(self._kept, zip(*run.rows, strict=True), strict=True)
-        cells = [list(self._table.clean_column(*column)) for column in columns]
+        clean, width = self._table.clean_column, len(self._kept)
+        cells = [clean(column, run.cells[i::width]) for i, column in enumerate(self._kept)]
         try:
             packed = marshal.dumps(shared, 2), marshal.dumps(cells, 2)
         except ValueError as error:

@@ -127,7 +127,7 @@ def _spans(cells: Cells, count: int) -> Floats | None:
     ends = known.get("end") or starts[1:] + starts[-1:]
     if not sum(map(abs, starts + ends)) < _LATEST:
         return None
-    return np.asarray(np.transpose([starts, list(map(max, starts, ends))]) - min(starts))
+    return np.asarray(np.array([starts, list(map(max, starts, ends))]).T - min(starts))
 
 
 def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
@@ -135,10 +135,10 @@ def _times_along(sketch: Sketch, owners: list[int], spans: Floats) -> Floats:
     places = np.ascontiguousarray(sketch.points).view(np.complex64).ravel()
     steps = np.zeros(len(places))
     steps[1:] = np.abs(places[1:] - places[:-1])
-    steps[sketch.ends[:-1]] = steps.mean() or 1  # any gap keeps the spans apart
+    steps[sketch.ends[:-1]] = steps.sum() / len(steps) or 1  # any gap keeps the spans apart
     travelled = steps.cumsum()
     bounds = dict(zip(owners, sketch.ends.tolist(), strict=True))  # a path's last subpath counts
     knots = [knot for start, end in pairwise([0, *bounds.values()]) for knot in (start, end - 1)]
-    times: Floats = np.interp(travelled, travelled[knots], spans[list(bounds)].ravel())
+    times: Floats = np.interp(travelled, travelled[knots], spans.take(list(bounds), 0).ravel())
     times[0] = spans[owners[0], 0]  # a dot comes at the end of its span, unless it is the first
     return times

@@ -56,10 +56,10 @@ def flatten_controls(
     wanted = np.sqrt(0.75 * bend / np.where(size, size, 1) / _TOLERANCE)  # Wang's bound
     steps = np.ceil(wanted.clip(1, _MAX_STEPS)).astype(np.intp)
     check_points(int(steps.sum()))
-    curve = np.repeat(np.arange(len(steps)), steps)
-    t = (numbered_within(steps) + 1) / steps[curve]
+    t = (numbered_within(steps) + 1) / steps.repeat(steps)
     s = 1 - t
-    flat = s * s * (s * p0[curve] + 3 * t * p1[curve]) + t * t * (3 * s * p2[curve] + t * p3[curve])
+    flat = s * s * (s * p0.repeat(steps) + 3 * t * p1.repeat(steps))
+    flat += t * t * (3 * s * p2.repeat(steps) + t * p3.repeat(steps))
     return flat, np.cumsum(steps)[np.cumsum(curve_counts) - 1]
 
 

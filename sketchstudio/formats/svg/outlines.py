@@ -25,11 +25,9 @@ _NUMBER = re.compile(NUMBER)
 # Flags are one digit, and need nothing between them and the next number.
 _ARC = re.compile("".join(rf"[\s,]*+((?>{x}))" for x in [NUMBER] * 3 + ["[01]"] * 2 + [NUMBER] * 2))
 # How drawing programs write one pen stroke: plain numbers, all absolute or all relative.
-_PLAIN = r"-?[0-9]++\.?+[0-9]*+(?:[ ,]|(?![^CLclhv]))"
-_PAIR = _PLAIN * 2
-PEN_STROKE = re.compile(
-    rf"M{_PAIR}(?:(?:C{_PAIR * 3}|L{_PAIR})++|(c{_PAIR * 3}|l{_PAIR}|[hv]{_PLAIN})++)"
-)
+_PLAIN = r"-?+[0-9]++\.?+[0-9]*+"
+_ONE, _TWO, _SIX = ("[ ,]".join([_PLAIN] * count) + "[ ,]?+" for count in (1, 2, 6))
+PEN_STROKE = re.compile(rf"M{_TWO}(?:(?:C{_SIX}|L{_TWO})++|(c{_SIX}|l{_TWO}|[hv]{_ONE})++)")
 _STRAIGHT = re.compile(r"([Llhv])([^CLclhv]+)")
 _AS_PAIR = {"L": " {}", "l": " {}", "h": " {} 0", "v": " 0 {}"}
 _ARC_STEP = 45  # degrees that one cubic follows to within 5 millionths of the radius
