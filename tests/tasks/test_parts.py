@@ -120,3 +120,20 @@ def test_the_machines_stroke_labels_come_in_right(empty, real_data):
         key: name for key, name in rows.items() if key in found
     }
     assert (report.changed, len(report.problems)) == (291, len(rows.keys() - found.keys()))
+
+
+def test_a_table_of_parts_changes_only_what_its_author_changed(empty, tmp_path):
+    def names():
+        return list(pieces_of(empty.entry(1).parts, 3).values())
+
+    empty.add([Entry("a", LINES, "cat")])
+    empty.edit.name_pieces("Name", {1: {Piece(0): "ear", Piece(1): "leg", Piece(2): "tail"}})
+    export(empty, table := tmp_path / "strokes.csv", strokes=True)
+    exported = table.read_text("utf-8")
+    empty.edit.name_part(1, [1], "paw")
+    table.write_text(exported.replace(",ear,", ",eye,"), "utf-8")
+    annotate(empty, table)
+    assert names() == ["eye", "paw", "tail"]
+    table.write_text(exported, "utf-8")
+    annotate(empty, table)
+    assert names() == ["ear", "paw", "tail"]

@@ -22,10 +22,16 @@ class PartEdits(Editor):
         return self.name_pieces(title, {sketch_id: names})
 
     def name_pieces(
-        self, title: str, sketches: Mapping[int, Names], *, sources: Mapping[int, str] = {}
+        self,
+        title: str,
+        sketches: Mapping[int, Names],
+        *,
+        sources: Mapping[int, str] = {},
+        origin: str | None = None,
     ) -> Step | None:
-        """A piece's ends become cuts. `sources` says who named a sketch's, if not the user."""
+        """Name pieces, whose ends become cuts. `sources` says who did so, if not the user."""
         with self._record(title) as edit:
+            edit.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, edit.number])
             _name(edit, sketches, sources)
         return edit.step
 

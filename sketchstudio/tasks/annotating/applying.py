@@ -1,5 +1,7 @@
 """Joining a table to a collection: its columns become annotations and fields, or ratings."""
 
+import hashlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -220,8 +222,10 @@ def _name_strokes(
     clear_blank: bool,
     title: str,
 ) -> _Plan:
-    found = stroke_table.named_strokes(collection, joined.table, joined.rows, columns, clear_blank)
+    table = joined.table
+    origin = table.origin and hashlib.sha256(os.fsencode(table.origin)).hexdigest()[:16]
+    found = stroke_table.named_strokes(collection, table, joined.rows, columns, clear_blank, origin)
     joined.notes += found.notes
     changes = [Change(*each) for each in found.changes]
-    edit = collection.edit.name_pieces
+    edit = partial(collection.edit.name_pieces, origin=origin)
     return changes, partial(edit, f"Parts from {title}", found.names, sources=found.sources)

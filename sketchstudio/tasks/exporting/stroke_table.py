@@ -1,8 +1,10 @@
 """Parts as a table with one row per stroke, or per piece of a stroke that was cut."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from sketchstudio import cells
@@ -14,9 +16,11 @@ from sketchstudio.formats.tables import Row, Table
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
 from sketchstudio.sketch.entry import PARTS_SOURCES
-from sketchstudio.sketch.parts import Piece, lengths_of, pieces_of
+from sketchstudio.sketch.parts import Piece, lengths_of, parts_from, pieces_of
+from sketchstudio.tasks.exporting.checksums import Checksums
 from sketchstudio.wording import count
 
+_CHECKSUM = "part_checksum"
 COLUMNS: dict[str, type] = {
     "name": str,
     "label": str,
@@ -26,6 +30,7 @@ COLUMNS: dict[str, type] = {
     "cut_to": float,
     "ink_share": float,
     "parts_source": str,
+    _CHECKSUM: str,
 }
 _STROKE = re.compile(r"(curr(ent)?)?stroke(index|idx|num(ber)?|no|id|order)?")
 _PART = ("part", "partname", "partlabel", "strokelabel", "strokepart")
@@ -47,14 +52,16 @@ class NamedStrokes(NamedTuple):
 
 def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
     """A row under `COLUMNS` for each stroke. Strokes count from 1."""
-    for entry in progress.stream(collection.entries(ids), len(ids)):
+    mark, entries = collection.mark(), progress.stream(collection.entries(ids), len(ids))
+    for sketch_id, entry in zip(ids.tolist(), entries, strict=True):
         if entry.sketch.has_strokes:
             pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
             shares = (100 * lengths_of(pieces, entry.sketch.strokes)).round(3).tolist()
             for ((stroke, start, end), name), share in zip(pieces.items(), shares, strict=True):
                 source = entry.parts_source if name else None
                 place = stroke + 1, name, float(start), float(end)
-                yield [entry.name, entry.label, *place, share, source]
+                checksum = Checksums.of(mark, sketch_id, [(str(stroke), name)])
+                yield [entry.name, entry.label, *place, share, source, str(checksum)]
 
 
 def stroke_columns(header: Sequence[str], rows: _Matched) -> StrokeColumns | None:
@@ -76,9 +83,18 @@ def stroke_columns(header: Sequence[str], rows: _Matched) -> StrokeColumns | Non
 
 
 def named_strokes(
-    collection: Collection, table: Table, rows: _Matched, columns: StrokeColumns, clear_blank: bool
+    collection: Collection,
+    table: Table,
+    rows: _Matched,
+    columns: StrokeColumns,
+    clear_blank: bool,
+    origin: str | None,
 ) -> NamedStrokes:
-    """Strokes count from 0 if any row says 0, and otherwise from 1."""
+    """The parts that a table gives. Strokes count from 0 if any row says 0, and otherwise from 1.
+
+    A row that is as it was exported leaves a later name alone, unless this same file, whose steps
+    have this `origin`, gave that name.
+    """
     header = table.header
     first = 0 if any(_number(row, columns.stroke) == 0 for row in table.rows()) else 1
     note = (
@@ -93,6 +109,23 @@ def named_strokes(
     }
     sizes = dict(zip(ids, collection.values("strokes", ids), strict=True))
     sketches = dict(zip(ids, collection.values("name", ids), strict=True))
+    has_passed, kept = cache(collection.has_passed), set()
+    past = collection.history.past("parts") if origin and _CHECKSUM in header else {}
+
+    def is_renamed_since(sketch_id: int, piece: Piece, name: str | None, checksum: Any) -> bool:
+        sums, now = Checksums.parse(checksum), stored[sketch_id]
+        if not sums or sums.sketch_id != sketch_id or not has_passed(sums.mark):
+            return False
+        if now.get(piece, "") == name or _is_unnamed(now, piece.stroke):
+            return False
+        own = (
+            [pieces_of(parts_from(json.loads(p)), sizes[sketch_id]).get(piece) for p in change[:2]]
+            for change in past.get(sketch_id, ())
+            if change.origin == origin
+        )
+        is_own = any(before != after == now.get(piece) for before, after in own)
+        return sums.is_unedited(str(piece.stroke), name) and not is_own
+
     for row, some in rows:
         named = dict(zip(header, table.clean(row.cells), strict=True))
         place = table.place(row.line)
@@ -108,6 +141,8 @@ def named_strokes(
                 found.notes.append(
                     Note("problem", f"{place}: the sketch has {has}, so no {number}")
                 )
+            elif is_renamed_since(sketch_id, piece, name, named.get(_CHECKSUM)):
+                kept.add(sketch_id)
             elif name or clear_blank or _is_unnamed(stored[sketch_id], piece.stroke):
                 if found.names[sketch_id].setdefault(piece, name) != name:
                     raise StudioError(
@@ -119,6 +154,9 @@ def named_strokes(
                 source = named.get("parts_source")
                 if name and found.sources.get(sketch_id) != "model":
                     found.sources[sketch_id] = source if source in PARTS_SOURCES else "import"
+    if kept:
+        text = f"Kept the parts that were named after the export, in {count(len(kept), 'sketch')}"
+        found.notes.append(Note("assumed", text, len(kept)))
     return found
 
 
