@@ -149,15 +149,17 @@ def test_a_file_of_probabilities_leads_to_where_it_fails(study, pick_file, tmp_p
     chances = 0.02 + 0.92 * np.eye(4)[(truth + weak) % 4]
     names = study.collection.values("name", ids)
     np.savez(pick_file(tmp_path / "my.npz"), names=names, classes=classes, probabilities=chances)
+    study.session.edit(lambda c: c.edit.rename_field("split", "batch"))  # or only test is scored
+    study.wait()
     study.choose(view.participant.choice, "None")
     with study.answering("Score", lambda dialog: dialog.open_file.click()):
         study.button("Score…").click()
     assert (view.run.title, len(view.run.mistakes)) == ("my.npz", 16)
     study.click_tab(view.tabs.tabBar(), 3)
     found = view.weak_slices
-    assert [row.values[:3] for row in found.table.rows] == [("split = test", 16, 0)]
+    assert [row.values[:3] for row in found.table.rows] == [("batch = test", 16, 0)]
     assert sorted(found.sketches.sketches.all_ids) == ids[weak].tolist()
-    study.session.edit(lambda c: c.edit.rename_field("split", "side"))
+    study.session.edit(lambda c: c.edit.rename_field("batch", "side"))
     study.wait()
     assert found.table.rows[0].key == "side = test"
     study.click(found.sketches.all)
