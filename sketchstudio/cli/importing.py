@@ -7,8 +7,9 @@ from typer import Option
 
 from sketchstudio.cells import DateOrder, DecimalMark
 from sketchstudio.cli.options import AsJson, Sources
-from sketchstudio.cli.output import fail_on, report, watching
+from sketchstudio.cli.output import report, watching
 from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
 from sketchstudio.formats.drawing_tables import ROLES
 from sketchstudio.formats.format import TimeUnit
 from sketchstudio.tasks.importing import import_sources, read_options
@@ -38,7 +39,7 @@ def import_(
 ) -> None:
     """Copy sketches into a collection."""
     if not any(source.exists() for source in sources):
-        fail_on([f"{source}: no such file" for source in sources])
+        raise StudioError("\n".join(f"{source}: no such file" for source in sources))
     read_options(column, pattern=pattern, encoding=encoding)  # a mistake makes no collection
     with Collection(into, create=True) as collection, watching() as progress:
         found = import_sources(

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -47,14 +47,6 @@ def emit(as_json: bool, record: dict[str, Any], text: str) -> None:
 
 def to_stderr(text: object) -> None:
     print(advised(text, as_flags=True), file=sys.stderr)
-
-
-def fail_on(problems: Sequence[object]) -> None:
-    """End a batch that was only partly done."""
-    for problem in problems:
-        to_stderr(problem)
-    if problems:
-        raise typer.Exit(1)
 
 
 @contextmanager

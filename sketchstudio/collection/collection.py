@@ -76,7 +76,6 @@ class Overview:
 
     @property
     def sketches(self) -> int:
-        """Give the drawings, in the order of `ids`."""
         return self.unlabelled + sum(self.categories.values())
 
 
@@ -312,6 +311,7 @@ class Collection:
         return (entry for rows in batches for entry in rated(rows))
 
     def sketches(self, ids: Ids) -> list[Sketch]:
+        """Give the drawings, in the order of `ids`."""
         batches = self._batches(ids, SHOWN_COLUMNS, _DRAWINGS_AT_ONCE)
         return [sketch_from(*row) for rows in batches for row in rows]
 

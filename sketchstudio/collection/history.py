@@ -43,6 +43,10 @@ class Recording:
         """The token by which copies of the collection will know it."""
         self.step: Step | None = None
 
+    def set_origin(self, origin: str | None) -> None:
+        """Record which table this step applies, so that `History.past` knows its changes."""
+        self.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, self.number])
+
     def set(self, column: str, value: str, where: str, *parameters: Any) -> None:
         """Give `column` the SQL expression `value`. The parameters serve it, then `where`."""
         self.set_each(column, value, where, [parameters])

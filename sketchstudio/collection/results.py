@@ -143,11 +143,15 @@ class Results:
         """The names of the fields that hold values of a stale result."""
         with self._database.reading() as db:
             fields = Fields(db).values()
-        return {each.name for each in fields if len(self.stale_ids(each, most=1))}
+        return set(self.stale_among(fields))
+
+    def stale_among(self, fields: Iterable[Field]) -> list[str]:
+        """The names of those of these fields that hold values of a stale result."""
+        return [each.name for each in fields if len(self.stale_ids(each, most=1))]
 
     def stale_notes(self, fields: Iterable[Field]) -> list[Note]:
         """What to tell someone who takes these fields away."""
-        stale = [each.name for each in fields if len(self.stale_ids(each, most=1))]
+        stale = self.stale_among(fields)
         text = f"Stale, and so left blank, as the sketches have changed since: {some_of(stale, 8)}."
         return [Note("stale", text)] if stale else []
 

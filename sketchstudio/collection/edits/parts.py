@@ -31,7 +31,7 @@ class PartEdits(Editor):
     ) -> Step | None:
         """Name pieces, whose ends become cuts. `sources` says who did so, if not the user."""
         with self._record(title) as edit:
-            edit.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, edit.number])
+            edit.set_origin(origin)
             _name(edit, sketches, sources)
         return edit.step
 

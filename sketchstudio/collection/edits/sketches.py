@@ -180,7 +180,7 @@ class SketchEdits(Editor):
         if not all(hasattr(values, "keys") for values in columns.values()):
             raise StudioError("give each field's values by sketch id, as a dictionary or a Series")
         with self._record(title, extend=extend) as edit:
-            edit.db.execute("UPDATE step SET origin = ? WHERE id = ?", [origin, edit.number])
+            edit.set_origin(origin)
             check_known(edit, {i for values in columns.values() for i in values.keys()})  # noqa: SIM118
             fields = Fields(edit.db)
             added = new_fields(edit, [name for name in columns if name not in fields], None)

@@ -117,7 +117,7 @@ def _sample(collection: Collection, question: Design, scope: tuple[Condition, ..
         raise StudioError(
             f"the values of {question.measure} take the colours; leave out {question.colour}"
         )
-    stale = [name for name, each in fields.items() if len(collection.results.stale_ids(each, 1))]
+    stale = collection.results.stale_among(fields.values())
     if stale and not collection.shows_stale:
         raise StaleError(stale[0])
 

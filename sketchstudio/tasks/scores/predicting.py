@@ -121,7 +121,7 @@ def predict(
     target, group = collection.fields().named(field), field_or_participant(collection, group)
     if target.type != "number":
         raise StudioError(f"only a number can be predicted, and {target.name} is {target.type}")
-    if len(collection.results.stale_ids(target, 1)):
+    if collection.results.stale_among([target]):
         raise StaleError(target.name)
     scope = conditions(where, INCLUDED)
     provenance = collection.results.provenance(scope, [target.name, *filter(None, [group])])

@@ -87,7 +87,7 @@ def similarity(
     needed = [*shared, *([previous := fields.named(previous).name] if previous else [])]
     if previous in shared:
         raise StudioError(f"sketches that share their {previous} have no order in it")
-    if stale := [each for each in needed if len(collection.results.stale_ids(fields[each], 1))]:
+    if stale := collection.results.stale_among(fields[each] for each in needed):
         raise StaleError(stale[0])
     key = Similarity.free_key(collection, clean_name(name) or SIMILARITY)
     chosen_by = [each.field for each in conditions(to, where) if isinstance(each, Where)]
