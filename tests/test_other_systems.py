@@ -58,7 +58,10 @@ def test_a_bundles_worker_is_not_taken_for_one_of_multiprocessings(monkeypatch):
 
 def test_no_statement_needs_more_than_sqlite_3_34():
     """Which Red Hat Enterprise Linux 9 has."""
-    newer = re.compile(r"\bRETURNING\b|DROP COLUMN|MATERIALIZED|\) STRICT|->>|(RIGHT|FULL) JOIN")
+    newer = re.compile(
+        r"\bRETURNING\b|DROP COLUMN|MATERIALIZED|\) STRICT|->>|(RIGHT|FULL) JOIN"
+        r"|ON CONFLICT DO UPDATE"
+    )
     sources = Path(sketchstudio.__file__).parent.rglob("*.py")
     assert [path.name for path in sources if newer.search(path.read_text("utf-8"))] == []
 

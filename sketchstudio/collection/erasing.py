@@ -57,7 +57,8 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
         [id_list(ids)],
     ).fetchall()
     db.executemany(
-        "INSERT INTO erased VALUES (?, ?) ON CONFLICT DO UPDATE SET id = max(id, excluded.id)",
+        "INSERT INTO erased VALUES (?, ?)"
+        " ON CONFLICT (token) DO UPDATE SET id = max(id, excluded.id)",
         [(_token(identity), number) for number, identity, *_ in rows],
     )
     titles = _steps_on_sketches(db)

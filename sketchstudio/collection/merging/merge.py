@@ -252,7 +252,7 @@ class _Merge:
             self._edit.set("name", "?", "id = ?", new, number)
             self._db.execute(
                 "INSERT INTO merged VALUES (?1, 'name', ?2, ?3, json_array(?4))"
-                " ON CONFLICT DO UPDATE SET acts = json_insert(acts, '$[#]', ?4)",
+                " ON CONFLICT (step, field, id) DO UPDATE SET acts = json_insert(acts, '$[#]', ?4)",
                 [self._edit.number, number, name, self._edit.act],
             )
             self._changes["field name"] += number not in self._fields.new
