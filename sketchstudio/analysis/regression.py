@@ -3,6 +3,10 @@
 The estimates are those of least squares. The errors are Bell and McCaffrey's (CR2), with
 Satterthwaite's degrees of freedom as Imbens and Kolesár find them. The usual clustered errors are
 too small for ten participants who drew unequal numbers.
+
+An outcome of 0 and 1 gets a score test and interval, as Wilson's is for one share. Its variance is
+least near 0 and 1, so an error that is taken at the estimate shrinks just when chance parts the
+groups. The error is therefore taken at the value that is being tested.
 """
 
 from collections.abc import Sequence
@@ -29,15 +33,24 @@ class Terms(NamedTuple):
     freedom: Floats
     r: Floats
     """The correlation with the outcome, with the other columns held constant."""
+    lean: Floats
+    bend: Floats
+    """At d from the estimate, the variance is 1 + lean·d - bend·d² times that at the estimate."""
 
     @property
     def interval(self) -> tuple[Floats, Floats]:
-        reach = special.stdtrit(self.freedom, _LEVEL) * self.error
-        return self.estimate - reach, self.estimate + reach
+        """The values that the test would not reject."""
+        squared_reach = (special.stdtrit(self.freedom, _LEVEL) * self.error) ** 2
+        pull = squared_reach / (1 + squared_reach * self.bend)
+        shift = pull * self.lean / 2
+        reach = np.sqrt(pull + shift**2)
+        return self.estimate + shift - reach, self.estimate + shift + reach
 
     @property
     def p(self) -> Floats:
-        p: Floats = 2 * special.stdtr(self.freedom, -np.abs(self.estimate / self.error))
+        at_zero = 1 - self.lean * self.estimate - self.bend * self.estimate**2
+        error = self.error * np.sqrt(at_zero.clip(_TINY))
+        p: Floats = 2 * special.stdtr(self.freedom, -np.abs(self.estimate / error))
         return p
 
 
@@ -69,9 +82,10 @@ def fit(
     intercept = sparse.csr_array(np.ones((len(order), 1)))
     design = sparse.hstack([asked, intercept, *adjusters], format="csr")[order]
     model = _Model(design, _Units(unit_of[order]), asked.shape[1])
-    outcomes = (outcomes - outcomes.mean(axis=0))[order]
-    coefficients = model.inverse @ (design.T @ outcomes)
-    residuals = outcomes - design @ coefficients
+    outcomes = outcomes[order]
+    centred = outcomes - outcomes.mean(axis=0)
+    coefficients = model.inverse @ (design.T @ centred)
+    residuals = centred - design @ coefficients
     estimate = np.where(model.is_estimable[:, None], coefficients[: model.terms], np.nan)
     found = [model.error(term, residuals) for term in progress.track(range(model.terms), "Fitting")]
     error, freedom = np.moveaxis(np.array(found), 1, 0)
@@ -80,7 +94,11 @@ def fit(
     is_told &= np.isfinite(estimate)
     r = _ratio(estimate, np.hypot(estimate, spread * np.linalg.norm(residuals, axis=0)))
     error[~is_told] = freedom[~is_told] = np.nan
-    return Terms(estimate, error, freedom, r)
+    curves = np.zeros((model.terms, 2, outcomes.shape[1]))
+    if (is_share := np.isin(outcomes, (0, 1)).all(axis=0)).any():
+        shares = outcomes[:, is_share], residuals[:, is_share]
+        curves[..., is_share] = [model.variance_curve(term, *shares) for term in range(model.terms)]
+    return Terms(estimate, error, freedom, r, lean=curves[:, 0], bend=curves[:, 1])
 
 
 def holm(p: Floats) -> Floats:
@@ -131,6 +149,15 @@ class _Model:
         variances = self._variances(residuals, within)
         squared = np.einsum("io,ij,jo->o", variances, products, variances)
         return error, _ratio((traces @ variances) ** 2, squared).clip(1)
+
+    def variance_curve(self, term: int, outcomes: Floats, residuals: Floats) -> Floats:
+        """The term's `lean` and `bend`, from the variance m(1 - m) of each fitted share m."""
+        weights = self.design @ self.inverse[:, term]
+        moves = _ratio(weights, weights @ weights)  # of the shares, if the term were 1 more
+        variance = weights**2 @ residuals**2
+        lean = (weights**2 * moves) @ (1 - 2 * (outcomes - residuals))
+        bend = np.full_like(lean, weights**2 @ moves**2)
+        return _ratio(np.array([lean, bend]), variance)
 
     def _correct_for_leverage(self) -> None:
         """Each sketch's weight in a term, enlarged by as much as the fit shrinks its residual.

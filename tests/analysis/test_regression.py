@@ -72,6 +72,25 @@ def test_ten_unequal_participants_are_covered(random, is_within):
     assert 0.93 <= np.mean(covered) <= 0.97
 
 
+def test_many_independent_answers_get_the_chi_squared_test():
+    table = np.array([[12, 388], [290, 3_710]])
+    group, answer = (np.repeat(each, table.ravel()) for each in ([0, 0, 1, 1], [1.0, 0, 1, 0]))
+    found = fit(answer[:, None], group_columns(group), [], np.arange(len(group)))
+    expected = stats.chi2_contingency(table, correction=False).statistic ** 0.5
+    assert stats.t.isf(found.p / 2, found.freedom).item() == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize(("sizes", "share"), [((5, 5), 0.5), ((3, 3), 0.5), ((5, 40), 0.07)])
+def test_yes_or_no_from_a_small_group_is_seldom_a_false_positive(random, sizes, share):
+    person = np.arange(sum(sizes)).repeat(8)
+    chances = random.beta(3 * share, 3 * (1 - share), (sum(sizes), 4_000))[person]
+    answers = 1.0 * (random.random(chances.shape) < chances)
+    found = fit(answers, group_columns(1 * (person < sizes[0])), [], person)
+    low, high = found.interval
+    assert np.mean(found.p < 0.05) < 0.06
+    assert np.array_equal(found.p < 0.05, (low > 0) | (high < 0))
+
+
 @pytest.mark.parametrize("each", [1, 5])
 def test_what_cannot_be_told_is_nan(random, each):
     person = np.arange(9).repeat(each)

@@ -134,6 +134,8 @@ class Effect(Result):
             f"The 95% intervals and two-sided p-values use robust standard errors {errors}, with"
             " Satterthwaite's degrees of freedom.",
         ]
+        if found.values is not None and np.isin(found.values, (0, 1)).all():
+            parts.append("As the measure is binary, they are score intervals and tests.")
         if (tests := sum(not math.isnan(each.p) for each in self.terms)) > 1:
             parts.append(
                 f"The p-values, but not the intervals, are Holm-corrected for {tests} tests."
