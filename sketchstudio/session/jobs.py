@@ -20,15 +20,27 @@ Deliver = Callable[[Action], object]
 """Called from any thread. Has the action run on the window's, after those delivered before it."""
 
 
-@dataclass(eq=False)
 class Document:
     """The open collection. Jobs look it up as they start, so they follow it to a new file."""
 
-    collection: Collection
+    def __init__(self, collection: Collection) -> None:
+        self._is_open = True
+        self.move_to(collection)
 
-    def __setattr__(self, name: str, collection: Collection) -> None:
+    def move_to(self, collection: Collection) -> None:
         collection.shows_stale = True
-        super().__setattr__(name, collection)
+        self.collection = collection
+
+    def close(self) -> None:
+        self._is_open = False
+        self.collection.close()
+
+    def bind(self, work: Work[T]) -> Callable[[Progress], T]:
+        return lambda progress: work(self.collection, progress)
+
+    def while_open(self, callback: Callable[[T], object] | None) -> Callable[[T], object]:
+        """The callback, which does nothing once another collection has been opened."""
+        return lambda result: self._is_open and callback and callback(result)
 
 
 @dataclass(eq=False)
@@ -43,7 +55,8 @@ class Job:
     must_finish: bool = False
     """Quitting waits for it."""
     done: float | None = 0
-    message: str = "Waiting"
+    message: str = ""
+    """Empty until it starts."""
 
     def __post_init__(self) -> None:
         self.progress = Progress(self._note)
@@ -202,9 +215,17 @@ class JobSlot:
             self._job.cancel()
             self._job = None
 
-    def compute(self, work: Callable[[Progress], object], job: Job) -> None:
+    def compute(
+        self,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object] | None = None,
+        *,
+        title: str | None = None,
+        on_error: Failed | None = None,
+        on_end: Action | None = None,
+    ) -> None:
         """Work that needs no collection."""
-        self._start(work, job, after_edits=False)
+        self._start(work, Job(title, on_done, on_error, on_end=on_end), after_edits=False)
 
     def run(
         self,
@@ -219,20 +240,10 @@ class JobSlot:
     ) -> None:
         """Work on the open collection. Its result is dropped if another is opened."""
         if document := self._document():
-
-            def is_open() -> bool:
-                return self._document() is document
-
-            job = Job(
-                title,
-                only_if(is_open, on_done),
-                only_if(is_open, on_error or self._jobs.failed.emit),
-                only_if(is_open, on_partial),
-                on_end,
-            )
-            self._start(
-                lambda progress: work(document.collection, progress), job, after_edits=after_edits
-            )
+            done, in_part = document.while_open(on_done), document.while_open(on_partial)
+            failed = document.while_open(on_error or self._jobs.failed.emit)
+            job = Job(title, done, failed, in_part, on_end)
+            self._start(document.bind(work), job, after_edits=after_edits)
 
     def read(
         self,
@@ -257,9 +268,3 @@ class JobSlot:
         self.cancel()
         self._job = job
         self._jobs.start_now(work, job, after_edits=after_edits)
-
-
-def only_if(
-    condition: Callable[[], bool], callback: Callable[[T], object] | None
-) -> Callable[[T], object] | None:
-    return callback and (lambda result: condition() and callback(result))

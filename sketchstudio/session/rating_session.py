@@ -1,22 +1,12 @@
 """One rater's spell at one question, during which the window shows nothing else."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from sketchstudio.collection import Collection
 from sketchstudio.session.events import Event
 from sketchstudio.session.history import Edit
+from sketchstudio.session.workbench import Workbench
 from sketchstudio.sketch.ratings import Answer
-
-
-class Editor(Protocol):
-    """The part of a session that a rating session needs."""
-
-    edit_started: Event[Edit]
-
-    def edit(self, change: Callable[[Collection], object], /) -> None: ...
-    def undo(self, edit: Edit, /) -> None: ...
-    def redo(self, edit: Edit, /) -> None: ...
 
 
 class _Answered(NamedTuple):
@@ -28,7 +18,7 @@ class _Answered(NamedTuple):
 class RatingSession:
     """Undo reaches only its own answers: any other step's title or effect could tell too much."""
 
-    def __init__(self, session: Editor, question: str, rater: str) -> None:
+    def __init__(self, session: Workbench, question: str, rater: str) -> None:
         self.question, self.rater = question, rater
         self.correction_moved = Event[int]()
         """A second answer for this sketch has been undone or redone."""
@@ -45,13 +35,10 @@ class RatingSession:
         return "Your answer" if self._undone else None
 
     def answer(self, sketch_id: int, answer: Answer, *, is_correction: bool) -> None:
-        def record(edit: Edit) -> None:
-            self._done.append(_Answered(sketch_id, edit, is_correction))
-
+        answers = {sketch_id: answer}
+        edit = self._session.edit(lambda c: c.edit.rate(self.question, self.rater, answers))
+        self._done.append(_Answered(sketch_id, edit, is_correction))
         self._undone.clear()
-        self._session.edit_started.connect(record)
-        self._session.edit(lambda c: c.edit.rate(self.question, self.rater, {sketch_id: answer}))
-        self._session.edit_started.disconnect(record)
 
     def undo(self) -> None:
         self._travel(self._done, self._undone, self._session.undo)
