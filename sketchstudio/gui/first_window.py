@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QIcon, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -10,6 +10,7 @@ from sketchstudio.figures.drawing.colours import COLOURS, set_colours
 from sketchstudio.gui.draw.canvas import DrawingPad
 from sketchstudio.gui.settings import setting
 from sketchstudio.gui.widgets.layouts import row
+from sketchstudio.gui.widgets.timing import wait_until
 from sketchstudio.locations import RESOURCES
 from sketchstudio.sketch import Sketch
 
@@ -38,15 +39,10 @@ class FirstWindow(QWidget):
     def wait(self, done: Callable[[], bool] = lambda: True) -> bool:
         """Take ink until `done` and the pen is up. Returns False if the user closes it first."""
 
-        def look() -> None:
-            if self.isHidden() or (done() and not self.canvas.pen_is_down):
-                loop.quit()
+        def has_ended() -> bool:
+            return self.isHidden() or (done() and not self.canvas.pen_is_down)
 
-        loop, timer = QEventLoop(), QTimer(interval=10)
-        timer.timeout.connect(look)
-        timer.start()
-        loop.exec()
-        timer.stop()
+        wait_until(has_ended, takes_input=True)
         return self.isVisible()
 
 

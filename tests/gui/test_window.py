@@ -40,8 +40,8 @@ def test_a_newer_job_replaces_the_older_and_neither_waits_for_bulk_work(user):
     for _ in range(3):
         jobs.start(endless, Job("Bulk", results.append))
     slot = user.session.job_slot()
-    slot.compute(lambda _: gate.wait(30), Job(None, results.append))
-    slot.compute(lambda _: "newer", Job(None, results.append))
+    slot.compute(lambda _: gate.wait(30), results.append)
+    slot.compute(lambda _: "newer", results.append)
     user.session.edit(lambda collection: collection.edit.label([1], "edited"))
     user.until(lambda: results and "edited" in user.session.overview.categories)
     gate.set()

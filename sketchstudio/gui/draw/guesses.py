@@ -55,8 +55,7 @@ class _Guesser:
     def _catch_up(self) -> None:
         if (wanted := self._wanted) and not self.job.is_busy:
             self._wanted = None
-            job = Job(None, self._show, on_end=self._catch_up)
-            self.job.compute(lambda _: _recognition(*wanted), job)
+            self.job.compute(lambda _: _recognition(*wanted), self._show, on_end=self._catch_up)
 
 
 class ComparedModel(QWidget):
@@ -152,11 +151,14 @@ class GuessPanel(QWidget):
 
     def _list_categories(self) -> None:
         model, vocabulary = self._session.model, self._vocabulary
-        job = Job(None, self.categories_changed.emit, lambda _: self.categories_changed.emit([]))
-        self._categories_job.compute(lambda _: known_categories(model, vocabulary), job)
+        self._categories_job.compute(
+            lambda _: known_categories(model, vocabulary),
+            self.categories_changed.emit,
+            on_error=lambda _: self.categories_changed.emit([]),
+        )
 
     def _list_models(self) -> None:
-        self._list_job.compute(lambda _: available_models(), Job(None, self._offer))
+        self._list_job.compute(lambda _: available_models(), self._offer)
 
     def _offer(self, listed: list[Listed]) -> None:
         is_first, self._listed, chosen = not self._listed, listed, self._session.model
@@ -174,9 +176,7 @@ class GuessPanel(QWidget):
         self.model.setToolTip(plain_tip(about))
         # A first guess loads the model, so that the pen does not have to wait for that.
         dot = Sketch.from_strokes([[(0, 0)]])
-        self._warm_up_job.compute(
-            lambda _: _recognition(chosen, dot, Vocabulary()), Job(None, None)
-        )
+        self._warm_up_job.compute(lambda _: _recognition(chosen, dot, Vocabulary()))
         self._list_categories()
         self._guess()
 

@@ -94,7 +94,7 @@ class DrawView(View):
         self._kept: Sketch | None = None
         session.closing.connect(self._keep)
         self._enable_tools()
-        self._open_job.compute(lambda _: _with_picture(kept_drawing()), Job(None, self._resume))
+        self._open_job.compute(lambda _: _with_picture(kept_drawing()), self._resume)
 
     @property
     def undo_title(self) -> str | None:
@@ -226,8 +226,10 @@ class DrawView(View):
         at_risk.pop(self, None)
 
     def _load(self, read: Callable[[Progress], Sketch]) -> None:
-        job = Job(None, lambda loaded: self._replace(self.canvas.placed(*loaded)))
-        self._open_job.compute(lambda progress: _with_picture(read(progress)), job)
+        self._open_job.compute(
+            lambda progress: _with_picture(read(progress)),
+            lambda loaded: self._replace(self.canvas.placed(*loaded)) if loaded else None,
+        )
 
     def _replace(self, sketch: Sketch | None) -> None:
         if (before := self.canvas.sketch) is not sketch:

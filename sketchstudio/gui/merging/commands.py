@@ -1,14 +1,17 @@
-"""File › Save a copy to share, and Sketch › Erase for good."""
+"""The commands for working with others: merging, sharing, erasing, and the editor's name."""
 
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import SUFFIX, Among, Collection
+from sketchstudio.collection.author import author, set_author
 from sketchstudio.gui.commands import Command
+from sketchstudio.gui.merging.dialog import merge_copy
 from sketchstudio.gui.settings import forget_places
 from sketchstudio.gui.widgets.controls import text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_save
+from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.team import ERASING_MEANS, NOT_ERASED, Erasure, erase, share
@@ -17,6 +20,10 @@ from sketchstudio.wording import count
 _LEFT_OUT = (
     "It has no paths, history, removed sketches, deleted fields, results, cropped-off parts or"
     " picture metadata."
+)
+_ABOUT_NAMES = (
+    "It is saved in the collection with each edit from now on, so that whoever merges your copy"
+    " sees who changed what. Leave it empty to save no name."
 )
 _MOST_NAMED = 5
 
@@ -39,6 +46,8 @@ def commands(window: QWidget, session: Session) -> list[Command]:
         looking.read(look, lambda found: _ask_to_erase(window, session, ids, *found))
 
     return [
+        Command("add", "merge", "Merge a colleague's copy…", lambda: merge_copy(window, session)),
+        Command("collection", "author", "Your name…", lambda: _ask_name(window, session)),
         Command("save", "share", "Save a copy to share…", lambda: _share(window, session)),
         Command(
             "annotate",
@@ -48,6 +57,15 @@ def commands(window: QWidget, session: Session) -> list[Command]:
             enabled=lambda: len(session.selection) > 0,
         ),
     ]
+
+
+def _ask_name(window: QWidget, session: Session) -> None:
+    field = TextField("Your name", placeholder="No name")
+    field.setText(author() or "")
+    about = text(_ABOUT_NAMES, "muted", wrap=True)
+    if Dialog(window, "Your name", field, about, action="Save").ask():
+        name = field.text()
+        session.store(lambda _: set_author(name))  # in turn with the edits
 
 
 def _share(window: QWidget, session: Session) -> None:
@@ -73,18 +91,16 @@ def _ask_to_erase(
         window,
         "Erase for good",
         text(f"Erase {what} for good?", "heading", wrap=True),
-        text(", ".join(names) + ("…" if len(ids) > len(names) else ""), wrap=True),
+        ", ".join(names) + ("…" if len(ids) > len(names) else ""),
         text(ERASING_MEANS, "warning", wrap=True),
         text(NOT_ERASED, "muted", wrap=True),
         also,
         action="Erase",
+        width=480,
+        cautious=True,
     )
     also.setVisible(bool(removed))
-    dialog.setMinimumWidth(480)
     dialog.resize(480, dialog.heightForWidth(480))
-    cancel = dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-    cancel.setDefault(True)  # a stray Enter must not destroy anything
-    cancel.setFocus()
     if not dialog.ask():
         return
     chosen = Among([*ids, *removed] if also.isChecked() else ids)

@@ -1,44 +1,45 @@
-"""What a merge would bring, shown before anything is saved."""
+"""File › Merge: what a colleague's copy would bring, shown before anything is saved."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from sketchstudio.collection import SUFFIX
 from sketchstudio.collection.merging import MergeReport
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.merging.conflicts import ConflictList
 from sketchstudio.gui.widgets.controls import set_optional_text, text
-from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.dialogs import PreviewDialog
+from sketchstudio.gui.widgets.file_dialogs import ask_file
 from sketchstudio.session import Session
 from sketchstudio.tasks.team import merge
 from sketchstudio.wording import count
 
 
-class MergeDialog(Dialog):
+class MergeDialog(PreviewDialog):
     def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
         self.summary = text("Comparing…", "heading", wrap=True)
-        self.problem, self._about = text(role="warning", wrap=True), text(role="muted", wrap=True)
-        self.conflicts = ConflictList(session)
-        content = (self.summary, self.problem, self._about, (self.conflicts, 1))
-        super().__init__(parent, f"Merge {path.name}", *content, action="Merge")
-        self.setMinimumWidth(520)
-        for widget in (self.problem, self._about, self.conflicts):
-            widget.hide()
-        self.allow(False)
-        self._job = session.job_slot(self)
-        self.finished.connect(lambda _: self._job.cancel())
-        self._job.run(
+        self._about, self.conflicts = text(role="muted", wrap=True), ConflictList(session)
+        content = (self.summary, self._about, (self.conflicts, 1))
+        super().__init__(parent, session, f"Merge {path.name}", *content, action="Merge", width=520)
+        self._about.hide()
+        self.conflicts.hide()
+        self.job.run(
             lambda c, progress: merge(c, path, preview=True, progress=progress),
             self._show,
             title="Comparing",
-            on_error=self._fail,
+            on_error=self.fail,
             after_edits=True,
         )
+
+    def fail(self, error: StudioError) -> None:
+        self.summary.hide()
+        super().fail(error)
 
     def _show(self, report: MergeReport) -> None:
         brings = f"It brings {report.summary}." if report.changes else "It brings nothing new."
         self.summary.setText(brings)
-        set_optional_text(self.problem, "\n".join(report.notes))
         about = "Your own edits stay, their file is only read, and Undo reverses the merge."
         if report.conflicts:
             about = (
@@ -49,7 +50,7 @@ class MergeDialog(Dialog):
             self.conflicts.table.setFocus()
             self._grow()
         set_optional_text(self._about, about)
-        self.allow(report.is_news or bool(report.conflicts))
+        self.allow(report.is_news or bool(report.conflicts), "\n".join(report.notes))
 
     def _grow(self) -> None:
         """About the screen's centre: about its own, it could grow over an edge."""
@@ -57,6 +58,18 @@ class MergeDialog(Dialog):
         self.resize(min(1040, room.width() - 40), min(660, room.height() * 4 // 5))
         self.move(self.pos() + room.center() - self.frameGeometry().center())
 
-    def _fail(self, error: StudioError) -> None:
-        self.summary.hide()
-        set_optional_text(self.problem, str(error))
+
+def merge_copy(window: QWidget, session: Session, path: Path | None = None) -> None:
+    path = path or ask_file(window, "A colleague's copy", f"Collections (*{SUFFIX})")
+    if path is None or not (dialog := MergeDialog(window, session, path)).ask():
+        return
+    choices = dict(dialog.conflicts.choices)
+
+    def report(done: MergeReport) -> None:
+        again = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
+        holds = partial(session.can_undo, edit) if edit.step else None
+        session.notify(" ".join([f"{path.name}: {done}.", *done.notes]), again, holds=holds)
+
+    edit = session.edit_with_progress(
+        "Merging", lambda c, progress: merge(c, path, prefer=choices, progress=progress), report
+    )

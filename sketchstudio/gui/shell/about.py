@@ -1,15 +1,13 @@
 """Credits, and what the application keeps on the disk."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio import __version__
-from sketchstudio.gui.widgets.controls import button, form, text
+from sketchstudio.gui.widgets.controls import button, form, selectable, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.locations import cache_folder, cache_size, clear_cache, data_folder
 from sketchstudio.session import Session
-from sketchstudio.session.jobs import Job
 
 _CREDITS = """\
 Follows “Contours and Kernels: The Art of Sketching” by Dan Guo, Paula Kusumaputri and \
@@ -35,20 +33,18 @@ def show_about(window: QWidget) -> None:
         text(f"Version {__version__} · MIT licence", "muted"),
         spacing=0,
     )
-    credits = text(_CREDITS, wrap=True)
-    credits.setMinimumWidth(480)
-    Dialog(window, "About Sketch Studio", row(logo, (name, 1), spacing=12), credits).present()
+    heading = row(logo, (name, 1), spacing=12)
+    Dialog(window, "About Sketch Studio", heading, _CREDITS, width=512).present()
 
 
 def show_storage(window: QWidget, session: Session) -> None:
     slot, collection = session.job_slot(), session.collection
     places = {
-        "This collection": text(str(collection.path) if collection else ""),
-        "Models and settings": text(str(data_folder())),
-        "Cache": text(str(cache_folder())),
+        "This collection": collection.path if collection else "",
+        "Models and settings": data_folder(),
+        "Cache": cache_folder(),
     }
-    for label in places.values():
-        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    rows = form({title: selectable(text(str(path))) for title, path in places.items()})
     size = text("Measuring the cache…", "heading")
 
     def measure(*, clear: bool) -> None:
@@ -57,10 +53,10 @@ def show_storage(window: QWidget, session: Session) -> None:
                 clear_cache()
             return cache_size()
 
-        slot.compute(work, Job(None, lambda n: size.setText(f"The cache holds {n / 1e6:,.1f} MB.")))
+        slot.compute(work, lambda n: size.setText(f"The cache holds {n / 1e6:,.1f} MB."))
 
     about = text("It keeps features and downloads. Clearing it loses nothing but time.", "muted")
-    dialog = Dialog(window, "Storage and cache", form(places), size, about)
+    dialog = Dialog(window, "Storage and cache", rows, size, about)
     dialog.add_button(button("Clear the cache", lambda: measure(clear=True)))
     dialog.finished.connect(lambda: slot.cancel())
     measure(clear=False)

@@ -24,7 +24,6 @@ from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.session.jobs import Job
 from sketchstudio.tasks import importing
 from sketchstudio.tasks.importing import ImportPreview, ImportProposal
 from sketchstudio.wording import count, some_of
@@ -91,7 +90,6 @@ class ImportPreviewDialog(Dialog):
         )
         self._show_options()
         self.summary = text("Reading…", "heading")
-        self.problem = text(role="warning", wrap=True)
         self.notes = text(role="muted", wrap=True)
         self._columns = panel(
             column(text("Columns", "heading"), (self.roles, 1), self._choices, self.y_up)
@@ -99,7 +97,7 @@ class ImportPreviewDialog(Dialog):
         self._columns.setFixedWidth(400)
         self._columns.hide()
         naming = form({"Pattern": self.pattern, "File name": text(question.example_name)})
-        shown = column(self.summary, (self.drawings, 1), self.problem, self.notes, naming)
+        shown = column(self.summary, (self.drawings, 1), self.notes, naming)
         super().__init__(
             parent,
             f"Import {some_of([source.name for source in sources])}",
@@ -161,7 +159,7 @@ class ImportPreviewDialog(Dialog):
         def work(progress: Progress) -> ImportPreview:
             return importing.preview_import(self._sources, options, size, progress)
 
-        self._job.compute(work, Job(None, self._show, self._show_failure))
+        self._job.compute(work, self._show, on_error=self._show_failure)
 
     def _show_failure(self, error: StudioError) -> None:
         set_optional_text(self.problem, str(error))
@@ -193,6 +191,5 @@ class ImportPreviewDialog(Dialog):
         problems = [f"{problem}." for problem in preview.problems[:2]]
         if table and table.examples and not (shown or table.doubts):
             problems.append(_NAME_HINT if table.per_row in ("stroke", "point") else _ROLE_HINT)
-        set_optional_text(self.problem, "\n".join(problems))
         set_optional_text(self.notes, "\n".join(map(str, preview.notes[:_MOST_NOTES])))
-        self.allow(shown > 0)
+        self.allow(shown > 0, "\n".join(problems))

@@ -180,7 +180,7 @@ class CollectionOpener:
             elif self._session.collection is None:
                 self.reopen_last()
 
-        self._open_job.compute(partial(propose_import, paths), Job("Opening", ask))
+        self._open_job.compute(partial(propose_import, paths), ask, title="Opening")
 
     def _open(
         self,
@@ -216,7 +216,7 @@ class CollectionOpener:
             if self._session.collection is None and opener is not _starter:
                 self.open_starter()
 
-        self._open_job.compute(work, Job("Opening", opened, failed))
+        self._open_job.compute(work, opened, title="Opening", on_error=failed)
 
     def _offer_rescue(self, error: StudioError) -> None:
         actions: dict[str, Action] = {"Locate it…": self.locate, "Save a copy…": self.save_as}

@@ -1,17 +1,18 @@
 """Leaving a collection: finish what is being written, and ask only before a real loss."""
 
+import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.gui.shell.status import JobRow
-from sketchstudio.gui.widgets.controls import text
+from sketchstudio.gui.widgets.controls import selectable, text
 from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.timing import repeated, wait_until
 from sketchstudio.session import Job, Session
 
-_QUIETLY_MS = 500
+_QUIET_SECONDS = 0.5
 
 
 def may_quit(window: QWidget, session: Session) -> bool:
@@ -32,13 +33,13 @@ def may_quit(window: QWidget, session: Session) -> bool:
     jobs.write_failed.connect(note_failure)
     try:
         session.closing.emit()
-        _wait_until(lambda: not jobs.is_editing)
+        wait_until(lambda: not jobs.is_editing)
         if not agreed():
             return False
         jobs.cancel_all()
-        if not _wait_until(lambda: not unfinished(), _QUIETLY_MS) and not _wait_in_sight(
-            window, unfinished
-        ):
+        patience = time.monotonic() + _QUIET_SECONDS
+        wait_until(lambda: not unfinished() or time.monotonic() > patience)
+        if unfinished() and not _wait_in_sight(window, unfinished):
             return False
         return not failures or agreed()
     finally:
@@ -46,38 +47,18 @@ def may_quit(window: QWidget, session: Session) -> bool:
 
 
 def confirm_loss(window: QWidget, losses: list[str], action: str) -> bool:
-    message = text("\n\n".join(loss[:600] for loss in losses[:5]), wrap=True)
-    message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    dialog = Dialog(window, "Not everything is saved", message, action=action)
-    stay = dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-    stay.setDefault(True)
-    stay.setFocus()
-    return dialog.ask()
-
-
-def _wait_until(done: Callable[[], bool], most_ms: int | None = None) -> bool:
-    """Jobs report back meanwhile, but the user's keys and clicks are held."""
-    loop = QEventLoop()
-    poll = QTimer(loop, interval=5)
-    poll.timeout.connect(lambda: loop.quit() if done() else None)
-    poll.start()
-    if most_ms is not None:
-        QTimer.singleShot(most_ms, loop, loop.quit)
-    if not done():
-        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    poll.stop()
-    return done()
+    message = selectable(text("\n\n".join(loss[:600] for loss in losses[:5]), wrap=True))
+    return Dialog(window, "Not everything is saved", message, action=action, cautious=True).ask()
 
 
 def _wait_in_sight(window: QWidget, unfinished: Callable[[], list[Job]]) -> bool:
     """False if the user would rather stay."""
-    progress = JobRow()
-    about = text("Sketch Studio will quit as soon as this is written.")
+
+    def follow() -> None:
+        progress.follow(unfinished()[0]) if unfinished() else dialog.accept()
+
+    progress, about = JobRow(), "Sketch Studio will quit as soon as this is written."
     dialog = Dialog(window, "Finishing", about, progress)
     dialog.buttons.button(QDialogButtonBox.StandardButton.Close).setText("Stay")
-    poll = QTimer(dialog, interval=50)
-    poll.timeout.connect(
-        lambda: progress.follow(unfinished()[0]) if unfinished() else dialog.accept()
-    )
-    poll.start()
+    repeated(dialog, 50, follow)
     return dialog.ask()

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from sketchstudio.figures.drawing.painting import RIGHT
-from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button, selectable, text, tool
 from sketchstudio.gui.widgets.layouts import panel, row
+from sketchstudio.gui.widgets.timing import repeated
 from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.session import Notice
 from sketchstudio.session.jobs import Job, Jobs
@@ -35,8 +36,7 @@ class JobRow(QWidget):
         self.message.setFixedWidth(width)
         self.setVisible(job is not None)
         if job:
-            waiting = job.message == "Waiting"
-            self.message.setText(f"{job.title}: waiting" if waiting else job.message)
+            self.message.setText(job.message or f"{job.title}: waiting")
             self.bar.setMaximum(0 if job.done is None else 1000)
             self.bar.setValue(round(1000 * (job.done or 0)))
 
@@ -55,9 +55,7 @@ class StatusBar(QStatusBar):
         for each in self.rows:
             self.addPermanentWidget(each)
             each.hide()
-        self._poll = QTimer(self, interval=120)
-        self._poll.timeout.connect(self._show_jobs)
-        self._poll.start()
+        repeated(self, 120, self._show_jobs)
 
     def show_message(self, message: str) -> None:
         self.showMessage(f"  {message}", 6000)
@@ -71,9 +69,8 @@ class StatusBar(QStatusBar):
 class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.message, self._actions = text(wrap=True), row()
+        self.message, self._actions = selectable(text(wrap=True)), row()
         self._buttons: list[QPushButton] = []
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._card = panel(
             row((self.message, 1), self._actions, tool("Dismiss", "close", self.hide), margin=8)
         )
@@ -82,9 +79,7 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.hide()
         self._notice = Notice("", {}, alert=False, holds=None)
-        watch = QTimer(self, interval=150)
-        watch.timeout.connect(self._leave_if_untrue)
-        watch.start()
+        repeated(self, 150, self._leave_if_untrue)
 
     def show_notice(self, notice: Notice) -> None:
         self._notice = notice

@@ -125,8 +125,8 @@ class TableDialog(Dialog):
         for tab in (self.changes, self.first_rows, self.notes):
             self.tabs.addTab(tab, tab.accessibleName())
         self.tabs.setMinimumHeight(190)
-        self.summary, self.problem = text(wrap=True), text(role="warning", wrap=True)
-        content = (self._rows, (self.tabs, 1), self.summary, self.problem)
+        self.summary = text(wrap=True)
+        content = (self._rows, (self.tabs, 1), self.summary)
         super().__init__(parent, f"Apply {path.name}", *content, action="Apply")
         self.setMinimumWidth(680)
         for each in self.doubts.values():
@@ -219,7 +219,7 @@ class TableDialog(Dialog):
             ["Note"], ([n.removeprefix(f"{self._path}: ")] for n in report.notes[:_MOST_LISTED])
         )
         self.tabs.setCurrentWidget(self.changes if listed else self.notes)
-        self.allow(True)
+        self.allow(True, "\n".join(warnings))
 
     def _fail(self, error: StudioError) -> None:
         if isinstance(error, AmbiguousError):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -47,6 +47,11 @@ def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     label.setProperty("role", role)
     if wrap:
         label.setMinimumWidth(1)  # one long word must not widen the window
+    return label
+
+
+def selectable(label: QLabel) -> QLabel:
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
 
 
@@ -194,3 +199,10 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(max(self.findData(value), 0))
+
+
+class UnscrolledChoice(Choice):
+    """For a place that scrolls: the wheel passes over it and changes nothing."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

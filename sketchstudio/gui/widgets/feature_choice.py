@@ -16,7 +16,7 @@ from sketchstudio.features.semantic import (
     use_folder,
     what_is_missing,
 )
-from sketchstudio.gui.widgets.controls import Action, Choice, button, text
+from sketchstudio.gui.widgets.controls import Action, Choice, button
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_folder
 from sketchstudio.session import Change, Session
@@ -85,7 +85,7 @@ def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
     """
     missing = what_is_missing()
     if missing == HOW_TO_INSTALL:
-        Dialog(parent, "SigLIP 2", text(f"{missing}\nThen restart.", wrap=True)).present()
+        Dialog(parent, "SigLIP 2", f"{missing}\nThen restart.").present()
     elif missing:
         _offer_download(parent, session, retry)
     return missing is None
@@ -103,7 +103,7 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
         "SigLIP 2 understands both sketches and words. It is downloaded once, from huggingface.co:"
         f" {REPOSITORY}, {DOWNLOAD_SIZE}."
     )
-    dialog = Dialog(parent, "SigLIP 2", text(about, wrap=True), action=f"Download {DOWNLOAD_SIZE}")
+    dialog = Dialog(parent, "SigLIP 2", about, action=f"Download {DOWNLOAD_SIZE}")
     dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
         ready = Job(

@@ -1,11 +1,10 @@
 """Showing and setting the field that tells who drew each sketch."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import Collection, Step
-from sketchstudio.gui.widgets.controls import Choice, text
+from sketchstudio.gui.widgets.controls import UnscrolledChoice, text
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
@@ -15,11 +14,6 @@ _ABOUT = (
     " intervals and tests count participants."
 )
 _NO_FIELDS = "To say who drew each sketch, import a table or add a field."
-
-
-class _Unscrolled(Choice):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change every score
 
 
 class ParticipantChoice(QWidget):
@@ -36,7 +30,7 @@ class ParticipantChoice(QWidget):
         self._step: Step | None = None
         self.value: str | None = None
         """As the collection has it."""
-        self.choice = _Unscrolled("Participant", {None: "None"}).keep_narrow(9)
+        self.choice = UnscrolledChoice("Participant", {None: "None"}).keep_narrow(9)
         self.choice.activated.connect(self._choose)
         self.setLayout(row(text("Participant", "muted"), (self.choice, 1), spacing=6))
         session.data_changed.connect(self._read)
