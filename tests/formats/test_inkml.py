@@ -153,3 +153,12 @@ def test_a_view_of_part_of_a_stroke_names_that_piece():
 
 def test_references_in_a_circle_are_refused():
     assert "too deeply" in refusal('<ink><traceView id="a" traceDataRef="a"/></ink>', "a.inkml")
+
+
+def test_an_affine_mapping_takes_its_traces_to_the_canvas():
+    text = """<ink><definitions><canvasTransform xml:id="turn">
+    <mapping type="affine"><affine>0 -1 10, 2 0 0,</affine></mapping></canvasTransform>
+    <context xml:id="c" canvasTransformRef="#turn"/></definitions>
+    <trace contextRef="#c">1 2, 3 4</trace><trace>1 2</trace></ink>"""
+    assert as_lists(only_entry(text, "a.inkml").sketch) == [[(8, 2), (6, 6)], [(1, 2)]]
+    assert "no row for X and Y" in refusal(text.replace(", 2 0 0,", ""), "a.inkml")

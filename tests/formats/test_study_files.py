@@ -333,3 +333,72 @@ def test_lists_as_numpy_2_prints_them(tmp_path):
     xs, ys = (str(list(axis)) for axis in np.array([[1.0, 2, 3, 4, 5], [5, 9, 5, 9, 5]]))
     [entry] = written(tmp_path, "mouse.x,mouse.y", [[xs, ys]]).entries
     assert as_lists(entry.sketch) == [[(1, 5), (2, 9), (3, 5), (4, 9), (5, 5)]]
+
+
+def in_r(value):
+    if isinstance(value, dict):
+        return f"list({', '.join(f'{key} = {in_r(each)}' for key, each in value.items())})"
+    if isinstance(value, list | tuple):
+        return (
+            f"{'list' if isinstance(value[0], list | dict) else 'c'}({', '.join(map(in_r, value))})"
+        )
+    return "NA" if value is None else str(value).upper()
+
+
+CLICKS = {
+    "clickX": [x for x, _, _ in FLAT],
+    "clickY": [y for _, y, _ in FLAT],
+    "clickDrag": [step > 0 or None for stroke in STROKES for step in range(len(stroke))],
+}
+
+
+@pytest.mark.parametrize("spelled", [in_r, repr, json.dumps])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        COLUMNS,
+        CLICKS,
+        CLICKS | {"clickDrag": [bool(each) for each in CLICKS["clickDrag"]]},
+        {"drawing": CLICKS},
+        {
+            "drawing": [
+                dict(zip("xy", zip(*stroke, strict=True), strict=True)) for stroke in STROKES
+            ]
+        },
+    ],
+)
+def test_lists_in_any_language_and_a_canvas_tutorials_clicks(columns, spelled, tmp_path):
+    row = ["a", *map(spelled, columns.values())]
+    [entry] = written(tmp_path, ",".join(["word", *columns]), [row]).entries
+    assert (as_lists(entry.sketch), entry.fields) == (STROKES, {})
+
+
+def test_a_tool_for_each_click_rubs_out(tmp_path):
+    lists = [
+        [0, 100, 50, 50],
+        [0, 0, -9, 9],
+        [None, True] * 2,
+        ["pen"] * 2 + ["eraser"] * 2,
+        [4] * 4,
+    ]
+    header = "clickX,clickY,clickDrag,clickTool,clickSize"
+    [entry] = written(tmp_path, header, [map(json.dumps, lists)]).entries
+    assert (entry.sketch.stroke_count, entry.fields) == (2, {})
+    assert not entry.sketch.points[:, 1].any()
+
+
+def test_r_writes_a_dot_as_bare_numbers(tmp_path):
+    rows = [["a", 1, "c(1, 2)", "c(3,\n4)"], ["a", 2, 5, 6]]
+    [entry] = written(tmp_path, "sketch_id,stroke,x,y", rows).entries
+    assert as_lists(entry.sketch) == [[(1, 3), (2, 4)], [(5, 6)]]
+
+
+def test_points_as_numpy_prints_a_matrix(tmp_path):
+    [entry] = written(tmp_path, "drawing", [[str([np.array(s) for s in STROKES])]]).entries
+    assert as_lists(entry.sketch) == STROKES
+    [entry] = written(
+        tmp_path,
+        "sketch_id,stroke,points",
+        [["a", n, str(np.array(s))] for n, s in enumerate(STROKES)],
+    ).entries
+    assert as_lists(entry.sketch) == STROKES

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import TableError, open_table, read_table, table_bytes, write_table
+from tests.formats.support import zipped
 
 
 def opened(data, name="t.csv", **options):
@@ -223,6 +224,39 @@ def test_merged_cells_fill_their_range_but_a_title_is_no_header(tmp_path):
     assert contents(read_table(tmp_path / "t.xlsx")) == [
         ["child", "name", "score"],
         *[["p1", "a", 7], ["p1", "b", 7], ["p1", "c", ""]],
+    ]
+
+
+def test_merged_cells_of_an_ods_file_too():
+    def cell(text, spanned=""):
+        start = f'<table:table-cell office:value-type="string" {spanned}>'
+        return f"{start}<text:p>{text}</text:p></table:table-cell>"
+
+    covered, margin = (
+        "<table:covered-table-cell/>",
+        '<table:table-cell table:number-columns-repeated="2"/>',
+    )
+    rows = [
+        [cell("Our study", 'table:number-columns-spanned="3"'), covered, covered],
+        map(cell, ["child", "name", "score"]),
+        [cell("p1", 'table:number-rows-spanned="2"'), cell("a"), cell("7")],
+        [covered, cell("b", 'table:number-columns-spanned="2"'), covered],
+    ]
+    lines = [f'<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>']
+    lines += [f"<table:table-row>{margin}{''.join(row)}</table:table-row>" for row in rows]
+    names = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheet = f'<table:table table:name="Data">{"".join(lines)}</table:table>'
+    book = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {names}>{sheet}</office:document-content>",
+    }
+    assert contents(opened(zipped(book), "t.ods")) == [
+        ["child", "name", "score"],
+        *[["p1", "a", "7"], ["p1", "b", "b"]],
     ]
 
 

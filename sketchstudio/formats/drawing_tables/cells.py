@@ -5,6 +5,7 @@ import base64
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, get_args
 from urllib.parse import unquote_to_bytes
 
@@ -18,35 +19,68 @@ from sketchstudio.formats.tables import Cell
 Cells = dict[str, Sequence[Cell]]
 """One drawing: for each role, the cell of each of its rows."""
 
-_ARRAY = re.compile(r"\[[-+\d.e\s]+\]")  # as numpy prints one
-_SCALAR = re.compile(r"\b(?:np|numpy)\.\w+\(([^()]*)\)")  # as numpy 2 prints one in a list
+LIST_START = r"\[|c\(|list\(|\((?=[(\[]|[-\d.]+,)"
+_LIST_START = re.compile(rf"\s*({LIST_START})")
+_NUMPY_ARRAY = re.compile(r"[-+\d.e\s\[\]]+")
+_BETWEEN_ITEMS = re.compile(r"(?<=[\d.\]])\s+(?=[-+\d.\[])")
+_WORDS = {"TRUE": True, "FALSE": False, "NA": None, "NaN": None, "NULL": None, "nan": None}
 _DATA_URL = re.compile(r"data:([^,]*),(.*)", re.DOTALL)
 
 
 def is_empty(cell: Cell) -> bool:
-    return is_blank(cell) or cell in ("[]", [])
+    return is_blank(cell) or cell in ([], "[]", "list()", "numeric(0)")
+
+
+def is_list(cell: Cell) -> bool:
+    return isinstance(cell, list) or (isinstance(cell, str) and bool(_LIST_START.match(cell)))
 
 
 def parsed(cell: Cell) -> Any:
-    """The list or object that a cell spells as JSON or Python, or else the cell. Nothing is run."""
-    if not (isinstance(cell, str) and cell.lstrip().startswith(("[", "{"))):
+    """The list or object that a cell spells in JSON, Python or R, or else the cell."""
+    if not (isinstance(cell, str) and (cell.lstrip().startswith("{") or is_list(cell))):
         return cell
     try:
         return orjson.loads(cell)
     except orjson.JSONDecodeError:
         check_size(len(cell), MAX_LITERAL_BYTES)
-    if _ARRAY.fullmatch(cell):
-        cell = f"[{','.join(cell[1:-1].split())}]"
+    if _NUMPY_ARRAY.fullmatch(cell):  # which is printed without commas
+        cell = _BETWEEN_ITEMS.sub(",", cell)
     try:
-        return ast.literal_eval(_SCALAR.sub(r"\1", cell.strip()))
+        return _literal(ast.parse(cell.strip(), mode="eval").body)
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError) as error:
         raise BadSketchError("a list is damaged or cut short") from error
+
+
+def _literal(node: Any) -> Any:
+    """The value that an expression spells. Nothing is run."""
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.List(items) | ast.Tuple(items) | ast.Call(ast.Name("c" | "list"), items, []):
+            return list(map(_literal, items))
+        case ast.Dict(keys, values):
+            return dict(zip(map(_literal, keys), map(_literal, values), strict=True))
+        case ast.Call(ast.Name("list"), [], named):
+            return {each.arg: _literal(each.value) for each in named}
+        case ast.Call(ast.Attribute(ast.Name("np" | "numpy")) | ast.Name("array"), [inner]):
+            return _literal(inner)
+        case ast.Name(word) if word in _WORDS:
+            return _WORDS[word]
+    return ast.literal_eval(node)
 
 
 def list_in(cell: Cell) -> list[Any]:
     if not isinstance(value := parsed(cell), list):
         raise BadSketchError(f"{shown(cell)} is not a list")
     return value
+
+
+def items_of(cell: Cell) -> list[Cell]:
+    """The items of a list, or else the one cell."""
+    if is_list(cell):
+        with suppress(BadSketchError):
+            return list_in(cell)
+    return [cell]
 
 
 def file_in(cell: Cell) -> bytes:

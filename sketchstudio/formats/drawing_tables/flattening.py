@@ -123,4 +123,4 @@ def _holds_trials(heading: str, value: Any, depth: int = 0) -> bool:
     if is_named or _is_of_a_canvas(records[0]):
         return False
     is_several = isinstance(value, list) and content_of(records[0]) is Content.STROKES
-    return is_several or bool(headings.matching(list(map(str, records[0])), _OF_TRIALS))
+    return is_several or bool(headings.keys_matching(records[0], _OF_TRIALS))

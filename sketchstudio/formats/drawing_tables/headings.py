@@ -1,8 +1,9 @@
 """The headings that studies give the parts of a drawing, each list with the most telling first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 from sketchstudio import headings
 from sketchstudio.headings import NUMBERED
@@ -28,7 +29,7 @@ OFFSET = (rf"(stroke|t|time)?offset(times?)?{_UNIT}",)
 """An end, where there is a start."""
 LOGGED = (rf"(svg|stroke|path)?(times?|timestamps?){_UNIT}",)
 """When a stroke was saved, which is as it ended."""
-_POINTER = "(pen|pos|position|point|coord|mouse|canvas|touch|offset|client)?"
+_POINTER = "(pen|pos|position|point|coord|mouse|canvas|touch|click|offset|client)?"
 X, Y = ((axis, f"{_POINTER}{axis}(s|pos|position|coords?|coordinate)?(px|mm|cm)?") for axis in "xy")
 TIME = (
     rf"(t|time|elapsed|elapsedtime|timeelapsed){_UNIT}",
@@ -37,23 +38,33 @@ TIME = (
 )
 PEN_DOWN = (
     "(is)?(pen|mouse|button|pointer|tip|touch)?(is)?(down|pressed|contact)|leftbutton",
-    "(pen|button|touch)(state|status)?|buttons|(is)?(drawing|touching)|incontact|on(surface|paper)",
+    "(pen|button|touch)(state|status)?|buttons|incontact|on(surface|paper)",
+    "(is)?(drawing|touching|drag|dragging)",
 )
+PEN_DRAGGED = ("clickdrag",)
 PEN_LIFTED = (
     "(is)?(pen|mouse)?(is)?(up|lift|lifted)|inair|(is)?hover(ing)?",
     "eos|end(of)?stroke|(is)?strokeend",
 )
 PEN_LANDED = ("(is)?(new|start(of)?)stroke|(is)?strokestart",)
 PRESSURE = ("(pen|tip|stylus|touch|normal)?(pressure|force)(level|raw|norm)?|press",)
-COLOUR = ("(stroke|pen|ink|line|brush)colou?r|strokestyle", "colou?r")
-WIDTH = ("(stroke|pen|line|brush)(width|size|weight|radius)|thickness",)
-TOOL = ("(is)?eras(e|er|ing)|drawmode|(global)?compositeoperation", "tool(name|type)?|mode|type")
+COLOUR = ("(stroke|pen|ink|line|brush|click)colou?r|strokestyle", "colou?r")
+WIDTH = ("(stroke|pen|line|brush|click)(width|size|weight|radius)|thickness",)
+TOOL = (
+    "(is)?eras(e|er|ing)|drawmode|(global)?compositeoperation",
+    "(click)?tool(name|type)?|mode|type",
+)
 PAGE_WIDTH, PAGE_HEIGHT = ((f"(canvas|page|paper){side}(px|mm)?",) for side in ("width", "height"))
 
 
 def matching(header: Sequence[str], patterns: tuple[str, ...]) -> list[int]:
     """The columns with such a heading, and then those with one after a dot, as in `mouse.time`."""
     return list(_matching(tuple(header), patterns))
+
+
+def keys_matching(record: Mapping[Any, Any], patterns: tuple[str, ...]) -> list[Any]:
+    keys = list(record)
+    return [keys[i] for i in _matching(tuple(map(str, keys)), patterns)]
 
 
 @lru_cache(maxsize=512)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sketchstudio.advice import Advice
+from sketchstudio.cells import is_value
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.drawing_tables.lifts import PenMarks
 from sketchstudio.formats.drawing_tables.nesting import Content, starts_like_a_drawing
@@ -69,7 +70,9 @@ class TableLayout:
         if self.per_row == "point":
             return row[0] not in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
         if self.per_row == "stroke":
-            return starts_like_a_drawing(row[self.roles["x" if self.in_lists else "strokes"]])
+            cell = row[self.roles["x" if self.in_lists else "strokes"]]
+            # R writes the list of a dot as a bare number.
+            return starts_like_a_drawing(cell) or (self.in_lists and is_value(cell, "number"))
         drawn = (self.roles[role] for role in ("strokes", "picture", "x") if role in self.roles)
         return any(starts_like_a_drawing(row[column]) for column in drawn)
 

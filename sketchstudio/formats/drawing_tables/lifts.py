@@ -35,6 +35,7 @@ class PenMarks(Enum):
     """Yes while it is in the air."""
     FIRST = auto()
     """Yes at each stroke's first point."""
+    NOT_FIRST = auto()
     LAST = auto()
     EVENT = auto()
 
@@ -62,16 +63,13 @@ def find_lifts(
 def given_marks(heading: str, cells: Sequence[Cell]) -> PenMarks:
     """Under a heading that tells nothing, numbers that fall back to 0 are a pressure or a state."""
     kind, marks = pen_marks(heading, cells), [mark for mark, _ in groupby(marks_of(cells))]
-    if kind is PenMarks.NUMBER and not headings.matching(
-        [heading], headings.STROKE_NUMBER + headings.SEGMENT
-    ):
-        numbers = set(map(number_or_nan, marks))
-        if (
-            0 in numbers
-            and len(marks) > 2
-            and (len(numbers) == 2 or numbers != {*range(len(numbers))})
-        ):
-            return pen_marks("pen down" if len(numbers) == 2 else "pressure", cells)
+    is_named = headings.matching([heading], headings.STROKE_NUMBER + headings.SEGMENT)
+    numbers = set(map(number_or_nan, marks))
+    if kind is PenMarks.NUMBER and not is_named and 0 in numbers and len(marks) > 2:
+        if len(numbers) == 2:
+            return pen_marks("pen down", cells)
+        if numbers != {*range(len(numbers))}:
+            return pen_marks("pressure", cells)
     return kind
 
 
@@ -87,6 +85,7 @@ def pen_marks(heading: str, cells: Sequence[Cell]) -> PenMarks:
             return PenMarks.EVENT
     for names, most, state, flag in [
         (headings.PRESSURE, len(values), PenMarks.DOWN, PenMarks.DOWN),
+        (headings.PEN_DRAGGED, 2, PenMarks.NOT_FIRST, PenMarks.NOT_FIRST),
         (headings.PEN_DOWN, 3, PenMarks.DOWN, PenMarks.FIRST),
         (headings.PEN_LIFTED, 2, PenMarks.UP, PenMarks.LAST),
         (headings.PEN_LANDED, 2, PenMarks.FIRST, PenMarks.FIRST),
@@ -118,8 +117,8 @@ def pen_states(cells: Sequence[Cell], kind: PenMarks, times: Floats | None) -> t
             starts[row] = event == "start"
             is_down[row] = touching = touching or starts[row]
             touching = touching and event != "end"
-    elif kind is PenMarks.FIRST:
-        starts = are_on(marks)
+    elif kind in (PenMarks.FIRST, PenMarks.NOT_FIRST):
+        starts = are_on(marks) == (kind is PenMarks.FIRST)
     elif kind is PenMarks.LAST:
         starts[1:] = are_on(marks)[:-1]
     else:

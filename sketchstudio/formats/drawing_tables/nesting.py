@@ -11,7 +11,7 @@ import numpy as np
 from sketchstudio.cells import is_blank
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables import headings
-from sketchstudio.formats.drawing_tables.cells import numbers_in, parsed, shown
+from sketchstudio.formats.drawing_tables.cells import LIST_START, numbers_in, parsed, shown
 from sketchstudio.formats.drawing_tables.lifts import find_lifts, pen_states
 from sketchstudio.formats.tables import Cell
 
@@ -25,7 +25,7 @@ _DECLARED = re.compile(r"""(?<![\w-])(stroke|stroke-width)\s*:\s*([^;"']+)""")
 _SVG = re.compile(r"\s*(data:image/svg|(<[?!][^>]*>\s*)*<svg\b)|PHN2Zy|PD94bWwg")
 # A data URL, or how PNG, JPEG, GIF, WebP and TIFF begin in base64; Python may have quoted it.
 _PICTURE = re.compile(r"\s*(b?['\"])?(data:image/|iVBORw0|/9j/|R0lGOD|UklGR|SUkqA|TU0AK)")
-_STROKES = r"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|(\[|\{[^[]*\[)\D*\d|\S{200})"
+_STROKES = rf"\s*([Mm]\s*[-+.\d]|<path|\[\s*\]|({LIST_START}|\{{[^[(]*[\[(])\D*\d|\S{{200}})"
 _START = re.compile("|".join([_STROKES, _PICTURE.pattern, _SVG.pattern]))
 _USUAL_STARTS = {f"M{digit}" for digit in range(10)}
 _OF_STROKES = ("strokes", "lines", "objects", "elements", "children", "shapes", "segments")
@@ -91,7 +91,7 @@ def _strokes(value: Any, style: Style, is_listed: bool, splits: bool) -> Iterato
         yield from (Stroke(style | said, is_listed, path) for path, said in _paths(value))
     elif isinstance(value, dict):
         yield from _object_strokes(value, style, is_listed, splits)
-    elif not isinstance(value, list | tuple):
+    elif not isinstance(value, list):
         raise BadSketchError(f"{shown(value)} is not a stroke")
     elif not value:
         return
@@ -148,7 +148,7 @@ def _paths(text: str) -> list[tuple[str, Style]]:
 
 
 def _is_numbers(values: Any) -> bool:
-    return isinstance(values, list | tuple) and all(type(v) in (int, float) for v in values)
+    return isinstance(values, list) and all(type(v) in (int, float) for v in values)
 
 
 def _is_ragged(lists: Sequence[Any]) -> bool:
@@ -157,8 +157,7 @@ def _is_ragged(lists: Sequence[Any]) -> bool:
 
 
 def _key(said: Style, names: tuple[str, ...]) -> str | None:
-    keys = list(map(str, said))
-    return next((keys[i] for i in headings.matching(keys, names)), None)
+    return next(iter(headings.keys_matching(said, names)), None)
 
 
 def _is_point(value: Any) -> bool:

@@ -97,8 +97,7 @@ def as_drawn(sketch: Sketch, parts: Parts, styles: Sequence[Style]) -> tuple[Ske
 
 
 def _said(style: Style, names: tuple[str, ...]) -> list[tuple[str, Any]]:
-    keys = list(map(str, style))
-    return [(keys[i], style.get(keys[i])) for i in headings.matching(keys, names)]
+    return [(key, style[key]) for key in headings.keys_matching(style, names)]
 
 
 def _colour(style: Style) -> Colour | None:

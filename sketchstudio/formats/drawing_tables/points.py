@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchstudio.errors import BadSketchError
-from sketchstudio.formats.drawing_tables.cells import Cells, is_empty, list_in, numbers_in
+from sketchstudio.formats.drawing_tables.cells import Cells, is_empty, is_list, list_in, numbers_in
 from sketchstudio.formats.drawing_tables.layout import TableLayout
 from sketchstudio.formats.drawing_tables.lifts import PenMarks, marks_of, pen_states
 from sketchstudio.formats.drawing_tables.pens import as_drawn, row_style
@@ -21,9 +21,8 @@ def from_points(cells: Cells, layout: TableLayout, notes: list[str]) -> Sketch:
     if "order" in cells:
         order = np.argsort(numbers_in(cells["order"]), kind="stable")
         if layout.pen_marks is PenMarks.NUMBER:
-            order = order[
-                np.argsort(ranks(marks_of([marks[i] for i in order.tolist()])), kind="stable")
-            ]
+            strokes = ranks(marks_of([marks[i] for i in order.tolist()]))
+            order = order[np.argsort(strokes, kind="stable")]
         marks = [marks[i] for i in order.tolist()]
     starts, is_down = pen_states(marks, layout.pen_marks, None if times is None else times[order])
     if layout.pen_marks is PenMarks.DOWN and not is_down.any():  # a mouse has no pressure
@@ -47,12 +46,11 @@ def from_points(cells: Cells, layout: TableLayout, notes: list[str]) -> Sketch:
 
 def _unlisted(cells: Cells) -> Cells:
     """A row for each point. A cell that is no list holds for all of its row's points."""
-    sizes = [len(list_in(cell)) for cell in cells["x"]]
+    sizes = [len(list_in(cell)) if is_list(cell) else 1 for cell in cells["x"]]
     points: dict[str, list[object]] = {role: [] for role in cells}
     for role, column in cells.items():
         for cell, size in zip(column, sizes, strict=True):
-            is_list = str(cell).startswith("[") and not is_empty(cell)
-            points[role] += list_in(cell) if is_list else [cell] * size
+            points[role] += list_in(cell) if is_list(cell) and not is_empty(cell) else [cell] * size
         if len(points[role]) != sum(sizes):
             raise BadSketchError(f"its lists of x and {role} differ in length")
     if "order" in points:  # which numbers the rows, a stroke each

@@ -8,7 +8,7 @@ from math import isnan
 
 from sketchstudio.advice import Advice
 from sketchstudio.cells import AmbiguousError, cell_text, is_blank
-from sketchstudio.formats.drawing_tables.cells import Cells
+from sketchstudio.formats.drawing_tables.cells import Cells, is_list
 from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
 from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
@@ -53,7 +53,11 @@ class DrawingTable:
             if doubt := self.table.formats[column].doubt:
                 unsure = AmbiguousError(self.table.formats[column].note, doubt)
                 raise UnclearError(str(unsure), layout, unsure.advice)
-        no_field = {i for role, i in self._kept.items() if role not in ("colour", "width", "tool")}
+        no_field = {
+            i
+            for role, i in self._kept.items()
+            if role not in ("colour", "width", "tool") or is_list(self.sample[0][i])
+        }
         no_field -= {*layout.name}
         if len(layout.name) == 1:
             no_field |= {*layout.name} & {*matching(self.header, OWN_NAME)}
@@ -189,9 +193,9 @@ class DrawingTable:
         if "label" in layout.roles:
             label = key_of(row, [layout.roles["label"]])[0] or None
         values = {layout.header[i]: row[i] for i in fields}
-        place = ("" if layout.per_row == "drawing" else "the drawing from ") + self.table.place(
-            line
-        )
+        place = self.table.place(line)
+        if layout.per_row != "drawing":
+            place = f"the drawing from {place}"
         return Drawing(place, tidy(name + layout.suffix), label, values, cells)
 
     def _is_broken(self, cells: list[Cell]) -> bool:

@@ -10,7 +10,13 @@ from math import isnan
 from sketchstudio.advice import Advice
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables import headings, keys
-from sketchstudio.formats.drawing_tables.cells import is_empty, list_in, number_or_nan, shown
+from sketchstudio.formats.drawing_tables.cells import (
+    is_empty,
+    is_list,
+    items_of,
+    number_or_nan,
+    shown,
+)
 from sketchstudio.formats.drawing_tables.headings import matching
 from sketchstudio.formats.drawing_tables.layout import (
     NoDrawingsError,
@@ -144,7 +150,7 @@ class LayoutFinder:
         if (column := roles.get("stroke")) is not None:
             layout.pen_marks = given_marks(self._header[column], self._values(column))
         # A table of labels may give each sketch a place on a map.
-        is_long = any(len(_each(cell)) > 4 for cell in self._filled(roles["x"]))
+        is_long = any(len(items_of(cell)) > 4 for cell in self._filled(roles["x"]))
         is_trace = is_long or layout.per_row == "stroke" or roles.keys() & {"time", "stroke"}
         if not (is_trace or self._given or len(self._header) == 2):
             raise self._no_drawings()
@@ -167,21 +173,27 @@ class LayoutFinder:
         names = headings.COLOUR[:1] if self._layout.per_row == "drawing" else headings.COLOUR
         filled = {i: self._values(i)[:_CELLS_LOOKED_AT] for i in self._free(names)}
         self._take("colour", [i for i, c in filled.items() if c and all(map(colour_in, c))])
+        self._take("width", self._numeric(headings.WIDTH, in_lists=self._layout.in_lists))
         self._take("width", self._numeric(headings.WIDTH))
         if "colour" in self._roles and not self._free(("height",)):  # or it is a canvas's
             self._take("width", self._numeric(("width",)))
-        if self._layout.per_row != "drawing":
-            tools = self._free(headings.TOOL)
-            used = [i for i in tools if any(erases(self._header[i], row[i]) for row in self._rows)]
-            self._take("tool", used or self._free((headings.TOOL[0], "tool")))
+        tools = [i for i in self._free(headings.TOOL) if self._is_per_stroke(i)]
+        used = [i for i in tools if any(erases(self._header[i], row[i]) for row in self._rows)]
+        named = self._free((headings.TOOL[0], "(click)?tool"))
+        self._take("tool", used or [i for i in named if i in tools])
+
+    def _is_per_stroke(self, column: int) -> bool:
+        layout = self._layout
+        return layout.per_row != "drawing" or (layout.in_lists and self._holds_lists(column))
 
     def _find_time_unit(self, drawings: list[_Rows], given: TimeUnit | None) -> None:
         layout, roles = self._layout, self._roles
         columns = [roles[role] for role in ("time", "start", "end") if role in roles]
-        clocks = [
-            [t for r in rows for i in columns for t in map(number_or_nan, _each(r[i])) if t == t]
+        cells = (
+            (cell for row in rows for i in columns for cell in items_of(row[i]))
             for rows in drawings
-        ]
+        )
+        clocks = [[t for t in map(number_or_nan, each) if not isnan(t)] for each in cells]
         if "strokes" in roles and not columns:
             with suppress(BadSketchError):
                 strokes = (each for cell in self._strokes(roles["strokes"]) for each in cell)
@@ -200,7 +212,7 @@ class LayoutFinder:
 
     def _numeric(self, names: tuple[str, ...], *, in_lists: bool = False) -> list[int]:
         def is_numeric(column: int) -> bool:
-            cells = _each(self._filled(column)[0]) if in_lists else self._filled(column)
+            cells = items_of(self._filled(column)[0]) if in_lists else self._filled(column)
             numbers = [number_or_nan(str(cell).replace(",", "")) for cell in cells]
             return 2 * sum(not isnan(number) for number in numbers) > len(numbers)
 
@@ -213,11 +225,11 @@ class LayoutFinder:
         return list(islice(self._cells(column), _CELLS_LOOKED_AT))
 
     def _values(self, column: int) -> list[Cell]:
-        values = (value for cell in self._cells(column) for value in _each(cell))
+        values = (value for cell in self._cells(column) for value in items_of(cell))
         return list(islice(values, 5000))
 
     def _holds_lists(self, column: int) -> bool:
-        return any(str(cell).startswith("[") for cell in self._filled(column))
+        return any(map(is_list, self._filled(column)))
 
     def _drawn(self, column: int) -> list[Cell]:
         drawn = filter(starts_like_a_drawing, islice(self._cells(column), 500))
@@ -245,11 +257,3 @@ class LayoutFinder:
             if not any(len(s) > 1 or re.search(r"[\s,]", s[0].path) for s in strokes):
                 return Content.STROKE if is_named and strokes and not strokes[0][0].path else None
         return Content.STROKES if counts[Content.STROKES] else counts.most_common(1)[0][0]
-
-
-def _each(cell: Cell) -> list[Cell]:
-    """The items of a list, or else the one cell."""
-    if isinstance(cell, list) or str(cell).startswith("["):
-        with suppress(BadSketchError):
-            return list_in(cell)
-    return [cell]

@@ -12,13 +12,14 @@ from sketchstudio.formats.limits import MAX_SVG_DEPTH
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "himetric": 0.01, "in": 25.4, "pt": 25.4 / 72}
 MILLIMETRES |= {"pc": 25.4 / 6}
-_PARTS = ("inkSource", "traceFormat", "brush", "timestamp")
+_PARTS = ("inkSource", "traceFormat", "brush", "canvasTransform", "timestamp")
 
 
 class Context(NamedTuple):
     ink_source: Element | None = None
     trace_format: Element | None = None
     brush: Element | None = None
+    canvas_transform: Element | None = None
     timestamp: Element | None = None
 
     @property
@@ -26,6 +27,12 @@ class Context(NamedTuple):
         """The channels by name, in the order of a point's values."""
         found = [] if self.trace_format is None else self.trace_format.iter("channel")
         return {channel.get("name", "").upper(): channel for channel in found}
+
+    @property
+    def affine(self) -> Element | None:
+        """The matrix that takes its points to the canvas, a row between commas for each channel."""
+        transform = self.canvas_transform
+        return None if transform is None else transform.find("mapping[1]/affine")
 
     def unit(self, name: str, sizes: dict[str, float]) -> tuple[float, bool]:
         """What one step of a channel measures, and whether that is in the units of `sizes`."""
@@ -84,7 +91,7 @@ class Document:
                 self._walk(child, self._default, depth + 1)
             elif parent is self.root and child.tag == "context":  # holds from here on
                 current = self._resolve(child, current)
-            elif parent is self.root and child.tag in _PARTS[:3]:
+            elif parent is self.root and child.tag in _PARTS[:4]:
                 current = _with(current, child)
 
     def _resolve(self, context: Element, inherited: Context) -> Context:

@@ -42,8 +42,9 @@ def _parse(data: bytes, origin: Origin, row: int) -> Entry | Noted:
     fields = _annotations(document.root)
     label = next((fields[key] for key in _LABELS if key in fields), origin.folder)
     fields.pop("label", None)
-    if any(each.get("type", "identity") != "identity" for each in document.root.iter("mapping")):
-        notes.append("its mappings to a canvas are not applied")
+    mappings = document.root.iter("mapping")
+    if any(each.get("type", "identity") not in ("identity", "affine") for each in mappings):
+        notes.append("of its mappings to a canvas, only affine ones are applied")
     entry = Entry(origin.name, sketch, label, parts=ink.parts(notes), fields=fields)
     return Noted(entry, notes) if notes else entry
 
@@ -103,7 +104,8 @@ class _Ink:
         )
         traces = [self._traces[self._owners[stroke[0]]] for stroke in self._strokes]
         timings = {trace.timing for trace in traces if is_timed} - {"points"}
-        length = self._unit[0] if self._unit[1] and 0 < self._unit[0] < 1e30 else None
+        is_to_scale = self._unit[1] and self._context.affine is None
+        length = self._unit[0] if is_to_scale and 0 < self._unit[0] < 1e30 else None
         medium = Medium(
             tuple(trace.pen for trace in traces),
             page=_page(self._context, length),

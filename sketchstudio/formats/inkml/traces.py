@@ -11,6 +11,7 @@ from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.format import MILLISECONDS
 from sketchstudio.formats.inkml.contexts import MILLIMETRES, Document, number
 from sketchstudio.formats.svg.colours import colour
+from sketchstudio.formats.svg.values import numbers
 from sketchstudio.sketch.geometry import travelled
 from sketchstudio.sketch.medium import Pen, Timing, colour_name
 
@@ -42,6 +43,8 @@ def read_trace(trace: Element, document: Document, unit: tuple[float, bool]) -> 
         is_reversed = axis in channels and channels[axis].get("orientation") == "-ve"
         values[axis] *= context.unit(axis, MILLIMETRES)[0] / unit[0] * (-1 if is_reversed else 1)
     points = np.column_stack([values["X"], values["Y"]])
+    if context.affine is not None:
+        points = _mapped(points, context.affine.text or "")
 
     is_down = np.full(len(points), trace.get("type") != "penUp")
     if "S" in values:  # the tip switch, which keeps its state until it is given again
@@ -63,6 +66,13 @@ def read_trace(trace: Element, document: Document, unit: tuple[float, bool]) -> 
         times = offset + np.nan_to_num(duration) * along / (along[-1] or 1)
     pen = _pen(context.brush, document, unit)
     return Trace(points, start + times, timing, is_down, pen)
+
+
+def _mapped(points: Floats, affine: str) -> Floats:
+    rows = [numbers(row) for row in affine.split(",")[:2]]
+    if len(rows) < 2 or min(map(len, rows)) < 3:
+        raise BadSketchError("its affine mapping has no row for X and Y")
+    return np.column_stack([points @ row[:2] + row[-1] for row in rows])
 
 
 def _pen(brush: Element | None, document: Document, unit: tuple[float, bool]) -> Pen:

@@ -3,12 +3,13 @@
 import io
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from sketchstudio.cells import plain
@@ -25,7 +26,10 @@ from sketchstudio.formats.tables.table import (
 
 _SHEET_FILE = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>.*?</c>', re.DOTALL)
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _PARQUET_BATCH = 1024
+_Ranges = list[tuple[tuple[int, int], tuple[int, int]]]
+"""Of merged cells: the first row and column of each, and its last, from 0."""
 
 
 class _Sheet(NamedTuple):
@@ -43,12 +47,10 @@ class SheetTable(Table):
         super().__init__()
         with opener() as stream:
             data = stream.read(MAX_WORKBOOK_BYTES + 1)
-        merges = b"opendocument" not in data[:100]  # the library cannot tell an .ods file's
-        visible = _visible_sheets(data, merges)
+        visible = _visible_sheets(data)
         tables, fault = [], TableError("the table is empty")
-        for sheet in visible:
+        for sheet, merged in visible:
             try:
-                merged = sheet.merged_cell_ranges if merges else []
                 tables.append(_table_in(sheet, merged, has_header))
             except TableError as error:
                 fault = error
@@ -68,7 +70,7 @@ def _size(sheet: _Sheet) -> tuple[bool, int]:
     return headings > 1 and len(sheet.rows) > 1, headings * len(sheet.rows)
 
 
-def _table_in(sheet: Any, merged: list[Any] | None, has_header: bool) -> _Sheet:
+def _table_in(sheet: Any, merged: _Ranges, has_header: bool) -> _Sheet:
     """Merged cells fill their range, and lone cells to the right of the table are dropped."""
     rows = {
         line: Row(line, [_as_shown(cell) for cell in cells])
@@ -77,11 +79,11 @@ def _table_in(sheet: Any, merged: list[Any] | None, has_header: bool) -> _Sheet:
     }
     header = header_row(list(islice(rows.values(), SAMPLE_ROWS)), "row", has_header)
     rows = {header.line: header} | {n: row for n, row in rows.items() if n != header.line}
-    for (top, left), (bottom, right) in merged or ():
+    for (top, left), (bottom, right) in merged:
         start = left - sheet.start[1]
         if bottom + 1 >= header.line and top + 1 in rows and 0 <= start < len(header.cells):
             end = min(start + (right - left if top >= header.line else 0) + 1, len(header.cells))
-            for line in filter(rows.__contains__, range(top + 1, bottom + 2)):
+            for line in filter(rows.__contains__, range(top + 1, min(bottom, sheet.end[0]) + 2)):
                 rows[line].cells[start:end] = [rows[top + 1].cells[start]] * (end - start)
     columns = enumerate(zip(*(row.cells for row in rows.values()), strict=True), 1)
     width = max(n for n, c in columns if header.cells[n - 1] != "" or len(c) - c.count("") > 1)
@@ -94,19 +96,48 @@ def _as_shown(cell: Any) -> Cell:
     return int(cell) if isinstance(cell, float) and cell.is_integer() else plain(cell)
 
 
-def _visible_sheets(data: bytes, merges: bool) -> list[Any]:
+def _visible_sheets(data: bytes) -> list[tuple[Any, _Ranges]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(_without_stray_cells(data))
+        in_ods = _merged_in_ods(data)
         sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=merges)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=in_ods is None)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (CalamineError, BadZipFile, zlib.error, RuntimeError) as error:
+    except (CalamineError, BadZipFile, zlib.error, RuntimeError, SyntaxError, ValueError) as error:
         raise TableError(f"damaged, protected or not a spreadsheet: {error}") from error
-    return [sheet for sheet in sheets if sheet.height]
+    merged = {s.name: s.merged_cell_ranges for s in sheets} if in_ods is None else in_ods
+    return [(sheet, merged.get(sheet.name) or []) for sheet in sheets if sheet.height]
+
+
+def _merged_in_ods(data: bytes) -> dict[str, _Ranges] | None:
+    """By sheet, as the library cannot tell them. None for another kind of workbook."""
+
+    def number(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_ODS}number-{what}", 1))
+
+    if not data.startswith(b"PK") or "content.xml" not in ZipFile(io.BytesIO(data)).namelist():
+        return None
+    content = ZipFile(io.BytesIO(data)).read("content.xml")
+    if b"-spanned" not in content:
+        return {}
+    merged: dict[str, _Ranges] = defaultdict(list)
+    for sheet in ElementTree.fromstring(content).iter(f"{_ODS}table"):
+        top = 0
+        for row in sheet.iter(f"{_ODS}table-row"):
+            left, rows = 0, number(row, "rows-repeated")
+            for cell in row:
+                down, across = number(cell, "rows-spanned"), number(cell, "columns-spanned")
+                columns = number(cell, "columns-repeated")
+                if down * across > 1:
+                    last = top + max(down, rows) - 1, left + max(across, columns) - 1
+                    merged[sheet.get(f"{_ODS}name", "")].append(((top, left), last))
+                left += columns
+            top += rows
+    return merged
 
 
 def _without_stray_cells(data: bytes) -> io.BytesIO:
