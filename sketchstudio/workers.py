@@ -8,10 +8,11 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from functools import partial
+from contextlib import contextmanager
+from functools import cache, partial
 from itertools import chain, islice
 from multiprocessing import resource_tracker
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
@@ -91,14 +92,20 @@ def on_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress) -
         return [result for _, result in zip(progress.track(items), results, strict=True)]
 
 
-def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:
-    """Run one call that is too long to wait out: cancelling ends its process."""
+@contextmanager
+def own_process(progress: Progress) -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]:
+    """Yield `run(work, item)`, for calls too long to wait out: cancelling ends their process."""
     env = {"OMP_WAIT_POLICY": "passive"}
-    process = _Processes(partial(ProcessPoolExecutor, 1, env=env))
+    process = _Processes(cache(partial(ProcessPoolExecutor, 1, env=env)))
     try:
-        return next(in_order(process, work, [item], 1, progress))
+        yield lambda work, item: next(in_order(process, work, [item], 1, progress))
     finally:
         process.shutdown()
+
+
+def in_own_process(work: Callable[[T], R], item: T, progress: Progress) -> R:
+    with own_process(progress) as run:
+        return cast(R, run(work, item))
 
 
 def stop_workers() -> None:

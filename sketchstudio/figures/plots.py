@@ -60,9 +60,9 @@ class Plot:
         return {"image/png": self._repr_png_()}, {"image/png": {"width": width}}
 
     def _rendered(self, suffix: str, size: "Millimetres") -> bytes:
-        from sketchstudio.figures.drawing.offscreen import rendered
+        from sketchstudio.figures.drawing.page import Page
 
-        return rendered(self._figure, size, suffix, self._read)
+        return Page(self._figure, size).render(suffix, lambda wanted: wanted.image(self._read))
 
 
 @task(color="colour")

@@ -1,18 +1,26 @@
+import io
 from datetime import datetime
 from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from sketchstudio.collection import Among, Where
 from sketchstudio.figures.colouring import Colouring, colouring_by, shades_apart
+from sketchstudio.figures.drawing.canvas import Canvas
 from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.figures.drawing.page import Page
+from sketchstudio.figures.drawing.page_worker import render_in_worker
+from sketchstudio.figures.drawing.tracing import heat_image
 from sketchstudio.figures.matrix import ConfusionMatrix
 from sketchstudio.figures.scatter import SketchScatter
+from sketchstudio.gui.inspector.figure import SketchFigure
+from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch
 from sketchstudio.gui.plots.view import FigureView
+from sketchstudio.progress import SILENT
 from sketchstudio.session import Scope
 from sketchstudio.tasks.exploring import make_map
 
@@ -51,6 +59,50 @@ def test_a_figure_follows_the_theme_and_exports_on_white(mapped, pick_file, tmp_
     mapped.session.command_requested.emit("theme-light")
     mapped.wait()
     assert colour_at(view, QPointF(6, view.height() / 2)).name() == "#ffffff"
+
+
+def test_a_worker_paints_the_part_in_view_as_this_process_would(
+    mapped, pick_file, tmp_path, monkeypatch
+):
+    view = mapped.window.browse.map.scatter
+    view.zoom_by(4, view.position(*view.figure.points[0]))
+    exported = pick_file(tmp_path / "map.svg")
+    with monkeypatch.context() as here:
+        here.delattr(Canvas, "print_on")
+        with mapped.answering("Export…", lambda dialog: dialog.texts["Title"].setText("A corner")):
+            mapped.press("Export the map")
+    page = Page(view.figure, view.figure.size, view.zoomed_view)
+    expected = page.render(".svg", lambda wanted: wanted.image(mapped.collection.sketches))
+    assert b"A corner" in expected
+    assert b"<image" in expected
+    assert exported.read_bytes() == expected
+
+
+def test_a_cancelled_export_writes_nothing(mapped, pick_file, tmp_path):
+    def cancel(dialog):
+        dialog.accepted.connect(lambda: QTimer.singleShot(0, cancel_jobs))
+
+    def cancel_jobs():
+        for job in mapped.session.jobs.running:
+            cancelled.append(job.title)
+            job.cancel()
+
+    exported, cancelled = pick_file(tmp_path / "map.pdf"), []
+    with mapped.answering("Export…", cancel):
+        mapped.press("Export the map")
+    assert "Exporting the figure" in cancelled
+    assert not exported.exists()
+
+
+def test_a_sketchs_lines_heat_and_theme_colours_reach_the_worker(user, entries):
+    appearance = Appearance([COLOURS.ink] * 99, heat=heat_image(np.eye(4)))
+    page = Page(SketchFigure("One", LoadedSketch.of(entries[0]), appearance), (40, 40))
+    user.session.command_requested.emit("theme-dark")
+    sent = render_in_worker(page, ".png", user.collection.sketches, SILENT)
+    there, here = (
+        np.array(Image.open(io.BytesIO(x)), int) for x in (sent, page.render(".png", None))
+    )
+    assert np.abs(there - here).max() <= 2  # the heat's opacity is rounded on the way
 
 
 def test_the_keyboard_zooms_and_pans(mapped):

@@ -1,132 +1,140 @@
-"""A figure on white paper of a given size, as PDF, SVG or PNG."""
+"""A figure on white paper, as PDF, SVG or PNG, in a program that may have no display."""
 
 import html
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRectF, QSize, QSizeF, Qt, QThread
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from sketchstudio.collection import Collection, Ids
+from sketchstudio.errors import StudioError
 from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, set_colours
 from sketchstudio.figures.drawing.elements import figure_font
 from sketchstudio.figures.drawing.painting import ink_image, painting
 from sketchstudio.figures.drawing.tracing import direction_image
 from sketchstudio.formats.tables import write_table
-from sketchstudio.locations import write_file
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.browsing import thumbnail
+
+if TYPE_CHECKING:
+    from sketchstudio.figures.drawing.canvas import Canvas
 
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 60e6
 _LARGEST_THUMBNAIL = 256
 _BLACK = 0
 _MAKER = "Sketch Studio"
-_Key = tuple[int, int, bool]  # id, pixels, directions
-Inks = Mapping[_Key, QImage]
+# Qt's offscreen platform finds no fonts on Windows, whose own platform needs no display.
+_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
+_one_at_a_time = threading.Lock()
+ReadSketches = Callable[[Ids], list[Sketch]]
 
 
+class Thumbnail(NamedTuple):
+    sketch_id: int
+    size: int
+    directions: bool
+
+    def image(self, read: ReadSketches) -> QImage | None:
+        """None if the sketch has gone."""
+        for sketch in read([self.sketch_id]):
+            if self.directions and sketch.has_strokes:
+                return direction_image(sketch, self.size, _BLACK)
+            return ink_image(thumbnail(sketch, self.size, cached=False), _BLACK)
+        return None
+
+
+_ImageOf = Callable[[Thumbnail], QImage | None]
+
+
+@dataclass(frozen=True)
 class Page:
-    """Laid out and rendered on the window's thread. `load_inks` and `write_page` are for jobs."""
+    """Painting one takes a widget, so it blocks the thread of the program's Qt application."""
 
-    def __init__(self, figure: Figure, size: Millimetres, view: QRectF | None = None) -> None:
+    figure: Figure
+    size: Millimetres
+    view: QRectF | None = None
+    """The range to show, if not all."""
+    font: str = ""
+    """From `QFont.toString`, in place of the platform's."""
+
+    def render(self, suffix: str, image_of: _ImageOf) -> bytes:
+        """The contents of a .pdf, .svg or .png file."""
+        write = {".pdf": self._pdf, ".svg": self._svg, ".png": self._png}[suffix.lower()]
+        with self._laid_out(image_of) as canvas:
+            return write(canvas)
+
+    def thumbnails(self) -> set[Thumbnail]:
+        """Those that `render` will ask for."""
+        wanted: set[Thumbnail] = set()
+        with self._laid_out(wanted.add) as canvas:
+            _print(canvas, QImage(1, 1, QImage.Format.Format_RGB32))
+        return wanted
+
+    @contextmanager
+    def _laid_out(self, image_of: _ImageOf) -> Iterator["Canvas"]:
         from sketchstudio.figures.drawing.canvas import Canvas  # pyqtgraph is slow to import
 
-        self._name, self._size = figure.name, size
-        self._pixels = QSize(*(round(side * PIXELS_PER_MM) for side in size))
-        area = self._pixels.width() * self._pixels.height()
-        self._density = min(_DOTS_PER_INCH / 96, math.sqrt(_MOST_PIXELS / area))
-        self.wanted: set[_Key] = set()
-        """The thumbnails that `render` needs."""
-        self._inks: Inks = {}
-        with _paper_colours():
-            self._canvas = Canvas(self._paint_sketch, self._density)
-            self._canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            self._canvas.resize(self._pixels)
-            self._canvas.show()
-            copy(figure).show_on(self._canvas, view)  # the one on screen may change
-            self._canvas.hide()
-        self._paint(QImage(1, 1, QImage.Format.Format_RGB32))  # a rehearsal, to fill `wanted`
+        width, height = (round(side * PIXELS_PER_MM) for side in self.size)
+        density = min(_DOTS_PER_INCH / 96, math.sqrt(_MOST_PIXELS / (width * height)))
+        with _one_at_a_time, _application(self.font), _paper_colours():
+            canvas = Canvas(partial(_paint_sketch, image_of), density)
+            try:
+                canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+                canvas.resize(QSize(width, height))
+                canvas.show()
+                self.figure.show_on(canvas, self.view)
+                canvas.hide()
+                yield canvas
+            finally:
+                canvas.deleteLater()
 
-    def render(self, suffix: str, inks: Inks) -> bytes | QImage:
-        self._inks = inks
-        if suffix.lower() == ".png":
-            return self._image()
-        return self._pdf() if suffix.lower() == ".pdf" else self._svg()
-
-    def close(self) -> None:
-        self._canvas.deleteLater()
-
-    def _pdf(self) -> bytes:
+    def _pdf(self, canvas: "Canvas") -> bytes:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         writer, exactly = QPdfWriter(buffer), QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(QSizeF(*self._size), QPageSize.Unit.Millimeter, "", exactly))
+        writer.setPageSize(QPageSize(QSizeF(*self.size), QPageSize.Unit.Millimeter, "", exactly))
         writer.setPageMargins(QMarginsF())
         writer.setResolution(96)
-        writer.setTitle(self._name)
+        writer.setTitle(self.figure.name)
         writer.setCreator(_MAKER)
-        self._paint(writer)
+        _print(canvas, writer)
         return bytes(buffer.data().data())
 
-    def _svg(self) -> bytes:
+    def _svg(self, canvas: "Canvas") -> bytes:
         buffer, writer = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         writer.setOutputDevice(buffer)
-        writer.setSize(self._pixels)
-        writer.setViewBox(self._canvas.rect())
+        writer.setSize(canvas.size())
+        writer.setViewBox(canvas.rect())
         writer.setResolution(96)
-        writer.setTitle(self._name)
+        writer.setTitle(self.figure.name)
         writer.setDescription(f"Made with {_MAKER}")
-        self._paint(writer)
+        _print(canvas, writer)
         # Qt writes the name that it asked for, such as Sans Serif, which no viewer knows.
         family = f'font-family="{html.escape(QFontInfo(figure_font()).family())}, sans-serif"'
         return re.sub(rb'font-family="[^"]*"', lambda _: family.encode(), buffer.data().data())
 
-    def _image(self) -> QImage:
-        image = QImage(self._pixels * self._density, QImage.Format.Format_RGB32)
+    def _png(self, canvas: "Canvas") -> bytes:
+        image = QImage(canvas.size() * canvas.density, QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.white)
-        image.setDevicePixelRatio(self._density)
-        self._paint(image)
-        dots_per_metre = round(1000 * PIXELS_PER_MM * self._density)
+        image.setDevicePixelRatio(canvas.density)
+        _print(canvas, image)
+        dots_per_metre = round(1000 * PIXELS_PER_MM * canvas.density)
         image.setDotsPerMeterX(dots_per_metre)
         image.setDotsPerMeterY(dots_per_metre)
-        return image
-
-    def _paint(self, device: QPaintDevice) -> None:
-        with _paper_colours(), painting(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            self._canvas.print_on(painter)
-
-    def _paint_sketch(
-        self, painter: QPainter, sketch_id: int, square: QRectF, *, directions: bool = False
-    ) -> None:
-        size = min(round(square.width() * _DOTS_PER_INCH / 96), _LARGEST_THUMBNAIL)
-        self.wanted.add(key := (int(sketch_id), size, directions))
-        if key in self._inks:
-            painter.setBrush(COLOURS.ink)  # in a PDF, an image takes on the brush's opacity
-            painter.drawImage(square, self._inks[key])
-
-
-def load_inks(read: Callable[[Ids], list[Sketch]], wanted: set[_Key]) -> Inks:
-    inks = {}
-    for key in wanted:
-        sketch_id, size, directions = key
-        for sketch in read([sketch_id]):
-            if directions and sketch.has_strokes:
-                inks[key] = direction_image(sketch, size, _BLACK)
-            else:
-                inks[key] = ink_image(thumbnail(sketch, size, cached=False), _BLACK)
-    return inks
-
-
-def write_page(path: Path, rendered: bytes | QImage) -> None:
-    write_file(path, rendered if isinstance(rendered, bytes) else png_bytes(rendered))
+        return png_bytes(image)
 
 
 def write_figure_table(path: Path, figure: Figure, collection: Collection | None) -> None:
@@ -142,6 +150,46 @@ def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
+
+
+def _print(canvas: "Canvas", device: QPaintDevice) -> None:
+    with painting(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        canvas.print_on(painter)
+
+
+def _paint_sketch(
+    image_of: _ImageOf,
+    painter: QPainter,
+    sketch_id: int,
+    square: QRectF,
+    *,
+    directions: bool = False,
+) -> None:
+    size = min(round(square.width() * _DOTS_PER_INCH / 96), _LARGEST_THUMBNAIL)
+    if image := image_of(Thumbnail(int(sketch_id), size, directions)):
+        painter.setBrush(COLOURS.ink)  # in a PDF, an image takes on the brush's opacity
+        painter.drawImage(square, image)
+
+
+@contextmanager
+def _application(font: str) -> Iterator[None]:
+    """The program's own Qt application, or else one that lasts only for this figure.
+
+    An offscreen one that stayed would make the program's later windows invisible.
+    """
+    theirs = QApplication.instance()
+    if theirs and theirs.thread() != QThread.currentThread():
+        raise StudioError("draw the figure on the thread that runs this program's Qt application")
+    ours = None if theirs else QApplication(["sketchstudio", "-platform", _PLATFORM])
+    if ours and font and (chosen := QFont()).fromString(font):
+        ours.setFont(chosen)
+    try:
+        yield
+    finally:
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if ours:
+            ours.shutdown()
 
 
 @contextmanager

@@ -1,23 +1,28 @@
 """Exporting a figure from the window: its size and labels, then the file."""
 
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
+from sketchstudio.collection import Collection
 from sketchstudio.figures.drawing.base import Figure, Millimetres
 from sketchstudio.figures.drawing.elements import Labels
-from sketchstudio.figures.drawing.page import Inks, Page, load_inks, write_figure_table, write_page
+from sketchstudio.figures.drawing.page import Page, write_figure_table
+from sketchstudio.figures.drawing.page_worker import render_in_worker
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.locations import write_file
+from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.session.jobs import Job
-from sketchstudio.tasks.exporting import FIGURE_KINDS, SIDE_LIMITS
+from sketchstudio.tasks.exporting import FIGURE_KINDS, SIDE_LIMITS, check_figure_path
 
 _WIDTHS = {"One column": 85, "Two columns": 175}
 _LABELS = ("Title", "Horizontal axis", "Vertical axis")
@@ -63,11 +68,13 @@ class FigureExportDialog(Dialog):
 
 
 def export_view(view: FigureView[Any], session: Session) -> None:
-    if view.figure:
-        export_figure(view.window(), session, view.figure, view.zoomed_view, view.canvas.own_labels)
-        view.redraw()
-    else:
+    if (figure := view.figure) is None:
         session.status_message.emit("There is no figure to export yet")
+        return
+    labels = figure.labels
+    export_figure(view.window(), session, figure, view.zoomed_view, view.canvas.own_labels)
+    if figure.labels != labels:
+        view.redraw()
 
 
 def export_figure(
@@ -82,24 +89,21 @@ def export_figure(
     if not dialog.ask():
         return
     figure.labels = dialog.labels
-    size, part = dialog.chosen_size, part if dialog.part.isChecked() else None
+    part = part if dialog.part.isChecked() else None
+    # A copy, as the one on screen may change while this is saved.
+    page = Page(copy(figure), dialog.chosen_size, part, QApplication.font().toString())
     if path := ask_save(parent, "Export the figure", figure.name, FIGURE_KINDS):
-        _save(session, figure, path, size, part)
+        session.start(
+            "Exporting the figure",
+            partial(_save, page, path),
+            lambda _: session.status_message.emit(f"Saved {path}"),
+            must_finish=True,
+        )
 
 
-def _save(
-    session: Session, figure: Figure, path: Path, size: Millimetres, part: QRectF | None
-) -> None:
-    if (collection := session.collection) is None:
-        return
+def _save(page: Page, path: Path, collection: Collection, progress: Progress) -> None:
+    check_figure_path(collection, path)
     if path.suffix.lower() == ".csv":
-        session.save_file(path, lambda _: write_figure_table(path, figure, collection))
-        return
-    page = Page(figure, size, part)
-
-    def write(inks: Inks) -> None:
-        rendered = page.render(path.suffix, inks)
-        session.save_file(path, lambda _: write_page(path, rendered))
-
-    job = Job("Exporting the figure", write, on_end=page.close)
-    session.jobs.start(lambda _: load_inks(collection.sketches, page.wanted), job)
+        write_figure_table(path, page.figure, collection)
+    else:
+        write_file(path, render_in_worker(page, path.suffix, collection.sketches, progress))
