@@ -175,11 +175,11 @@ def _zone(name: str | None, offset: int | None) -> int | None:
 
 
 class AmbiguousError(StudioError):
-    """A column can be read in two ways. `option` is the one that says which."""
+    """A table can be read in two ways. `option` is the one that says which, by its `answers`."""
 
-    def __init__(self, message: str, option: Literal["dates", "decimal"]) -> None:
-        answers = get_args(DateOrder if option == "dates" else DecimalMark)
-        super().__init__(message, advice=Advice(*({str(option): each} for each in answers)))
+    def __init__(self, message: str, option: str, answers: Sequence[Any] = ()) -> None:
+        answers = answers or get_args(DateOrder if option == "dates" else DecimalMark)
+        super().__init__(message, advice=Advice(*({option: each} for each in answers)))
         self.option = option
 
 

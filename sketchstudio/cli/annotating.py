@@ -34,6 +34,13 @@ def annotate(
     dates: Annotated[DateOrder | None, Option(help="How to read 01/02/2024.")] = None,
     decimal: Annotated[DecimalMark | None, Option(help="The decimal mark, for 1,234.")] = None,
     encoding: Annotated[str | None, Option(help="Of a table that is not Unicode.")] = None,
+    first_stroke: Annotated[
+        int | None, Option(min=0, max=1, help="The first stroke's number, in a table of parts.")
+    ] = None,
+    newer: Annotated[
+        annotating.Newer | None,
+        Option(help="What to do with edits that the table would change back."),
+    ] = None,
     clear_blank: Annotated[
         bool, Option("--clear-blank", help="Let a blank cell erase what is there.")
     ] = False,
@@ -55,6 +62,8 @@ def annotate(
             where=where,
             dates=dates,
             decimal=decimal,
+            first_stroke=first_stroke,
+            newer=newer,
             preview=preview,
             encoding=encoding,
             clear_blank=clear_blank,

@@ -14,6 +14,8 @@ from sketchstudio.sketch.entry import LABEL_SOURCES, PARTS_SOURCES
 from sketchstudio.sketch.parts import parts_from
 from sketchstudio.sketch.pictures.files import decode
 
+MEDIUM_KEY = "pens_and_page"
+
 
 def compact(values: Floats) -> Any:
     """The array that prints shortest without losing a bit: integers if it can be."""

@@ -15,6 +15,7 @@ from sketchstudio.errors import BadSketchError, NotFiniteError
 from sketchstudio.formats.format import Format, Origin, tidy
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, check_size
 from sketchstudio.formats.lossless import (
+    MEDIUM_KEY,
     checked_parts,
     checked_source,
     compact,
@@ -30,8 +31,7 @@ from sketchstudio.wording import numbered_names
 
 T = TypeVar("T")
 
-_MEDIUM = "pens_and_page"
-_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop", _MEDIUM, RATINGS_KEY}
+_OWN_KEYS = {"word", "key_id", "drawing", "picture", "picture_crop", MEDIUM_KEY, RATINGS_KEY}
 _OWN_KEYS |= {"tags", "note", "parts", "excluded", "label_source", "imported_label", "parts_source"}
 # `word`, after nothing but other plain values: so it cannot be the key of a nested object.
 _WORD = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|\w+)\s*,)*?\s*"word"\s*:\s*"([^"\\]+)"')
@@ -56,7 +56,7 @@ def to_line(entry: Entry) -> str:
         "excluded": entry.excluded,
         "picture": sketch.picture and base64.b64encode(sketch.picture).decode(),
         "picture_crop": sketch.crop,
-        _MEDIUM: sketch.medium and orjson.loads(sketch.medium.to_json()),
+        MEDIUM_KEY: sketch.medium and orjson.loads(sketch.medium.to_json()),
         RATINGS_KEY: ratings_record(entry.ratings),
     }
     if entry.parts and entry.parts_source != "import":
@@ -156,8 +156,8 @@ def _drawn(fields: dict[str, Any]) -> tuple[Sketch, Parts]:
         sketch, parts = from_drawing(drawing, picture, is_timed="parts" in fields)
     if picture and "picture_crop" in fields:
         sketch = replace(sketch, crop=_crop(fields["picture_crop"]))
-    if fields.get(_MEDIUM):
-        sketch = with_medium(sketch, orjson.dumps(fields[_MEDIUM]).decode())
+    if fields.get(MEDIUM_KEY):
+        sketch = with_medium(sketch, orjson.dumps(fields[MEDIUM_KEY]).decode())
     return sketch, parts or checked_parts(fields.get("parts"), sketch)
 
 

@@ -79,6 +79,23 @@ def test_it_asks_which_way_round_dates_are(user, apply):
     assert user.collection.ids("day=2024-02-01").tolist() == [1]
 
 
+def test_it_asks_about_newer_values_and_how_strokes_are_counted(user, apply):
+    def answering(option, answer):
+        def fill(dialog):
+            assert (dialog.doubts[option].isVisible(), can_apply(dialog)) == (True, False)
+            user.choose(dialog.doubts[option], answer)
+
+        return fill
+
+    first = user.collection.entry(1)
+    user.session.edit(lambda collection: collection.edit.label([1], "cod"))
+    user.wait()
+    apply(f"name,label,note\n{first.name},{first.label},hm\n", answering("newer", "Keep them"))
+    apply(f"name,stroke,part\n{first.name},1,fin\n", answering("first_stroke", "0"))
+    now = user.collection.entry(1)
+    assert (now.label, now.note, now.parts["fin"]) == ("cod", "hm", (1,))
+
+
 def test_wide_ratings(user, apply):
     def by_rater(dialog):
         user.choose(dialog.shape, "Ratings, with a column for each rater")

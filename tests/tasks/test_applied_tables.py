@@ -197,6 +197,49 @@ def test_a_frame_keeps_the_edits_made_since_it_was_read(collection, fields):
     assert collection.values("label", [1, 2]) == ["newer", first]
 
 
+@pytest.mark.parametrize("way", ["saved", "narrowed", "pickled", "joined", "merged", "keyed"])
+def test_a_frame_that_lost_its_checksums_undoes_no_edit_unasked(way, collection, tmp_path):
+    collection.edit.annotate("", {"age": {1: 5, 2: 6}})
+    frame, fields = table(collection), ["label", "age", "excluded", "note"]
+    frame.loc[3, "label"] = "cod"
+    scores = pd.DataFrame({"name": frame.name, "score": 1})
+    frame.to_csv(tmp_path / "saved.csv")
+    frame[["name", *fields]].to_csv(tmp_path / "narrowed.csv", index=False)
+    frame.to_pickle(tmp_path / "frame.pickle")
+    given = {
+        "pickled": pd.read_pickle(tmp_path / "frame.pickle"),
+        "joined": frame.join(scores.score),
+        "merged": frame.merge(scores, on="name"),
+        "keyed": frame,
+    }.get(way, tmp_path / f"{way}.csv")
+    key = "name" if way == "keyed" else None
+    collection.edit.label([1], "new")
+    edits = {"label": {1: "newer"}, "age": {1: 9, 2: None}, "excluded": {1: True}, "note": {2: "x"}}
+    collection.edit.annotate("", edits)
+    edited, revision = collection.columns(fields, [1, 2]), collection.revision()
+    with pytest.raises(AmbiguousError, match="label changed from “bicycle” to “newer”"):
+        annotate(collection, given, key=key)
+    assert collection.revision() == revision
+    annotate(collection, given, key=key, newer="keep")
+    assert collection.columns(fields, [1, 2]) == edited
+    assert collection.values("label", [3]) == ["cod"]
+    annotate(collection, given, key=key, newer="replace")
+    assert collection.columns(["label", "age"], [1]) == {"label": ["bicycle"], "age": [5]}
+
+
+def test_a_file_may_take_back_its_own_change_or_repeat_an_undone_one(six):
+    for label in ("cat", "dog", "cat"):
+        assert apply(six, f"name,label\nd1,{label}\n").changed == 1
+    six.edit.label([2], "ant")
+    six.edit.label([2], "bee")
+    for _ in range(2):
+        six.history.undo()
+    assert apply(six, "name,label\nd2,ant\n").changed == 1
+    six.edit.label([1], "cow")
+    with pytest.raises(AmbiguousError, match="change it back"):
+        apply(six, "name,label\nd1,cat\n")
+
+
 def test_another_collections_ids_are_not_taken_for_ours(collection, six, tmp_path):
     with pytest.raises(StudioError, match="another collection's"):
         annotate(collection, table(six)[["label"]])

@@ -95,12 +95,23 @@ def test_strokes_count_from_0_or_1_and_names_may_be_spelled_from_fields(empty, t
     ]
     lines = "".join(f"{name},{stroke + first},{part}\n" for name, stroke, part in rows)
     (table := tmp_path / "labels.csv").write_text(f"sketchID,strokeIndex,strokeLabel\n{lines}")
-    report = annotate(empty, table)
+    report = annotate(empty, table, first_stroke=first or None)
     assert [entry.parts for entry in empty.entries([2, 3])] == [{"beam": (0,)}, {"wheel": (1,)}]
     assert (len(report.problems), f"counted from {first}" in report.notes[-2]) == (1, True)
-    table.write_text("name,stroke,part\n0,1,ear\n0,1,tail\n")
+    table.write_text("name,stroke,part\n0,3,ear\n0,3,tail\n")
     with pytest.raises(StudioError, match="second, different part"):
         annotate(empty, table)
+
+
+def test_a_table_with_no_stroke_0_counts_from_1_only_if_it_shows_that(empty, tmp_path, capsys):
+    empty.add([Entry("a", LINES), Entry("b", LINES)])
+    (table := tmp_path / "labels.csv").write_text("name,stroke,part\na,1,ear\na,2,leg\n")
+    assert run(["annotate", str(empty.path), str(table)]) != 0
+    assert "--first-stroke 0 or --first-stroke 1" in capsys.readouterr().err
+    assert run(["annotate", str(empty.path), str(table), "--first-stroke", "0"]) == 0
+    table.write_text("name,stroke,part\nb,1,ear\nb,3,leg\n")
+    annotate(empty, table)
+    assert list(map(names, empty.entries([1, 2]))) == [[None, "ear", "leg"], ["ear", None, "leg"]]
 
 
 def test_the_machines_stroke_labels_come_in_right(empty, real_data):
@@ -137,3 +148,20 @@ def test_a_table_of_parts_changes_only_what_its_author_changed(empty, tmp_path):
     table.write_text(exported, "utf-8")
     annotate(empty, table)
     assert names() == ["ear", "paw", "tail"]
+
+
+@pytest.mark.parametrize("has_checksums", [True, False])
+def test_an_old_table_of_parts_undoes_no_later_name_removal_or_cut(empty, tmp_path, has_checksums):
+    empty.add([Entry("a", LINES), Entry("b", LINES)])
+    empty.edit.name_pieces("Name", {1: {Piece(0): "ear", Piece(1): "leg", Piece(2): "tail"}})
+    export(empty, table := tmp_path / "strokes.csv", strokes=True)
+    lines = table.read_text("utf-8").replace(",ear,", ",eye,").splitlines()
+    table.write_text("\n".join(each if has_checksums else each.rsplit(",", 1)[0] for each in lines))
+    cut = {Piece(0, 0, 0.5): None, Piece(0, 0.5, 1): None}
+    empty.edit.name_pieces("Later", {1: {Piece(1): "paw", Piece(2): None}, 2: cut})
+    if not has_checksums:  # as 0.2.0 wrote it
+        with pytest.raises(StudioError, match="stroke 2 changed from “leg” to “paw”"):
+            annotate(empty, table)
+    annotate(empty, table, newer=None if has_checksums else "keep")
+    assert list(map(names, empty.entries([1, 2]))) == [["eye", "paw", None], [None] * 4]
+    assert table not in empty.sources()

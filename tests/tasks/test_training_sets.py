@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import sketchstudio as ss
 from sketchstudio.formats import read_sources
 from sketchstudio.formats.png import to_png
 from sketchstudio.models.splits import side_numbers
+from sketchstudio.sketch.medium import Box, Medium, Pen
 
 
 def fill(collection, name, values):
@@ -116,6 +118,19 @@ def test_parquet_has_the_drawings(divided, entries, tmp_path):
     assert (len(rows), first["name"], first["picture"]) == (48, entries[1].name, None)
     assert first["drawing"][0][1] == pytest.approx(entries[1].sketch.strokes[0][:, 1], abs=0.01)
     assert (scan["drawing"], scan["picture"][:4]) == (None, b"\x89PNG")
+
+
+def test_parquet_keeps_the_pens(collection, tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    medium = Medium((Pen("#ff0000", 3), Pen("#0000ff", 8)), Box(0, 0, 90, 60))
+    plain = ss.Sketch.from_strokes([[(0, 0), (50, 0)], [(0, 20), (50, 40)]])
+    collection.add([ss.Entry("flag", replace(plain, medium=medium), "flag")])
+    ss.export(collection, path := tmp_path / "set.parquet", "label=flag,fish", drawings=True)
+    pens = json.loads(parquet.read_table(path).to_pylist()[-1]["pens_and_page"])["pens"]
+    assert pens == [["#ff0000", 3], ["#0000ff", 8]]
+    *_, flag = read = list(read_sources([path]))
+    assert flag.sketch.medium == medium
+    assert not any("pens_and_page" in each.fields for each in read)
 
 
 @pytest.mark.parametrize(

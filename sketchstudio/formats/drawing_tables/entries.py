@@ -18,6 +18,7 @@ from sketchstudio.formats.drawing_tables.points import from_points
 from sketchstudio.formats.drawing_tables.strokes import from_strokes, in_order
 from sketchstudio.formats.format import Origin, tidy
 from sketchstudio.formats.limits import MAX_PICTURE_BYTES, MAX_SVG_BYTES, check_size
+from sketchstudio.formats.lossless import MEDIUM_KEY, with_medium
 from sketchstudio.formats.notices import Noted, located
 from sketchstudio.formats.tables import Cell, cell_text
 from sketchstudio.sketch import Entry, Medium, Parts, Sketch
@@ -72,6 +73,8 @@ class DrawingParser:
     def parse(self, drawing: Drawing, origin: Origin, row: int) -> Entry | Noted:
         with located(drawing.place), np.errstate(all="ignore"):
             sketch, parts = self._drawn(drawing, origin)
+            if medium := drawing.values.pop(MEDIUM_KEY, None):  # as our training sets have it
+                sketch = with_medium(sketch, cell_text(medium))
         x = self.layout.header[self.layout.roles["x"]] if "x" in drawing.cells else ""
         page, millimetres = page_of(sketch, drawing.values), _MILLIMETRES.get(x.strip(")]")[-2:])
         if page or millimetres:

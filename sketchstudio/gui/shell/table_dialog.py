@@ -28,6 +28,8 @@ _SHAPES = {
 }
 _DATES = {None: "Choose…", "day-first": "Day first: 31/12", "month-first": "Month first: 12/31"}
 _DECIMALS = {None: "Choose…", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+_FIRST_STROKES = {None: "Choose…", 0: "0", 1: "1"}
+_NEWER = {None: "Choose…", "keep": "Keep them", "replace": "Replace them with the table's"}
 _MOST_LISTED, _LONGEST = 500, 2_000
 
 
@@ -97,6 +99,8 @@ class TableDialog(Dialog):
         self.doubts = {
             "dates": Choice("Dates", _DATES, self._preview),
             "decimal": Choice("Decimal mark", _DECIMALS, self._preview),
+            "first_stroke": Choice("Strokes count from", _FIRST_STROKES, self._preview),
+            "newer": Choice("Newer values", _NEWER, self._preview),
         }
         self.encoding = Choice("Encoding", {None: "Automatic"} | ENCODINGS, self._read)
         self.clear_blank = QCheckBox("A blank cell erases the value")
@@ -108,8 +112,7 @@ class TableDialog(Dialog):
                 "Rater": self.rater,
                 "Raters": self.raters,
                 "Question": self.question,
-                "Dates": self.doubts["dates"],
-                "Decimal mark": self.doubts["decimal"],
+                **{each.accessibleName(): each for each in self.doubts.values()},
                 "Encoding": self.encoding,
                 "": self.clear_blank,
             }
@@ -128,7 +131,7 @@ class TableDialog(Dialog):
         self.summary = text(wrap=True)
         content = (self._rows, (self.tabs, 1), self.summary)
         super().__init__(parent, f"Apply {path.name}", *content, action="Apply")
-        self.setMinimumWidth(680)
+        self.setMinimumSize(680, 540)  # with room for the questions that it may ask
         for each in self.doubts.values():
             self._rows.setRowVisible(each, False)
         for signal in (

@@ -1,15 +1,16 @@
 """Changing what a collection says of its sketches: applied tables, notes and crops."""
 
 from sketchstudio.tasks.annotating.applying import AnnotateReport, annotate
+from sketchstudio.tasks.annotating.changes import Change, Newer
 from sketchstudio.tasks.annotating.cropping import CropReport, Pages, crop, pages_of
-from sketchstudio.tasks.annotating.edited_cells import Change
+from sketchstudio.tasks.annotating.loading import TablePreview, preview_table
 from sketchstudio.tasks.annotating.notes import revise_notes, revised
-from sketchstudio.tasks.annotating.preview import TablePreview, preview_table
 
 __all__ = [
     "AnnotateReport",
     "Change",
     "CropReport",
+    "Newer",
     "Pages",
     "TablePreview",
     "annotate",

@@ -1,7 +1,5 @@
 """Joining a table to a collection: its columns become annotations and fields, or ratings."""
 
-import hashlib
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +11,16 @@ from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
-from sketchstudio.headings import LABEL, OWN_LABEL, holds_labels, likeliest_label, matching
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
-from sketchstudio.tasks.annotating.edited_cells import Change, edits_in
+from sketchstudio.tasks.annotating.changes import Change, Newer
+from sketchstudio.tasks.annotating.columns import targets_of
+from sketchstudio.tasks.annotating.edited_cells import edits_in
 from sketchstudio.tasks.annotating.joining import Joined, join
 from sketchstudio.tasks.annotating.loading import load_file, load_frame
+from sketchstudio.tasks.annotating.parts import named_strokes, stroke_columns
 from sketchstudio.tasks.annotating.ratings import lengthened, ratings_in
-from sketchstudio.tasks.exporting import ratings_header, stroke_table, targets_of
+from sketchstudio.tasks.exporting import is_stroke_table, ratings_header
 from sketchstudio.tasks.participants import proposal_notes
 from sketchstudio.tasks.task import task
 from sketchstudio.wording import count, some_of
@@ -75,6 +75,8 @@ def annotate(
     encoding: str | None = None,
     dates: DateOrder | None = None,
     decimal: DecimalMark | None = None,
+    first_stroke: int | None = None,
+    newer: Newer | None = None,
     clear_blank: bool = False,
     preview: bool = False,
     progress: Progress = SILENT,
@@ -89,6 +91,9 @@ def annotate(
     raters: columns that each hold one rater's answers to `question`.
     where: which sketches may change.
     encoding, dates, decimal: how to read what the table leaves open.
+    first_stroke: whether a table of parts counts strokes from 0 or 1, if it does not show that.
+    newer: `keep` or `replace` the values that the table would change back to what they once
+        were. By default that is refused, unless checksums show that its author meant it.
     clear_blank: a blank cell erases what is there.
     preview: only tell what would change.
     """
@@ -113,18 +118,22 @@ def annotate(
         joined.notes += passed
         if rater:
             changes, edit = _rate(collection, joined, rater, question, title)
-        elif strokes := stroke_table.stroke_columns(header, joined.rows):
-            changes, edit = _name_strokes(collection, joined, strokes, clear_blank, title)
+        elif columns := stroke_columns(joined):
+            pieces, sources, changes = named_strokes(
+                collection, joined, columns, first_stroke, clear_blank, newer
+            )
+            name_pieces = partial(collection.edit.name_pieces, origin=loaded.origin)
+            edit = partial(name_pieces, f"Parts from {title}", pieces, sources=sources)
         else:
-            changes, edit = _fill(collection, joined, clear_blank, title, progress)
+            changes, edit = _fill(collection, joined, clear_blank, newer, title, progress)
         progress.check()
         proposed = proposal_notes(collection)
         step = None if preview else edit()
     except StudioError as error:
         error.args = (f"{prefix}{error}",)
         raise
-    exported = (ratings_header(collection), list(stroke_table.COLUMNS))
-    if path and not (preview or loaded.is_exported or header in exported):
+    is_ours = loaded.is_exported or is_stroke_table(header) or header == ratings_header(collection)
+    if path and not (preview or is_ours):
         collection.add_sources([path])  # the user's own may have columns that an export would drop
     changed = collection.history.changed_by(step) if step else {c.id for c in changes if preview}
     joined.notes += [note for note in proposal_notes(collection) if note not in proposed]
@@ -137,55 +146,30 @@ def _fill(
     collection: Collection,
     joined: Joined,
     clear_blank: bool,
+    newer: Newer | None,
     title: str,
     progress: Progress,
 ) -> _Plan:
     table, fields = joined.table, collection.fields()
-    targets = targets_of(
-        table.header,
-        fields,
-        joined.keys,
-        about_groups=joined.is_about_groups,
-        exported=table.is_exported,
-        is_own=bool(joined.sums),
-    )
-    for column, name in list(targets.items()):  # as pandas writes the index of our own table
-        cells = ((cell_text(row.cells[column]), ids) for row, ids in joined.rows)
-        if table.is_exported and name == "id" and all([c] == list(map(str, i)) for c, i in cells):
-            del targets[column]
-    pairs = [*_likely_label(collection, joined, targets), *targets.items()]
-    edits = edits_in(collection, joined, pairs, clear_blank, progress)
+    targets = targets_of(collection, joined)
+    edits = edits_in(collection, joined, targets, clear_blank, newer, progress)
     taken = [
         f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}), joined)}"
-        for column, name in pairs
+        for column, name in targets
         if name in fields or name in edits.values
     ]
     took = f"Took {some_of(taken, 30)}" if taken else "It has no other column to take"
     joined.notes.append(Note("assumed", took))
+    used = {*dict(targets), *joined.keys}
     unused = [
         heading or "a column with no heading"
         for column, heading in enumerate(table.header)
-        if column not in targets and column not in joined.keys and heading != CHECKSUMS
+        if column not in used and heading != CHECKSUMS
     ]
     if unused:
         joined.notes.append(Note("left_out", f"Passed over {some_of(unused, 30)}"))
     edit = collection.edit.annotate
     return edits.changes, partial(edit, f"Annotate from {title}", edits.values, origin=edits.origin)
-
-
-def _likely_label(
-    collection: Collection, joined: Joined, targets: dict[int, str]
-) -> list[tuple[int, str]]:
-    """A column such as `target` labels sketches as it does in an import, if none has a label."""
-    header = joined.table.header
-    likely = [c for c in matching(header, LABEL) if c in targets and header[c] not in OWN_LABEL]
-    if not likely or "label" in targets.values() or joined.is_about_groups:
-        return []
-    if joined.table.is_exported or any(collection.values("label", joined.ids)):
-        return []
-    texts = {c: {cell_text(row.cells[c]).strip() for row, _ in joined.rows} - {""} for c in likely}
-    worded = [c for c in likely if holds_labels(header[c], texts[c])]
-    return [(c, "label") for c in likeliest_label(worded, lambda c: len(texts[c]) > 1)]
 
 
 def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:
@@ -213,19 +197,3 @@ def _rate(
         for each in ratings
     ]
     return changes, partial(collection.edit.add_ratings, f"Ratings from {title}", found)
-
-
-def _name_strokes(
-    collection: Collection,
-    joined: Joined,
-    columns: stroke_table.StrokeColumns,
-    clear_blank: bool,
-    title: str,
-) -> _Plan:
-    table = joined.table
-    origin = table.origin and hashlib.sha256(os.fsencode(table.origin)).hexdigest()[:16]
-    found = stroke_table.named_strokes(collection, table, joined.rows, columns, clear_blank, origin)
-    joined.notes += found.notes
-    changes = [Change(*each) for each in found.changes]
-    edit = partial(collection.edit.name_pieces, origin=origin)
-    return changes, partial(edit, f"Parts from {title}", found.names, sources=found.sources)

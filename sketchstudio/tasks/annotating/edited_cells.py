@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from sketchstudio import cells
 from sketchstudio.advice import Advice
@@ -17,6 +17,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats.tables import Row
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
+from sketchstudio.tasks.annotating.changes import Change, Newer, earlier_values, keeps_newer
 from sketchstudio.tasks.annotating.joining import SORTED_APART, Joined
 from sketchstudio.tasks.annotating.respelling import is_respelled
 from sketchstudio.tasks.exporting import Checksums
@@ -27,20 +28,10 @@ _UNEDITED = object()
 _MOST_SWAPPED = 4
 
 
-class Change(NamedTuple):
-    """One value that a table changes, with "" for a blank."""
-
-    id: int
-    name: str
-    field: str
-    before: str
-    after: str
-
-
 @dataclass
 class Edits:
     origin: str | None
-    """Names an exported table's file, so that its next version is compared with this one."""
+    """Names the table's file, so that its next version is compared with this one."""
     values: dict[str, dict[int, Any]] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
@@ -50,13 +41,14 @@ def edits_in(
     joined: Joined,
     targets: Sequence[tuple[int, str]],
     clear_blank: bool,
+    newer: Newer | None,
     progress: Progress,
 ) -> Edits:
     """The new values of each field. What is left out, and why, is added to `joined.notes`."""
     marks = sorted({sums.mark for sums in joined.sums.values()})
     origin = joined.table.origin
     digest = hashlib.sha256(repr([origin, marks]).encode()).hexdigest()
-    edits, fields = Edits(digest[:16] if origin and marks else None), collection.fields()
+    edits, fields = Edits(digest[:16] if origin else None), collection.fields()
     ids = joined.ids
     known = ["name", *(name for _, name in targets if name in fields)]
     stored = {
@@ -65,7 +57,7 @@ def edits_in(
     }
     for place, name in progress.track(targets, "Comparing"):
         old = stored.get(name, {})
-        column = _Column(collection, joined, place, fields.get(name), old, edits.origin)
+        column = _Column(collection, joined, place, fields.get(name), old, edits.origin, newer)
         values = column.edits(clear_blank)
         if values or (name not in fields and column.is_new):
             edits.values[name] = values
@@ -84,6 +76,7 @@ class _Column:
     target: Field | None
     stored: Mapping[int, str]
     origin: str | None
+    newer: Newer | None
 
     def __post_init__(self) -> None:
         self.heading = self.joined.table.header[self.place]
@@ -96,7 +89,7 @@ class _Column:
         """It was not exported like this."""
         self.by_model: set[int] = set()
         self._respelled: list[str] = []
-        self._newer = 0
+        self._kept = 0
 
     def edits(self, clear_blank: bool) -> dict[int, Any]:
         table, given, values = self.joined.table, dict[int, Any](), {}
@@ -139,7 +132,7 @@ class _Column:
             if applied and (self._is_same(applied[-1], new) or is_respelled(applied[-1], text)):
                 return _UNEDITED
             if exported is not None and not applied:
-                self._newer += bool(self.target and exported != old and not is_respelled(old, text))
+                self._kept += bool(self.target and exported != old and not is_respelled(old, text))
                 return _UNEDITED
             if is_undoing := exported is not None:  # changed back since it was last applied
                 new = new if exported == text else self._value(exported)
@@ -150,10 +143,24 @@ class _Column:
         if self.joined.table.is_exported and not is_undoing and is_respelled(old, text):
             self._respelled += [f"{old} into {text}"] * (not self._is_same(old, new))
             return _UNEDITED
+        if not sums and new is not None and self._is_outdated(sketch_id, new, text):
+            self._kept += 1
+            return _UNEDITED
         if self.name == "label" and (is_undoing or not sums):
             source = self.joined.cell(row, "label_source")
             self.by_model.update([sketch_id] * (source == "model"))
         return _UNEDITED if new is None and not clear_blank else new
+
+    def _is_outdated(self, sketch_id: int, new: Any, text: str) -> bool:
+        """Whether a cell that has no checksum should give way to a newer value."""
+        old = self.stored.get(sketch_id, "")
+        if sketch_id not in self._past or self._is_same(old, new):
+            return False
+        earlier = earlier_values(self._past[sketch_id], old, self.origin, self._is_same)
+        if not any(self._is_same(value, new) or is_respelled(value, text) for value in earlier):
+            return False
+        [name] = self.collection.values("name", [sketch_id])
+        return keeps_newer(Change(sketch_id, name, self.name, old, text), self.newer)
 
     def _exported(self, sums: Checksums, text: str) -> str | None:
         """The value that was exported, if this text is that value or a respelling of it."""
@@ -230,9 +237,9 @@ class _Column:
         if turned := self._respelled:
             text = f"{self.name}: a spreadsheet has turned {some_of(turned, 1)}; left as they were"
             notes.append(Note("left_out", text, len(turned)))
-        if self._newer:
-            text = f"{self.name}: kept {count(self._newer, 'value')} newer than the table"
-            notes.append(Note("left_out", text, self._newer))
+        if self._kept:
+            text = f"{self.name}: kept {count(self._kept, 'value')} newer than the table"
+            notes.append(Note("left_out", text, self._kept))
 
 
 def _spelled(value: Any) -> str:

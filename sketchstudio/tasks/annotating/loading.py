@@ -1,10 +1,13 @@
 """A table to apply, held in memory: from a file or from a DataFrame."""
 
+import hashlib
+import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sketchstudio.cells import plain
+from sketchstudio.cells import cell_text, plain
 from sketchstudio.collection import Among, Collection
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.errors import StudioError
@@ -42,6 +45,18 @@ class LoadedTable(Table):
         return folded.index(heading.strip().casefold())
 
 
+class TablePreview(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def preview_table(path: Path, encoding: str | None = None, rows: int = 20) -> TablePreview:
+    """The start of a table, to look at before it is applied."""
+    table = read_table(path, encoding=encoding)
+    first = [[cell_text(cell)[:100] for cell in row.cells] for row in islice(table.rows(), rows)]
+    return TablePreview(table.header, first)
+
+
 def load_file(path: Path, encoding: str | None, progress: Progress) -> LoadedTable:
     table = read_table(path, encoding=encoding)
     if path.stat().st_size > MOST_BYTES:
@@ -52,7 +67,7 @@ def load_file(path: Path, encoding: str | None, progress: Progress) -> LoadedTab
             progress.report(None, f"Reading {path.name}")
         rows.append(row)
     loaded = LoadedTable(table.header, rows, table)
-    loaded.origin = str(path.resolve())
+    loaded.origin = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
     return loaded
 
 

@@ -1,11 +1,6 @@
 """Writing sketches, tables and vectors for other programs."""
 
 from sketchstudio.tasks.exporting.checksums import Checksums
-from sketchstudio.tasks.exporting.columns import (
-    ORIGINAL_NAME,
-    is_exported,
-    targets_of,
-)
 from sketchstudio.tasks.exporting.converting import convert, save_sketch
 from sketchstudio.tasks.exporting.figure_files import (
     FIGURE_KINDS,
@@ -14,7 +9,14 @@ from sketchstudio.tasks.exporting.figure_files import (
     parse_size,
 )
 from sketchstudio.tasks.exporting.folders import as_exported
-from sketchstudio.tasks.exporting.rating_table import rating_rows, ratings_header
+from sketchstudio.tasks.exporting.table import (
+    ORIGINAL_NAME,
+    PART_CHECKSUM,
+    is_exported,
+    is_stroke_table,
+    rating_rows,
+    ratings_header,
+)
 from sketchstudio.tasks.exporting.targets import (
     SIZES,
     check_not_a_source,
@@ -26,6 +28,7 @@ from sketchstudio.tasks.exporting.targets import (
 __all__ = [
     "FIGURE_KINDS",
     "ORIGINAL_NAME",
+    "PART_CHECKSUM",
     "SIDE_LIMITS",
     "SIZES",
     "Checksums",
@@ -36,10 +39,10 @@ __all__ = [
     "export",
     "export_ratings",
     "is_exported",
+    "is_stroke_table",
     "parse_size",
     "rating_rows",
     "ratings_header",
     "save_sketch",
     "scope_ids",
-    "targets_of",
 ]

@@ -23,9 +23,8 @@ from sketchstudio.locations import safe_name
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.ratings import RATINGS_KEY, Rated, ratings_from, ratings_record
-from sketchstudio.tasks.exporting.columns import FIRST_COLUMNS, ORIGINAL_NAME
 from sketchstudio.tasks.exporting.converting import encoded
-from sketchstudio.tasks.exporting.table import ExportedTable
+from sketchstudio.tasks.exporting.table import FIRST_COLUMNS, ORIGINAL_NAME, ExportedTable
 from sketchstudio.wording import numbered_names
 from sketchstudio.workers import batched, in_workers
 

@@ -1,22 +1,49 @@
-"""A collection's table as rows for a file: the first columns, every other field, the checksums."""
+"""The tables that a collection writes: of its sketches, of their strokes and of their ratings."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
 from sketchstudio.arrays import Ints
 from sketchstudio.cells import cell_text, is_value
-from sketchstudio.collection import Collection, Field
+from sketchstudio.collection import Collection, Field, Filter
 from sketchstudio.collection.fields import CHECKSUMS
 from sketchstudio.progress import Progress
+from sketchstudio.sketch.parts import lengths_of, pieces_of
 from sketchstudio.tasks.exporting.checksums import Checksums
-from sketchstudio.tasks.exporting.columns import FIRST_COLUMNS
 
+FIRST_COLUMNS = ("name", "label", "tags", "note", "imported_label", "label_source", "excluded")
+ORIGINAL_NAME = "original_name"
+"""In a folder's table, where `name` is the file's."""
+PART_CHECKSUM = "part_checksum"
+STROKE_COLUMNS: dict[str, type] = {
+    "name": str,
+    "label": str,
+    "stroke": int,
+    "part": str,
+    "cut_from": float,
+    "cut_to": float,
+    "ink_share": float,
+    "parts_source": str,
+    PART_CHECKSUM: str,
+}
 _AT_ONCE = 5_000
 
 
+def is_exported(header: Sequence[str]) -> bool:
+    return CHECKSUMS in header or {"imported_label", "label_source"} <= set(header)
+
+
+def is_stroke_table(header: Sequence[str]) -> bool:
+    """Whether these are just the columns that we write. 0.2.0 wrote no checksum."""
+    return {*header, PART_CHECKSUM} == STROKE_COLUMNS.keys()
+
+
 class ExportedTable:
+    """A row for each sketch: the first columns, every other field, and the checksums."""
+
     def __init__(self, collection: Collection, *, typed: bool) -> None:
         """A file that is not `typed` gets the user's values spelled as they came."""
         self._collection, self._typed = collection, typed
@@ -68,3 +95,36 @@ def _spelled(value: Any, field: Field) -> Any:
     # Text that starts with a sign would be guarded like a formula, and no longer be a number.
     signed = field.type == "number" and isinstance(value, str) and value.startswith(("+", "-"))
     return Decimal(value) if signed and is_value(value, "number") else value
+
+
+def stroke_rows(collection: Collection, ids: Ints, progress: Progress) -> Iterator[list[Any]]:
+    """A row under `STROKE_COLUMNS` for each stroke. Strokes count from 1."""
+    mark, entries = collection.mark(), progress.stream(collection.entries(ids), len(ids))
+    for sketch_id, entry in zip(ids.tolist(), entries, strict=True):
+        if entry.sketch.has_strokes:
+            pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
+            shares = (100 * lengths_of(pieces, entry.sketch.strokes)).round(3).tolist()
+            for ((stroke, start, end), name), share in zip(pieces.items(), shares, strict=True):
+                source = entry.parts_source if name else None
+                place = stroke + 1, name, float(start), float(end)
+                checksum = Checksums.of(mark, sketch_id, [(str(stroke), name)])
+                yield [entry.name, entry.label, *place, share, source, str(checksum)]
+
+
+def ratings_header(collection: Collection) -> list[str]:
+    return ["name", "label", "rater", *collection.fields().questions]
+
+
+def rating_rows(collection: Collection, where: Filter) -> list[list[Any]]:
+    """A row for each sketch and rater, with a column for each question."""
+    questions = list(collection.fields().questions)
+    answers: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
+    for question in questions:
+        for sketch_id, rater, answer in collection.ratings.to(question, where):
+            answers[sketch_id, rater][question] = answer
+    keys = sorted(answers)
+    about = collection.columns(["name", "label"], [sketch_id for sketch_id, _ in keys])
+    return [
+        [name, label, key[1], *map(answers[key].get, questions)]
+        for key, name, label in zip(keys, *about.values(), strict=True)
+    ]

@@ -14,12 +14,18 @@ from sketchstudio.formats.tables import WRITTEN_SUFFIXES, read_table, write_tabl
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
-from sketchstudio.tasks.exporting import stroke_table, training_sets
-from sketchstudio.tasks.exporting.columns import is_exported
+from sketchstudio.tasks.exporting import training_sets
 from sketchstudio.tasks.exporting.converting import encoded
 from sketchstudio.tasks.exporting.folders import folder_files
-from sketchstudio.tasks.exporting.rating_table import rating_rows, ratings_header
-from sketchstudio.tasks.exporting.table import ExportedTable
+from sketchstudio.tasks.exporting.table import (
+    STROKE_COLUMNS,
+    ExportedTable,
+    is_exported,
+    is_stroke_table,
+    rating_rows,
+    ratings_header,
+    stroke_rows,
+)
 from sketchstudio.tasks.task import task
 from sketchstudio.wording import count
 
@@ -79,7 +85,7 @@ def export(
     size: make them squares of so many pixels.
     by: a field, such as `split`, whose every value gets its own category folders.
     stroke3: write an `.npz` of sketch-rnn's arrays, divided by the field `split` or by `by`.
-    drawings: add each sketch's strokes, or its picture, to a `.parquet` table.
+    drawings: add each sketch's strokes and pens, or its picture, to a `.parquet` table.
     strokes: write a table with a row for each stroke, with its part.
     ratings: write a table with a row for each sketch and rater.
     features: which vectors an `.npz` gets.
@@ -103,8 +109,8 @@ def export(
     if ratings:
         number = _write_ratings(collection, path, ids)
     elif strokes:
-        header, types = list(stroke_table.COLUMNS), list(stroke_table.COLUMNS.values())
-        write_table(path, header, stroke_table.stroke_rows(collection, ids, progress), types)
+        header, types = list(STROKE_COLUMNS), list(STROKE_COLUMNS.values())
+        write_table(path, header, stroke_rows(collection, ids, progress), types)
     elif stroke3:
         notes += training_sets.write_stroke3(collection, path, ids, by, progress)
     elif suffix == ".npz":
@@ -189,7 +195,7 @@ def _may_be_read(path: Path) -> bool:
         return name.endswith(SUFFIXES)
     try:
         header = read_table(path).header
-        return not is_exported(header) and header != list(stroke_table.COLUMNS)
+        return not is_exported(header) and not is_stroke_table(header)
     except StudioError:
         return True
 

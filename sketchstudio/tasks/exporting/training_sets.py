@@ -13,6 +13,7 @@ from sketchstudio.cells import FieldType, is_blank, value_of, widened_type
 from sketchstudio.collection import INCLUDED, WITH_STROKES, Collection, Condition, Where
 from sketchstudio.errors import StudioError
 from sketchstudio.formats import Unreadable, ndjson, npz
+from sketchstudio.formats.lossless import MEDIUM_KEY
 from sketchstudio.formats.tables import write_table
 from sketchstudio.locations import atomically
 from sketchstudio.progress import Progress
@@ -64,18 +65,22 @@ def write_stroke3(
 def write_with_drawings(
     collection: Collection, target: Path, ids: Ints, progress: Progress
 ) -> None:
-    """The table as Parquet, with `drawing` as Quick, Draw! has it, or a `picture` file's bytes."""
+    """The table as Parquet, with `drawing` and pens as in ndjson, or a `picture` file's bytes."""
     table, fields = ExportedTable(collection, typed=True), collection.fields()
-    columns: dict[str, type] = {fields.free_name("drawing"): list}
-    has_pictures = None in collection.values("strokes", ids)
-    if has_pictures:
-        columns[fields.free_name("picture")] = bytes
+    kinds: dict[str, type] = {"drawing": list, MEDIUM_KEY: str}
+    if None in collection.values("strokes", ids):
+        kinds["picture"] = bytes
+    columns = {fields.free_name(name): kind for name, kind in kinds.items()}
 
     def rows() -> Iterator[list[Any]]:
         for row, entry in zip(table.rows(ids, progress), collection.entries(ids), strict=True):
-            sketch = entry.sketch
-            drawn = (ndjson.to_drawing(sketch), None) if sketch.stroke_count else None
-            yield [*row[:-1], *(drawn or (None, passed_on(sketch).picture))[: len(columns)]]
+            sketch = entry.sketch if entry.sketch.stroke_count else passed_on(entry.sketch)
+            drawn = {
+                "drawing": ndjson.to_drawing(sketch) if sketch.stroke_count else None,
+                MEDIUM_KEY: sketch.medium.to_json() if sketch.medium else None,
+                "picture": None if sketch.stroke_count else sketch.picture,
+            }
+            yield [*row[:-1], *map(drawn.get, kinds)]
 
     header, types = [*table.header[:-1], *columns], [*table.types(ids)[:-1], *columns.values()]
     write_table(target, header, rows(), types)

@@ -1,18 +1,16 @@
-"""The columns of an exported table, and what the columns of a user's table are taken for."""
+"""Which field each column of an applied table fills."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
-from sketchstudio.collection import Fields
+from sketchstudio.cells import cell_text
+from sketchstudio.collection import Collection, Fields, clean_name
 from sketchstudio.collection.fields import CHECKSUMS, MEASURES
-from sketchstudio.collection.rows import clean_name
 from sketchstudio.errors import StudioError
-from sketchstudio.headings import OWN_LABEL
+from sketchstudio.headings import LABEL, OWN_LABEL, holds_labels, likeliest_label, matching
+from sketchstudio.tasks.annotating.joining import Joined
+from sketchstudio.tasks.exporting import ORIGINAL_NAME
 
-FIRST_COLUMNS = ("name", "label", "tags", "note", "imported_label", "label_source", "excluded")
-ORIGINAL_NAME = "original_name"
-"""In a folder's table, where `name` is the file's."""
 _HEADINGS = {
     "label": OWN_LABEL,
     "tags": ("tags", "tag"),
@@ -27,26 +25,12 @@ _RESULT = re.compile(
 _LASTING_RESULT = re.compile(r"(recognisability|style)(_\d)?")
 
 
-def is_exported(header: Sequence[str]) -> bool:
-    return CHECKSUMS in header or {"imported_label", "label_source"} <= set(header)
-
-
-def targets_of(
-    header: Sequence[str],
-    fields: Fields,
-    keys: Sequence[int],
-    *,
-    about_groups: bool,
-    exported: bool,
-    is_own: bool,
-) -> dict[int, str]:
-    """The field that each column fills. Keys, and what was computed here, fill none.
-
-    `exported` is a table that a collection gave, and `is_own` one that this collection did.
-    """
+def targets_of(collection: Collection, joined: Joined) -> list[tuple[int, str]]:
+    """Each column with the field that it fills. Keys, and what was computed here, fill none."""
+    header, keys, fields = joined.table.header, joined.keys, collection.fields()
     folded = [heading.casefold() for heading in header]
     times = Counter(folded)
-    computed = _computed(header, fields, exported, is_own)
+    computed = _computed(joined, fields)
     free = [
         column
         for column, heading in enumerate(header)
@@ -55,7 +39,7 @@ def targets_of(
     for column in (*keys, *free):
         if times[folded[column]] > 1:
             raise StudioError(f"there are two columns called {header[column]}")
-    targets = {}
+    targets, about_groups = {}, joined.is_about_groups
     for name, headings in _HEADINGS.items():
         # `category` means the label only until it is a field in its own right.
         usable = [
@@ -70,10 +54,26 @@ def targets_of(
             while name != header[column] and (name.casefold() in times or name in targets.values()):
                 name = fields.name_for(f"{name}_2")
             targets[column] = name
-    return dict(sorted(targets.items()))
+    return [*_likely_label(collection, joined, targets), *sorted(targets.items())]
 
 
-def _computed(header: Sequence[str], fields: Fields, exported: bool, is_own: bool) -> set[str]:
+def _likely_label(
+    collection: Collection, joined: Joined, targets: dict[int, str]
+) -> list[tuple[int, str]]:
+    """A column such as `target` labels sketches as it does in an import, if none has a label."""
+    header = joined.table.header
+    likely = [c for c in matching(header, LABEL) if c in targets and header[c] not in OWN_LABEL]
+    if not likely or "label" in targets.values() or joined.is_about_groups:
+        return []
+    if joined.table.is_exported or any(collection.values("label", joined.ids)):
+        return []
+    texts = {c: {cell_text(row.cells[c]).strip() for row, _ in joined.rows} - {""} for c in likely}
+    worded = [c for c in likely if holds_labels(header[c], texts[c])]
+    return [(c, "label") for c in likeliest_label(worded, lambda c: len(texts[c]) > 1)]
+
+
+def _computed(joined: Joined, fields: Fields) -> set[str]:
+    header, exported = joined.table.header, joined.table.is_exported
     here = {h for h in header if h in fields and not fields[h].editable and (exported or "." in h)}
     if not exported:
         return here
@@ -83,6 +83,9 @@ def _computed(header: Sequence[str], fields: Fields, exported: bool, is_own: boo
         for heading in header[first:]
         if _RESULT.fullmatch(heading)
         or f"{heading}.raters" in header
-        or (_LASTING_RESULT.fullmatch(heading) and not is_own)
+        or (_LASTING_RESULT.fullmatch(heading) and not joined.sums)
     }
+    # pandas writes the index of our own table as a column.
+    if all([cell_text(joined.cell(row, "id"))] == list(map(str, ids)) for row, ids in joined.rows):
+        here.add("id")
     return here | {CHECKSUMS, ORIGINAL_NAME} | {h for h in elsewhere if h not in fields}
