@@ -1,7 +1,7 @@
 """One SQLite file: a table of sketches and their fields, its undo history, and saved results."""
 
 from sketchstudio.cells import TYPES, FieldType
-from sketchstudio.collection.collection import SUFFIX, Collection, Overview
+from sketchstudio.collection.collection import SUFFIX, Collection
 from sketchstudio.collection.conditions import (
     INCLUDED,
     LABELLED,
@@ -17,6 +17,7 @@ from sketchstudio.collection.conditions import (
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
 from sketchstudio.collection.part_table import PartList
+from sketchstudio.collection.reading import Overview
 from sketchstudio.collection.results import Columns, Provenance
 from sketchstudio.collection.rows import Ids, clean_name, split_tags
 

@@ -12,12 +12,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar, cast
 from weakref import WeakSet
 
 from sketchstudio.collection.journal import discard_foreign_journal
 from sketchstudio.collection.schema import APPLICATION_ID, FORMAT
 from sketchstudio.errors import FileLostError, StudioError
 
+T = TypeVar("T")
 Connection = sqlite3.Connection
 Upgrade = Callable[[Connection, int], None]
 """Takes a file from the given format, 0 for an empty file, to today's."""
@@ -62,6 +64,7 @@ class Database:
         self._idle: list[Connection] = []
         self._writing, self._holding = threading.Lock(), threading.RLock()
         self._revision: tuple[int, int] | None = None
+        self._remembered: tuple[object, dict[str, object]] = None, {}
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.is_closed = False
         try:
@@ -121,6 +124,17 @@ class Database:
         with self._explained(), closing(self._connect()) as db:
             self._revision = self._checked_revision(db)
             return self._revision[0]
+
+    def remembered(self, key: str, read: Callable[[Connection], T]) -> T:
+        """What `read` gives, which is kept under this key until anyone writes to the file."""
+        with self.reading() as db:
+            revision, known = self._remembered
+            if (latest := db.execute(_LATEST).fetchone()) != revision:
+                known = {}
+                self._remembered = latest, known
+            if key not in known:
+                known[key] = read(db)
+            return cast(T, known[key])
 
     def mark(self) -> str:
         """Names the file's present state, so that `has_passed` knows it later."""

@@ -15,7 +15,6 @@ from sketchstudio.collection.facts import sketch_in_key
 from sketchstudio.collection.names import IDENTITY, unversioned_name
 from sketchstudio.collection.rows import AMONG, Ids, id_list, sketch_from
 from sketchstudio.collection.schema import table_of
-from sketchstudio.progress import Cancelled
 from sketchstudio.sketch import Entry
 from sketchstudio.sketch.originals import identity
 
@@ -24,10 +23,6 @@ SAVED_QUESTION = "comparison"
 OWN_VECTORS = "vectors"
 """The kind that holds the `ids` of a user's own vectors. `vectors/NAME` has their `rows`."""
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
-
-
-class ErasedError(KeyError, Cancelled):
-    """A sketch was read after it had been erased. A job that was showing it just ends."""
 
 
 def erased_in(db: Connection) -> Callable[[bytes], bool]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, Literal
 
+import numpy as np
 import orjson
 
-from sketchstudio.cells import FieldType, moment_at
+from sketchstudio.cells import FieldType
 from sketchstudio.collection.cells import reading
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import MEASURED_PART, facts_of
@@ -60,8 +61,17 @@ class Field:
         if self.type == "yes/no":
             return [None if value is None else bool(value) for value in values]
         if self.type == "date":
-            return [None if value is None else moment_at(value) for value in values]
+            return list(self.as_array(values).tolist())
         return values
+
+    def as_array(self, values: list[Any]) -> np.ndarray:
+        """What `sql` gave, as objects for text, as dates, or as floats with NaN for a blank."""
+        if self.type == "text":
+            return np.fromiter(self.decoded(values), object, len(values))
+        kind = "datetime64[ms]" if self.type == "date" else "float64"
+        if values and values[0] is None and values.count(None) == len(values):
+            return np.array([None], kind).repeat(len(values))  # None is slow to convert
+        return np.array(values, kind)
 
 
 _PARTS = "FROM part WHERE id = sketch.id AND part.name != ''"

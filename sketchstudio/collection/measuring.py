@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from sketchstudio.collection.conditions import Filter, conditions, where_clause
 from sketchstudio.collection.database import Connection, Database
 from sketchstudio.collection.fields import Fields
-from sketchstudio.collection.rows import AMONG, SHOWN_COLUMNS, Ids, id_list, sketch_from
+from sketchstudio.collection.rows import AMONG, SHOWN_COLUMNS, Ids, batches, id_list, sketch_from
 from sketchstudio.progress import SILENT, Cancelled, Progress
 from sketchstudio.sketch.batches import Drawings
 from sketchstudio.sketch.measures import MEASURES, measure
@@ -126,8 +126,8 @@ def store_measures(db: Connection, rows: Iterable[Sequence[float]]) -> None:
 
 def remeasure(db: Connection, ids: Ids) -> None:
     sql = f"SELECT id, {SHOWN_COLUMNS} FROM sketch WHERE id IN {AMONG}"
-    for start in range(0, len(ids), _AT_ONCE):
-        rows = db.execute(sql, [id_list(ids[start : start + _AT_ONCE])]).fetchall()
+    for some in batches(ids, _AT_ONCE):
+        rows = db.execute(sql, [id_list(some)]).fetchall()
         table = measure([sketch_from(*row[1:]) for row in rows]).tolist()
         store_measures(db, ((row[0], *values) for row, values in zip(rows, table, strict=True)))
 

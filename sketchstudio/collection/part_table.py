@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import PART_LIST, facts_of
-from sketchstudio.collection.rows import AMONG, Ids, id_list
+from sketchstudio.collection.rows import AMONG, Ids, batches, id_list
 from sketchstudio.sketch import Parts, Sketch
 from sketchstudio.sketch.parts import measure_parts, parts_from
 
@@ -31,10 +31,9 @@ def remeasure_parts(db: Connection, ids: Ids) -> None:
         "SELECT id, data, parts FROM sketch JOIN drawing USING (id)"
         f" WHERE id IN {AMONG} AND parts != '{{}}'"
     )
-    for start in range(0, len(ids), _AT_ONCE):
-        some = [id_list(ids[start : start + _AT_ONCE])]
-        db.execute(f"DELETE FROM part WHERE id IN {AMONG}", some)
-        rows = db.execute(sql, some).fetchall()
+    for some in map(id_list, batches(ids, _AT_ONCE)):
+        db.execute(f"DELETE FROM part WHERE id IN {AMONG}", [some])
+        rows = db.execute(sql, [some]).fetchall()
         store_parts(
             db, ((i, Sketch.from_bytes(data), parts_from(json.loads(p))) for i, data, p in rows)
         )

@@ -72,7 +72,6 @@ class Results:
 
     def __init__(self, database: Database, backlog: Backlog) -> None:
         self._database, self._backlog = database, backlog
-        self._verdicts: tuple[str, dict[str, bool]] = "", {}
 
     def provenance(self, where: Filter = None, fields: Sequence[str] = ()) -> Provenance:
         """Take it before reading the sketches, so that an edit made meanwhile counts as later."""
@@ -82,17 +81,15 @@ class Results:
 
     def is_stale(self, provenance: Provenance) -> bool:
         """Checking reads every sketch, so the answer is remembered until the file changes."""
-        if (mark := self._database.mark()) != self._verdicts[0]:
-            self._verdicts = mark, {}
-        verdicts, key = self._verdicts[1], provenance.to_json()
-        if key not in verdicts:
-            with self._database.reading() as db:
-                try:
-                    now = provenance_of(db, provenance.where, provenance.fields).stamp
-                except StudioError:  # a field that it used is gone, or of another type
-                    now = None
-            verdicts[key] = now != provenance.stamp
-        return verdicts[key]
+
+        def differs(db: Connection) -> bool:
+            try:
+                now = provenance_of(db, provenance.where, provenance.fields)
+            except StudioError:  # a field that it used is gone, or of another type
+                return True
+            return now.stamp != provenance.stamp
+
+        return self._database.remembered(provenance.to_json(), differs)
 
     def save(
         self,

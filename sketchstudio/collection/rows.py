@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
 from sketchstudio.collection.database import Connection
 from sketchstudio.errors import StudioError
+from sketchstudio.progress import Cancelled
 from sketchstudio.sketch import Crop, Entry, Medium, Parts, Sketch
 from sketchstudio.sketch.originals import with_crop_of_original
 from sketchstudio.sketch.parts import Piece, parts_from
@@ -32,6 +33,14 @@ ENTRY_COLUMNS = (
 )
 
 
+class UnknownIdError(StudioError, KeyError):
+    __str__ = Exception.__str__  # a KeyError's would quote the message
+
+
+class ErasedError(UnknownIdError, Cancelled):
+    """A sketch was used after it had been erased. A job that was showing it just ends."""
+
+
 def checked_ids(ids: Ids) -> Ints:
     """A mask, or names made of digits, would otherwise be read as other sketches' ids."""
     given = np.asarray(ids)
@@ -44,6 +53,21 @@ def checked_ids(ids: Ids) -> Ints:
 def id_list(ids: Ids) -> str:
     whole = checked_ids(ids)
     return orjson.dumps(whole, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def batches(ids: Ids, size: int) -> Iterator[Ints]:
+    whole = checked_ids(ids)
+    return (whole[start : start + size] for start in range(0, len(whole), size))
+
+
+def check_known(db: Connection, ids: Ids) -> None:
+    """A removed sketch is known. An id that never was one is reported before an erased one."""
+    sql = (
+        "SELECT value, value BETWEEN 1 AND (SELECT coalesce(max(id), 0) FROM erased) AS is_erased"
+        " FROM json_each(?) WHERE value NOT IN (SELECT id FROM sketch) ORDER BY is_erased LIMIT 1"
+    )
+    for unknown, is_erased in db.execute(sql, [id_list(ids)]).fetchall():
+        raise (ErasedError if is_erased else UnknownIdError)(f"no sketch has the id {unknown}")
 
 
 def clean_name(text: str | None) -> str | None:

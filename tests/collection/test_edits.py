@@ -202,3 +202,38 @@ def test_a_stale_result_neither_sorts_nor_is_counted(collection):
     for read in (collection.counts, lambda name: collection.ids(order=name)):
         with pytest.raises(StudioError, match="score is stale"):
             read("score")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda c, ids: c.edit.label(ids, "cat"),
+        lambda c, ids: c.edit.accept(dict.fromkeys(ids, "cat")),
+        lambda c, ids: c.edit.revert_labels(ids),
+        lambda c, ids: c.edit.tag(ids, ["red"]),
+        lambda c, ids: c.edit.tag_groups([("red", ids)]),
+        lambda c, ids: c.edit.note(ids, "odd"),
+        lambda c, ids: c.edit.set_value(ids, "age", 3),
+        lambda c, ids: c.edit.exclude(ids),
+        lambda c, ids: c.edit.remove(ids),
+        lambda c, ids: c.edit.crop(ids, None),
+        lambda c, ids: c.edit.name_part(ids[-1], [0], "door"),
+        lambda c, ids: c.edit.annotate("Ages", {"age": dict.fromkeys(ids, 3)}),
+        lambda c, ids: c.values("label", ids),
+        lambda c, ids: c.sketches(ids),
+    ],
+)
+def test_an_id_that_no_sketch_has_is_refused(collection, use):
+    before = collection.edit.add_field("age", "number")
+    with pytest.raises(StudioError, match=r"^no sketch has the id 999$"):
+        use(collection, [1, 999])
+    assert collection.history.next_undo() == before
+
+
+def test_an_edit_passes_over_sketches_that_were_erased_since_they_were_chosen(collection):
+    collection.edit.remove([2])
+    collection.erase([3])
+    collection.edit.label([1, 2, 3], "cat")
+    assert collection.values("label", [1, 2]) == ["cat", "cat"]
+    with pytest.raises(StudioError, match="id 999"):
+        collection.edit.label([3, 999], "cat")

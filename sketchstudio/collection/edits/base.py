@@ -1,21 +1,26 @@
 """What every kind of edit shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from sketchstudio.collection.history import History, Recording
-from sketchstudio.collection.rows import clean_name, id_list
+from sketchstudio.collection.history import History, Recording, Step
+from sketchstudio.collection.rows import ErasedError, Ids, check_known, clean_name
 from sketchstudio.errors import StudioError
 
 
 class Editor:
     def __init__(self, history: History) -> None:
-        self._record = history.record
+        self._history = history
 
-
-def check_known(edit: Recording, ids: Iterable[int]) -> None:
-    sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM sketch) LIMIT 1"
-    for (unknown,) in edit.db.execute(sql, [id_list(list(ids))]):
-        raise KeyError(f"no sketch has the id {unknown}")
+    @contextmanager
+    def _record(
+        self, title: str, ids: Ids = (), *, extend: Step | None = None
+    ) -> Iterator[Recording]:
+        """One undo step on these sketches. Any erased since they were chosen are passed over."""
+        with self._history.record(title, extend=extend) as edit:
+            with suppress(ErasedError):
+                check_known(edit.db, ids)
+            yield edit
 
 
 def required_name(text: str, of: str) -> str:

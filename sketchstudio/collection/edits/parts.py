@@ -7,7 +7,7 @@ from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.facts import MEASURED_PART, PART_LIST, facts_of
 from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.part_table import PartList, part_lists, with_names
-from sketchstudio.collection.rows import clean_name, pack_parts
+from sketchstudio.collection.rows import check_known, clean_name, pack_parts
 from sketchstudio.errors import ConflictError, StudioError
 from sketchstudio.sketch import Parts
 from sketchstudio.sketch.parts import Names, Piece, assigned, parts_from, pieces_of
@@ -137,6 +137,7 @@ def _keep_list(edit: Recording, category: str, listed: PartList) -> None:
 
 
 def _stored(edit: Recording, sketch_id: int) -> tuple[Parts, int, str]:
+    check_known(edit.db, [sketch_id])
     sql = "SELECT parts, strokes, coalesce(label, '') FROM sketch WHERE id = ?"
     [(parts, strokes, label)] = edit.db.execute(sql, [int(sketch_id)]).fetchall()
     return parts_from(json.loads(parts)), strokes, label

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchstudio.collection.edits.base import Editor, check_known, required_name
+from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.edits.fields import checked_name
 from sketchstudio.collection.edits.sketches import retag
 from sketchstudio.collection.fields import Field, Fields
@@ -18,7 +18,7 @@ from sketchstudio.collection.ratings import (
     pack_question,
     question_named,
 )
-from sketchstudio.collection.rows import Ids, clean_name
+from sketchstudio.collection.rows import Ids, check_known, clean_name
 from sketchstudio.errors import StudioError
 from sketchstudio.sketch.ratings import Answer, Question
 from sketchstudio.wording import count
@@ -30,7 +30,7 @@ class RatingEdits(Editor):
 
         The sketches of `sample` get the tag that the question names as its own `sample`.
         """
-        with self._record(f"Add the question “{name}”") as edit:
+        with self._record(f"Add the question “{name}”", sample) as edit:
             retag(edit, sample, [question.sample], [])
             _add(edit, checked_name(edit, name), _checked(question), None)
         return edit.step
@@ -85,7 +85,7 @@ def _add(edit: Recording, name: str, question: Question, heading: str | None) ->
 
 
 def _store(edit: Recording, target: Field, rows: Sequence[tuple[int, str, Answer | None]]) -> None:
-    check_known(edit, {sketch_id for sketch_id, _, _ in rows})
+    check_known(edit.db, [sketch_id for sketch_id, _, _ in rows])
     raters = known_raters(edit.db)
     rows = [(sketch_id, raters.spelled(rater), answer) for sketch_id, rater, answer in rows]
     edit.db.executemany(

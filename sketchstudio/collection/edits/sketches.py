@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sketchstudio.cells import cell_text, fits, is_yes
 from sketchstudio.collection.adding import place
 from sketchstudio.collection.cells import to_cell
-from sketchstudio.collection.edits.base import Editor, check_known
+from sketchstudio.collection.edits.base import Editor
 from sketchstudio.collection.edits.fields import (
     check_fits,
     field_or_question,
@@ -25,6 +25,7 @@ from sketchstudio.collection.history import Recording, Step
 from sketchstudio.collection.rows import (
     AMONG,
     Ids,
+    check_known,
     checked_ids,
     clean_name,
     id_list,
@@ -53,7 +54,7 @@ class SketchEdits(Editor):
         """Label sketches, or with None unlabel them. `source` is `model` for a suggestion."""
         label = clean_name(label)
         what = _some(ids)
-        with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}") as edit:
+        with self._record(f"Label {what} “{label}”" if label else f"Unlabel {what}", ids) as edit:
             _check_seen(edit, "label", ids, seen, label)
             relabel(edit, label, source, _CHOSEN, id_list(ids))
         return edit.step
@@ -74,7 +75,9 @@ class SketchEdits(Editor):
         self, suggestions: Mapping[int, str], *, seen: Mapping[int, str | None] | None = None
     ) -> Step | None:
         """Label sketches, by id, with what a model suggested."""
-        with self._record(f"Accept {count(len(suggestions), 'suggestion')}") as edit:
+        with self._record(
+            f"Accept {count(len(suggestions), 'suggestion')}", list(suggestions)
+        ) as edit:
             for sketch_id, label in suggestions.items():
                 if seen is not None:
                     _check_seen(edit, "label", [sketch_id], [seen[sketch_id]], label)
@@ -83,20 +86,21 @@ class SketchEdits(Editor):
 
     def revert_labels(self, ids: Ids) -> Step | None:
         """Give sketches the labels that they were imported with."""
-        with self._record(f"Revert {count(len(ids), 'label')}") as edit:
+        with self._record(f"Revert {count(len(ids), 'label')}", ids) as edit:
             edit.set("label", "imported_label", _CHOSEN, id_list(ids))
             edit.set("label_source", "'import'", _CHOSEN, id_list(ids))
         return edit.step
 
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Step | None:
         """Give sketches the tags in `add`, and take away those in `remove`."""
-        with self._record(f"Tag {_some(ids)}") as edit:
+        with self._record(f"Tag {_some(ids)}", ids) as edit:
             retag(edit, ids, add, remove)
         return edit.step
 
     def tag_groups(self, groups: Sequence[tuple[str, Ids]]) -> Step | None:
         """Give each group of sketches its own tag."""
-        with self._record(f"Add {count(len(groups), 'tag')}") as edit:
+        tagged = [number for _, ids in groups for number in ids]
+        with self._record(f"Add {count(len(groups), 'tag')}", tagged) as edit:
             for tag, ids in groups:
                 retag(edit, ids, [tag], [])
         return edit.step
@@ -107,7 +111,7 @@ class SketchEdits(Editor):
         """Replace sketches' notes."""
         if not isinstance(note, str):
             raise StudioError(f"a note must be text, not {note!r}")
-        with self._record(f"Note on {_some(ids)}", extend=extend) as edit:
+        with self._record(f"Note on {_some(ids)}", ids, extend=extend) as edit:
             _check_seen(edit, "note", ids, seen, note)
             edit.set("note", "?", _CHOSEN, note, id_list(ids))
         return edit.step
@@ -116,7 +120,7 @@ class SketchEdits(Editor):
         self, ids: Ids, field: str, value: Any, *, seen: Seen = None, extend: Step | None = None
     ) -> Step | None:
         """Set one of the user's fields. None erases, and a value of another type is refused."""
-        with self._record(f"Set {field} of {_some(ids)}", extend=extend) as edit:
+        with self._record(f"Set {field} of {_some(ids)}", ids, extend=extend) as edit:
             target, cell = users_field(edit, field), to_cell(value)
             check_fits(edit, target, cell)
             _check_seen(edit, target.name, ids, seen, value)
@@ -135,7 +139,7 @@ class SketchEdits(Editor):
     def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
         """The pictures stay whole, so None gives them back."""
         verb = "Crop" if crop else "Uncrop"
-        with self._record(f"{verb} {count(len(ids), 'picture')}") as edit:
+        with self._record(f"{verb} {count(len(ids), 'picture')}", ids) as edit:
             edit.set("crop", "?", f"original IS NULL AND {_CHOSEN}", pack_crop(crop), id_list(ids))
             sql = "SELECT id, data FROM sketch JOIN drawing USING (id) WHERE original NOT NULL"
             stamped = [
@@ -181,7 +185,7 @@ class SketchEdits(Editor):
             raise StudioError("give each field's values by sketch id, as a dictionary or a Series")
         with self._record(title, extend=extend) as edit:
             edit.set_origin(origin)
-            check_known(edit, {i for values in columns.values() for i in values.keys()})  # noqa: SIM118
+            check_known(edit.db, [i for each in columns.values() for i in each.keys()])  # noqa: SIM118
             fields = Fields(edit.db)
             added = new_fields(edit, [name for name in columns if name not in fields], None)
             own = {}
@@ -203,7 +207,7 @@ class SketchEdits(Editor):
         return edit.step
 
     def _set(self, title: str, ids: Ids, column: str, value: Any) -> Step | None:
-        with self._record(title) as edit:
+        with self._record(title, ids) as edit:
             edit.set(column, "?", _CHOSEN, value, id_list(ids))
         return edit.step
 

@@ -94,29 +94,24 @@ def table(
     as_read.mark, ids, known = collection.mark(), collection.ids(where), collection.fields()
     fields = [fields] if isinstance(fields, str) else fields
     chosen = [known.named(name) for name in (known if fields is None else fields)]
-    columns = collection.columns([each.name for each in chosen], ids, stale=stale)
-    arrays = {each.name: _typed(each, columns[each.name]) for each in chosen}
-    frame = pd.DataFrame(arrays, pd.Index(np.asarray(ids, np.int64), name="id"), copy=False)
+    arrays = zip(chosen, collection.arrays(chosen, ids, stale=stale), strict=True)
+    columns = {each.name: _typed(each, values) for each, values in arrays}
+    frame = pd.DataFrame(columns, pd.Index(ids, name="id"), copy=False)
     as_read.cells = frame[[e.name for e in chosen if e.editable or e.name == "name"]].copy()
     frame.attrs["as_read"] = as_read
     frame.attrs["notes"] = [] if stale else collection.results.stale_notes(chosen)
     return frame
 
 
-def _typed(field: Field, values: list[Any]) -> Any:
+def _typed(field: Field, values: np.ndarray) -> Any:
     """Plain numpy types where nothing is blank, as scikit-learn and plotting libraries expect."""
     import pandas as pd
 
     if field.many:
-        values = [value and ", ".join(value) for value in values]
-    if field.type == "text":
-        return pd.array(values, object)
-    if field.type == "date":
-        return pd.array(values, "datetime64[ms]")
+        return np.array([value and ", ".join(value) for value in values], object)
     if field.type == "yes/no":
-        return pd.array(values, "boolean") if None in values else np.array(values, bool)
-    if values and values[0] is None and values.count(None) == len(values):
-        return np.full(len(values), np.nan)  # as many measures are, and None is slow to convert
-    numbers = np.array(values, np.float64)
-    is_whole = not field.unit and np.all((numbers % 1 == 0) & (np.abs(numbers) < _FLOAT_IS_EXACT))
-    return numbers.astype(np.int64) if is_whole else numbers
+        return pd.array(values, "boolean") if np.isnan(values).any() else values.astype(bool)
+    if field.type == "number" and not field.unit:
+        is_whole = (values == values.round()) & (np.abs(values) < _FLOAT_IS_EXACT)
+        return values.astype(np.int64) if is_whole.all() else values
+    return values

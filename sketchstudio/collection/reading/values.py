@@ -1,0 +1,90 @@
+"""Reading fields as whole columns, which costs half as much as reading them row by row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import orjson
+
+from sketchstudio.collection.cells import from_cell
+from sketchstudio.collection.database import Connection
+from sketchstudio.collection.fields import STORED_MEASURES, Field
+from sketchstudio.collection.reading.base import Reader
+from sketchstudio.collection.rows import IN_ORDER, Ids, batches, check_known, id_list
+
+_AT_ONCE = 4_000  # rows, which SQLite then still has in its cache for the second query
+
+
+class ValueReader(Reader):
+    def values(self, name: str, ids: Ids) -> list[Any]:
+        """A field's value for each id: text, number, bool, datetime, a tuple of tags, or None."""
+        return self.columns([name], ids)[name]
+
+    def columns(
+        self, names: Sequence[str], ids: Ids, *, as_given: bool = False, stale: bool | None = None
+    ) -> dict[str, list[Any]]:
+        """`values` of several fields. `as_given` spells the user's fields as their sources did.
+
+        A stale result's values are blank unless `stale`, which by default is `shows_stale`.
+        """
+        targets = list(map(self.fields().named, names))
+        raw = [as_given and each.is_users for each in targets]
+        sql = [f"nullif({t.column}, '')" if r else t.sql for t, r in zip(targets, raw, strict=True)]
+        columns: list[list[Any]] = [[] for _ in targets]
+        for parts in self._in_parts(targets, sql, ids, stale):
+            for column, target, is_raw, part in zip(columns, targets, raw, parts, strict=True):
+                column += map(from_cell, part) if is_raw else target.decoded(part)
+        return dict(zip(names, columns, strict=True))
+
+    def arrays(self, fields: Sequence[Field], ids: Ids, *, stale: bool) -> list[np.ndarray]:
+        """`columns` as `Field.as_array` gives them, without an object for every number."""
+        columns = [[each.as_array([])] for each in fields]
+        for parts in self._in_parts(fields, [each.sql for each in fields], ids, stale):
+            for column, field, part in zip(columns, fields, parts, strict=True):
+                column.append(field.as_array(part))
+        return list(map(np.concatenate, columns))
+
+    def _in_parts(
+        self, fields: Sequence[Field], sql: Sequence[str], ids: Ids, stale: bool | None
+    ) -> Iterator[list[list[Any]]]:
+        """For each batch of ids, what each field's `sql` gives."""
+        keeps_stale = self.shows_stale if stale is None else stale
+        outdated = [] if keeps_stale else list(map(self.results.stale_ids, fields))
+        for some in batches(ids, _AT_ONCE):
+            self.backlog.fill_for(" ".join(sql), some)
+            with self._database.reading() as db:
+                parts = _read(db, fields, sql, some)
+            for part, withheld in zip(parts, outdated, strict=False):
+                for row in np.flatnonzero(np.isin(some, withheld)) if len(withheld) else ():
+                    part[row] = None
+            yield parts
+
+
+def _read(db: Connection, fields: Sequence[Field], sql: Sequence[str], ids: Ids) -> list[list[Any]]:
+    source, wanted = f"{IN_ORDER} LEFT JOIN measure ON measure.id = wanted", [id_list(ids)]
+    measures = {i: STORED_MEASURES[each] for i, each in enumerate(sql) if each in STORED_MEASURES}
+    # SQLite's JSON rounds fractions, so it carries only what cannot be one. Joining the empty
+    # text to a list keeps that as text.
+    whole = {
+        i: f"json_group_array({each.sql} || '')" if each.many else f"json_group_array({each.sql})"
+        for i, each in enumerate(fields)
+        if each.kind == "annotation" and each.type != "number" and sql[i] == each.sql
+    }
+    whole |= {i: f"count({column})" for i, column in measures.items()}  # most are all blank
+    query = f"SELECT {', '.join(['count(*)', *whole.values()])} {source}"
+    found, *answers = db.execute(query, wanted).fetchone()
+    columns: dict[int, list[Any]] = {}
+    for i, answer in zip(whole, answers, strict=True):
+        if i not in measures:
+            columns[i] = orjson.loads(answer)
+        elif not answer:
+            columns[i] = [None] * found
+    if rest := {i: measures.get(i, each) for i, each in enumerate(sql) if i not in columns}:
+        rows = db.execute(f"SELECT {', '.join(rest.values())} {source}", wanted)
+        cells = list(chain.from_iterable(rows))  # kept rows would busy the garbage collector
+        columns |= {i: cells[place :: len(rest)] for place, i in enumerate(rest)}
+        found = len(cells) // len(rest)
+    if found < len(ids):
+        check_known(db, ids)
+    return [columns[i] for i in range(len(sql))]
