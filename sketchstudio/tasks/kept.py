@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from sketchstudio.collection import Collection, Columns, Provenance
+from sketchstudio.collection import Collection, Columns, Condition, Provenance
 from sketchstudio.collection.conditions import from_record, to_record
 from sketchstudio.collection.results import Saved
 from sketchstudio.result import Call, Note, Result
@@ -49,10 +49,7 @@ class Kept(Result):
         return None
 
     def save(self) -> Self:
-        record = _flattened(self)
-        record["notes"] = [note.parts for note in self.notes if note != _STALE]
-        record["recipe"] = recipe_of(self.collection, self.features) if self.features else None
-        record["call"] = self.call and [self.call.task, _options_record(self.call.options)]
+        record = self._to_record()
         arrays = {name: value for name, value in record.items() if isinstance(value, np.ndarray)}
         summary = {name: value for name, value in record.items() if name not in arrays}
         name = self.collection.results.save(
@@ -75,7 +72,8 @@ class Kept(Result):
         notes = [Note(*parts) for parts in record.get("notes", ())] + [_STALE] * stale
         record |= {"collection": collection, "provenance": saved.provenance, "stale": stale}
         record |= {"key": key, "name": saved.name, "notes": tuple(notes)}
-        record["call"] = _call_from(*record["call"]) if record.get("call") else None
+        call = record.get("call_json")
+        record["call"] = Call(*json.loads(call, object_hook=_decoded)) if call else None
         return cls._from_record(record)
 
     @classmethod
@@ -91,8 +89,19 @@ class Kept(Result):
         names = numbered_names(name, "{}_{}")
         return next(n for n in names if not (f := fields.find(n)) or (n in own and not f.is_users))
 
+    def _to_record(self) -> dict[str, Any]:
+        record = _flattened(self)
+        record["notes"] = [note.parts for note in self.notes if note != _STALE]
+        record["recipe"] = recipe_of(self.collection, self.features) if self.features else None
+        if self.call:
+            options = dict(self.call.options)
+            if not isinstance(options.get("features", ""), str):
+                options["features"] = self.features  # the name that the user's array is kept under
+            record["call_json"] = json.dumps([self.call.task, options], default=_encoded)
+        return record
+
     @classmethod
-    def _from_record(cls, record: dict[str, Any]) -> Self | None:
+    def _from_record(cls, record: dict[str, Any]) -> Self:
         """Overridden to rebuild nested values, and what earlier releases stored another way."""
         return built(cls, record)
 
@@ -119,11 +128,9 @@ def _flattened(value: Any) -> dict[str, Any]:
     return record
 
 
-def _options_record(options: Mapping[str, Any]) -> Any:
-    where = {"where": list(map(to_record, options["where"]))} if "where" in options else {}
-    return json.loads(json.dumps({**options, **where}, default=repr))
+def _encoded(option: object) -> object:
+    return {"condition": to_record(option)} if isinstance(option, Condition) else repr(option)
 
 
-def _call_from(task: str, options: dict[str, Any]) -> Call:
-    where = {"where": list(map(from_record, options["where"]))} if "where" in options else {}
-    return Call(task, options | where)
+def _decoded(option: dict[str, Any]) -> object:
+    return from_record(option["condition"]) if option.keys() == {"condition"} else option
