@@ -133,10 +133,10 @@ def top_guesses(scores: Floats) -> Ints:
 
 
 def evaluation_of_guesses(labels: Labels, guessed: Labels, groups: Ints) -> Evaluation:
-    """Score (n, up to 5) guessed names, best first, which need not be among the labels."""
+    """Score guessed names, which need not be among the labels."""
     names, columns = np.unique(guessed, return_inverse=True)
     unknown = np.full(len(labels), np.nan, np.float32)
-    return _evaluation(labels, names, columns.reshape(guessed.shape), groups, unknown, unknown)
+    return _evaluation(labels, names, columns[:, None], groups, unknown, unknown)
 
 
 def evaluation_of_probabilities(

@@ -96,6 +96,17 @@ def test_probabilities_for_the_training_side_are_scored_only_on_request(collecti
     assert ss.evaluate_predictions(collection, frame.loc[collection.ids("split=valid")]).sketches
 
 
+def test_guesses_in_a_field_are_not_scored_on_the_training_side(collection):
+    ss.split(collection, 0.25, 0.25)
+    ids, labels = collection.labelled()
+    collection.edit.annotate("Guess", {"guess": dict(zip(ids.tolist(), labels, strict=True))})
+    for where, side in ((None, "split=test"), ("split!=test", "split=valid")):
+        run = ss.evaluate_predictions(collection, "guess", where=where)
+        assert run.ids.tolist() == collection.ids(side).tolist()
+    run = ss.evaluate_predictions(collection, "guess", split="")
+    assert (run.sketches, "learned the 24" in run.details) == (48, True)
+
+
 def test_an_audit_lists_the_labels_that_a_model_is_sure_are_wrong(collection, arrays):
     mugs = collection.ids("label=mug")
     collection.edit.label(mugs[-2:], "house")

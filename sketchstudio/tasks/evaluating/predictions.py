@@ -9,19 +9,30 @@ import numpy as np
 
 from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
 from sketchstudio.arrays import Labels, row_batches
-from sketchstudio.collection import Among, Collection, Filter, conditions
+from sketchstudio.collection import (
+    INCLUDED,
+    LABELLED,
+    Among,
+    Collection,
+    Filter,
+    Provenance,
+    Where,
+    conditions,
+)
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Protocol, scored_side
 from sketchstudio.tasks.evaluating.runs import Run
 from sketchstudio.tasks.task import task
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import read_given
 from sketchstudio.wording import count
 
 Predictions: TypeAlias = Any
 """A field's name, an `.npz` file, a dictionary like that file, a DataFrame or an array."""
 _ROUNDED_SUM = 1.02
+_SPLIT = "split"
 
 
 @task(field="predictions")
@@ -42,8 +53,8 @@ def evaluate_predictions(
         and `probabilities`, a DataFrame with a column for each class that is indexed by ids or
         names, or an array with the rows of `table` and the categories in sorted order.
     name: what to call a run of probabilities; by default the file's name.
-    where, group, split: as for `evaluate`. If probabilities cover both sides of the field `split`,
-        only its test side is scored, unless `split` is "".
+    where, group, split: as for `evaluate`. A model may have learned the training side of the field
+        `split`, so that is scored only if `split` is "", or if nothing else was predicted.
     """
     protocol = Protocol.asked(collection, where, group, split)
     if isinstance(predictions, str) and not predictions.lower().endswith(".npz"):
@@ -62,10 +73,7 @@ def _of_probabilities(
     progress: Progress,
 ) -> Run:
     found = read_given(collection, given, "probabilities", protocol.where)
-    sides = _sides(collection, conditions(protocol.where, Among(found.ids)))
-    if protocol.split is None and {"train", "test"} <= sides:
-        protocol = replace(protocol, split="split")
-    provenance, dataset = protocol.provenance(collection), scored_side(collection, protocol)
+    protocol, provenance, dataset = _unlearned(collection, protocol, Among(found.ids))
     path = Path(given) if isinstance(given, str | Path) else None
     source, classes, width = path or "probabilities", found.classes, found.rows.shape[1]
     if classes is None and not (path or isinstance(given, Mapping)):
@@ -86,9 +94,6 @@ def _of_probabilities(
     if found.strangers:
         text = f"Left out: {count(found.strangers, 'row')} whose name is no sketch's."
         dataset = dataset.noting(Note("left_out", text))
-    if "train" in sides and (trained := int(sum(np.char.lower(dataset.texts("split")) == "train"))):
-        text = f"The score is inflated if the model learned the {trained:,} whose split is train."
-        dataset = dataset.noting(Note("caution", text, trained))
     rows = np.searchsorted(found.ids, dataset.ids)
     batches = ((some, found.rows[rows[some]]) for some in row_batches(len(rows), width))
     model = name or (path.name if path else f"array-{found.digest}")
@@ -110,19 +115,39 @@ def _of_probabilities(
     )
 
 
-def _sides(collection: Collection, where: Filter) -> set[str]:
-    """The values of the field `split` among these sketches."""
-    if not collection.fields().find("split"):
-        return set()
-    return {str(side).lower() for side in collection.values("split", collection.ids(where))}
+def _unlearned(
+    collection: Collection, protocol: Protocol, predicted: Filter, *read: str
+) -> tuple[Protocol, Provenance, Dataset]:
+    """What to score a model on, which may have learned the sketches whose split is train."""
+    ids = collection.ids(conditions(protocol.where, predicted, LABELLED, INCLUDED))
+    values = collection.values(_SPLIT, ids) if collection.fields().find(_SPLIT) else []
+    sides = np.array([str(side).strip().lower() for side in values], str)
+    trained = ids[np.flatnonzero(sides == "train")]
+    if protocol.split is None and len(trained) and "test" in sides:
+        protocol = replace(protocol, split=_SPLIT)
+    is_divided = protocol.split is None and 0 < len(trained) < len(ids)
+    provenance = protocol.provenance(collection, *read, *[_SPLIT] * is_divided)
+    dataset = scored_side(collection, protocol)
+    is_trained = np.isin(dataset.ids, trained)
+    if is_divided:
+        dataset = dataset.without(is_trained, "whose split is train")
+    elif learned := int(is_trained.sum()):
+        text = f"The score is inflated if the model learned the {learned:,} whose split is train."
+        dataset = dataset.noting(Note("caution", text, learned))
+    return protocol, provenance, dataset
 
 
 def _of_guesses(collection: Collection, field: str, protocol: Protocol, progress: Progress) -> Run:
     target = collection.fields().named(field)
     field = target.name
-    about_raters = (f"{field}.raters", f"{field}.share_correct") if target.question else ()
-    read = [field, *(name for name in about_raters if name in collection.fields())]
-    provenance, dataset = protocol.provenance(collection, *read), scored_side(collection, protocol)
+    if target.question:  # people learned from no split
+        about_raters = (f"{field}.raters", f"{field}.share_correct")
+        read = [name for name in about_raters if name in collection.fields()]
+        provenance = protocol.provenance(collection, field, *read)
+        dataset = scored_side(collection, protocol)
+    else:
+        filled = Where(field, "!=", None)
+        protocol, provenance, dataset = _unlearned(collection, protocol, filled, field)
     guessed = dataset.texts(field)
     if (blank := guessed == "").all():
         raise dataset.error(f"{field} is blank for every labelled sketch")
@@ -147,7 +172,7 @@ def _of_guesses(collection: Collection, field: str, protocol: Protocol, progress
         method=protocol.method(opening),
         notes=dataset.notes,
         ids=dataset.ids,
-        evaluation=evaluation_of_guesses(dataset.labels, guessed[:, None], dataset.groups),
+        evaluation=evaluation_of_guesses(dataset.labels, guessed, dataset.groups),
         copies=copies,
         protocol=protocol.to_record(),
     )
