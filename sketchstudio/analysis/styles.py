@@ -85,7 +85,6 @@ def find_styles(
     space: Placing | None = None,
     *,
     max_k: int = 10,
-    seed: int = 0,
     progress: Progress = SILENT,
 ) -> Styles:
     """Cluster one category's (n, d) vectors by distance, or by their angles in another `space`."""
@@ -93,12 +92,10 @@ def find_styles(
         _threads().limit(limits=1, user_api="openmp"),
         config_context(assume_finite=True, skip_parameter_validation=True),
     ):
-        return _find_styles(np.asarray(vectors, np.float32), space, max_k, seed, progress)
+        return _find_styles(np.asarray(vectors, np.float32), space, max_k, progress)
 
 
-def _find_styles(
-    vectors: Floats, space: Placing | None, max_k: int, seed: int, progress: Progress
-) -> Styles:
+def _find_styles(vectors: Floats, space: Placing | None, max_k: int, progress: Progress) -> Styles:
     strays = strayness(vectors) > 0
     fitted = np.flatnonzero(~strays)
     if len(fitted) > FITTED_ON:  # by content, so that adding a sketch hardly changes the sample
@@ -118,7 +115,7 @@ def _find_styles(
     silhouettes = np.full(style_of.shape, np.nan, np.float32)
     valleys, stabilities, reference = np.full((3, len(ks)), np.nan)
     for k in progress.part(0, 0.2).track(ks):
-        to_centres = euclidean_distances(points, _centres(known, k, seed))
+        to_centres = euclidean_distances(points, _centres(known, k))
         style_of[k - 1], oddness[k - 1] = to_centres.argmin(axis=1), to_centres.min(axis=1)
         if k > 1:
             silhouettes[k - 1, fitted] = _silhouettes(distances, style_of[k - 1, fitted])
@@ -131,9 +128,7 @@ def _find_styles(
     if sound:
         best_k = max(sound, key=scores.__getitem__)
         tested = sorted({best_k, *(k for k in _TESTED_KS if k in scores)})
-        chance = _silhouettes_by_chance(
-            offsets[fitted], place, tested, seed, progress.part(0.2, 0.7)
-        )
+        chance = _silhouettes_by_chance(offsets[fitted], place, tested, progress.part(0.2, 0.7))
         reference[np.subtract(tested, 1)] = chance.mean(axis=0)
         overall = chance.mean(axis=1)
         bar = overall.mean() + _SIGNIFICANT * overall.std()
@@ -144,7 +139,7 @@ def _find_styles(
             best_k = 1
     resampled = [k for k in scores if k <= _ALWAYS_RESAMPLED or k == best_k]
     for k in progress.part(0.7, 1).track(resampled):
-        stabilities[k - 1] = _stability(known, style_of[k - 1, fitted], k, seed)
+        stabilities[k - 1] = _stability(known, style_of[k - 1, fitted], k)
     positions = np.pad(offsets[:, :2], ((0, 0), (0, max(2 - offsets.shape[1], 0))))
     return Styles(
         best_k, style_of, oddness, silhouettes, reference, positions, valleys, stabilities
@@ -158,7 +153,7 @@ def _as_directions(mean: Floats, axes: Floats) -> Placing:
     return lambda offsets: unit(np.pad(offsets, ((0, 0), (0, 1))) + centre)
 
 
-def _centres(points: Floats, k: int, seed: int) -> Floats:
+def _centres(points: Floats, k: int, seed: int = 0) -> Floats:
     """(k, d) the best of several restarts, the largest cluster's first."""
     if k == 1:
         return np.asarray(points.mean(axis=0, keepdims=True))
@@ -167,14 +162,14 @@ def _centres(points: Floats, k: int, seed: int) -> Floats:
     return np.asarray(fitted.cluster_centers_[np.argsort(-sizes, kind="stable")])
 
 
-def _stability(points: Floats, style_of: Ints, k: int, seed: int) -> float:
+def _stability(points: Floats, style_of: Ints, k: int) -> float:
     """How far the styles found in part of the points agree, on all of them, with these."""
     agreements = []
     for resample in range(_RESAMPLES):
-        part = points[sample(len(points), round(_RESAMPLED_SHARE * len(points)), seed + resample)]
+        part = points[sample(len(points), round(_RESAMPLED_SHARE * len(points)), resample)]
         if len(np.unique(part, axis=0)) < k:
             return np.nan
-        again = euclidean_distances(points, _centres(part, k, seed + resample)).argmin(axis=1)
+        again = euclidean_distances(points, _centres(part, k, resample)).argmin(axis=1)
         agreements.append(adjusted_rand_score(style_of, again))
     return float(np.mean(agreements))
 
@@ -191,10 +186,10 @@ def _silhouettes(distances: Floats, style_of: Ints) -> Floats:
 
 
 def _silhouettes_by_chance(
-    offsets: Floats, place: Placing, ks: list[int], seed: int, progress: Progress
+    offsets: Floats, place: Placing, ks: list[int], progress: Progress
 ) -> Floats:
     """(references, ks) for Gaussian clouds with exactly the offsets' spread along each axis."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     scores = np.empty((_REFERENCES, len(ks)))
     spread = np.linalg.norm(offsets, axis=0)
     for reference in progress.track(range(_REFERENCES)):
@@ -202,7 +197,7 @@ def _silhouettes_by_chance(
         cloud = place(np.linalg.qr(noise - noise.mean(axis=0))[0] * spread)
         distances = euclidean_distances(cloud)
         for column, k in enumerate(ks):
-            style_of = KMeans(k, n_init=_RESTARTS, random_state=seed).fit(cloud).labels_
+            style_of = KMeans(k, n_init=_RESTARTS, random_state=0).fit(cloud).labels_
             scores[reference, column] = _silhouettes(distances, style_of).mean()
     return scores
 

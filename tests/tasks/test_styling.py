@@ -91,10 +91,16 @@ def test_styles_saved_in_format_1_are_listed_and_keep_their_names(tmp_path):
     [released] = (Path(__file__).parents[1] / "released").glob("*1*/*.sketches")
     with Collection(shutil.copy(released, tmp_path)) as collection:
         summary = clustering.style_summaries(collection, "hog-bof")["house"]
-        assert (summary.k, summary.separate, summary.stale) == (1, None, False)
+        assert (summary.k, summary.silhouette, summary.stale) == (1, None, False)
         found = clustering.category_styles(collection, "house")
         # The file's own metadata has taken the name `style`.
         assert set(collection.values("style_2", found.ids)) == {"cottage"}
+
+
+def test_the_overview_loads_no_result(collection, monkeypatch):
+    found = styles(collection)
+    monkeypatch.delattr(type(collection.results), "load")
+    assert clustering.style_summaries(collection) == {n: each.summary for n, each in found.items()}
 
 
 def test_styles_in_python(collection):

@@ -40,6 +40,7 @@ from sketchstudio.tasks.styles.results import (
     load,
     pins_of,
     settled_features,
+    summary_of,
     with_chosen_k,
 )
 from sketchstudio.tasks.task import task
@@ -92,10 +93,7 @@ def styles(
     if by and features:
         raise StudioError("styles are found either by an aspect or by features, not by both")
     features = ASPECTS[by] if by else features
-    if category:
-        found = [category_styles(collection, category, features, progress, where=where)]
-    else:
-        found = list(all_styles(collection, features, progress, where=where))
+    found = all_styles(collection, features, progress, where=where, category=category)
     return AllStyles({e.category: e for e in sorted(found, key=lambda e: e.category.casefold())})
 
 
@@ -108,18 +106,8 @@ def category_styles(
     where: Filter = None,
 ) -> CategoryStyles:
     """The saved result while the category's members are unchanged, else a fresh one."""
-    features = features or settled_features(collection).get(category)
-
-    def found_by(name: str, step: Progress) -> CategoryStyles:
-        members = _members(collection, category, name, where)
-        if not len(members.ids):
-            raise StudioError(f"{collection.path.name}: {category} has no {_needed(name, where)}")
-        return load(collection, members) or _clustered(collection, members, step)
-
-    found = found_by(features or KIND, progress)
-    if not features and found.k == 1:
-        found = _shown(found, found_by(POSE, progress))
-    return save_styles(collection, found)
+    [found] = all_styles(collection, features, progress, where=where, category=category)
+    return found
 
 
 def all_styles(
@@ -128,12 +116,14 @@ def all_styles(
     progress: Progress = SILENT,
     *,
     where: Filter = None,
+    category: str | None = None,
 ) -> Iterator[CategoryStyles]:
-    """Every category's styles, each as soon as it is known."""
-    groups = _ids_by_category(collection, features or KIND, where)
-    if not groups:
-        needed = f"labelled {_needed(features or KIND, where)}"
-        raise StudioError(f"{collection.path.name}: there are no {needed} to cluster")
+    """Every category's styles, or those of one, each as soon as it is known."""
+    chosen = conditions(Where("label", "=", category) if category else None, where)
+    if not (groups := _ids_by_category(collection, features or KIND, chosen)):
+        needed = _needed(features or KIND, where)
+        problem = f"{category} has no {needed}" if category else f"there are no labelled {needed}"
+        raise StudioError(f"{collection.path.name}: {problem} to cluster")
     if features:
         for found in _each(collection, groups, features, where, progress):
             yield save_styles(collection, found)
@@ -146,11 +136,8 @@ def all_styles(
         else:
             one_kind[kinds.category], posed[kinds.category] = kinds, groups[kinds.category]
     for poses in _each(collection, posed, POSE, where, progress.part(0.6, 1)):
-        yield save_styles(collection, _shown(one_kind.get(poses.category, poses), poses))
-
-
-def _shown(one_kind: CategoryStyles, poses: CategoryStyles) -> CategoryStyles:
-    return poses if poses.k > 1 else one_kind
+        shown = poses if poses.k > 1 else one_kind.get(poses.category, poses)
+        yield save_styles(collection, shown)
 
 
 def _each(
@@ -178,6 +165,8 @@ def _each(
     points = (_points(collection, members, Progress(stop=progress.stop)) for members in missing)
     tally = Tally(progress.part(0.5, 1), "Clustering categories", len(missing))
     cluster = partial(find_styles, space=features_named(features).for_styles)
+    if len(missing) == 1:  # it is clustered here, so it can report and be cancelled on the way
+        cluster = partial(cluster, progress=progress.part(0.5, 1))
     for members, clustered in zip(missing, in_workers(cluster, points, progress), strict=True):
         yield with_chosen_k(collection, members, clustered).save()
         tally.add(1)
@@ -203,22 +192,24 @@ def style_summaries(
     sizes = collection.overview(_usable(collection, features or KIND, where)).categories
     everything = _usable(collection, features or KIND, None)
     whole = collection.overview(everything).categories if where else sizes
+    listed = collection.results.listed(CategoryStyles.kind)
 
-    def saved(category: str, name: str) -> CategoryStyles | None:
+    def summary(category: str, name: str) -> StyleSummary | None:
         is_part = sizes[category] < whole.get(category, 0)
-        found = CategoryStyles.load(collection, key_of(category, name, is_part))
-        if found and is_part:  # a category keeps one result for a part, maybe another scope's
+        if (saved := listed.get(key_of(category, name, is_part))) is None:
+            return None
+        if is_part:  # a category keeps one result for a part, maybe another scope's
             members = _members(collection, category, name, where)
-            return found if found.provenance.stamp == members.provenance.stamp else None
-        return found
+            if saved.provenance.stamp != members.provenance.stamp:
+                return None
+        return summary_of(collection, saved, name)
 
     asked = dict.fromkeys(sizes, features) if features else settled_features(collection)
     summaries: dict[str, StyleSummary | None] = {}
     for category in sizes:
-        found = saved(category, asked.get(category, KIND))
-        if found and found.k == 1 and category not in asked:
-            found = _shown(found, saved(category, POSE) or found)
-        summaries[category] = found.summary if found else None
+        found = summary(category, asked.get(category, KIND))
+        poses = found and found.k == 1 and category not in asked and summary(category, POSE)
+        summaries[category] = poses if poses and poses.k > 1 else found
     return summaries
 
 
@@ -314,13 +305,6 @@ def _points(collection: Collection, members: Members, progress: Progress) -> Flo
     if len(ids) > 5 * FITTED_ON and not features_named(features).for_styles:
         return compact_vectors(collection, ids, features, 100, progress)
     return vectors_of(collection, ids, features, progress)
-
-
-def _clustered(collection: Collection, members: Members, progress: Progress) -> CategoryStyles:
-    points = _points(collection, members, progress.part(0, 0.8))
-    space = features_named(members.features).for_styles
-    clustered = find_styles(points, space, progress=progress.part(0.8, 1))
-    return with_chosen_k(collection, members, clustered).save()
 
 
 def _field_name(collection: Collection) -> str:

@@ -23,10 +23,11 @@ from sketchstudio.collection import (
     Where,
 )
 from sketchstudio.collection.facts import STYLE_NAME
+from sketchstudio.collection.results import Saved
 from sketchstudio.features.catalogue import FAST, PAPER_FEATURES
 from sketchstudio.result import Call, Record, Result
 from sketchstudio.sketch import Sketch
-from sketchstudio.tasks.kept import Kept, built
+from sketchstudio.tasks.kept import Kept, built, is_out_of_date
 from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import features_named
 from sketchstudio.wording import count
@@ -37,6 +38,7 @@ Aspect = Literal["kind", "pose", "drawing"]
 KIND, POSE = FAST, PAPER_FEATURES
 ASPECTS: dict[Aspect, str] = {"kind": KIND, "pose": POSE, "drawing": "temporal"}
 """The features that find each. A network learns to overlook pose, which `hog-bof` cannot."""
+_NOUNS = {KIND: "kind", POSE: "pose"}
 _FACING_FROM = 40  # sketches of each style
 
 
@@ -109,6 +111,9 @@ class CategoryStyles(Kept):
             for own in votes
         ]
 
+    def _to_record(self) -> dict[str, Any]:
+        return super()._to_record() | {"silhouette": self.silhouette}  # for `summary_of`
+
     @classmethod
     def _from_record(cls, record: dict[str, Any]) -> Self:
         category, features, *_ = json.loads(record["key"])
@@ -152,7 +157,7 @@ class CategoryStyles(Kept):
 
     @property
     def noun(self) -> str:
-        return {KIND: "kind", POSE: "pose"}.get(self.features, "style")
+        return _NOUNS.get(self.features, "style")
 
     @property
     def by_process(self) -> bool:
@@ -172,10 +177,7 @@ class CategoryStyles(Kept):
 
     @property
     def summary(self) -> "StyleSummary":
-        separate = self.separate if self.is_tested else None
-        return StyleSummary(
-            self.k, self.silhouette, self.stability, separate, self.stale, self.noun
-        )
+        return StyleSummary(self.k, self.silhouette, self.stale, self.noun)
 
 
 class AllStyles(dict[str, CategoryStyles], Result):
@@ -196,10 +198,14 @@ class AllStyles(dict[str, CategoryStyles], Result):
 class StyleSummary(NamedTuple):
     k: int
     silhouette: float | None
-    stability: float | None
-    separate: bool | None
     stale: bool
     noun: str
+
+
+def summary_of(collection: Collection, saved: Saved, features: str) -> StyleSummary:
+    """The `summary` of saved styles, whose arrays need not be loaded."""
+    record, stale = saved.summary, is_out_of_date(collection, saved)
+    return StyleSummary(record["k"], record.get("silhouette"), stale, _NOUNS.get(features, "style"))
 
 
 def key_of(category: str, features: str, is_part: bool) -> str:
