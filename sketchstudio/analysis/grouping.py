@@ -43,6 +43,11 @@ class Grouping(NamedTuple):
         return _name(self.values[group])
 
     @property
+    def codes(self) -> Ints:
+        """Each sketch's group, where each is in one."""
+        return np.asarray(self.members.nonzero()[1])
+
+    @property
     def first(self) -> int:
         """The group that comes first by its value, however they are ranked."""
         places = range(len(self.values))
@@ -53,7 +58,7 @@ class Grouping(NamedTuple):
 
 
 def single(name: str, sketches: int) -> Grouping:
-    return Grouping([name], _members(np.zeros(sketches, np.intp)))
+    return Grouping([name], one_hot(np.zeros(sketches, np.intp)))
 
 
 def codes_of(values: Sequence[Any]) -> tuple[list[Any], Ints]:
@@ -65,7 +70,7 @@ def codes_of(values: Sequence[Any]) -> tuple[list[Any], Ints]:
 def by_value(values: Sequence[Any], *, is_ordered: bool = False) -> Grouping:
     distinct, codes = codes_of(values)
     order = sorted(range(len(distinct)), key=lambda place: _natural(distinct[place]))
-    return Grouping([distinct[i] for i in order], _members(np.argsort(order)[codes]), is_ordered)
+    return Grouping([distinct[i] for i in order], one_hot(np.argsort(order)[codes]), is_ordered)
 
 
 def by_each(lists: Sequence[Sequence[str] | None]) -> Grouping:
@@ -110,7 +115,7 @@ def by_number(values: Sequence[Any], most: int | None, width: float | None = Non
         names[0] = f"< {_name((first + 1) * step)}"
     if steps.max() > last:
         names[-1] = f"≥ {_name(last * step)}"
-    return Grouping(names, _members(codes), is_ordered=True, is_binned=True, numbers=numbers)
+    return Grouping(names, one_hot(codes), is_ordered=True, is_binned=True, numbers=numbers)
 
 
 def by_date(values: Sequence[Any], most: int) -> Grouping:
@@ -124,11 +129,17 @@ def by_date(values: Sequence[Any], most: int) -> Grouping:
         if len(used) <= most:
             break
     names = [f"{start:{_PERIODS[period]}}" for start in used.astype("datetime64[s]").tolist()]
-    return Grouping(names, _members(places[codes]), True, len(used) < len(distinct))
+    return Grouping(names, one_hot(places[codes]), True, len(used) < len(distinct))
 
 
-def _members(codes: Ints) -> sparse.csr_array:
-    shape = len(codes), int(codes.max(initial=-1)) + 1
+def combined(first: Ints, second: Ints) -> Ints:
+    """Numbers the distinct pairs of codes from 0, in their order."""
+    return np.unique(first * (np.int64(second.max()) + 1) + second, return_inverse=True)[1]
+
+
+def one_hot(codes: Ints, size: int = 0) -> sparse.csr_array:
+    """(codes, size) of 0 and 1. Multiplying by its transpose adds up the rows that share a code."""
+    shape = len(codes), size or int(codes.max(initial=-1)) + 1
     return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)), shape)
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from sketchstudio.analysis.grouping import one_hot
 from sketchstudio.arrays import Floats, Ints
 
 _LEVEL = 0.975
@@ -53,7 +54,7 @@ def shares(has: sparse.csr_array, group_of: Ints, unit_of: Ints, groups: int) ->
     The interval is Wilson's, for the number of independent sketches that the group is worth.
     """
     tally = _Tally(group_of, unit_of, groups)
-    totals = _summing(tally.cell_of, len(tally.sizes)) @ has
+    totals = one_hot(tally.cell_of).T @ has
     share = tally.per_sketch((tally.by_group @ totals).toarray().T).T
     # The sum of (leverage * (total - size * share))², multiplied out to stay sparse.
     weighted = tally.by_group @ sparse.diags_array(tally.leverage**2)
@@ -109,7 +110,7 @@ class _Tally:
         span = int(unit_of.max()) + 1
         cells, self.cell_of = np.unique(group_of * np.int64(span) + unit_of, return_inverse=True)
         owner = cells // span
-        self.by_group = _summing(owner, groups)
+        self.by_group = one_hot(owner, groups).T
         self.sizes = np.bincount(self.cell_of).astype(float)
         self.n, self.units = (np.bincount(each, minlength=groups) for each in (group_of, owner))
         self.leverage = 1 / (self.n[owner] - self.sizes).clip(1)
@@ -124,9 +125,3 @@ class _Tally:
         effective_units = self.n**2 / (self.by_group @ self.sizes**2).clip(1)
         freedom = (self.variance_factor * effective_units).clip(1)
         return np.where(self.units > 1, special.stdtrit(freedom, _LEVEL), np.nan)
-
-
-def _summing(codes: Ints, size: int) -> sparse.csc_array:
-    """(size, len(codes)): multiplying by it adds up the rows that share a code."""
-    starts = np.arange(len(codes) + 1)
-    return sparse.csc_array((np.ones(len(codes)), codes, starts), (size, len(codes)))

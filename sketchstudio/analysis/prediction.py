@@ -20,13 +20,14 @@ def predicted(
 ) -> Floats:
     """A value for every row. NaN in `values` is unknown.
 
-    A row that has a value is predicted without its group, and without that group's copies.
+    `groups` and `copy_of` are those of the rows that have a value. Such a row is predicted without
+    its group, and without that group's copies.
     """
     known, unknown = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
     ridge = _fitted(RowsOf(vectors, known), values[known, None])
     found = np.empty(len(values))
     with threadpool_limits(1, "blas"):
-        for rows, scores in ridge.scores(groups[known], copy_of[known], progress):
+        for rows, scores in ridge.scores(groups, copy_of, progress):
             found[known[rows]] = scores[:, 0]
     if len(unknown):
         found[unknown] = ridge.predict(RowsOf(vectors, unknown))[:, 0]
@@ -78,10 +79,12 @@ def learning_curve(
             order = np.argsort(random.random(groups.max() + 1)[groups], kind="stable")
             some = values.copy()
             some[order[size:]] = np.nan
-            # The group that was cut in two has been learned from, so its rest is no test.
-            fair = ~(np.isnan(some) & (groups == groups[order[size - 1]]))
-            if len(np.unique(groups[order[:size]])) > 2:
-                found.append(correlation(predicted(vectors, some, groups, copy_of), values, fair))
+            taught = ~np.isnan(some)
+            # The rest of the group that was cut in two is no test, nor is a copy of a taught row.
+            is_met = np.isin(groups, groups[taught]) | np.isin(copy_of, copy_of[taught])
+            if len(np.unique(groups[taught])) > 2:
+                scores = predicted(vectors, some, groups[taught], copy_of[taught])
+                found.append(correlation(scores, values, taught | ~is_met))
         if found:
             curve[size] = float(np.mean(found))
     return curve

@@ -4,8 +4,16 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from sketchstudio.analysis.neighbours import principal_components
 from sketchstudio.arrays import Floats, Ints, Rows, numbered, row_batches
 from sketchstudio.progress import SILENT, Progress
+
+WIDEST = 2_048
+
+
+def narrowed(vectors: Rows) -> Rows:
+    """Vectors that are too wide to solve for give way to their principal components."""
+    return principal_components(vectors, WIDEST) if vectors.shape[1] > WIDEST else vectors
 
 
 class Ridge:

@@ -4,8 +4,8 @@ A *stratum* is the sketches that may be compared, such as those of one label.
 """
 
 import numpy as np
-from scipy import sparse
 
+from sketchstudio.analysis.grouping import combined, one_hot
 from sketchstudio.arrays import Floats, Ints, Mask, row_batches
 
 
@@ -42,15 +42,8 @@ def between(vectors: Floats, groups: Ints, strata: Ints, units: Ints) -> tuple[F
     return means, (pairs - np.diag(pairs.diagonal() / 2)).astype(np.int64)
 
 
-def combined(first: Ints, second: Ints) -> Ints:
-    """Numbers the distinct pairs of codes from 0, in their order."""
-    return np.unique(first * (np.int64(second.max()) + 1) + second, return_inverse=True)[1]
-
-
 def _sums(vectors: Floats, codes: Ints, size: int = 0) -> Floats:
-    shape = size or codes.max() + 1, len(codes)
-    adding = sparse.csc_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)), shape)
-    return np.asarray(adding @ vectors)
+    return np.asarray(one_hot(codes, size).T @ vectors)
 
 
 def _cosines(vectors: Floats, counted_sums: Floats) -> Floats:

@@ -40,16 +40,15 @@ def cross_validate(
     data: VectorPool,
     labels: Labels,
     *,
-    copy_of: Ints | None = None,
-    folds: int = 10,
-    seed: int = 0,
+    copy_of: Ints,
+    folds: int,
+    seed: int,
     progress: Progress = SILENT,
 ) -> Iterator[Evaluation]:
     """Yield the evaluation as it stands after each fold. No fold parts one of the data's groups.
 
     `copy_of` is equal for copies. One in another group is kept out of training on that fold.
     """
-    copy_of = data.groups if copy_of is None else copy_of
     categories, truth = numbered(labels)
     fold_of = fold_numbers(truth, folds, seed, data.groups)
     scores, reports = FoldScores(data, truth, fold_of), []

@@ -12,7 +12,7 @@ import sketchstudio as ss
 from sketchstudio.analysis import prediction
 from sketchstudio.cli import run
 from sketchstudio.figures.matrix import SimilarityMatrix
-from sketchstudio.tasks.scores import growth_of
+from sketchstudio.tasks.scores import Similarity, growth_of
 
 ROWS = np.arange(48)
 PEOPLE, TURNS, SETS = ROWS // 6, ROWS % 3, ROWS // 3 % 2
@@ -54,6 +54,27 @@ def test_rated_sketches_are_predicted_without_their_participant(study):
     growth = growth_of(found)
     assert list(growth) == [18, 27, 36]
     assert growth[18] < growth[36] == found.r
+
+
+def test_a_near_copy_is_no_help_in_predicting(collection):
+    random = np.random.default_rng(0)
+    twins = (
+        ss.Entry(f"twin {n}", ss.Sketch.from_strokes([s + 0.01 * s[:, ::-1] for s in strokes]))
+        for n, sketch in enumerate(collection.sketches(collection.ids()))
+        for strokes in [sketch.by_stroke(sketch.points)]
+    )
+    collection.add(list(twins))
+    vectors = np.tile(random.normal(size=(48, 200)), (2, 1)) + random.normal(0, 0.01, (96, 200))
+    give(collection, noise=np.tile(random.normal(size=48), 2))
+    found = ss.predict(collection, "noise", features=vectors)
+    assert not found.learned
+    assert max(growth_of(found).values()) < 0.3
+
+
+def test_a_stored_similarity_can_be_run_again(study):
+    made = ss.similarity(study, to=ss.Where("turn", "=", 2), features=VECTORS)
+    call = Similarity.load(study, made.key).call
+    assert call.run(study).values == pytest.approx(made.values)
 
 
 def test_a_changed_rating_makes_the_predictions_stale(study):

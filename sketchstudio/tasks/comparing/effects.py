@@ -20,7 +20,7 @@ from sketchstudio.tasks.comparing.comparison import Comparison
 from sketchstudio.tasks.comparing.design import Design
 from sketchstudio.tasks.comparing.groups import compare_groups, grouped
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.vectors import FeaturesOption, features_option
+from sketchstudio.tasks.vectors import FeaturesOption
 from sketchstudio.wording import count, some_of
 
 MOST_DIFFERENCES = 100
@@ -199,7 +199,6 @@ def effect(
     held = (adjust,) if isinstance(adjust, str) else tuple(adjust)
     named = None if baseline is None else str(baseline)
     design = Design(measure, by, unit, None, bins, width, held, named)
-    features = features_option(collection, features, where) or None
     found = compare_groups(
         collection, design, where, features=features, progress=progress.part(0, 0.8)
     )
@@ -215,7 +214,7 @@ def effect_in(found: Comparison, progress: Progress = SILENT) -> Effect:
         asked, names, baseline = regression.number_column(groups.numbers), [str(by)], None
     else:
         place, names = _baseline(groups, question), groups.names
-        asked = regression.group_columns(groups.members.nonzero()[1], place)
+        asked = regression.group_columns(groups.codes, place)
         baseline = names.pop(place)
     if len(names) > MOST_DIFFERENCES:
         raise StudioError(
@@ -277,4 +276,4 @@ def _adjusting_columns(found: Comparison, name: str) -> sparse.csr_array:
     groups = grouped(found.sample, found.question, name)
     if groups.numbers is not None:
         return regression.number_column(groups.numbers)
-    return regression.group_columns(groups.members.nonzero()[1])
+    return regression.group_columns(groups.codes)

@@ -76,7 +76,6 @@ def compare(
     from sketchstudio.tasks.comparing.frame import ComparisonFrame  # pandas is slow to load
 
     design = Design(measure, by, unit, colour, bins, width)
-    features = features_option(collection, features, where) or None
     return ComparisonFrame.of(
         compare_groups(collection, design, where, features=features, progress=progress)
     )
@@ -87,14 +86,14 @@ def compare_groups(
     question: Design,
     where: Filter = None,
     *,
-    features: str | None = None,
+    features: FeaturesOption = None,
     progress: Progress = SILENT,
 ) -> Comparison:
-    scope = conditions(where)
+    scope, asked = conditions(where), features_option(collection, features, where) or None
     if question.width is not None and not 0 < question.width < np.inf:
         raise StudioError(f"width must be above 0, not {question.width:g}")
     question = question._replace(unit=field_or_participant(collection, question.unit) or "")
-    question, measured = ensure_recognisability(collection, question, scope, features, progress)
+    question, measured = ensure_recognisability(collection, question, scope, asked, progress)
     progress.report(None, "Comparing")
     fields = collection.fields()
     question = question.renamed({name: fields.named(name).name for name in question.fields})

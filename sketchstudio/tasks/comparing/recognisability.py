@@ -1,7 +1,6 @@
 """How recognisable each sketch is as what it is labelled, among the study's own categories."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from sketchstudio.analysis.recognisability import (
     is_large_enough,
     label_probabilities,
 )
+from sketchstudio.analysis.ridge import narrowed
 from sketchstudio.arrays import numbered
 from sketchstudio.collection import (
     INCLUDED,
@@ -29,11 +29,8 @@ from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.training import Dataset, scope_words
 from sketchstudio.tasks.vectors import (
-    DIMENSIONS,
-    compact_vectors,
     default_features,
     features_named,
-    find_copies,
     is_in_sample,
     lazy_vectors,
     why_default,
@@ -41,7 +38,6 @@ from sketchstudio.tasks.vectors import (
 from sketchstudio.wording import some_of
 
 _MEASURED_WHOLE = 25_000
-_WIDEST = 2_048
 _SPELLINGS = (RECOGNISABILITY, "recognizability")
 
 
@@ -84,14 +80,13 @@ def ensure_recognisability(
     fields = collection.fields()
     own = {each.name.casefold() for each in fields.users}
 
-    def is_ours(name: str | None) -> bool:
-        return name is not None and name.casefold() in set(_SPELLINGS) - own
+    def is_ours(name: str) -> bool:
+        return name.casefold() in set(_SPELLINGS) - own
 
-    parts = [part for part in ("measure", "by", "colour") if is_ours(getattr(design, part))]
-    if not parts:
+    if not (ours := list(filter(is_ours, design.fields))):
         return design, None
-    for name in (design.measure, design.by, design.unit, design.colour):
-        if name and not is_ours(name):
+    for name in design.fields:
+        if name not in ours:
             fields.named(name)  # a misspelling should not wait for the long work
     scope = tuple(c for c in scope if not (isinstance(c, Where) and is_ours(c.field)))
     unit = field_or_participant(collection, design.unit)
@@ -114,8 +109,7 @@ def ensure_recognisability(
         if earlier and earlier.unit != unit:
             text = f"These replace the values that left out each {earlier.unit or 'sketch'}."
             found = replace(found, notes=(*found.notes, Note("caution", text)))
-    respelt: dict[str, Any] = dict.fromkeys(parts, found.field_name)
-    return design._replace(**respelt), found
+    return design.renamed(dict.fromkeys(ours, found.field_name)), found
 
 
 def _place_for(collection: Collection, unit: str | None) -> str:
@@ -149,13 +143,10 @@ def recognisability(
     dataset.check_categories("recognisability", make_model("ridge"))
     features = features or default_features(collection, tested=dataset.ids)
     dataset = dataset.described_by(features)
-    points = compact_vectors(collection, dataset.ids, features, DIMENSIONS, progress.part(0, 0.6))
-    copies = find_copies(collection, dataset.ids, points, progress.part(0.6, 0.7))
-    dataset = _judged(dataset.with_copies(copies.groups(dataset.labels)), unit)
+    vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.6))
+    dataset = _judged(dataset.with_copies_grouped(vectors, progress.part(0.6, 0.7)), unit)
     progress.report(0.7, "Measuring recognisability")
-    vectors = lazy_vectors(collection, dataset.ids, features)
-    if vectors.shape[1] > _WIDEST:
-        vectors = compact_vectors(collection, dataset.ids, features, _WIDEST)
+    vectors = narrowed(lazy_vectors(collection, dataset.ids, features))
     categories, labels = numbered(dataset.labels)
     probability = label_probabilities(
         vectors, labels, dataset.groups, dataset.copy_of, progress.part(0.7, 1)

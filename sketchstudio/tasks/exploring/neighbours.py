@@ -184,18 +184,14 @@ def build_index(
     features, ids = str(features or likeness_features(collection)), np.sort(collection.ids(where))
     ids = ids[has_vector(collection, ids, features)]
     vectors = lazy_vectors(collection, ids, features, progress.part(0, 0.9))
-    return _index(features, ids, vectors, progress.part(0.9, 1))
+    quantised = QuantisedVectors(vectors, progress.part(0.9, 1))
+    return Index(features, ids, vectors, quantised, np.arange(len(ids)))
 
 
 def index_if_quick(collection: Collection, progress: Progress = SILENT) -> Index | None:
     """An index that takes seconds at most; a longer wait is the user's to ask for."""
     features, ids = likeness_features(collection), collection.ids()
-    vectors = StoredVectors(collection, ids, features)
-    if vectors.missing > (_QUICK_IF_FAST if features == FAST else _QUICK_TO_DESCRIBE):
-        return None
-    vectors.describe(progress.part(0, 0.9))
-    return _index(features, ids, vectors, progress.part(0.9, 1))
-
-
-def _index(features: str, ids: Ints, vectors: Rows, progress: Progress) -> Index:
-    return Index(features, ids, vectors, QuantisedVectors(vectors, progress), np.arange(len(ids)))
+    ids = ids[has_vector(collection, ids, features)]
+    missing = StoredVectors(collection, ids, features).missing
+    is_quick = missing <= (_QUICK_IF_FAST if features == FAST else _QUICK_TO_DESCRIBE)
+    return build_index(collection, features, progress) if is_quick else None

@@ -15,13 +15,7 @@ from sketchstudio.tasks.comparing import Design, compare_groups
 from sketchstudio.tasks.scores.similarities import sharing_words, strata_of, unit_vectors
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import scope_words
-from sketchstudio.tasks.vectors import (
-    FeaturesOption,
-    default_features,
-    features_option,
-    has_vector,
-    why_no_vector,
-)
+from sketchstudio.tasks.vectors import FeaturesOption, best_features, has_vector, why_no_vector
 from sketchstudio.wording import count
 
 _MOST_GROUPS = 400
@@ -91,12 +85,10 @@ def similarity_between(
         raise StudioError(f"a sketch can have several {by}, so they make no separate groups")
     if len(names) > _MOST_GROUPS:
         raise StudioError(f"{by} has {len(names):,} groups, and the most is {_MOST_GROUPS}")
-    features = features_option(collection, features, where) or default_features(
-        collection, worth_a_wait=True
-    )
+    features = best_features(collection, features, where)
     if not (known := has_vector(collection, sample.ids, features)).any():
         raise StudioError("none of these sketches has a vector")
-    used, group_of = np.unique(found.groups.members.nonzero()[1][known], return_inverse=True)
+    used, group_of = np.unique(found.groups.codes[known], return_inverse=True)
     ids, units = sample.ids[known], sample.unit_of[known]
     vectors = unit_vectors(collection, ids, features, progress)
     means, pairs = between(vectors, group_of, strata_of(collection, ids, shared), units)

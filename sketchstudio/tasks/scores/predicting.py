@@ -13,6 +13,7 @@ from sketchstudio.analysis.prediction import (
     predicted,
     r_interval,
 )
+from sketchstudio.analysis.ridge import WIDEST, narrowed
 from sketchstudio.arrays import Floats, Ints, Rows, RowsOf
 from sketchstudio.collection import INCLUDED, Collection, Columns, Filter, conditions
 from sketchstudio.errors import StaleError, StudioError
@@ -22,20 +23,11 @@ from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
-from sketchstudio.tasks.vectors import (
-    FeaturesOption,
-    compact_vectors,
-    default_features,
-    features_option,
-    identical_groups,
-    in_memory,
-    lazy_vectors,
-)
+from sketchstudio.tasks.vectors import FeaturesOption, best_features, in_memory, lazy_vectors
 from sketchstudio.wording import count
 
 _SIMPLE_MEASURES = ("ink_area", "ink_length", "strokes", "width", "height")
 _FEWEST_GROUPS = 5
-_WIDEST = 2_048
 _NUMBERS_IN_MEMORY = 20_000_000
 
 
@@ -60,6 +52,7 @@ class Prediction(Kept):
     actual: Floats = field(metadata=FIELDS_ONLY)
     held_out: Floats = field(metadata=FIELDS_ONLY)
     groups: Ints = field(metadata=FIELDS_ONLY)
+    copy_of: Ints = field(metadata=FIELDS_ONLY)
     values: Columns = field(metadata=FIELDS_ONLY)
 
     @property
@@ -110,8 +103,8 @@ def predict(
 ) -> Prediction:
     """Learn a number from the sketches that have it, and store `FIELD.predicted` for all.
 
-    A sketch that has the number is predicted without its participant's. Nothing is stored unless
-    that does better than chance, and than simple measures such as the amount of ink.
+    A sketch that has the number is predicted without its participant's and its copies. Nothing is
+    stored unless that does better than chance, and than simple measures such as the amount of ink.
 
     field: a number, such as a question's mean or an age.
     where: which sketches are learned from and scored.
@@ -125,21 +118,21 @@ def predict(
         raise StaleError(target.name)
     scope = conditions(where, INCLUDED)
     provenance = collection.results.provenance(scope, [target.name, *filter(None, [group])])
-    features = features_option(collection, features, where) or default_features(
-        collection, worth_a_wait=True
-    )
+    features = best_features(collection, features, where)
     sketches = Dataset.included(collection, where).described_by(features).grouped_by(group)
-    sketches = sketches.with_copies(identical_groups(collection, sketches.ids))
     values = np.array(collection.values(target.name, sketches.ids), float)
     is_rated = ~np.isnan(values)
     rated, actual = sketches.take(is_rated), values[is_rated]
-    _check(rated, actual, target.name, group)
+    _check(rated, actual, target.name, group)  # before the long work
 
-    vectors = _vectors(collection, sketches.ids, features, progress.part(0, 0.8))
+    vectors = _vectors(collection, sketches.ids, features, progress.part(0, 0.7))
+    known = RowsOf(vectors, np.flatnonzero(is_rated))
+    rated = rated.with_copies_grouped(known, progress.part(0.7, 0.8)).noting_copies()
+    _check(rated, actual, target.name, group)  # as copies count once
     progress.report(0.8, f"Learning {target.name}")
-    scores = predicted(vectors, values, sketches.groups, sketches.copy_of, progress.part(0.8, 0.95))
+    scores = predicted(vectors, values, rated.groups, rated.copy_of, progress.part(0.8, 0.95))
     held_out = scores[is_rated]
-    r, known = correlation(held_out, actual), RowsOf(vectors, np.flatnonzero(is_rated))
+    r = correlation(held_out, actual)
     low, high = r_interval(known, actual, held_out, rated.groups, rated.copy_of)
     simple = _simple_measures(collection, rated.ids, target.name)
     key = Prediction.free_key(collection, f"{target.name}.predicted")
@@ -152,7 +145,7 @@ def predict(
         f" by ridge regression on {features} features, with a fixed penalty. r is Pearson's, with"
         f" each {group or 'sketch'} left out in turn and a jackknife interval. The baseline is the"
         f" same regression on the logarithms of {', '.join(simple) or 'no measure'}.",
-        notes=(*sketches.notes, *_label_notes(rated, actual, r)),
+        notes=(*rated.notes, *_label_notes(rated, actual, r)),
         target=target.name,
         r=r,
         low=low,
@@ -163,6 +156,7 @@ def predict(
         actual=actual,
         held_out=held_out,
         groups=rated.groups,
+        copy_of=rated.copy_of,
         values=Columns(sketches.ids, {key: scores.round(6)}),
     )
     progress.check()
@@ -172,8 +166,8 @@ def predict(
 def growth_of(found: Prediction, progress: Progress = SILENT) -> dict[int, float]:
     """r by the number of sketches that were learned from, up to all that have the number."""
     vectors = _vectors(found.collection, found.ids, found.features, progress.part(0, 0.1))
-    copy_of = identical_groups(found.collection, found.ids)
-    fewer = learning_curve(vectors, found.actual, found.groups, copy_of, progress.part(0.1, 1))
+    step = progress.part(0.1, 1)
+    fewer = learning_curve(vectors, found.actual, found.groups, found.copy_of, step)
     return fewer | {len(found.ids): found.r}
 
 
@@ -195,9 +189,7 @@ def _check(rated: Dataset, actual: Floats, name: str, group: str | None) -> None
 
 
 def _vectors(collection: Collection, ids: Ints, features: str, progress: Progress) -> Rows:
-    vectors = lazy_vectors(collection, ids, features, progress)
-    if vectors.shape[1] > _WIDEST:
-        return compact_vectors(collection, ids, features, _WIDEST)
+    vectors = narrowed(lazy_vectors(collection, ids, features, progress))
     return in_memory(vectors) if np.prod(vectors.shape) <= _NUMBERS_IN_MEMORY else vectors
 
 
@@ -220,7 +212,7 @@ def _r_from(columns: Floats, rated: Dataset, actual: Floats) -> float:
 def _label_notes(rated: Dataset, actual: Floats, r: float) -> list[Note]:
     """Where the number differs by category, telling the categories apart already gives a high r."""
     labels = np.unique(rated.labels)
-    if 1 < len(labels) <= min(_WIDEST, _NUMBERS_IN_MEMORY // len(rated)):
+    if 1 < len(labels) <= min(WIDEST, _NUMBERS_IN_MEMORY // len(rated)):
         alone = _r_from(np.equal.outer(rated.labels, labels).astype(np.float32), rated, actual)
         if alone**2 > r**2 / 2 and min(alone, r) > 0:
             return [Note("caution", f"The label alone gives r = {alone:.2f}.")]

@@ -1,13 +1,13 @@
 """Each sketch's similarity to the mean of a reference set, or to the sketch before it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
-from sketchstudio.analysis.grouping import by_value, codes_of
-from sketchstudio.analysis.similarity import combined, to_others, to_previous
+from sketchstudio.analysis.grouping import by_value, codes_of, combined
+from sketchstudio.analysis.similarity import to_others, to_previous
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import (
     INCLUDED,
@@ -21,11 +21,11 @@ from sketchstudio.collection import (
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record
-from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
+from sketchstudio.tasks.kept import Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, default_features, features_option, vectors_of
+from sketchstudio.tasks.vectors import FeaturesOption, best_features, vectors_of
 from sketchstudio.wording import count
 
 SIMILARITY = "similarity"
@@ -38,16 +38,16 @@ class Similarity(Kept):
 
     kind = SIMILARITY
 
-    ids: Ints = field(metadata=FIELDS_ONLY)
-    names: list[str] = field(metadata=FIELDS_ONLY)
-    values: Floats = field(metadata=FIELDS_ONLY)
+    ids: Ints
+    values: Floats
 
     def __str__(self) -> str:
         mean = f"with a mean of {self.values.mean():.3f}"
         return f"Stored {self.key} for {count(len(self.ids), 'sketch')}, {mean}"
 
     def records(self) -> Iterator[Record]:
-        for name, value in zip(self.names, self.values.tolist(), strict=True):
+        names = self.collection.values("name", self.ids)
+        for name, value in zip(names, self.values.tolist(), strict=True):
             yield {"name": name, SIMILARITY: value}
 
     def columns(self) -> Columns:
@@ -95,9 +95,7 @@ def similarity(
     if key in (fields.named(each).name for each in read):
         raise StudioError(f"{key} cannot be replaced by what is measured with it; use another name")
     provenance = collection.results.provenance(INCLUDED, read)
-    features = features_option(collection, features, where) or default_features(
-        collection, worth_a_wait=True
-    )
+    features = best_features(collection, features, where)
 
     wanted, references = (collection.ids(conditions(each, INCLUDED)) for each in (where, to))
     if not len(references):
@@ -116,7 +114,7 @@ def similarity(
     vectors = unit_vectors(collection, sketches.ids, features, progress)
 
     if previous:
-        steps = by_value(collection.values(previous, sketches.ids)).members.nonzero()[1]
+        steps = by_value(collection.values(previous, sketches.ids)).codes
         own = combined(strata, sketches.groups)
         has_own_series = combined(own, steps).max() > own.max()
         if unit and unit not in shared and has_own_series and _ties(strata, steps):
@@ -144,7 +142,6 @@ def similarity(
         f"{sharing_words(shared)}, for {count(len(sketches), 'sketch')}{scope_words(where)}.",
         notes=sketches.notes,
         ids=sketches.ids,
-        names=collection.values("name", sketches.ids),
         values=values[~np.isnan(values)].round(6),
     ).save()
 

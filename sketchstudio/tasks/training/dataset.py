@@ -52,7 +52,7 @@ class Dataset:
     @classmethod
     def included(cls, collection: Collection, where: Filter = None) -> Self:
         """The sketches that are not excluded. The unlabelled have an empty label."""
-        ids = collection.ids(conditions(where, INCLUDED))
+        ids = np.sort(collection.ids(conditions(where, INCLUDED)))
         labels = np.array([label or "" for label in collection.values("label", ids)], str)
         return cls(collection, ids, labels, np.arange(len(ids)), np.arange(len(ids)))
 

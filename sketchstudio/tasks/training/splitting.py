@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchstudio.advice import Advice
 from sketchstudio.analysis.copies import merged
-from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
 from sketchstudio.models.splits import side_numbers
 from sketchstudio.progress import SILENT, Progress
@@ -63,12 +63,11 @@ def split(
         raise StudioError(
             "test and valid are shares, such as 0.2 and 0.1, that leave some to train"
         )
-    ids = np.sort(collection.ids(conditions(where, INCLUDED)))
+    dataset, group = Dataset.included(collection, where), field_or_participant(collection, group)
+    ids, labels = dataset.ids, dataset.labels
     if len(ids) < 2:
         raise StudioError(f"{collection.path.name}: a split needs at least two sketches")
-    labels = np.array([label or "" for label in collection.values("label", ids)])
-    group, rows = field_or_participant(collection, group), np.arange(len(ids))
-    dataset = Dataset(collection, ids, labels, rows, rows).grouped_by(group)
+    dataset = dataset.grouped_by(group)
     vectors = lazy_vectors(collection, ids, FAST, progress.part(0, 0.7))
     dataset = dataset.with_copies_grouped(vectors, progress.part(0.7, 1))
     groups = merged(dataset.groups, dataset.copy_of)

@@ -18,6 +18,7 @@ from sketchstudio.tasks.vectors.defaults import (
 from sketchstudio.tasks.vectors.describing import (
     Described,
     FeaturesOption,
+    best_features,
     compact_vectors,
     describe,
     features_named,
@@ -50,6 +51,7 @@ __all__ = [
     "Described",
     "FeaturesOption",
     "StoredVectors",
+    "best_features",
     "best_first",
     "compact_vectors",
     "copy_groups",

@@ -26,7 +26,7 @@ def on_dask(
     try:
         from distributed import Client
     except ImportError as error:
-        raise StudioError('--dask needs the dask extra: pip install ".[dask]"') from error
+        raise StudioError('a cluster needs the dask extra: pip install ".[dask]"') from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -71,7 +71,7 @@ def vectors(
     where: which sketches.
     """
     ids = collection.ids(where)
-    name = features_option(collection, features) or default_features(collection, worth_a_wait=True)
+    name = best_features(collection, features)
     known = has_vector(collection, ids, name)
     if known.all():
         return vectors_of(collection, ids, name, progress)
@@ -125,6 +125,12 @@ def features_option(
     if given is None or (isinstance(given, str) and not is_own(given)):
         return given or ""
     return keep(collection, given, where, name)
+
+
+def best_features(collection: Collection, given: FeaturesOption, where: Filter = None) -> str:
+    """Those that the user has given, or else the best that are worth the wait."""
+    name = features_option(collection, given, where)
+    return name or default_features(collection, worth_a_wait=True)
 
 
 def recipe_of(collection: Collection, features: str) -> str | None:

@@ -55,11 +55,6 @@ class StoredVectors:
         return len(self), self._store.dimensions
 
     @property
-    def short_digests(self) -> Ints:
-        """(ids,) equal for equal content, and in no order that means anything."""
-        return self._keys["digest"][:, 0][self._content_of].view(np.int64)
-
-    @property
     def missing(self) -> int:
         """How many different drawings have no vector on disk."""
         return int(np.count_nonzero(self._keys["row"] < 0))
