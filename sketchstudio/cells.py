@@ -194,6 +194,8 @@ class ColumnFormat(NamedTuple):
     """What the user should know about how it is read."""
     doubt: Literal["dates", "decimal"] | None = None
     """The option that would settle it. Until then cells stay as written."""
+    is_provisional: bool = False
+    """Further cells may well change it, as when the only date so far is 05/05/2024."""
 
     def read(self, cell: Any) -> Any:
         """The cell with "" for a missing value, and a number or a date in its plain form."""
@@ -264,6 +266,8 @@ def _number_format(
     if len(marks) > 1 and unclear and not decimal:
         question = f"{unclear[0]} could be a decimal or thousands"
         return ColumnFormat(note=f"{heading}: {question}", doubt="decimal")
+    if not decimal and all(map(str.isdigit, texts)):  # nothing shows the mark yet
+        return ColumnFormat(is_provisional=separator == ";")
     found = ColumnFormat(marks[0] if len(marks) == 1 else decimal or "point")
     example = next((text for text in texts if found.read(text) != text), None)
     note = f"{heading}: numbers such as {example} were read as {found.read(example)}"
@@ -282,7 +286,7 @@ def _date_format(heading: str, texts: list[str], dates: DateOrder | None) -> Col
         return ColumnFormat(note=f"{heading}: {question}", doubt="dates")
     found = ColumnFormat(dates=dates if dates and dates in orders else orders[0])
     note = f"{heading}: dates such as {texts[-1]} were read as {found.read(texts[-1])}"
-    return found._replace(note=note)
+    return found._replace(note=note, is_provisional=bool(pairs) and len(orders) > 1)
 
 
 @lru_cache(maxsize=10_000)

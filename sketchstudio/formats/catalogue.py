@@ -6,30 +6,14 @@ from sketchstudio.formats import binary, inkml, ndjson, npy, npz, png, svc, svg
 from sketchstudio.formats.format import Format
 from sketchstudio.formats.tables import TABLE_SUFFIXES
 
+_PICTURES = [".png", ".apng", ".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".avif", ".webp", ".gif"]
+_PICTURES += [".bmp", ".tif", ".tiff", ".pdf"]
 FORMATS: dict[str, Format[Any]] = {
-    ".svg": svg.FORMAT,
-    ".svgz": svg.FORMAT,
-    ".svg.gz": svg.FORMAT,
-    ".png": png.FORMAT,
-    ".jpg": png.FORMAT,
-    ".jpeg": png.FORMAT,
-    ".jfif": png.FORMAT,
-    ".gif": png.FORMAT,
-    ".heic": png.FORMAT,
-    ".heif": png.FORMAT,
-    ".avif": png.FORMAT,
-    ".apng": png.FORMAT,
-    ".pdf": png.FORMAT,
-    ".bmp": png.FORMAT,
-    ".tif": png.FORMAT,
-    ".tiff": png.FORMAT,
-    ".webp": png.FORMAT,
+    **dict.fromkeys((".svg", ".svgz", ".svg.gz"), svg.FORMAT),
+    **dict.fromkeys(_PICTURES, png.FORMAT),
+    **dict.fromkeys((".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz"), ndjson.FORMAT),
     ".inkml": inkml.FORMAT,
     ".svc": svc.FORMAT,
-    ".ndjson": ndjson.FORMAT,
-    ".ndjson.gz": ndjson.FORMAT,
-    ".jsonl": ndjson.FORMAT,
-    ".jsonl.gz": ndjson.FORMAT,
     ".bin": binary.FORMAT,
     ".npz": npz.FORMAT,
     ".npy": npy.FORMAT,

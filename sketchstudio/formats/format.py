@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BufferedReader
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from sketchstudio.formats.limits import MAX_FILE_BYTES, MAX_SVG_BYTES, read_at_most
@@ -77,22 +77,6 @@ class Format(Generic[Record]):
     cost: int
     """The work of parsing any record, counted in bytes, on top of its length."""
     max_bytes: int = MAX_FILE_BYTES
-
-    def prepare(self, records: Sequence[Record]) -> None:
-        """Files are parsed one record at a time."""
-
-
-class Parser(Protocol):
-    """The part of a `Format` that goes to the workers with each record."""
-
-    @property
-    def parse(self) -> Callable[[Any, Origin, int], Entry | Noted | None]: ...
-    @property
-    def category(self) -> Callable[[Any, Origin], str | None]: ...
-    @property
-    def cost(self) -> int: ...
-    def prepare(self, records: Sequence[Any]) -> None:
-        """Do ahead of `parse` whatever is quicker for many records at once."""
 
 
 def tidy(text: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sketchstudio.errors import BadSketchError
+from sketchstudio.formats.drawing_tables import DrawingParser
 from sketchstudio.formats.files import files_in, files_in_memory
 from sketchstudio.formats.format import tidy
 from sketchstudio.formats.limits import MEGABYTE
@@ -124,7 +125,8 @@ def _parse_batch(batch: _Batch) -> list[_Result]:
     results: list[_Result] = []
     drawn: list[tuple[_Packed, Sketch]] = []
     for parser, pieces in groupby((p for p in batch if isinstance(p, Piece)), lambda p: p.parser):
-        parser.prepare([piece.record for piece in pieces])
+        if isinstance(parser, DrawingParser):
+            parser.prepare([piece.record for piece in pieces])
     for piece in batch:
         for result in _parse(piece):
             if isinstance(result, Notice):

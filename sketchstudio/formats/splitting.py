@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from sketchstudio.errors import BadSketchError, StudioError
 from sketchstudio.formats.catalogue import FORMATS
 from sketchstudio.formats.contents import FileContents
-from sketchstudio.formats.drawing_tables import NoDrawingsError, UnclearError
+from sketchstudio.formats.drawing_tables import DrawingParser, NoDrawingsError, UnclearError
 from sketchstudio.formats.files import File, Found, Text
-from sketchstudio.formats.format import Origin, Parser, by_file_name, tidy
+from sketchstudio.formats.format import Format, Origin, by_file_name, tidy
 from sketchstudio.formats.limits import check_size
 from sketchstudio.formats.notices import (
     FILE_FAILURES,
@@ -28,10 +28,12 @@ from sketchstudio.formats.part_lists import PartLists
 from sketchstudio.formats.tables import TableError
 from sketchstudio.progress import Progress
 
+_Parser = Format[Any] | DrawingParser
+
 
 class Piece(NamedTuple):
     record: Any
-    parser: Parser
+    parser: _Parser
     origin: Origin
     row: int
     source: str
@@ -123,7 +125,7 @@ class Cutter:
         try:
             if content.is_table(self._options):
                 table = content.table(self._options)
-                drawings, parser = table, table.find_layout()
+                drawings, parser = table, DrawingParser(table.find_layout())
         except (TableError, BadSketchError) as error:
             if isinstance(error, UnclearError) or (form and self._options.columns):
                 raise
@@ -154,7 +156,7 @@ class Cutter:
                     yield piece
 
     def _pieces(
-        self, records: Iterable[Any], parser: Parser, origin: Origin
+        self, records: Iterable[Any], parser: _Parser, origin: Origin
     ) -> Iterator[Piece | Notice]:
         row, source = -1, str(self._source)
         for row, record in enumerate(records):

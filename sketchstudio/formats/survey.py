@@ -103,7 +103,7 @@ def _outline(content: FileContents, options: ReadOptions) -> TableOutline:
     doubts = {str(each.doubt) for each in table.formats if each.doubt}
     known = TableOutline(name, examples, options.headings(), None, table.encoding, doubts=doubts)
     try:
-        layout = drawings.find_layout().layout
+        layout = drawings.find_layout()
     except UnclearError as error:
         layout = error.layout
     except FILE_FAILURES:

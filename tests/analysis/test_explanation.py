@@ -3,7 +3,7 @@ import pytest
 
 from sketchstudio.analysis.explanation import guess_history, occlusion_map, stroke_importance
 from sketchstudio.collection import Collection
-from sketchstudio.formats.svg import from_svg
+from sketchstudio.formats.svg import read_svg
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.timeline import Timeline
 from sketchstudio.tasks.training import train
@@ -47,7 +47,7 @@ def test_the_history_marks_the_stroke_that_gave_it_away(recogniser):
 def test_the_history_of_a_filled_drawing_keeps_its_fills(recogniser):
     bars = ("M0 0h4v90h-4z", "M20 0h60v4H20z", "M20 50h60v4H20z")
     svg = "<svg>" + "".join(f'<path d="{bar}"/>' for bar in bars) + "</svg>"
-    sketch = from_svg(svg.encode(), "filled", None).sketch
+    sketch = read_svg(svg.encode(), "filled", None).entry.sketch
     history = guess_history(recogniser, sketch)
     [guesses] = recogniser.guess([sketch.keep([0, 1])])
     after_two = np.searchsorted(history.moments, Timeline(sketch).stroke_ends[1])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sketchstudio import Collection, import_sources, merge
 from sketchstudio.collection.media import recover_timing
-from sketchstudio.formats.svg import from_svg
+from sketchstudio.formats.svg import read_svg
 from sketchstudio.progress import SILENT
 from sketchstudio.sketch import Entry, Medium, Sketch
 from tests.formats.test_pens import TREE
@@ -13,7 +13,7 @@ from tests.formats.test_pens import TREE
 def test_importing_again_fills_in_pens_and_doubles_nothing(tmp_path):
     (tmp_path / "study").mkdir()
     (tmp_path / "study" / "tree.svg").write_bytes(TREE)
-    entry = from_svg(TREE, "tree.svg")
+    entry = read_svg(TREE, "tree.svg").entry
     with Collection(tmp_path / "a.sketches", create=True) as collection:
         collection.add([replace(entry, sketch=replace(entry.sketch, medium=Medium()))])
         assert import_sources(collection, [tmp_path / "study"]).added == 0
@@ -24,7 +24,7 @@ def test_importing_again_fills_in_pens_and_doubles_nothing(tmp_path):
 
 
 def test_a_merge_brings_pens_for_new_and_for_known_sketches(tmp_path):
-    entry = from_svg(TREE, "tree.svg")
+    entry = read_svg(TREE, "tree.svg").entry
     with Collection(tmp_path / "ours.sketches", create=True) as ours:
         ours.add([replace(entry, sketch=replace(entry.sketch, medium=Medium()))])
         ours.save_copy(tmp_path / "theirs.sketches")

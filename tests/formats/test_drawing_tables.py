@@ -610,7 +610,7 @@ ELEMENTS = [
 )
 def test_a_white_stroke_rubs_out_as_in_an_svg_file(header, rows, table):
     (entry,) = table(header, rows).entries
-    whole = svg.from_svg(f'<svg><g fill="none">{"".join(ELEMENTS)}</g></svg>'.encode(), "a")
+    whole = svg.read_svg(f'<svg><g fill="none">{"".join(ELEMENTS)}</g></svg>'.encode(), "a").entry
     assert entry.sketch.stroke_count == whole.sketch.stroke_count == 3
     assert np.allclose(entry.sketch.points, whole.sketch.points, atol=0.5)
 

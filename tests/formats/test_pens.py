@@ -13,7 +13,7 @@ from sketchstudio.figures.drawing.painting import draw_line, painting, polygon
 from sketchstudio.formats import read_sources
 from sketchstudio.formats.gif import to_gif
 from sketchstudio.formats.ndjson import from_line, to_line
-from sketchstudio.formats.svg import from_svg, to_svg
+from sketchstudio.formats.svg import read_svg, to_svg
 from sketchstudio.sketch import Entry, Medium, Pen, Sketch
 from sketchstudio.sketch.medium import Box
 from sketchstudio.sketch.pictures.files import encode
@@ -30,7 +30,7 @@ SUN = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
 
 
 def test_an_svg_keeps_its_pens_and_its_page():
-    sketch = from_svg(TREE, "tree").sketch
+    sketch = read_svg(TREE, "tree").entry.sketch
     assert sketch.pens == (Pen("#a52a2a", 8), Pen("#00aa00", 4), Pen("#ffd70080", 6))
     assert sketch.medium.page == pytest.approx((0, 0, 200, 100))
     assert sketch.medium.millimetres == pytest.approx(0.5)
@@ -39,7 +39,7 @@ def test_an_svg_keeps_its_pens_and_its_page():
 
 
 def test_strokes_show_and_replay_in_their_pens_on_their_page():
-    sketch = from_svg(TREE, "tree").sketch
+    sketch = read_svg(TREE, "tree").entry.sketch
     replay = Image.open(io.BytesIO(to_gif(sketch)))
     replay.seek(replay.n_frames - 1)
     for shown in (render(sketch, 400)[..., :3], np.asarray(replay.convert("RGB"))):
@@ -50,7 +50,7 @@ def test_strokes_show_and_replay_in_their_pens_on_their_page():
 
 
 def test_fills_are_shown():
-    assert render(from_svg(SUN, "sun").sketch, 100)[50, 50].tolist() == [255, 255, 0, 255]
+    assert render(read_svg(SUN, "sun").entry.sketch, 100)[50, 50].tolist() == [255, 255, 0, 255]
 
 
 def test_only_black_on_white_follows_the_theme():
@@ -68,8 +68,8 @@ def test_only_black_on_white_follows_the_theme():
 @pytest.mark.parametrize(
     "sketch",
     [
-        from_svg(TREE, "tree").sketch,
-        from_svg(SUN, "sun").sketch,
+        read_svg(TREE, "tree").entry.sketch,
+        read_svg(SUN, "sun").entry.sketch,
         HOUSE,
         replace(
             HOUSE, medium=Medium((Pen("#ffffff", 30), Pen(), Pen("#ff000040")), timing="strokes")
@@ -79,14 +79,14 @@ def test_only_black_on_white_follows_the_theme():
 )
 def test_our_files_bring_the_medium_back(sketch):
     entry = Entry("one", sketch)
-    for back in (from_line(to_line(entry), "one"), from_svg(to_svg(entry), "one")):
+    for back in (from_line(to_line(entry), "one"), read_svg(to_svg(entry), "one").entry):
         assert (back.sketch.digest(), back.sketch.medium) == (sketch.digest(), sketch.medium)
         assert not back.fields
 
 
 def test_other_programs_find_the_pens_in_our_svg():
-    entry = from_svg(TREE, "tree")
-    medium = from_svg(to_svg(entry).replace(b"data-sketch-", b"data-"), "tree").sketch.medium
+    entry = read_svg(TREE, "tree").entry
+    medium = read_svg(to_svg(entry).replace(b"data-sketch-", b"data-"), "tree").entry.sketch.medium
     assert medium.pens == entry.sketch.pens
     assert medium.millimetres == pytest.approx(0.5)
 

@@ -108,6 +108,19 @@ def test_another_column_or_a_far_row_settles_a_doubt():
     assert column(*["01/02/2024"] * 500, "13/02/2024")[0][0] == "2024-02-01"
 
 
+@pytest.mark.parametrize(
+    ("separator", "first", "far", "meant"),
+    [
+        (",", "05/05/2024", ["05/06/2024", "05/20/2024"], ["2024-05-06", "2024-05-20"]),
+        (";", "6", ["6,5", "7,250"], ["6.5", "7.250"]),
+        (";", "6", ["7,250"], ["7,250"]),
+        ("\t", "6", ["7,250"], ["7,250"]),
+    ],
+)
+def test_first_rows_that_show_no_format_impose_none(separator, first, far, meant):
+    assert column(*[first] * 500, *far, separator=separator)[0][500:] == meant
+
+
 def test_a_guessed_encoding_is_named_and_can_be_replaced():
     table = opened("name,label,note\na,café,10°–20°\nb,Käfer,\n".encode("cp1252"))
     assert [row.cells[1] for row in table.rows()] == ["café", "Käfer"]

@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageDraw
 
 import sketchstudio as ss
 from sketchstudio.formats.png import to_png
-from sketchstudio.formats.svg import from_svg
+from sketchstudio.formats.svg import read_svg
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.measures import UNITS, measure
 from tests.formats.support import only_entry
@@ -83,7 +83,7 @@ PLACE = ("centre_x", "centre_y", "page_share", "width_mm", "height_mm")
 
 
 def test_pens_and_page_give_place_size_and_colours():
-    tree, sun = measured(from_svg(TREE, "").sketch, from_svg(SUN, "").sketch)
+    tree, sun = measured(read_svg(TREE, "").entry.sketch, read_svg(SUN, "").entry.sketch)
     assert [tree[name] for name in PLACE] == [0.45, 0.55, 49, 70, 35]
     assert (tree["colours"], sun["colours"]) == (3, 2)
     assert np.isnan(sun["width_mm"])

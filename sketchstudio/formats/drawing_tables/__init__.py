@@ -1,5 +1,6 @@
 """Tables with one drawing, one stroke or one point per row."""
 
+from sketchstudio.formats.drawing_tables.entries import DrawingParser
 from sketchstudio.formats.drawing_tables.layout import (
     ROLES,
     Columns,
@@ -8,4 +9,4 @@ from sketchstudio.formats.drawing_tables.layout import (
 )
 from sketchstudio.formats.drawing_tables.reader import DrawingTable
 
-__all__ = ["ROLES", "Columns", "DrawingTable", "NoDrawingsError", "UnclearError"]
+__all__ = ["ROLES", "Columns", "DrawingParser", "DrawingTable", "NoDrawingsError", "UnclearError"]

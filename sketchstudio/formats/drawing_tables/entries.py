@@ -70,9 +70,9 @@ class DrawingParser:
         for drawing, strokes in zip(ready, traced, strict=True):
             drawing.traced = strokes
 
-    def parse(self, drawing: Drawing, origin: Origin, row: int) -> Entry | Noted:
+    def parse(self, drawing: Drawing, origin: Origin, row: int) -> Noted:
         with located(drawing.place), np.errstate(all="ignore"):
-            sketch, parts = self._drawn(drawing, origin)
+            sketch, parts = self._drawn(drawing)
             if medium := drawing.values.pop(MEDIUM_KEY, None):  # as our training sets have it
                 sketch = with_medium(sketch, cell_text(medium))
         x = self.layout.header[self.layout.roles["x"]] if "x" in drawing.cells else ""
@@ -87,10 +87,9 @@ class DrawingParser:
             != ""
         }
         entry = Entry(drawing.name, sketch, drawing.label, parts=parts, fields=fields)
-        notes = [f"{drawing.place}: {note}" for note in drawing.notes]
-        return Noted(entry, notes) if notes else entry
+        return Noted(entry, [f"{drawing.place}: {note}" for note in drawing.notes])
 
-    def _drawn(self, drawing: Drawing, origin: Origin) -> tuple[Sketch, Parts]:
+    def _drawn(self, drawing: Drawing) -> tuple[Sketch, Parts]:
         layout, cells = self.layout, drawing.cells
         if "x" in cells:
             return from_points(cells, layout, drawing.notes), {}
@@ -100,9 +99,7 @@ class DrawingParser:
             return png.picture_sketch(_file(picture, MAX_PICTURE_BYTES)), {}
         if layout.content is Content.SVG:
             _check_whole(cells["strokes"])
-            found = svg.FORMAT.parse(_file(cells["strokes"][0], MAX_SVG_BYTES), origin, 0)
-            assert found is not None
-            entry, notes = found if isinstance(found, Noted) else (found, [])
+            entry, notes = svg.read_svg(_file(cells["strokes"][0], MAX_SVG_BYTES), drawing.name)
             drawing.notes += notes
             return entry.sketch, entry.parts
         self._arrange(drawing)

@@ -8,7 +8,8 @@ from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.drawing_tables import headings
 from sketchstudio.formats.drawing_tables.cells import parsed
 from sketchstudio.formats.drawing_tables.nesting import Content, content_of
-from sketchstudio.formats.tables import Cell, Row, Table, TableError
+from sketchstudio.formats.tables import Cell, Table, TableError
+from sketchstudio.formats.tables.table import RecordTable
 from sketchstudio.headings import DRAWING, LABEL, PERSON, TRIAL
 
 _Record = dict[str, Cell]
@@ -19,22 +20,14 @@ _ROWS_LOOKED_AT = 50
 _DEEPEST = 8
 
 
-class FlatTable(Table):
+class FlatTable(RecordTable):
     """A table's records, each opened into the rows that it holds."""
 
     def __init__(self, table: Table, whole: list[Cell] | None) -> None:
         super().__init__()
         self._table, self._whole = table, whole
         self.unit, self.encoding, self.file_notes = table.unit, table.encoding, table.notes
-        self._keys = list({k: 0 for _, r in self._records() if isinstance(r, dict) for k in r})
-        self._set_header(self._keys)
-
-    def scan(self) -> Iterator[Row | TableError]:
-        for line, each in self._records():
-            if isinstance(each, TableError):
-                yield each
-            else:
-                yield Row(line, [each.get(key, "") for key in self._keys])
+        self._learn_header()
 
     def _records(self) -> Iterator[tuple[int, _Record | TableError]]:
         if self._whole:

@@ -30,7 +30,8 @@ OFFSET = (rf"(stroke|t|time)?offset(times?)?{_UNIT}",)
 LOGGED = (rf"(svg|stroke|path)?(times?|timestamps?){_UNIT}",)
 """When a stroke was saved, which is as it ended."""
 _POINTER = "(pen|pos|position|point|coord|mouse|canvas|touch|click|offset|client)?"
-X, Y = ((axis, f"{_POINTER}{axis}(s|pos|position|coords?|coordinate)?(px|mm|cm)?") for axis in "xy")
+_OF_AXIS = "(s|pos|position|coords?|coordinate)?(px|mm|cm)?"
+X, Y = ((axis, f"{_POINTER}{axis}{_OF_AXIS}", f"(page|screen){axis}") for axis in "xy")
 TIME = (
     rf"(t|time|elapsed|elapsedtime|timeelapsed){_UNIT}",
     "seconds|secs?|ms|milliseconds",

@@ -9,12 +9,18 @@ from math import isnan
 from sketchstudio.advice import Advice
 from sketchstudio.cells import AmbiguousError, cell_text, is_blank
 from sketchstudio.formats.drawing_tables.cells import Cells, is_list
-from sketchstudio.formats.drawing_tables.entries import Drawing, DrawingParser
+from sketchstudio.formats.drawing_tables.entries import Drawing
 from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
 from sketchstudio.formats.drawing_tables.headings import matching
 from sketchstudio.formats.drawing_tables.keys import grouped, key_of, look_alikes
-from sketchstudio.formats.drawing_tables.layout import Columns, UnclearError, given_columns, giving
+from sketchstudio.formats.drawing_tables.layout import (
+    Columns,
+    TableLayout,
+    UnclearError,
+    given_columns,
+    giving,
+)
 from sketchstudio.formats.drawing_tables.lifts import PenMarks, are_on, marks_of
 from sketchstudio.formats.drawing_tables.roles import LayoutFinder
 from sketchstudio.formats.drawing_tables.timing import NAMES
@@ -43,7 +49,7 @@ class DrawingTable:
             self.sample = _first_rows(self.table)
         self.header = _unique_headings(self.table.header)
 
-    def find_layout(self) -> DrawingParser:
+    def find_layout(self) -> TableLayout:
         """Comes before `drawings`."""
         given = given_columns(self.header, self._columns)
         layout = LayoutFinder(self.header, self.sample, given).layout(self._time_unit, self._varies)
@@ -66,7 +72,7 @@ class DrawingTable:
         if len(self._fields) > MAX_FIELDS:
             raise TableError(f"more than the limit of {MAX_FIELDS:,} columns that would be fields")
         self._left_out = [i for i in layout.unused if i in self._fields]
-        return DrawingParser(layout)
+        return layout
 
     def drawings(
         self, origin: Origin, report: _Report, most_rows: int | None = None

@@ -36,10 +36,6 @@ from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.wording import count
 
 
-def from_svg(data: bytes, name: str, label: str | None = None) -> Entry:
-    return read_svg(data, name, label).entry
-
-
 def read_svg(data: bytes, name: str, label: str | None = None) -> Noted:
     """Read an SVG, with a note for whatever was mended or left out."""
     root, mended = document.parse(data)

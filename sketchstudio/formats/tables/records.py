@@ -8,8 +8,8 @@ from itertools import chain, islice
 from typing import Any, TextIO
 
 from sketchstudio.cells import moment_at
-from sketchstudio.formats.limits import MAX_COLUMNS, MAX_LINE_BYTES, MEGABYTE
-from sketchstudio.formats.tables.table import Opener, Row, TableError
+from sketchstudio.formats.limits import MAX_LINE_BYTES, MEGABYTE
+from sketchstudio.formats.tables.table import Opener, RecordTable, TableError
 from sketchstudio.formats.tables.text import TextTable, lines_of
 from sketchstudio.headings import PERSON, TRIAL, matching
 
@@ -19,9 +19,7 @@ _WRAPPED = re.compile(r'\{\s*"(\$|_?seconds")')
 _Numbered = Iterator[tuple[int, Any]]
 
 
-class JsonTable(TextTable):
-    """The header is every key that any record has, which takes one pass to learn."""
-
+class JsonTable(TextTable, RecordTable):
     def __init__(self, opener: Opener, encoding: str | None) -> None:
         super().__init__(opener, encoding)
         with self._text() as text:
@@ -30,23 +28,7 @@ class JsonTable(TextTable):
         # Unlike orjson, it reads the NaN that Python writes, and long ids.
         self._decoder = json.JSONDecoder(object_hook=_bare if _WRAPPED.search(start) else None)
         self.unit = "line" if self._by_line else "record"
-        self._keys: dict[str, Any] = {}
-        fault = TableError("the table is empty")
-        for _, record in self._records():
-            if isinstance(record, TableError):
-                fault = record
-            elif len(self._keys) <= MAX_COLUMNS:
-                self._keys |= dict.fromkeys(record)
-        if not self._keys:
-            raise fault
-        self._set_header(list(self._keys))
-
-    def scan(self) -> Iterator[Row | TableError]:
-        for line, record in self._records():
-            if isinstance(record, TableError):
-                yield record
-            elif record:
-                yield Row(line, [record.get(key, "") for key in self._keys])
+        self._learn_header()
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any] | TableError]]:
         with self._text() as text:

@@ -88,8 +88,8 @@ class Table(ABC):
         """How each column is written: by the first rows or, where they leave a doubt, by all."""
         columns: list[set[str]] = [set() for _ in self.header]
         formats = self._formats_with(columns, range(len(columns)), self.sampled)
-        doubted = [column for column, each in enumerate(formats) if each.doubt]
-        return self._formats_with(columns, doubted, None) if doubted and self.sampled else formats
+        unsure = [i for i, each in enumerate(formats) if each.doubt or each.is_provisional]
+        return self._formats_with(columns, unsure, None) if unsure and self.sampled else formats
 
     def clean(self, cells: list[Cell]) -> list[Cell]:
         """What a row's cells mean. A reader of millions of rows asks only where it must."""
@@ -109,12 +109,16 @@ class Table(ABC):
     def _formats_with(
         self, texts: list[set[str]], columns: Sequence[int], rows: int | None
     ) -> list[ColumnFormat]:
+        is_sample = rows == self.sampled
         with suppress(TableError):  # the reading proper reports it
             for row in islice(self.scan(), rows):
                 if isinstance(row, TableError):
                     continue
                 for column in columns:
-                    if isinstance(cell := row.cells[column], str):
+                    # After the first rows, plain digits tell nothing new, and would fill memory.
+                    if isinstance(cell := row.cells[column], str) and (
+                        is_sample or not cell.isdigit()
+                    ):
                         texts[column].add(cell[:100])
         return column_formats(
             self.header, texts, separator=self.separator, dates=self.dates, decimal=self.decimal
@@ -124,6 +128,33 @@ class Table(ABC):
         if len(cells) > MAX_COLUMNS:
             raise TableError(f"more than the limit of {MAX_COLUMNS:,} columns")
         self.header = [tidy(cell_text(cell).strip("\ufeff \t\n\xa0")) for cell in cells]
+
+
+class RecordTable(Table):
+    """A table of records, whose header is every key that any has. That takes one pass to learn."""
+
+    @abstractmethod
+    def _records(self) -> Iterator[tuple[int, dict[str, Cell] | TableError]]:
+        """Each with its line."""
+
+    def scan(self) -> Iterator[Row | TableError]:
+        for line, record in self._records():
+            if isinstance(record, TableError):
+                yield record
+            elif record:
+                yield Row(line, [record.get(key, "") for key in self._keys])
+
+    def _learn_header(self) -> None:
+        self._keys: dict[str, None] = {}
+        fault = TableError("the table is empty")
+        for _, record in self._records():
+            if isinstance(record, TableError):
+                fault = record
+            elif len(self._keys) <= MAX_COLUMNS:
+                self._keys |= dict.fromkeys(record)
+        if not self._keys:
+            raise fault
+        self._set_header(list(self._keys))
 
 
 def find_header(rows: Sequence[Sequence[Cell]]) -> int | None:
