@@ -1,11 +1,12 @@
 """The command that guesses what sketches show."""
 
+import json
 from typing import Annotated
 
 from typer import Option
 
 from sketchstudio.cli.options import AsJson, Dask, Sources, WhereOption
-from sketchstudio.cli.output import emit, print_notes, watching
+from sketchstudio.cli.output import print_notes, watching
 from sketchstudio.tasks import classifying
 from sketchstudio.tasks.training import DEFAULT_MODEL, SHIPPED
 
@@ -36,7 +37,7 @@ def classify(
             dask=dask,
             progress=progress,
         )
-        for item in found:  # not through `report`, which would keep them all
+        for item in found:  # not through `records`, which would keep them all
             if isinstance(item, classifying.Classified):
-                emit(as_json, item.record(), str(item))
+                print(json.dumps(item.record()) if as_json else item, flush=True)
     print_notes(found)

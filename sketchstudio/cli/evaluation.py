@@ -1,22 +1,13 @@
 """The commands that score models, and find where they fail."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 from typer import Option
 
+from sketchstudio.cli.command import command
 from sketchstudio.cli.feature_options import BestFeatures
-from sketchstudio.cli.figures import FigureFile, FigureSize, figure_writer
-from sketchstudio.cli.options import (
-    AsJson,
-    CollectionFile,
-    Group,
-    Settings,
-    WhereOption,
-    parsed_settings,
-)
-from sketchstudio.cli.output import emit, explain, report, watching
-from sketchstudio.collection import Collection
+from sketchstudio.cli.options import Group, Settings, flag
 from sketchstudio.models.catalogue import MODELS
 from sketchstudio.tasks import evaluating
 from sketchstudio.tasks.evaluating import Run
@@ -27,74 +18,30 @@ _MODEL_HELP = (
     " A model file, or a shipped recogniser such as network, is scored without training."
 )
 _PREDICTIONS_HELP = "Score a field of guesses, or an .npz of names, classes and probabilities."
+_Plot = Annotated[
+    Literal["models", "matrix", "tree"] | None,
+    Option(help="What --figure shows. Default: the chart of several models, or one's matrix."),
+]
 
 
-def evaluate(
-    file: CollectionFile,
-    model: Annotated[list[str] | None, Option(help=_MODEL_HELP)] = None,
-    predictions: Annotated[
-        list[str] | None, Option(metavar="FIELD|FILE", help=_PREDICTIONS_HELP)
-    ] = None,
-    features: BestFeatures = None,
-    folds: Annotated[int, Option()] = 10,
-    seed: Annotated[int, Option(help="Another seed deals other folds.")] = 0,
-    group: Group = None,
-    split: Annotated[
+@command(
+    evaluating.evaluate,
+    model=Annotated[list[str] | None, Option(help=_MODEL_HELP)],
+    predictions=Annotated[list[str] | None, Option(metavar="FIELD|FILE", help=_PREDICTIONS_HELP)],
+    features=BestFeatures,
+    folds=int,
+    seed=Annotated[int, Option(help="Another seed deals other folds.")],
+    group=Group,
+    split=Annotated[
         str | None, Option(metavar="FIELD", help="Train where it is train; test where it is test.")
-    ] = None,
-    among_labels: Annotated[
-        bool, Option("--among-labels", help="A trained model chooses only among the labels here.")
-    ] = False,
-    settings: Settings = None,
-    where: WhereOption = None,
-    figure: FigureFile = None,
-    plot: Annotated[
-        Literal["models", "matrix", "tree"] | None,
-        Option(help="What --figure shows. Default: the chart of several models, or one's matrix."),
-    ] = None,
-    figure_size: FigureSize = None,
-    as_json: AsJson = False,
-) -> None:
+    ],
+    among_labels=flag("--among-labels", "A trained model chooses only among the labels here."),
+    settings=Settings,
+    draws={"plot": _Plot},
+    streams=lambda partial: isinstance(partial, Run) and partial.evaluation.is_complete,
+)
+def evaluate(run: Run) -> Iterator[str]:
     """Score models on sketches they have not seen, and save the results with the collection."""
-
-    def show(run: object) -> None:
-        if isinstance(run, Run) and run.evaluation.is_complete:
-            emit(as_json, run.records()[0], _line(run))
-
-    with Collection(file) as collection:
-        write_figure = figure_writer(collection, figure, figure_size)
-        with watching() as progress:
-            runs = evaluating.evaluate(
-                collection,
-                list(dict.fromkeys(model)) if model else None,
-                features,
-                predictions=predictions or (),
-                where=where,
-                folds=folds,
-                seed=seed,
-                group=group,
-                split=split,
-                among_labels=among_labels,
-                settings=parsed_settings(settings),
-                progress=replace(progress, on_partial=show),
-            )
-        explain(runs)
-        write_figure(runs, plot=plot)
-
-
-def slices(
-    file: CollectionFile,
-    run: Annotated[str | None, Option(help="A run's name. Default: the latest.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Rank the values and ranges of every field on which a run fails most."""
-    with Collection(file) as collection, watching() as progress:
-        found = evaluating.slices(collection, run, progress=progress)
-    line = "{accuracy:6.1%} ({low:.1%} to {high:.1%}) of {sketches:,}, the rest {rest:.1%}: {slice}"
-    report(found, as_json, line.format_map if found.slices else None)
-
-
-def _line(run: Run) -> str:
     result = run.evaluation
     low, high = result.interval
     shares = {
@@ -115,4 +62,13 @@ def _line(run: Run) -> str:
         parts.append("in-sample")
     elif run.name:
         parts.append(f"fields {run.name}.*")
-    return "  ".join(parts)
+    yield "  ".join(parts)
+
+
+@command(
+    evaluating.slices, run=Annotated[str | None, Option(help="A run's name. Default: the latest.")]
+)
+def slices(found: evaluating.Slices) -> Iterable[object]:
+    """Rank the values and ranges of every field on which a run fails most."""
+    line = "{accuracy:6.1%} ({low:.1%} to {high:.1%}) of {sketches:,}, the rest {rest:.1%}: {slice}"
+    return map(line.format_map, found.records()) if found.slices else [found]

@@ -11,7 +11,6 @@ _NAMES = f"One of {', '.join(FEATURES)}"
 _ANY = f"{_NAMES}, an .npz file of names and vectors, or the name of such vectors."
 _BEST = f"Default: network, or fast past {SMALL_COLLECTION:,} sketches"
 StyleFeatures = Annotated[str | None, Option(help=f"{_ANY} In place of --by.")]
-ComputedFeatures = Annotated[str | None, Option(help=f"{_ANY} {_BEST}.")]
 StrongFeatures = Annotated[str | None, Option(help=f"{_ANY} {_BEST}.")]
 QuickFeatures = Annotated[str | None, Option(help=f"{_ANY} Default: fast.")]
 BestFeatures = Annotated[

@@ -1,20 +1,23 @@
-"""The `import` command."""
+"""The `import` and `get` commands."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
 from sketchstudio.cells import DateOrder, DecimalMark
-from sketchstudio.cli.options import AsJson, Sources
-from sketchstudio.cli.output import report, watching
+from sketchstudio.cli.command import command
+from sketchstudio.cli.options import Sources, flag
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.formats.drawing_tables import ROLES
 from sketchstudio.formats.format import TimeUnit
-from sketchstudio.tasks.importing import import_sources, read_options
+from sketchstudio.progress import Progress
+from sketchstudio.result import Result
+from sketchstudio.tasks import importing
 
-INTO = Option("--into", metavar="X.sketches", help="The collection, made if it is not there.")
+_INTO = Option("--into", metavar="X.sketches", help="The collection, made if it is not there.")
 _COLUMN = Option(
     metavar="ROLE=NAME",
     help=f"A table's column for one of {', '.join(ROLES)}."
@@ -23,37 +26,49 @@ _COLUMN = Option(
 _PATTERN = Option(help='Fields in paths, as in "{label}_age{age}" or "{split}/{label}/{}".')
 
 
-def import_(
-    sources: Sources,
-    into: Annotated[Path, INTO],
-    label: Annotated[str | None, Option(help='One label for all; "" for none.')] = None,
-    first: Annotated[int | None, Option(help="Only this many of each category.")] = None,
-    column: Annotated[list[str] | None, _COLUMN] = None,
-    pattern: Annotated[str | None, _PATTERN] = None,
-    encoding: Annotated[str | None, Option(help="Of text tables, such as mac-roman.")] = None,
-    y_up: Annotated[bool, Option("--y-up", help="y points up, as in PsychoPy.")] = False,
-    time_unit: Annotated[TimeUnit | None, Option(help="What a table's clock counts.")] = None,
-    dates: Annotated[DateOrder | None, Option(help="For dates such as 03/04/2024.")] = None,
-    decimal: Annotated[DecimalMark | None, Option(help="For numbers such as 1,234.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Copy sketches into a collection."""
+def _import(
+    sources: list[Path], into: Path, progress: Progress, y_up: bool = False, **options: Any
+) -> Result:
+    """A mistake in the options makes no collection."""
     if not any(source.exists() for source in sources):
         raise StudioError("\n".join(f"{source}: no such file" for source in sources))
-    read_options(column, pattern=pattern, encoding=encoding)  # a mistake makes no collection
-    with Collection(into, create=True) as collection, watching() as progress:
-        found = import_sources(
-            collection,
-            sources,
-            columns=column or None,
-            pattern=pattern,
-            encoding=encoding,
-            y_up=y_up,
-            time_unit=time_unit,
-            dates=dates,
-            decimal=decimal,
-            label=label,
-            first=first,
-            progress=progress,
+    importing.read_options(
+        options.get("column"), pattern=options.get("pattern"), encoding=options.get("encoding")
+    )
+    with Collection(into, create=True) as collection:
+        return importing.import_sources(
+            collection, sources, y_up=y_up, **options, progress=progress
         )
-    report(found, as_json)
+
+
+@command(
+    _import,
+    sources=Sources,
+    into=Annotated[Path, _INTO],
+    label=Annotated[str | None, Option(help='One label for all; "" for none.')],
+    first=Annotated[int | None, Option(help="Only this many of each category.")],
+    column=Annotated[list[str] | None, _COLUMN],
+    pattern=Annotated[str | None, _PATTERN],
+    encoding=Annotated[str | None, Option(help="Of text tables, such as mac-roman.")],
+    y_up=flag("--y-up", "y points up, as in PsychoPy."),
+    time_unit=Annotated[TimeUnit | None, Option(help="What a table's clock counts.")],
+    dates=Annotated[DateOrder | None, Option(help="For dates such as 03/04/2024.")],
+    decimal=Annotated[DecimalMark | None, Option(help="For numbers such as 1,234.")],
+)
+def import_(report: Result) -> Iterator[object]:
+    """Copy sketches into a collection."""
+    yield report
+
+
+@command(
+    importing.get,
+    what=Literal["tu-berlin", "quickdraw", "siglip"],
+    into=Annotated[Path | None, _INTO],
+    category=Annotated[list[str] | None, Option(help="quickdraw: repeat for more.")],
+    first=Annotated[int, Option(help="quickdraw: how many of each.")],
+    raw=flag("--raw", "quickdraw: with pen timing."),
+    folder=Annotated[Path | None, Option(help="siglip: use this copy instead.")],
+)
+def get(report: Result) -> Iterator[object]:
+    """Download TU-Berlin (50 MB), part of Quick, Draw!, or SigLIP 2 (1.5 GB)."""
+    yield report

@@ -1,22 +1,35 @@
-"""The `info` command."""
+"""The `info` and `participant` commands."""
 
-from sketchstudio.cli.options import AsJson, CollectionFile, WhereOption
-from sketchstudio.cli.output import report
-from sketchstudio.collection import Collection
-from sketchstudio.tasks import browsing
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Argument
+
+from sketchstudio.cli.command import command
+from sketchstudio.cli.options import flag
+from sketchstudio.result import Result
+from sketchstudio.tasks import browsing, participants
+from sketchstudio.tasks.browsing.frames import Info
 
 
-def info(file: CollectionFile, where: WhereOption = None, as_json: AsJson = False) -> None:
+@command(browsing.info)
+def info(found: Info) -> Iterator[str]:
     """Count what a collection holds, and list its fields."""
-    with Collection(file) as collection:
-        found = browsing.info(collection, where)
-    lines = [f"{name.replace('_', ' '):14}{number:>11,}" for name, number in found.counts.items()]
-    lines.append(f"{'participant':14}{found.participant or 'none':>11}")
+    for name, number in found.counts.items():
+        yield f"{name.replace('_', ' '):14}{number:>11,}"
+    yield f"{'participant':14}{found.participant or 'none':>11}"
     width = max(len(field["name"]) for field in found.fields)
-    lines += ["", f"{'field':{width}}  type    kind"]
+    yield f"\n{'field':{width}}  type    kind"
     for field in found.fields:
         remark = "stale" if field["stale"] else field["unit"]
-        lines.append(
-            f"{field['name']:{width}}  {field['type']:8}{field['kind']:12}{remark}".rstrip()
-        )
-    report(found, as_json, lambda _: "\n".join(lines))
+        yield f"{field['name']:{width}}  {field['type']:8}{field['kind']:12}{remark}".rstrip()
+
+
+@command(
+    participants.participant,
+    field=Annotated[str | None, Argument(metavar="[FIELD]", show_default=False)],
+    none=flag("--none", "No field does."),
+)
+def participant(found: Result) -> Iterator[object]:
+    """Say which field tells who drew each sketch, or see which does."""
+    yield found

@@ -1,7 +1,7 @@
 """The arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -22,7 +22,10 @@ Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask clust
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter, such as C=3.")
 ]
+Bins = Annotated[bool, Option(help="Cut numbers and dates with many values into bands.")]
+Width = Annotated[float | None, Option(metavar="N", help="How wide a number's bands are.")]
 
 
-def parsed_settings(settings: list[str] | None) -> dict[str, str]:
-    return {key: value for key, _, value in (each.partition("=") for each in settings or [])}
+def flag(name: str, about: str) -> Any:
+    """An option that is off unless given, and has no --no- form."""
+    return Annotated[bool, Option(name, help=about)]

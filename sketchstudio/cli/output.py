@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,37 +12,30 @@ from rich.console import Console
 
 from sketchstudio.advice import advised
 from sketchstudio.progress import Progress
-from sketchstudio.result import Record, Result
+from sketchstudio.result import Result
 
 
-def report(result: Result, as_json: bool, line: Callable[[Record], str] | None = None) -> None:
-    """Print a result's rows, each as JSON or by `line`. Without `line`, people get its summary.
-
-    Its method and notes go to standard error, and a problem among them sets the exit status.
-    """
-    if as_json or line:
-        for record in result.records():
-            print(line(record) if line and not as_json else json.dumps(record), flush=True)
-    else:
-        print(result)
-    explain(result)
+def print_rows(result: Result, as_json: bool, lines: Callable[[Any], Iterable[object]]) -> object:
+    """As JSON, or as the lines that people read. Returns the last."""
+    line: object = ""
+    for line in map(json.dumps, result.records()) if as_json else lines(result):
+        print(line, flush=True)
+    return line
 
 
-def explain(result: Result) -> None:
-    if result.method not in ("", f"{result}."):
+def explain(result: Result, last_line: object = "") -> None:
+    """Its method, unless that has been said, and its notes."""
+    if result.method not in ("", f"{result}.", f"{last_line}."):
         to_stderr(result.method)
     print_notes(result)
 
 
 def print_notes(result: Result) -> None:
+    """A problem among them sets the exit status."""
     for note in result.notes:
         to_stderr(note)
     if any(note.kind == "problem" for note in result.notes):
         raise typer.Exit(1)
-
-
-def emit(as_json: bool, record: dict[str, Any], text: str) -> None:
-    print(json.dumps(record) if as_json else text, flush=True)
 
 
 def to_stderr(text: object) -> None:

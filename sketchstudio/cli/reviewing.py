@@ -5,71 +5,45 @@ from typing import Annotated
 
 from typer import Option
 
+from sketchstudio.cli.command import command
 from sketchstudio.cli.feature_options import BestFeatures
-from sketchstudio.cli.options import AsJson, CollectionFile, Group, WhereOption
-from sketchstudio.cli.output import explain, report, to_stderr, watching
-from sketchstudio.collection import Collection
+from sketchstudio.cli.options import Group
+from sketchstudio.cli.output import to_stderr
+from sketchstudio.result import Result
 from sketchstudio.tasks import reviewing
-from sketchstudio.tasks.reviewing import suggest_parts
 from sketchstudio.wording import percent
 
 
-def suggest(
-    file: CollectionFile,
-    model: Annotated[
+@command(
+    reviewing.suggest,
+    model=Annotated[
         str | None, Option(help="A shipped model or a file. Default: learn from the labels so far.")
-    ] = None,
-    where: WhereOption = None,
-    as_json: AsJson = False,
-) -> None:
+    ],
+)
+def suggest(found: Result) -> Iterator[str]:
     """Suggest a label for each unlabelled sketch. No label is changed."""
-    with Collection(file) as collection:
-        with watching() as progress:
-            found = reviewing.suggest(
-                collection, model or reviewing.OWN_LABELS, where=where, progress=progress
-            )
-        report(found, as_json, lambda r: f"{r['name']}: {r['label']} {percent(r['probability'])}")
+    for each in found.records():
+        yield f"{each['name']}: {each['label']} {percent(each['probability'])}"
 
 
-def parts(file: CollectionFile, where: WhereOption = None, as_json: AsJson = False) -> None:
+@command(reviewing.suggest_parts)
+def parts(found: Result) -> Iterator[str]:
     """Suggest a part for each stroke of the sketches that have none yet. Nothing is changed."""
-    with Collection(file) as collection, watching() as progress:
-        found = suggest_parts(collection, where=where, progress=progress)
-    report(found, as_json, lambda record: f"{record['name']}: {'; '.join(record['parts'])}")
+    for each in found.records():
+        yield f"{each['name']}: {'; '.join(each['parts'])}"
 
 
-def audit(
-    file: CollectionFile,
-    features: BestFeatures = None,
-    predictions: Annotated[
+@command(
+    reviewing.audit,
+    features=BestFeatures,
+    predictions=Annotated[
         str | None,
         Option(metavar="FILE|RUN", help="Judge labels by an .npz of probabilities, or by a run."),
-    ] = None,
-    group: Group = None,
-    where: WhereOption = None,
-    as_json: AsJson = False,
-) -> None:
+    ],
+    group=Group,
+)
+def audit(found: reviewing.Audit) -> Iterator[str]:
     """List scribbles, wrong labels, overlapping categories, duplicates and outliers."""
-    with Collection(file) as collection:
-        with watching() as progress:
-            found = reviewing.audit(
-                collection,
-                features,
-                predictions=predictions,
-                where=where,
-                group=group,
-                progress=progress,
-            )
-        if as_json:
-            report(found, as_json)
-        else:
-            for line in _lines(found):
-                print(line)
-            explain(found)
-        to_stderr(f"{found}.")
-
-
-def _lines(found: reviewing.Audit) -> Iterator[str]:
     for kind, (title, action) in reviewing.KINDS.items():
         if pairs := found.pairs(kind):
             yield f"{title} ({action}, or leave):"
@@ -79,6 +53,7 @@ def _lines(found: reviewing.Audit) -> Iterator[str]:
                 yield f"{kind:10}{len(findings):6,}  {' and '.join(pair)}: {share}"
             else:
                 yield from map(_line, findings)
+    to_stderr(f"{found}.")
 
 
 def _line(found: reviewing.Finding) -> str:

@@ -1,7 +1,7 @@
 """What makes a function a task: its arguments are checked, and its result knows how it was made."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import wraps
@@ -92,10 +92,26 @@ def _bind(
         wanted = signature.parameters[option].annotation
         if option == "where":
             bound.arguments[option] = conditions(value)
-        elif not _fits(value, wanted):
-            given = repr(value) if isinstance(value, str | Real | None) else _words(type(value))
-            raise StudioError(f"{option} must be {_words(wanted)}, not {given}")
+        else:
+            bound.arguments[option] = _fitted(option, value, wanted)
     return bound
+
+
+def _fitted(option: str, value: Any, wanted: Any) -> Any:
+    for reading in _readings(value):
+        if _fits(reading, wanted):
+            return reading
+    given = repr(value) if isinstance(value, str | Real | None) else _words(type(value))
+    raise StudioError(f"{option} must be {_words(wanted)}, not {given}")
+
+
+def _readings(value: Any) -> Iterator[Any]:
+    """As on the command line, one text is a list of one, and KEY=VALUE texts are a dictionary."""
+    yield value
+    if isinstance(value, str):
+        yield (value := [value])
+    if isinstance(value, list | tuple) and all(isinstance(v, str) and "=" in v for v in value):
+        yield dict(each.split("=", 1) for each in value)
 
 
 def _changed_options(bound: inspect.BoundArguments) -> dict[str, Any]:
@@ -148,6 +164,6 @@ def _words(wanted: Any) -> str:
     if origin is Literal:
         return " or ".join(parts)
     if origin is not None and issubclass(origin, Iterable):
-        return "a dictionary" if issubclass(origin, Mapping) else "a list"
+        return "a dictionary or KEY=VALUE" if issubclass(origin, Mapping) else "a list"
     name = getattr(wanted, "__name__", str(wanted))
     return _WORDS.get(wanted, f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}")

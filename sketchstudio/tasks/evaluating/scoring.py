@@ -91,7 +91,7 @@ def evaluate(
         guessed = list(predictions)
     if models is None:
         models = () if guessed else PAPER_MODELS
-    listed = [models] if isinstance(models, Model) else list(models)
+    listed = [models] if isinstance(models, Model) else list(dict.fromkeys(models))
     by_model = _settings_by_model(listed, settings or {})
     chosen = [_resolve(each, asked, by_model) for each in listed]
     scored: dict[str, Any] = {"where": where, "group": group, "split": split}
