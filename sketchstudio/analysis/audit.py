@@ -63,14 +63,14 @@ def second_opinions(probabilities: Floats, opinions: Floats, targets: Ints) -> t
     return best, is_clear & (backing >= odds * opinions[rows, targets])
 
 
-def overlaps(targets: Ints, guesses: Ints, sizes: Ints) -> dict[tuple[int, int], float]:
+def overlaps(targets: Ints, guesses: Ints) -> dict[tuple[int, int], float]:
     """The categories that are often taken for each other, with the share of both that is."""
-    wrong = targets != guesses
+    wrong, sizes = targets != guesses, Counter(targets.tolist())
     confused = Counter(zip(targets[wrong].tolist(), guesses[wrong].tolist(), strict=True))
     found = {}
     for (own, other), forth in confused.items():
         back = confused[other, own]
-        share = float((forth + back) / (sizes[own] + sizes[other]))
+        share = (forth + back) / (sizes[own] + sizes[other])
         is_mutual = min(forth, back) >= _FEWEST_EACH_WAY and forth + back >= _FEWEST_CONFUSED
         if is_mutual and share >= _OVERLAP_SHARE:
             found[own, other] = share

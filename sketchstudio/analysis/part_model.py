@@ -4,7 +4,6 @@ A first pass guesses each piece alone. A second also sees the guesses for the ot
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.analysis.part_features import PieceFeatures, context, describe, resampled
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.arrays import Floats, Ints, rows_by_group
 from sketchstudio.progress import SILENT, Progress
 
 MOST_PIECES = 300
@@ -117,7 +116,7 @@ class _KernelRidge:
         """With `leave_out`, each row's scores had its group been left out, in closed form."""
         if leave_out:
             errors = wanted - lever @ along
-            for members in np.split(np.arange(len(wanted)), _starts(groups[known])):
+            for members in rows_by_group(groups[known]):
                 own = lever[members]
                 errors[members] = np.linalg.solve(np.eye(len(own)) - own @ own.T, errors[members])
             self.unseen[known] = wanted - errors
@@ -144,10 +143,6 @@ def _root(matrix: Floats, ridge: float) -> Floats:
     return np.asarray(cholesky(matrix, lower=True, overwrite_a=True, check_finite=False))
 
 
-def _starts(groups: Ints) -> Ints:
-    return np.flatnonzero(np.diff(groups)) + 1
-
-
 def _targets(drawn: list[_Variant]) -> tuple[Ints, Ints]:
     """(pieces,) each one's part, and its drawing."""
     sizes = [len(each.targets) for each in drawn]
@@ -166,8 +161,7 @@ def _varied(points: Floats, variant: int, rng: np.random.Generator) -> Floats:
 
 
 def _by_drawing(layouts: list[PieceFeatures], rows: Floats) -> list[Floats]:
-    edges = np.cumsum([0, *(len(each.features) for each in layouts)])
-    return [rows[start:end] for start, end in pairwise(edges)]
+    return np.split(rows, np.cumsum([len(each.features) for each in layouts])[:-1])
 
 
 def _with_context(layouts: list[PieceFeatures], scores: Floats) -> Floats:

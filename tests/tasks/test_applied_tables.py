@@ -227,6 +227,16 @@ def test_a_frame_that_lost_its_checksums_undoes_no_edit_unasked(way, collection,
     assert collection.columns(["label", "age"], [1]) == {"label": ["bicycle"], "age": [5]}
 
 
+def test_a_saved_frames_ids_are_not_taken_for_numbered_names(tmp_path):
+    with dots(tmp_path / "c.sketches", ["0.png", "1.png", "2.png"]) as numbered:
+        table(numbered, fields="label").assign(label=[*"abc"]).to_csv(path := tmp_path / "t.csv")
+        with pytest.raises(StudioError, match="ids of a saved DataFrame"):
+            annotate(numbered, path)
+        apply(numbered, "id,label\n0,cat\n1,dog\n")
+        apply(numbered, "id,label\n2,cow\n", key="id")
+        assert numbered.values("label", [1, 2, 3]) == ["cat", "dog", "cow"]
+
+
 def test_a_file_may_take_back_its_own_change_or_repeat_an_undone_one(six):
     for label in ("cat", "dog", "cat"):
         assert apply(six, f"name,label\nd1,{label}\n").changed == 1

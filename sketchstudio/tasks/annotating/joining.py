@@ -77,18 +77,8 @@ def join(
         columns, names = _given_keys(table, fields, key)
         matcher = Matcher(collection, names)
     else:
-        matcher, names = Matcher(collection), ["name"]
-        if (column := _name_column(table, matcher)) is not None:
-            columns = [column]
-        elif spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1]):
-            matcher = Matcher(collection, names=spelled.names)
-            columns, names = [spelled.column], [spelled.pattern]
-        elif not (columns := matching(table.header, _NAMES)[:1]):
-            raise StudioError(
-                f"no column holds the sketches' names; say which of {some_of(table.header, 30)}"
-                " is the key, and which field it holds",
-                advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
-            )
+        column, name, matcher = _found_key(collection, table)
+        columns, names = [column], [name]
     typed = {
         c for c, n in zip(columns, names, strict=True) if n in fields and fields[n].type != "text"
     }
@@ -99,14 +89,14 @@ def join(
         for r in rows
     ]
     by_key, scope = matcher.match(keys), set(collection.ids(where).tolist())
-    matches = {row.line: by_key[key] for row, key in zip(rows, keys, strict=True)}
     by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
     notes = [*table.file_notes, f"Matched by {by}"]
     joined = Joined(table, columns, [Note("assumed", note) for note in notes])
+    exported = {}
     if CHECKSUMS in table.header:
-        matches |= _match_exported(collection, joined, matches)
+        exported = _match_exported(collection, joined, [by_key[key] for key in keys])
     for row, key in zip(rows, keys, strict=True):
-        match = matches[row.line] if joined.sums else by_key[key]
+        match = exported.get(row.line) or by_key[key]
         if match.ids:
             joined.rows.append((row, [each for each in match.ids if each in scope]))
         else:
@@ -119,27 +109,27 @@ def join(
 
 
 def _match_exported(
-    collection: Collection, joined: Joined, by_name: dict[int, Match]
+    collection: Collection, joined: Joined, by_name: list[Match]
 ) -> dict[int, Match]:
     """Pair each row that this collection exported with its checksums, and so with its sketch."""
     has_passed, ids = cache(collection.has_passed), collection.ids().tolist()
     names = dict(zip(ids, collection.values("name", ids), strict=True))
     heading = ORIGINAL_NAME if ORIGINAL_NAME in joined.table.header else "name"
-    matches = {}
-    for row in joined.table.body:
+    matches, renamed = {}, {}
+    for row, (named, _) in zip(joined.table.body, by_name, strict=True):
         sums = Checksums.parse(joined.cell(row, CHECKSUMS))
         if sums is None or not has_passed(sums.mark):
             continue
-        name, named = cell_text(joined.cell(row, heading)), by_name[row.line].ids
+        name = cell_text(joined.cell(row, heading))
         is_spoiled = not named and is_respelled(names.get(sums.sketch_id, ""), name)
         # The name may mean another drawing by now, so the one that was exported decides.
         if not name or sums.is_unedited("name", name) or is_spoiled or sums.sketch_id in named:
             joined.sums[row.line], matches[row.line] = sums, Match([sums.sketch_id])
         else:
-            joined.displaced[row.line] = sums
+            joined.displaced[row.line], renamed[row.line] = sums, named
     exported = {each.sketch_id: each for each in joined.displaced.values()}
-    for line in joined.displaced:
-        if len(named := by_name[line].ids) == 1 and named[0] in exported:
+    for line, named in renamed.items():
+        if len(named) == 1 and named[0] in exported:
             joined.sums[line] = exported[named[0]]
     return matches
 
@@ -181,6 +171,38 @@ def _given_keys(
         advice = Advice({"key": "COLUMN=FIELD"})
         raise StudioError("say which field each key column holds", advice=advice)
     return columns, names
+
+
+def _found_key(collection: Collection, table: LoadedTable) -> tuple[int, str, Matcher]:
+    """The column that names the sketches, what it holds, and the matcher of its cells."""
+    matcher, rows = Matcher(collection), table.body
+    if (column := _name_column(table, matcher)) is not None:
+        if table.header[column] == "id":
+            _check_not_our_ids(collection, matcher, [row.cells[column] for row in rows])
+        return column, "name", matcher
+    if spelled := spelled_names(collection, rows[:: len(rows) // _PROBED_ROWS + 1]):
+        return spelled.column, spelled.pattern, Matcher(collection, names=spelled.names)
+    if usual := matching(table.header, _NAMES):
+        return usual[0], "name", matcher
+    raise StudioError(
+        f"no column holds the sketches' names; say which of {some_of(table.header, 30)}"
+        " is the key, and which field it holds",
+        advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
+    )
+
+
+def _check_not_our_ids(collection: Collection, matcher: Matcher, cells: list[Any]) -> None:
+    """A saved DataFrame's id 1 is the first sketch, which need not be the one called 1.png."""
+    ids = {(str(each),): each for each in collection.ids().tolist()}
+    matches = matcher.match(matcher.key([cell]) for cell in cells)
+    if all(key in ids for key in matches) and any(
+        each != ids[key] for key, match in matches.items() for each in match.ids
+    ):
+        raise StudioError(
+            "id could hold the sketches' names, or the ids of a saved DataFrame, which needs its"
+            " column name too; nothing was changed. If they are names, make id the key",
+            advice=Advice({"key": "id"}),
+        )
 
 
 def _name_column(table: LoadedTable, matcher: Matcher) -> int | None:

@@ -1,7 +1,6 @@
 """Guessing what is in sketches, as a stream: here, in workers or on a Dask cluster."""
 
 import io
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -68,10 +67,9 @@ class Classifications(Result, Iterator[Classified | Unreadable]):
         self, items: Iterator[Classified | Unreadable], model: Recogniser, notes: list[Note]
     ) -> None:
         self._items, self._model, self.notes = items, model, notes
-        self._ahead: deque[Classified | Unreadable] = deque()
 
     def __next__(self) -> Classified | Unreadable:
-        return self._ahead.popleft() if self._ahead else next(self._items)
+        return next(self._items)
 
     def __str__(self) -> str:
         first = list(islice(self._looked_at(), 2))
@@ -90,10 +88,8 @@ class Classifications(Result, Iterator[Classified | Unreadable]):
             yield record | {"predictions": ", ".join(guesses)}
 
     def _looked_at(self) -> Iterator[Classified | Unreadable]:
-        yield from list(self._ahead)
-        for item in self._items:
-            self._ahead.append(item)
-            yield item
+        self._items, ahead = tee(self._items)
+        return ahead
 
 
 @task()
@@ -128,17 +124,16 @@ def classify(
         raise StudioError(f"{others[0]}: only a collection can be filtered, so import it first")
     notes: list[Note] = []
 
-    def noting(items: Iterator[Classified | Unreadable]) -> Iterator[Classified | Unreadable]:
-        for item in items:
-            if isinstance(item, Unreadable):
-                notes.append(Note("problem", str(item)))
-            yield item
+    def noted(item: Classified | Unreadable) -> Classified | Unreadable:
+        if isinstance(item, Unreadable):
+            notes.append(Note("problem", str(item)))
+        return item
 
     def notify(notice: Notice) -> None:
         notes.append(Note("left_out" if isinstance(notice, Skipped) else "assumed", str(notice)))
 
     found = _read(listed, where, notify, progress)
-    guessed = noting(_classified(found, model, among, top, dask, progress))
+    guessed = map(noted, _classified(found, model, among, top, dask, progress))
     return Classifications(guessed, _recogniser(model, among), notes)
 
 

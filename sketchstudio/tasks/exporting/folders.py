@@ -49,7 +49,8 @@ def folder_files(
         entries = progress.part(0, 0.95).stream(collection.entries(ids), len(ids), "Exporting")
         for entry, value in zip(entries, values, strict=True):
             folders = tuple(filter(None, [cell_text(value), entry.label]))
-            paths.append(names.choose(folders, entry.name, _suffix_for(entry, as_png)))
+            suffix = ".svg" if entry.sketch.has_strokes and not as_png else ".png"
+            paths.append(names.choose(folders, entry.name, suffix))
             yield paths[-1], entry
 
     for files in in_workers(partial(_encode, size), batched(named(), 100), progress):
@@ -130,10 +131,6 @@ def _ratings(cell: str) -> dict[str, Rated]:
         return ratings_from(json.loads(cell or "{}"))
     except ValueError as error:
         raise BadSketchError(f"its {RATINGS_KEY} in {TABLE_NAME} is not JSON") from error
-
-
-def _suffix_for(entry: Entry, as_png: bool) -> str:
-    return ".svg" if entry.sketch.has_strokes and not as_png else ".png"
 
 
 def _encode(size: int | None, batch: list[tuple[str, Entry]]) -> list[tuple[str, bytes]]:

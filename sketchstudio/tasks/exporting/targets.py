@@ -119,7 +119,8 @@ def export(
         _write_lines(collection, path, ids, progress)
     else:
         if is_folder:
-            _write_files(path, folder_files(collection, ids, png or bool(size), size, by, progress))
+            write = _write_zip if suffix == ".zip" else _write_folder
+            write(path, folder_files(collection, ids, png or bool(size), size, by, progress))
         elif drawings:
             training_sets.write_with_drawings(collection, path, ids, progress)
         else:
@@ -215,10 +216,7 @@ def _write_vectors(
     return len(ids)
 
 
-def _write_files(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    if target.suffix.lower() != ".zip":
-        _write_folder(target, files)
-        return
+def _write_zip(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
     with (
         atomically(target) as staged,
         zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive,

@@ -292,49 +292,35 @@ def _still_open(collection: Collection, flags: Sequence[Flag]) -> list[Finding]:
         dict(zip(ids, collection.values(f, ids), strict=True)) for f in ("name", "label")
     )
     dismissed, categories = collection.facts(DISMISSED), collection.overview().categories
+    undecided = [(flag, key) for flag in flags if (key := _dismissal_key(flag)) not in dismissed]
+    copies = _lesser_copies(collection, [flag for flag, _ in undecided], set(ids))
     findings = []
-    for flag in flags:
-        is_copy = flag.kind == "duplicate"
-        key = json.dumps([flag.kind, flag.id, None if is_copy else flag.label])
-        if flag.kind == "overlap":  # leaving a pair apart holds for all its sketches
-            key = json.dumps([flag.kind, *sorted(map(str, (flag.label, flag.suggested)))])
-        if key in dismissed:
+    for (own, kind, score, label, suggested, twin), key in undecided:
+        own, twin = copies[own] if twin else (own, None)
+        if own not in labels or (not twin and labels[own] != label):
             continue
-        if not is_copy and (flag.id not in labels or labels[flag.id] != flag.label):
+        if kind in _PAIRED and suggested not in categories:
             continue
-        if flag.kind in _PAIRED and flag.suggested not in categories:
-            continue
-        score = round(flag.score, 4)
+        suggested = names[twin] if twin else suggested
         findings.append(
-            Finding(flag.id, "", None, flag.kind, score, flag.suggested, flag.twin, key)
+            Finding(own, names[own], labels[own], kind, round(score, 4), suggested, twin, key)
         )
-    return [
-        each._replace(
-            name=names[each.id],
-            label=labels[each.id],
-            suggested=names[each.twin] if each.twin else each.suggested,
-        )
-        for each in _naming_the_lesser_copies(collection, findings, set(ids))
-    ]
+    return findings
 
 
-def _naming_the_lesser_copies(
-    collection: Collection, findings: list[Finding], included: set[int]
-) -> list[Finding]:
-    """Turn the findings so that accepting them keeps the best annotated of each set of copies."""
-    first_of: dict[int, int] = {}
-    keeper_of: dict[int, int] = {}
-    pairs = [(each.id, each.twin) for each in findings if each.twin]
-    for copies in best_first(collection, pairs):
+def _dismissal_key(flag: Flag) -> str:
+    if flag.kind == "overlap":  # leaving a pair apart holds for all its sketches
+        return json.dumps([flag.kind, *sorted(map(str, (flag.label, flag.suggested)))])
+    return json.dumps([flag.kind, flag.id, None if flag.kind == "duplicate" else flag.label])
+
+
+def _lesser_copies(
+    collection: Collection, flags: list[Flag], included: set[int]
+) -> dict[int, tuple[int, int]]:
+    """For each flagged copy, the one to exclude and the one to keep: the best annotated."""
+    turned = {}
+    for copies in best_first(collection, [(flag.id, flag.twin) for flag in flags if flag.twin]):
         keeper = next((each for each in copies if each in included), copies[0])
-        keeper_of |= dict.fromkeys(copies, keeper)
-        first_of[keeper] = min(copies)
-    named = []
-    for each in findings:
-        if each.twin:
-            keeper = keeper_of[each.id]
-            # Only the first of a set has no finding of its own, so it takes over the keeper's.
-            each = each._replace(id=first_of[keeper] if each.id == keeper else each.id, twin=keeper)
-        if each.id in included:
-            named.append(each)
-    return named
+        # Only the first of a set has no flag of its own, so it takes over the keeper's.
+        turned |= {each: (min(copies) if each == keeper else each, keeper) for each in copies}
+    return turned

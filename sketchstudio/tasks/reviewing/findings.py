@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import INCLUDED, Collection, Filter, Where
+from sketchstudio.collection import INCLUDED, Among, Collection, Filter, Where, conditions
 from sketchstudio.tasks.reviewing.auditing import KINDS, Audit, Finding, by_pair
 
 _EXAMPLES = 24
@@ -26,11 +26,11 @@ def open_findings(collection: Collection, where: Filter = None) -> OpenFindings 
     if (audit := Audit.load(collection)) is None:
         return None
     flagged = np.array([finding.id for finding in audit.findings], np.int64)
-    in_scope = np.isin(flagged, collection.ids(where)) if where else np.ones(len(flagged), bool)
+    in_scope = set(collection.ids(conditions(where, Among(flagged))).tolist())
     by_kind: dict[str, dict[int, Finding]] = {kind: {} for kind in KINDS}
-    for row in np.flatnonzero(in_scope).tolist():
-        finding = audit.findings[row]
-        by_kind[finding.kind].setdefault(finding.id, finding)
+    for finding in audit.findings:
+        if finding.id in in_scope:
+            by_kind[finding.kind].setdefault(finding.id, finding)
     for kind, findings in by_kind.items():
         by_kind[kind] = {f.id: f for pair in by_pair(findings.values()).values() for f in pair}
     return OpenFindings(by_kind, flagged, audit.details, audit.stale, audit.typical)

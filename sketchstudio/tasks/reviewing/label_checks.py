@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.validation import learnable
-from sketchstudio.arrays import Ints, numbered
+from sketchstudio.arrays import Ints, Labels, numbered
 from sketchstudio.collection import Columns
 from sketchstudio.errors import StudioError
 from sketchstudio.models.base import MAX_CATEGORIES
@@ -49,19 +49,15 @@ def check_by_run(run: Run, dataset: Dataset) -> Checked:
         raise StudioError(f"{run.title}: an audit needs probabilities, and these are only guesses")
     rows = np.flatnonzero(result.tested & np.isin(run.ids, dataset.ids))
     ids, truth, best = run.ids[rows], result.truth[rows], result.guesses[rows, 0]
-    doubts = checks.sure_doubts(result.confidence[rows], result.true_probability[rows])
-    overlaps = checks.overlaps(truth, best, np.bincount(truth, minlength=len(result.categories)))
+    odds = checks.sure_doubts(result.confidence[rows], result.true_probability[rows])
     is_guessed = np.isin(truth, best)  # a model that lacks a category cannot judge it
-    flags = []
-    for i in np.flatnonzero((best != truth) & is_guessed).tolist():
-        if score := (share := overlaps.get((truth[i], best[i]))) or float(doubts[i]):
-            label, other = map(str, result.categories[[truth[i], best[i]]])
-            flags.append(Flag(int(ids[i]), "overlap" if share else "label", score, label, other))
+    doubts = {i: float(odds[i]) for i in np.flatnonzero((odds > 0) & is_guessed).tolist()}
+    flags = _flags(ids, result.categories, truth, best, doubts)
     notes = [Note("assumed", f"Labels were checked by the probabilities of {run.title}.")]
     if unchecked := len(dataset) - int(is_guessed.sum()):
         text = f"{_UNCHECKED} for {unchecked:,}, which it did not score or has no category for."
         notes.append(Note("left_out", text, unchecked))
-    return Checked(notes + [IN_SAMPLE] * run.in_sample, tuple(flags), ids[best == truth])
+    return Checked(notes + [IN_SAMPLE] * run.in_sample, flags, ids[best == truth])
 
 
 def check_labels(
@@ -101,22 +97,30 @@ def check_labels(
         suspects = checks.label_doubts(decisions, probabilities, truth[rows], sizes)
         doubts |= {int(rows[i]): doubt for i, doubt in suspects.items() if is_clear[i]}
     agreed = np.where(best == truth, truth, agreed)
-    overlaps, flags = checks.overlaps(truth, agreed, sizes), []
-    for i in np.flatnonzero(agreed != truth).tolist():
-        share = overlaps.get((truth[i], agreed[i]))
-        if share or i in doubts:
-            kind, score = ("overlap", share) if share else ("label", doubts[i])
-            label, other = map(str, found.categories[[truth[i], agreed[i]]])
-            flags.append(Flag(int(dataset.ids[i]), kind, score, label, other))
+    flags = _flags(dataset.ids, found.categories, truth, agreed, doubts)
 
     judges = "SVM guesses" if by_svm else "guesses of one Gaussian per category"
     grouped = f", grouped by {group}" if group else ""
     notes = [Note("assumed", f"Labels were checked by out-of-fold {judges}{grouped}.")]
     notes += [*dataset.noting_copies().notes, *(too_few if small else ())]
-    checked = Checked(notes, tuple(flags), dataset.ids[best == truth])
+    checked = Checked(notes, flags, dataset.ids[best == truth])
     if is_in_sample(dataset.collection, dataset.ids, features_named(features).trained_on):
         hidden = "In-sample: these features learned these labels, so they hide mistakes."
         notes.append(Note("in_sample", hidden))
         return checked
     guesses = {"prediction": found.categories[best], "confidence": confidence}
     return checked._replace(guesses=Columns(dataset.ids, guesses))
+
+
+def _flags(
+    ids: Ints, categories: Labels, truth: Ints, guesses: Ints, doubts: dict[int, float]
+) -> tuple[Flag, ...]:
+    """A row that was guessed wrong is in an overlap, or else a wrong label if it is in `doubts`."""
+    overlaps, flags = checks.overlaps(truth, guesses), []
+    for i in np.flatnonzero(guesses != truth).tolist():
+        share = overlaps.get((truth[i], guesses[i]))
+        if share or i in doubts:
+            kind, score = ("overlap", share) if share else ("label", doubts[i])
+            label, other = map(str, categories[[truth[i], guesses[i]]])
+            flags.append(Flag(int(ids[i]), kind, score, label, other))
+    return tuple(flags)

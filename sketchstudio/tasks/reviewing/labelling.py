@@ -118,15 +118,10 @@ def set_label(
 
     Only with `new` may this make a category: one that was just renamed must not come back.
     """
-    if label and not new and not _is_category(collection, label):
+    is_unused = label and not new and not collection.count(Where("label", "=", label))
+    if is_unused and label not in collection.overview().categories:
         raise StudioError(f"“{label}” is no longer a category, so nothing was labelled")
     return collection.edit.label(ids, label, source=source, seen=seen)
-
-
-def _is_category(collection: Collection, name: str) -> bool:
-    return (
-        collection.count(Where("label", "=", name)) > 0 or name in collection.overview().categories
-    )
 
 
 def _has_outgrown(then: Overview, now: Overview) -> bool:

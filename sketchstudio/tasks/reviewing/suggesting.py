@@ -129,10 +129,8 @@ def suggest_for(
     method = "There are no unlabelled sketches."
     if len(ids):
         suggester = _suggester(collection, source, progress.part(0, 0.5))
-        guesses, method = (
-            _guess(collection, ids, suggester, progress.part(0.5, 1)),
-            suggester.method,
-        )
+        guesses = _guess(collection, ids, suggester, progress.part(0.5, 1))
+        method = suggester.method
         if is_in_sample(collection, ids, suggester.data_sets):
             notes.append(Note("in_sample", "In-sample: the network was trained on these sketches."))
     return Suggestions(
@@ -149,7 +147,7 @@ def clusters_to_name(
     collection: Collection, ids: Ids, progress: Progress = SILENT
 ) -> list[list[int]]:
     """Groups of these sketches that look alike, each with its most typical first."""
-    some = scattered(_with_ink(collection, ids))[:_MOST_UNLABELLED]
+    some = _sample(collection, ids)
     vectors = vectors_of(collection, some, default_features(collection), progress)
     return [some[rows].tolist() for rows in clusters(vectors)]
 
@@ -157,6 +155,10 @@ def clusters_to_name(
 def _with_ink(collection: Collection, ids: Ids) -> Ints:
     some = np.asarray(ids, np.int64)
     return some[has_vector(collection, some, FAST)]
+
+
+def _sample(collection: Collection, ids: Ids) -> Ints:
+    return scattered(_with_ink(collection, ids))[:_MOST_UNLABELLED]
 
 
 def scattered(ids: Ints) -> Ints:
@@ -203,9 +205,7 @@ def _learned(collection: Collection, ids: Ints, labels: Labels, progress: Progre
     categories, targets = numbered(labels)
     accepted = np.isin(ids, collection.ids("label_source=model"))
     kept = _evenly(ids, targets, accepted)[: max(_MOST_LABELLED, len(categories))]
-    others = scattered(_with_ink(collection, collection.ids([UNLABELLED, INCLUDED])))[
-        :_MOST_UNLABELLED
-    ]
+    others = _sample(collection, collection.ids([UNLABELLED, INCLUDED]))
     features = default_features(collection, worth_a_wait=True)
     model = spread_labels(
         vectors_of(collection, np.append(ids[kept], others), features, progress.part(0, 0.9)),
