@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sketchstudio import cells
@@ -26,6 +26,7 @@ from sketchstudio.wording import count, some_of
 _WORDS = ("label", "tags", "note")
 _UNEDITED = object()
 _MOST_SWAPPED = 4
+_MOST_CACHED = 10_000
 
 
 @dataclass
@@ -55,14 +56,17 @@ def edits_in(
         name: dict(zip(ids, map(_spelled, values), strict=True))
         for name, values in collection.columns(known, ids, as_given=True).items()
     }
+    names = stored["name"]
     for place, name in progress.track(targets, "Comparing"):
         old = stored.get(name, {})
-        column = _Column(collection, joined, place, fields.get(name), old, edits.origin, newer)
+        column = _Column(
+            collection, joined, place, fields.get(name), old, names, edits.origin, newer
+        )
         values = column.edits(clear_blank)
         if values or (name not in fields and column.is_new):
             edits.values[name] = values
         for i, new in values.items():
-            edits.changes.append(Change(i, stored["name"][i], name, old.get(i, ""), cell_text(new)))
+            edits.changes.append(Change(i, names[i], name, old.get(i, ""), cell_text(new)))
         if name == "label" and (by_model := values.keys() & column.by_model):
             edits.values["label_source"] = {i: "model" for i in by_model if values[i]}
     return edits
@@ -75,6 +79,7 @@ class _Column:
     place: int
     target: Field | None
     stored: Mapping[int, str]
+    names: Mapping[int, str]
     origin: str | None
     newer: Newer | None
 
@@ -90,6 +95,7 @@ class _Column:
         self.by_model: set[int] = set()
         self._respelled: list[str] = []
         self._kept = 0
+        self._meaning = lru_cache(_MOST_CACHED)(self._meaning_of)
 
     def edits(self, clear_blank: bool) -> dict[int, Any]:
         table, given, values = self.joined.table, dict[int, Any](), {}
@@ -157,10 +163,13 @@ class _Column:
         if sketch_id not in self._past or self._is_same(old, new):
             return False
         earlier = earlier_values(self._past[sketch_id], old, self.origin, self._is_same)
-        if not any(self._is_same(value, new) or is_respelled(value, text) for value in earlier):
+        respellable = earlier if self.joined.table.is_exported else ()
+        is_earlier = any(self._is_same(value, new) for value in earlier)
+        if not (is_earlier or any(is_respelled(value, text) for value in respellable)):
             return False
-        [name] = self.collection.values("name", [sketch_id])
-        return keeps_newer(Change(sketch_id, name, self.name, old, text), self.newer)
+        return keeps_newer(
+            Change(sketch_id, self.names[sketch_id], self.name, old, text), self.newer
+        )
 
     def _exported(self, sums: Checksums, text: str) -> str | None:
         """The value that was exported, if this text is that value or a respelling of it."""
@@ -181,10 +190,12 @@ class _Column:
         return text.strip() if isinstance(cell, str) or self.name in _WORDS else cell
 
     def _is_same(self, one: Any, other: Any) -> bool:
-        return bool(one == other or self._meaning(one) == self._meaning(other))
+        return bool(
+            one == other or self._meaning(cell_text(one)) == self._meaning(cell_text(other))
+        )
 
-    def _meaning(self, value: Any) -> Any:
-        text = cell_text(value).strip().replace("\r\n", "\n")
+    def _meaning_of(self, text: str) -> Any:
+        text = text.strip().replace("\r\n", "\n")
         if self.name in ("label", "tags"):
             return split_tags([text]) if self.name == "tags" else clean_name(text)
         if self.name == "excluded" and cells.fits(text, "yes/no"):

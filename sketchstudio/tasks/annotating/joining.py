@@ -18,7 +18,7 @@ from sketchstudio.headings import DRAWING, OWN_NAME, PERHAPS_DRAWING, matching
 from sketchstudio.locations import safe_name
 from sketchstudio.result import Note
 from sketchstudio.tasks.annotating.loading import LoadedTable
-from sketchstudio.tasks.annotating.matching import Match, Matcher
+from sketchstudio.tasks.annotating.matching import Key, Match, Matcher
 from sketchstudio.tasks.annotating.respelling import is_respelled
 from sketchstudio.tasks.annotating.spelled_names import spelled_names
 from sketchstudio.tasks.exporting import ORIGINAL_NAME, Checksums
@@ -193,7 +193,7 @@ def _found_key(collection: Collection, table: LoadedTable) -> tuple[int, str, Ma
 
 def _check_not_our_ids(collection: Collection, matcher: Matcher, cells: list[Any]) -> None:
     """A saved DataFrame's id 1 is the first sketch, which need not be the one called 1.png."""
-    ids = {(str(each),): each for each in collection.ids().tolist()}
+    ids: dict[Key, int] = {(str(each),): each for each in collection.ids().tolist()}
     matches = matcher.match(matcher.key([cell]) for cell in cells)
     if all(key in ids for key in matches) and any(
         each != ids[key] for key, match in matches.items() for each in match.ids

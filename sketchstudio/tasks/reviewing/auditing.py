@@ -318,7 +318,7 @@ def _lesser_copies(
     collection: Collection, flags: list[Flag], included: set[int]
 ) -> dict[int, tuple[int, int]]:
     """For each flagged copy, the one to exclude and the one to keep: the best annotated."""
-    turned = {}
+    turned: dict[int, tuple[int, int]] = {}
     for copies in best_first(collection, [(flag.id, flag.twin) for flag in flags if flag.twin]):
         keeper = next((each for each in copies if each in included), copies[0])
         # Only the first of a set has no flag of its own, so it takes over the keeper's.
