@@ -4,9 +4,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from sketchstudio.gui.window import Window
@@ -53,11 +54,15 @@ def start_up(path: Path) -> str:
 
 
 def watch(done: Callable[[], bool], each_frame: Callable[[], object] = lambda: None) -> str:
-    """Run the event loop until `done`, and say how long that took and its longest pause."""
-    loop, ticks = QEventLoop(), [time.perf_counter()]
+    """Run the event loop until `done`, and say how long that took and its longest pause.
+
+    The most CPU time that the window's thread used in one turn tells its own work from waiting
+    for a core or for the GIL.
+    """
+    loop, ticks = QEventLoop(), [(time.perf_counter(), time.thread_time())]
 
     def tick() -> None:
-        ticks.append(time.perf_counter())
+        ticks.append((time.perf_counter(), time.thread_time()))
         each_frame()
         if done():
             loop.quit()
@@ -67,8 +72,9 @@ def watch(done: Callable[[], bool], each_frame: Callable[[], object] = lambda: N
     timer.start()
     loop.exec()
     timer.stop()
-    pause = max(later - earlier for earlier, later in pairwise(ticks))
-    return f"{ticks[-1] - ticks[0]:.1f} s, longest pause {1000 * pause:.0f} ms"
+    pause, own = 1000 * np.diff(ticks, axis=0).max(axis=0)
+    seconds = ticks[-1][0] - ticks[0][0]
+    return f"{seconds:.2f} s, longest pause {pause:.0f} ms, most CPU in a turn {own:.0f} ms"
 
 
 def until_idle(window: Window) -> str:

@@ -136,7 +136,7 @@ def test_it_follows_the_scope_and_an_empty_one_has_a_way_out(researcher, view):
     assert [row["group"] for row in shown(view)] == [6, 9]
     researcher.session.set_scope(Scope((Where("age", ">", 40),)))
     researcher.wait()
-    assert "No sketch passes the filters" in view.message.detail
+    assert "No sketch passes the filters" in view.pages.message.detail
     researcher.press("Remove the filters")
     assert len(shown(view)) == 3
 

@@ -147,17 +147,19 @@ def test_guesses_can_be_limited_to_the_collections_categories(user, view):
     user.click(view.guesses.only_own, QPoint(8, 10))
     own = set(user.session.overview.categories)
     assert set(dict(view.guesses.bars.guesses)) == own
-    assert view.prompt.lister.text() == f"{len(own)} categories"
+    assert view.prompt.category.currentText() == f"{len(own)} categories"
     user.press("Suggest a category to try")
-    assert view.prompt.category in own
+    assert view.prompt.category.value in own
     user.click(view.guesses.only_own, QPoint(8, 10))
     assert view.guesses.verdict.text() == "My guess: bicycle"
 
 
 def test_a_category_is_picked_from_the_list_and_recognised(user, view):
-    user.press("397 categories")
-    assert view.prompt.categories.list.model().rowCount() == 397
-    user.qtbot.keyClicks(view.prompt.categories.focusWidget(), "bicy\r")
+    listed = view.prompt.category
+    assert (listed.currentText(), listed.count()) == ("397 categories", 398)
+    user.click(listed)
+    user.qtbot.keyClicks(listed.view(), "bicy\r")
+    user.leave_closed_popup()
     assert view.prompt.message.text() == "Try drawing: bicycle"
     user.draw(BICYCLE)
     assert view.prompt.message.text() == "Recognised: bicycle"

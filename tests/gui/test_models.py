@@ -43,8 +43,7 @@ def run_only_nearest_neighbours(user):
 
 def score_the_guesses(user):
     def choose_column(dialog):
-        user.click(dialog.of_field, QPointF(8, 8))
-        user.choose(dialog.field, "guess")
+        user.choose(dialog.scored, "The guesses in guess")
 
     with user.answering("Score", choose_column):
         user.button("Score…").click()
@@ -89,7 +88,7 @@ def test_folds_are_grouped_or_split_by_a_field_within_the_scope(study):
     assert (len(view.run.ids), view.run.evaluation.folds) == (36, 3)
 
     def use_the_split(dialog):
-        study.click(dialog.by_split, QPointF(8, 8))
+        study.choose(dialog.split, "The split in split")
         study.choose(dialog.group, "Nothing")
 
     with study.answering("OK", use_the_split):
@@ -131,7 +130,7 @@ def test_a_column_of_predictions_has_its_own_mistakes_and_a_paired_test(study):
 
 def test_a_shipped_model_is_scored_without_training(study):
     view = study.window.models
-    with study.answering("Score", lambda dialog: dialog.model.show_value("ova-svm")):
+    with study.answering("Score", lambda dialog: dialog.scored.show_value("ova-svm")):
         study.button("Score…").click()
     assert (view.run.model, view.run.evaluation.train_accuracy) == ("ova-svm", None)
     study.click_tab(view.tabs.tabBar(), 1)

@@ -135,7 +135,7 @@ def test_a_wide_scale_is_typed_and_the_end_is_announced(user, page):
     user.type(",5")
     user.keys("Return")
     assert user.collection.values("share", [5]) == [10.5]
-    assert "saved" in page.answering.empty.detail
+    assert "saved" in page.answering.pages.message.detail
     user.press("Stop")
     assert page.rater.isVisible()
 

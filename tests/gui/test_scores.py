@@ -63,7 +63,7 @@ def test_one_button_scores_the_rest(user, page):  # noqa: F811
     user.session.edit(lambda c: ss.ask(c, "good", scale=(-1, 1)))
     user.wait()
     user.press("Score the rest")
-    assert "at least 10" in page.prediction.empty.detail
+    assert "at least 10" in page.prediction.pages.message.detail
     user.press("Back")
     user.session.edit(lambda c: c.edit.rate("good", "Ann", answers))
     user.press("Score the rest")

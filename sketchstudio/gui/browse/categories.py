@@ -139,12 +139,9 @@ class CategoryList(QWidget):
         if overview.unlabelled or UNLABELLED in self._chosen:
             grey = COLOURS.muted if self._shades else None
             rows.append(Row(UNLABELLED, ("Unlabelled", counts.unlabelled), grey))
+        swatches = {name: series(shade) for name, shade in self._shades.items()}
         named = [
-            Row(
-                Group(name),
-                (name, counts.categories.get(name, 0)),
-                series(self._shades[name]) if name in self._shades else None,
-            )
+            Row(Group(name), (name, counts.categories.get(name, 0)), swatches.get(name))
             for name in overview.categories
             if wanted in name.casefold()
         ]

@@ -1,24 +1,24 @@
 """The map of the collection, beside the sketches or in their place."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from sketchstudio.arrays import Ints, Mask
-from sketchstudio.collection import Among, Collection, Condition
+from sketchstudio.collection import Among, Collection
 from sketchstudio.figures.scatter import SketchScatter, map_figure
 from sketchstudio.gui.fields.choice import FieldChoice
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.scatter_view import ScatterView
-from sketchstudio.gui.widgets.controls import ElidedLabel, button, text, tool
+from sketchstudio.gui.widgets.controls import ElidedLabel, text, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import in_proportion
+from sketchstudio.gui.widgets.result_pages import Offer, ResultPages
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
-from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.widgets.view import View
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.exploring import SketchMap, make_map, saved_map
@@ -26,11 +26,7 @@ from sketchstudio.tasks.exploring import SketchMap, make_map, saved_map
 _HELP = "Scroll to zoom in on the sketches, drag to lasso, right-drag to pan."
 _AGAIN = "Map the scope again"
 _ABOUT = "Lays the sketches in the scope out so that similar ones lie together."
-
-
-class _Loaded(NamedTuple):
-    layout: SketchMap
-    figure: SketchScatter
+_Loaded = tuple[SketchMap, SketchScatter]
 
 
 class MapPanel(View):
@@ -46,37 +42,25 @@ class MapPanel(View):
         self._neighbour: QWidget | None = None
         self.scatter = ScatterView(session, "Map")
         self.colour_by = FieldChoice(session, "Colour the map by", "label", self.invalidate)
-        self.thumbnails = tool("Typical sketches", "image-outline", self._redraw, checkable=True)
-        self.names = tool(
-            "Category names on their regions", "format-text", self._redraw, checkable=True
-        )
         self.fill = tool("Fill the view", "arrow-expand-horizontal", self._share, checkable=True)
         self._about = ElidedLabel(role="muted")
         self._features = VectorChoice(session, self.make)
         self._features.setMaximumWidth(185)
-        self.maker = button("Make the map", self.make, primary=True)
         self._remake = tool(_AGAIN, "refresh", self.make)
         header = row(
             text("Colour ", "muted"),
             (self.colour_by, 1),
-            self.thumbnails,
-            self.names,
             tool("Show the whole map", "fit-to-screen-outline", self.scatter.show_all),
             self.fill,
             tool("Export the map", "export-variant", lambda: export_view(self.scatter, session)),
             spacing=2,
         )
         footer = row((self._about, 1), self._features, self._remake, spacing=2)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(EmptyState("scatter-plot-outline", "No map yet", _ABOUT, self.maker))
-        self._pages.addWidget(
-            panel(column(header, (self.scatter, 1), ElidedLabel(_HELP, "muted"), spacing=4))
-        )
+        shown = panel(column(header, (self.scatter, 1), ElidedLabel(_HELP, "muted"), spacing=4))
+        self._pages = ResultPages(session, "scatter-plot-outline", shown)
         self.setLayout(column((self._pages, 1), footer, spacing=4))
-        self.thumbnails.setChecked(True)
-        self.names.setChecked(True)
 
-        self.scatter.picked.connect(self._pick)
+        self.scatter.picked.connect(lambda ids: session.select(ids, source=self.scatter))
         self.scatter.lassoed.connect(self._narrow)
         session.selection_changed.connect(self._show_selection)
         session.scope_changed.connect(self._follow_scope)
@@ -100,7 +84,7 @@ class MapPanel(View):
         self.legend_changed.emit()
         self._about.clear()
         self.fill.setChecked(False)
-        self._pages.setCurrentIndex(0)
+        self._invite()
 
     def refresh(self) -> None:
         self._scope_job.cancel()
@@ -130,9 +114,16 @@ class MapPanel(View):
             self._neighbour.setHidden(self.fill.isChecked() and not self.isHidden())
 
     def _set_busy(self, busy: bool) -> None:
-        self.maker.setText("Making the map…" if busy else "Make the map")
-        for each in (self.maker, self._remake, self._features):
-            each.setEnabled(not busy)
+        self._remake.setEnabled(not busy)
+        self._features.setEnabled(not busy)
+        if not self._pages.shows_result:
+            self._invite()
+
+    def _invite(self) -> None:
+        if self._remake.isEnabled():
+            self._pages.say("No map yet", _ABOUT, [Offer("Make the map", self.make)])
+        else:
+            self._pages.say("Making the map…", _ABOUT)
 
     def _show(self, loaded: _Loaded | None) -> None:
         if loaded is None:
@@ -157,33 +148,25 @@ class MapPanel(View):
         lasso = self._lasso
         others = self.session.scope.replacing(lasso, None).conditions
 
+        def read(collection: Collection, _: Progress) -> tuple[Mask, Mask | None]:
+            ids = figure.ids
+            in_scope = np.isin(ids, collection.ids(others)) if others else np.ones(len(ids), bool)
+            return in_scope, None if lasso is None else np.isin(ids, lasso.ids)
+
         def show(masks: tuple[Mask, Mask | None]) -> None:
             last, (figure.in_scope, figure.lassoed) = self.scatter.figure, masks
             same = last is not None and np.array_equal(last.points[:50], figure.points[:50])
-            self._pages.setCurrentIndex(1)
-            self._choose_landmarks(figure)
+            self._pages.show_result()
             self.scatter.show_figure(figure, keep_view=same)
             self.legend_changed.emit()
             self.session.restrict_selection(figure.ids[figure.shown], source=self.scatter)
             self._show_selection()
 
-        self._scope_job.read(partial(_masks, figure.ids, others, lasso), show)
-
-    def _redraw(self) -> None:
-        if figure := self.scatter.figure:
-            self._choose_landmarks(figure)
-            self.scatter.redraw()
-
-    def _choose_landmarks(self, figure: SketchScatter) -> None:
-        figure.with_thumbnails = self.thumbnails.isChecked()
-        figure.with_names = self.names.isChecked()
+        self._scope_job.read(read, show)
 
     def _show_selection(self) -> None:
         if self.isVisible():
             self.scatter.show_selection(self.session.selection, self.session.current)
-
-    def _pick(self, ids: Ints) -> None:
-        self.session.select(ids, source=self.scatter)
 
     def _narrow(self, ids: Ints) -> None:
         if not len(ids):
@@ -199,15 +182,4 @@ class MapPanel(View):
 def _load(field: str, collection: Collection, _: Progress) -> _Loaded | None:
     if (layout := saved_map(collection)) is None:
         return None
-    return _Loaded(layout, map_figure(layout, collection, field))
-
-
-def _masks(
-    ids: Ints,
-    scope: tuple[Condition, ...],
-    lasso: Among | None,
-    collection: Collection,
-    _: Progress,
-) -> tuple[Mask, Mask | None]:
-    in_scope = np.isin(ids, collection.ids(scope)) if scope else np.ones(len(ids), bool)
-    return in_scope, None if lasso is None else np.isin(ids, lasso.ids)
+    return layout, map_figure(layout, collection, field)

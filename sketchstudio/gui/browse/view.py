@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Search
@@ -19,14 +19,26 @@ from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import siglip_is_ready
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import Message, Offer, ResultPages
 from sketchstudio.gui.widgets.text_field import TextField
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, View, command_button
+from sketchstudio.gui.widgets.view import MARGIN, View, command_button
 from sketchstudio.session import NO_IDS, Scope, Session
 from sketchstudio.session.commands import restore_removed
 from sketchstudio.session.finder import Finder
 from sketchstudio.tasks.workspace import starter_path
 
-_EMPTY, _FILLED, _WAITING = range(3)
+_EMPTY = Message(
+    "This collection is empty",
+    "Add SVGs, pictures, tables or Quick, Draw! files, or draw your own.",
+    [
+        Offer("Add a folder…", "add-folder"),
+        Offer("Add files…", "add-files", primary=False),
+        Offer("Draw", "view-draw", primary=False),
+    ],
+)
+_WAITING = Message(
+    "Reading the sketches…", "They appear here as they are read. The status bar has the progress."
+)
 
 
 class BrowseView(View):
@@ -48,7 +60,8 @@ class BrowseView(View):
         self.show_map = tool(
             "Show the map", "scatter-plot-outline", self._toggle_map, checkable=True
         )
-        self._pages = self._lay_out()
+        self._pages = ResultPages(session, "image-multiple-outline", self._lay_out())
+        self.setLayout(column(self._pages))
 
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._search)
@@ -61,13 +74,9 @@ class BrowseView(View):
         categories, zoom, session = self.categories, self.sketches.step_zoom, self.session
         here = partial(Command, view="browse")
         on_chosen = partial(here, "collection", enabled=categories.has_chosen)
+        restore = partial(restore_removed, session)
         return [
-            here(
-                "collection",
-                "restore",
-                "Restore removed sketches",
-                partial(restore_removed, session),
-            ),
+            here("collection", "restore", "Restore removed sketches", restore),
             Command("collection", "add-field", "Add a field…", partial(add_field, self, session)),
             here("collection", "add-category", "Add a category…", categories.add),
             on_chosen("rename-category", "Rename the category…", categories.rename, "F2"),
@@ -83,24 +92,24 @@ class BrowseView(View):
 
     def reset(self) -> None:
         self._shown = None
-        self._pages.setCurrentIndex(_FILLED)
+        self._pages.show_result()
         self.search.clear()
 
     def refresh(self) -> None:
         overview, collection = self.session.overview, self.session.collection
         self._starter_bar.setVisible(bool(collection and collection.path == starter_path()))
+        was_filled = self._pages.shows_result
         if overview.sketches or overview.categories:
-            page = _FILLED
+            self._pages.show_result()
         else:
-            page = _WAITING if self.session.jobs.has_long_jobs else _EMPTY
-        if page != self._pages.currentIndex():
-            self._pages.setCurrentIndex(page)
+            self._pages.say(*(_WAITING if self.session.jobs.has_long_jobs else _EMPTY))
+        if self._pages.shows_result != was_filled:
             self.take_focus()
         self.categories.refresh()
         self._find()
 
     def take_focus(self) -> None:
-        (self.sketches.shown if self._pages.currentIndex() == _FILLED else self).setFocus()
+        (self.sketches.shown if self._pages.shows_result else self).setFocus()
 
     def search_by_words(self) -> None:
         prompt = "Describe what to look for, such as “open book” or “bear standing up”."
@@ -111,7 +120,7 @@ class BrowseView(View):
             self._search()
             self.session.shared(Finder).browse_words(words)
 
-    def _lay_out(self) -> QStackedLayout:
+    def _lay_out(self) -> QWidget:
         command = partial(command_button, self.session)
         words = tool("Search by words, with SigLIP 2", "text-search", self.search_by_words)
         tools = row((self.search, 1), words, self.sketches.controls, self.show_map, spacing=2)
@@ -123,22 +132,9 @@ class BrowseView(View):
         )
         self._starter_bar = panel(row((starter, 1), *offers, margin=8), "note")
         middle = panel(column(tools, self._starter_bar, (self.map.beside(self.sketches), 1)))
-        empty = EmptyState(
-            "image-multiple-outline",
-            "This collection is empty",
-            "Add SVGs, pictures, tables or Quick, Draw! files, or draw your own.",
-            command("Add a folder…", "add-folder", primary=True),
-            command("Add files…", "add-files"),
-            command("Draw", "view-draw"),
-        )
         filled = row(with_side("categories", self.categories, middle, self.categories, 200))
         filled.setContentsMargins(MARGIN, 8, MARGIN, 8)
-        pages = QStackedLayout(self)
-        pages.addWidget(empty)
-        pages.addWidget(panel(filled))
-        waiting = "They appear here as they are read. The status bar has the progress."
-        pages.addWidget(EmptyState("image-multiple-outline", "Reading the sketches…", waiting))
-        return pages
+        return panel(filled)
 
     def _present(self, select: bool) -> None:
         self._select_next = select

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from sketchstudio.figures.comparison import ComparisonFigure, Target
-from sketchstudio.gui.compare.similarity import MatrixView
+from sketchstudio.gui.compare.similarity import SimilarityPage
 from sketchstudio.gui.compare.tables import MOST_ROWS, effect_table, means_table
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
@@ -38,11 +38,11 @@ class AnswerPanel(QWidget):
         self.tabs = QTabBar(drawBase=False, expanding=False)
         for title in ("Figure", "Table", "Effect", "Similarity"):
             self.tabs.addTab(title)
+        self.similarity = SimilarityPage(session)
+        self.matrix = self.similarity.plot
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.plot)
-        self._pages.addWidget(self.table)
-        self.matrix = MatrixView(session)
-        self._pages.addWidget(self.matrix)
+        for page in (self.plot, self.table, self.similarity):
+            self._pages.addWidget(page)
         self._per_sketch = command_button(session, "Similarity of each sketch…", "similarity")
         self._per_sketch.hide()
         self._is_export_due = False
@@ -52,7 +52,7 @@ class AnswerPanel(QWidget):
         self.sentence, self.notes = text("", "heading", wrap=True), text("", "muted", wrap=True)
         for label in (self.sentence, self.notes):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.bar = row(
+        bar = row(
             self.tabs,
             STRETCH,
             self.with_sketches,
@@ -62,14 +62,13 @@ class AnswerPanel(QWidget):
             button("Copy as Python", self.copy_call),
             button("Export…", self.export, "export-variant", primary=True),
         )
-        headline = panel(column(self.sentence, margin=9), "note")
-        self.setLayout(column(self.bar, headline, (self._pages, 1), self.notes, spacing=6))
-        self._headline = headline
+        self._headline = panel(column(self.sentence, margin=9), "note")
+        self.setLayout(column(bar, self._headline, (self._pages, 1), self.notes, spacing=6))
 
         self.tabs.currentChanged.connect(self._turn_page)
         self.with_sketches.toggled.connect(self._redraw)
         self.with_ink.toggled.connect(self._redraw)
-        self.matrix.measured.connect(self._turn_page)
+        self.similarity.measured.connect(self._turn_page)
         self.plot.clicked.connect(self._follow_click)
         self.plot.stepped.connect(self._step)
 
@@ -83,7 +82,7 @@ class AnswerPanel(QWidget):
     def clear(self) -> None:
         self._is_export_due = False
         self.plot.show_figure(None)
-        self.matrix.follow(None)
+        self.similarity.follow(None)
 
     def show_figure(self, figure: ComparisonFigure) -> None:
         old, found = self.plot.figure, figure.found
@@ -132,12 +131,8 @@ class AnswerPanel(QWidget):
             calls = calls_of(figure.found, figure.effect)
             if self._shows_matrix and self.matrix.figure and self.matrix.figure.found.call:
                 calls = [self.matrix.figure.found.call]
-            start = [
-                "import sketchstudio as ss",
-                "",
-                f"c = ss.Collection({str(collection.path)!r})",
-            ]
-            self._copy("\n".join([*start, *(each.as_python() for each in calls)]), "the call")
+            start = f"import sketchstudio as ss\n\nc = ss.Collection({str(collection.path)!r})"
+            self._copy("\n".join([start, *(each.as_python() for each in calls)]), "the call")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         figure = self.plot.figure
@@ -186,9 +181,9 @@ class AnswerPanel(QWidget):
             if np.count_nonzero(found.estimates.n) > MOST_ROWS:
                 notes.append(f"These are the first {MOST_ROWS:,} rows. Export has them all.")
         elif page == _SIMILARITY:
-            self.matrix.follow(found)
+            self.similarity.follow(found)
             notes = [self.matrix.figure.found.details] if self.matrix.figure else []
-        pages: dict[int, QWidget] = {_FIGURE: self.plot, _SIMILARITY: self.matrix}
+        pages: dict[int, QWidget] = {_FIGURE: self.plot, _SIMILARITY: self.similarity}
         self._pages.setCurrentWidget(pages.get(page, self.table))
         set_optional_text(self.notes, " ".join(notes))
 

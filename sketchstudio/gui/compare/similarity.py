@@ -1,9 +1,9 @@
 """Similarity in Compare: the dialog that makes it a field, and the matrix between groups."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, form, set_optional_text, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
+from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.progress import Progress
@@ -106,50 +107,46 @@ def measure_similarity(
     session.start("Measuring similarity", work, done)
 
 
-class MatrixView(FigureView[SimilarityMatrix]):
+class SimilarityPage(ResultPages):
     """The similarity between a comparison's groups. Adjusted fields must be equal in a pair."""
 
     measured = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Similarity between groups")
-        self._session, self._job = session, session.job_slot(self)
+        self.plot = FigureView[SimilarityMatrix](session, "Similarity between groups")
+        super().__init__(session, "chart-line", self.plot)
         self._followed: Comparison | None = None
-        self.clicked.connect(self._browse)
+        self.plot.clicked.connect(self._browse)
 
     def follow(self, found: Comparison | None) -> None:
-        if found is self._followed:
-            return
-        self._job.cancel()
-        self._followed = found
-        if found is None or (question := found.question).by is None:
-            self.show_figure(None, "Choose a field under By, to see how alike its groups draw")
+        if found is not self._followed:
+            self._followed = found
+            self._measure()
+
+    def _measure(self) -> None:
+        self.cancel()
+        self.plot.show_figure(None)
+        if (found := self._followed) is None or (question := found.question).by is None:
+            self.say("No groups", "Choose a field under By, to see how alike its groups draw.")
             return
         options: dict[str, Any] = {"by": question.by, "where": found.sample.scope}
         options |= {"within": question.adjust} if question.adjust else {}
         options |= {"bins": question.binned, "width": question.width}
-        self.show_figure(None, "Measuring…")
-        self._job.run(
-            lambda c, progress: SimilarityMatrix(
-                similarity_between(c, **options, progress=progress)
-            ),
+        self.say("Measuring…")
+        self.run(
+            "Measuring similarity",
+            lambda c, p: SimilarityMatrix(similarity_between(c, **options, progress=p)),
             self._show,
-            title="Measuring similarity",
-            on_error=lambda error: self.show_figure(None, str(error)),
-            on_end=partial(self._end, found),
+            retry=self._measure,
+            on_error=lambda error: self.say("This cannot be measured", str(error)),
         )
 
     def _show(self, figure: SimilarityMatrix) -> None:
-        self.show_figure(figure)
+        self.plot.show_figure(figure)
+        self.show_result()
         self.measured.emit()
 
-    def _end(self, found: Comparison) -> None:
-        """What was cancelled starts again when it is next looked at."""
-        if self._followed is found and self.figure is None:
-            self._followed = None
-
     def _browse(self, x: float, y: float) -> None:
-        if self.figure and (cell := self.figure.cell_at(x, y)):
-            found = self.figure.found
-            is_in_cell = (found.group_of == cell[0]) | (found.group_of == cell[1])
-            self._session.browse(found.ids[is_in_cell], self.figure.title_of(*cell))
+        if (figure := self.plot.figure) and (cell := figure.cell_at(x, y)):
+            is_in_cell = np.isin(figure.found.group_of, cell)
+            self._session.browse(figure.found.ids[is_in_cell], figure.title_of(*cell))

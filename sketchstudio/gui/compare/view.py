@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QStackedWidget
-
 from sketchstudio.collection import Collection, Condition
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.comparison import ComparisonFigure
@@ -15,11 +13,11 @@ from sketchstudio.gui.compare.question import QuestionBar
 from sketchstudio.gui.compare.saved import SavedMenu
 from sketchstudio.gui.compare.similarity import measure_similarity
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
-from sketchstudio.gui.widgets.controls import button
 from sketchstudio.gui.widgets.layouts import column
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
+from sketchstudio.gui.widgets.result_pages import Offer, ResultPages, remove_filters
+from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.progress import Progress
-from sketchstudio.session import Scope, Session
+from sketchstudio.session import Session
 from sketchstudio.tasks.comparing import (
     RECOGNISABILITY,
     Choices,
@@ -43,35 +41,17 @@ _MEASURING = (
 class CompareView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._choices_job, self._job = session.job_slot(self), session.job_slot(self)
+        self._choices_job = session.job_slot(self)
         self._asked: _Asked | None = None
-        self._ask_again = self._has_outcome = False
+        self._ask_again = False
         self._labels: dict[_Axes, Labels] = {}
         """What the user wrote on the figure of each measure and grouping."""
         self._axes: _Axes = "", None
         self.saved = SavedMenu(session, lambda: self.comparison, self.show_comparison)
         self.question = QuestionBar(session, self._start, self.saved)
         self.answer = AnswerPanel(session)
-        offer = partial(command_button, session, primary=True)
-        self._open = offer("Open a table or files…", "open-files")
-        self._label = offer("Label some sketches", "queue")
-        self._widen = button("Remove the filters", lambda: session.set_scope(Scope()), primary=True)
-        self._retry = button("Try again", self._start, primary=True)
-        self._simplify = button("Compare ink area", self._ask_simply)
-        self._browse = offer("Browse the sketches", "view-browse")
-        self._offers = (
-            self._open,
-            self._label,
-            self._browse,
-            self._widen,
-            self._retry,
-            self._simplify,
-        )
-        self.message = EmptyState("chart-line", "", "", *self._offers)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.message)
-        self._pages.addWidget(self.answer)
-        self.setLayout(column(self.question, (self._pages, 1), margin=MARGIN, spacing=10))
+        self.pages = ResultPages(session, "chart-line", self.answer)
+        self.setLayout(column(self.question, (self.pages, 1), margin=MARGIN, spacing=10))
         session.fields_changed.connect(self.question.follow_renames)
         self.reset()
 
@@ -101,7 +81,7 @@ class CompareView(AnalysisView):
     def ask(self, comparison: SavedComparison) -> None:
         """Take up its question, in the present scope."""
         self._forget()
-        self._say("", "")
+        self._say()
         self._labels[comparison.question[:2]] = Labels(*comparison.labels)
         self.question.show_question(comparison.question)
         self.invalidate()
@@ -114,7 +94,7 @@ class CompareView(AnalysisView):
         self._choices_job.cancel()
         self._forget()
         self.question.reset()
-        self._say("", "")
+        self._say()
         self._labels.clear()
 
     def refresh(self) -> None:
@@ -126,20 +106,22 @@ class CompareView(AnalysisView):
         self.question.measure.setFocus()
 
     def _forget(self) -> None:
-        self._asked, self._ask_again, self._has_outcome = None, False, False
-        self._job.cancel()
+        self._asked, self._ask_again = None, False
+        self.pages.cancel()
 
     def _offer(self, offered: Choices) -> None:
         self.question.setVisible(self.session.overview.sketches > 0)
         if not self.session.overview.sketches:
             self._forget()
             detail = "Open some sketches. A table's other columns, such as age, become the groups."
-            self._say("Nothing to compare yet", detail, self._open)
+            self._say(
+                "Nothing to compare yet", detail, Offer("Open a table or files…", "open-files")
+            )
             return
         self.question.offer(offered)
-        if self._asked == self._wanted and self._job.is_busy:
+        if self._asked == self._wanted and self.pages.job.is_busy:
             self._ask_again = True  # starting over at each change would never let long work end
-        elif self._asked != self._wanted or self._has_outcome:  # what was cancelled stays so
+        elif self._asked != self._wanted or not self.pages.was_cancelled:
             self._start()
 
     @property
@@ -152,13 +134,10 @@ class CompareView(AnalysisView):
         self.answer.turn_to_figure()
         self.session.command_requested.emit("view-compare")
 
-    def _ask_simply(self) -> None:
-        self.ask(SavedComparison(Design("ink_area")))
-
     def _start(self) -> None:
-        is_new = self._asked != self._wanted or not self._has_outcome
+        is_new = self._asked != self._wanted or not self.pages.shows_result
         self._forget()
-        self._asked = asked = question, scope = self._wanted
+        self._asked = question, scope = self._wanted
         if question is None:
             return
 
@@ -170,56 +149,52 @@ class CompareView(AnalysisView):
 
         if is_new:
             self._say("Comparing…", _MEASURING if RECOGNISABILITY in question else "")
-        self._job.run(
+        self.pages.run(
+            "Comparing",
             work,
             self.answer.show_portraits,
-            title="Comparing",
+            retry=self._start,
             on_partial=partial(self._show, question),
             on_error=self._explain,
-            on_end=lambda: self._end() if self._asked is asked else None,
-            after_edits=True,
+            on_end=self._end,
         )
 
     def _end(self) -> None:
-        if not self._has_outcome:
-            self._say("Cancelled", "Choose another measure, or try again.", self._retry)
-            return
         self.answer.end_portraits()
         if self._ask_again:
             self.invalidate()
 
     def _show(self, question: Design, figure: ComparisonFigure) -> None:
-        self._has_outcome, found = True, figure.found
+        found = figure.found
         self._keep_labels()
         self._axes = question[:2]
         figure.labels = self._labels.get(self._axes, Labels())
         self.question.follow_answer(found, figure.effect)
         self.answer.show_figure(figure)
-        self._pages.setCurrentWidget(self.answer)
+        self.pages.show_result()
         if found.stored_a_field:
             self.session.refresh()
 
     def _explain(self, error: StudioError) -> None:
-        self._has_outcome, is_filtered = True, bool(self.session.scope.conditions)
+        offers = [remove_filters(self.session)] if self.session.scope.conditions else []
         if not isinstance(error, NoSketchesError):
-            offers = [self._widen] if is_filtered else []
             if RECOGNISABILITY in (self.question.value or ()) and self.session.overview.unlabelled:
-                offers = [self._label]
-            self._say("This cannot be compared", str(error), *offers, self._simplify)
-        elif is_filtered:
+                offers = [Offer("Label some sketches", "queue")]
+            ask_simply = partial(self.ask, SavedComparison(Design("ink_area")))
+            offers.append(Offer("Compare ink area", ask_simply, primary=False))
+            self._say("This cannot be compared", str(error), *offers)
+        elif offers:
             detail = "No sketch passes the filters, apart from any that are excluded."
-            self._say("Nothing to compare", detail, self._widen)
+            self._say("Nothing to compare", detail, *offers)
         else:
-            self._say("Nothing to compare", "Every sketch is excluded.", self._browse)
+            browse = Offer("Browse the sketches", "view-browse")
+            self._say("Nothing to compare", "Every sketch is excluded.", browse)
 
     def _keep_labels(self) -> None:
         if figure := self.answer.plot.figure:
             self._labels[self._axes] = figure.labels
 
-    def _say(self, title: str, detail: str, *offers: QPushButton) -> None:
+    def _say(self, title: str = "", detail: str = "", *offers: Offer) -> None:
         self._keep_labels()
         self.answer.clear()
-        self.message.explain(title, detail)
-        for each in self._offers:
-            each.setVisible(each in offers)
-        self._pages.setCurrentWidget(self.message)
+        self.pages.say(title, detail, offers)

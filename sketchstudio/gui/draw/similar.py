@@ -48,27 +48,27 @@ class SimilarPanel(QWidget):
         self._similar_job.cancel()
         self._style_job.cancel()
         self._more.setEnabled(sketch is not None)
-        if sketch is None or category not in self._session.overview.categories:
+        if sketch and category and category in self._session.overview.categories:
+            self._style_job.run(
+                lambda c, progress: nearest_style(c, category, sketch, progress), self._show_style
+            )
+        else:
             self._show_style(None)
-        elif category:
-
-            def nearest(collection: Collection, progress: Progress) -> NamedStyle | None:
-                return nearest_style(collection, category, sketch, progress)
-
-            self._style_job.run(nearest, self._show_style)
         if sketch is None:
-            self._index.hide()
-            self.similar.hint = "The collection's closest matches appear here"
-            self.similar.clear()
+            self._say("The collection's closest matches appear here")
         elif self._is_far_fetched:
-            self._index.setText("Search anyway")
-            self._index.show()
-            self.similar.hint = "Close matches are unlikely"
-            self.similar.clear()
+            self._say("Close matches are unlikely", "Search anyway")
         else:
             self.similar.hint = "Looking…"
             self.similar.viewport().update()
             self._session.shared(Finder).if_indexed(self._search, self._offer_index)
+
+    def _say(self, hint: str, offer: str = "") -> None:
+        """In place of the similar sketches. The button called `offer` searches all the same."""
+        self._index.setText(offer)
+        self._index.setVisible(bool(offer))
+        self.similar.hint = hint
+        self.similar.clear()
 
     def _insist(self) -> None:
         self._is_far_fetched = False
@@ -94,10 +94,8 @@ class SimilarPanel(QWidget):
         self._similar_job.run(find, show)
 
     def _offer_index(self) -> None:
-        self._index.setText(f"Index {count(self._session.overview.sketches, 'sketch')}")
-        self._index.show()
-        self.similar.hint = "A large collection is indexed once, when you ask"
-        self.similar.clear()
+        offer = f"Index {count(self._session.overview.sketches, 'sketch')}"
+        self._say("A large collection is indexed once, when you ask", offer)
 
     def _show_style(self, nearest: NamedStyle | None) -> None:
         self._style.setVisible(nearest is not None)

@@ -29,20 +29,14 @@ class ParameterPages(QStackedWidget):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.editors: dict[str, dict[str, QWidget]] = {}
-        self._readers: dict[str, dict[str, Callable[[], Any]]] = {}
-        for name in MODELS:
-            values = default_parameters(name) | settings.get(name, {})
-            made = {key: _editor(key, value) for key, value in values.items()}
-            self.editors[name] = {key: editor for key, (editor, _) in made.items()}
-            self._readers[name] = {key: read for key, (_, read) in made.items()}
-            rows = form(
-                {PARAMETERS[key].title: editor for key, editor in self.editors[name].items()}
-            )
-            self.addWidget(
-                panel(column(text(MODELS[name].about, "muted", wrap=True), rows, STRETCH))
-            )
-            _link(self.editors[name])
+        self._readers: dict[str, dict[str, Callable[[], Any]]] = {name: {} for name in MODELS}
+        for name, model in MODELS.items():
+            editors: dict[str, QWidget] = {}
+            for key, value in (default_parameters(name) | settings.get(name, {})).items():
+                editors[key], self._readers[name][key] = _editor(key, value)
+            rows = form({PARAMETERS[key].title: editor for key, editor in editors.items()})
+            self.addWidget(panel(column(text(model.about, "muted", wrap=True), rows, STRETCH)))
+            _link(editors)
 
     @property
     def settings(self) -> Settings:
@@ -82,16 +76,8 @@ class TrainDialog(Dialog):
         self._show_parameters()
         about = f"Learns from the labelled sketches in the scope, then appears in Draw. {_LIMIT}"
         expert = QCheckBox("More models, and their parameters")
-        choices = row((self.model, 1), (self.features, 1))
-        super().__init__(
-            parent,
-            "Train a model",
-            text(about, "muted", wrap=True),
-            choices,
-            expert,
-            self.parameters,
-            action="Train",
-        )
+        content = text(about, "muted", wrap=True), row((self.model, 1), (self.features, 1)), expert
+        super().__init__(parent, "Train a model", *content, self.parameters, action="Train")
         self.parameters.hide()
         expert.toggled.connect(self.parameters.setVisible)
         expert.toggled.connect(lambda: self.model.offer(_titles(MODELS)))

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 from sketchstudio.analysis.confusions import most_confused, precision_and_recall
 from sketchstudio.arrays import Ints
 from sketchstudio.figures.matrix import ConfusionMatrix
-from sketchstudio.gui.models.mistakes import MistakeStrip
+from sketchstudio.gui.models.mistakes import MistakeStrip, warning_of
 from sketchstudio.gui.models.tree_panel import TreePanel
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import Choice, menu_tool, set_optional_text, text, tool
-from sketchstudio.gui.widgets.layouts import column, panel, row
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import in_proportion
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import NO_IDS, Session
@@ -47,14 +47,11 @@ class Confusions(QWidget):
         self.matrix = FigureView[ConfusionMatrix](session, ConfusionMatrix.name)
         self.matrix.setMinimumSize(260, 240)
         self.tree = TreePanel(session)
-        self.pairs, self.categories = (
-            Table("Most confused pairs", _PAIRS),
-            Table("Precision and recall", _CATEGORIES),
-        )
+        self.pairs = Table("Most confused pairs", _PAIRS)
+        self.categories = Table("Precision and recall", _CATEGORIES)
         self.order = Choice(
             "Order of the matrix", {"tree": "By tree", "name": "By name"}, self._plot
         )
-        self.run_choice = Choice("Which result", [])
         self.diagonal = QCheckBox("Diagonal")
         self.diagonal.setChecked(True)
         self.behind = MistakeStrip(session, "Sketches behind the choice", 84)
@@ -65,29 +62,17 @@ class Confusions(QWidget):
             "Precision and recall…": lambda: self.categories.export(session),
         }
         whole = tool("Show the whole matrix", "fit-to-screen-outline", self.matrix.show_all)
-        tools = row(
-            (self.run_choice, 1),
-            self.order,
-            self.diagonal,
-            whole,
-            menu_tool("Export", "export-variant", exports),
-            spacing=6,
-        )
+        export = menu_tool("Export", "export-variant", exports)
+        tools = row(self.order, self.diagonal, STRETCH, whole, export, spacing=6)
         self.tabs = QTabWidget()
-        for title, page in (
-            ("Tree", self.tree),
-            ("Worst pairs", self.pairs),
-            ("Categories", self.categories),
-        ):
-            self.tabs.addTab(page, title)
+        self.tabs.addTab(self.tree, "Tree")
+        self.tabs.addTab(self.pairs, "Worst pairs")
+        self.tabs.addTab(self.categories, "Categories")
         left = panel(column(tools, (self.matrix, 1), spacing=4))
         right = panel(column((self.tabs, 1), self.behind, spacing=4))
         split = in_proportion("confusions", left, right, 0.57)
-        self.stale = text(
-            "Out of date: the sketches or labels have changed. Compare the models again.", "warning"
-        )
-        self.warning = text(role="warning")
-        self.setLayout(column(self.stale, self.warning, (split, 1), spacing=4))
+        self.warning = text(role="warning", wrap=True)
+        self.setLayout(column(self.warning, (split, 1), spacing=4))
 
         self.diagonal.toggled.connect(self._plot)
         self.tree.built.connect(self._plot)
@@ -97,8 +82,7 @@ class Confusions(QWidget):
         self.categories.chosen.connect(self._pick_category)
 
     def show_run(self, run: Run) -> None:
-        self.stale.setVisible(run.stale)
-        set_optional_text(self.warning, run.warning)
+        set_optional_text(self.warning, warning_of(run))
         self.tree.allow_merging(not run.stale)
         if run is self._run:
             return

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.errors import StudioError
-from sketchstudio.figures.runs import short_titles
 from sketchstudio.gui.models.mistakes import MistakeStrip
 from sketchstudio.gui.widgets.controls import Choice, text
-from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import PairedTest, Run, compare_runs
 from sketchstudio.wording import count
@@ -21,46 +20,47 @@ _LEVEL = 0.05
 class HeadToHead(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._job = session.job_slot(self)
         self._runs: Mapping[str, Run] = {}
+        self._titles: Mapping[str, str] = {}
         self._pair: tuple[Run, Run] | None = None
-        self._led_by: str | None = None
-        self.first = Choice("First result", [], self._compare)
+        self._first: Run | None = None
         self.second = Choice("Second result", [], self._compare)
         self.verdict, self.detail = text(role="heading", wrap=True), text(role="muted", wrap=True)
         self.only_first = MistakeStrip(session, "Right only in the first", 96, grows=True)
         self.only_second = MistakeStrip(session, "Right only in the second", 96, grows=True)
-        choices = row((self.first, 1), text("against", "muted"), (self.second, 1))
         strips = (self.only_first, 1), (self.only_second, 1)
-        self.setLayout(column(choices, self.verdict, self.detail, *strips, spacing=6))
+        outcome = panel(column(self.verdict, self.detail, *strips, spacing=6))
+        self._pages = ResultPages(session, "chart-box-outline", outcome)
+        against = row(text("Against", "muted"), self.second, STRETCH)
+        self.setLayout(column(against, (self._pages, 1), spacing=6))
 
-    def show_runs(self, runs: Mapping[str, Run], chosen: Run) -> None:
+    def list_runs(self, runs: Mapping[str, Run], titles: Mapping[str, str]) -> None:
+        self._runs, self._titles = runs, titles
+
+    def show_run(self, run: Run) -> None:
         """A newly chosen run is set against the best of the others."""
-        self._runs = runs
-        titles = dict(zip(runs, short_titles(list(runs.values())), strict=True))
-        gone = self.second.value not in runs
-        for choice in (self.first, self.second):
-            choice.offer(titles)
-        if chosen.key != self._led_by or gone or self.first.value == self.second.value:
-            self._led_by = chosen.key
-            others = [key for key in runs if key != chosen.key] or [chosen.key]
-            self.first.show_value(chosen.key)
-            self.second.show_value(max(others, key=lambda key: runs[key].evaluation.test_accuracy))
+        others = {key: title for key, title in self._titles.items() if key != run.key}
+        stays = self._first and self._first.key == run.key and self.second.value in others
+        self._first = run
+        self.second.offer(others)
+        if others and not stays:
+            best = max(others, key=lambda key: self._runs[key].evaluation.test_accuracy)
+            self.second.show_value(best)
         self._compare()
 
     def _compare(self) -> None:
-        pair = self._runs[self.first.value], self._runs[self.second.value]
-        if pair == self._pair:
-            return
-        self._pair = first, second = pair
-        self._job.cancel()
-        self._say("Choose two different results." if first is second else "")
-        if first is not second:
-            show = partial(self._show, first, second)
-            self._job.run(lambda *_: compare_runs(first, second), show, on_error=self._fail)
+        first, second = self._first, self._runs.get(self.second.value)
+        if first and second and (first, second) != self._pair:
+            self._pair = first, second
+            names = self._titles[first.key], self._titles[second.key]
+            self._pages.say()
+            self._pages.job.run(
+                lambda *_: compare_runs(first, second),
+                partial(self._show, first, second, names),
+                on_error=lambda error: self._pages.say("These cannot be compared", str(error)),
+            )
 
-    def _show(self, first: Run, second: Run, test: PairedTest) -> None:
-        names = self.first.currentText(), self.second.currentText()
+    def _show(self, first: Run, second: Run, names: tuple[str, str], test: PairedTest) -> None:
         ahead, behind = names if test.difference >= 0 else names[::-1]
         if test.p_value < _LEVEL:
             self.verdict.setText(f"{ahead} is better than {behind}.")
@@ -83,13 +83,5 @@ class HeadToHead(QWidget):
             (self.only_second, first, test.only_second, names[::-1]),
         ):
             surest_first = wrong.mistakes[np.isin(wrong.mistakes, ids)]
-            strip.show_sketches(wrong, surest_first, title.format(*order), "There are none")
-
-    def _fail(self, error: StudioError) -> None:
-        self._say(f"{error}.")
-
-    def _say(self, words: str) -> None:
-        self.verdict.setText(words)
-        self.detail.clear()
-        for strip in (self.only_first, self.only_second):
-            strip.clear("")
+            strip.show_sketches(wrong, surest_first, title.format(*order))
+        self._pages.show_result()

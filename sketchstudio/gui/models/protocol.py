@@ -1,26 +1,26 @@
 """Choosing how models are tested, and what to score without training."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.collection import Field
 from sketchstudio.gui.widgets.controls import Choice, button, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.file_dialogs import ask_file
-from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.models.model_file import SUFFIX
-from sketchstudio.tasks.evaluating import Protocol
+from sketchstudio.tasks.evaluating import Protocol, Run, evaluate_model, evaluate_predictions
 from sketchstudio.tasks.training import Listed
 
-_GROUPS = "Equal values share a fold, and count once in the interval."
-_SPLIT = "Trains on the sketches whose value is train, and tests on those with test."
+_TESTING = (
+    "A group's sketches share a fold, and count once in the interval. A split trains on the"
+    " sketches whose value is train, and tests on those with test."
+)
 _NO_FIELDS = "Grouping and splits need a field: import a table, or use Analyse › Split."
-_SCORING = "Nothing is trained. Sketches that the model learned from are left out."
-_PREDICTIONS = (
-    "A field that holds each sketch's guess, or an .npz file with the arrays names, classes and"
-    " probabilities."
+_SCORING = (
+    "Nothing is trained, and sketches that a model learned from are left out. A file is a saved"
+    " model, or an .npz with the arrays names, classes and probabilities."
 )
 _SPLITTING = (
     "Writes train, valid or test in the field split, for the sketches in the scope. A participant's"
@@ -39,87 +39,71 @@ class SplitDialog(Dialog):
 
 
 class ProtocolDialog(Dialog):
-    def __init__(self, parent: QWidget, protocol: Protocol, fields: Sequence[Field]) -> None:
+    def __init__(self, parent: QWidget, protocol: Protocol, fields: Iterable[Field]) -> None:
         own = [each for each in fields if each.is_users]
-        splits = [each.name for each in own if each.type == "text"]
-        self.by_folds = QRadioButton("Cross-validation")
-        self.by_split = QRadioButton("A fixed split")
+        splits = {each.name: f"The split in {each.name}" for each in own if each.type == "text"}
+        self.split = Choice("Test by", {None: "Cross-validation"} | splits, self._follow)
+        self.split.show_value(protocol.split)
         self.folds = number("Folds", protocol.folds, 2, 50)
         self.seed = number("Seed", protocol.seed, 0, 999_999)
-        self.split = Choice("Field of the split", splits)
-        self.split.show_value(protocol.split or "split")
-        groups: dict[str | None, str] = {each.name: each.name for each in own}
+        groups = {each.name: each.name for each in own}
         self.group = Choice("Group by", {None: "The participant", "": "Nothing"} | groups)
         self.group.show_value(protocol.group)
-        self.by_split.setEnabled(bool(splits))
-        self.group.setEnabled(bool(own))
-        content = column(
-            form({"Group by": self.group}),
-            text(_GROUPS if own else _NO_FIELDS, "muted", wrap=True),
-            self.by_folds,
-            row(form({"Folds": self.folds}), form({"Seed": self.seed})),
-            self.by_split,
-            form({"Field": self.split}),
-            text(_SPLIT, "muted", wrap=True),
-        )
-        super().__init__(parent, "How models are tested", content, action="OK")
-        self.by_split.toggled.connect(self._enable)
-        (self.by_split if protocol.split in splits else self.by_folds).setChecked(True)
-        self._enable()
+        controls = (self.group, self.split, self.folds, self.seed)
+        rows = form({each.accessibleName(): each for each in controls})
+        about = text(_TESTING if own else _NO_FIELDS, "muted", wrap=True)
+        super().__init__(parent, "How models are tested", rows, about, action="OK")
+        self._follow()
 
     @property
     def protocol(self) -> Protocol:
-        split = self.split.value if self.by_split.isChecked() else None
-        return Protocol((), self.group.value, split, self.folds.value(), self.seed.value())
+        return Protocol(
+            (), self.group.value, self.split.value, self.folds.value(), self.seed.value()
+        )
 
-    def _enable(self) -> None:
-        self.split.setEnabled(self.by_split.isChecked())
+    def _follow(self) -> None:
         for each in (self.folds, self.seed):
-            each.setEnabled(not self.by_split.isChecked())
+            each.setEnabled(self.split.value is None)
 
 
 class ScoreDialog(Dialog):
-    def __init__(self, parent: QWidget, models: Sequence[Listed], fields: Sequence[Field]) -> None:
-        columns = [each.name for each in fields if each.is_users and each.type == "text"]
-        self._titles = {each.name: each.title for each in models}
-        self.of_model = QRadioButton("A trained model")
-        self.of_model.setChecked(True)
-        self.of_field = QRadioButton("Predictions made elsewhere")
-        self.model = Choice("Model to score", self._titles)
+    """One list has the trained models, and predictions that were made elsewhere."""
+
+    def __init__(self, parent: QWidget, models: Sequence[Listed], fields: Iterable[Field]) -> None:
         self.among_labels = QCheckBox("Choose only among these sketches' categories")
-        self.field = Choice("Predictions to score", columns)
-        self.field.show_value(next((name for name in columns if "pred" in name.lower()), None))
-        browse = button("A file…", self._browse)
-        self.open_file = button("A file…", self._browse_predictions)
-        self.open_file.setAccessibleName("A file of probabilities…")
-        content = column(
-            self.of_model,
-            row((self.model, 1), browse),
-            self.among_labels,
-            text(_SCORING, "muted", wrap=True),
-            self.of_field,
-            row((self.field, 1), self.open_file),
-            text(_PREDICTIONS, "muted", wrap=True),
+        self.scored = Choice("What to score", (), self._follow)
+        self._is_model: list[bool] = []
+        for model in models:
+            self._add(model.name, model.title, is_model=True)
+        for each in fields:
+            if each.is_users and each.type == "text":
+                self._add(each.name, f"The guesses in {each.name}", is_model=False)
+        self.open_file = button("A file…", self._browse)
+        content = row((self.scored, 1), self.open_file), self.among_labels
+        about = text(_SCORING, "muted", wrap=True)
+        super().__init__(
+            parent, "Score a model or its predictions", *content, about, action="Score"
         )
-        super().__init__(parent, "Score a model or its predictions", content, action="Score")
-        self.field.setEnabled(False)
-        self.of_field.toggled.connect(self._enable)
-        for each in (self.model, browse, self.among_labels):
-            self.of_model.toggled.connect(each.setEnabled)
 
-    def _enable(self) -> None:
-        self.field.setEnabled(self.of_field.isChecked())
-        self.allow(self.of_model.isChecked() or bool(self.field.count()))
+    @property
+    def task(self) -> Callable[..., Run]:
+        """Takes the collection, and the options that models and predictions share."""
+        name, among_labels = self.scored.value, self.among_labels.isChecked()
+        if self._is_model[self.scored.currentIndex()]:
+            return lambda c, **options: evaluate_model(
+                c, name, among_labels=among_labels, **options
+            )
+        return lambda c, **options: evaluate_predictions(c, name, **options)
 
-    def _browse_predictions(self) -> None:
-        if path := ask_file(self, "Open a model's probabilities", "NumPy arrays (*.npz)"):
-            self.field.insertItem(0, path.name, str(path))
-            self.field.setCurrentIndex(0)
-            self.of_field.setChecked(True)
-            self._enable()
+    def _add(self, name: str, title: str, *, is_model: bool) -> None:
+        self._is_model.append(is_model)
+        self.scored.addItem(title, name)
+
+    def _follow(self) -> None:
+        self.among_labels.setEnabled(self._is_model[self.scored.currentIndex()])
 
     def _browse(self) -> None:
-        if path := ask_file(self, "Open a model", f"Models (*{SUFFIX});;All files (*)"):
-            self._titles[str(path)] = Path(path).name
-            self.model.offer(self._titles)
-            self.model.show_value(str(path))
+        kinds = f"Models and probabilities (*{SUFFIX} *.npz);;All files (*)"
+        if path := ask_file(self, "Open a model, or its probabilities", kinds):
+            self._add(str(path), path.name, is_model=path.suffix.lower() != ".npz")
+            self.scored.setCurrentIndex(self.scored.count() - 1)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sketchstudio.figures.charts import CurveChart, ModelsChart
 from sketchstudio.figures.runs import Setup, accuracy_against_k, chart_of, setups_of
-from sketchstudio.gui.models.mistakes import MistakeStrip
+from sketchstudio.gui.models.mistakes import MistakeStrip, warning_of
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import (
@@ -47,7 +47,6 @@ _FINDINGS = {
     "non_normal": "{:.1%} of the features fail a normality test within their category.",
     "depth": "Its tree is {:.0f} levels deep, on average over the folds.",
 }
-_STALE = "Out of date: the sketches or fields that it read have changed."
 _ROW_HEIGHT = 26
 
 
@@ -90,16 +89,9 @@ class Results(QWidget):
         words.setMaximumHeight(150)
         self.mistakes = MistakeStrip(session, "Its mistakes", 100, grows=True)
         self.mistakes.all.setText("Its mistakes")
-        about = column(
-            row(
-                (self._title, 1),
-                self._train,
-                menu_tool("Audit, export or forget", "dots-vertical", more),
-            ),
-            (words, 1),
-            (self.mistakes, 1),
-            spacing=6,
-        )
+        menu = menu_tool("Audit, export or forget", "dots-vertical", more)
+        heading = row((self._title, 1), self._train, menu)
+        about = column(heading, (words, 1), (self.mistakes, 1), spacing=6)
         self.setLayout(column(self.table, (row((about, 4), (self.charts, 5), spacing=16), 1)))
 
         self.table.chosen.connect(self.chosen)
@@ -108,21 +100,22 @@ class Results(QWidget):
         self.chart.stepped.connect(self._step)
 
     def list_runs(self, runs: Sequence[Run]) -> None:
-        if list(runs) != list(self._runs):
-            self._runs = runs
-            setups = setups_of(runs)
-            described = zip(runs, setups, strict=True)
-            self.table.fill([Row(run.key, _values(run, setup)) for run, setup in described])
-            self.table.setColumnHidden(_COLUMNS.index(_SETUP), len(set(setups)) < 2)
-            self.table.setFixedHeight(_ROW_HEIGHT * min(max(len(runs), 3), 7) + 40)
-            has_paper = any(run.paper_accuracy for run in runs)
-            self.table.setColumnHidden(_COLUMNS.index(_PAPER), not has_paper)
-            has_top_5 = any(_top_5(run) is not None for run in runs)
-            self.table.setColumnHidden(_COLUMNS.index(_TOP_5), not has_top_5)
-            self.chart.show_figure(chart_of(runs) if runs else None)
-            self._run = None
+        if list(runs) == list(self._runs):
+            return
+        self._runs, self._run, setups = runs, None, setups_of(runs)
+        described = zip(runs, setups, strict=True)
+        self.table.fill([Row(run.key, _values(run, setup)) for run, setup in described])
+        self.table.setFixedHeight(_ROW_HEIGHT * min(max(len(runs), 3), 7) + 40)
+        has_values = {
+            _SETUP: len(set(setups)) > 1,
+            _PAPER: any(run.paper_accuracy for run in runs),
+            _TOP_5: any(_top_5(run) is not None for run in runs),
+        }
+        for each, is_shown in has_values.items():
+            self.table.setColumnHidden(_COLUMNS.index(each), not is_shown)
+        self.chart.show_figure(chart_of(runs) if runs else None)
 
-    def describe(self, run: Run) -> None:
+    def show_run(self, run: Run) -> None:
         if run is self._run:
             return
         self._run = run
@@ -132,7 +125,7 @@ class Results(QWidget):
         self._title.setText(run.caption)
         self._train.setVisible(run.can_train)
         self.method.setText(run.details.replace(f" {IN_SAMPLE}", ""))
-        set_optional_text(self.stale, f"{_STALE * run.stale} {run.warning}".strip())
+        set_optional_text(self.stale, warning_of(run))
         self.findings.setText(" ".join(_findings(run)))
         self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")
         if self.chart.figure:

@@ -77,17 +77,14 @@ class TreePanel(QWidget):
 
     def trace(self) -> None:
         found, model, names = self.hierarchy, self._session.model, self._names
-        sketch_id, drawing = self._session.current, self._session.drawing
-        if found is None or (sketch_id is None and drawing is None):
+        current, drawing = self._session.current, self._session.drawing
+        selected = [] if current is None else [current]
+        if found is None or not (selected or drawing):
             self.outcome.setText("Draw something, or select a sketch, to trace it down the tree.")
             return
 
         def work(collection: Collection, _: Progress) -> Descent:
-            sketch = (
-                drawing
-                if drawing and sketch_id is None
-                else collection.sketches([sketch_id or 0])[0]
-            )
+            [sketch] = [drawing] if drawing and not selected else collection.sketches(selected)
             return trace_down(found.tree, names, sketch, model)
 
         self._trace_job.run(work, self._show_descent)

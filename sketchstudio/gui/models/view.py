@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES
@@ -20,11 +21,12 @@ from sketchstudio.gui.models.protocol import ProtocolDialog, ScoreDialog, SplitD
 from sketchstudio.gui.models.results import Results
 from sketchstudio.gui.models.weak_slices import WeakSlices
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
-from sketchstudio.gui.widgets.controls import button, plain_tip
+from sketchstudio.gui.widgets.controls import Choice, button, plain_tip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
+from sketchstudio.gui.widgets.result_pages import Message, Offer, ResultPages
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState
+from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.models.catalogue import PAPER_MODELS
 from sketchstudio.progress import Progress
 from sketchstudio.session import Change, Session
@@ -40,19 +42,23 @@ from sketchstudio.tasks.training import (
     train,
 )
 
-_INVITATION = (
+_INVITATION = Message(
     "No results yet",
     "Test the paper's six classifiers on the sketches in the scope to see their accuracy,"
-    " a confusion matrix and a tree of what is mistaken for what.",
+    " a confusion matrix and a tree of what is mistaken for what. The paper's study does the same"
+    " on its own features, in 10 folds.",
+    [Offer("Compare models", "compare"), Offer("Run the paper's study", "paper", primary=False)],
 )
-_PAPER = "Run the paper's study"
-_WAITING = "Comparing…", "Results appear here fold by fold. The status bar has the progress."
+_WAITING = Message(
+    "Comparing…", "Results appear here fold by fold. The status bar has the progress."
+)
+_Tab = Results | Confusions | HeadToHead | WeakSlices
 
 
 class ModelsView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._runs_job, self._listing_job = session.job_slot(self), session.job_slot(self)
+        self._listing_job = session.job_slot(self)
         self._choices_job, self._is_new = session.job_slot(self), False
         self.runs: dict[str, Run] = {}
         self._live: dict[str, Run] = {}
@@ -74,28 +80,20 @@ class ModelsView(AnalysisView):
         self.trainer = button("Train a model…", self.train)
         self.results, self.confusions = Results(session), Confusions(session)
         self.head_to_head, self.weak_slices = HeadToHead(session), WeakSlices(session)
-        self.run_choice = self.confusions.run_choice
+        self.run_choice = Choice("Which result", []).keep_narrow(30)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.results, "Accuracy")
         self.tabs.addTab(self.confusions, "Confusions and tree")
         self.tabs.addTab(self.head_to_head, "Head to head")
         self.tabs.addTab(self.weak_slices, "Where it fails")
-        self._start = button("Compare models", self.compare, primary=True)
-        self._paper = button(_PAPER, self.run_papers_study)
-        self._paper.setToolTip("The same on the paper's own features, hog-bof, in 10 folds")
-        self._empty = EmptyState("chart-box-outline", *_INVITATION, self._start, self._paper)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._empty)
-        self._pages.addWidget(self.tabs)
+        self.tabs.setCornerWidget(self.run_choice)
+        self._pages = ResultPages(session, "chart-box-outline", self.tabs)
         setup = (self.comparer, self.features, self.protocol_button, self.participant)
         tools = row(*setup, STRETCH, self._configure, self._score, self.trainer, spacing=6)
         self.setLayout(column(tools, (self._pages, 1), margin=MARGIN))
         self.protocol = Protocol()
 
-        self.run_choice.currentIndexChanged.connect(self._show_run)
         self.run_choice.activated.connect(lambda: self._choose(self.run_choice.value))
-        other_choice = self.weak_slices.run_choice
-        other_choice.activated.connect(lambda: self._choose(other_choice.value))
         self.tabs.currentChanged.connect(self._show_run)
         self.results.chosen.connect(self._choose)
         self.results.explore.connect(lambda: self.tabs.setCurrentWidget(self.confusions))
@@ -123,7 +121,9 @@ class ModelsView(AnalysisView):
         score = "Score a model or its predictions…"
         return [
             Command("analyse", "compare", "Compare models", self.compare, view="models"),
-            Command("analyse", "paper", _PAPER, self.run_papers_study, view="models"),
+            Command(
+                "analyse", "paper", "Run the paper's study", self.run_papers_study, view="models"
+            ),
             Command("analyse", "score", score, self.score, view="models"),
             Command("analyse", "split", "Split for training…", self.split),
             Command("analyse", "train", "Train a model…", self.train, "Ctrl+T"),
@@ -135,7 +135,7 @@ class ModelsView(AnalysisView):
         self._list([])
 
     def refresh(self) -> None:
-        self._runs_job.read(lambda c, _: evaluating.saved_runs(c), self._list)
+        self._pages.job.read(lambda c, _: evaluating.saved_runs(c), self._list)
 
     def compare(self) -> None:
         self._evaluate(PAPER_MODELS, {})
@@ -152,7 +152,7 @@ class ModelsView(AnalysisView):
             self._evaluate(self._ticked, self._settings)
 
     def choose_protocol(self) -> None:
-        dialog = ProtocolDialog(self, self.protocol, list(self.session.fields.values()))
+        dialog = ProtocolDialog(self, self.protocol, self.session.fields.values())
         if dialog.ask():
             self.protocol = dialog.protocol
 
@@ -195,46 +195,24 @@ class ModelsView(AnalysisView):
         self.session.start("Training", work, lambda result: self._trained(*result))
 
     def _evaluate(self, models: Sequence[str], settings: Settings) -> None:
-        features, where, protocol = (
-            self.features.value,
-            self.session.scope.conditions,
-            self.protocol,
+        protocol = self.protocol
+        task = partial(
+            evaluating.evaluate,
+            features=self.features.value,
+            where=self.session.scope.conditions,
+            folds=protocol.folds,
+            seed=protocol.seed,
+            group=protocol.group,
+            split=protocol.split,
+            settings=settings,
         )
-        self._begin(
-            "Comparing models",
-            lambda collection, progress: evaluating.evaluate(
-                collection,
-                models,
-                features,
-                where=where,
-                folds=protocol.folds,
-                seed=protocol.seed,
-                group=protocol.group,
-                split=protocol.split,
-                settings=settings,
-                progress=progress,
-            ),
-        )
+        self._begin("Comparing models", lambda c, progress: task(c, models, progress=progress))
 
     def _offer_scoring(self, models: list[Listed]) -> None:
-        dialog = ScoreDialog(self, models, list(self.session.fields.values()))
-        if not dialog.ask():
-            return
-        task, name = partial(evaluating.evaluate_predictions), dialog.field.value
-        if dialog.of_model.isChecked():
-            task = partial(evaluating.evaluate_model, among_labels=dialog.among_labels.isChecked())
-            name = dialog.model.value
-        where, group, split = (
-            self.session.scope.conditions,
-            self.protocol.group,
-            self.protocol.split,
-        )
-        self._begin(
-            "Scoring",
-            lambda c, progress: [
-                task(c, name, where=where, group=group, split=split, progress=progress)
-            ],
-        )
+        if (dialog := ScoreDialog(self, models, self.session.fields.values())).ask():
+            where, protocol = self.session.scope.conditions, self.protocol
+            task = partial(dialog.task, where=where, group=protocol.group, split=protocol.split)
+            self._begin("Scoring", lambda c, progress: [task(c, progress=progress)])
 
     def _begin(self, title: str, work: Work[list[Run]]) -> None:
         if self._busy:
@@ -263,11 +241,15 @@ class ModelsView(AnalysisView):
         self._busy, self._live = busy, {}
         for each in (self.comparer, self._configure, self._score):
             each.setEnabled(not busy)
-        for each in (self._start, self._paper):
-            each.setVisible(not busy)
-        self._empty.explain(*(_WAITING if busy else _INVITATION))
+        self._turn_page()
         if not busy:
             self.session.refresh()
+
+    def _turn_page(self) -> None:
+        if self.runs:
+            self._pages.show_result()
+        else:
+            self._pages.say(*(_WAITING if self._busy else _INVITATION))
 
     def _show_fold(self, run: Run) -> None:
         self._live[run.key] = run
@@ -293,16 +275,13 @@ class ModelsView(AnalysisView):
 
     def _follow_fields(self, renamed: Mapping[str, str]) -> None:
         """The protocol follows a renamed field, and lets go of a deleted one."""
-        names = (
-            name and renamed.get(name, name) for name in (self.protocol.group, self.protocol.split)
-        )
-        wanted = list(names)
-        group, split = (
-            name if not name or name in self.session.fields else None for name in wanted
-        )
-        if self.session.fields and (lost := set(wanted) - {group, split, None}):
-            gone = " or ".join(sorted(map(str, lost)))
+        fields, before = self.session.fields, (self.protocol.group, self.protocol.split)
+        wanted = [name and renamed.get(name, name) for name in before]
+        lost = {name for name in wanted if name and name not in fields}
+        if fields and lost:
+            gone = " or ".join(sorted(lost))
             self.session.notify(f"Models are no longer tested by {gone}: there is no such field.")
+        group, split = (None if name in lost else name for name in wanted)
         self.protocol = replace(self.protocol, group=group, split=split)
 
     def _list(self, runs: list[Run]) -> None:
@@ -312,10 +291,11 @@ class ModelsView(AnalysisView):
             if key in known and _is_same(known[key], run):
                 self.runs[key] = known[key]
         listed = list(self.runs.values())
-        self._pages.setCurrentIndex(int(bool(listed)))
+        titles = dict(zip(self.runs, short_titles(listed), strict=True))
+        self._turn_page()
         self.results.list_runs(listed)
-        for choice in (self.run_choice, self.weak_slices.run_choice):
-            choice.offer(dict(zip(self.runs, short_titles(listed), strict=True)))
+        self.run_choice.offer(titles)
+        self.head_to_head.list_runs(self.runs, titles)
         self.tabs.setTabVisible(self.tabs.indexOf(self.head_to_head), len(listed) > 1)
         if listed and not known:
             self._show_best(listed)
@@ -333,13 +313,7 @@ class ModelsView(AnalysisView):
 
     def _show_run(self) -> None:
         if run := self.run:
-            self.results.describe(run)
-            if self.tabs.currentWidget() is self.confusions:
-                self.confusions.show_run(run)
-            elif self.tabs.currentWidget() is self.head_to_head:
-                self.head_to_head.show_runs(self.runs, run)
-            elif self.tabs.currentWidget() is self.weak_slices:
-                self.weak_slices.show_run(run)
+            cast(_Tab, self.tabs.currentWidget()).show_run(run)
 
     def _forget(self) -> None:
         if run := self.run:

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.errors import StudioError
 from sketchstudio.gui.models.mistakes import MistakeStrip
-from sketchstudio.gui.widgets.controls import Choice, text, tool
-from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.controls import text, tool
+from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import in_proportion
+from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import Run, Slices, slices
@@ -24,31 +24,28 @@ _COLUMNS = [
 class WeakSlices(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._job = session.job_slot(self)
         self._run: Run | None = None
         self._found: Slices | None = None
-        self.run_choice = Choice("Whose weak slices", [])
         self.table = Table("Weak slices", _COLUMNS)
         self.about = text(role="muted", wrap=True)
         self.sketches = MistakeStrip(session, "Sketches of the slice", 110, grows=True)
         export = tool("Export the slices", "export-variant", lambda: self.table.export(session))
-        tools = row(self.run_choice, STRETCH, export)
-        left = panel(column(tools, (self.table, 1), self.about, spacing=6))
-        right = panel(column((self.sketches, 1)))
-        self.setLayout(column(in_proportion("slices", left, right, 0.46)))
+        left = panel(column((self.table, 1), row((self.about, 1), export), spacing=6))
+        panes = in_proportion("slices", left, self.sketches, 0.46)
+        self._pages = ResultPages(session, "chart-box-outline", panes)
+        self.setLayout(column(self._pages))
         self.table.chosen.connect(self._show_slice)
         session.data_changed.connect(self._forget)
 
     def show_run(self, run: Run) -> None:
-        self.run_choice.show_value(run.key)
         if run is not self._run:
             if self._found is None or self._found.run is not run:
-                self._say("Looking for weak slices…")
+                self._pages.say("Looking for weak slices…")
             self._run = run
-            self._job.read(
+            self._pages.job.read(
                 lambda c, progress: slices(c, run, progress=progress),
                 self._show,
-                on_error=self._fail,
+                on_error=lambda error: self._pages.say("No slices", str(error)),
             )
 
     def _forget(self, _: object) -> None:
@@ -68,19 +65,11 @@ class WeakSlices(QWidget):
             [key] = self.table.selected_keys or [rows[0].key]
             self.table.show_key(key)
             self._show_slice(key)
+            self._pages.show_result()
         else:
-            self.sketches.clear("No value of any field has clearly more mistakes than the rest")
+            self._pages.say("No slice has clearly more mistakes than the rest", found.details)
 
     def _show_slice(self, title: str) -> None:
         if found := self._found:
             ids = next(each.ids for each in found.slices if str(each) == title)
-            self.sketches.show_sketches(found.run, ids, title, "")
-
-    def _fail(self, error: StudioError) -> None:
-        self._say(f"{error}.")
-
-    def _say(self, words: str) -> None:
-        self._found = None
-        self.table.fill([])
-        self.about.clear()
-        self.sketches.clear(words)
+            self.sketches.show_sketches(found.run, ids, title)

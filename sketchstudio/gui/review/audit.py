@@ -17,6 +17,7 @@ from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import Message, Offer
 from sketchstudio.gui.widgets.table import Column, Row, Table, save_table
 from sketchstudio.session import Session
 from sketchstudio.session.queue import Queue, Turn
@@ -49,7 +50,6 @@ class AuditPanel(QueueView):
         self._place, self._is_new = 0, True
         self.features = FeatureChoice(session)
         self.runner = button("Run the audit", self.run, "play")
-        self._start = button("Run the audit", self.run, primary=True)
         self._method = ElidedLabel(role="muted")
         self._stale = text("Out of date: sketches or labels have changed.", "warning")
         self.kinds = QTabBar(drawBase=False, expanding=False)
@@ -80,11 +80,11 @@ class AuditPanel(QueueView):
         verdicts = column(STRETCH, self.accept_one, self.dismiss_one)
         body = column(self.title, (self.grid, 1), row((self.evidence, 1), verdicts, spacing=14))
         sides = with_side("pairs", self.pairs, panel(body), self.pairs, 240)
-        self.lay_out((sides, 1), self.merger, self.dismiss_page, when_empty=(self._start,))
-        self.put_above(
+        above = (
             row(self.runner, self.features, (self._method, 1)),
             row(self.kinds, STRETCH, self._stale, self._export),
         )
+        self.lay_out((sides, 1), self.merger, self.dismiss_page, above=above)
         self.listen_to(self.grid)
         self.setFocusProxy(self.grid)
         self.kinds.currentChanged.connect(self._show_kind)
@@ -135,16 +135,16 @@ class AuditPanel(QueueView):
         if turn.ids and not len(self.grid.ids):
             self.queue.finish(self.grid.page)
             return
-        self._start.setVisible(self.found is None)
         self._list_pairs()
         super().show_state()
         self._keep_a_selection()
 
-    def nothing_left(self) -> tuple[str, str]:
+    def nothing_left(self) -> Message:
         if self.found is None:
-            return "No audit yet", _ABOUT
+            offers = [Offer("Run the audit", self.run)] if self.runner.isEnabled() else []
+            return Message("No audit yet" if offers else "Auditing…", _ABOUT, offers)
         within = " within the filters" if self.session.scope.conditions else ""
-        return f"{KINDS[self.kind].title}: none left{within}", ""
+        return Message(f"{KINDS[self.kind].title}: none left{within}")
 
     def accept(self) -> None:
         verdict = reviewing.accept if self.kind in _USUALLY_RIGHT else reviewing.dismiss
@@ -201,9 +201,9 @@ class AuditPanel(QueueView):
                 self._judge(lambda c, _: reviewing.merge_pair(c, pair, name), self._on_page)
 
     def _set_running(self, running: bool) -> None:
-        for each in (self.runner, self._start):
-            each.setEnabled(not running)
-            each.setText("Auditing…" if running else "Run the audit")
+        self.runner.setEnabled(not running)
+        self.runner.setText("Auditing…" if running else "Run the audit")
+        self.show_state()
 
     def _start_afresh(self) -> None:
         self._judged.clear()

@@ -6,8 +6,9 @@ from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.pages import TILE
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.category_field import CategoryField
-from sketchstudio.gui.widgets.controls import ElidedLabel, button
+from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.result_pages import Message, Offer
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
 from sketchstudio.session.commands import label_sketches
@@ -37,10 +38,9 @@ class Clusters(UnlabelledView):
         self.field.setFixedWidth(240)
         self.field.entered.connect(self.accept)
         self.field.textChanged.connect(self._count)
-        self._onward = button("Go on with suggestions", self.exhausted.emit, primary=True)
         self.hint.setText("Click any that do not belong, and type a name. Skip a mixed cluster.")
         body = column(row((self.title, 1), self.field), (self.grid, 1))
-        self.lay_out((body, 1), when_empty=(self._onward,))
+        self.lay_out((body, 1))
         self.listen_to(self.grid, self.field)
         self.setFocusProxy(self.field)
         self.grid.page_changed.connect(self._count)
@@ -78,7 +78,6 @@ class Clusters(UnlabelledView):
         if self.queue.turn.ids and not len(self.grid.ids):
             self.skip()
             return
-        self._onward.setVisible(self.session.overview.unlabelled > 0 and not self._job.is_busy)
         super().show_state()
         if self.grid.isVisible() and self.queue.turn.topic in self._crossed:
             label, crossed = self._crossed.pop(self.queue.turn.topic)
@@ -86,12 +85,13 @@ class Clusters(UnlabelledView):
                 self.backlog.rejected[sketch_id].discard(label)
             self.session.select([i for i in crossed if i in self.grid.ids], source=self.grid)
 
-    def nothing_left(self) -> tuple[str, str]:
+    def nothing_left(self) -> Message:
         if self._job.is_busy:
-            return "Finding clusters…", "Name each one, and the rest will be suggested from those."
+            return Message("Finding clusters…", "Name each one, and the rest will be suggested.")
         if self._clusters is None or not self.session.overview.unlabelled:
             return super().nothing_left()
-        return "No cluster is left to name", "Suggestions can take over from here."
+        onward = [Offer("Go on with suggestions", self.exhausted.emit)]
+        return Message("No cluster is left to name", "Suggestions can take over from here.", onward)
 
     def accept(self) -> None:
         ids, label, turn = self.grid.others, self.field.label, self.queue.turn

@@ -89,10 +89,8 @@ class Labelling(View):
 
     def _show_mode(self) -> None:
         had_focus = self._stack.isAncestorOf(self.window().focusWidget() or self)
-        if (
-            self._stack.currentWidget() is self.clusters
-        ):  # what was learned before knows none of them
-            self.backlog.withdraw()
+        if self._stack.currentWidget() is self.clusters:
+            self.backlog.withdraw()  # what was learned before knows none of their names
         self._stack.setCurrentWidget(self.shown)
         self.shown.invalidate()
         self._show_status()

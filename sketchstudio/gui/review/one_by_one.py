@@ -1,7 +1,5 @@
 """One sketch at a time, labelled from the keyboard."""
 
-from PySide6.QtGui import QShowEvent
-
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.bars import GuessBars
@@ -17,6 +15,8 @@ from sketchstudio.wording import some_of
 
 class OneByOne(UnlabelledView):
     """What a key accepts is what is on screen: suggestions never change under the user's hand."""
+
+    selects_turn = True
 
     def __init__(self, session: Session, backlog: LiveBacklog) -> None:
         super().__init__(session, backlog, Queue())
@@ -62,7 +62,6 @@ class OneByOne(UnlabelledView):
             self._sketch_job.run(
                 lambda c, _: LoadedSketch.of(c.entry(sketch_id)), self.viewer.show_loaded
             )
-        self.select_turn()
 
     def choose(self, index: int) -> None:
         if index < len(self.bars.guesses):
@@ -70,10 +69,6 @@ class OneByOne(UnlabelledView):
 
     def accept(self) -> None:
         self.choose(0)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.select_turn()
 
     def _take(self, label: str) -> None:
         self._label(label, "model", new=label in self.new_categories)

@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt, Signal
 
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
-from sketchstudio.gui.review.unlabelled import UnlabelledView
-from sketchstudio.gui.widgets.controls import ElidedLabel, button
+from sketchstudio.gui.review.unlabelled import LEARNING, UnlabelledView
+from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.layouts import column, panel
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import Message, Offer
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
 from sketchstudio.session.backlog import LiveBacklog
@@ -34,11 +35,10 @@ class Pages(UnlabelledView):
         self.groups.chosen.connect(self._turn_to)
         self.title = ElidedLabel(role="title")
         self.grid = PageGrid(session, "Sketches with this suggestion", TILE, crossing=True)
-        self._rest = button("Label them one by one", self.exhausted.emit, primary=True)
         self.hint.setText("Click any that are wrong; from the keyboard, go to one and press D.")
         page = panel(column(self.title, (self.grid, 1)))
         body = with_side("suggestions", self.groups, page, self.groups, 170)
-        self.lay_out((body, 1), when_empty=(self._rest,))
+        self.lay_out((body, 1))
         self.listen_to(self.grid)
         self.setFocusProxy(self.grid)
         self.add_key("D", self._reject)
@@ -61,16 +61,18 @@ class Pages(UnlabelledView):
         self.grid.show_page(turn.ids, set(open_ids) - rejected)
         if turn.ids and not len(self.grid.ids):
             self.queue.advance()
-            return
-        self._rest.setVisible(bool(open_ids) and not self.backlog.is_learning)
-        super().show_state()
+        else:
+            super().show_state()
 
-    def nothing_left(self) -> tuple[str, str]:
+    def nothing_left(self) -> Message:
         if not (left := len(self.queue.open_ids)):
             return super().nothing_left()
         if self.backlog.is_learning:
-            return "Working out suggestions…", "Cancel in the status bar to do without."
-        return "No more pages", f"No suggestion fits the last {count(left, 'sketch')}."
+            return LEARNING
+        rest = [Offer("Label them one by one", self.exhausted.emit)]
+        return Message(
+            "No more pages", f"No suggestion fits the last {count(left, 'sketch')}.", rest
+        )
 
     def accept(self) -> None:
         ids, label = self.grid.others, self.label

@@ -1,7 +1,7 @@
 """Naming the parts of one drawing after another, with suggestions from those that are done."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
 from sketchstudio.collection import Collection, PartList
@@ -10,9 +10,10 @@ from sketchstudio.gui.commands import Command
 from sketchstudio.gui.review.part_list import PartListPanel
 from sketchstudio.gui.review.parts_canvas import PartsCanvas
 from sketchstudio.gui.review.queue_view import QueueView
-from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button, tool
+from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, tool
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import Message, Offer
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.parts_work import PartsWork
@@ -31,6 +32,8 @@ _Loaded = tuple[Entry, Tracing | None, bool]
 class PartsPanel(QueueView):
     """Every stroke of the brush is saved at once. Suggestions are saved only when accepted."""
 
+    selects_turn = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.work = PartsWork(session, self.queue)
@@ -44,17 +47,16 @@ class PartsPanel(QueueView):
         """By sketch, the pieces that the user has cleared, which get no suggestion again."""
         self._key: int | None = 0
         """The brush's place in the list, or None for the eraser."""
-        self.category = Choice("Category", {}, self._change_category)
+        self.category = Choice("Category", {}, lambda: self._change_category(self.category.value))
         self.finished = QCheckBox("Finished drawings too")
         self.finished.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._status = ElidedLabel(role="muted")
         self.knife = tool("Cut a stroke (C)", "content-cut", self._show_parts, checkable=True)
         self.knife.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.canvas, self.list = PartsCanvas(), PartListPanel(session)
-        self._next = button("", self._next_category, primary=True)
         panes = with_side("parts", self.canvas, self.list, self.list, 240)
-        self.lay_out((panes, 1), when_empty=(self._next,))
-        self.put_above(row(self.category, self.finished, (self._status, 1), self.knife))
+        choices = row(self.category, self.finished, (self._status, 1), self.knife)
+        self.lay_out((panes, 1), above=[choices])
         self.listen_to(self.list.field)
         self.setFocusProxy(self.canvas)
         self.add_key("A", self.list.field.setFocus)
@@ -66,7 +68,7 @@ class PartsPanel(QueueView):
         self.list.chosen.connect(self._use)
         self.list.added.connect(self._add)
         self.category.activated.connect(lambda: self.take_focus())
-        self.finished.toggled.connect(self._change_category)
+        self.finished.toggled.connect(lambda: self._change_category(self.category.value))
         self.work.changed.connect(self._show_work)
         session.scope_changed.connect(lambda _: self._follow_scope())
 
@@ -104,21 +106,18 @@ class PartsPanel(QueueView):
         self.knife.setChecked(False)
         self.accept_button.setEnabled(False)
         self._load()
-        self.select_turn()
 
-    def show_state(self) -> None:
-        following = self._following
-        self._next.setVisible(following is not None and not self.work.is_learning)
-        self._next.setText(f"Go on to “{(following or 'unlabelled')[:24]}”".replace("&", "&&"))
-        super().show_state()
-
-    def nothing_left(self) -> tuple[str, str]:
+    def nothing_left(self) -> Message:
         if self.work.is_learning:
-            return "Learning parts…", "Cancel in the status bar to do without suggestions."
+            return Message("Learning parts…", "Cancel in the status bar to do without suggestions.")
         if not self.session.overview.has_strokes:
-            return "No drawings with strokes", "Parts are made of strokes, which pictures lack."
-        where = "in this category" if self._following is not None else "here"
-        return f"No drawing is waiting {where}", "Tick “Finished drawings too” to go through them."
+            return Message("No drawings with strokes", "Parts are strokes, which pictures lack.")
+        advice = "Tick “Finished drawings too” to go through them."
+        if (following := self._following) is None:
+            return Message("No drawing is waiting here", advice)
+        title = f"Go on to “{(following or 'unlabelled')[:24]}”"
+        onward = Offer(title, lambda: self._change_category(following))
+        return Message("No drawing is waiting in this category", advice, [onward])
 
     def choose(self, index: int) -> None:
         if name := next(iter(self.listed[index:]), None):
@@ -150,23 +149,15 @@ class PartsPanel(QueueView):
         else:
             super().keyPressEvent(event)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.select_turn()
-
     @property
     def _following(self) -> str | None:
         others = sorted(self.work.counts.keys() - {self.work.category}, key=str.casefold)
         later = [name for name in others if name.casefold() > (self.work.category or "").casefold()]
         return next(iter(later or others), None)
 
-    def _next_category(self) -> None:
-        self.work.start(self._following)
-        self.work.refresh()
-
-    def _change_category(self) -> None:
+    def _change_category(self, category: str | None) -> None:
         self.work.with_finished = self.finished.isChecked()
-        self.work.start(self.category.value)
+        self.work.start(category)
         self.work.refresh()
 
     def _follow_scope(self) -> None:
@@ -227,11 +218,8 @@ class PartsPanel(QueueView):
         open_names = {p: name for p, name in names.items() if not any(map(p.overlaps, erased))}
         left = guesses_left(open_names, self._guesses)
         guesses = {piece: guess for piece, guess in left.items() if guess.label in listed}
-        canvas.brush = (
-            None
-            if self._key is None
-            else next(filter(None, [*listed[self._key :][:1], *listed]), None)
-        )
+        brushes = [] if self._key is None else [*listed[self._key :][:1], *listed]
+        canvas.brush = next(filter(None, brushes), None)  # the first, if that place is empty
         canvas.show_parts(names, guesses, listed)
         canvas.set_cutting(self.knife.isChecked())
         here = (guesses[p].label if p in guesses else name for p, name in names.items())

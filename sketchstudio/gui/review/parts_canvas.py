@@ -226,10 +226,8 @@ class PartsCanvas(QWidget):
         if name is None or name not in self._listed:
             return
         key = NUMBER_KEYS[self._listed.index(name) :][:1]
-        centre, extent = (
-            self.position(piece),
-            self._to_screen.mapRect(self._lines[piece].boundingRect()),
-        )
+        centre = self.position(piece)
+        extent = self._to_screen.mapRect(self._lines[piece].boundingRect())
         if max(extent.width(), extent.height()) < 5 * _BADGE:  # it would hide the piece
             centre = extent.topRight() + QPointF(_BADGE, -_BADGE) * 0.8
         area = QRectF(centre.x() - 12, centre.y() - 12, 24, 24)

@@ -1,15 +1,18 @@
 """What Review's tabs share: a queue, one set of keys, and what shows when nothing is left."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QStackedWidget, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.layouts import Item, column, panel, row
+from sketchstudio.gui.widgets.result_pages import Message, Offer, ResultPages, remove_filters
 from sketchstudio.gui.widgets.text_field import is_undo_or_redo
-from sketchstudio.gui.widgets.view import EmptyState, View
-from sketchstudio.session import Scope, Session
+from sketchstudio.gui.widgets.view import View
+from sketchstudio.session import Session
 from sketchstudio.session.queue import Queue
 from sketchstudio.wording import count
 
@@ -25,6 +28,9 @@ class QueueView(View):
     `queue.finish` as it saves an answer.
     """
 
+    selects_turn = False
+    """Whether the turn's sketch is the selection, for the inspector and the commands."""
+
     def __init__(self, session: Session, queue: Queue | None = None) -> None:
         super().__init__(session)
         self.queue = queue or Queue()
@@ -37,34 +43,18 @@ class QueueView(View):
         self._skip.setToolTip("→ or Page Down")
         for each in (self.accept_button, self._back, self._skip):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys where they are
-        self._return = button("Back", self.back, "arrow-left")
-        self._again = button("Go through the skipped", self.queue.unskip, primary=True)
-        self._widen = button("Remove the filters", lambda: session.set_scope(Scope()))
-        self._stack = QStackedWidget()
-        self._rows = column((self._stack, 1))
-        self.setLayout(self._rows)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-    def lay_out(self, body: Item, *buttons: QWidget, when_empty: tuple[QWidget, ...] = ()) -> None:
-        """Call it once. `buttons` stand beside Accept, and `when_empty` under `nothing_left`."""
-        self.empty = EmptyState(
-            "tag-check-outline", "", "", self._return, self._again, self._widen, *when_empty
-        )
+    def lay_out(self, body: Item, *buttons: QWidget, above: Sequence[Item] = ()) -> None:
+        """Call it once. `buttons` stand beside Accept, and `above` stays when nothing is left."""
         footer = row(self._back, self._skip, (self.hint, 1), *buttons, self.accept_button)
-        self._work = panel(column(body, footer))
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._work)
-        self.listen_to(*self.findChildren(QPushButton))
+        self.pages = ResultPages(self.session, "tag-check-outline", panel(column(body, footer)))
+        self.setLayout(column(*above, (self.pages, 1)))
         self.queue.moved.connect(self.show_turn)
+        self.queue.moved.connect(self._select_turn)
         self.queue.changed.connect(self.show_state)
         self.session.opened.connect(self.queue.clear)
         self.session.scope_changed.connect(lambda _: self.invalidate())
-
-    def put_above(self, *rows: QLayout) -> None:
-        """Controls that stay when nothing is left."""
-        for place, each in enumerate(rows):
-            self._rows.insertLayout(place, each)
-        self.listen_to(*self.findChildren(QPushButton))
 
     def add_key(self, key: str, action: Action) -> None:
         """A key of this tab's own."""
@@ -76,19 +66,12 @@ class QueueView(View):
         for widget in widgets:
             widget.installEventFilter(self)
 
-    def select_turn(self) -> None:
-        """Have the inspector show the turn's sketch."""
-        if self.isVisible() and self.queue.turn.ids:
-            self.session.select(self.queue.turn.ids, source=self)
-        elif self.session.selection_source is self:
-            self.session.clear_selection()
-
     def show_turn(self) -> None:
         """The queue has moved."""
 
-    def nothing_left(self) -> tuple[str, str]:
-        """A title and a sentence for when there is no turn."""
-        return "Nothing is left", ""
+    def nothing_left(self) -> Message:
+        """What to say when there is no turn."""
+        return Message("Nothing is left")
 
     def choose(self, index: int) -> None:
         """A number key: 1 gives 0, and 0 gives 9."""
@@ -103,45 +86,52 @@ class QueueView(View):
         self.queue.back()
 
     def take_focus(self) -> None:
-        buttons = self.empty.findChildren(QPushButton)
-        offers = [b for b in buttons if b.isVisible() and b.property("role") == "primary"]
-        if self.queue.turn.ids:
-            self.setFocus()
-        else:
-            (offers[-1] if offers else self.empty).setFocus()
+        self.setFocus() if self.queue.turn.ids else self.pages.focus_message()
 
     def show_state(self) -> None:
-        queue, focus = self.queue, self.window().focusWidget()
+        focus, pages = self.window().focusWidget(), self.pages
         had_focus = focus is not None and (focus is self or self.isAncestorOf(focus))
-        skipped = len(queue.skipped.intersection(queue.waiting))
-        last = ("That was the last", f"You skipped {count(skipped, 'sketch')}.")
-        if not queue.turn.ids:
-            self.empty.explain(*(last if skipped else self.nothing_left()))
-        self._again.setVisible(skipped > 0)
-        self._widen.setVisible(bool(self.session.scope.conditions) and not skipped)
-        self._return.setVisible(queue.can_go_back)
-        self._back.setEnabled(queue.can_go_back)
-        page = self._work if queue.turn.ids else self.empty
-        if page is not self._stack.currentWidget():
-            self._stack.setCurrentWidget(page)
-            if had_focus:
-                self.take_focus()
+        had_turn = pages.shows_result
+        self._back.setEnabled(self.queue.can_go_back)
+        pages.show_result() if self.queue.turn.ids else pages.say(*self._last_words())
+        if had_focus and pages.shows_result != had_turn:
+            self.take_focus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._select_turn()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self._obey(event, arrows=True))
+        if event.key() in _ENTER and isinstance(focused := self.focusWidget(), QPushButton):
+            if not event.isAutoRepeat():
+                focused.click()
+        else:
+            event.setAccepted(self._obey(event, arrows=True))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or (isinstance(watched, QLineEdit) and watched.text()):
             return False
-        pressed = event.type() == QEvent.Type.KeyPress
-        if isinstance(watched, QPushButton):  # Enter presses the one that has the focus
-            is_enter = pressed and event.key() in _ENTER
-            if is_enter and not event.isAutoRepeat():
-                watched.click()
-            return is_enter
         if event.type() == QEvent.Type.ShortcutOverride:  # undo is the collection's
             return is_undo_or_redo(event)
+        pressed = event.type() == QEvent.Type.KeyPress
         return pressed and self._obey(event, arrows=not isinstance(watched, SketchGrid))
+
+    def _last_words(self) -> Message:
+        queue, session = self.queue, self.session
+        title, detail, offers = self.nothing_left()
+        if skipped := len(queue.skipped.intersection(queue.waiting)):
+            title, detail = "That was the last", f"You skipped {count(skipped, 'sketch')}."
+            offers = [*offers, Offer("Go through the skipped", queue.unskip)]
+        elif session.scope.conditions and not session.rating_session:  # not a rater's to change
+            offers = [*offers, remove_filters(session, primary=False)]
+        back = [Offer("Back", self.back, primary=False)] if queue.can_go_back else []
+        return Message(title, detail, [*back, *offers])
+
+    def _select_turn(self) -> None:
+        if self.selects_turn and self.isVisible() and self.queue.turn.ids:
+            self.session.select(self.queue.turn.ids, source=self)
+        elif self.session.selection_source is self:
+            self.session.clear_selection()
 
     def _obey(self, event: QKeyEvent, *, arrows: bool) -> bool:
         key, digit = event.key(), event.text()

@@ -30,6 +30,7 @@ class ReviewView(View):
         self.pages = {title: kind(session) for title, kind in TABS.items()}
         self.labelling = cast(Labelling, self.pages["Label"])
         self.parts = cast(PartsPanel, self.pages["Parts"])
+        self.rating = cast(RatePage, self.pages["Rate"])
         self.audit = cast(AuditPanel, self.pages["Audit"])
         self.tabs = QTabWidget()
         for title, page in self.pages.items():
@@ -51,48 +52,37 @@ class ReviewView(View):
             return command._replace(run=run) if command.view == "review" else command
 
         own = [in_tab(each, page) for page in self.pages.values() for each in page.commands()]
-        return [
-            *own,
-            Command(
-                "annotate",
-                "open-parts",
-                "Open in Parts",
-                self._open_parts,
-                enabled=self._has_sketch,
-            ),
-        ]
-
-    def _audit_by(self, run: str) -> None:
-        self.tabs.setCurrentWidget(self.audit)
-        self.session.command_requested.emit("view-review")
-        self.audit.run(run)
-
-    def _rate(self, question: Field, rater: str) -> None:
-        self.tabs.setCurrentWidget(page := cast(RatePage, self.pages["Rate"]))
-        self.session.command_requested.emit("view-review")
-        page.rate(question, rater)
-
-    def _follow_rating_session(self) -> None:
-        for index, page in enumerate(self.pages.values()):
-            self.tabs.setTabEnabled(
-                index, not self.session.rating_session or isinstance(page, RatePage)
-            )
-
-    def _has_sketch(self) -> bool:
-        return self.session.current is not None
-
-    def _open_parts(self) -> None:
-        sketch_id = self.session.current
-
-        def show(entry: Entry) -> None:
-            if sketch_id is not None and entry.sketch.has_strokes:
-                self.parts.open(sketch_id, entry.label)
-                self.tabs.setCurrentWidget(self.parts)
-                self.session.command_requested.emit("view-review")
-            else:
-                self.session.status_message.emit("A picture has no strokes to make parts of")
-
-        self._job.read(lambda collection, _: collection.entry(sketch_id or 0), show)
+        parts = Command("annotate", "open-parts", "Open in Parts", self._open_parts)
+        return [*own, parts._replace(enabled=lambda: self.session.current is not None)]
 
     def take_focus(self) -> None:
         cast(View, self.tabs.currentWidget()).take_focus()
+
+    def _show(self, page: View) -> None:
+        self.tabs.setCurrentWidget(page)
+        self.session.command_requested.emit("view-review")
+
+    def _audit_by(self, run: str) -> None:
+        self._show(self.audit)
+        self.audit.run(run)
+
+    def _rate(self, question: Field, rater: str) -> None:
+        self._show(self.rating)
+        self.rating.rate(question, rater)
+
+    def _follow_rating_session(self) -> None:
+        for index, page in enumerate(self.pages.values()):
+            self.tabs.setTabEnabled(index, page is self.rating or not self.session.rating_session)
+
+    def _open_parts(self) -> None:
+        if (sketch_id := self.session.current) is None:
+            return
+
+        def show(entry: Entry) -> None:
+            if entry.sketch.has_strokes:
+                self.parts.open(sketch_id, entry.label)
+                self._show(self.parts)
+            else:
+                self.session.status_message.emit("A picture has no strokes to make parts of")
+
+        self._job.read(lambda collection, _: collection.entry(sketch_id), show)

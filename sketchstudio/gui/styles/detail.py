@@ -7,9 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.analysis.traits import Portrait
-from sketchstudio.arrays import Ints
 from sketchstudio.figures.charts import CurveChart
-from sketchstudio.figures.drawing.colours import series
 from sketchstudio.figures.styles import (
     ContactSheet,
     OcclusionFigure,
@@ -83,18 +81,9 @@ class StyleDetail(QWidget):
             self.tuner,
             menu_tool("Tag, explain or export", "dots-vertical", actions),
         )
-        self.scroll_area = scrolling(
-            column(
-                self._plots,
-                self.notes,
-                self._rows,
-                self._outliers,
-                self.map,
-                text(_MAP_HELP, "muted", wrap=True),
-                STRETCH,
-                spacing=12,
-            )
-        )
+        with_help = column(self.map, text(_MAP_HELP, "muted", wrap=True))
+        parts = (self._plots, self.notes, self._rows, self._outliers, with_help)
+        self.scroll_area = scrolling(column(*parts, STRETCH, spacing=12))
         self.setLayout(column(header, (self.scroll_area, 1)))
         self.chart.clicked.connect(lambda x, _: self._choose_k(round(x)))
         self.chart.stepped.connect(lambda step: self.found and self._choose_k(self.found.k + step))
@@ -107,12 +96,7 @@ class StyleDetail(QWidget):
     def show_styles(self, found: CategoryStyles) -> None:
         set_optional_text(self.notes, " ".join(_notes(found)))
         last, self.found = self.found, found
-        same = last and (last.key, last.k, last.provenance.stamp) == (
-            found.key,
-            found.k,
-            found.provenance.stamp,
-        )
-        if not same:
+        if last is None or _identity(last) != _identity(found):
             self._rebuild(found)
         self._names_job.read(lambda c, _: replace(found, collection=c).names(), self._show_names)
 
@@ -135,7 +119,6 @@ class StyleDetail(QWidget):
         if self.found is None:
             return
         category, model, session = self.found.category, self._session.model, self._session
-
         where = session.scope.conditions
 
         def show(occlusion: CategoryOcclusion) -> None:
@@ -166,7 +149,7 @@ class StyleDetail(QWidget):
         for old in self.rows:
             old.hide()
             old.deleteLater()
-        self.rows = [self._make_row(found, style, ids) for style, ids in enumerate(found.clusters)]
+        self.rows = [StyleRow(self._session, found, style) for style in range(len(found.clusters))]
         for each in self.rows:
             self._rows.addWidget(each)
         self.title.setText(found.category)
@@ -182,23 +165,11 @@ class StyleDetail(QWidget):
         self._portraits_job.run(lambda c, _: styles.style_portraits(c, found), self._show_portraits)
 
     def _plot(self, found: CategoryStyles, names: list[str | None]) -> None:
-        self._titles = [name or f"style {number}" for number, name in enumerate(names, 1)]
+        self._titles, last = _titles(names), self.map.figure
         self.silhouettes.show_figure(SilhouettePlot(found, self._titles))
-        same = self.map.figure is not None and np.array_equal(
-            np.sort(self.map.figure.ids), found.ids
-        )
+        same = last is not None and np.array_equal(np.sort(last.ids), found.ids)
         self.map.show_figure(category_map(found, self._titles), keep_view=same)
         self._show_selection()
-
-    def _make_row(self, found: CategoryStyles, style: int, ids: Ints) -> StyleRow:
-        title, total = f"Style {style + 1}", len(found.ids)
-        made = StyleRow(
-            self._session, title, series(style), ids, total, directions=found.by_process
-        )
-        made.named.connect(
-            lambda name: self._session.edit(lambda c: styles.name_style(c, found, style, name))
-        )
-        return made
 
     def _choose_k(self, k: int) -> None:
         if self.found and k != self.found.k and 1 <= k <= self.found.styles.max_k:
@@ -219,13 +190,20 @@ class StyleDetail(QWidget):
     def _show_names(self, names: list[str | None]) -> None:
         for each, name in zip(self.rows, names, strict=True):
             each.show_name(name)
-        titles = [name or f"style {number}" for number, name in enumerate(names, 1)]
-        if self.found and titles != self._titles:
+        if self.found and _titles(names) != self._titles:
             self._plot(self.found, names)
 
     def _show_portraits(self, portraits: list[Portrait]) -> None:
         for each, portrait in zip(self.rows, portraits, strict=True):
             each.portray(portrait)
+
+
+def _identity(found: CategoryStyles) -> tuple[object, ...]:
+    return found.key, found.k, found.provenance.stamp
+
+
+def _titles(names: list[str | None]) -> list[str]:
+    return [name or f"style {number}" for number, name in enumerate(names, 1)]
 
 
 def _summary(found: CategoryStyles) -> str:

@@ -1,12 +1,12 @@
 """One style: its typical sketch, its average, its name and its members."""
 
-from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from sketchstudio.analysis.traits import Portrait
-from sketchstudio.arrays import Ints, Pixels
-from sketchstudio.figures.drawing.colours import COLOURS
+from sketchstudio.arrays import Pixels
+from sketchstudio.figures.drawing.colours import COLOURS, series
 from sketchstudio.figures.drawing.painting import (
     CENTRE,
     draw_card,
@@ -16,116 +16,76 @@ from sketchstudio.figures.drawing.painting import (
     use_small_font,
 )
 from sketchstudio.gui.theme import icon
-from sketchstudio.gui.thumbnails import Thumbnails
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text, tool
 from sketchstudio.gui.widgets.grid import GAP, SketchStrip
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.session import Session
+from sketchstudio.tasks.styles import CategoryStyles, name_style
 from sketchstudio.wording import count
 
-_TILE = 58
-_LARGE = 2 * _TILE + GAP
+_TILE, _TYPICAL = 58, 104
+_LARGE = QSize(_TYPICAL + 4, 2 * _TILE + GAP)
 
 
-class CaptionedPicture(QWidget):
-    """A captioned picture: of a sketch that can be clicked, or of an average."""
+class AverageInk(QWidget):
+    """Looks like a captioned thumbnail."""
 
-    def __init__(self, session: Session, caption: str, sketch_id: int | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName(caption)
-        self.setFixedSize(_LARGE - 14, _LARGE)
-        self._session, self._sketch_id = session, sketch_id
-        self.directions = False
-        self.average: Pixels | None = None
-        session.shared(Thumbnails).ready.connect(self.update)
+        self.setAccessibleName("Average")
+        self.setFixedSize(_LARGE)
+        self.ink: Pixels | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             draw_card(painter, QRectF(self.rect()))
-            square = QRectF(4, 3, self.width() - 8, self.width() - 8)
-            if self._sketch_id is not None:
-                self._session.shared(Thumbnails).paint(
-                    painter, self._sketch_id, square, directions=self.directions
-                )
-            elif self.average is not None:
-                draw_picture(painter, square, self.average)
+            if self.ink is not None:
+                draw_picture(painter, QRectF(6, 4, _TYPICAL - 8, _TYPICAL - 8), self.ink)
             use_small_font(painter)
-            draw_text(
-                painter,
-                QRectF(0, self.height() - 20, self.width(), 18),
-                self.accessibleName(),
-                CENTRE,
-                COLOURS.muted,
-            )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._sketch_id is not None:
-            self._session.select([self._sketch_id], source=self)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._session.selection_source is self:
-            self._session.command_requested.emit("replay")
+            strip = QRectF(0, self.height() - 21, self.width(), 18)
+            draw_text(painter, strip, "Average", CENTRE, COLOURS.muted)
 
 
 class StyleRow(QFrame):
-    named = Signal(str)
-
-    def __init__(
-        self,
-        session: Session,
-        title: str,
-        colour: QColor,
-        ids: Ints,
-        total: int,
-        *,
-        directions: bool,
-    ) -> None:
+    def __init__(self, session: Session, found: CategoryStyles, style: int) -> None:
         super().__init__()
-        self.ids = ids
+        self._session, self._found, self._style = session, found, style
+        self.ids = ids = found.clusters[style]
+        title = f"Style {style + 1}"
         self.name = TextField(f"Name of {title}", placeholder=f"{title}: name it")
-        self.name.setFixedWidth(_LARGE * 2 - 50)
+        self.name.setFixedWidth(194)
         self.name.editingFinished.connect(self.commit_name)
-        self.words = ElidedLabel(role="muted")
+        self.words, self._average = ElidedLabel(role="muted"), AverageInk()
+        typical = SketchStrip(session, f"Most typical of {title}", _TYPICAL, captions=True)
+        typical.setFixedSize(_LARGE)
+        typical.captions = {int(ids[0]): "Most typical"}
         self.members = SketchStrip(
             session, f"{title}, from typical to odd", _TILE, rows=2, spread=True
         )
-        self.members.show_ids(ids)
-        typical = CaptionedPicture(session, "Most typical", int(ids[0]))
-        self.members.directions = typical.directions = directions
-        self._average = CaptionedPicture(session, "Average")
+        for strip in (typical, self.members):
+            strip.directions = found.by_process
+            strip.show_ids(ids)
         dot = text()
-        dot.setPixmap(icon("circle", colour).pixmap(18))
-
-        def heading() -> str:
-            return self.name.text() or title
+        dot.setPixmap(icon("circle", series(style)).pixmap(18))
 
         def replay() -> None:
             session.select(ids, source=self)
             session.command_requested.emit("replay")
 
+        def browse() -> None:
+            session.browse(ids, f"{self.name.text() or title}, from typical to odd")
+
         self.replay = tool("Replay them side by side", "play-box-multiple-outline", replay)
-        select = tool("Select them all", "select-all", lambda: session.select(ids, source=self))
-        browse = tool(
-            "Show them all in Browse",
-            "arrow-right",
-            lambda: session.browse(ids, f"{heading()}, from typical to odd"),
-        )
-        share = ElidedLabel(f"{len(ids) / total:.0%} · {count(len(ids), 'sketch')}", "heading")
-        header = row(
-            dot, self.name, (share, 1), row(self.replay, select, browse, spacing=0), spacing=10
-        )
-        pictures = row(
-            typical,
-            self._average,
-            (self.members, 1),
-            spacing=GAP,
-        )
+        tools = row(self.replay, tool("Show them all in Browse", "arrow-right", browse), spacing=0)
+        share = f"{len(ids) / len(found.ids):.0%} · {count(len(ids), 'sketch')}"
+        header = row(dot, self.name, (ElidedLabel(share, "heading"), 1), tools, spacing=10)
+        pictures = row(typical, self._average, (self.members, 1), spacing=GAP)
         self.setLayout(column(header, self.words, pictures, spacing=4))
         self.replay.setVisible(session.overview.has_strokes)
 
     def portray(self, portrait: Portrait) -> None:
-        self._average.average = portrait.average_ink
+        self._average.ink = portrait.average_ink
         self._average.update()
         set_optional_text(self.words, portrait.words)
 
@@ -136,4 +96,5 @@ class StyleRow(QFrame):
     def commit_name(self) -> None:
         if self.name.isModified():
             self.name.setModified(False)
-            self.named.emit(self.name.text())
+            found, style, name = self._found, self._style, self.name.text()
+            self._session.edit(lambda c: name_style(c, found, style, name))

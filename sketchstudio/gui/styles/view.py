@@ -1,32 +1,30 @@
 """Choose a category and see how people draw it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from sketchstudio.collection import Collection
+from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.styles.detail import StyleDetail
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import button, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import Offer, ResultPages, remove_filters
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
-from sketchstudio.gui.widgets.view import MARGIN, EmptyState, command_button
+from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks import styles
 from sketchstudio.tasks.styles import ASPECTS, CategoryStyles, StyleSummary
 from sketchstudio.wording import count
 
-_COLUMNS = [
-    Column("Category", wide=True),
-    Column("Styles"),
-    Column("Distinct", "{:.2f}".format),
-]
+_COLUMNS = [Column("Category", wide=True), Column("Styles"), Column("Distinct", "{:.2f}".format)]
 _ABOUT = "How distinct a category's styles are is their silhouette, which is at most 1."
 _ASPECTS = {
     None: "By kind, or else by pose",
@@ -40,7 +38,6 @@ class StylesView(AnalysisView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._summaries_job = session.job_slot(self)
-        self._styles_job = session.job_slot(self)
         self.category: str | None = None
         self.summaries: dict[str, StyleSummary | None] = {}
         """For each category in the scope."""
@@ -52,25 +49,14 @@ class StylesView(AnalysisView):
         self.overview = Table("Styles by category", _COLUMNS)
         self.overview.setToolTip(_ABOUT)
         self.detail = StyleDetail(session)
-        self._label = command_button(session, "Label some sketches", "queue", primary=True)
-        self._retry = button("Cluster it", self._cluster, primary=True)
-        self._message = EmptyState("shape-outline", "", "", self._label, self._retry)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._message)
-        self._pages.addWidget(self.detail)
+        self.pages = ResultPages(session, "shape-outline", self.detail)
         export = tool(
-            "Export the overview", "export-variant", lambda: self.overview.export(session)
+            "Export the overview", "export-variant", partial(self.overview.export, session)
         )
-        side = panel(
-            column(
-                self.features,
-                row((self.search, 1), export, spacing=2),
-                (self.overview, 1),
-                self.all,
-            )
-        )
+        search = row((self.search, 1), export, spacing=2)
+        side = panel(column(self.features, search, (self.overview, 1), self.all))
         side.setMinimumWidth(200)
-        self.setLayout(row(with_side("styles", side, self._pages, side, 270), margin=MARGIN))
+        self.setLayout(row(with_side("styles", side, self.pages, side, 270), margin=MARGIN))
 
         self._relist = QTimer(self, singleShot=True, interval=250)
         self._relist.timeout.connect(self._list)
@@ -86,7 +72,7 @@ class StylesView(AnalysisView):
 
     def reset(self) -> None:
         self.category, self.summaries, self.detail.found = None, {}, None
-        self._pages.setCurrentWidget(self._message)
+        self.pages.say()
 
     def refresh(self) -> None:
         features, where = self.features.value, self.session.scope.conditions
@@ -125,12 +111,9 @@ class StylesView(AnalysisView):
         where = self.session.scope.conditions
         if category is None:
             return
-        if shown is None or shown.category != category or features not in (None, shown.features):
-            self._say(category, "Clustering…")
-
-        def ended() -> None:
-            if self._message.detail == "Clustering…" and not self._styles_job.is_busy:
-                self._say(category, "Clustering was cancelled.", self._retry)
+        is_alike = shown and shown.category == category and features in (None, shown.features)
+        if not (is_alike and self.pages.shows_result):
+            self.pages.say(category, "Clustering…")
 
         def work(collection: Collection, progress: Progress) -> tuple[CategoryStyles, bool]:
             before = collection.revision()
@@ -143,38 +126,27 @@ class StylesView(AnalysisView):
             if field_changed:
                 self.session.refresh()
 
-        self._styles_job.run(
-            work,
-            show,
-            title="Clustering",
-            on_error=lambda error: self._say(category, str(error)),
-            on_end=ended,
-            after_edits=True,
-        )
+        def fail(error: StudioError) -> None:
+            self.pages.say(category, str(error))
+
+        self.pages.run("Clustering", work, show, retry=self._cluster, on_error=fail)
 
     def _override_k(self, k: int) -> None:
         if found := self.detail.found:
-            self._styles_job.cancel()
+            self.pages.cancel()
             chosen = replace(found, k=k, k_is_chosen=True)
             self._show(chosen)
             self.session.store(lambda collection: styles.save_styles(collection, chosen))
 
     def _change_features(self) -> None:
-        self._styles_job.cancel()
+        self.pages.cancel()
         self.summaries = dict.fromkeys(self.summaries)
         self.refresh()
 
     def _show(self, found: CategoryStyles) -> None:
-        self._message.explain("", "")
         self.detail.show_styles(found)
-        self._pages.setCurrentWidget(self.detail)
+        self.pages.show_result()
         self._note(found)
-
-    def _say(self, title: str, detail: str, offer: QPushButton | None = None) -> None:
-        self._message.explain(title, detail)
-        for each in (self._label, self._retry):
-            each.setVisible(each is offer)
-        self._pages.setCurrentWidget(self._message)
 
     def _note(self, found: CategoryStyles) -> None:
         self.summaries[found.category] = found.summary
@@ -188,11 +160,12 @@ class StylesView(AnalysisView):
         if summaries:
             self.choose(self.category if self.category in summaries else next(iter(summaries)))
             return
-        self._styles_job.cancel()
+        self.pages.cancel()
         if self.session.overview.categories and self.session.scope.conditions:
-            self._say("No labelled sketches in the scope", "Remove a filter to see more.")
+            self.pages.say("No labelled sketches in the scope", "", [remove_filters(self.session)])
         else:
-            self._say("No categories yet", "Styles are found within a category.", self._label)
+            label = Offer("Label some sketches", "queue")
+            self.pages.say("No categories yet", "Styles are found within a category.", [label])
 
     def _list(self) -> None:
         wanted = self.search.text().strip().casefold()

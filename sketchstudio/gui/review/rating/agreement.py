@@ -2,10 +2,8 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from sketchstudio.collection import Field
-from sketchstudio.errors import StudioError
 from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import (
     Choice,
@@ -18,8 +16,8 @@ from sketchstudio.gui.widgets.controls import (
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.widgets.view import EmptyState
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import evaluate_predictions
 from sketchstudio.tasks.team import LEVELS, Agreement, agreement
@@ -40,7 +38,6 @@ class AgreementPanel(AnalysisView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._job = session.job_slot(self)
         self._field: Field | None = None
         self.found: Agreement | None = None
         self._title, self.alpha = ElidedLabel(role="heading"), text(role="title")
@@ -61,15 +58,11 @@ class AgreementPanel(AnalysisView):
         left.setMinimumWidth(280)
         heading = row(text("Most disagreed on", "heading"), STRETCH, self._browse)
         right = panel(column(heading, (self.grid, 1), self.answers))
-        self._results = with_side("raters", left, right, left, 380)
-        self.empty = EmptyState("account-multiple-outline", "", "")
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._results)
+        results = with_side("raters", left, right, left, 380)
+        self.pages = ResultPages(session, "account-multiple-outline", results)
         back = button("Back", self.closed.emit, "arrow-left")
-        self.setLayout(
-            column(row(back, (self._title, 1), self.level, self._score), (self._stack, 1))
-        )
+        top = row(back, (self._title, 1), self.level, self._score)
+        self.setLayout(column(top, (self.pages, 1)))
         session.selection_changed.connect(self._show_answers)
 
     def follow(self, field: Field) -> None:
@@ -78,24 +71,23 @@ class AgreementPanel(AnalysisView):
         self._title.setText(f"Agreement on {field.name}")
         self.level.setVisible(field.question.is_scale)
         self._score.setVisible(not field.question.is_scale)
-        self.empty.explain("Measuring…", "")
-        self._stack.setCurrentWidget(self.empty)
+        self.pages.say("Measuring…")
         self.invalidate()
 
     def refresh(self) -> None:
         if field := self._field:
             where = self.session.scope.conditions
             level = self.level.value if field.type == "number" else None
-            self._job.read(
+            self.pages.job.read(
                 lambda c, _: agreement(c, field.name, where=where, level=level, top=_MOST_SHOWN),
                 self._show,
-                on_error=self._explain,
+                on_error=lambda error: self.pages.say("Nothing to compare", str(error)),
             )
 
     def _show(self, found: Agreement) -> None:
         self.found = found
         self.alpha.setText(
-            f"Alpha {'is undefined' if found.alpha is None else f'{found.alpha:.3f}'}"
+            "Alpha is undefined" if found.alpha is None else f"Alpha {found.alpha:.3f}"
         )
         self._about.setText(
             f"Krippendorff's, {found.level}, from {count(found.raters, 'rater')} and"
@@ -108,13 +100,8 @@ class AgreementPanel(AnalysisView):
         self.grid.captions = {each.id: each.brief_tally for each in found.disputed}
         self.grid.show_ids(np.array(list(self.grid.captions), np.int64), keep_place=True)
         self._browse.setEnabled(bool(found.disputed))
-        self._stack.setCurrentWidget(self._results)
+        self.pages.show_result()
         self._show_answers()
-
-    def _explain(self, error: StudioError) -> None:
-        self.found = None
-        self.empty.explain("Nothing to compare", f"{str(error)[0].upper()}{str(error)[1:]}.")
-        self._stack.setCurrentWidget(self.empty)
 
     def _show_answers(self) -> None:
         disputed = self.found.disputed if self.found else []
@@ -125,18 +112,17 @@ class AgreementPanel(AnalysisView):
         self.session.browse(self.grid.ids, "most disagreed on", captions=self.grid.captions)
 
     def _evaluate(self) -> None:
-        if field := self._field:
-            session, where = self.session, self.session.scope.conditions
+        if (field := self._field) is None:
+            return
+        session, where = self.session, self.session.scope.conditions
 
-            def show(_: object) -> None:
-                session.refresh()
-                if self.isVisible():
-                    session.command_requested.emit("view-models")
+        def show(_: object) -> None:
+            session.refresh()
+            if self.isVisible():
+                session.command_requested.emit("view-models")
 
-            session.start(
-                "Scoring the guesses",
-                lambda c, progress: evaluate_predictions(
-                    c, field.name, where=where, progress=progress
-                ),
-                show,
-            )
+        session.start(
+            "Scoring the guesses",
+            lambda c, progress: evaluate_predictions(c, field.name, where=where, progress=progress),
+            show,
+        )

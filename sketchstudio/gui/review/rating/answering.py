@@ -18,6 +18,7 @@ from sketchstudio.gui.widgets.controls import (
     text,
 )
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.result_pages import Message, Offer
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.progress import Progress
 from sketchstudio.session import Notice, Session
@@ -42,7 +43,7 @@ class Answering(QueueView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._list_job, self._sketch_job = session.job_slot(self), session.job_slot(self)
-        self._rating_session: RatingSession | None = None
+        self._rating: RatingSession | None = None
         self._question = Question("guess")
         self._keyed: dict[str, Answer] = {}
         self._is_listed = False
@@ -52,7 +53,7 @@ class Answering(QueueView):
         self.earlier, self.problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
         self.field = TextField("Your answer")
         self.field.entered.connect(self.accept)
-        self.keys = {key: self._key_button(key) for key in "0123456789"}
+        self.keys: dict[str, QPushButton] = {}
         self._key_column = column(spacing=6)
         self._scale = text(wrap=True)
         words = (self.prompt, self.progress, self._key_column, self._scale, self.field)
@@ -60,35 +61,24 @@ class Answering(QueueView):
         side.setFixedWidth(280)
         stop = button("Stop", self.stopped.emit)
         stop.setToolTip("Esc")
-        done = button("Stop", self.stopped.emit)
-        self.lay_out((row((self.viewer, 1), side, spacing=14), 1), stop, when_empty=(done,))
+        self.lay_out((row((self.viewer, 1), side, spacing=14), 1), stop)
         self.listen_to(self.field)
         session.notified.connect(self._hint_at)
 
-    def begin(self, rating_session: RatingSession, question: Question) -> None:
+    def begin(self, rating: RatingSession, question: Question) -> None:
         self.end()
-        self._rating_session, self._question, self._keyed = (
-            rating_session,
-            question,
-            keyed_answers(question),
-        )
+        self._rating, self._question = rating, question
+        self._keyed = keyed_answers(question)
         words: dict[Answer, str] = dict(question.words)
         scale = "\n".join(f"{point}: {meaning}" for point, meaning in words.items())
         set_optional_text(self._scale, "" if self._keyed else scale)
-        for each in self.keys.values():
-            each.hide()
         for key, answer in self._keyed.items():
             title = (
                 f"{answer}    {words.get(answer, '')}"
                 if question.is_scale
                 else f"{key}    {answer}"
             )
-            title = title.strip()
-            self.keys[key].setText(title.replace("&", "&&"))
-            self.keys[key].setToolTip(plain_tip(f"{words.get(answer, answer)} (press {key})"))
-            self._key_column.removeWidget(self.keys[key])
-            self._key_column.addWidget(self.keys[key])
-            self.keys[key].show()
+            self._add_key_button(key, title.strip(), f"{words.get(answer, answer)} (press {key})")
         self.field.offer(question.choices)
         self.field.highlights_first = question.kind == "choice"
         self.field.setPlaceholderText(
@@ -99,21 +89,25 @@ class Answering(QueueView):
         how = "Press a number" if self._keyed else "Type your answer and press Enter"
         self.hint.setText(f"{how}. → skips, ← goes back, Esc stops.")
         set_optional_text(self.problem, "")
-        rating_session.correction_moved.connect(self._return_to)
+        rating.correction_moved.connect(self._return_to)
         self.refresh()
 
     def end(self) -> None:
         self._list_job.cancel()
-        self._rating_session, self._is_listed = None, False
+        self._rating, self._is_listed = None, False
         self.queue.clear()
         self.prompt.clear()
+        while self.keys:
+            _, old = self.keys.popitem()
+            old.hide()
+            old.deleteLater()
 
     def refresh(self) -> None:
-        if rating_session := self._rating_session:
+        if rating := self._rating:
             where = self.session.scope.conditions
             self._list_job.read(
-                lambda c, _: workload(c, rating_session.question, rating_session.rater, where),
-                partial(self._offer, rating_session),
+                lambda c, _: workload(c, rating.question, rating.rater, where),
+                partial(self._offer, rating),
                 on_error=self._give_up,
             )
 
@@ -124,32 +118,24 @@ class Answering(QueueView):
         self._sketch_job.cancel()
         self.field.reset()
         self._show(None, None, self.prompt.text())
-        if (rating_session := self._rating_session) and (
-            sketch_id := self.queue.current
-        ) is not None:
-            is_held, question = self.queue.is_held, self._question
+        if (rating := self._rating) is None or (sketch_id := self.queue.current) is None:
+            return
+        is_held, question = self.queue.is_held, self._question
 
-            def load(collection: Collection, _: Progress) -> _Shown:
-                rated = (
-                    collection.ratings.of([sketch_id])
-                    .get(sketch_id, {})
-                    .get(rating_session.question)
-                )
-                [sketch] = collection.sketches([sketch_id])
-                own = rated.answers.get(rating_session.rater) if rated and is_held else None
-                prompt = prompt_for(collection, rating_session.question, question, sketch_id)
-                return LoadedSketch.of(Entry("", sketch)), own, prompt
+        def load(collection: Collection, _: Progress) -> _Shown:
+            rated = collection.ratings.of([sketch_id]).get(sketch_id, {}).get(rating.question)
+            [sketch] = collection.sketches([sketch_id])
+            own = rated.answers.get(rating.rater) if rated and is_held else None
+            prompt = prompt_for(collection, rating.question, question, sketch_id)
+            return LoadedSketch.of(Entry("", sketch)), own, prompt
 
-            self._sketch_job.run(load, lambda found: self._show(*found), after_edits=is_held)
+        self._sketch_job.run(load, lambda found: self._show(*found), after_edits=is_held)
 
-    def show_state(self) -> None:
-        super().show_state()
-        self._widen.hide()  # the filters are not the rater's to change
-
-    def nothing_left(self) -> tuple[str, str]:
+    def nothing_left(self) -> Message:
+        stop = [Offer("Stop", self.stopped.emit, primary=False)]
         if not self._is_listed:
-            return "Shuffling…", ""
-        return "That was the last", "Thank you. Every answer has been saved."
+            return Message("Shuffling…", "", stop)
+        return Message("That was the last", "Thank you. Every answer has been saved.", stop)
 
     def choose(self, index: int) -> None:
         key = NUMBER_KEYS[index]
@@ -172,25 +158,26 @@ class Answering(QueueView):
         else:
             super().keyPressEvent(event)
 
-    def _key_button(self, key: str) -> QPushButton:
-        made = button("", lambda: self.choose(NUMBER_KEYS.index(key)))
-        made.setParent(self)
+    def _add_key_button(self, key: str, title: str, tip: str) -> None:
+        choose = partial(self.choose, NUMBER_KEYS.index(key))
+        made = self.keys[key] = button(title.replace("&", "&&"), choose)
+        made.setToolTip(plain_tip(tip))
         made.setProperty("role", "answer")
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        return made
+        self._key_column.addWidget(made)
 
     def _answer(self, answer: Answer) -> None:
         sketch_id = self.queue.current
-        if self._rating_session and sketch_id is not None and self.viewer.loaded:  # never unseen
+        if self._rating and sketch_id is not None and self.viewer.loaded:  # never unseen
             set_optional_text(self.problem, "")
-            self._rating_session.answer(sketch_id, answer, is_correction=self.queue.is_held)
+            self._rating.answer(sketch_id, answer, is_correction=self.queue.is_held)
             self.queue.finish()
 
-    def _offer(self, rating_session: RatingSession, work: Workload) -> None:
+    def _offer(self, rating: RatingSession, work: Workload) -> None:
         self._is_listed = True
         done = work.total - len(work.waiting)
-        self.progress.setText(f"{rating_session.rater}: {done:,} of {work.total:,} rated")
+        self.progress.setText(f"{rating.rater}: {done:,} of {work.total:,} rated")
         self.queue.offer(work.waiting[: _OFFERED + len(self.queue.skipped)].tolist())
 
     def _show(self, loaded: LoadedSketch | None, own: Answer | None, prompt: str) -> None:

@@ -1,6 +1,7 @@
 """Choosing a question and a rater. From here one rates, or looks at the agreement."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -16,9 +17,10 @@ from sketchstudio.gui.widgets.controls import Choice, button, menu_tool, text
 from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
+from sketchstudio.gui.widgets.result_pages import Offer, ResultPages
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.text_field import TextField
-from sketchstudio.gui.widgets.view import EmptyState, View
+from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
 from sketchstudio.sketch.ratings import Raters
@@ -49,16 +51,9 @@ class RatePage(View):
         self.turnout = Table(
             "Raters", [Column("Rater", wide=True), Column("Sketches rated", "{:,}".format)]
         )
-        self._empty = EmptyState(
-            "account-multiple-outline",
-            "Ask people about the sketches",
-            f"On a scale, as a choice, or “what is this?”. {_BLIND}",
-            button("Add a question…", self.add_question, primary=True),
-            button("Ratings from a table…", lambda: apply_table(self, session, ratings=True)),
-        )
-        self._home = self._home_page()
+        self._home = ResultPages(session, "account-multiple-outline", self._home_page())
         self._stack = QStackedWidget()
-        for page in (self._empty, self._home, self.answering, self.agreement, self.prediction):
+        for page in (self._home, self.answering, self.agreement, self.prediction):
             self._stack.addWidget(page)
         self.setLayout(column(self._stack))
         self.rater.entered.connect(self.start)
@@ -77,26 +72,12 @@ class RatePage(View):
         return self.session.fields.get(self.question.value)
 
     def commands(self) -> list[Command]:
-        def has_questions() -> bool:
-            return self.field is not None
-
+        here = partial(Command, view="review")
+        if_asked = partial(here, enabled=lambda: self.field is not None)
         return [
-            Command(
-                "annotate",
-                "add-question",
-                "Add a question for raters…",
-                self.add_question,
-                view="review",
-            ),
-            Command(
-                "analyse",
-                "agreement",
-                "Raters' agreement",
-                self.show_agreement,
-                view="review",
-                enabled=has_questions,
-            ),
-            Command("analyse", "predict", "Predict a number", self.show_prediction, view="review"),
+            here("annotate", "add-question", "Add a question for raters…", self.add_question),
+            if_asked("analyse", "agreement", "Raters' agreement", self.show_agreement),
+            here("analyse", "predict", "Predict a number", self.show_prediction),
         ]
 
     def reset(self) -> None:
@@ -104,9 +85,8 @@ class RatePage(View):
         self.go_home()
 
     def refresh(self) -> None:
-        if self.session.rating_session or not (
-            (field := self.field) and (question := field.question)
-        ):
+        field = self.field
+        if self.session.rating_session or not (field and (question := field.question)):
             return
         self._prompt.setText(question.worded(field.name))
         self._score.setVisible(question.is_scale)
@@ -121,12 +101,11 @@ class RatePage(View):
         if isinstance(page, View):
             page.take_focus()
         else:
-            (self.rater if page is self._home else self).setFocus()
+            (self.rater if self._home.shows_result else self).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if (
-            self.session.rating_session and not event.spontaneous()
-        ):  # a minimised window stays blind
+        # A minimised window stays blind.
+        if self.session.rating_session and not event.spontaneous():
             self.go_home()
 
     def start(self) -> None:
@@ -144,7 +123,8 @@ class RatePage(View):
     def go_home(self) -> None:
         self.answering.end()
         self.prediction.reset()
-        self._turn_to(self._home if self.field else self._empty)
+        self._home.show_result() if self.field else self._invite()
+        self._turn_to(self._home)
         self.session.set_rating_session(None)
         self.invalidate()
 
@@ -166,6 +146,17 @@ class RatePage(View):
                 lambda c: add_question(c, name, question, size, balance, where),
                 lambda asked: self.session.status_message.emit(str(asked)),
             )
+
+    def _invite(self) -> None:
+        from_table = partial(apply_table, self, self.session, ratings=True)
+        self._home.say(
+            "Ask people about the sketches",
+            f"On a scale, as a choice, or “what is this?”. {_BLIND}",
+            [
+                Offer("Add a question…", self.add_question),
+                Offer("Ratings from a table…", from_table, primary=False),
+            ],
+        )
 
     def _save_for_assistant(self) -> None:
         field, title = self.field, "Save a copy for an assistant"

@@ -1,10 +1,8 @@
 """A number predicted for every sketch: how well, and whether more ratings would still help."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from sketchstudio.collection import Collection, Condition
-from sketchstudio.errors import StudioError
 from sketchstudio.figures.scores import GrowthFigure, PredictionFigure
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
@@ -12,7 +10,7 @@ from sketchstudio.gui.widgets.analysis_view import AnalysisView
 from sketchstudio.gui.widgets.controls import Choice, button, text
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
-from sketchstudio.gui.widgets.view import EmptyState
+from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.scores import Prediction, growth_of, predict
@@ -25,7 +23,7 @@ class PredictionPanel(AnalysisView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._job, self._check_job = session.job_slot(self), session.job_slot(self)
+        self._check_job = session.job_slot(self)
         self._asked: tuple[str, tuple[Condition, ...]] | None = None
         self.field = Choice("Number to predict", {}, self._start).keep_narrow(16)
         self.sentence, self._notes = text("", "heading", wrap=True), text("", "muted", wrap=True)
@@ -36,15 +34,12 @@ class PredictionPanel(AnalysisView):
         self.grid.setMinimumHeight(_TILE + 50)
         side = column(text("Would more ratings help?", "heading"), (self.growth, 1), (self.grid, 1))
         headline = panel(column(self.sentence, margin=9), "note")
-        self._results = panel(column(headline, (row((self.dots, 5), (side, 3)), 1), self._notes))
-        self.empty = EmptyState("chart-line", "", "")
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._results)
+        results = panel(column(headline, (row((self.dots, 5), (side, 3)), 1), self._notes))
+        self.pages = ResultPages(session, "chart-line", results)
         back = button("Back", self.closed.emit, "arrow-left")
         export = button("Export…", lambda: export_view(self.dots, session), "export-variant")
         top = row(back, text("Predict", "heading"), self.field, STRETCH, export)
-        self.setLayout(column(top, (self._stack, 1)))
+        self.setLayout(column(top, (self.pages, 1)))
         self.dots.clicked.connect(self._follow_click)
 
     def follow(self, name: str | None) -> None:
@@ -55,7 +50,7 @@ class PredictionPanel(AnalysisView):
         self._start()
 
     def reset(self) -> None:
-        self._job.cancel()
+        self.pages.cancel()
         self._asked = None
 
     def refresh(self) -> None:
@@ -65,40 +60,31 @@ class PredictionPanel(AnalysisView):
         elif self._asked and (figure := self.dots.figure):
             self._check_job.read(
                 lambda c, _: c.results.is_stale(figure.found.provenance),
-                self._start_if,
+                lambda is_stale: self._start() if is_stale else None,
             )
-
-    def _start_if(self, is_stale: bool) -> None:
-        if is_stale:
-            self._start()
 
     def _start(self) -> None:
         self._check_job.cancel()
         self.dots.show_figure(None)
-        self.grid.show_ids(self.grid.ids[:0])
+        self.grid.clear()
         if self.field.value is None:
-            self._say("Nothing to learn from", "Rate some sketches on a scale, or apply a table.")
+            self.pages.say("Nothing to learn from", "Rate sketches on a scale, or apply a table.")
             return
-        self._asked = asked = name, where = self.field.value, self.session.scope.conditions
+        self._asked = name, where = self.field.value, self.session.scope.conditions
 
         def work(collection: Collection, progress: Progress) -> GrowthFigure:
             found = predict(collection, name, where=where, progress=progress.part(0, 0.8))
             progress.publish(found)
             return GrowthFigure(found, growth_of(found, progress.part(0.8, 1)))
 
-        def ended() -> None:
-            if self._asked is asked and not self.dots.figure and not self.empty.detail:
-                self._say("Cancelled", "Go back to try again.")
-
-        self._say("Learning…", "")
-        self._job.run(
+        self.pages.say("Learning…")
+        self.pages.run(
+            f"Predicting {name}",
             work,
             self.growth.show_figure,
-            title=f"Predicting {name}",
+            retry=self._start,
             on_partial=self._show,
-            on_error=self._explain,
-            on_end=ended,
-            after_edits=True,
+            on_error=lambda error: self.pages.say("Nothing is predicted", str(error)),
         )
 
     def _show(self, found: Prediction) -> None:
@@ -106,15 +92,8 @@ class PredictionPanel(AnalysisView):
         self._notes.setText(found.details)
         self.dots.show_figure(PredictionFigure(found))
         self.growth.show_figure(None)
-        self._stack.setCurrentWidget(self._results)
+        self.pages.show_result()
         self.session.refresh()
-
-    def _explain(self, error: StudioError) -> None:
-        self._say("Nothing is predicted", f"{str(error).removesuffix('.')}.")
-
-    def _say(self, title: str, detail: str) -> None:
-        self.empty.explain(title, detail)
-        self._stack.setCurrentWidget(self.empty)
 
     def _follow_click(self, x: float, y: float) -> None:
         figure, canvas = self.dots.figure, self.dots.canvas

@@ -1,5 +1,6 @@
 """Adding a question for raters, or changing one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
@@ -30,17 +31,9 @@ class QuestionDialog(Dialog):
         self.kind = Choice("Answer", kinds, self._follow)
         self.low = number("Lowest", int(start.low // 1), -_LIMIT, _LIMIT)
         self.high = number("Highest", -int(-start.high // 1), -_LIMIT, _LIMIT)
-        self.choices = QPlainTextEdit("\n".join(start.choices), tabChangesFocus=True)
-        self.choices.setAccessibleName("Choices")
-        self.choices.setPlaceholderText("One on each line")
-        self.choices.setFixedHeight(120)
-        self.words = QPlainTextEdit(
-            "\n".join(f"{point} = {meaning}" for point, meaning in start.words),
-            tabChangesFocus=True,
-        )
-        self.words.setAccessibleName("Words")
-        self.words.setPlaceholderText("Optional, one on each line: 1 = not at all")
-        self.words.setFixedHeight(120)
+        self.choices = _lines("Choices", "One on each line", start.choices)
+        worded = (f"{point} = {meaning}" for point, meaning in start.words)
+        self.words = _lines("Words", "Optional, one on each line: 1 = not at all", worded)
         samples = (each.question.sample for each in session.fields.values() if each.question)
         about: dict[object, str] = {"": "All that pass the filters"}
         about |= {} if field else {_RANDOM: "A random sample of those"}
@@ -75,11 +68,10 @@ class QuestionDialog(Dialog):
         self.prompt.setText(start.prompt)
         self.kind.show_value(start.kind)
         self.offer.setChecked(start.kind == "guess" and bool(start.choices))
-        for signal in (self.name.textChanged, self.low.valueChanged, self.high.valueChanged):
-            signal.connect(lambda _: self._follow())
-        self.choices.textChanged.connect(self._follow)
-        self.words.textChanged.connect(self._follow)
-        self.prompt.textChanged.connect(lambda _: self._follow())
+        for typed in (self.name, self.prompt, self.choices, self.words):
+            typed.textChanged.connect(self._follow)
+        for end in (self.low, self.high):
+            end.valueChanged.connect(self._follow)
         self._follow()
 
     @property
@@ -130,3 +122,10 @@ class QuestionDialog(Dialog):
         set_optional_text(self._problem, problem)
         has_choices = question.kind != "choice" or len(question.choices) > 1
         self.allow(bool(name) and has_choices and not problem)
+
+
+def _lines(name: str, placeholder: str, lines: Iterable[str]) -> QPlainTextEdit:
+    box = QPlainTextEdit("\n".join(lines), tabChangesFocus=True, placeholderText=placeholder)
+    box.setAccessibleName(name)
+    box.setFixedHeight(120)
+    return box
