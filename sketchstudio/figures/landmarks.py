@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.arrays import Floats, Ints, Mask
 
 _REGION = 40
 _MOST_NAMES = 150
@@ -27,6 +27,12 @@ def region_centres(points: Floats, groups: Ints) -> list[tuple[int, Floats]]:
             peak = own[cells[groups == group] == cell].mean(axis=0)
             centres.append((group, own[np.abs(own - peak).max(axis=1) <= _REGION].mean(axis=0)))
     return centres
+
+
+def around(points: Floats, centre: Floats, across: float, down: float) -> Mask:
+    """The points within these distances. Column by column is many times quicker than by rows."""
+    xs, ys = points.T
+    return np.asarray((np.abs(xs - centre[0]) < across) & (np.abs(ys - centre[1]) < down))
 
 
 def lies_on(group: int, area: QRectF, points: Floats, groups: Ints) -> bool:
@@ -74,7 +80,7 @@ def free_square(
     points: Floats, near: Floats, side: float, frame: QRectF, taken: Sequence[QRectF]
 ) -> QRectF | None:
     """The square beside a point that has the fewest others in it."""
-    close = points[np.abs(points - near).max(axis=1) < 1.5 * side]
+    close = points[around(points, near, 1.5 * side, 1.5 * side)]
     centres = near + np.array(_AROUND) * side * 0.85
     covered = (np.abs(close - centres[:, None]).max(axis=2) < side / 2 + 3).sum(axis=1)
     for x, y in centres[np.argsort(covered, kind="stable")].tolist():

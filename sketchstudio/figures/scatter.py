@@ -22,6 +22,7 @@ from sketchstudio.figures.drawing.elements import (
 from sketchstudio.figures.drawing.painting import draw_card
 from sketchstudio.figures.drawing.scales import LEVELS, number_colours
 from sketchstudio.figures.landmarks import (
+    around,
     free_square,
     lies_on,
     mosaic,
@@ -40,6 +41,7 @@ _THUMBNAIL, _LARGEST_THUMBNAIL = 44, 84
 _CLOSE_UP = 4  # points in view, for each thumbnail that the view could hold
 _THUMBNAILS_APART = 110
 _NAME_SHIFTS = np.array([-12, 0, 12, -20, 20])
+_NAME_REACH = 100  # dots further from a name have no say in where it goes
 _AROUND_NAMES = QMarginsF(12, 9, 12, 9)
 
 
@@ -77,7 +79,7 @@ class SketchScatter(Figure):
         self.lassoed: Mask | None = None
         self.selected: Mask | None = None
         self.current: int | None = None
-        self.with_thumbnails = self.with_names = True
+        self.with_names = True
         self.directions = False
         self._names: list[tuple[str, tuple[float, float], QRectF]] = []
         self.thumbnails: list[tuple[int, QPointF]] = []
@@ -175,7 +177,7 @@ class SketchScatter(Figure):
         self._names, self.thumbnails = [], []
         room = frame.width() * frame.height() / max(len(seen), 1)
         is_sparse = room * _CLOSE_UP >= _THUMBNAIL**2
-        self._is_close_up = self.with_thumbnails and canvas.is_zoomed and is_sparse
+        self._is_close_up = canvas.is_zoomed and is_sparse
         self._side = _THUMBNAIL
         if self._is_close_up:  # in steps of ten, so that zooming reuses the thumbnails
             self._side += 10 * int((min(room**0.5 / 1.4, _LARGEST_THUMBNAIL) - _THUMBNAIL) / 10)
@@ -185,8 +187,7 @@ class SketchScatter(Figure):
             return
         regions = region_centres(pixels, codes) if self.with_names else []
         self._place_names(canvas, regions[:_NAMED_FIRST], pixels, codes, taken)
-        typical = typical_points(pixels, codes, _THUMBNAILS_APART) if self.with_thumbnails else []
-        for member in typical:
+        for member in typical_points(pixels, codes, _THUMBNAILS_APART):
             if square := free_square(pixels, pixels[member], _THUMBNAIL, frame, taken):
                 taken.append(square)
                 offset = square.center() - QPointF(*pixels[member])
@@ -206,14 +207,16 @@ class SketchScatter(Figure):
         for code, centre in regions:
             name = metrics.elidedText(self._region_names[code], Qt.TextElideMode.ElideRight, 130)
             half = metrics.horizontalAdvance(name) / 2 + 3
-            heights = dots[np.abs(dots[:, 0] - centre[0]) < half + 3, 1] - centre[1]
+            is_near = around(dots, centre, half + _NAME_REACH, _NAME_REACH)
+            near, groups = dots[is_near], codes[is_near]
+            heights = near[np.abs(near[:, 0] - centre[0]) < half + 3, 1] - centre[1]
             covered = (np.abs(heights - _NAME_SHIFTS[:, None]) < 9).sum(axis=1)
             for shift in _NAME_SHIFTS[np.argsort(covered, kind="stable")].tolist():
                 area = QRectF(-half, shift - 7, 2 * half, 14)
                 placed = area.translated(*centre)
-                around = placed.marginsAdded(_AROUND_NAMES)
-                is_clear = frame.contains(placed) and not any(map(around.intersects, taken))
-                if is_clear and lies_on(code, placed, dots, codes):
+                padded = placed.marginsAdded(_AROUND_NAMES)
+                is_clear = frame.contains(placed) and not any(map(padded.intersects, taken))
+                if is_clear and lies_on(code, placed, near, groups):
                     taken.append(placed)
                     self._names.append((name, canvas.to_data(QPointF(*centre)), area))
                     break

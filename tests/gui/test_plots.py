@@ -130,21 +130,18 @@ def test_a_lasso_narrows_the_scope_and_the_next_replaces_it(mapped):
     assert (kept, type(lasso)) == (not_fish, Among)
     assert session.selection.tolist() == mapped.collection.ids(not_fish).tolist()
 
-    view.figure.with_thumbnails = False
-    view.redraw()
+    view.figure.thumbnails.clear()
     mapped.click(view, view.position(*view.figure.points[~view.figure.in_scope][0]))
     assert "fish" not in mapped.collection.values("label", session.selection)
 
 
-def test_the_map_fills_the_view_and_hides_its_thumbnails(mapped):
+def test_the_map_fills_the_view(mapped):
     browse = mapped.window.browse
     view, narrow = browse.map.scatter, browse.map.width()
     assert view.figure.thumbnails
     mapped.press("Fill the view")
-    mapped.press("Typical sketches")
     assert browse.map.width() > narrow
     assert not browse.grid.isVisible()
-    assert not view.figure.thumbnails
     mapped.keys("Ctrl+M")
     assert browse.grid.isVisible()
 
@@ -154,8 +151,9 @@ def test_a_dense_map_is_an_image_whose_colours_lie_where_its_points_do(mapped):
     points = np.random.default_rng(0).uniform(size=(len(groups), 2)) + 2 * groups[:, None]
     colouring = Colouring("half", groups, ["low", "high"])
     figure = SketchScatter("Map", np.arange(len(groups)), points, colouring, ("x", "y"))
-    figure.with_thumbnails = figure.with_names = False
+    figure.with_names = False
     view.show_figure(figure)
+    figure.thumbnails.clear()
     for group in (0, 1):
         shown = colour_at(view, view.position(2 * group + 0.5, 2 * group + 0.5))
         assert shown.hue() == pytest.approx(series(group).hue(), abs=8)
