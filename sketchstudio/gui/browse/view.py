@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
@@ -21,6 +20,7 @@ from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.result_pages import Message, Offer, ResultPages
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.gui.widgets.view import MARGIN, View, command_button
 from sketchstudio.session import NO_IDS, Scope, Session
 from sketchstudio.session.commands import restore_removed
@@ -63,8 +63,7 @@ class BrowseView(View):
         self._pages = ResultPages(session, "image-multiple-outline", self._lay_out())
         self.setLayout(column(self._pages))
 
-        self._typing = QTimer(self, singleShot=True, interval=200)
-        self._typing.timeout.connect(self._search)
+        self._typing = delayed(self, 200, self._search)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.entered.connect(self._search)
         session.scope_changed.connect(self._follow_scope)

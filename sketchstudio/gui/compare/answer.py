@@ -10,7 +10,7 @@ from sketchstudio.gui.compare.similarity import SimilarityPage
 from sketchstudio.gui.compare.tables import MOST_ROWS, effect_table, means_table
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import button, set_optional_text, text
+from sketchstudio.gui.widgets.controls import button, selectable, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import command_button
@@ -49,9 +49,8 @@ class AnswerPanel(QWidget):
         self.with_sketches, self.with_ink = QCheckBox("Examples"), QCheckBox("Average ink")
         self.with_sketches.setChecked(True)
         self.with_ink.setToolTip("Each group's average ink, and where its strokes start")
-        self.sentence, self.notes = text("", "heading", wrap=True), text("", "muted", wrap=True)
-        for label in (self.sentence, self.notes):
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.sentence = selectable(text("", "heading", wrap=True))
+        self.notes = selectable(text("", "muted", wrap=True))
         bar = row(
             self.tabs,
             STRETCH,

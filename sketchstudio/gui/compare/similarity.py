@@ -11,7 +11,7 @@ from sketchstudio.collection import Among, Collection, Where, clean_name
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.matrix import SimilarityMatrix
 from sketchstudio.gui.plots.view import FigureView
-from sketchstudio.gui.widgets.controls import Choice, form, set_optional_text, text
+from sketchstudio.gui.widgets.controls import Choice, form, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
 from sketchstudio.gui.widgets.result_pages import ResultPages
@@ -45,17 +45,14 @@ class SimilarityDialog(Dialog):
         self.within.setFixedHeight(160)
         self.name = TextField("Name of the field")
         self.name.setText(SIMILARITY)
-        self._hint, self._problem = text(role="muted", wrap=True), text(role="warning", wrap=True)
+        self._hint = text(role="muted", wrap=True)
         controls = (self.kind, self.condition, self.order, self.within, self.name)
         self._rows = form({each.accessibleName(): each for each in controls})
         self._participant = ParticipantChoice(session)
-        below = (self._participant, self._hint, self._problem)
-        super().__init__(parent, "Similarity", self._rows, *below, action="Measure")
-        self.setMinimumWidth(480)
-        for signal in (self.kind.currentIndexChanged, self.condition.textChanged):
-            signal.connect(lambda _: self._follow())
+        content = self._rows, self._participant, self._hint
+        super().__init__(parent, "Similarity", *content, action="Measure", width=480)
         self.kind.currentIndexChanged.connect(lambda _: self._tick_participant())
-        self._follow()
+        self.follow_controls(self._follow)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -84,8 +81,7 @@ class SimilarityDialog(Dialog):
                 Where.parse(typed)
             except StudioError as error:
                 problem = str(error)
-        set_optional_text(self._problem, problem)
-        self.allow(kind != "some" or (bool(typed) and not problem))
+        self.allow(kind != "some" or (bool(typed) and not problem), problem)
 
 
 def measure_similarity(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
@@ -13,6 +13,7 @@ from sketchstudio.gui.widgets.bars import GuessBars, verdict
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, menu_tool, plain_tip, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, row
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.locations import write_file
 from sketchstudio.models.model_file import SUFFIX as MODEL_SUFFIX
 from sketchstudio.models.model_file import load_model
@@ -88,8 +89,7 @@ class GuessPanel(QWidget):
         self._sketch: Sketch | None = None
         self._listed: list[Listed] = []
         self.compared_models: list[ComparedModel] = []
-        self._compared_due = QTimer(self, singleShot=True, interval=_COMPARED_EVERY_MS)
-        self._compared_due.timeout.connect(self._guess_compared)
+        self._compared_due = delayed(self, _COMPARED_EVERY_MS, self._guess_compared)
         self._vocabulary = Vocabulary()
         self.recognition: Recognition | None = None
         self.only_own = QCheckBox("Only this collection's categories")

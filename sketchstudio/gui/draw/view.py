@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, Qt, QTimer
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QImage
 
 from sketchstudio.arrays import Pixels
@@ -23,6 +23,7 @@ from sketchstudio.gui.widgets.controls import button, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, panel, row, scrolling
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.gui.widgets.view import MARGIN, View, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
@@ -77,8 +78,7 @@ class DrawView(View):
         drawing = panel(column(tools, (self.canvas, 1), row((self.label, 1), self.add)))
         self.setLayout(row(with_side("guesses", drawing, side, side, 300), margin=MARGIN))
 
-        self._pause = QTimer(self, singleShot=True, interval=200)
-        self._pause.timeout.connect(self._find_similar)
+        self._pause = delayed(self, 200, self._find_similar)
         self.guesses.guessed.connect(self._pause.start)
         self.guesses.guessed.connect(self._check_prompt)
         self.guesses.categories_changed.connect(self.prompt.offer)
@@ -89,8 +89,7 @@ class DrawView(View):
         self.label.textChanged.connect(self._enable_tools)
         self.add.setAccessibleName(self.add.text())
         session.edit_started.connect(self._record_edit)
-        self._keep_soon = QTimer(self, singleShot=True, interval=400)
-        self._keep_soon.timeout.connect(self._keep)
+        self._keep_soon = delayed(self, 400, self._keep)
         self._kept: Sketch | None = None
         session.closing.connect(self._keep)
         self._enable_tools()
@@ -110,16 +109,12 @@ class DrawView(View):
 
     def commands(self) -> list[Command]:
         on_canvas = partial(Command, "drawing", enabled=lambda: not self.isHidden())
+        add = "Add the drawing to the collection"
         return [
             Command("drawing", "paste", "Paste into Draw", self.paste, "Ctrl+V", "draw"),
             on_canvas("erase", "Eraser", self.eraser.toggle, "E"),
             on_canvas("clear", "Clear the canvas", self.clear, "C"),
-            on_canvas(
-                "add-drawing",
-                "Add the drawing to the collection",
-                self.add_to_collection,
-                "Ctrl+Return",
-            ),
+            on_canvas("add-drawing", add, self.add_to_collection, "Ctrl+Return"),
             on_canvas("save-drawing", "Save the drawing…", self.save, "Ctrl+S"),
         ]
 
@@ -158,7 +153,7 @@ class DrawView(View):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        self._load(lambda progress: sketch_from_file(path, progress))
+        self._load(partial(sketch_from_file, path))
 
     def paste(self) -> None:
         if data := QGuiApplication.clipboard().mimeData():
@@ -284,11 +279,9 @@ class DrawView(View):
         self._redo.setEnabled(bool(self._undone))
 
     def _switch_tool(self) -> None:
-        self.canvas.erasing = self.eraser.isChecked()
+        self.canvas.erasing = erasing = self.eraser.isChecked()
         shapes = Qt.CursorShape
-        self.canvas.setCursor(
-            shapes.PointingHandCursor if self.canvas.erasing else shapes.CrossCursor
-        )
+        self.canvas.setCursor(shapes.PointingHandCursor if erasing else shapes.CrossCursor)
 
     def _check_prompt(self) -> None:
         found = self.guesses.recognition

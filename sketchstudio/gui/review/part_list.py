@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from sketchstudio.collection import PartList, Where, clean_name
 from sketchstudio.figures.drawing.tracing import part_colour
 from sketchstudio.gui.review.queue_view import NUMBER_KEYS
-from sketchstudio.gui.widgets.controls import menu_tool, text
+from sketchstudio.gui.widgets.controls import menu_tool
 from sketchstudio.gui.widgets.dialogs import Dialog, confirm
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
@@ -73,9 +73,7 @@ class PartListPanel(QWidget):
         field.setText(name)
         field.selectAll()
         only = QCheckBox(f"Only in “{category or 'unlabelled'}”".replace("&", "&&"))
-        about = text(
-            "It is renamed in every sketch. Two parts with one name become one.", wrap=True
-        )
+        about = "It is renamed in every sketch. Two parts with one name become one."
         dialog = Dialog(self, "Rename the part", about, field, only, action="Rename")
         if dialog.ask() and (new := clean_name(field.text())):
             where = category if only.isChecked() else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from sketchstudio.gui.widgets.controls import Action, ElidedLabel, button
 from sketchstudio.gui.widgets.grid import SketchGrid
@@ -102,7 +102,8 @@ class QueueView(View):
         self._select_turn()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ENTER and isinstance(focused := self.focusWidget(), QPushButton):
+        focused = QApplication.focusWidget()
+        if event.key() in _ENTER and isinstance(focused, QPushButton):
             if not event.isAutoRepeat():
                 focused.click()
         else:

@@ -1,6 +1,6 @@
 """The stage: it covers the view, and replays the selection or the drawing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -165,10 +165,9 @@ class Stage(QFrame):
     def _lay_out(self) -> None:
         back = button("Back", self.leave, "arrow-left")
         back.setToolTip("Esc")
-        exports: dict[str, Callable[[], object]] = {
-            "The sketch, as GIF, SVG, PNG or ndjson…": partial(
-                self._session.command_requested.emit, "save-sketch"
-            ),
+        save = partial(self._session.command_requested.emit, "save-sketch")
+        exports: dict[str, Action] = {
+            "The sketch, as GIF, SVG, PNG or ndjson…": save,
             "A figure of its guesses…": self._export_guesses,
         }
         self._export = menu_tool("Export the replay", "export-variant", exports)

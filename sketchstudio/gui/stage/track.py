@@ -148,10 +148,8 @@ class Track(QWidget):
                 draw_line(painter, _fitted(self._glyphs[stroke], block), colour, 1.6)
         if self._glyphs and self._is_real:
             for lifted, lands in zip(lane[:-1, 1].tolist(), lane[1:, 0].tolist(), strict=True):
-                gap, words = (
-                    self._span(lifted, lands, top, height),
-                    duration((lands - lifted) / 1e3),
-                )
+                gap = self._span(lifted, lands, top, height)
+                words = duration((lands - lifted) / 1e3)
                 if gap.width() > painter.fontMetrics().horizontalAdvance(words) + 6:
                     draw_text(painter, gap, words, CENTRE, COLOURS.muted)
 

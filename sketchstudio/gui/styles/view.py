@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
-
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.commands import Command
@@ -16,6 +14,7 @@ from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.result_pages import Offer, ResultPages, remove_filters
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.progress import Progress
@@ -58,8 +57,7 @@ class StylesView(AnalysisView):
         side.setMinimumWidth(200)
         self.setLayout(row(with_side("styles", side, self.pages, side, 270), margin=MARGIN))
 
-        self._relist = QTimer(self, singleShot=True, interval=250)
-        self._relist.timeout.connect(self._list)
+        self._relist = delayed(self, 250, self._list)
         self.search.textChanged.connect(self._list)
         self.search.returnPressed.connect(lambda: self.overview.selectRow(0))
         self.overview.chosen.connect(self.choose)

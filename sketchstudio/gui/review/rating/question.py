@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from sketchstudio.collection import Field, clean_name
 from sketchstudio.errors import StudioError
-from sketchstudio.gui.widgets.controls import Choice, form, number, set_optional_text, text
+from sketchstudio.gui.widgets.controls import Choice, form, number, text
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.layouts import STRETCH, panel, row
 from sketchstudio.gui.widgets.text_field import TextField
@@ -28,7 +28,7 @@ class QuestionDialog(Dialog):
         self.prompt = TextField("Question", placeholder="Such as: How good a {label} is this?")
         # Answers that have been given are numbers or words, and stay so.
         kinds = {k: t for k, t in _KINDS.items() if not field or (k == "scale") == start.is_scale}
-        self.kind = Choice("Answer", kinds, self._follow)
+        self.kind = Choice("Answer", kinds)
         self.low = number("Lowest", int(start.low // 1), -_LIMIT, _LIMIT)
         self.high = number("Highest", -int(-start.high // 1), -_LIMIT, _LIMIT)
         self.choices = _lines("Choices", "One on each line", start.choices)
@@ -38,7 +38,7 @@ class QuestionDialog(Dialog):
         about: dict[object, str] = {"": "All that pass the filters"}
         about |= {} if field else {_RANDOM: "A random sample of those"}
         about |= {tag: f"Those tagged “{tag}”" for tag in samples if tag}
-        self.about = Choice("Sketches", about, self._follow).keep_narrow()
+        self.about = Choice("Sketches", about).keep_narrow()
         self.about.show_value(start.sample)
         self.sample_size = number("Size of the sample", 50, 1, _LIMIT)
         groups = ["label", *(each.name for each in session.fields.values() if each.is_users)]
@@ -47,7 +47,6 @@ class QuestionDialog(Dialog):
         self._sample = panel(row(self.sample_size, *balanced))
         self.offer = QCheckBox("Offer the collection's categories while they type")
         self._range = panel(row(self.low, text("to", "muted"), self.high, STRETCH))
-        self._problem = text(role="warning", wrap=True)
         self._rows = form(
             {
                 "Name": self.name,
@@ -62,17 +61,12 @@ class QuestionDialog(Dialog):
             }
         )
         title, action = ("Change the question", "Save") if field else ("Add a question", "Add")
-        super().__init__(parent, title, self._rows, self._problem, STRETCH, action=action)
-        self.setMinimumWidth(500)
+        super().__init__(parent, title, self._rows, STRETCH, action=action, width=500)
         self.name.setText(field.name if field else "")
         self.prompt.setText(start.prompt)
         self.kind.show_value(start.kind)
         self.offer.setChecked(start.kind == "guess" and bool(start.choices))
-        for typed in (self.name, self.prompt, self.choices, self.words):
-            typed.textChanged.connect(self._follow)
-        for end in (self.low, self.high):
-            end.valueChanged.connect(self._follow)
-        self._follow()
+        self.follow_controls(self._follow)
 
     @property
     def field_name(self) -> str:
@@ -119,9 +113,8 @@ class QuestionDialog(Dialog):
                 problem = f"{odd[0]} is not on the scale."
         except StudioError as error:
             problem = f"{error}."
-        set_optional_text(self._problem, problem)
         has_choices = question.kind != "choice" or len(question.choices) > 1
-        self.allow(bool(name) and has_choices and not problem)
+        self.allow(bool(name) and has_choices and not problem, problem)
 
 
 def _lines(name: str, placeholder: str, lines: Iterable[str]) -> QPlainTextEdit:
