@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from sketchstudio.session import Session
+
 Section = Literal[
     "open", "get", "add", "save", "quit",
     "history", "drawing", "collection",
@@ -43,6 +45,13 @@ class Command(NamedTuple):
     """The view to show first."""
     enabled: Callable[[], bool] | None = None
     """Asked again when the view, scope, selection, drawing or collection changes."""
+
+
+def selection_command(
+    session: Session, name: str, title: str, run: Callable[[], object], keys: str = ""
+) -> Command:
+    """A command of the Sketch menu that needs some sketches to be selected."""
+    return Command("annotate", name, title, run, keys, enabled=lambda: len(session.selection) > 0)
 
 
 class Menus:

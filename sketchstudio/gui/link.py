@@ -50,18 +50,16 @@ class Link:
 
 
 def serve(folder: Path) -> int:
-    from PySide6.QtCore import QTimer  # only now is Qt known to load
-
-    from sketchstudio.gui.starting import run
+    from sketchstudio.gui.starting import run  # only now is Qt known to load
+    from sketchstudio.gui.widgets.timing import repeated
 
     request = json.loads((folder / REQUEST).read_text("utf-8"))
     collection = Collection(request["path"], read_only=request["read_only"])
 
     def start(window: "Window") -> None:
         window.opener.browse(collection, list(map(from_record, request["where"])))
-        link, timer = Link(collection, folder, window), QTimer(window, interval=_INTERVAL)
-        timer.timeout.connect(lambda: link.attend())  # a bound method would not keep it alive
-        timer.start()
+        link = Link(collection, folder, window)
+        repeated(window, _INTERVAL, lambda: link.attend())  # a bound method would not keep it
 
     return run(start)
 

@@ -1,11 +1,11 @@
 """The one window: a rail of views, the inspector, menus and the status bar."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton
 
 from sketchstudio.figures.drawing.colours import set_colours
 from sketchstudio.gui.bridge import Bridge
@@ -32,10 +32,13 @@ from sketchstudio.gui.merging import commands as merging
 from sketchstudio.gui.models.view import ModelsView
 from sketchstudio.gui.review.view import ReviewView
 from sketchstudio.gui.settings import flush_settings, recent_collections, save_setting, setting
-from sketchstudio.gui.shell import about, exchange, palette
+from sketchstudio.gui.shell import about, datasets
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
+from sketchstudio.gui.shell.exchange import apply_table
+from sketchstudio.gui.shell.exporting import export_sketches
 from sketchstudio.gui.shell.manual import Manual
 from sketchstudio.gui.shell.opening import CollectionOpener
+from sketchstudio.gui.shell.palette import show_palette, show_shortcuts
 from sketchstudio.gui.shell.places import Places
 from sketchstudio.gui.shell.quitting import may_quit
 from sketchstudio.gui.shell.status import Banner, StatusBar
@@ -45,6 +48,7 @@ from sketchstudio.gui.theme import THEMES, apply_theme
 from sketchstudio.gui.widgets.controls import Action, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
+from sketchstudio.gui.widgets.timing import repeated
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import Session
 from sketchstudio.session.rating_session import RatingSession
@@ -63,17 +67,6 @@ _INSPECTOR_WIDTH = 292
 
 
 class Window(QMainWindow):
-    session: Session
-    draw: DrawView
-    browse: BrowseView
-    compare: CompareView
-    models: ModelsView
-    styles: StylesView
-    review: ReviewView
-    inspector: Inspector
-    stage: Stage
-    opener: CollectionOpener
-
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -101,7 +94,7 @@ class Window(QMainWindow):
         self._has_opened = False
         self._lay_out()
         self._menus = Menus(self.menuBar(), self._all_commands(), self.show_view)
-        self.commands = self._menus.actions
+        self.commands: dict[str, QAction] = self._menus.actions
         self.recent_menu = QMenu("Open recent", self)
         self._menus.menus["&File"].insertMenu(self.commands["open-starter"], self.recent_menu)
         self._connect()
@@ -194,13 +187,11 @@ class Window(QMainWindow):
 
     def _all_commands(self) -> list[Command]:
         session = self.session
-
-        def over_actions(show: Callable[[QWidget, Iterable[QAction]], None]) -> Callable[[], None]:
-            return lambda: show(self, self.commands.values())
-
         return [
             *self.opener.commands(),
-            *exchange.commands(self, session),
+            *datasets.commands(self, session, self.opener),
+            Command("add", "annotate", "Apply a table…", lambda: apply_table(self, session)),
+            Command("save", "export", "Export…", lambda: export_sketches(self, session), "Ctrl+E"),
             *merging.commands(self, session),
             *(command for view in self.views.values() for command in view.commands()),
             *self.stage.commands(lambda: self.stage.cover(self._panes)),
@@ -211,44 +202,30 @@ class Window(QMainWindow):
             Command("quit", "quit", "Quit", self.close, "Ctrl+Q"),
             Command("history", "undo", "Undo", lambda: self.history.undo(), "Ctrl+Z"),
             Command("history", "redo", "Redo", lambda: self.history.redo(), "Ctrl+Shift+Z Ctrl+Y"),
-            *(
-                Command(
-                    "views",
-                    f"view-{name}",
-                    f"Go to {name.capitalize()}",
-                    partial(self.show_view, name),
-                    f"Ctrl+{number}",
-                )
-                for number, name in enumerate(VIEWS, 1)
+            *self._view_commands(),
+            *self._help_commands(),
+        ]
+
+    def _view_commands(self) -> Iterator[Command]:
+        for number, name in enumerate(VIEWS, 1):
+            title, show = f"Go to {name.capitalize()}", partial(self.show_view, name)
+            yield Command("views", f"view-{name}", title, show, f"Ctrl+{number}")
+        for name in THEMES:
+            title, use = f"{name.capitalize()} theme", partial(self.use_theme, name)
+            yield Command("theme", f"theme-{name}", title, use)
+
+    def _help_commands(self) -> list[Command]:
+        helps, find_keys = partial(Command, "help"), "Ctrl+K Ctrl+Shift+P"
+        return [
+            helps("manual", "Manual", lambda: Manual(self).present()),
+            helps(
+                "palette", "Command palette…", lambda: show_palette(self, self.commands), find_keys
             ),
-            *(
-                Command(
-                    "theme",
-                    f"theme-{name}",
-                    f"{name.capitalize()} theme",
-                    partial(self.use_theme, name),
-                )
-                for name in THEMES
+            helps(
+                "shortcuts", "Keyboard shortcuts", lambda: show_shortcuts(self, self.commands), "F1"
             ),
-            Command("help", "manual", "Manual", lambda: Manual(self).present()),
-            Command(
-                "help",
-                "palette",
-                "Command palette…",
-                over_actions(palette.show_palette),
-                "Ctrl+K Ctrl+Shift+P",
-            ),
-            Command(
-                "help",
-                "shortcuts",
-                "Keyboard shortcuts",
-                over_actions(palette.show_shortcuts),
-                "F1",
-            ),
-            Command(
-                "help", "storage", "Storage and cache…", partial(about.show_storage, self, session)
-            ),
-            Command("help", "about", "About Sketch Studio", partial(about.show_about, self)),
+            helps("storage", "Storage and cache…", lambda: about.show_storage(self, self.session)),
+            helps("about", "About Sketch Studio", lambda: about.show_about(self)),
         ]
 
     def _connect(self) -> None:
@@ -271,13 +248,10 @@ class Window(QMainWindow):
         self._menus.menus["&Edit"].aboutToShow.connect(self._grey_out_history)
         self._menus.menus["&Edit"].aboutToHide.connect(self._update_commands)
         session.data_changed.connect(lambda _: self._summarise())
-        watch = QTimer(self, interval=1000)
-        watch.timeout.connect(session.watch_file)
-        watch.start()
+        repeated(self, 1000, session.watch_file)
         self.recent_menu.aboutToShow.connect(self._list_recent)
-        cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(
-            self._catch_up
-        )
+        application = cast(QGuiApplication, QGuiApplication.instance())
+        application.applicationStateChanged.connect(self._catch_up)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def _catch_up(self, state: Qt.ApplicationState) -> None:

@@ -18,11 +18,7 @@ def label_sketches(
     on_error: Action | None = None,
 ) -> None:
     """`new` if the label was shown as a new category. `seen` are the labels that were on show."""
-
-    def labelled(_: object) -> None:
-        if new:
-            session.status_message.emit(f"“{label}” is a new category")
-
+    labelled = session.announcing(f"“{label}” is a new category") if new else None
     session.edit(
         lambda c: set_label(c, ids, label, source=source, new=new, seen=seen), labelled, on_error
     )
@@ -31,7 +27,7 @@ def label_sketches(
 def remove_selected(session: Session) -> None:
     ids = session.selection
     message = f"Removed {count(len(ids), 'sketch')}. Undo reverses it."
-    session.edit(lambda c: c.edit.remove(ids), lambda _: session.status_message.emit(message))
+    session.edit(lambda c: c.edit.remove(ids), session.announcing(message))
     session.restrict_selection(NO_IDS, source=session.selection_source)
 
 

@@ -89,6 +89,10 @@ class Workbench:
     ) -> None:
         self.notified.emit(Notice(message, actions or {}, alert, holds))
 
+    def announcing(self, message: str) -> Callable[[object], None]:
+        """An `on_done` that shows this message in the status bar."""
+        return lambda _: self.status_message.emit(message)
+
     def job_slot(self, owner: object = None) -> JobSlot:
         """A place for one interactive job at a time, which ends with its owner."""
         slot = JobSlot(self.jobs, lambda: self._document)
@@ -164,7 +168,7 @@ class Workbench:
                 check_not_a_source(collection, path)
             write(progress)
 
-        self.jobs.edit(guarded, Job(None, lambda _: self.status_message.emit(f"Saved {path}")))
+        self.jobs.edit(guarded, Job(None, self.announcing(f"Saved {path}")))
 
     def undo(self, edit: Edit | None = None) -> None:
         """The step that `undo_title` names, or that of a given edit."""

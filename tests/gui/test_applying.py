@@ -9,10 +9,9 @@ from sketchstudio.formats.tables import read_table
 from tests.tasks.test_annotating import rewrite
 
 
-def listed(grid):
-    cells = grid.cells
-    columns = range(cells.columnCount())
-    return [[cells.item(row, each).text() for each in columns] for row in range(cells.rowCount())]
+def listed(table):
+    columns = range(table.columnCount())
+    return [[table.item(row, each).text() for each in columns] for row in range(table.rowCount())]
 
 
 def can_apply(dialog):

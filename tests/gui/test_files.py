@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.settings import flush_settings
-from sketchstudio.gui.shell import exchange
+from sketchstudio.gui.shell import exporting
 from sketchstudio.tasks.importing.sources import import_entries
 from tests.gui.delays import edits_held
 
@@ -111,8 +111,8 @@ def test_the_drawing_is_there_after_a_restart_unless_it_was_cleared(launch, coll
 
 
 def test_quitting_finishes_an_export(user, pick_file, tmp_path, monkeypatch):
-    gate, export = threading.Event(), exchange.export
-    monkeypatch.setattr(exchange, "export", lambda *a, **k: gate.wait(60) and export(*a, **k))
+    gate, export = threading.Event(), exporting.export
+    monkeypatch.setattr(exporting, "export", lambda *a, **k: gate.wait(60) and export(*a, **k))
     table = pick_file(tmp_path / "all.csv")
     with user.answering("Choose where…", lambda d: d.kind.show_value(".csv"), wait=False):
         user.keys("Ctrl+E", wait=False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Among, Collection
-from sketchstudio.gui.commands import Command
+from sketchstudio.gui.commands import Command, selection_command
 from sketchstudio.gui.cropping.box import CropBox
 from sketchstudio.gui.widgets.controls import button, text, tool
 from sketchstudio.gui.widgets.dialogs import Dialog
@@ -39,16 +39,7 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
             after_edits=True,
         )
 
-    return [
-        Command(
-            "annotate",
-            "crop",
-            "Crop or turn…",
-            start,
-            "Shift+C",
-            enabled=lambda: len(session.selection) > 0,
-        )
-    ]
+    return [selection_command(session, "crop", "Crop or turn…", start, "Shift+C")]
 
 
 def _ask(parent: QWidget, session: Session, pages: Pages) -> None:

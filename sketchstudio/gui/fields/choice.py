@@ -15,10 +15,9 @@ class FieldChoice(Choice):
 
     def __init__(self, session: Session, name: str, default: str | None, on_change: Action) -> None:
         self._runs = session.shared(RunFields)
-        self._chosen = default
-        super().__init__(name, {}, self._choose)
+        super().__init__(name, {}, on_change)
         self.keep_narrow(8)
-        self._session, self._default, self._on_change = session, default, on_change
+        self._session, self._default = session, default
         self._stale = session.shared(StaleFields)
         self._no_field = ""
         self._stale.changed.connect(self._list)
@@ -34,16 +33,12 @@ class FieldChoice(Choice):
         if value and self._runs.hides(value):
             self._runs.show()
         super().show_value(value)
-        self._chosen = self.value
 
-    def _choose(self) -> None:
-        if self.value == _ASK:
-            self.show_value(self._chosen)
+    def accepts(self, value: str | None) -> bool:
+        if value == _ASK:
             self._runs.show()
             self.showPopup()
-        else:
-            self._chosen = self.value
-            self._on_change()
+        return value != _ASK
 
     def _list(self) -> None:
         titles: dict[str | None, str] = {None: self._no_field} if self._no_field else {}
@@ -56,4 +51,4 @@ class FieldChoice(Choice):
         after = renamed.get(before, before)
         self.show_value(after if after in self._session.fields else self._default)
         if self.value != before:
-            self._on_change()
+            self._changed()

@@ -110,7 +110,7 @@ class FilterPopup(ConditionPopup):
         self._narrow()
 
         self.fields.currentItemChanged.connect(lambda item: self._edit(item.data(_NAME)))
-        self.search.textChanged.connect(lambda: self._narrow())
+        self.search.textChanged.connect(self._narrow)
         self._runs.changed.connect(self._narrow)
         self.search.entered.connect(self.focus_editor)
         self._stale.changed.connect(self._mark)

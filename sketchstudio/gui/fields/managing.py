@@ -26,18 +26,15 @@ class AddFieldDialog(Dialog):
         self.type = Choice("Type", _TYPE_TITLES)
         rows = form({"Name": self.name, "Type": self.type})
         super().__init__(parent, "Add a field", rows, action="Add")
-        self.name.textChanged.connect(lambda typed: self.allow(bool(typed.strip())))
-        self.allow(False)
+        self.follow_controls(lambda: self.allow(bool(self.name.text().strip())))
 
 
 def add_field(parent: QWidget, session: Session) -> None:
     dialog = AddFieldDialog(parent.window())
     if dialog.ask():
         name, kind = dialog.name.text().strip(), dialog.type.value
-        session.edit(
-            lambda collection: collection.edit.add_field(name, kind),
-            lambda _: session.status_message.emit(f"Added “{name}”. Fill it in the inspector."),
-        )
+        news = f"Added “{name}”. Fill it in the inspector."
+        session.edit(lambda c: c.edit.add_field(name, kind), session.announcing(news))
 
 
 def field_menu(parent: QWidget, session: Session, field: Field) -> QMenu:
@@ -69,12 +66,8 @@ def _rename(window: QWidget, session: Session, name: str) -> None:
 
 
 def _use_as_label(session: Session, name: str) -> None:
-    session.edit(
-        lambda collection: collection.edit.use_as_label(name),
-        lambda _: session.status_message.emit(
-            f"Labelled by “{name}”. Undo brings the labels back."
-        ),
-    )
+    news = f"Labelled by “{name}”. Undo brings the labels back."
+    session.edit(lambda c: c.edit.use_as_label(name), session.announcing(news))
 
 
 def _change_type(session: Session, name: str, kind: FieldType) -> None:
@@ -82,7 +75,5 @@ def _change_type(session: Session, name: str, kind: FieldType) -> None:
 
 
 def _delete(session: Session, name: str) -> None:
-    session.edit(
-        lambda collection: collection.edit.delete_field(name),
-        lambda _: session.status_message.emit(f"Deleted “{name}”. Undo brings it back."),
-    )
+    news = f"Deleted “{name}”. Undo brings it back."
+    session.edit(lambda c: c.edit.delete_field(name), session.announcing(news))

@@ -90,10 +90,8 @@ class HistogramView(QWidget):
         return min(max(int(point.x() / self.width() * bars), 0), bars - 1) if bars else None
 
     def _axis_ends(self, found: Histogram) -> tuple[str, str]:
-        start, end = (
-            _start_text(self._field, found.starts[0]),
-            _end_text(self._field, found.ends[-1]),
-        )
+        start = _start_text(self._field, found.starts[0])
+        end = _end_text(self._field, found.ends[-1])
         return (
             f"{start} and below" if found.least < found.starts[0] else start,
             f"{end} and beyond" if found.greatest > found.ends[-1] else end,

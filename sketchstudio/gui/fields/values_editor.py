@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -15,6 +15,7 @@ from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, button
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.table import Index, Role
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.session import Session
 from sketchstudio.tasks.browsing import ValueCounts, value_counts, value_text
 from sketchstudio.wording import count
@@ -132,8 +133,7 @@ class ValuesEditor(QWidget):
         if start:
             self._show_condition(start)
 
-        self._typing = QTimer(self, singleShot=True, interval=150)
-        self._typing.timeout.connect(self._searched)
+        self._typing = delayed(self, 150, self._searched)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.entered.connect(self._tick_all)
         self.list.toggled.connect(self._toggle)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from sketchstudio.arrays import Ints
@@ -12,7 +12,7 @@ from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import ElidedLabel, form, tool
 from sketchstudio.gui.widgets.layouts import column, panel, row
-from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in
+from sketchstudio.gui.widgets.text_field import TextField, is_escape, is_leaving, is_typed_in
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.commands import label_sketches, revert_selected
 
@@ -93,21 +93,16 @@ class AnnotationEditor(QWidget):
         self.note.commit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent) and is_leaving(event):
+        if is_leaving(event):
             self.is_interrupted = False
             self.commit()
-        elif isinstance(event, QKeyEvent) and _is_escape(event):
+        elif is_escape(event):
             self.label.setModified(False)
             self.tags.setModified(False)
             self._leave()
             self._load()
             return True
-        elif (
-            isinstance(event, QKeyEvent)
-            and self.is_interrupted
-            and event.text().isprintable()
-            and event.text()
-        ):
+        elif self.is_interrupted and _types_a_character(event):
             event.accept()  # or it would be a shortcut
             return True
         return False
@@ -206,8 +201,8 @@ class AnnotationEditor(QWidget):
         self.tags.end(False)
 
 
-def _is_escape(event: QKeyEvent) -> bool:
-    return event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape
+def _types_a_character(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and bool(event.text()) and event.text().isprintable()
 
 
 def _read(collection: Collection, ids: Ints) -> Stored:

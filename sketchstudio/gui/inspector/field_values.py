@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from sketchstudio.arrays import Ints
@@ -16,7 +16,13 @@ from sketchstudio.gui.fields.runs import MORE, RunFields
 from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.widgets.controls import button, plain_tip, set_optional_text, text, tool
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
-from sketchstudio.gui.widgets.text_field import TextField, is_leaving, is_typed_in, is_undo_or_redo
+from sketchstudio.gui.widgets.text_field import (
+    TextField,
+    is_escape,
+    is_leaving,
+    is_typed_in,
+    is_undo_or_redo,
+)
 from sketchstudio.gui.widgets.view import View
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.tasks.browsing import Summary, summarise
@@ -130,16 +136,15 @@ class EditableRow(QWidget):
                 self._save(typed or None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent) and is_leaving(event):
+        if is_leaving(event):
             self.commit()
-        elif isinstance(event, QKeyEvent):
-            if event.type() == QEvent.Type.ShortcutOverride:
-                # With nothing typed, Undo and Redo are the collection's.
-                return is_undo_or_redo(event) and not self.value.isModified()
-            if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
-                self._show(self._summary)
-                self._leave()
-                return True
+        elif is_escape(event):
+            self._show(self._summary)
+            self._leave()
+            return True
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # With nothing typed, Undo and Redo are the collection's.
+            return is_undo_or_redo(event) and not self.value.isModified()
         return False
 
     def _show(self, summary: Summary | None) -> None:
@@ -209,9 +214,13 @@ class FieldValues(View):
             self._job.read(lambda c, progress: summarise(c, ids, progress), self._show)
 
     def take_focus(self) -> None:
-        if own := [each for each in self.rows.values() if isinstance(each, EditableRow)]:
+        if own := self._editable:
             own[0].value.setFocus()
             own[0].value.selectAll()
+
+    @property
+    def _editable(self) -> list[EditableRow]:
+        return [each for each in self.rows.values() if isinstance(each, EditableRow)]
 
     def _list_fields(self) -> None:
         """Rows stay for as long as their fields do, with whatever is being typed in them."""
@@ -256,9 +265,8 @@ class FieldValues(View):
                 each.show_summary(summaries[field.name])
 
     def _commit(self) -> None:
-        for each in self.rows.values():
-            if isinstance(each, EditableRow):
-                each.commit()
+        for each in self._editable:
+            each.commit()
 
     def _mark_stale(self) -> None:
         self._out_of_date_note.setVisible(bool(self._stale.names))

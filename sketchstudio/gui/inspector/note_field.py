@@ -1,11 +1,12 @@
 """The selection's note, saved as it is typed."""
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from sketchstudio.arrays import Ints
 from sketchstudio.gui.widgets.text_field import is_typed_in
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.session import NO_IDS, Session
 from sketchstudio.session.notes import NoteDraft, NoteDrafts
 
@@ -22,8 +23,7 @@ class NoteField(QPlainTextEdit):
         self._drafts = session.shared(NoteDrafts)
         self._draft = NoteDraft(NO_IDS)
         self._is_typing = False
-        self._due = QTimer(self, singleShot=True, interval=_SAVE_EVERY_MS)
-        self._due.timeout.connect(self._save)
+        self._due = delayed(self, _SAVE_EVERY_MS, self._save)
         self.textChanged.connect(self._typed)
 
     def start_line(self) -> None:

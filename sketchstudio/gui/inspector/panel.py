@@ -2,17 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar, QWidget
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.commands import Command
+from sketchstudio.gui.commands import Command, selection_command
 from sketchstudio.gui.inspector import lenses
 from sketchstudio.gui.inspector.annotations import AnnotationEditor
 from sketchstudio.gui.inspector.field_values import FieldValues
 from sketchstudio.gui.inspector.figure import SketchFigure
 from sketchstudio.gui.inspector.lenses import Lens
+from sketchstudio.gui.inspector.note_field import NoteField
 from sketchstudio.gui.inspector.parts import PartsLens
 from sketchstudio.gui.inspector.prediction import PredictionPanel
 from sketchstudio.gui.inspector.presence import Presence
@@ -21,6 +22,8 @@ from sketchstudio.gui.plots.export import export_figure
 from sketchstudio.gui.widgets.controls import Action, Choice, ElidedLabel, menu_tool, text, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
+from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.gui.widgets.view import EmptyState, command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
@@ -56,8 +59,7 @@ class Inspector(QFrame):
         self._session = session
         self.sketch_id: int | None = None
         self._when_loaded: list[Action] = []
-        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
-        self._linger.timeout.connect(self._blank)
+        self._linger = delayed(self, _LINGER_MS, self._blank)
         self.title, self.about = ElidedLabel(role="heading"), text(role="muted", wrap=True)
         self.title.elide = Qt.TextElideMode.ElideLeft  # the end of a path tells the most
         self.viewer = SketchViewer()
@@ -69,6 +71,7 @@ class Inspector(QFrame):
         """Until it is, a sketch that has parts is shown with them."""
         self.annotations, self.prediction = AnnotationEditor(session), PredictionPanel(session)
         self.fields = FieldValues(session)
+        self._tab_pages: list[QWidget] = [self.annotations, self.prediction, self.fields]
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setAccessibleName("Details, guesses or fields")
         for name in ("Details", "Guesses", "Fields"):
@@ -86,9 +89,7 @@ class Inspector(QFrame):
             self.lens_choice,
             *self.lenses.values(),
             self.tabs,
-            self.annotations,
-            self.prediction,
-            self.fields,
+            *self._tab_pages,
             STRETCH,
             margin=12,
             spacing=6,
@@ -117,27 +118,24 @@ class Inspector(QFrame):
         return self.lenses[self.lens_choice.value]
 
     def commands(self) -> list[Command]:
-        session, edit = self._session, self.edit_field
-        annotate = partial(Command, "annotate", enabled=lambda: len(session.selection) > 0)
+        session, editor = self._session, self.annotations
+        annotate = partial(selection_command, session)
+        remove = partial(remove_selected, session)
 
         def inspect(name: str, title: str, action: Action, keys: str = "") -> Command:
             run = partial(self._once_loaded, action)
             return Command("inspect", name, title, run, keys, enabled=self._has_sketch)
 
         return [
-            annotate("label", "Label", partial(edit, "label"), "L"),
-            annotate("tags", "Tags", partial(edit, "tags"), "T"),
-            annotate("note", "Note", partial(edit, "note"), "N"),
-            annotate("fields", "Fields", self.show_values, "F"),
-            annotate("edit-fields", "Type in the fields", self.edit_values, "Shift+F"),
+            annotate("label", "Label", partial(self._edit, editor.label), "L"),
+            annotate("tags", "Tags", partial(self._edit, editor.tags), "T"),
+            annotate("note", "Note", partial(self._edit, editor.note), "N"),
+            # The keyboard stays where it is, so that letters are still commands.
+            annotate("fields", "Fields", partial(self._reveal, self.fields), "F"),
+            annotate("edit-fields", "Type in the fields", self._edit_values, "Shift+F"),
             annotate("exclude", "Exclude or include", partial(toggle_excluded, session), "X"),
             annotate("revert", "Revert to the imported label", partial(revert_selected, session)),
-            annotate(
-                "remove",
-                "Remove from the collection",
-                partial(remove_selected, session),
-                "Del Backspace",
-            ),
+            annotate("remove", "Remove from the collection", remove, "Del Backspace"),
             inspect("similar", "Find similar", self.find_similar, "S"),
             inspect("save-sketch", "Save as GIF, SVG or PNG…", self.save),
             inspect("export-shown", "Export as shown…", self.export_figure),
@@ -145,24 +143,6 @@ class Inspector(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.viewer.setFixedHeight(min(self.width() - _AROUND_VIEWER, self.height() // 2))
-
-    def edit_field(self, name: str) -> None:
-        self.presence.open()
-        self._pages.setCurrentIndex(1)
-        self.tabs.setCurrentIndex(0)
-        self.annotations.show()
-        self.annotations.focus(getattr(self.annotations, name))
-
-    def show_values(self) -> None:
-        """The keyboard stays where it is, so that letters are still commands."""
-        self.presence.open()
-        self._pages.setCurrentIndex(1)
-        self.tabs.setCurrentIndex(2)
-        self.fields.show()
-
-    def edit_values(self) -> None:
-        self.show_values()
-        self.fields.take_focus()
 
     def find_similar(self) -> None:
         if loaded := self.viewer.loaded:
@@ -188,6 +168,21 @@ class Inspector(QFrame):
 
     def _has_sketch(self) -> bool:
         return len(self._session.selection) > 0 or self._drawing is not None
+
+    def _reveal(self, page: QWidget) -> None:
+        """At once, though the sketch may still be loading."""
+        self.presence.open()
+        self._pages.setCurrentIndex(1)
+        self.tabs.setCurrentIndex(self._tab_pages.index(page))
+        page.show()
+
+    def _edit(self, field: TextField | NoteField) -> None:
+        self._reveal(self.annotations)
+        self.annotations.focus(field)
+
+    def _edit_values(self) -> None:
+        self._reveal(self.fields)
+        self.fields.take_focus()
 
     def _once_loaded(self, action: Action) -> None:
         """A key that follows a click at once is meant for the new sketch."""
@@ -258,9 +253,8 @@ class Inspector(QFrame):
         stored = self.sketch_id is not None
         tab = self.tabs.currentIndex() if stored else None  # Draw shows the drawing's guesses
         self.tabs.setVisible(stored)
-        self.annotations.setVisible(tab == 0)
-        self.prediction.setVisible(tab == 1)
-        self.fields.setVisible(tab == 2)
+        for place, page in enumerate(self._tab_pages):
+            page.setVisible(place == tab)
 
     def _reload_annotations(self) -> None:
         sketch_id = self._session.current

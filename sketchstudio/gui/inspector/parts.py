@@ -1,9 +1,10 @@
 """Naming the parts of the inspected sketch."""
 
 import html
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLabel
 
 from sketchstudio.collection import PartList
 from sketchstudio.figures.drawing.colours import COLOURS
@@ -11,11 +12,11 @@ from sketchstudio.figures.drawing.elements import LegendEntry
 from sketchstudio.figures.drawing.tracing import part_colour
 from sketchstudio.gui.inspector.lenses import Lens
 from sketchstudio.gui.inspector.viewer import Appearance
-from sketchstudio.gui.widgets.controls import button, set_optional_text, text, tool
+from sketchstudio.gui.widgets.controls import button, set_optional_text, tool
 from sketchstudio.gui.widgets.layouts import row
-from sketchstudio.gui.widgets.text_field import TextField, is_leaving
+from sketchstudio.gui.widgets.text_field import TextField, is_escape, is_leaving
 from sketchstudio.session import Session
-from sketchstudio.sketch import Sketch
+from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.parts import pieces_of
 
 
@@ -31,18 +32,14 @@ class PartsLens(Lens):
         self._lists: dict[str, PartList] = {}
         self._lists_job = session.job_slot(self)
         self._marked_in: int | None = None
-        self._legend = text(wrap=True)
-        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._legend = PartsLegend()
         self.name = TextField("Name of the part", placeholder="wing, wheel…")
         self.name.entered.connect(self._confirm)
         self.name.installEventFilter(self)
         self._button = button("Name", self._confirm)
         self._button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._open = tool(
-            "Open in Review › Parts",
-            "arrow-expand",
-            lambda: session.command_requested.emit("open-parts"),
-        )
+        open_parts = partial(session.command_requested.emit, "open-parts")
+        self._open = tool("Open in Review › Parts", "arrow-expand", open_parts)
         self.body.addWidget(self._legend)
         self.body.addLayout(row((self.name, 1), self._button, self._open))
         session.selection_changed.connect(self._move_on)
@@ -66,12 +63,11 @@ class PartsLens(Lens):
         self._draw(missed=not strokes)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        if isinstance(event, QKeyEvent) and pressed and event.key() == Qt.Key.Key_Escape:
+        if is_escape(event):
             self.name.reset()
             self._finish()
             return True
-        if isinstance(event, QFocusEvent) and is_leaving(event) and self._save_typed():
+        if is_leaving(event) and self._save_typed():
             self._draw()
         return False
 
@@ -115,19 +111,7 @@ class PartsLens(Lens):
             return
         entry, stored = self.loaded.entry, self.sketch_id is not None
         listed = self._lists.get(entry.label or "", [])
-        pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
-        plain = COLOURS.faint if any(entry.parts) else COLOURS.ink
-        painted = {p: part_colour(name, listed) if name else plain for p, name in pieces.items()}
-        colours = [colour for piece, colour in painted.items() if piece.start == 0]
-        cut = {piece: colour for piece, colour in painted.items() if not piece.is_whole}
-        key = [
-            LegendEntry(n, part_colour(n, listed), "line") for n in listed if n and n in entry.parts
-        ]
-        keys = [
-            f"<span style='color: {colour.name()}'>●</span>&nbsp;{html.escape(name)}"
-            for name, colour, *_ in key
-        ]
-        set_optional_text(self._legend, " &nbsp; ".join(keys))
+        self._legend.explain(entry, listed)
         self.name.setEnabled(stored)
         self._button.setEnabled(bool(self._marked))
         if not stored:
@@ -139,5 +123,34 @@ class PartsLens(Lens):
         else:
             note = "Click or lasso strokes; Shift adds more."
         self._open.setVisible(stored)
-        appearance = Appearance(colours, pieces=cut, marked=self._marked, pickable=stored, key=key)
-        self.present(appearance, note)
+        coloured = parts_appearance(entry, listed)
+        self.present(coloured._replace(marked=self._marked, pickable=stored), note)
+
+
+class PartsLegend(QLabel):
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setMinimumWidth(1)
+
+    def explain(self, entry: Entry, listed: PartList) -> None:
+        keys = (
+            f"<span style='color: {colour.name()}'>●</span>&nbsp;{html.escape(name)}"
+            for name, colour, *_ in _key(entry, listed)
+        )
+        set_optional_text(self, " &nbsp; ".join(keys))
+
+
+def parts_appearance(entry: Entry, listed: PartList) -> Appearance:
+    """Each part has the colour of its place in `listed`."""
+    pieces = pieces_of(entry.parts, entry.sketch.stroke_count)
+    plain = COLOURS.faint if any(entry.parts) else COLOURS.ink
+    painted = {p: part_colour(name, listed) if name else plain for p, name in pieces.items()}
+    colours = [colour for piece, colour in painted.items() if piece.start == 0]
+    cut = {piece: colour for piece, colour in painted.items() if not piece.is_whole}
+    return Appearance(colours, pieces=cut, key=_key(entry, listed))
+
+
+def _key(entry: Entry, listed: PartList) -> list[LegendEntry]:
+    return [
+        LegendEntry(n, part_colour(n, listed), "line") for n in listed if n and n in entry.parts
+    ]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import SUFFIX, Among, Collection
 from sketchstudio.collection.author import author, set_author
-from sketchstudio.gui.commands import Command
+from sketchstudio.gui.commands import Command, selection_command
 from sketchstudio.gui.merging.dialog import merge_copy
 from sketchstudio.gui.settings import forget_places
 from sketchstudio.gui.widgets.controls import text
@@ -49,13 +49,7 @@ def commands(window: QWidget, session: Session) -> list[Command]:
         Command("add", "merge", "Merge a colleague's copy…", lambda: merge_copy(window, session)),
         Command("collection", "author", "Your name…", lambda: _ask_name(window, session)),
         Command("save", "share", "Save a copy to share…", lambda: _share(window, session)),
-        Command(
-            "annotate",
-            "erase-sketches",
-            "Erase for good…",
-            start_erasing,
-            enabled=lambda: len(session.selection) > 0,
-        ),
+        selection_command(session, "erase-sketches", "Erase for good…", start_erasing),
     ]
 
 

@@ -1,20 +1,18 @@
 """Conflicts side by side, with who changed what, and the user's choice for each."""
 
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
+from sketchstudio.collection import PartList
 from sketchstudio.collection.merging import Conflict, Party, Side
-from sketchstudio.figures.drawing.colours import COLOURS, series
+from sketchstudio.gui.inspector.parts import PartsLegend, parts_appearance
 from sketchstudio.gui.inspector.viewer import Appearance, LoadedSketch, SketchViewer
 from sketchstudio.gui.widgets.controls import ElidedLabel, button, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.session import Session
-from sketchstudio.sketch.parts import pieces_of
 from sketchstudio.tasks.team import as_each_has_it
 
 _COLUMNS = [
@@ -33,8 +31,7 @@ class SideCard(QFrame):
         super().__init__()
         self.viewer, self.value = SketchViewer(), text(wrap=True)
         self.viewer.setFixedSize(170, 170)
-        self._legend = text(wrap=True)
-        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._legend = PartsLegend()
         self.origin = ElidedLabel(role="muted")
         self.button = button(action, choose)
         self.button.setToolTip(f"For the selected rows ({key})")
@@ -52,15 +49,12 @@ class SideCard(QFrame):
         self.setProperty("role", "note" if is_chosen else "card")
         self.style().polish(self)
 
-    def show_drawing(self, loaded: LoadedSketch, colours: Mapping[str, QColor]) -> None:
-        """A stroke that has been cut takes the colour of its last named piece."""
-        parts, strokes = loaded.entry.parts, loaded.entry.sketch.stroke_count
-        named = {p.stroke: colours[name] for p, name in pieces_of(parts, strokes).items() if name}
-        shown = [named.get(stroke, COLOURS.faint) for stroke in range(strokes)] if colours else []
+    def show_drawing(self, loaded: LoadedSketch, parts: PartList) -> None:
         self.viewer.show_loaded(loaded)
-        self.viewer.show_appearance(Appearance(shown))
-        keys = (f"<font color='{colours[n].name()}'>●</font>&nbsp;{escape(n)}" for n in parts if n)
-        self._legend.setText(" ".join(keys))
+        self.viewer.show_appearance(
+            parts_appearance(loaded.entry, parts) if parts else Appearance()
+        )
+        self._legend.explain(loaded.entry, parts)
 
 
 class ConflictList(QWidget):
@@ -103,11 +97,9 @@ class ConflictList(QWidget):
         choice, cards = self.choices.get(conflict), (self.ours, self.theirs)
         self.ours.show_side(conflict.ours, is_chosen=choice == "ours")
         self.theirs.show_side(conflict.theirs, is_chosen=choice == "theirs")
-        self._job.cancel()
         for card in cards:
             card.viewer.show_loaded(None)
             card.viewer.setVisible(conflict.id is not None)
-
         self._job.run(
             lambda c, _: [LoadedSketch.of(entry) for entry in as_each_has_it(c, conflict)],
             self._paint,
@@ -115,9 +107,8 @@ class ConflictList(QWidget):
 
     def _paint(self, drawings: list[LoadedSketch]) -> None:
         names = sorted({name for each in drawings for name in each.entry.parts if name})
-        colours = {name: series(place) for place, name in enumerate(names)}
         for card, loaded in zip((self.ours, self.theirs), drawings, strict=False):
-            card.show_drawing(loaded, colours)
+            card.show_drawing(loaded, [*names])
 
 
 def _shown(side: Side) -> str:

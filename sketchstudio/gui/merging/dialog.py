@@ -25,8 +25,12 @@ class MergeDialog(PreviewDialog):
         super().__init__(parent, session, f"Merge {path.name}", *content, action="Merge", width=520)
         self._about.hide()
         self.conflicts.hide()
+        self._path = path
+        self.preview()
+
+    def preview(self) -> None:
         self.job.run(
-            lambda c, progress: merge(c, path, preview=True, progress=progress),
+            lambda c, progress: merge(c, self._path, preview=True, progress=progress),
             self._show,
             title="Comparing",
             on_error=self.fail,

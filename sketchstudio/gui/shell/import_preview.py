@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchstudio.errors import StudioError
@@ -19,16 +20,16 @@ from sketchstudio.gui.widgets.controls import (
     set_optional_text,
     text,
 )
-from sketchstudio.gui.widgets.dialogs import Dialog
+from sketchstudio.gui.widgets.dialogs import PreviewDialog
 from sketchstudio.gui.widgets.layouts import column, panel, row
 from sketchstudio.gui.widgets.text_field import TextField
-from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks import importing
 from sketchstudio.tasks.importing import ImportPreview, ImportProposal
 from sketchstudio.wording import count, some_of
 
 ENCODINGS = {
+    None: "Automatic",
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
     "cp1252": "Western (Windows)",
@@ -47,17 +48,17 @@ ENCODINGS = {
     "big5hkscs": "Chinese, traditional",
     "cp949": "Korean",
 }
+DATES = {None: "Choose…", "day-first": "Day first: 31/12", "month-first": "Month first: 12/31"}
+DECIMALS = {None: "Choose…", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 _TIME_UNITS = {"s": "Seconds", "ms": "Milliseconds", "us": "Microseconds", "ns": "Nanoseconds"}
-_DATES = {"": "Not said", "day-first": "Day first", "month-first": "Month first"}
-_DECIMALS = {"": "Not said", "point": "Point", "comma": "Comma"}
+_PATTERN_HINT = "Braces name a field, {label} is the label, {} is passed over, / is a folder."
 _ROLE_HINT = "Give the column that holds the drawings its role."
 _NAME_HINT = "Give the role Name to the columns that the rows of one drawing share."
 _CHOICES = ("encoding", "time_unit", "dates", "decimal")
-_TYPING_PAUSE_MS = 150
 _MOST_NOTES = 4
 
 
-class ImportPreviewDialog(Dialog):
+class ImportPreviewDialog(PreviewDialog):
     """`options` always gives what is shown, once the button allows importing."""
 
     def __init__(
@@ -67,19 +68,11 @@ class ImportPreviewDialog(Dialog):
         self.roles = RoleTable(self._set_role)
         self.drawings = DrawingList()
         self.pattern = TextField("Pattern", placeholder="Fields in file names: {label}_age{age}")
-        self.pattern.setText(question.options.pattern or "")
-        self.pattern.setToolTip(
-            plain_tip(
-                "Braces name a field, {label} is the label, {} is passed over, / is a folder."
-            )
-        )
-        automatic = {"": "Automatic"}
-        self.encoding = Choice("Text encoding", automatic | ENCODINGS, self._refresh)
-        self.time_unit = Choice("Unit of time", automatic | _TIME_UNITS, self._refresh)
-        self.dates = Choice("Order of dates", _DATES, self._refresh)
-        self.decimal = Choice("Decimal mark", _DECIMALS, self._refresh)
+        self.pattern.setToolTip(plain_tip(_PATTERN_HINT))
+        self.encoding = Choice("Text encoding", ENCODINGS)
+        self.time_unit = Choice("Unit of time", {None: "Automatic"} | _TIME_UNITS)
+        self.dates, self.decimal = Choice("Order of dates", DATES), Choice("Decimal mark", DECIMALS)
         self.y_up = QCheckBox("y points up, so turn the drawings over")
-        self.y_up.clicked.connect(self._refresh)
         self._choices = form(
             {
                 "Encoding": self.encoding,
@@ -88,7 +81,7 @@ class ImportPreviewDialog(Dialog):
                 "Decimal mark": self.decimal,
             }
         )
-        self._show_options()
+        self._show_options(question.options)
         self.summary = text("Reading…", "heading")
         self.notes = text(role="muted", wrap=True)
         self._columns = panel(
@@ -98,71 +91,42 @@ class ImportPreviewDialog(Dialog):
         self._columns.hide()
         naming = form({"Pattern": self.pattern, "File name": text(question.example_name)})
         shown = column(self.summary, (self.drawings, 1), self.notes, naming)
-        super().__init__(
-            parent,
-            f"Import {some_of([source.name for source in sources])}",
-            (row(self._columns, (shown, 1), spacing=20), 1),
-            action="Import",
-        )
+        title = f"Import {some_of([source.name for source in sources])}"
+        content = row(self._columns, (shown, 1), spacing=20)
+        super().__init__(parent, session, title, (content, 1), action="Import")
         self.add_button(button("Start again", self._reset))
         self.resize(QSize(1120, 680).boundedTo(self.screen().availableSize()))
-        self._job = session.job_slot(self)
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._refresh)
-        self.pattern.textChanged.connect(self._wait_for_typing)
-        self._refresh()
+        self.follow_controls(self.preview_soon)
 
-    def done(self, result: int) -> None:
-        self._pause.stop()
-        self._job.cancel()
-        super().done(result)
+    def preview(self) -> None:
+        chosen: dict[str, Any] = {name: getattr(self, name).value for name in _CHOICES}
+        chosen |= {"pattern": self.pattern.text().strip() or None, "y_up": self.y_up.isChecked()}
+        try:
+            self.options = replace(self.options, **chosen)
+        except StudioError as error:
+            self.fail(error)
+            return
+        size = round(THUMBNAIL * self.devicePixelRatioF())
+        work = partial(importing.preview_import, self._sources, self.options, size)
+        self.job.compute(work, self._show, on_error=self.fail)
 
-    def _show_options(self) -> None:
-        encoding = self.options.encoding
-        if encoding and encoding not in ENCODINGS:  # named on the command line
+    def _show_options(self, options: ReadOptions) -> None:
+        self.options = options
+        if (encoding := options.encoding) and encoding not in ENCODINGS:  # from the command line
             self.encoding.addItem(encoding, encoding)
         for name in _CHOICES:
-            getattr(self, name).show_value(getattr(self.options, name) or "")
-        self.y_up.setChecked(self.options.y_up)
+            getattr(self, name).show_value(getattr(options, name))
+        self.pattern.setText(options.pattern or "")
+        self.y_up.setChecked(options.y_up)
 
     def _set_role(self, heading: str, role: str) -> None:
         self.options = importing.with_role(self.options, self.roles.by_role, heading, role)
         self.roles.show_roles(self.roles.by_role | self.options.headings())
-        self._refresh()
+        self.preview_soon()
 
     def _reset(self) -> None:
-        self.options = ReadOptions()
-        self._show_options()
-        self.pattern.clear()
-        self._refresh()
-
-    def _wait_for_typing(self) -> None:
-        self.allow(False)
-        self._job.cancel()
-        self._pause.start()
-
-    def _refresh(self) -> None:
-        self._pause.stop()
-        self.allow(False)
-        try:
-            chosen: dict[str, Any] = {name: getattr(self, name).value or None for name in _CHOICES}
-            pattern = self.pattern.text().strip() or None
-            self.options = replace(
-                self.options, pattern=pattern, y_up=self.y_up.isChecked(), **chosen
-            )
-        except StudioError as error:
-            self._job.cancel()
-            self._show_failure(error)
-            return
-        options, size = self.options, round(THUMBNAIL * self.devicePixelRatioF())
-
-        def work(progress: Progress) -> ImportPreview:
-            return importing.preview_import(self._sources, options, size, progress)
-
-        self._job.compute(work, self._show, on_error=self._show_failure)
-
-    def _show_failure(self, error: StudioError) -> None:
-        set_optional_text(self.problem, str(error))
+        self._show_options(ReadOptions())
+        self.preview_soon()
 
     def _show(self, preview: ImportPreview) -> None:
         table, shown = preview.table, len(preview.entries)

@@ -4,31 +4,21 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.locations import MANUAL
 
-_FIRST = (
-    "guide",
-    "drawing",
-    "opening",
-    "compare",
-    "scores",
-    "models",
-    "styles",
-    "annotating",
-    "team",
-)
+_FIRST = ("guide", "drawing", "opening", "compare", "models", "styles", "annotating", "team")
 _PICTURE_WIDTH = 700
 
 
 class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        first = [MANUAL / f"{name}.md" for name in _FIRST]
-        self._pages = [*first, *sorted(set(MANUAL.glob("*.md")) - set(first))]
+        pages = {path.stem: path for path in sorted(MANUAL.glob("*.md"))}
+        self._pages = [pages[name] for name in dict.fromkeys([*_FIRST, *pages]) if name in pages]
         self.contents, self.page = QListWidget(), QTextBrowser(openLinks=False)
         self.contents.setAccessibleName("Contents")
         self.contents.setFixedWidth(190)
@@ -52,13 +42,11 @@ class Manual(Dialog):
             picture.setDevicePixelRatio(self.devicePixelRatioF())
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         document.setDocumentMargin(14)
-        block = document.begin()
-        while block.isValid():
-            if (form := block.blockFormat()).headingLevel():
-                form.setTopMargin(18)
-                form.setBottomMargin(8)
-                QTextCursor(block).setBlockFormat(form)
-            block = block.next()
+        for heading in _headings(document):
+            form = heading.blockFormat()
+            form.setTopMargin(18)
+            form.setBottomMargin(8)
+            QTextCursor(heading).setBlockFormat(form)
 
     def _follow(self, link: QUrl) -> None:
         path = MANUAL / link.path()
@@ -68,11 +56,15 @@ class Manual(Dialog):
         if link.path():
             self.contents.setCurrentRow(self._pages.index(path))
         document, top = self.page.document(), 0.0
-        for block in map(document.findBlockByNumber, range(document.blockCount())):
-            anchor = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
-            if block.blockFormat().headingLevel() and anchor == link.fragment():
-                top = document.documentLayout().blockBoundingRect(block).top()
+        for heading in _headings(document):
+            if re.sub(r"[^\w -]", "", heading.text().lower()).replace(" ", "-") == link.fragment():
+                top = document.documentLayout().blockBoundingRect(heading).top()
         self.page.verticalScrollBar().setValue(int(top))
+
+
+def _headings(document: QTextDocument) -> list[QTextBlock]:
+    blocks = map(document.findBlockByNumber, range(document.blockCount()))
+    return [block for block in blocks if block.blockFormat().headingLevel()]
 
 
 def _title(page: Path) -> str:

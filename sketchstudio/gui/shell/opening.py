@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.collection import SUFFIX, Collection, Condition, Where
@@ -13,17 +12,16 @@ from sketchstudio.errors import FileLostError, StudioError
 from sketchstudio.formats import ReadOptions
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.settings import add_recent_collection, recent_collections
-from sketchstudio.gui.shell.import_forms import AddDialog, QuickDrawDialog
+from sketchstudio.gui.shell.add_dialog import AddDialog
 from sketchstudio.gui.shell.import_preview import ImportPreviewDialog
 from sketchstudio.gui.shell.import_report import announce_import
 from sketchstudio.gui.shell.places import Place, Places, place_in
 from sketchstudio.gui.shell.quitting import confirm_loss
-from sketchstudio.gui.widgets.controls import text
-from sketchstudio.gui.widgets.dialogs import Dialog, ask_text
+from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_files, ask_folder, ask_save
 from sketchstudio.progress import Progress
 from sketchstudio.session import Scope, Session
-from sketchstudio.session.jobs import Action, Job, Work
+from sketchstudio.session.jobs import Action, Work
 from sketchstudio.tasks import importing, workspace
 from sketchstudio.tasks.importing import ImportProposal, ImportReport, propose_import
 from sketchstudio.tasks.team import Assignment, assignment_in
@@ -54,8 +52,6 @@ class CollectionOpener:
             ),
             Command("open", "open-collection", "Open a collection…", self.choose_collection),
             Command("open", "open-starter", "Open the starter collection", self.open_starter),
-            Command("get", "get-tu-berlin", "Get TU-Berlin (50 MB)", self.get_tu_berlin),
-            Command("get", "get-quickdraw", "Get Quick, Draw!…", self.get_quickdraw),
             Command("add", "add-folder", "Add a folder…", self.add_folder, "Ctrl+I"),
             Command("add", "add-files", "Add a table, zip or files…", self.add_files),
             Command("save", "save-as", "Save the collection as…", self.save_as, "Ctrl+Shift+S"),
@@ -69,6 +65,9 @@ class CollectionOpener:
 
     def open_starter(self) -> None:
         self._open(_starter)
+
+    def open_named(self, name: str, then: Action) -> None:
+        self._open(lambda _: workspace.named_collection(name), then)
 
     def open_paths(self, paths: Sequence[Path], where: Sequence[Condition] = ()) -> None:
         """A collection opens as it is. Anything else is imported into a collection of its own."""
@@ -123,47 +122,54 @@ class CollectionOpener:
             )
 
     def save_as(self) -> None:
-        collection = self._session.collection
-        if collection and (
-            path := ask_save(
-                self._window, "Save the collection as", collection.path.stem, {SUFFIX: "Collection"}
-            )
-        ):
-            self._session.closing.emit()
-            if self._session.jobs.has_long_jobs:
-                self._session.notify(
-                    f"{path.name} will be saved when the running work has ended.",
-                    holds=lambda: self._session.jobs.has_long_jobs,
-                )
-            self._session.relocate(
-                "Saving the collection", lambda old: save_as(path, old), self._offer_again
-            )
+        session, title = self._session, "Save the collection as"
+        stem = session.collection and session.collection.path.stem
+        if stem and (path := ask_save(self._window, title, stem, {SUFFIX: "Collection"})):
+            session.closing.emit()
+            if session.jobs.has_long_jobs:
+                news = f"{path.name} will be saved when the running work has ended."
+                session.notify(news, holds=lambda: session.jobs.has_long_jobs)
+            session.relocate("Saving the collection", partial(save_as, path), self._offer_again)
 
     def locate(self) -> None:
         if path := ask_file(self._window, "Where is the collection now?", _COLLECTIONS):
-            self._session.relocate("Opening", lambda old: continue_in(path, old), self._offer_again)
+            self._session.relocate("Opening", partial(continue_in, path), self._offer_again)
 
-    def get_tu_berlin(self) -> None:
-        job = Job("Getting TU-Berlin", self._import_tu_berlin, self._offer_manual_download)
-        if not any(other.title == job.title for other in self._session.jobs.running):
-            self._session.jobs.start(importing.download_tu_berlin, job)
+    def import_paths(
+        self,
+        paths: Sequence[Path],
+        label: str | None = None,
+        per_category: int | None = None,
+        options: ReadOptions | None = None,
+        where: Sequence[Condition] = (),
+    ) -> None:
+        chosen = vars(options) if options else {}
 
-    def get_quickdraw(self) -> None:
-        dialog = QuickDrawDialog(self._window)
-        if dialog.ask():
-            categories, each, raw = (
-                dialog.categories.ticked,
-                dialog.each.value(),
-                dialog.raw.isChecked(),
+        def work(collection: Collection, progress: Progress) -> ImportReport:
+            return importing.import_sources(
+                collection, paths, **chosen, label=label, first=per_category, progress=progress
             )
 
-            def stream() -> None:
-                self._fill(
-                    "Getting Quick, Draw!",
-                    lambda c, p: importing.get_quickdraw(c, categories, each, raw=raw, progress=p),
-                )
+        self.fill("Importing", work, where)
 
-            self._open(lambda _: workspace.named_collection("Quick, Draw!"), stream)
+    def fill(self, title: str, work: Work[ImportReport], where: Sequence[Condition] = ()) -> None:
+        counted = 0.0
+
+        def done(report: ImportReport) -> None:
+            announce_import(self._window, self._session, report)
+            self._narrow(where)  # only now are its fields there
+
+        def arrived(report: ImportReport) -> None:
+            nonlocal counted
+            # Counting takes longer as the collection grows, so it is done less often.
+            pause = _RECOUNT_SECONDS + report.added / 200_000
+            if report.added and time.monotonic() - counted > pause:
+                counted = time.monotonic()
+                self._session.refresh()
+
+        self._browse()
+        self._session.start(title, work, done, on_partial=arrived, on_end=self._session.refresh)
+        self._session.refresh()  # an empty Browse now says that sketches are coming
 
     def _ask_how_to_read(
         self, paths: Sequence[Path], then: Callable[[ReadOptions | None], object], asks_again: bool
@@ -173,9 +179,9 @@ class CollectionOpener:
         def ask(question: ImportProposal | None) -> None:
             if question is None or (question.is_answered and not asks_again):
                 then(question.options if question else None)
-            elif (
-                dialog := ImportPreviewDialog(self._window, self._session, paths, question)
-            ).ask():
+                return
+            dialog = ImportPreviewDialog(self._window, self._session, paths, question)
+            if dialog.ask():
                 then(dialog.options)
             elif self._session.collection is None:
                 self.reopen_last()
@@ -260,78 +266,6 @@ class CollectionOpener:
 
         if where:
             self._scope_job.read(checked, self._session.set_scope)
-
-    def import_paths(
-        self,
-        paths: Sequence[Path],
-        label: str | None = None,
-        per_category: int | None = None,
-        options: ReadOptions | None = None,
-        where: Sequence[Condition] = (),
-    ) -> None:
-        chosen = vars(options) if options else {}
-
-        def work(collection: Collection, progress: Progress) -> ImportReport:
-            return importing.import_sources(
-                collection,
-                paths,
-                **chosen,
-                label=label,
-                first=per_category,
-                progress=progress,
-            )
-
-        self._fill("Importing", work, where)
-
-    def _fill(self, title: str, work: Work[ImportReport], where: Sequence[Condition] = ()) -> None:
-        counted = 0.0
-
-        def done(report: ImportReport) -> None:
-            announce_import(self._window, self._session, report)
-            self._narrow(where)  # only now are its fields there
-
-        def arrived(report: ImportReport) -> None:
-            nonlocal counted
-            # Counting takes longer as the collection grows, so it is done less often.
-            if (
-                report.added
-                and time.monotonic() - counted > _RECOUNT_SECONDS + report.added / 200_000
-            ):
-                counted = time.monotonic()
-                self._session.refresh()
-
-        self._browse()
-        self._session.start(
-            title,
-            work,
-            done,
-            on_partial=arrived,
-            on_end=self._session.refresh,
-        )
-        self._session.refresh()  # an empty Browse now says that sketches are coming
-
-    def _import_tu_berlin(self, archive: Path) -> None:
-        self._open(
-            lambda _: workspace.named_collection("TU-Berlin"), lambda: self.import_paths([archive])
-        )
-
-    def _offer_manual_download(self, error: StudioError) -> None:
-        addresses = "\n".join(importing.TU_BERLIN_ADDRESSES)
-        advice = text(
-            f"The download failed. Fetch the file (50 MB) another way, from:\n\n{addresses}"
-        )
-        advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        dialog = Dialog(
-            self._window,
-            "Get TU-Berlin",
-            advice,
-            text(str(error), "muted", wrap=True),
-            action="Choose the file…",
-        )
-        if dialog.ask() and (
-            archive := ask_file(self._window, "The TU-Berlin archive", "Zip (*.zip)")
-        ):
-            self._import_tu_berlin(archive)
 
 
 def _starter(_: Progress) -> Collection:

@@ -1,6 +1,6 @@
 """Finding a command by typing, and the list of shortcuts."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -38,10 +38,8 @@ _WITHIN_VIEWS = {
 class Palette(Dialog):
     def __init__(self, parent: QWidget, actions: list[QAction]) -> None:
         self._actions = actions
-        self.search, self.table = (
-            TextField("Type a command", "magnify"),
-            Table("Commands", _COLUMNS),
-        )
+        self.search = TextField("Type a command", "magnify")
+        self.table = Table("Commands", _COLUMNS)
         self.table.horizontalHeader().hide()
         self.table.setMinimumSize(480, 320)
         super().__init__(parent, "Commands", self.search, self.table, action="Run")
@@ -65,16 +63,16 @@ class Palette(Dialog):
         self.allow(bool(matches))
 
 
-def show_palette(window: QWidget, actions: Iterable[QAction]) -> None:
-    palette = Palette(window, [action for action in actions if action.isEnabled()])
+def show_palette(window: QWidget, actions: Mapping[str, QAction]) -> None:
+    palette = Palette(window, [action for action in actions.values() if action.isEnabled()])
     if palette.ask():
         for action in palette.table.selected_keys:
             action.trigger()
 
 
-def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
+def show_shortcuts(window: QWidget, actions: Mapping[str, QAction]) -> None:
     table = Table("Shortcuts", _COLUMNS)
-    rows = [_row(action) for action in actions if action.shortcuts()]
+    rows = [_row(action) for action in actions.values() if action.shortcuts()]
     table.fill(rows + [Row(what, (what, keys)) for what, keys in _WITHIN_VIEWS.items()])
     table.setMinimumSize(520, 480)
     Dialog(window, "Keyboard shortcuts", (table, 1)).present()

@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap, QWheelEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
 )
 
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import ink_image
 from sketchstudio.formats.survey import TableOutline
-from sketchstudio.gui.widgets.controls import Choice, plain_tip
+from sketchstudio.gui.widgets.controls import Choice, UnscrolledChoice
+from sketchstudio.gui.widgets.text_table import TextTable
 from sketchstudio.tasks.importing import ImportPreview
 
 ROLES = {
@@ -40,35 +37,7 @@ THUMBNAIL = 84
 _MOST_COLUMNS = 300
 
 
-class _RoleChoice(Choice):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the list scrolls, and no role changes on the way
-
-
-class _PlainTable(QTableWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setAccessibleName(name)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setCornerWidget(QWidget())
-        self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-
-    def put(self, line: int, place: int, content: str) -> QTableWidgetItem:
-        item = QTableWidgetItem(" ".join(content[:300].split()))
-        item.setToolTip(plain_tip(content[:300]))
-        self.setItem(line, place, item)
-        return item
-
-
-class RoleTable(_PlainTable):
+class RoleTable(TextTable):
     """Each column with an example of its values, and its role."""
 
     def __init__(self, on_change: Callable[[str, str], None]) -> None:
@@ -76,8 +45,7 @@ class RoleTable(_PlainTable):
         self._on_change = on_change
         self.choices: dict[str, Choice] = {}
         self.by_role: dict[str, list[str]] = {}
-        self.setColumnCount(3)
-        self.setHorizontalHeaderLabels(["Column", "Example", "Role"])
+        self.fill(["Column", "Example", "Role"])
         self.verticalHeader().setDefaultSectionSize(34)
         self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(0, 130)
@@ -94,7 +62,7 @@ class RoleTable(_PlainTable):
             self.setRowCount(0)
             self.setRowCount(min(len(headings), _MOST_COLUMNS))
             for line, heading in enumerate(headings[:_MOST_COLUMNS]):
-                choice = _RoleChoice("Role", ROLES, partial(self._changed, heading))
+                choice = UnscrolledChoice("Role", ROLES, partial(self._changed, heading))
                 choice.setAccessibleName(f"Role of {heading}")
                 self.choices[heading] = choice
                 self.put(line, 0, heading)
@@ -117,7 +85,7 @@ class RoleTable(_PlainTable):
         self._on_change(heading, self.choices[heading].value)
 
 
-class DrawingList(_PlainTable):
+class DrawingList(TextTable):
     """One row per drawing, with its label and fields."""
 
     def __init__(self) -> None:
@@ -128,9 +96,7 @@ class DrawingList(_PlainTable):
     def show_preview(self, preview: ImportPreview) -> None:
         fields = list(dict.fromkeys(name for entry in preview.entries for name in entry.fields))
         fields = fields[:_MOST_COLUMNS]
-        self.setRowCount(0)
-        self.setColumnCount(4 + len(fields))
-        self.setHorizontalHeaderLabels(["Drawing", "Label", "Strokes", *fields, "Name"])
+        self.fill(["Drawing", "Label", "Strokes", *fields, "Name"])
         self.setRowCount(len(preview.entries))
         for line, entry in enumerate(preview.entries):
             pixmap = QPixmap.fromImage(ink_image(preview.thumbnails[line], COLOURS.ink.rgb()))

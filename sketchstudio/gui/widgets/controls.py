@@ -165,26 +165,29 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(18)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumWidth(70)
+        self._on_change = on_change
+        self._accepted: Any = None
         self.offer(options)
-        if on_change:
-            self.currentIndexChanged.connect(lambda: on_change())
+        self.currentIndexChanged.connect(self._changed)
 
     @property
     def value(self) -> Any:
         return self.currentData()
 
+    def accepts(self, value: Any) -> bool:
+        """False goes back to the value before, as for an entry that only opens something."""
+        return True
+
     def offer(self, options: Mapping[Any, str] | Iterable[str]) -> None:
         titles = dict(options) if isinstance(options, Mapping) else {o: o for o in options}
-        if list(titles.items()) == [
-            (self.itemData(i), self.itemText(i)) for i in range(self.count())
-        ]:
+        listed = [(self.itemData(i), self.itemText(i)) for i in range(self.count())]
+        if list(titles.items()) == listed:
             return
-        chosen = self.value
         with QSignalBlocker(self):
             self.clear()
             for value, title in titles.items():
                 self.addItem(title, value)
-        self.show_value(chosen)
+        self.show_value(self._accepted)
 
     def keep_narrow(self, letters: int = 0) -> Self:
         """Long entries must not widen what it stands in."""
@@ -199,6 +202,15 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(max(self.findData(value), 0))
+        self._accepted = self.value
+
+    def _changed(self) -> None:
+        if self.accepts(self.value):
+            self._accepted = self.value
+            if self._on_change:
+                self._on_change()
+        else:
+            self.show_value(self._accepted)
 
 
 class UnscrolledChoice(Choice):

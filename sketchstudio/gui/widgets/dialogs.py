@@ -22,8 +22,10 @@ from sketchstudio.gui.widgets.category_field import CategoryField
 from sketchstudio.gui.widgets.controls import Action, button, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import Item, column
 from sketchstudio.gui.widgets.text_field import TextField
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.session import Session
 
+_TYPING_PAUSE_MS = 150
 _CHANGE_SIGNALS: dict[type[QWidget], str] = {
     QAbstractButton: "toggled",
     QComboBox: "currentIndexChanged",
@@ -104,12 +106,27 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, title, *content, action=action, width=width)
         self.job = session.job_slot(self)
-        self.finished.connect(lambda _: self.job.cancel())
+        self._pause = delayed(self, _TYPING_PAUSE_MS, self.preview)
+        self.finished.connect(lambda _: self._stop())
         self.allow(False)
 
+    def preview(self) -> None:
+        """Start `job` on the choices as they are now."""
+        raise NotImplementedError
+
+    def preview_soon(self) -> None:
+        """A choice has changed, so what is on show no longer holds."""
+        self._stop()
+        self.allow(False)
+        self._pause.start()
+
     def fail(self, error: StudioError) -> None:
-        self.job.cancel()
+        self._stop()
         self.allow(False, str(error))
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        self.job.cancel()
 
 
 def ask_text(

@@ -39,11 +39,9 @@ class FeatureChoice(Choice):
         on_change: Action | None = None,
         everyday: Mapping[str | None, str] = EVERYDAY,
     ) -> None:
-        self._session, self._on_change, self._everyday = session, on_change, everyday
+        self._session, self._everyday = session, everyday
         self._shows_all = False
-        super().__init__("Features", [], self._chosen)
-        self.offer(self._options())
-        self._last = self.value
+        super().__init__("Features", self._options(), on_change)
         session.data_changed.connect(self._follow_data)
 
     def show_value(self, value: Any) -> None:
@@ -51,7 +49,15 @@ class FeatureChoice(Choice):
             self._shows_all = True
             self.offer(self._options())
         super().show_value(value)
-        self._last = self.value
+
+    def accepts(self, value: Any) -> bool:
+        if value == _MORE:
+            self._shows_all = True
+            self.offer(self._options())
+            QTimer.singleShot(0, self, self.showPopup)
+            return False
+        retry = partial(self.setCurrentIndex, self.currentIndex())
+        return value != "siglip" or siglip_is_ready(self, self._session, retry)
 
     def _follow_data(self, change: Change) -> None:
         self.offer(self._options())
@@ -62,20 +68,6 @@ class FeatureChoice(Choice):
         rest = {name: title for name, title in usable.items() if name not in options}
         options.update((rest if self._shows_all else {_MORE: "More…"}).items())
         return options
-
-    def _chosen(self) -> None:
-        retry = partial(self.setCurrentIndex, self.currentIndex())
-        if self.value == _MORE:
-            self._shows_all = True
-            self.show_value(self._last)
-            self.offer(self._options())
-            QTimer.singleShot(0, self, self.showPopup)
-        elif self.value == "siglip" and not siglip_is_ready(self, self._session, retry):
-            self.show_value(self._last)
-        else:
-            self._last = self.value
-            if self._on_change:
-                self._on_change()
 
 
 def siglip_is_ready(parent: QWidget, session: Session, retry: Action) -> bool:
@@ -106,9 +98,7 @@ def _offer_download(parent: QWidget, session: Session, retry: Action) -> None:
     dialog = Dialog(parent, "SigLIP 2", about, action=f"Download {DOWNLOAD_SIZE}")
     dialog.add_button(button("Use a folder…", choose_copy))
     if dialog.ask():
-        ready = Job(
-            "Getting SigLIP 2", lambda _: session.status_message.emit("SigLIP 2 is ready to use")
-        )
+        ready = Job("Getting SigLIP 2", session.announcing("SigLIP 2 is ready to use"))
         session.jobs.start(download_siglip, ready)
     elif folder := copy:
         session.jobs.start(

@@ -39,6 +39,7 @@ GAP = 6
 _CAPTION, _LINE = 18, 13
 _MIDDLE = Qt.TextElideMode.ElideMiddle
 _NOTCH = 120
+_PLAIN = Qt.KeyboardModifier.NoModifier
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -105,7 +106,7 @@ class SketchGrid(QAbstractScrollArea):
     def walk_to(self, sketch_id: int) -> None:
         """Select this sketch alone, as the arrow keys would."""
         for index in np.flatnonzero(self.ids == sketch_id).tolist():
-            self._go_to(index, Qt.KeyboardModifier.NoModifier)
+            self._go_to(index)
 
     def caption_with(self, field: str, captions: Mapping[int, str]) -> None:
         """Sketches that have no caption of their own show this field."""
@@ -181,7 +182,7 @@ class SketchGrid(QAbstractScrollArea):
         elif event.button() == Qt.MouseButton.LeftButton:
             self._go_to(index, event.modifiers())
         elif not self._session.is_selected(self.ids[index : index + 1])[0]:
-            self._go_to(index, Qt.KeyboardModifier.NoModifier)
+            self._go_to(index)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.modifiers() & (_SHIFT | _CONTROL):
@@ -222,10 +223,8 @@ class SketchGrid(QAbstractScrollArea):
         elif event.key() == key.Key_Space:
             self._session.command_requested.emit("replay")
         elif event.key() in steps and len(self.ids):
-            index = int(
-                np.clip(self._position(event.key()) + steps[event.key()], 0, len(self.ids) - 1)
-            )
-            self._go_to(index, event.modifiers() & _SHIFT)
+            target = self._position(event.key()) + steps[event.key()]
+            self._go_to(min(max(target, 0), len(self.ids) - 1), event.modifiers() & _SHIFT)
         else:
             event.ignore()
 
@@ -341,7 +340,7 @@ class SketchGrid(QAbstractScrollArea):
         onward: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: self.columns}
         return max(self._cursor, 0) - onward.get(key, 0)
 
-    def _go_to(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
+    def _go_to(self, index: int, modifiers: Qt.KeyboardModifier = _PLAIN) -> None:
         chosen = self.ids[index : index + 1]
         if modifiers & _SHIFT and self._anchor >= 0:
             chosen = self.ids[min(self._anchor, index) : max(self._anchor, index) + 1]

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from sketchstudio.collection import Collection
 from sketchstudio.figures.drawing.replaying import Replay
 from sketchstudio.figures.drawing.tracing import Tracing
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 
@@ -25,8 +26,7 @@ class HoverReplay(QObject):
         self._tracing: Tracing | None = None
         self._replay: Replay | None = None
         self._elapsed = QElapsedTimer()
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(self._load)
+        self._rest = delayed(self, _REST_MS, self._load)
         self._ticker = QTimer(self, interval=25)
         self._ticker.timeout.connect(self._tick)
 

@@ -54,10 +54,8 @@ class _Rows(QAbstractTableModel):
             return None if swatch is None else _swatch_icon(swatch)
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
-        value, show = (
-            self.rows[index.row()].values[index.column()],
-            self.columns[index.column()].show,
-        )
+        value = self.rows[index.row()].values[index.column()]
+        show = self.columns[index.column()].show
         shown = "" if _is_missing(value) else (show or str)(value)
         return shown if role == Role.DisplayRole else plain_tip("" if show else shown)
 
@@ -129,16 +127,9 @@ class Table(QTableView):
         self._filling = False
 
     def export(self, session: Session) -> None:
-        rows = [
-            [None if _is_missing(value) else value for value in row.values] for row in self.rows
-        ]
-        save_table(
-            self,
-            session,
-            self.accessibleName(),
-            [each.title for each in self._rows.columns],
-            rows,
-        )
+        header = [each.title for each in self._rows.columns]
+        rows = [[None if _is_missing(v) else v for v in row.values] for row in self.rows]
+        save_table(self, session, self.accessibleName(), header, rows)
 
     def _fit_columns(self) -> None:
         """From a few rows' text: asking Qt would call back into Python for every visible cell."""

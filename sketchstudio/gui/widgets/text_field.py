@@ -107,7 +107,12 @@ def is_typed_in(field: QWidget) -> bool:
     return field.window().focusWidget() is field
 
 
-def is_leaving(event: QFocusEvent) -> bool:
+def is_escape(event: QEvent) -> bool:
+    pressed = event.type() == QEvent.Type.KeyPress
+    return pressed and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+
+
+def is_leaving(event: QEvent) -> bool:
     """The user has moved on to another control, not just to a pop-up or another program."""
     stays = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
-    return event.lostFocus() and event.reason() not in stays
+    return isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in stays

@@ -32,6 +32,13 @@ class VectorChoice(FeatureChoice):
             self._offer_kept([*self._kept, value])
         super().show_value(value)
 
+    def accepts(self, value: Any) -> bool:
+        if value != _ASK:
+            return super().accepts(value)
+        if path := ask_file(self, "Vectors: the arrays names and vectors", "NumPy arrays (*.npz)"):
+            self._session.start("Reading vectors", lambda c, _: describe(c, path), self._take_up)
+        return False
+
     def _follow_data(self, change: Change) -> None:
         self._listing.read(lambda collection, _: own_names(collection), self._offer_kept)
 
@@ -43,16 +50,8 @@ class VectorChoice(FeatureChoice):
         kept: dict[str | None, str] = {name: Path(name).name for name in self._kept}
         return {**super()._options(), **kept, _ASK: "Your own vectors (.npz)…"}
 
-    def _chosen(self) -> None:
-        if self.value != _ASK:
-            super()._chosen()
-            return
-        self.show_value(self._last)
-        if path := ask_file(self, "Vectors: the arrays names and vectors", "NumPy arrays (*.npz)"):
-            self._session.start("Reading vectors", lambda c, _: describe(c, path), self._take_up)
-
     def _take_up(self, kept: Described) -> None:
         self._offer_kept([*self._kept, kept.features])
         self.show_value(kept.features)
-        super()._chosen()
+        self._changed()
         self._session.refresh()

@@ -63,17 +63,13 @@ class EmptyState(QWidget):
 
     def __init__(self, symbol: str, title: str, detail: str, *buttons: QWidget) -> None:
         super().__init__()
-        self._picture = text()
-        self._picture.setPixmap(icon(symbol).pixmap(48))
-        self._title, self._detail = (
-            text(title, "title", wrap=True),
-            text(detail, "muted", wrap=True),
-        )
-        for label in (self._picture, self._title, self._detail):
+        picture, self._title = text(), text(title, "title", wrap=True)
+        picture.setPixmap(icon(symbol).pixmap(48))
+        self._detail = text(detail, "muted", wrap=True)
+        labels = picture, self._title, self._detail
+        for label in labels:
             label.setAlignment(CENTRE)
-        middle = column(
-            self._picture, self._title, self._detail, row(STRETCH, *buttons, STRETCH), spacing=12
-        )
+        middle = column(*labels, row(STRETCH, *buttons, STRETCH), spacing=12)
         self.setLayout(column(STRETCH, row(STRETCH, (middle, 5), STRETCH), STRETCH))
 
     @property

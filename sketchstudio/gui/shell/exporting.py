@@ -1,23 +1,29 @@
-"""The questions that exporting asks."""
+"""File › Export: which sketches, in what form, and where."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from sketchstudio.collection import Among, Condition
+from sketchstudio.formats.tables import WRITTEN_SUFFIXES
 from sketchstudio.gui.widgets.controls import Choice, form, number
 from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.gui.widgets.feature_choice import FeatureChoice
+from sketchstudio.gui.widgets.file_dialogs import ask_folder, ask_save
+from sketchstudio.locations import safe_name
 from sketchstudio.session import Session
-from sketchstudio.tasks.exporting import SIZES
+from sketchstudio.tasks.exporting import SIZES, export
+from sketchstudio.wording import count
 
-RATINGS = "ratings"
+_RATINGS = "ratings"
 _PICTURES, _STROKE3, _DRAWINGS = "pictures", "stroke3", "drawings"
-EXPORT_KINDS = {
+_KINDS = {
     ".xlsx": "A table of every field, for Excel",  # first: a spreadsheet respells a CSV's cells
     ".csv": "A table of every field, as CSV",
     ".parquet": "A table of every field, as Parquet",
-    RATINGS: "The ratings, one row for each sketch and rater, as CSV",
+    _RATINGS: "The ratings, one row for each sketch and rater, as CSV",
     ".ndjson": "Sketches and their fields, as ndjson",
     "": "A folder for each category",
     ".zip": "A folder for each category, zipped",
@@ -35,7 +41,7 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, choices: Sequence[str]) -> None:
         self.which = Choice("What to export", choices)
         is_rated = any(field.question for field in session.fields.values())
-        kinds = {kind: title for kind, title in EXPORT_KINDS.items() if is_rated or kind != RATINGS}
+        kinds = {kind: title for kind, title in _KINDS.items() if is_rated or kind != _RATINGS}
         self.kind = Choice("Format", kinds, self._show_options)
         self.images = Choice("Files", _IMAGES)
         self.features = FeatureChoice(session)
@@ -56,8 +62,9 @@ class ExportDialog(Dialog):
                 "Divided by": self.by,
             }
         )
-        super().__init__(parent, "Export", self._rows, self.clean, action="Choose where…")
-        self.setMinimumWidth(460)
+        super().__init__(
+            parent, "Export", self._rows, self.clean, action="Choose where…", width=460
+        )
         self._show_options()
 
     @property
@@ -76,7 +83,7 @@ class ExportDialog(Dialog):
             "stroke3": kind == _STROKE3,
             "drawings": kind == _DRAWINGS,
             "strokes": kind in _TABLES and bool(self.per_row.value),
-            "ratings": kind == RATINGS,
+            "ratings": kind == _RATINGS,
             "features": self.features.value,
         }
 
@@ -87,3 +94,40 @@ class ExportDialog(Dialog):
         for each in (self.side, self.by):
             self._rows.setRowVisible(each, self.kind.value == _PICTURES)
         self.clean.setVisible(self.kind.value not in _TRAINING_SETS)
+
+
+def export_sketches(window: QWidget, session: Session) -> None:
+    if session.collection is None:
+        return
+    selection, scope = session.selection, session.scope.conditions
+    choices: dict[str, tuple[Condition, ...]] = {}
+    if scope:
+        choices["Those that pass the filters"] = scope
+    choices[f"All {count(session.overview.sketches, 'sketch')}"] = ()
+    if 0 < len(selection) < session.overview.sketches:
+        selected = {f"The {len(selection):,} selected": (Among(selection),)}
+        choices = selected | choices if len(selection) > 1 else choices | selected
+    dialog = ExportDialog(window, session, list(choices))
+    if not dialog.ask():
+        return
+    where, options = choices[dialog.which.value], dialog.options
+    if target := _ask_target(window, session.collection.path.stem, dialog.suffix):
+        session.start(
+            "Exporting",
+            lambda c, progress: export(c, target, where, **options, progress=progress),
+            lambda done: session.notify(" ".join([done.method, *done.notes])),
+            must_finish=True,
+        )
+
+
+def _ask_target(window: QWidget, stem: str, suffix: str) -> Path | None:
+    if suffix == _RATINGS:
+        return ask_save(window, "Export", f"{stem} ratings", {".csv": "CSV"})
+    if suffix:
+        alike = [suffix, *WRITTEN_SUFFIXES] if suffix in WRITTEN_SUFFIXES else [suffix]
+        return ask_save(window, "Export", stem, {each: _KINDS[each] for each in alike})
+    folder = ask_folder(window, "Where to put the export")
+    if folder is None or not any(folder.iterdir()):
+        return folder
+    names = (folder / f"{safe_name(stem)} export {number}" for number in range(1, 10_000))
+    return next(name for name in names if not name.exists())
