@@ -4,10 +4,9 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from sketchstudio.collection import Collection
-from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.session import Session
 
 K = TypeVar("K")
@@ -29,7 +28,8 @@ class PaintCache(QObject, Generic[K, V]):
         """`read` may return only some of the keys. Past `capacity`, the longest unused go."""
         super().__init__()
         self._read, self._size_of, self._capacity = read, size_of, capacity
-        self._job, self._soon = session.job_slot(), delayed(self, 0, self._load)
+        self._job, self._soon = session.job_slot(), QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._load)
         self._kept: OrderedDict[K, tuple[V, int]] = OrderedDict()
         """Each value, with the version of the collection that it was read from."""
         self._wanted: dict[K, None] = {}

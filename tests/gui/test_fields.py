@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from sketchstudio.collection import Columns, Where
 from sketchstudio.formats.tables import read_table
 from sketchstudio.gui.cell_texts import CellTexts
+from sketchstudio.gui.fields.stale import StaleFields
 from sketchstudio.gui.inspector import field_values
 from sketchstudio.gui.widgets.tick_list import TickList
 from sketchstudio.session import Scope
@@ -215,6 +216,8 @@ def test_a_result_is_marked_once_it_is_stale(user):
     assert chips(user) == ["run.score ≥ 0.5"]
     user.session.edit(lambda collection: collection.edit.label([1], "mug"))
     user.until(lambda: chips(user) == ["run.score ≥ 0.5 (out of date)"])
+    user.session.store(lambda collection: collection.results.delete("test", "a"))
+    user.until(lambda: not user.session.shared(StaleFields).names)
 
 
 def test_the_table_shares_the_selection_and_keys_and_sorts_by_its_header(user):

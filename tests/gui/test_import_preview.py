@@ -147,3 +147,15 @@ def test_columns_by_place_y_up_and_the_unit_of_time(user, tmp_path):
         user.window.opener.open_paths([tmp_path / "pad.txt"])
     [sketch] = user.collection.sketches(user.collection.ids())
     assert (sketch.points[:, 1].tolist(), sketch.times[-1]) == ([0, -3, -5, -7], 40_000)
+
+
+def test_adding_with_one_label_for_all_needs_that_label(user, tmp_path, pick_file):
+    def fill(dialog):
+        user.choose(dialog.labelling, "One label for all")
+        assert not user.button("Add", dialog).isEnabled()
+        dialog.one_label.setText("mug")
+
+    pick_file(write(tmp_path / "in", {"1.svg": SVG.encode()}))
+    with user.answering("Add", fill):
+        user.keys("Ctrl+I")
+    assert values(user, "label")[48:] == ["mug"]
