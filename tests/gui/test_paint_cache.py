@@ -13,6 +13,6 @@ def test_it_keeps_what_was_used_last_and_shows_an_old_value_until_the_new_is_rea
 
     user.collection.edit.label([3], "cod")
     cache.invalidate()
-    assert cache.get(3, editable=True) == "bicycle"
+    assert cache.get(3, editable=True) == "fish"
     user.until(lambda: cache.get(3, editable=True) == "cod")
     assert cache.size == 20
