@@ -1,15 +1,24 @@
 """Reading a confusion matrix: the worst pairs, each category's record, and what merging gives."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchstudio.analysis.evaluation import Evaluation
-from sketchstudio.arrays import Floats, Ints
-from sketchstudio.models.tree import CategoryTree
+from sketchstudio.arrays import Floats, Ints, numbered
+from sketchstudio.models.tree import (
+    CategoryTree,
+    average_confusion_tree,
+    balanced_tree,
+    most_confused_tree,
+)
 
-TreeBuilder = Callable[[Ints], CategoryTree]
+TREES = {
+    "Tight groups": average_confusion_tree,
+    "The paper's": most_confused_tree,
+    "Balanced": balanced_tree,
+}
+_PARTS = 5  # of a test that had no folds
 
 
 class ConfusedPair(NamedTuple):
@@ -23,10 +32,8 @@ class Hierarchy(NamedTuple):
     """A tree of categories, with the accuracy after each number of joins, from none to all."""
 
     tree: CategoryTree
-    merged_accuracy: Floats
-    """Of the very guesses that the tree was built from, so a little high."""
-    held_out_accuracy: Floats | None
-    """Of each fold's guesses, on a tree built from the other folds'."""
+    accuracy: Floats
+    """Of each fold on a tree of the other folds' mistakes: a tree flatters its own."""
 
 
 def most_confused(confusion: Ints, limit: int = 200) -> list[ConfusedPair]:
@@ -49,15 +56,13 @@ def precision_and_recall(confusion: Ints) -> tuple[Floats, Floats]:
         return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
 
 
-def hierarchy(evaluation: Evaluation, build: TreeBuilder) -> Hierarchy:
-    confusion, held_out = evaluation.confusion, None
-    if len(evaluation.reports) > 1:
-        folds = range(len(evaluation.reports))
-        parts = (evaluation.confusion_among(evaluation.fold_of == fold) for fold in folds)
-        right = np.sum([_right_by_joins(build(confusion - part), part) for part in parts], axis=0)
-        held_out = right / confusion.sum()
-    tree = build(confusion)
-    return Hierarchy(tree, _right_by_joins(tree, confusion) / confusion.sum(), held_out)
+def hierarchy(evaluation: Evaluation, kind: str) -> Hierarchy:
+    confusion, build, tested = evaluation.confusion, TREES[kind], evaluation.tested
+    has_folds = len(evaluation.reports) > 1
+    fold_of = evaluation.fold_of if has_folds else numbered(evaluation.groups)[1] % _PARTS
+    parts = (evaluation.confusion_among(tested & (fold_of == f)) for f in set(fold_of[tested]))
+    right = np.sum([_right_by_joins(build(confusion - part), part) for part in parts], axis=0)
+    return Hierarchy(build(confusion), right / confusion.sum())
 
 
 def _right_by_joins(tree: CategoryTree, confusion: Ints) -> Ints:

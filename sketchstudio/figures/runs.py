@@ -13,7 +13,8 @@ from sketchstudio.figures.drawing.elements import Scale
 from sketchstudio.figures.matrix import ConfusionMatrix
 from sketchstudio.figures.tree import Dendrogram
 from sketchstudio.models.catalogue import default_parameters
-from sketchstudio.tasks.evaluating import Protocol, Run, hierarchy_of
+from sketchstudio.models.tree import average_confusion_tree
+from sketchstudio.tasks.evaluating import Protocol, Run
 
 
 class Setup(NamedTuple):
@@ -106,11 +107,13 @@ def accuracy_against_k(run: Run) -> CurveChart | None:
 
 def matrix_of(run: Run) -> ConfusionMatrix:
     names = run.evaluation.categories.tolist()
-    return ConfusionMatrix(run.evaluation.confusion, names, hierarchy_of(run).tree)
+    confusion = run.evaluation.confusion
+    return ConfusionMatrix(confusion, names, average_confusion_tree(confusion))
 
 
 def tree_of(run: Run) -> Dendrogram:
-    return Dendrogram(hierarchy_of(run).tree, run.evaluation.categories.tolist(), exemplars_of(run))
+    tree = average_confusion_tree(run.evaluation.confusion)
+    return Dendrogram(tree, run.evaluation.categories.tolist(), exemplars_of(run))
 
 
 def exemplars_of(run: Run) -> dict[str, int]:

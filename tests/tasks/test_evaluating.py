@@ -6,9 +6,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from sketchstudio.analysis.confusions import hierarchy, most_confused, precision_and_recall
+from sketchstudio.analysis.evaluation import evaluation_of_guesses
 from sketchstudio.errors import StudioError
 from sketchstudio.models.model_file import save_model
-from sketchstudio.models.tree import average_confusion_tree
 from sketchstudio.progress import Cancelled, Progress
 from sketchstudio.tasks.comparing.recognisability import recognisability
 from sketchstudio.tasks.evaluating import (
@@ -113,9 +113,15 @@ def test_merging_two_halves_of_a_category_recovers_the_accuracy(collection):
     assert result.macro_f1 == pytest.approx(
         f1_score(result.truth, result.guesses[:, 0], average="macro")
     )
-    found = hierarchy(result, average_confusion_tree)
-    assert found.merged_accuracy[0] == result.test_accuracy < 0.95
-    assert found.merged_accuracy[1] == found.held_out_accuracy[1] == 1
+    found = hierarchy(result, "Tight groups")
+    assert found.accuracy[0] == result.test_accuracy < 0.95
+    assert found.accuracy[1] == 1
+
+
+def test_merging_by_chance_mistakes_gains_no_more_than_chance():
+    labels, guessed = np.random.default_rng(0).integers(40, size=(2, 300)).astype(str)
+    found = hierarchy(evaluation_of_guesses(labels, guessed, np.arange(300)), "Balanced")
+    assert found.accuracy[20] < 0.09  # 20 pairs are right in 5%
 
 
 def test_a_group_stays_in_one_fold(collection):

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from sketchstudio.analysis.confusions import Hierarchy
-from sketchstudio.analysis.explanation import Descent
+from sketchstudio.analysis.confusions import TREES, Hierarchy, hierarchy
+from sketchstudio.analysis.explanation import Descent, descend
 from sketchstudio.collection import Collection
 from sketchstudio.figures.runs import exemplars_of
 from sketchstudio.figures.tree import READABLE, Dendrogram
@@ -17,7 +17,8 @@ from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.models.tree import CategoryTree
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
-from sketchstudio.tasks.evaluating import TREES, Run, hierarchy_of, trace_down
+from sketchstudio.tasks.evaluating import Run
+from sketchstudio.tasks.training import load_recogniser
 from sketchstudio.wording import count, some_of
 
 _WORTH_ZOOMING = 1.6  # below this, smaller leaves are better than hidden ones
@@ -85,14 +86,14 @@ class TreePanel(QWidget):
 
         def work(collection: Collection, _: Progress) -> Descent:
             [sketch] = [drawing] if drawing and not selected else collection.sketches(selected)
-            return trace_down(found.tree, names, sketch, model)
+            return descend(load_recogniser(model), sketch, found.tree, names)
 
         self._trace_job.run(work, self._show_descent)
 
     def _build(self) -> None:
         if run := self._run:
             kind = self.kind.value
-            self._tree_job.run(lambda *_: hierarchy_of(run, kind), self._show)
+            self._tree_job.run(lambda *_: hierarchy(run.evaluation, kind), self._show)
 
     def _show(self, found: Hierarchy) -> None:
         self.hierarchy = found
@@ -103,17 +104,14 @@ class TreePanel(QWidget):
     def _preview(self) -> None:
         if self.hierarchy is None:
             return
-        (tree, accuracy, held_out), joins = self.hierarchy, self.cut.value()
+        (tree, accuracy), joins = self.hierarchy, self.cut.value()
         figure = self._show_tree(tree, self._names)
         figure.groups, figure.path = len(self._names) - joins, {}
         self.plot.redraw()
         self.merge.setEnabled(joins > 0 and self._may_merge)
         outcome = f"{count(len(self._names) - joins, 'category')}: {accuracy[joins]:.1%} right"
-        if not joins:
-            outcome += ". Slide to preview merging."
-        elif held_out is not None:
-            outcome += f"; {held_out[joins]:.1%} with groups chosen on the other folds."
-        self.outcome.setText(outcome)
+        ending = ", with groups chosen on other sketches" if joins else ". Slide to preview merging"
+        self.outcome.setText(f"{outcome}{ending}.")
 
     def _show_descent(self, descent: Descent) -> None:
         figure = self._show_tree(descent.tree, descent.names)

@@ -1,6 +1,5 @@
 """Scoring models on sketches that they have not seen."""
 
-from sketchstudio.tasks.evaluating.confusions import TREES, hierarchy_of, trace_down
 from sketchstudio.tasks.evaluating.experiments import Protocol
 from sketchstudio.tasks.evaluating.out_of_fold import out_of_fold_scores
 from sketchstudio.tasks.evaluating.predictions import Predictions, evaluate_predictions
@@ -19,7 +18,6 @@ from sketchstudio.tasks.evaluating.slicing import Slices, slices
 
 __all__ = [
     "IN_SAMPLE",
-    "TREES",
     "PairedTest",
     "Predictions",
     "Protocol",
@@ -30,11 +28,9 @@ __all__ = [
     "evaluate",
     "evaluate_model",
     "evaluate_predictions",
-    "hierarchy_of",
     "latest_choices",
     "out_of_fold_scores",
     "run_named",
     "saved_runs",
     "slices",
-    "trace_down",
 ]
