@@ -19,16 +19,18 @@ _PACKAGE = Path(__file__).parent
 _INSTALLED = _PACKAGE / "resources"
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
 MANUAL = RESOURCES.with_name("docs")
+_USUAL_DATA = platformdirs.user_data_path("sketchstudio", False)
+_USUAL_CACHE = platformdirs.user_cache_path("sketchstudio", False)
 
 
 def data_folder(name: str = "") -> Path:
     """The folder for what the user made: collections, models, settings."""
-    return _ensure("data", platformdirs.user_data_path("sketchstudio", False), name)
+    return _ensure("data", _USUAL_DATA, name)
 
 
 def cache_folder(name: str = "") -> Path:
     """The folder for what can be computed or downloaded again."""
-    return _ensure("cache", platformdirs.user_cache_path("sketchstudio", False), name)
+    return _ensure("cache", _USUAL_CACHE, name)
 
 
 def cache_size() -> int:
@@ -42,8 +44,9 @@ def clear_cache() -> None:
 
 def _ensure(kind: str, usual: Path, name: str) -> Path:
     home = os.environ.get("SKETCHSTUDIO_HOME")
-    folder = (Path(home) / kind if home else usual) / name
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = Path(home, kind, name) if home else usual / name
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

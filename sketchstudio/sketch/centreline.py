@@ -1,5 +1,7 @@
 """Where the middle of the pen went, as closely spaced points, from strokes or from a picture."""
 
+import math
+
 import numpy as np
 from PIL import Image
 
@@ -7,7 +9,9 @@ from sketchstudio.arrays import Floats, Mask, Pixels, numbered_within
 from sketchstudio.errors import BadSketchError
 from sketchstudio.sketch.geometry import pen_steps
 from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures.pixels import bounds_of
 from sketchstudio.sketch.sketch import Sketch
+from sketchstudio.sketch.thinning import thin
 
 TRACE_SIZE = 448
 """Pixels along a drawing's longer side when it is traced, and so points along that length."""
@@ -29,21 +33,19 @@ def along_strokes(sketch: Sketch) -> Floats:
 
 def through_coverage(coverage: Pixels) -> Floats:
     """(n, 2) points that undo the pen: lines are thinned, and areas it filled stay filled."""
-    from skimage.morphology import skeletonize  # 35 MB in each worker, which strokes do not need
-
     inked = _at_trace_size(coverage)
-    middle: Mask = skeletonize(inked)
+    middle = thin(inked)
     pen_width = np.count_nonzero(inked) / (np.count_nonzero(middle) or 1)
     if pen_width > _SOLID_SHARE * TRACE_SIZE:
         middle = inked & ~_shrunk(inked, 3)
     else:
         middle |= _shrunk(inked, 2 * round(pen_width / 2 + 1) + 1)
     rows, columns = np.divmod(np.flatnonzero(middle), middle.shape[1])  # quicker than nonzero
-    return np.column_stack([columns, rows]).astype(np.float64)
+    return np.array([columns, rows], np.float64).T  # stored by axis: numpy is slow on rows of two
 
 
 def _at_trace_size(coverage: Pixels) -> Mask:
-    box = Image.fromarray(coverage >= INK_LEVEL).getbbox()
+    box = bounds_of(coverage >= INK_LEVEL)
     if box is None:
         raise BadSketchError("the picture is blank")
     left, top, right, bottom = box
@@ -52,7 +54,7 @@ def _at_trace_size(coverage: Pixels) -> Mask:
     size = max(round(drawing.width * scale), 1), max(round(drawing.height * scale), 1)
     resized = np.asarray(drawing.resize(size, Image.Resampling.BILINEAR))
     # Shrinking a hairline fades it, so the threshold fades in step.
-    return np.pad(resized >= min(INK_LEVEL * min(scale, 1), resized.max()), 1)
+    return _padded(resized >= min(math.ceil(INK_LEVEL * min(scale, 1)), resized.max()), 1)
 
 
 def _shrunk(inked: Mask, width: int) -> Mask:
@@ -63,4 +65,11 @@ def _shrunk(inked: Mask, width: int) -> Mask:
     while step := min(covered, width - covered):
         rows = inked[step:] & inked[:-step]
         inked, covered = rows[:, step:] & rows[:, :-step], covered + step
-    return np.pad(inked, width // 2)
+    return _padded(inked, width // 2)
+
+
+def _padded(inked: Mask, margin: int) -> Mask:
+    """As `np.pad`, which takes longer to prepare than to pad."""
+    padded = np.zeros(np.add(inked.shape, 2 * margin), bool)
+    padded[margin:-margin, margin:-margin] = inked
+    return padded

@@ -1,7 +1,7 @@
 """A picture's own pixels, as a person sees them."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from sketchstudio.arrays import Mask
 from sketchstudio.sketch.pictures import INK_LEVEL, Crop
@@ -19,11 +19,21 @@ def as_seen(picture: bytes, crop: Crop | None = None, at_least: int | None = Non
     return _opaque(eight_bit(decode(picture, crop, at_least)))
 
 
+def bounds_of(inked: Mask) -> tuple[int, int, int, int] | None:
+    """Left, top, right and bottom of what is inked, as Pillow's slower `getbbox` gives them."""
+    columns, rows = np.flatnonzero(inked.any(axis=0)), np.flatnonzero(inked.any(axis=1))
+    if not len(rows):
+        return None
+    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
+
+
 def _opaque(image: Image.Image) -> Image.Image:
     """Laid on a backdrop that its ink shows against."""
     if image.mode != "RGBA":
         return image
     alpha = image.getchannel("A")
+    if not (np.frombuffer(image.tobytes(), "<u4") << 8).any():  # a black pen, as canvases save
+        return ImageChops.invert(alpha)
     levels = np.array(alpha.histogram())
     strongest = int(np.flatnonzero(levels)[-1])
     solid = Image.fromarray(np.asarray(alpha) > strongest // 2)

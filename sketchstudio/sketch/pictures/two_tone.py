@@ -4,11 +4,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from scipy import ndimage
-from skimage.morphology import skeletonize
 
 from sketchstudio.arrays import Ints, Mask, Pixels
 from sketchstudio.sketch.pictures import INK_LEVEL
 from sketchstudio.sketch.pictures.frame import without_frame
+from sketchstudio.sketch.pictures.pixels import bounds_of
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour
@@ -33,8 +33,7 @@ def two_tone_lines(image: Image.Image) -> Pixels | None:
     if min(image.size) < _REPEATS:
         return cover
     cover = without_frame(cover)
-    bounds = Image.fromarray(cover >= INK_LEVEL).getbbox() or (0, 0, 1, 1)
-    left, top, right, bottom = bounds
+    left, top, right, bottom = bounds_of(cover >= INK_LEVEL) or (0, 0, 1, 1)
     marks = cover[top:bottom, left:right]
     margin = min(left, top, image.width - right, image.height - bottom)
     # A drawing that a program centred on a square is no worksheet, whatever it looks like.
@@ -51,9 +50,9 @@ def two_tone_lines(image: Image.Image) -> Pixels | None:
 
 def two_tone_coverage(image: Image.Image) -> Pixels | None:
     """(height, width) how much of the pen's colour each pixel has. None if there are others."""
-    bands = [np.asarray(band) for band in image.split()]
-    is_grey = all(np.array_equal(bands[0], band) for band in bands[1:])
-    channels = np.stack(bands[:1] if is_grey else bands)
+    channels = np.ascontiguousarray(np.atleast_3d(np.asarray(image)).transpose(2, 0, 1))
+    if is_grey := (channels[1:] == channels[0]).all():
+        channels = channels[:1]
     is_tiny = max(image.size) <= _BITMAP_SIZE
     paper = _plain_paper(channels, is_tiny=is_tiny)
     if paper is None:
@@ -86,7 +85,8 @@ def _plain_paper(channels: Pixels, *, is_tiny: bool) -> Ints | None:
     spread = channels[:, ::step, ::step].reshape(len(channels), -1).astype(np.int16)
 
     def share(pixels: Ints, colour: Ints) -> float:
-        return float((np.abs(pixels - colour[:, None]).max(axis=0) <= _SAME).mean())
+        is_same = (np.abs(pixels - colour[:, None]) <= _SAME).all(axis=0)
+        return np.count_nonzero(is_same) / len(is_same)
 
     def median(pixels: Ints) -> Ints:
         return np.sort(pixels, axis=1)[:, pixels.shape[1] // 2]
@@ -116,11 +116,15 @@ def _is_shaded(marks: Pixels) -> bool:
 def _without_dust(cover: Pixels) -> Pixels:
     """Less its lone pale pixels, of which there can be too many to count as strays."""
     inked = cover >= INK_LEVEL
-    rows, columns = np.divmod(np.flatnonzero(inked & (cover <= _FULL)), cover.shape[1])
+    alone = inked & (cover <= _FULL)
+    for pale, ink in ((alone, inked), (alone.T, inked.T)):
+        pale[1:] &= ~ink[:-1]
+        pale[:-1] &= ~ink[1:]
+    if not alone.any():
+        return cover
+    rows, columns = alone.nonzero()
     around = sliding_window_view(np.pad(inked, 3), (7, 7))[rows, columns]
     is_lone = around.sum(axis=(1, 2)) == 1
-    if not is_lone.any():
-        return cover
     clean = cover.copy()
     clean[rows[is_lone], columns[is_lone]] = 0
     return clean
@@ -130,13 +134,17 @@ def _pen_width(inked: Mask) -> int:
     """Roughly, from the shorter runs of ink along rows and columns."""
     runs = []
     for view in (inked[::4], inked.T[::4]):
-        turns = np.flatnonzero(np.diff(view, prepend=False, append=False))
+        lines = np.zeros((len(view), view.shape[1] + 2), bool)
+        lines[:, 1:-1] = view
+        turns = np.flatnonzero(lines.ravel()[1:] != lines.ravel()[:-1])
         runs += (turns[1::2] - turns[::2]).tolist()
     return sorted(runs)[len(runs) // 4] if runs else 0
 
 
 def _narrowed(cover: Pixels) -> Pixels:
     """The path of a broad pen, which ran half its width inside the edge even where lines merge."""
+    from skimage.morphology import skeletonize  # 35 MB in each worker, and seldom needed
+
     inked = np.pad(cover >= 2 * INK_LEVEL, 1)
     depth, middle = ndimage.distance_transform_edt(inked), skeletonize(inked)
     radius = np.quantile(depth[middle], 0.25)
@@ -153,7 +161,7 @@ def _looks_printed(inked: Mask) -> bool:
             return True
         for rim in (view[:depth], view[::-1][:depth]):
             pieces, count = ndimage.label(rim, np.ones((3, 3)))
-            if count - np.count_nonzero(np.unique(pieces[-1])) >= _REPEATS:
+            if count - len(set(pieces[-1].tolist()) - {0}) >= _REPEATS:
                 return True
     return False
 
