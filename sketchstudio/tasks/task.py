@@ -106,11 +106,18 @@ def _fitted(option: str, value: Any, wanted: Any) -> Any:
 
 
 def _readings(value: Any) -> Iterator[Any]:
-    """As on the command line, one text is a list of one, and KEY=VALUE texts are a dictionary."""
+    """What a value can stand for: itself, a list, or a dictionary.
+
+    As on the command line, one text is a list of one, and KEY=VALUE texts are a dictionary.
+    """
     yield value
     if isinstance(value, str):
         yield (value := [value])
-    if isinstance(value, list | tuple) and all(isinstance(v, str) and "=" in v for v in value):
+    elif isinstance(value, Iterable) and not isinstance(value, bytes | Mapping):
+        if hasattr(value, "columns"):  # a DataFrame, whose items would be its headings
+            return
+        yield (value := value.tolist() if hasattr(value, "tolist") else list(value))
+    if isinstance(value, list) and all(isinstance(v, str) and "=" in v for v in value):
         yield dict(each.split("=", 1) for each in value)
 
 
@@ -143,12 +150,7 @@ def _fits(value: Any, wanted: Any) -> bool:
     if origin is Literal:
         return isinstance(value, str) and value in parts
     if origin is not None and issubclass(origin, Iterable) and not issubclass(origin, Mapping):
-        # Any list or array will do, but not text, whose items would be its letters, nor a
-        # DataFrame, whose items would be its headings.
-        is_whole = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
-        if is_whole or not isinstance(value, Iterable):
-            return False
-        return not isinstance(value, list | tuple) or all(_fits(v, parts[0]) for v in value[:100])
+        return isinstance(value, list | tuple) and all(_fits(each, parts[0]) for each in value)
     kind = origin or wanted
     return (
         kind is Any or not isinstance(kind, type) or isinstance(value, _STANDS_FOR.get(kind, kind))
