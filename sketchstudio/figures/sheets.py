@@ -103,8 +103,6 @@ def gallery_of_list(
     items: Sequence[Sketch | Entry], texts: Sequence[Any] | None, most: int, columns: int
 ) -> tuple[Gallery, list[Sketch]]:
     """The figure knows each sketch by its place in the list that comes with it."""
-    if not all(isinstance(item, Sketch | Entry) for item in items):
-        raise StudioError("a gallery is of a collection, or of a list of sketches or entries")
     if texts and len(texts) != len(items):
         raise StudioError(f"give one caption for each of the {count(len(items), 'sketch')}")
     entries = [

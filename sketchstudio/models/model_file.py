@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sketchstudio.arguments import checked
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import FEATURES, feature_set
 from sketchstudio.locations import atomically
@@ -30,10 +31,9 @@ _HEADER: dict[str, type | tuple[type, ...]] = {
 }
 
 
+@checked
 def save_model(recogniser: Recogniser, path: Path | str) -> None:
     """Write a trained model to a `.sketchmodel` file, which `load_recogniser` reads."""
-    if not isinstance(recogniser, Recogniser):
-        raise StudioError(f"only what train returns can be saved, not {recogniser!r}")
     classifier = recogniser.classifier
     kind = next((k for k, each in RECORDS.items() if each.estimator is type(classifier)), None)
     if kind is None:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import expit, logsumexp, softmax
 
+from sketchstudio.arguments import checked
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import Features
@@ -143,9 +144,10 @@ class Recogniser(Result):
         probabilities, unknown = self.assess(vectors)
         return list(map(Recognition, ranked(self.categories, probabilities, top), unknown.tolist()))
 
+    @checked
     def guess(self, sketches: Sequence[Sketch], top: int = 5) -> list[list[Guess]]:
         """Each sketch's likeliest categories, best first."""
-        return self.guess_vectors(self.transformer.transform(sketches), top)
+        return self.guess_vectors(self.transformer.transform(sketches), top) if sketches else []
 
     def guess_vectors(self, vectors: Floats, top: int = 5) -> list[list[Guess]]:
         return ranked(self.categories, self.probabilities(vectors), top)

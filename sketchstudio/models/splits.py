@@ -16,7 +16,7 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
     Groups are placed first, and the other sketches of each category are then dealt round the folds
     like cards. scikit-learn's `StratifiedGroupKFold` is too slow for 20,000 groups of one.
     """
-    targets = numbered(labels)[1]
+    targets, folds = numbered(labels)[1], min(folds, max(len(labels), 2))
     totals = np.bincount(targets)
     numbers = np.full(len(labels), -1)
     shares, sizes = np.zeros((len(totals), folds)), np.zeros(folds)

@@ -110,7 +110,7 @@ def test_a_gallery_of_a_list_looks_like_that_of_the_collection(collection, words
         (lambda c: gallery(c, caption="lable"), "did you mean label"),
         (lambda c: gallery(c, most=0), "most must be"),
         (lambda c: gallery("things.sketches"), "collection must be"),
-        (lambda c: gallery(c.ids()), "list of sketches"),
+        (lambda c: gallery(c.ids()), "each a Sketch or an Entry"),
         (lambda c: gallery(c.sketches(c.ids()), "label=fish"), "apply to a collection"),
         (lambda c: gallery(c.sketches(c.ids()), caption=["one"]), "one caption for each"),
         (lambda c: gallery(c.sketches(c.ids()) * 20, most=900), "do not fit"),

@@ -114,6 +114,13 @@ def test_a_stale_value_chooses_no_sketch(collection):
         (lambda c: ss.classify(3), "sources must be"),
         (lambda c: list(ss.classify(np.ones((9, 2)))), "Sketch.from_strokes"),
         (lambda c: ss.compare(c), "missing a required argument"),
+        (lambda c: ss.compare(c, "strokes", by=""), "cannot be empty"),
+        (lambda c: ss.effect(c, "strokes", "label", adjust=np.zeros(3)), "adjust must be a list"),
+        (lambda c: ss.evaluate(c, "knn", set="k"), "settings must be a dictionary"),
+        (lambda c: ss.classify(c, "x" * 300), "xxx"),
+        (lambda c: ss.load_recogniser(None), "name must be text or a Path"),
+        (lambda c: ss.save_model(ss.load_recogniser("fast"), None), "path must be"),
+        (lambda c: ss.load_recogniser("fast").guess(c.ids()), "sketches must be a list"),
     ],
 )
 def test_a_bad_argument_is_named(collection, call, message):
@@ -125,6 +132,16 @@ def test_a_setting_reaches_the_models_that_have_it(collection):
     runs = ss.evaluate(collection, ["knn", "ridge"], "layout", folds=2, settings={"k": 1})
     assert [run.settings for run in runs] == [{"k": 1}, {}]
     assert pickle.loads(pickle.dumps(runs)).to_frame().equals(runs.to_frame())
+
+
+def test_options_take_the_command_lines_texts_and_a_notebooks_arrays(collection):
+    [run] = ss.evaluate(
+        collection, model=np.array(["knn", "knn"]), features="layout", folds=2, set="k=1"
+    )
+    assert run.settings == {"k": 1}
+    among = pd.Series(["fish", "house"]).unique()
+    [found] = ss.classify(collection.sketches([1]), "fast", among=among)
+    assert {each["label"] for each in found.record()["predictions"]} == set(among)
 
 
 def test_classify_takes_what_a_notebook_has(collection, tmp_path):

@@ -90,6 +90,8 @@ def compare_groups(
     progress: Progress = SILENT,
 ) -> Comparison:
     scope, asked = conditions(where), features_option(collection, features, where) or None
+    if "" in (question.measure, question.by, question.colour):
+        raise StudioError("a field's name cannot be empty")
     if question.width is not None and not 0 < question.width < np.inf:
         raise StudioError(f"width must be above 0, not {question.width:g}")
     question = question._replace(unit=field_or_participant(collection, question.unit) or "")

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 
 from sketchstudio.analysis.evaluation import evaluation_of_probabilities
+from sketchstudio.arguments import AtLeast
 from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
 from sketchstudio.features.catalogue import PAPER_FEATURES
@@ -28,7 +29,7 @@ from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Experiment, Protocol, prepare, scored_side
 from sketchstudio.tasks.evaluating.predictions import Predictions, evaluate_predictions
 from sketchstudio.tasks.evaluating.runs import IN_SAMPLE, Run, Runs, catalogue_title
-from sketchstudio.tasks.task import AtLeast, Natural, task
+from sketchstudio.tasks.task import Natural, task
 from sketchstudio.tasks.training import SHIPPED, Dataset, load_recogniser, own_path
 from sketchstudio.tasks.vectors import (
     FeaturesOption,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchstudio.arguments import checked
 from sketchstudio.errors import StudioError
 from sketchstudio.features.semantic import embed_words
 from sketchstudio.locations import RESOURCES, data_folder, safe_name
@@ -36,6 +37,7 @@ def available_models() -> list[Listed]:
     return listed
 
 
+@checked
 def load_recogniser(name: str | Path = DEFAULT_MODEL) -> Recogniser:
     """Load a trained model.
 
