@@ -23,6 +23,7 @@ LIST_START = r"\[|c\(|list\(|\((?=[(\[]|[-\d.]+,)"
 _LIST_START = re.compile(rf"\s*({LIST_START})")
 _NUMPY_ARRAY = re.compile(r"[-+\d.e\s\[\]]+")
 _BETWEEN_ITEMS = re.compile(r"(?<=[\d.\]])\s+(?=[-+\d.\[])")
+_AS_JSON = str.maketrans("c()", " []")
 _WORDS = {"TRUE": True, "FALSE": False, "NA": None, "NaN": None, "NULL": None, "nan": None}
 _DATA_URL = re.compile(r"data:([^,]*),(.*)", re.DOTALL)
 
@@ -40,7 +41,8 @@ def parsed(cell: Cell) -> Any:
     if not (isinstance(cell, str) and (cell.lstrip().startswith("{") or is_list(cell))):
         return cell
     try:
-        return orjson.loads(cell)
+        # Without text in them, tuples and R's vectors are JSON but for their brackets.
+        return orjson.loads(cell if '"' in cell else cell.translate(_AS_JSON))
     except orjson.JSONDecodeError:
         check_size(len(cell), MAX_LITERAL_BYTES)
     if _NUMPY_ARRAY.fullmatch(cell):  # which is printed without commas
@@ -54,9 +56,13 @@ def parsed(cell: Cell) -> Any:
 def _literal(node: Any) -> Any:
     """The value that an expression spells. Nothing is run."""
     match node:
-        case ast.Constant(value):
-            return value
-        case ast.List(items) | ast.Tuple(items) | ast.Call(ast.Name("c" | "list"), items, []):
+        case ast.Constant():
+            return node.value
+        case ast.List() | ast.Tuple():
+            return list(map(_literal, node.elts))
+        case ast.UnaryOp(op=ast.USub()):
+            return -_literal(node.operand)
+        case ast.Call(ast.Name("c" | "list"), items, []):
             return list(map(_literal, items))
         case ast.Dict(keys, values):
             return dict(zip(map(_literal, keys), map(_literal, values), strict=True))
@@ -66,7 +72,7 @@ def _literal(node: Any) -> Any:
             return _literal(inner)
         case ast.Name(word) if word in _WORDS:
             return _WORDS[word]
-    return ast.literal_eval(node)
+    raise ValueError("not a literal")
 
 
 def list_in(cell: Cell) -> list[Any]:

@@ -89,7 +89,12 @@ class Table(ABC):
         columns: list[set[str]] = [set() for _ in self.header]
         formats = self._formats_with(columns, range(len(columns)), self.sampled)
         unsure = [i for i, each in enumerate(formats) if each.doubt or each.is_provisional]
-        return self._formats_with(columns, unsure, None) if unsure and self.sampled else formats
+        if not (unsure and self.sampled):
+            return formats
+        # Columns of whole numbers need no second pass unless a comma comes.
+        if not any(formats[i].note for i in unsure) and not self._may_have_commas():
+            return formats
+        return self._formats_with(columns, unsure, None)
 
     def clean(self, cells: list[Cell]) -> list[Cell]:
         """What a row's cells mean. A reader of millions of rows asks only where it must."""
@@ -105,6 +110,9 @@ class Table(ABC):
 
     def _as_written(self, cells: list[Cell]) -> list[Cell]:
         return [plain(cell) for cell in cells]
+
+    def _may_have_commas(self) -> bool:
+        return True
 
     def _formats_with(
         self, texts: list[set[str]], columns: Sequence[int], rows: int | None
