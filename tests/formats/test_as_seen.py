@@ -352,3 +352,19 @@ def test_convert_writes_the_ink_and_says_what_it_mended(tmp_path):
     written = np.asarray(Image.open(tmp_path / "a.png"))
     assert np.array_equal(255 - written, ink(*sketches_in("loose-markup.svg")))
     assert "closing tags were missing" in str(*done.notes)
+
+
+@pytest.mark.parametrize(
+    "window",
+    [
+        '<rect width="60" height="200"/><rect x="140" width="60" height="200" fill="none"/>',
+        '<path d="M0 0H60V150H140V0H200V200H0Z"/>',
+        '<path clip-rule="evenodd" d="M0 0H200V200H0ZM60 50H140V150H60Z"/>',
+    ],
+)
+@pytest.mark.parametrize("width", [2, 20])
+def test_a_clip_path_of_any_shape_hides_what_lies_outside_it(window, width):
+    line = f'<path clip-path="url(#c)" stroke-width="{width}" d="M10 100H190"/>'
+    strokes = sketch_of(f'<clipPath id="c">{window}</clipPath>{line}').strokes
+    ends = np.concatenate([stroke[[0, -1], 0] for stroke in strokes])
+    assert ends == pytest.approx([10, 60, 140, 190], abs=width / 2 + 1)

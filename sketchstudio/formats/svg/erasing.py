@@ -52,7 +52,7 @@ class Cover:
         """For each point of the mark of that order, whether its whole width is out of sight."""
         canvas = Raster(self._points)
         reach = np.maximum(_CORE * np.multiply(widths, canvas.scale), 1)
-        probes = [canvas.placed(points) + side * reach for side in (1, 1j, -1, -1j)]
+        probes = [canvas.placed(points) + side * reach for side in (0, 1, 1j, -1, -1j)]
         rows = np.imag(probes).clip(0, canvas.image.height - 1).astype(np.int16)
         columns = np.real(probes).clip(0, canvas.image.width - 1).astype(np.int16)
 

@@ -108,11 +108,10 @@ def signed_area(polygon: Line) -> float:
     return float((polygon.conj() * np.roll(polygon, -1)).imag.sum() / 2)
 
 
-def convex_hull(chains: Sequence[PlacedChain]) -> Region:
-    """Empty if the chains enclose nothing."""
+def convex_hull(points: Line) -> Region:
+    """Empty if the points enclose nothing."""
     from scipy.spatial import ConvexHull, QhullError
 
-    points = np.concatenate(flatten(chains))
     try:
         return tuple(points[ConvexHull(xy(points)).vertices].tolist())
     except QhullError:

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
+
+import numpy as np
 
 from sketchstudio.errors import BadSketchError
 from sketchstudio.formats.limits import MAX_SVG_DEPTH, MAX_SVG_ELEMENTS, check_points
 from sketchstudio.formats.svg import values
 from sketchstudio.formats.svg.colours import BLACK, WHITE, Colour, colour
-from sketchstudio.formats.svg.geometry import Region, convex_hull
+from sketchstudio.formats.svg.geometry import Region, convex_hull, flatten, signed_area
 from sketchstudio.formats.svg.outlines import SHAPES, outline
 from sketchstudio.formats.svg.shapes import ImageElement, Pen, Shape, Stencil
 from sketchstudio.formats.svg.style import INHERITED, Cascade, Style, reference, share
@@ -50,6 +53,7 @@ class Scene:
         self.shapes: list[Shape] = []
         self.images: list[ImageElement] = []
         self._stencils: dict[tuple[Element, Affine], Stencil | None] = {}
+        self._windows: dict[tuple[Element, Affine], Stencil] = {}
         for found in self._visit(root, _Context({}, matrix, view, clips)):
             if isinstance(found, Shape):
                 self.shapes.append(found)
@@ -137,7 +141,7 @@ class Scene:
         return context
 
     def _clipped(self, link: str, context: _Context) -> _Context:
-        """Clip to the convex hull of a clip path: exact for the frames that editors write."""
+        """Lines are cut exactly at a clip path's convex hull. Any other shape is a mask too."""
         clip = self._by_id.get(reference(link))
         if clip is None or clip.tag != "clipPath" or clip in context.ancestors:
             return context
@@ -148,8 +152,17 @@ class Scene:
         shapes = [x for child in clip for x in self._visit(child, inside) if isinstance(x, Shape)]
         if not shapes:
             return context
-        hull = convex_hull([(chain.controls, s.matrix) for s in shapes for chain in s.chains])
-        return context._replace(clips=(*context.clips, hull))
+        lines = flatten([(chain.controls, s.matrix) for s in shapes for chain in s.chains])
+        hull = convex_hull(np.concatenate(lines))
+        context = context._replace(clips=(*context.clips, hull))
+        if len(lines) == 1 and abs(signed_area(lines[0])) >= 0.99 * signed_area(np.array(hull)):
+            return context
+        filled = [
+            replace(s, pen=Pen(None, BLACK, 0, s.element.get("clip-rule") == "evenodd"))
+            for s in shapes
+        ]
+        stencil = self._windows.setdefault((clip, matrix), Stencil(filled, by_alpha=True))
+        return context._replace(stencils=(*context.stencils, stencil))
 
     def _stencil(self, link: str, context: _Context) -> Stencil | None:
         """None for a mask that is not made of shapes alone, which is then taken to hide nothing."""
