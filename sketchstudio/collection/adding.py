@@ -11,11 +11,12 @@ import orjson
 from sketchstudio.cells import widened_type
 from sketchstudio.collection.cells import Cell, to_cell
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.erasing import erased_in, next_id
+from sketchstudio.collection.erasing import Erased, next_id
 from sketchstudio.collection.fields import Fields, add_field
 from sketchstudio.collection.measuring import remeasure, store_measures
 from sketchstudio.collection.media import add_media, fill_media
 from sketchstudio.collection.names import IDENTITY, versioned_name
+from sketchstudio.collection.old_exports import is_export
 from sketchstudio.collection.part_table import store_parts
 from sketchstudio.collection.ratings import place_ratings
 from sketchstudio.collection.rows import (
@@ -25,10 +26,9 @@ from sketchstudio.collection.rows import (
     pack_crop,
     pack_parts,
     pack_tags,
-    stored_sketch,
 )
 from sketchstudio.collection.schema import ABSENT
-from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.sketch import Entry
 from sketchstudio.sketch.originals import crop_of_original, original_digest
 from sketchstudio.sketch.sketch import digest_of
 
@@ -53,7 +53,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
     identities = [original_digest(e.sketch) or d for e, d in zip(entries, digests, strict=True)]
     names = [entry.name for entry in entries]
     versions = list(map(versioned_name, names, identities))
-    taken, is_erased = _taken(db, names + versions), erased_in(db)
+    taken, erased = _taken(db, names + versions), Erased(db)
     absent = {i for (i,) in db.execute("SELECT id FROM sketch WHERE removed = ?", [ABSENT])}
     last = next_id(db) - 1
     placed, rows, drawings, measures, unmeasured, known = [], [], [], [], [], []
@@ -68,7 +68,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
         if version in taken and name not in taken:  # a merge has found its name ambiguous
             name = version
         while name in taken and taken[name][1] != identity:
-            if sketch.picture and _is_export(db, taken[name][0], sketch):
+            if is_export(sketch, db, taken[name][0]):
                 break
             name = versioned_name(name, identity)
             taken |= _taken(db, [name])
@@ -78,7 +78,7 @@ def place(db: Connection, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
             if sketch.medium and taken[name][1] == identity:
                 later_media[taken[name][0]] = sketch.medium
             continue
-        if is_erased(identity):
+        if sketch in erased:
             placed.append((0, False))
             continue
         last += 1
@@ -137,13 +137,6 @@ def own_cells(db: Connection, records: Sequence[Mapping[str, Any]]) -> dict[str,
             cells = [a if a is not None else b for a, b in zip(others, cells, strict=True)]
         columns[f"f{number}"] = cells
     return columns
-
-
-def _is_export(db: Connection, number: int, sketch: Sketch) -> bool:
-    from sketchstudio.sketch.passing_on import is_png_of  # loads Pillow
-
-    is_stored = db.execute("SELECT 1 FROM drawing WHERE id = ?", [number]).fetchall()
-    return bool(is_stored) and is_png_of(stored_sketch(db, number), sketch)
 
 
 def _taken(db: Connection, names: list[str]) -> dict[str, tuple[int, bytes]]:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from sketchstudio.collection.adding import place, source_id
+from sketchstudio.collection.blinding import Assignment
 from sketchstudio.collection.conditions import Filter, conditions
 from sketchstudio.collection.database import Database
 from sketchstudio.collection.edits import Edits
-from sketchstudio.collection.erasing import erase, without_erased
+from sketchstudio.collection.erasing import Erased, erase
 from sketchstudio.collection.history import History
 from sketchstudio.collection.merging import Choices, MergeReport, merge
 from sketchstudio.collection.migration import upgrade
@@ -123,7 +124,8 @@ class Collection(ScopeReader, ValueReader, DrawingReader):
 
     def without_erased(self, entries: Sequence[Entry]) -> list[Entry]:
         with self._database.reading() as db:
-            return without_erased(db, entries)
+            erased = Erased(db)
+        return [entry for entry in entries if entry.sketch not in erased]
 
     def part_lists(self) -> dict[str, PartList]:
         """Each category's list of parts, with "" for the unlabelled."""
@@ -168,11 +170,11 @@ class Collection(ScopeReader, ValueReader, DrawingReader):
             ) from error
 
     def save_shared(
-        self, path: Path, ids: Ids, progress: Progress, raters: dict[str, str] | None = None
+        self, path: Path, ids: Ids, progress: Progress, assignment: Assignment | None = None
     ) -> None:
-        """Save a copy that holds only what is seen of these sketches, with its `ASSIGNMENT`."""
+        """Save a copy that holds only what is seen of these sketches, by you or an assistant."""
         with atomically(path) as staged:
-            write_shared(self._database, ids, staged, raters or {}, progress)
+            write_shared(self._database, ids, staged, assignment, progress)
 
     def save_copy(self, path: Path | str) -> None:
         """Copy the collection, even after its own file has been moved or deleted."""

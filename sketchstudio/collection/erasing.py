@@ -3,7 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -12,30 +13,42 @@ import numpy as np
 from sketchstudio.arrays import Mask
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import sketch_in_key
-from sketchstudio.collection.names import IDENTITY, unversioned_name
-from sketchstudio.collection.rows import AMONG, Ids, id_list, sketch_from
+from sketchstudio.collection.names import unversioned_name
+from sketchstudio.collection.old_exports import is_png, pixels_of, versions, whole_size
+from sketchstudio.collection.rows import AMONG, Ids, id_list
 from sketchstudio.collection.schema import table_of
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.originals import identity
 
 SAVED_QUESTION = "comparison"
 """The kind of result that holds what the user asked, and nothing that was computed."""
 OWN_VECTORS = "vectors"
 """The kind that holds the `ids` of a user's own vectors. `vectors/NAME` has their `rows`."""
+_LOGS = ("change", "merged")
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
 
 
-def erased_in(db: Connection) -> Callable[[bytes], bool]:
-    """A test of whether the drawing with a given identity was erased from this file."""
-    tokens = {token for (token,) in db.execute("SELECT token FROM erased")}
-    return lambda identity: bool(tokens) and _token(identity) in tokens
+class Erased:
+    """The drawings that were erased from a file, of which it keeps only hashes."""
 
+    def __init__(self, db: Connection) -> None:
+        self._tokens = {token for (token,) in db.execute("SELECT token FROM erased")}
 
-def without_erased(db: Connection, entries: Sequence[Entry]) -> list[Entry]:
-    if not db.execute("SELECT 1 FROM erased LIMIT 1").fetchall():
-        return list(entries)
-    is_erased = erased_in(db)
-    return [entry for entry in entries if not is_erased(identity(entry.sketch))]
+    def __bool__(self) -> bool:
+        return bool(self._tokens)
+
+    def __contains__(self, sketch: Sketch) -> bool:
+        """Whether it is one of them, or the PNG that version 0.2 made of one."""
+        if not self:
+            return False
+        if self.has(identity(sketch)):
+            return True
+        size = is_png(sketch) and whole_size(sketch)
+        pixels = size and self.has(_packed(size)) and pixels_of(replace(sketch, crop=None))
+        return bool(pixels and self.has(pixels.digest))
+
+    def has(self, digest: bytes) -> bool:
+        return bool(self) and _token(digest) in self._tokens
 
 
 def next_id(db: Connection) -> int:
@@ -46,16 +59,9 @@ def next_id(db: Connection) -> int:
 
 def erase(db: Connection, ids: Ids) -> set[bytes]:
     """Returns the digests under which caches may know the sketches, with any crop they had."""
-    digests = {digest for number in ids for digest in _digests(db, int(number))}
-    rows = db.execute(
-        f"SELECT id, {IDENTITY}, name, first_name, source FROM sketch WHERE id IN {AMONG}",
-        [id_list(ids)],
-    ).fetchall()
-    db.executemany(
-        "INSERT INTO erased VALUES (?, ?)"
-        " ON CONFLICT (token) DO UPDATE SET id = max(id, excluded.id)",
-        [(_token(identity), number) for number, identity, *_ in rows],
-    )
+    digests = {digest for number in ids for digest in _remember(db, int(number))}
+    sql = f"SELECT source, name, first_name FROM sketch WHERE id IN {AMONG}"
+    rows = db.execute(sql, [id_list(ids)]).fetchall()
     titles = _steps_on_sketches(db)
     delete_sketches(db, ids)
     delete_results(db, but=[SAVED_QUESTION, OWN_VECTORS, f"{OWN_VECTORS}/*"])
@@ -63,8 +69,8 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
     # Titles quote labels and the names of tables, and a step may have added a field besides.
     emptied = titles.keys() - _steps_on_sketches(db).keys()
     names = [titles[step].partition(" from ")[2] for step in emptied]
-    names += (name for row in rows for name in row[2:4])
-    _forget_sources(db, {row[4] for row in rows}, filter(None, names))
+    names += (name for row in rows for name in row[1:])
+    _forget_sources(db, {row[0] for row in rows}, filter(None, names))
     sql = f"UPDATE step SET title = 'Edit erased sketches' WHERE id IN {AMONG}"
     db.execute(sql, [id_list(list(emptied))])
     # Other copies may know a step's acts, so those stay.
@@ -79,23 +85,28 @@ def erase(db: Connection, ids: Ids) -> set[bytes]:
 def delete_sketches(db: Connection, ids: Ids) -> None:
     """Delete sketches with their ratings, the facts about them, and the history of all these."""
     gone = set(map(int, ids))
-    rated = db.execute(f"SELECT id FROM rating WHERE sketch IN {AMONG}", [id_list(ids)])
-    delete_rows(db, "rating", [number for (number,) in rated])
+    delete_where(db, "rating", f"sketch IN {AMONG}", id_list(ids))
     facts = db.execute("SELECT id, kind, key FROM fact")
     about = [i for i, kind, key in facts if (at := sketch_in_key(kind, key)) and int(at[0]) in gone]
-    delete_rows(db, "fact", about)
+    delete_where(db, "fact", f"id IN {AMONG}", id_list(about))
     for table in _BY_SKETCH:
-        delete_rows(db, table, ids)
+        delete_where(db, table, f"id IN {AMONG}", id_list(ids))
 
 
-def delete_rows(db: Connection, table: str, ids: Ids) -> None:
+def delete_where(db: Connection, table: str, test: str, *values: Any) -> None:
     """Delete rows with their history."""
-    db.execute(f"DELETE FROM {table} WHERE id IN {AMONG}", [id_list(ids)])
-    for log in ("change", "merged") if table in ("sketch", "field", "rating", "fact") else ():
+    chosen = f"FROM {table} WHERE {test}"
+    for log in _LOGS if table in ("sketch", "field", "rating", "fact") else ():
         found = db.execute(f"SELECT DISTINCT field FROM {log}")
         columns = [column for (column,) in found if table_of(column) == table]
-        sql = f"DELETE FROM {log} WHERE field IN {AMONG} AND id IN {AMONG}"
-        db.execute(sql, [json.dumps(columns), id_list(ids)])
+        sql = f"DELETE FROM {log} WHERE field IN {AMONG} AND id IN (SELECT id {chosen})"
+        db.execute(sql, [json.dumps(columns), *values])
+    db.execute(f"DELETE {chosen}", values)
+
+
+def delete_history(db: Connection, column: str) -> None:
+    for log in _LOGS:
+        db.execute(f"DELETE FROM {log} WHERE field = ?", [column])
 
 
 def delete_results(db: Connection, but: Sequence[str] = ()) -> None:
@@ -140,19 +151,29 @@ def _steps_on_sketches(db: Connection) -> dict[int, str]:
     return {i: title for i, title in db.execute("SELECT id, title FROM step") if i in steps}
 
 
-def _token(identity: bytes) -> bytes:
+def _remember(db: Connection, number: int) -> set[bytes]:
+    """Store the hashes by which `Erased` will know a sketch. Returns its versions' digests."""
+    shown = versions(db, number)
+    known_by = {identity(each) for each in shown}
+    # A whole PNG was exported as it is. The size spares most other files from being decoded.
+    converted = (each for each in shown if each.picture and (each.crop or not is_png(each)))
+    for size, digest in filter(None, map(pixels_of, converted)):
+        known_by |= {_packed(size), digest}
+    db.executemany(
+        "INSERT INTO erased VALUES (?, ?)"
+        " ON CONFLICT (token) DO UPDATE SET id = max(id, excluded.id)",
+        [(_token(each), number) for each in known_by],
+    )
+    return {each.digest() for each in shown}
+
+
+def _packed(size: tuple[float, float]) -> bytes:
+    return b"%d by %d" % size
+
+
+def _token(digest: bytes) -> bytes:
     """Only someone who has the drawing can tell that this stands for it."""
-    return hashlib.blake2b(identity, digest_size=16, person=b"erased").digest()
-
-
-def _digests(db: Connection, number: int) -> set[bytes]:
-    sql = "SELECT data, crop FROM sketch JOIN drawing USING (id) WHERE id = ?"
-    [(data, crop)] = db.execute(sql, [number])
-    crops = {None, crop}
-    if sketch_from(data, None).picture:
-        sql = "SELECT before, after FROM change WHERE step IN (SELECT id FROM step)"
-        crops.update(*db.execute(f"{sql} AND field = 'crop' AND id = ?", [number]))
-    return {sketch_from(data, each).digest() for each in crops}
+    return hashlib.blake2b(digest, digest_size=16, person=b"erased").digest()
 
 
 def _forget_sources(db: Connection, sources: set[int | None], names: Iterable[str]) -> None:

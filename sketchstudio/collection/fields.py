@@ -1,5 +1,6 @@
 """A collection's columns. Whatever its kind, a field is a typed expression of a sketch's row."""
 
+import hashlib
 import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ MOST_FIELDS = 1_000
 TOO_MANY_FIELDS = f"a collection has at most {MOST_FIELDS:,} fields of your own"
 MOST_COLUMNS = 1_900
 """With those of deleted fields, which undo needs. SQLite allows a table 2,000."""
+_IMPORTED, VEILED = "from ", "hashed "
 CHECKSUMS = "checksums"
 """The last column of an exported table, and so no field's name."""
 
@@ -210,7 +212,7 @@ def add_field(
             f"{name}: a collection has at most {MOST_COLUMNS:,} fields, with deleted ones"
         )
     # Copies that import the same column agree on a token, though a question's scale may differ.
-    tokens = [f"from {source_key}"] if source_key else []
+    tokens = [_IMPORTED + source_key] if source_key else []
     tokens += [secrets.token_hex(8)] if question or not source_key else []
     number = db.execute(
         "INSERT INTO field (name, type, kind, source_key, deleted, question, tokens)"
@@ -221,6 +223,13 @@ def add_field(
     if not question:
         db.execute(f"ALTER TABLE sketch ADD COLUMN f{number}")
     return number
+
+
+def veiled(token: str) -> str:
+    """A field's token, without the heading that it was imported under."""
+    if token.startswith(_IMPORTED):
+        return VEILED + hashlib.sha256(token.encode()).hexdigest()[:16]
+    return token
 
 
 def field_counts(db: Connection) -> tuple[int, int]:

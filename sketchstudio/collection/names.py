@@ -1,5 +1,6 @@
-"""Names for a drawing whose own name another has, such as `cat.svg~3fa9c1`."""
+"""Names for a drawing whose own name another has, such as `cat.svg~3fa9c1`, or is withheld."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 
@@ -8,6 +9,7 @@ from sketchstudio.collection.database import Connection
 IDENTITY = "coalesce(original, digest)"
 """SQL for a sketch's `originals.identity`."""
 _VERSION = re.compile(r"(~[0-9a-f]{6})+$")
+_VEILED = re.compile(r"veiled-[0-9a-f]{12}")
 
 
 def versioned_name(name: str, digest: bytes) -> str:
@@ -17,6 +19,17 @@ def versioned_name(name: str, digest: bytes) -> str:
 
 def unversioned_name(name: str) -> str:
     return _VERSION.sub("", name)
+
+
+def veiled_name(name: str, identity: bytes) -> str:
+    """A name that tells nothing, but by which a merge finds the sketch again."""
+    name = unversioned_name(name)
+    hashed = hashlib.blake2b(name.encode(), key=identity, digest_size=6)
+    return name if is_veiled(name) else f"veiled-{hashed.hexdigest()}"
+
+
+def is_veiled(name: str) -> bool:
+    return bool(_VEILED.match(name))
 
 
 def rename_sketches(db: Connection, names: Mapping[int, str]) -> None:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from sketchstudio import headings
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.facts import PARTICIPANT, facts_of
-from sketchstudio.collection.fields import Field, Fields
-from sketchstudio.collection.merging.pairing import veiled
+from sketchstudio.collection.fields import Field, Fields, veiled
 
 _NO_FIELD = json.dumps([None, "none"])
 _PLAIN_ID = ("u?id",)  # a person's only where it repeats

@@ -5,15 +5,20 @@ import re
 import secrets
 import sqlite3
 import tempfile
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
+from sketchstudio.collection.blinding import Assignment, blind
 from sketchstudio.collection.database import Connection, Database
-from sketchstudio.collection.erasing import delete_results, delete_rows, delete_sketches
+from sketchstudio.collection.erasing import (
+    delete_history,
+    delete_results,
+    delete_sketches,
+    delete_where,
+)
 from sketchstudio.collection.facts import ASSIGNMENT, PARTICIPANT, facts_of
+from sketchstudio.collection.fields import veiled
 from sketchstudio.collection.merging.lineage import LEFT_OUT, WITHHELD, Lineages, Version
-from sketchstudio.collection.merging.pairing import veiled
 from sketchstudio.collection.participant import participant_of
 from sketchstudio.collection.rows import AMONG, SKETCH_COLUMNS, Ids, id_list, sketch_from
 from sketchstudio.collection.schema import SKETCH_NAME
@@ -27,7 +32,7 @@ _PICTURES_AT_ONCE = 4
 
 
 def write_shared(
-    source: Database, ids: Ids, target: Path, raters: Mapping[str, str], progress: Progress
+    source: Database, ids: Ids, target: Path, assignment: Assignment | None, progress: Progress
 ) -> None:
     """The whole copy is pared down elsewhere, as the target's folder may be synced to others."""
     with tempfile.TemporaryDirectory(prefix="sketchstudio-") as scratch:
@@ -36,11 +41,12 @@ def write_shared(
             with closing(sqlite3.connect(whole, check_same_thread=False)) as db:
                 db.execute("PRAGMA synchronous = OFF")
                 with db:
+                    delete_where(db, "fact", "kind = ?", ASSIGNMENT)
+                    if assignment:
+                        blind(db, ids, assignment)
                     _drop_hidden(db, ids)
                     progress.report(0.1)
                     _drop_history(db)
-                    sql = f"INSERT INTO fact (kind, key, value) VALUES ('{ASSIGNMENT}', ?, ?)"
-                    db.executemany(sql, raters.items())
                     _pass_on_pictures(db, progress.part(0.2, 0.95))
                 # Unlike a copy of the file, this holds nothing of the deleted rows.
                 db.execute("VACUUM INTO CAST(? AS TEXT)", [bytes(target)])
@@ -49,25 +55,22 @@ def write_shared(
 
 
 def _drop_hidden(db: Connection, ids: Ids) -> None:
-    def ids_of(sql: str, *values: str) -> list[int]:
-        return [number for (number,) in db.execute(f"SELECT id FROM {sql}", values)]
-
-    delete_sketches(db, ids_of(f"sketch WHERE id NOT IN {AMONG}", id_list(ids)))
+    others = db.execute(f"SELECT id FROM sketch WHERE id NOT IN {AMONG}", [id_list(ids)])
+    delete_sketches(db, [number for (number,) in others])
     delete_results(db)
-    for number in ids_of("field WHERE deleted AND kind = 'annotation'"):
+    sql = "SELECT id FROM field WHERE deleted AND kind = 'annotation'"
+    for (number,) in db.execute(sql).fetchall():
         # SQLite 3.34 cannot drop a column, and a later field may get this one's number.
         db.execute(f"UPDATE sketch SET f{number} = NULL")
         db.execute(f"ALTER TABLE sketch RENAME COLUMN f{number} TO unused_{secrets.token_hex(4)}")
-        for log in ("change", "merged"):
-            db.execute(f"DELETE FROM {log} WHERE field = 'f{number}'")
-    delete_rows(db, "field", ids_of("field WHERE deleted"))
-    delete_rows(db, "rating", ids_of("rating WHERE field NOT IN (SELECT id FROM field)"))
-    answering = "SELECT rater FROM rating WHERE answer NOT NULL"
-    delete_rows(db, "rating", ids_of(f"rating WHERE rater NOT IN ({answering})"))
-    delete_rows(db, "fact", ids_of("fact WHERE value IS NULL OR kind = ?", ASSIGNMENT))
+        delete_history(db, f"f{number}")
+    delete_where(db, "field", "deleted")
+    delete_where(db, "rating", "field NOT IN (SELECT id FROM field)")
+    delete_where(db, "rating", "rater NOT IN (SELECT rater FROM rating WHERE answer NOT NULL)")
+    delete_where(db, "fact", "value IS NULL")
     participant = participant_of(db)  # the choice may name a deleted field, or an earlier name
     if not participant.is_chosen:
-        delete_rows(db, "fact", ids_of("fact WHERE kind = ?", PARTICIPANT))
+        delete_where(db, "fact", "kind = ?", PARTICIPANT)
     elif participant.field:
         token, _ = json.loads(facts_of(db, PARTICIPANT)[""])
         sql = "UPDATE fact SET value = ? WHERE kind = ?"

@@ -3,13 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from PIL import ExifTags, Image
 
-from sketchstudio.errors import BadSketchError
 from sketchstudio.sketch.originals import stamped
 from sketchstudio.sketch.pictures.files import decode, dimensions, eight_bit
 from sketchstudio.sketch.sketch import Sketch
@@ -40,19 +38,6 @@ def passed_on(sketch: Sketch, *, as_png: bool = False) -> Sketch:
     if bare == sketch.picture and not sketch.crop and not (as_png and sketch.has_strokes):
         return sketch
     return replace(sketch, picture=stamped(bare, sketch), crop=None)
-
-
-def is_png_of(original: Sketch, other: Sketch) -> bool:
-    """Whether `other` is a PNG of the original's very pixels, as version 0.2 exported them."""
-    if not (original.picture and other.picture and other.picture.startswith(_PNG_MAGIC)):
-        return False
-    with suppress(BadSketchError):
-        png = decode(other.picture, None).convert("RGBA")
-        return any(
-            image.size == png.size and image.convert("RGBA").tobytes() == png.tobytes()
-            for image in (decode(original.picture, crop) for crop in {original.crop, None})
-        )
-    return False
 
 
 def _shows_all(picture: bytes, image: Image.Image) -> bool:

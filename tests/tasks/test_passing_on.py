@@ -40,6 +40,7 @@ from sketchstudio.starter import draw
 from sketchstudio.tasks.browsing import thumbnail
 from sketchstudio.tasks.comparing import Design, SavedComparison, saved_comparisons
 from sketchstudio.tasks.exporting import save_sketch
+from sketchstudio.tasks.team import workload
 
 BOX = (0, 0.25, 1, 1)
 SECRET = re.compile(rb"secret[\w-]*", re.IGNORECASE)
@@ -55,6 +56,11 @@ def page(seed, *, signed=False, mode="RGB"):
     if signed:
         pen.rectangle((20, 10, 120, 40), "red")
     return image
+
+
+def saved(image, kind):
+    image.save(file := io.BytesIO(), kind)
+    return Sketch(picture=file.getvalue())
 
 
 def save_pictures(folder):
@@ -352,10 +358,6 @@ def test_erasing_keeps_the_comparisons_that_do_not_name_the_erased(own_cache, co
 
 @pytest.mark.parametrize("box", [None, BOX])
 def test_a_picture_that_was_exported_with_no_stamp_is_not_doubled(tmp_path, box):
-    def saved(image, kind):
-        image.save(file := io.BytesIO(), kind)
-        return Sketch(picture=file.getvalue())
-
     photo = saved(page(1), "JPEG")
     exported = Entry("a.jpg", saved(decode(photo.picture, box), "PNG"))
     with (
@@ -370,8 +372,76 @@ def test_a_picture_that_was_exported_with_no_stamp_is_not_doubled(tmp_path, box)
         assert ours.add([exported]) == 0
         assert (len(ours), ours.values("tags", [1])) == (1, [("seen",)])
         assert ours.sketches([1])[0].crop == box
-        assert box or merge(theirs, ours).applied == 0
+        assert merge(theirs, ours).applied == 0
+        assert theirs.sketches([1])[0].crop is None
+        crop(ours, (0.1, 0.1, 1, 1))
+        merge(ours, theirs)
+        assert (len(ours), ours.add([exported])) == (1, 0)
         assert ours.add([Entry("a.jpg", saved(page(2), "PNG"))]) == 1
+
+
+@pytest.mark.parametrize(("kind", "box"), [("JPEG", None), ("JPEG", BOX), ("PNG", BOX)])
+def test_an_erased_picture_does_not_come_back_with_no_stamp(own_cache, tmp_path, kind, box):
+    photo = saved(page(1), kind)
+    exported = Entry("a.png", saved(decode(photo.picture, box), "PNG"))
+    another = Entry("b.png", saved(decode(saved(page(2), kind).picture, box), "PNG"))
+    with (
+        Collection(tmp_path / "ours.sketches", create=True) as ours,
+        Collection(tmp_path / "theirs.sketches", create=True) as theirs,
+    ):
+        ours.add([Entry("a", photo)])
+        crop(ours, box)
+        crop(ours, None)
+        erase(ours, "name=a", yes=True)
+        assert (theirs.add([exported, another]), ours.add([exported])) == (2, 0)
+        merge(ours, theirs)
+        assert ours.values("name", ours.ids()) == ["b.png"]
+
+
+def test_an_assistants_copy_holds_only_what_the_assistant_sees(tmp_path, entries):
+    with Collection(tmp_path / "study.sketches", create=True) as study:
+        study.add(
+            Entry(
+                f"secret-name{i}", each.sketch, "secret-label", fields={"secret-key": i, "age": 7}
+            )
+            for i, each in enumerate(entries[:4])
+        )
+        edit, ids = study.edit, study.ids()
+        edit.label([1], "secret-relabelled")
+        edit.tag(ids, ["secret-tag"])
+        edit.note(ids, "secret-note")
+        edit.name_part(1, [0], "secret-part")
+        edit.add_category("Sea Lion")
+        edit.set_participant("secret-key")
+        edit.add_question("secret-question", Question("scale"))
+        edit.rate("secret-question", "Ann", {1: 3})
+        edit.add_question("what", Question("guess", "At {age}?", sample="some"), [1, 2, 3])
+        edit.rate("what", "secret-rater", {1: "secret-answer"})
+        edit.rate("what", "Ann", {1: "cat"})
+        path = share(study, tmp_path / "ann.sketches", question="what", rater="ann").path
+        assert SECRET.findall(path.read_bytes()) == []
+
+        edit.tag([2], remove=["some"])
+        edit.delete_categories(["Sea Lion"])
+        others = [name for name in study.fields() if not name.startswith("what")]
+        before = study.columns(others, ids)
+        with Collection(path) as copy:
+            assert (copy.values("age", [1]), [*copy.overview().categories]) == ([7], ["Sea Lion"])
+            assert sorted(workload(copy, "what", "Ann").waiting) == [2, 3]
+            assert merge(study, copy).applied == 0
+            copy.edit.rate("what", "Ann", {1: "dog", 2: "sun"})
+            copy.edit.note([1], "smudged")
+            report = merge(study, copy)
+            assert (report.changes, [c.field for c in report.conflicts]) == (
+                {"rating": 2},
+                ["note"],
+            )
+            assert study.columns(others, ids) == before
+            assert study.values("what.raters", ids) == [2, 1, 0, 0]
+
+            merge(copy, study, prefer="theirs")
+            for name in ("name", "label", "tags", "secret-key"):
+                assert copy.values(name, ids) == before[name]
 
 
 def test_erasing_forgets_a_table_that_was_only_about_them(own_cache, collection, tmp_path):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.merging import values
 from sketchstudio.collection.merging.lineage import UNKNOWN, Changed, Lineages, Version, who_changed
-from sketchstudio.collection.merging.pairing import Pairs, pair_facts, pair_ratings
+from sketchstudio.collection.merging.pairing import Pairs, in_one_form, pair_facts, pair_ratings
 from sketchstudio.collection.merging.report import Party
 from sketchstudio.collection.schema import table_of
 
@@ -65,16 +65,7 @@ def columns_of(db: Connection, other: Connection, sketches: Pairs, fields: Pairs
     def of_cells(field: int | None) -> Callable[[int], Place]:
         return lambda sketch: Place(sketch, field)
 
-    # Strokes that were passed on as a picture have no parts there, and no crop here.
-    our_strokes, their_strokes = (
-        dict(e.execute("SELECT id, strokes FROM sketch")) for e in (db, other)
-    )
-    alike = {
-        t: i
-        for t, i in sketches.ours.items()
-        if i in sketches.new or our_strokes[i] == their_strokes[t]
-    }
-    rows_of = dict.fromkeys(["parts", "crop"], sketches._replace(ours=alike))
+    rows_of = dict.fromkeys(["parts", "crop"], in_one_form(db, other, sketches))
     columns = [
         Column(n, n, kind, rows_of.get(n, sketches), of_cells(None))
         for n, kind in values.OF_SKETCHES.items()

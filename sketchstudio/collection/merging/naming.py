@@ -10,8 +10,9 @@ import json
 from collections import defaultdict
 
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.merging.pairing import Pairs, SketchRow, sketch_rows, veiled
-from sketchstudio.collection.names import unversioned_name, versioned_name
+from sketchstudio.collection.fields import veiled
+from sketchstudio.collection.merging.pairing import Pairs, SketchRow, sketch_rows
+from sketchstudio.collection.names import is_veiled, unversioned_name, versioned_name
 from sketchstudio.collection.ratings import unpack_question
 
 
@@ -56,7 +57,9 @@ def agreed_field_names(db: Connection) -> dict[int, tuple[str, str]]:
 
 
 def _is_newer(theirs: SketchRow, ours: SketchRow) -> bool:
-    """Whether their name has followed a file, or been versioned, while ours has not."""
+    """Whether their name has followed a file, or been versioned or unveiled, and ours has not."""
+    if is_veiled(theirs.name) != is_veiled(ours.name):
+        return is_veiled(ours.name)
     if unversioned_name(theirs.name) == unversioned_name(ours.name):
         return len(theirs.name) > len(ours.name)
     return theirs.has_moved and not ours.has_moved

@@ -1,24 +1,20 @@
 """Which of our rows is which of theirs. For what only they have, a blank row is made."""
 
-import hashlib
 import json
 from collections.abc import Callable, Container, Hashable, Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sketchstudio.collection.database import Connection
-from sketchstudio.collection.erasing import erased_in, next_id
-from sketchstudio.collection.facts import ASSIGNMENT, sketch_in_key
-from sketchstudio.collection.fields import add_field
+from sketchstudio.collection.erasing import Erased, next_id
+from sketchstudio.collection.facts import ASSIGNMENT, CATEGORY, facts_of, sketch_in_key
+from sketchstudio.collection.fields import VEILED, add_field, veiled
 from sketchstudio.collection.measuring import copy_measures
-from sketchstudio.collection.names import IDENTITY, unversioned_name, versioned_name
+from sketchstudio.collection.names import IDENTITY, unversioned_name, veiled_name, versioned_name
+from sketchstudio.collection.old_exports import is_export, whole_size
 from sketchstudio.collection.ratings import known_raters, unpack_question
 from sketchstudio.collection.rows import stored_sketch
 from sketchstudio.collection.schema import ABSENT
 from sketchstudio.progress import Progress
-from sketchstudio.sketch import Sketch
-
-_IMPORTED, _VEILED = "from ", "hashed "
 
 
 class Pairs(NamedTuple):
@@ -61,17 +57,25 @@ def sketch_rows(db: Connection) -> list[SketchRow]:
 def pair_sketches(
     db: Connection, other: Connection, wanted: Container[int] | None
 ) -> tuple[Pairs, list[int]]:
-    """The same drawing under the same name, or under a name that it once had.
+    """The same drawing under the same name, or under a name that it once had or was veiled by.
 
     What we have erased stays out. Also returns the ids of our sketches that they have erased.
     """
     ours, theirs = sketch_rows(db), [each for each in sketch_rows(other) if each.removed != ABSENT]
+
+    def is_one_picture(our: SketchRow, their: SketchRow) -> bool:
+        return is_export(stored_sketch(other, their.id), db, our.id) or is_export(
+            stored_sketch(db, our.id), other, their.id
+        )
+
     found = _match(
         ours,
         theirs,
         lambda each: [(each.name, each.identity)],
         lambda each: [
-            (unversioned_name(n), each.identity) for n in (each.name, each.first_name) if n
+            (veiled_name(n, each.identity), each.identity)
+            for n in (each.name, each.first_name)
+            if n
         ],
     )
     found = _match(
@@ -79,24 +83,42 @@ def pair_sketches(
         theirs,
         lambda each: [unversioned_name(each.name)],
         found=found,
-        fit=lambda a, b: _is_one_picture(stored_sketch(db, a.id), stored_sketch(other, b.id)),
+        fit=is_one_picture,
     )
     pairs, names = Pairs({}, set()), {each.name for each in ours}
-    we_erased, they_erased = erased_in(db), erased_in(other)
+    we_erased, they_erased = Erased(db), Erased(other)
     for sketch in theirs:
         twin = found.get(sketch.id)
         if wanted is not None and sketch.id not in wanted:
             continue
         if twin and twin.removed != ABSENT:
             pairs.ours[sketch.id] = twin.id
-        elif not (sketch.removed or we_erased(sketch.identity)):
+        elif not (sketch.removed or (we_erased and stored_sketch(other, sketch.id) in we_erased)):
             pairs.ours[sketch.id] = twin.id if twin else _add_sketch(db, sketch, names)
             pairs.new.add(pairs.ours[sketch.id])
     tokens = other.execute("SELECT token FROM erased")
     db.executemany("INSERT OR IGNORE INTO erased VALUES (?, 0)", tokens)
     kept = {twin.id for twin in found.values()}
-    erased = [e.id for e in ours if not e.removed and e.id not in kept and they_erased(e.identity)]
-    return pairs, erased
+    lacking = (each for each in ours if not each.removed and each.id not in kept)
+    return pairs, [each.id for each in lacking if they_erased.has(each.identity)]
+
+
+def in_one_form(db: Connection, other: Connection, sketches: Pairs) -> Pairs:
+    """Those whose parts and crop mean the same in both copies.
+
+    They do not if one copy has strokes only as a picture, or only a cropped PNG from version 0.2.
+    """
+    sql = f"SELECT id, strokes, {IDENTITY} FROM sketch"
+    our_forms, their_forms = ({row[0]: row[1:] for row in e.execute(sql)} for e in (db, other))
+
+    def is_alike(theirs: int, ours: int) -> bool:
+        if ours in sketches.new or our_forms[ours] == their_forms[theirs]:
+            return True
+        if our_forms[ours][0] or their_forms[theirs][0]:
+            return False
+        return whole_size(stored_sketch(db, ours)) == whole_size(stored_sketch(other, theirs))
+
+    return sketches._replace(ours={t: i for t, i in sketches.ours.items() if is_alike(t, i)})
 
 
 def copy_drawings(db: Connection, other: Connection, sketches: Pairs, progress: Progress) -> None:
@@ -143,13 +165,6 @@ def pair_fields(db: Connection, other: Connection) -> Pairs:
     return pairs
 
 
-def veiled(token: str) -> str:
-    """A field's token, without the heading that it was imported under."""
-    if token.startswith(_IMPORTED):
-        return _VEILED + hashlib.sha256(token.encode()).hexdigest()[:16]
-    return token
-
-
 def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pairs) -> Pairs:
     raters = known_raters(db)
     keys = {
@@ -163,10 +178,12 @@ def pair_ratings(db: Connection, other: Connection, fields: Pairs, sketches: Pai
 
 
 def pair_facts(db: Connection, other: Connection, sketches: Pairs) -> Pairs:
+    # An assistant's copy lists categories only so that guesses are spelled like them.
+    unmerged = (ASSIGNMENT, CATEGORY) if facts_of(other, ASSIGNMENT) else ()
     keys = {}
-    for number, kind, key in other.execute(
-        "SELECT id, kind, key FROM fact WHERE kind != ?", [ASSIGNMENT]
-    ):
+    for number, kind, key in other.execute("SELECT id, kind, key FROM fact"):
+        if kind in unmerged:
+            continue
         if not (found := sketch_in_key(kind, key)):
             keys[number] = kind, key
         elif ours := sketches.ours.get(int(found[0])):
@@ -192,11 +209,13 @@ def _match(
     found = dict(found or {})
     taken = {row.id for row in found.values()}
     for keys_of in ways:
+        if not (unmatched := [row for row in theirs if row.id not in found]):
+            break
         free: dict[Hashable, list[Any]] = {}
         for row in [row for row in ours if row.id not in taken]:
             for key in keys_of(row):
                 free.setdefault(key, []).append(row)
-        for row in [row for row in theirs if row.id not in found]:
+        for row in unmatched:
             for key in keys_of(row):
                 twins = (e for e in free.get(key, ()) if e.id not in taken and fit(e, row))
                 if twin := next(twins, None):
@@ -206,20 +225,13 @@ def _match(
     return found
 
 
-def _is_one_picture(ours: Sketch, theirs: Sketch) -> bool:
-    """Their crop is left out of it, as the merge would apply it to our PNG a second time."""
-    from sketchstudio.sketch.passing_on import is_png_of  # loads Pillow
-
-    return is_png_of(ours, theirs) or is_png_of(replace(theirs, crop=None), ours)
-
-
 def _tokens(field: _Field) -> list[tuple[str, str]]:
     return [(veiled(token), field.holds) for token in json.loads(field.tokens)]
 
 
 def _own_tokens(field: _Field) -> list[tuple[str, str]]:
     """Those that only a copy of this very field has."""
-    return [key for key in _tokens(field) if not key[0].startswith(_VEILED)]
+    return [key for key in _tokens(field) if not key[0].startswith(VEILED)]
 
 
 def _name(field: _Field) -> list[tuple[str, str]]:

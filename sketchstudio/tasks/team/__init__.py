@@ -1,11 +1,11 @@
 """Work that several people share: rating, agreement, merging, sharing and erasing."""
 
+from sketchstudio.collection.blinding import Assignment
 from sketchstudio.tasks.team.agreeing import LEVELS, Agreement, agreement
 from sketchstudio.tasks.team.asking import add_question, ask
 from sketchstudio.tasks.team.erasing import ERASING_MEANS, NOT_ERASED, Erasure, erase
 from sketchstudio.tasks.team.merging import as_each_has_it, merge
 from sketchstudio.tasks.team.rating import (
-    Assignment,
     Turnout,
     Workload,
     assignment_in,

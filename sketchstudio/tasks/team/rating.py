@@ -9,15 +9,8 @@ import numpy as np
 
 from sketchstudio.arrays import Ints
 from sketchstudio.cells import cell_text, is_value
-from sketchstudio.collection import (
-    INCLUDED,
-    Collection,
-    Condition,
-    Field,
-    Filter,
-    Where,
-    conditions,
-)
+from sketchstudio.collection import INCLUDED, Collection, Condition, Filter, Where, conditions
+from sketchstudio.collection.blinding import Assignment
 from sketchstudio.collection.facts import ASSIGNMENT
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.sketch.ratings import Answer, Question, as_number
@@ -44,13 +37,6 @@ class Turnout(NamedTuple):
     total: int
 
 
-class Assignment(NamedTuple):
-    """The rating that an assistant's copy opens into."""
-
-    field: Field
-    rater: str
-
-
 def assignment_in(collection: Collection) -> Assignment | None:
     raters, questions = collection.facts(ASSIGNMENT), collection.fields().questions.values()
     return next((Assignment(q, raters[str(q.id)]) for q in questions if str(q.id) in raters), None)
@@ -60,6 +46,8 @@ def asked_about(collection: Collection, question: str, where: Filter) -> tuple[C
     """The scope's included sketches, and only those of the question's sample if it has one."""
     asked = question_named(collection.fields(), question).question
     sample = [Where("tags", "=", asked.sample)] if asked and asked.sample else []
+    if sample and assignment_in(collection) and not collection.count(sample):
+        sample = []  # an assistant's copy is the sample, and has no tags
     return conditions(where, INCLUDED, sample)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sketchstudio.collection import SUFFIX, Collection, Filter, clean_name
+from sketchstudio.collection.blinding import Assignment
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
@@ -47,13 +48,14 @@ def share(
 
     target: the `.sketches` file to write. It may replace only a shared copy that nobody has edited.
     where: which sketches it holds.
-    question, rater: make it an assistant's copy, which holds only the sketches that the question
-        is about and opens straight into this rater's blind rating.
+    question, rater: make it an assistant's copy, which opens straight into this rater's blind
+        rating. It holds only the drawings to rate, the question, the fields that its prompt names
+        and this rater's answers.
     """
-    raters = {}
+    assignment = None
     if question and (name := clean_name(rater)):
         asked = question_named(collection.fields(), question)
-        raters[str(asked.id)] = Raters(collection.ratings.raters()).spelled(name)
+        assignment = Assignment(asked, Raters(collection.ratings.raters()).spelled(name))
         where = asked_about(collection, question, where)
     elif question or rater:
         raise StudioError("an assistant's copy needs both a question and a rater")
@@ -62,7 +64,7 @@ def share(
         raise StudioError(f"{path}: the name must end in {SUFFIX}")
     if path.exists() and not _is_unused_copy(path, collection):
         raise StudioError(f"{path}: already exists and may hold work; choose another name")
-    collection.save_shared(path, ids, progress, raters)
+    collection.save_shared(path, ids, progress, assignment)
     return SharedCopy(len(ids), path)
 
 
