@@ -37,7 +37,9 @@ class ValueReader(Reader):
                 column += map(from_cell, part) if is_raw else target.decoded(part)
         return dict(zip(names, columns, strict=True))
 
-    def arrays(self, fields: Sequence[Field], ids: Ids, *, stale: bool) -> list[np.ndarray]:
+    def arrays(
+        self, fields: Sequence[Field], ids: Ids, *, stale: bool | None = None
+    ) -> list[np.ndarray]:
         """`columns` as `Field.as_array` gives them, without an object for every number."""
         columns = [[each.as_array([])] for each in fields]
         for parts in self._in_parts(fields, [each.sql for each in fields], ids, stale):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sketchstudio.arrays import Ints
 from sketchstudio.collection import Collection, Field, Filter, Ids, Where, conditions
+from sketchstudio.collection.rows import batches
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.wording import round_step
 
@@ -88,8 +89,11 @@ def histogram(
 ) -> Histogram:
     """The histogram of a number or a date, in bars that start at round values."""
     field, ids = collection.fields().named(name), collection.ids(where)
-    batches = [_numbers(field, some) for some in _batches(collection, name, ids, progress)]
-    numbers = np.concatenate([[], *batches])
+    parts = [np.empty(0)]
+    for some in batches(ids, _AT_ONCE):
+        progress.check()
+        parts.append(_numbers(*collection.arrays([field], some)))
+    numbers = np.concatenate(parts)
     blanks = len(ids) - len(numbers)
     if not len(numbers):
         return Histogram([], [], [], blanks)
@@ -111,10 +115,9 @@ def summarise(collection: Collection, ids: Ids, progress: Progress = SILENT) -> 
     """Every field of these sketches: the value that they share, or how they differ."""
     fields = collection.fields()
     counts = {name: Counter[Any]() for name in fields}
-    at_once = max(10 * _AT_ONCE // len(fields), 1)
-    for start in range(0, len(ids), at_once):
+    for some in batches(ids, max(10 * _AT_ONCE // len(fields), 1)):
         progress.check()
-        for name, values in collection.columns(list(fields), ids[start : start + at_once]).items():
+        for name, values in collection.columns(list(fields), some).items():
             counts[name].update(values)
     return {
         name: Summary(frozenset(counts[name]), _describe(field, counts[name]))
@@ -148,20 +151,10 @@ def _counts_where(collection: Collection, condition: Where, where: Filter) -> di
     return collection.counts(condition.field, conditions(where, condition), most=MOST_LISTED + 1)
 
 
-def _batches(
-    collection: Collection, name: str, ids: Ids, progress: Progress
-) -> Iterator[list[Any]]:
-    for start in range(0, len(ids), _AT_ONCE):
-        progress.check()
-        yield collection.values(name, ids[start : start + _AT_ONCE])
-
-
-def _numbers(field: Field, values: list[Any]) -> NDArray[np.float64]:
+def _numbers(values: np.ndarray) -> NDArray[np.float64]:
     """Without the blanks. A date is in whole seconds."""
-    known = [value for value in values if value is not None]
-    if field.type == "date":
-        known = [(moment - _EPOCH) // _SECOND for moment in known]
-    return np.array(known, np.float64)
+    known = values[~np.isnan(values)]
+    return (known.astype("datetime64[s]") if known.dtype.kind == "M" else known).astype(np.float64)
 
 
 def _values(field: Field, numbers: Sequence[float] | NDArray[np.float64] | Ints) -> list[Any]:

@@ -105,19 +105,21 @@ class Agreement(Result):
             f" mean ({_ICC_FORMS[form]})."
         )
 
+    @property
+    def _among(self) -> str:
+        return f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
+
     def __str__(self) -> str:
         alpha = "undefined (no answer differs)" if self.alpha is None else f"{self.alpha:.3f}"
-        among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
-        line = f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {among}"
+        line = f"{self.field}: Krippendorff's alpha {alpha} ({self.level}), from {self._among}"
         return "; ".join(filter(None, [line, self.interval]))
 
     @property
     def method(self) -> str:
-        among = f"{count(self.raters, 'rater')} and {count(self.sketches, 'sketch')}"
         iccs = f" The ICCs are Shrout and Fleiss's: {_ICC_FORMS.get(self.icc_form or 0)}."
         return (
             f"Agreement on {self.field} is Krippendorff's alpha at the {self.level} level, from"
-            f" {among} with at least two answers. Its interval is a jackknife over each"
+            f" {self._among} with at least two answers. Its interval is a jackknife over each"
             f" {self.unit}.{iccs if self.icc_form else ''}"
         )
 

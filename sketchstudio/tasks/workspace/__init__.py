@@ -4,12 +4,14 @@ from sketchstudio.tasks.workspace.drafts import keep_drawing, kept_drawing
 from sketchstudio.tasks.workspace.forgetting import forget_drawings
 from sketchstudio.tasks.workspace.places import (
     collection_for,
+    continue_in,
     named_collection,
     new_collection,
+    open_collection,
+    save_as,
     starter_collection,
     starter_path,
 )
-from sketchstudio.tasks.workspace.relocating import continue_in, open_collection, save_as
 
 __all__ = [
     "collection_for",

@@ -45,6 +45,32 @@ def collection_for(
     return Collection(home / f"{name}{SUFFIX}", create=True)
 
 
+def open_collection(path: Path, progress: Progress) -> Collection:
+    collection = Collection(path, progress=progress)
+    opened(collection)
+    return collection
+
+
+def save_as(path: Path, old: Collection) -> Collection:
+    old.save_copy(path)
+    moved(old.path, path)
+    return Collection(path)
+
+
+def continue_in(path: Path, old: Collection) -> Collection:
+    """Open the file in place of `old`, if it holds that collection with all of its edits."""
+    found = Collection(path)
+    if found.identity != old.identity:
+        problem = "not the same collection"
+    elif (found.history.next_undo(), found.count()) != (old.history.next_undo(), old.count()):
+        problem = "a copy of the collection with different edits"
+    else:
+        moved(old.path, path)
+        return found
+    found.close()
+    raise StudioError(f"{path}: {problem}")
+
+
 def moved(old: Path, new: Path) -> None:
     """Note a Save as or a move: the sources that opened `old` open `new` from now on."""
     with Collection(new) as collection:
