@@ -46,9 +46,9 @@ def reading(column: str, kind: FieldType) -> str:
         return f"iif(CAST({column} AS NUMERIC) = {column}, CAST({column} AS NUMERIC), NULL)"
     if kind == "yes/no":
         cases = " ".join(f"WHEN '{word}' THEN {int(word in YES)}" for word in YES + NO)
-        return f"CASE lower(trim({column})) {cases} END"
+        return f"CASE trim({column}) COLLATE NOCASE {cases} END"
     if kind == "date":
-        day = f"julianday(rtrim(upper(ltrim({column})), ' UTC'))"
+        day = f"julianday(trim(upper({column}), ' UTC'))"
         moment = f"CAST(round(({day} - {_JULIAN_1970}) * {MS_PER_DAY}) AS INTEGER)"
         return f"iif({column} GLOB '*[0-9]-[0-9]*', {moment}, NULL)"
     return f"nullif(CAST({column} AS TEXT), '')"

@@ -73,7 +73,7 @@ class Field:
         kind = "datetime64[ms]" if self.type == "date" else "float64"
         if values and values[0] is None and values.count(None) == len(values):
             return np.array([None], kind).repeat(len(values))  # None is slow to convert
-        return np.array(values, kind)
+        return np.fromiter(values, kind, len(values))
 
 
 _PARTS = "FROM part WHERE id = sketch.id AND part.name != ''"

@@ -30,8 +30,8 @@ def versions(db: Connection, number: int) -> list[Sketch]:
 
 def is_export(sketch: Sketch, db: Connection, number: int) -> bool:
     """Whether `sketch`, before any crop of its own, is a PNG of some version of the stored one."""
-    pixels = is_png(sketch) and pixels_of(replace(sketch, crop=None))
-    return bool(pixels) and pixels in map(pixels_of, versions(db, number))
+    pixels = pixels_of(replace(sketch, crop=None)) if is_png(sketch) else None
+    return pixels is not None and pixels in map(pixels_of, versions(db, number))
 
 
 def is_png(sketch: Sketch) -> bool:

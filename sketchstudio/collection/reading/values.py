@@ -1,7 +1,7 @@
 """Reading fields as whole columns, which costs half as much as reading them row by row."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -41,11 +41,12 @@ class ValueReader(Reader):
         self, fields: Sequence[Field], ids: Ids, *, stale: bool | None = None
     ) -> list[np.ndarray]:
         """`columns` as `Field.as_array` gives them, without an object for every number."""
-        columns = [[each.as_array([])] for each in fields]
-        for parts in self._in_parts(fields, [each.sql for each in fields], ids, stale):
+        columns = [np.empty(len(ids), each.as_array([]).dtype) for each in fields]
+        found = self._in_parts(fields, [each.sql for each in fields], ids, stale)
+        for start, parts in zip(count(step=_AT_ONCE), found):
             for column, field, part in zip(columns, fields, parts, strict=True):
-                column.append(field.as_array(part))
-        return list(map(np.concatenate, columns))
+                column[start : start + _AT_ONCE] = field.as_array(part)
+        return columns
 
     def _in_parts(
         self, fields: Sequence[Field], sql: Sequence[str], ids: Ids, stale: bool | None
@@ -64,8 +65,7 @@ class ValueReader(Reader):
 
 
 def _read(db: Connection, fields: Sequence[Field], sql: Sequence[str], ids: Ids) -> list[list[Any]]:
-    source, wanted = f"{IN_ORDER} LEFT JOIN measure ON measure.id = wanted", [id_list(ids)]
-    measures = {i: STORED_MEASURES[each] for i, each in enumerate(sql) if each in STORED_MEASURES}
+    wanted = [id_list(ids)]
     # SQLite's JSON rounds fractions, so it carries only what cannot be one. Joining the empty
     # text to a list keeps that as text.
     whole = {
@@ -73,16 +73,13 @@ def _read(db: Connection, fields: Sequence[Field], sql: Sequence[str], ids: Ids)
         for i, each in enumerate(fields)
         if each.kind == "annotation" and each.type != "number" and sql[i] == each.sql
     }
-    whole |= {i: f"count({column})" for i, column in measures.items()}  # most are all blank
-    query = f"SELECT {', '.join(['count(*)', *whole.values()])} {source}"
+    query = f"SELECT {', '.join(['count(*)', *whole.values()])} {IN_ORDER}"
     found, *answers = db.execute(query, wanted).fetchone()
-    columns: dict[int, list[Any]] = {}
-    for i, answer in zip(whole, answers, strict=True):
-        if i not in measures:
-            columns[i] = orjson.loads(answer)
-        elif not answer:
-            columns[i] = [None] * found
+    columns = dict(zip(whole, map(orjson.loads, answers), strict=True))
+    measures = {i: STORED_MEASURES[each] for i, each in enumerate(sql) if each in STORED_MEASURES}
+    columns |= {i: [None] * found for i in _all_blank(db, measures, wanted)}
     if rest := {i: measures.get(i, each) for i, each in enumerate(sql) if i not in columns}:
+        source = f"{IN_ORDER} LEFT JOIN measure ON measure.id = wanted"
         rows = db.execute(f"SELECT {', '.join(rest.values())} {source}", wanted)
         cells = list(chain.from_iterable(rows))  # kept rows would busy the garbage collector
         columns |= {i: cells[place :: len(rest)] for place, i in enumerate(rest)}
@@ -90,3 +87,17 @@ def _read(db: Connection, fields: Sequence[Field], sql: Sequence[str], ids: Ids)
     if found < len(ids):
         check_known(db, ids)
     return [columns[i] for i in range(len(sql))]
+
+
+def _all_blank(db: Connection, measures: dict[int, str], wanted: list[str]) -> dict[int, str]:
+    """The measures that none of these sketches has, which therefore need no fetching."""
+    while listed := ", ".join(measures.values()):
+        row = db.execute(
+            f"SELECT {listed} FROM json_each(?) CROSS JOIN measure ON measure.id = value"
+            f" WHERE coalesce({listed}, NULL) NOT NULL LIMIT 1",
+            wanted,
+        ).fetchone()
+        if row is None:
+            break
+        measures = {i: measures[i] for i, cell in zip(measures, row, strict=True) if cell is None}
+    return measures

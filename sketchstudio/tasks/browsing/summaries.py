@@ -154,7 +154,7 @@ def _counts_where(collection: Collection, condition: Where, where: Filter) -> di
 def _numbers(values: np.ndarray) -> NDArray[np.float64]:
     """Without the blanks. A date is in whole seconds."""
     known = values[~np.isnan(values)]
-    return (known.astype("datetime64[s]") if known.dtype.kind == "M" else known).astype(np.float64)
+    return np.array(known.astype("datetime64[s]") if known.dtype.kind == "M" else known, np.float64)
 
 
 def _values(field: Field, numbers: Sequence[float] | NDArray[np.float64] | Ints) -> list[Any]:
