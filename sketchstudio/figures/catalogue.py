@@ -6,7 +6,7 @@ from typing import Any
 
 from sketchstudio.collection import Collection
 from sketchstudio.errors import StudioError
-from sketchstudio.figures.comparison import comparison_figure, effect_figure
+from sketchstudio.figures.comparison import comparison_figure
 from sketchstudio.figures.drawing.base import Figure
 from sketchstudio.figures.matrix import SimilarityMatrix
 from sketchstudio.figures.runs import runs_figure
@@ -22,7 +22,7 @@ from sketchstudio.tasks.styles import CategoryStyles
 
 FIGURES: dict[Any, Callable[..., Figure]] = {
     Comparison: comparison_figure,
-    Effect: effect_figure,
+    Effect: comparison_figure,
     Prediction: PredictionFigure,
     GroupSimilarity: SimilarityMatrix,
     list[Run]: runs_figure,

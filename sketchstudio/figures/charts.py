@@ -26,10 +26,7 @@ class CurveChart(Figure):
     marked: int
     reference: Floats | None = None
     reference_name: str = ""
-
-    @property
-    def size(self) -> Millimetres:
-        return 85, 65
+    size = 85, 65
 
     def number_at(self, x: float) -> int:
         return int(np.clip(round(x), 1, len(self.values)))

@@ -14,6 +14,7 @@ from sketchstudio.collection import Collection, Field
 from sketchstudio.figures.drawing.colours import SERIES_LENGTH, series
 from sketchstudio.figures.drawing.elements import Scale
 from sketchstudio.figures.drawing.scales import LEVELS
+from sketchstudio.tasks.browsing import value_text
 
 _EPOCH = datetime(1970, 1, 1)
 _CELLS, _REACH = 32, 2.2  # a group's neighbourhood: the cells across the map, and its blur in cells
@@ -31,6 +32,11 @@ class Colouring(NamedTuple):
     values: Sequence[object] | None = None
     """For tips and the table, where the names do not say it all."""
 
+    def value_of(self, point: int) -> object:
+        if self.values is not None:
+            return self.values[point]
+        return None if self.codes[point] < 0 else self.names[self.codes[point]]
+
 
 def colouring_by(collection: Collection, name: str, ids: Ints) -> Colouring:
     """Colour sketches by a field, or by label if the field has gone."""
@@ -41,7 +47,7 @@ def colouring_by(collection: Collection, name: str, ids: Ints) -> Colouring:
         return _grouped("label", values, list(collection.overview().categories), "unlabelled")
     if field.type in ("number", "date") and not field.many and any(v is not None for v in values):
         return _graded(field, values)
-    words = list(map(_word, values))
+    words = [value_text(field, value) or None for value in values]
     counts = Counter(word for word in words if word is not None).most_common()
     common = counts[:SERIES_LENGTH]
     if len(counts) <= SERIES_LENGTH:
@@ -71,14 +77,6 @@ def shades_apart(points: Floats, codes: Ints, groups: int) -> Ints:
         around = np.bincount(shades, nearness[group], SERIES_LENGTH)
         shades[group] = (likeness @ around).argmin()
     return shades
-
-
-def _word(value: Any) -> str | None:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, tuple):
-        return ", ".join(map(str, value))
-    return None if value is None else str(value)
 
 
 def _grouped(title: str, words: list[str | None], names: list[str], blank: str) -> Colouring:

@@ -36,6 +36,7 @@ _MOST_GROUPS = 2_000
 _SPREAD = 0.8
 _REACH = 6  # pixels
 _UNZOOMED_GROUPS = 12
+_MOST_PORTRAYED = 30
 _MOST_CAPPED = 40
 _MOST_CLICKABLE_DOTS = 500  # in a group: past that, a click could not miss them
 
@@ -79,13 +80,12 @@ class ComparisonFigure(Figure):
     def size(self) -> Millimetres:
         columns = self._groups * max(1, len(self._series) / 3)
         width = float(np.clip(45 + 18 * columns, 120, 175))
-        return width, (
-            115 + 20 * self.with_ink
-        ) if self._has_portraits and self._groups <= 30 else 90
+        shows_portraits = self._has_portraits and self._groups <= _MOST_PORTRAYED
+        return width, 115 + 20 * self.with_ink if shows_portraits else 90
 
     @property
-    def full_size(self) -> Millimetres | None:
-        return (min(35 + 12 * self._groups, 2000), 150) if self.zoomed_axes[0] else None
+    def full_size(self) -> Millimetres:
+        return (min(35 + 12 * self._groups, 2000), 150) if self.zoomed_axes[0] else self.size
 
     def draw(self, canvas: "Canvas") -> None:
         if self._groups > _MOST_GROUPS:
@@ -283,13 +283,10 @@ class ComparisonFigure(Figure):
         return " ".join(parts)
 
 
-def comparison_figure(found: Comparison, collection: Collection, progress: Progress) -> Figure:
-    made = ComparisonFigure(found, progress=progress.part(0, 0.2))
+def comparison_figure(
+    result: Comparison | Effect, collection: Collection, progress: Progress
+) -> Figure:
+    found, effect = (result.comparison, result) if isinstance(result, Effect) else (result, None)
+    made = ComparisonFigure(found, effect, progress.part(0, 0.2))
     made.portraits = portraits(collection, found, progress.part(0.2, 1))
-    return made
-
-
-def effect_figure(effect: Effect, collection: Collection, progress: Progress) -> Figure:
-    made = ComparisonFigure(effect.comparison, effect)
-    made.portraits = portraits(collection, effect.comparison, progress)
     return made

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from scipy.ndimage import maximum_filter
 
-from sketchstudio.arrays import Ints, Pixels
+from sketchstudio.arrays import Floats, Ints, Mask, Pixels
 from sketchstudio.figures.drawing.base import PIXELS_PER_MM, Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.elements import ColourBar, LegendEntry, Scale, edges, limits_of
@@ -132,7 +132,7 @@ class ConfusionMatrix(Matrix):
         frequent = np.median(mistakes.max(axis=1)) if many else shown.max()
         self._top = next(top for top in _SCALE_TOPS if top >= frequent * 0.999)
         scaled = (shown / self._top).clip(0, 1) ** self._power
-        self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
+        self._levels = _levels_of(scaled, shown > 0)
 
     def draw(self, canvas: "Canvas") -> None:
         ticks = [
@@ -199,8 +199,7 @@ class SimilarityMatrix(Matrix):
         self.found, self.names, self.name = found, found.names, str(found)
         self.most_zoom = len(self.names) / 6
         self._range = low, high = limits_of(found.means, 0, padding=0)
-        scaled = np.nan_to_num((found.means - low) / (high - low))
-        self._levels = np.round((LEVELS - 1) * scaled).astype(np.uint8)
+        self._levels = _levels_of((found.means - low) / (high - low), np.isfinite(found.means))
 
     def draw(self, canvas: "Canvas") -> None:
         groups = Scale(self.found.by, names=self.names)
@@ -222,3 +221,8 @@ class SimilarityMatrix(Matrix):
 
     def _text(self, row: int, column: int) -> str:
         return f"{self.found.means[row, column]:.2f}"
+
+
+def _levels_of(shares: Floats, filled: Mask) -> Pixels:
+    """A filled cell is never at level 0, where it would look empty and lose its number."""
+    return np.where(filled, np.round((LEVELS - 1) * shares).clip(1), 0).astype(np.uint8)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.collection import Collection
 from sketchstudio.figures.colouring import Colouring, colouring_by, shades_apart
-from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.base import Figure, FigureTable
 from sketchstudio.figures.drawing.colours import COLOURS, SERIES_LENGTH, blend, faded, series
 from sketchstudio.figures.drawing.elements import (
     ColourBar,
@@ -50,6 +50,7 @@ class SketchScatter(Figure):
 
     zoomed_axes = (True, True)
     most_zoom = 400.0
+    size = 170, 160
 
     def __init__(
         self,
@@ -87,10 +88,6 @@ class SketchScatter(Figure):
         self._side, self._is_close_up = _THUMBNAIL, False
 
     @property
-    def size(self) -> Millimetres:
-        return 170, 160
-
-    @property
     def shown(self) -> Mask:
         """The points that are in the scope, and in the lasso if there is one."""
         return self.in_scope if self.lassoed is None else self.in_scope & self.lassoed
@@ -121,20 +118,14 @@ class SketchScatter(Figure):
     def table(self) -> FigureTable:
         rows = np.argsort(self._order)
         rows = rows[self.shown[rows]]
-        title, _, names, _, _, values = self.colouring
-        if values is None:
-            named = [*names, None]
-            colours: list[object] = [named[code] for code in self._codes[rows]]
-        else:
-            colours = [values[row] for row in self._order[rows]]
+        colours = map(self.colouring.value_of, self._order[rows].tolist())
         cells = zip(*self.points[rows].astype(float).round(5).T.tolist(), colours, strict=True)
-        return FigureTable(["x", "y", title], cells, self.ids[rows])
+        return FigureTable(["x", "y", self.colouring.title], cells, self.ids[rows])
 
     def describe(self, index: int) -> str:
-        title, _, names, _, blank, values = self.colouring
-        value = [*names, None][self._codes[index]] if values is None else values[self._order[index]]
+        title, value = self.colouring.title, self.colouring.value_of(self._order[index])
         if value is None:
-            return blank
+            return self.colouring.blank
         return f"{title}: {value:,.4g}" if isinstance(value, float) else f"{title}: {value}"
 
     def thumbnail_area(self, canvas: "Canvas", index: int, offset: QPointF) -> QRectF:
@@ -224,10 +215,7 @@ class SketchScatter(Figure):
     def _paint_landmarks(self, painter: QPainter, canvas: "Canvas") -> None:
         colours = self._colours()
         for index, offset in self.thumbnails:
-            square, point = (
-                self.thumbnail_area(canvas, index, offset),
-                canvas.position(*self.points[index]),
-            )
+            square = self.thumbnail_area(canvas, index, offset)
             if self._is_close_up:
                 draw_card(painter, square, edge=colours[self._shades[index]])
                 square.adjust(3, 3, -3, -3)
@@ -236,7 +224,7 @@ class SketchScatter(Figure):
                     _THUMBNAIL / 2 / max(abs(offset.x()), abs(offset.y()))
                 )
                 painter.setPen(QPen(COLOURS.muted, 0.8))
-                painter.drawLine(point, rim)
+                painter.drawLine(canvas.position(*self.points[index]), rim)
             canvas.paint_sketch(painter, int(self.ids[index]), square, directions=self.directions)
         for name, anchor, area in self._names:
             placed = area.translated(canvas.position(*anchor))

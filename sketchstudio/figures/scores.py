@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.base import Figure, FigureTable
 from sketchstudio.figures.drawing.colours import COLOURS, faded
 from sketchstudio.figures.drawing.elements import LegendEntry, Scale, limits_of
 from sketchstudio.tasks.scores import Prediction
@@ -18,15 +18,13 @@ _REACH = 8  # pixels
 
 
 class PredictionFigure(Figure):
+    size = 110, 110
+
     def __init__(self, found: Prediction) -> None:
         self.found, self.name = found, f"{found.target}, predicted and given"
         self.marked: int | None = None
         """A row of the result."""
         self._dots = np.column_stack([found.actual, found.held_out])
-
-    @property
-    def size(self) -> Millimetres:
-        return 110, 110
 
     def draw(self, canvas: "Canvas") -> None:
         found, limits = self.found, limits_of(self._dots)

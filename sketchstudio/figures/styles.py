@@ -54,16 +54,14 @@ def category_map(found: CategoryStyles, titles: Sequence[str]) -> SketchScatter:
 class SilhouettePlot(Figure):
     """One bar per sketch. Long: at home in its style. Left of zero: nearer to another."""
 
+    size = 85, 75
+
     def __init__(self, found: CategoryStyles, titles: Sequence[str]) -> None:
         self.name, self._titles = f"{found.category} silhouettes", titles
         values, styles = found.styles.silhouettes[found.k - 1], found.styles.style_of[found.k - 1]
         order = np.lexsort((-values, styles))
         order = order[np.isfinite(values[order])]
         self.ids, self._styles, self._values = found.ids[order], styles[order], values[order]
-
-    @property
-    def size(self) -> Millimetres:
-        return 85, 75
 
     def draw(self, canvas: "Canvas") -> None:
         if not len(self.ids):
@@ -136,10 +134,7 @@ class ContactSheet(Figure):
 class OcclusionFigure(Figure):
     name: str
     occlusion: CategoryOcclusion
-
-    @property
-    def size(self) -> Millimetres:
-        return 100, 85
+    size = 100, 85
 
     def draw(self, canvas: "Canvas") -> None:
         def paint(painter: QPainter) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sketchstudio.analysis.explanation import GuessHistory
-from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
+from sketchstudio.figures.drawing.base import Figure, FigureTable
 from sketchstudio.figures.drawing.colours import COLOURS, series
 from sketchstudio.figures.drawing.elements import LegendEntry, Scale
 from sketchstudio.models.recogniser import SURE
@@ -19,10 +19,7 @@ class GuessTimeline(Figure):
     history: GuessHistory
     timeline: Timeline
     name = "Guesses along the replay"
-
-    @property
-    def size(self) -> Millimetres:
-        return 85, 65
+    size = 85, 65
 
     @property
     def finding(self) -> str:

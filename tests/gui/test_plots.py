@@ -229,6 +229,11 @@ def test_categories_that_were_only_guessed_have_no_row_and_the_rare_share_a_colu
     assert [sum(row[1:]) for row in matrix.table().rows] == [58] * 10
 
 
+def test_a_rare_mistake_is_not_shown_as_an_empty_cell():
+    counts = np.array([[100_000, 1], [0, 5]])
+    assert (ConfusionMatrix(counts, ["a", "b"])._levels > 0).tolist() == (counts > 0).tolist()
+
+
 def test_a_large_matrix_shows_its_blocks(user):
     block_of = np.arange(250) // 10
     counts = 3 * (block_of[:, None] == block_of) + 50 * np.eye(250, dtype=int)

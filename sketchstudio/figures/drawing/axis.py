@@ -12,6 +12,7 @@ from sketchstudio.figures.drawing.colours import COLOURS, blend
 from sketchstudio.figures.drawing.elements import LINE_HEIGHT, Scale, figure_font
 from sketchstudio.figures.drawing.items import pen
 from sketchstudio.figures.drawing.painting import CENTRE, RIGHT, draw_text
+from sketchstudio.wording import round_step
 
 _TICK = 4
 _GAP = 3
@@ -86,7 +87,7 @@ class Axis(pg.AxisItem):
             ends = (scale.format.format(round(end) if scale.whole else end) for end in (low, high))
             widest = min(max(map(self._metrics.horizontalAdvance, ends)), 70)
             apart = widest + (10 if scale.whole else 28) if self._across else 26
-            step = _round_step(max(apart * per_pixel, 1 if scale.whole else 1e-12))
+            step = round_step(max(apart * per_pixel, 1 if scale.whole else 1e-12))
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         return [(step, [multiple * step for multiple in multiples])]
 
@@ -148,8 +149,3 @@ class Axis(pg.AxisItem):
                 painter.drawText(area.adjusted(0, -extra, 0, extra), flags, name)
                 continue
             draw_text(painter, area, name, CENTRE if self._across and not self._turned else RIGHT)
-
-
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * 0.999)

@@ -39,9 +39,9 @@ class Figure:
         return 140, 90
 
     @property
-    def full_size(self) -> Millimetres | None:
+    def full_size(self) -> Millimetres:
         """Large enough to name every row, where `size` may not be."""
-        return None
+        return self.size
 
     def show_on(self, canvas: "Canvas", view: QRectF | None = None) -> None:
         across, down = (max(self.most_zoom, 1) if zoomed else 1 for zoomed in self.zoomed_axes)

@@ -35,7 +35,7 @@ class FigureExportDialog(Dialog):
         width, height = figure.size
         sizes = {"Suggested": figure.size}
         sizes |= {title: (wide, height * wide / width) for title, wide in _WIDTHS.items()}
-        if figure.full_size and figure.full_size != figure.size:
+        if figure.full_size != figure.size:
             sizes["Large enough to name everything"] = figure.full_size
         self._sizes = sizes
         self.preset = Choice("Size", sizes.keys(), self._apply_preset)
