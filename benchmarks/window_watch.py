@@ -10,7 +10,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from sketchstudio.gui.starting import prepare_interpreter
 from sketchstudio.gui.window import Window
+
+prepare_interpreter()  # as the application does, or its pauses here are not those that users get
 
 # The real entry point. It says when a canvas is first painted, and then when the grid is.
 _STARTER = """

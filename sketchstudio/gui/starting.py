@@ -17,7 +17,13 @@ from sketchstudio.gui.first_window import NAME, FirstWindow
 if TYPE_CHECKING:
     from sketchstudio.gui.application import Start
 
-_SLOW_TO_LOAD = ("sketchstudio.gui.application", "sketchstudio.figures.drawing.canvas")
+
+def prepare_interpreter() -> None:
+    """Load what is slow to import, and let the window's thread in ahead of long jobs."""
+    # Painting takes the GIL back after every call into Qt, so it must not wait long for it.
+    sys.setswitchinterval(0.0005)
+    import_module("sketchstudio.gui.application")
+    import_module("sketchstudio.figures.drawing.canvas")  # or the first figure waits for pyqtgraph
 
 
 class FinderRequests(QObject):
@@ -38,8 +44,6 @@ def run(start: "Start") -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName(NAME)
     application.setDesktopFileName("sketchstudio")
-    # Painting takes the GIL back after every call into Qt, so it must not wait long for it.
-    sys.setswitchinterval(0.0005)
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: application.closeAllWindows())
     from_finder: list[Path] = []
@@ -49,7 +53,7 @@ def run(start: "Start") -> int:
     first = FirstWindow()
     first.show()
     with ThreadPoolExecutor(1) as thread:
-        loading = thread.submit(lambda: [import_module(name) for name in _SLOW_TO_LOAD])
+        loading = thread.submit(prepare_interpreter)
         if not first.wait(loading.done):
             return 0
     loading.result()

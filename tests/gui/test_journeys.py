@@ -79,7 +79,8 @@ def test_a_researcher_compares_models_explores_a_confusion_and_exports(
         user.press("Merge…")
     assert user.session.overview.categories["fish + trout"] == 12
     user.keys("Right")
-    assert view.confusions.stale.isVisible()
+    assert view.confusions.warning.isVisible()
+    assert "Out of date" in view.confusions.warning.text()
     assert not tree.merge.isEnabled()
     assert all("stale" in row.values[-1] for row in view.results.table.rows)
 

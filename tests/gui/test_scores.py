@@ -1,11 +1,14 @@
 """From a sample and its ratings to scores for all, and similarity in Compare."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 import sketchstudio as ss
+from sketchstudio.gui.compare import similarity
 from tests.drawing_study import write_study
 from tests.gui.test_rating import page, words_in_sight  # noqa: F401
 from tests.gui.user import LEFT
@@ -106,6 +109,26 @@ def test_the_similarity_dialog_ends_in_compare(researcher):
     click_at(user, view.answer.matrix, 0, 2)
     assert user.session.view == "browse"
     assert user.collection.counts("age", user.session.scope.conditions) == {4: 16, 9: 16}
+
+
+def test_a_cancelled_matrix_can_be_tried_again(researcher, monkeypatch):
+    answer, go, real = (
+        researcher.window.compare.answer,
+        threading.Event(),
+        similarity.similarity_between,
+    )
+    monkeypatch.setattr(
+        similarity, "similarity_between", lambda *a, **k: go.wait(60) and real(*a, **k)
+    )
+    researcher.press("Compare")
+    QTest.mouseClick(answer.tabs, LEFT, pos=answer.tabs.tabRect(3).center())
+    researcher.session.jobs.cancel_all()
+    go.set()
+    researcher.wait()
+    assert answer.matrix.figure is None
+    researcher.press("Try again")
+    assert answer.matrix.isVisible()
+    assert answer.matrix.figure.found.names == ["4", "6", "9"]
 
 
 def test_the_selection_can_be_the_reference(user):

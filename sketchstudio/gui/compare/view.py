@@ -135,7 +135,7 @@ class CompareView(AnalysisView):
         self.session.command_requested.emit("view-compare")
 
     def _start(self) -> None:
-        is_new = self._asked != self._wanted or not self.pages.shows_result
+        is_new = self._asked != self._wanted or self.pages.was_cancelled
         self._forget()
         self._asked = question, scope = self._wanted
         if question is None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command, selection_command
@@ -22,9 +22,10 @@ from sketchstudio.gui.plots.export import export_figure
 from sketchstudio.gui.widgets.controls import Action, Choice, ElidedLabel, menu_tool, text, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_save
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row, scrolling
+from sketchstudio.gui.widgets.result_pages import Message, ResultPages
 from sketchstudio.gui.widgets.text_field import TextField
 from sketchstudio.gui.widgets.timing import delayed
-from sketchstudio.gui.widgets.view import EmptyState, command_button
+from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.session.commands import remove_selected, revert_selected, toggle_excluded
@@ -41,6 +42,10 @@ LENSES = (
     lenses.ModelViewLens,
     lenses.OcclusionLens,
     lenses.ImportanceLens,
+)
+_NOTHING = Message(
+    "Nothing selected",
+    "Click a sketch to annotate it, or double-click to replay it. F9 hides this panel.",
 )
 _NARROWEST = 270
 _AROUND_VIEWER = 56
@@ -94,10 +99,9 @@ class Inspector(QFrame):
             margin=12,
             spacing=6,
         )
-        self._pages = QStackedLayout(self)
-        hint = "Click a sketch to annotate it, or double-click to replay it. F9 hides this panel."
-        self._pages.addWidget(EmptyState("gesture", "Nothing selected", hint))
-        self._pages.addWidget(scrolling(content))
+        self._pages = ResultPages(session, "gesture", scrolling(content))
+        self.setLayout(column(self._pages))
+        self._pages.say(*_NOTHING)
 
         for lens in self.lenses.values():
             lens.appearance_changed.connect(self.viewer.show_appearance)
@@ -172,7 +176,7 @@ class Inspector(QFrame):
     def _reveal(self, page: QWidget) -> None:
         """At once, though the sketch may still be loading."""
         self.presence.open()
-        self._pages.setCurrentIndex(1)
+        self._pages.show_result()
         self.tabs.setCurrentIndex(self._tab_pages.index(page))
         page.show()
 
@@ -218,7 +222,7 @@ class Inspector(QFrame):
         self.viewer.show_loaded(loaded)
         self.prediction.clear()
         self._show_tab()
-        self._pages.setCurrentIndex(int(loaded is not None))
+        self._pages.show_result() if loaded else self._pages.say(*_NOTHING)
         if loaded is None:
             return
         selected, tracing = len(self._session.selection), loaded.tracing

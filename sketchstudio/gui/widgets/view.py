@@ -1,13 +1,10 @@
-"""What every view has in common, and what one shows when it has nothing else."""
+"""What every view has in common."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from sketchstudio.figures.drawing.painting import CENTRE
 from sketchstudio.gui.commands import Command
-from sketchstudio.gui.theme import icon
-from sketchstudio.gui.widgets.controls import button, text
-from sketchstudio.gui.widgets.layouts import STRETCH, column, row
+from sketchstudio.gui.widgets.controls import button
 from sketchstudio.session import Session
 
 MARGIN = 14
@@ -56,26 +53,3 @@ def command_button(
 ) -> QPushButton:
     """Runs the menus' command of that name."""
     return button(title, lambda: session.command_requested.emit(command), symbol, primary=primary)
-
-
-class EmptyState(QWidget):
-    """Says what to do next, and has the buttons that do it."""
-
-    def __init__(self, symbol: str, title: str, detail: str, *buttons: QWidget) -> None:
-        super().__init__()
-        picture, self._title = text(), text(title, "title", wrap=True)
-        picture.setPixmap(icon(symbol).pixmap(48))
-        self._detail = text(detail, "muted", wrap=True)
-        labels = picture, self._title, self._detail
-        for label in labels:
-            label.setAlignment(CENTRE)
-        middle = column(*labels, row(STRETCH, *buttons, STRETCH), spacing=12)
-        self.setLayout(column(STRETCH, row(STRETCH, (middle, 5), STRETCH), STRETCH))
-
-    @property
-    def detail(self) -> str:
-        return self._detail.text()
-
-    def explain(self, title: str, detail: str) -> None:
-        self._title.setText(title)
-        self._detail.setText(detail)
