@@ -373,6 +373,12 @@ def test_lists_in_any_language_and_a_canvas_tutorials_clicks(columns, spelled, t
     assert (as_lists(entry.sketch), entry.fields) == (STROKES, {})
 
 
+def test_clicks_as_javascript_joins_them(tmp_path):
+    row = [json.dumps(each, separators=",:")[1:-1].replace("null", "") for each in CLICKS.values()]
+    [entry] = written(tmp_path, ",".join(CLICKS), [row]).entries
+    assert as_lists(entry.sketch) == STROKES
+
+
 def test_a_tool_for_each_click_rubs_out(tmp_path):
     lists = [
         [0, 100, 50, 50],

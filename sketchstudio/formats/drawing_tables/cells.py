@@ -20,7 +20,9 @@ Cells = dict[str, Sequence[Cell]]
 """One drawing: for each role, the cell of each of its rows."""
 
 LIST_START = r"\[|c\(|list\(|\((?=[(\[]|[-\d.]+,)"
-_LIST_START = re.compile(rf"\s*({LIST_START})")
+# As JavaScript joins an array. No number has so many commas.
+_JOINED = re.compile(r"((-?[\d.]+|true|false)?,){7}")
+_LIST_START = re.compile(rf"\s*({LIST_START})|{_JOINED.pattern}")
 _NUMPY_ARRAY = re.compile(r"[-+\d.e\s\[\]]+")
 _BETWEEN_ITEMS = re.compile(r"(?<=[\d.\]])\s+(?=[-+\d.\[])")
 _AS_JSON = str.maketrans("c()", " []")
@@ -40,6 +42,8 @@ def parsed(cell: Cell) -> Any:
     """The list or object that a cell spells in JSON, Python or R, or else the cell."""
     if not (isinstance(cell, str) and (cell.lstrip().startswith("{") or is_list(cell))):
         return cell
+    if _JOINED.match(cell):
+        cell = f"[{','.join(item or 'null' for item in cell.split(','))}]"
     try:
         # Without text in them, tuples and R's vectors are JSON but for their brackets.
         return orjson.loads(cell if '"' in cell else cell.translate(_AS_JSON))

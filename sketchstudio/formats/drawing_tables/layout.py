@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sketchstudio.advice import Advice
 from sketchstudio.cells import is_value
 from sketchstudio.errors import StudioError
+from sketchstudio.formats.drawing_tables.cells import is_list
 from sketchstudio.formats.drawing_tables.lifts import PenMarks
 from sketchstudio.formats.drawing_tables.nesting import Content, starts_like_a_drawing
 from sketchstudio.formats.format import MILLISECONDS, TimeUnit
@@ -69,11 +70,13 @@ class TableLayout:
         """A point with no place counts, as it lifts the pen, but a spreadsheet's sums do not."""
         if self.per_row == "point":
             return row[0] not in ("Total", "TOTAL", "Totals", "Sum", "Grand Total")
+        if self.in_lists:
+            x = row[self.roles["x"]]
+            is_dot = self.per_row == "stroke" and is_value(x, "number")  # as R writes a list of one
+            return is_dot or is_list(x)
         if self.per_row == "stroke":
-            cell = row[self.roles["x" if self.in_lists else "strokes"]]
-            # R writes the list of a dot as a bare number.
-            return starts_like_a_drawing(cell) or (self.in_lists and is_value(cell, "number"))
-        drawn = (self.roles[role] for role in ("strokes", "picture", "x") if role in self.roles)
+            return starts_like_a_drawing(row[self.roles["strokes"]])
+        drawn = (self.roles[role] for role in ("strokes", "picture") if role in self.roles)
         return any(starts_like_a_drawing(row[column]) for column in drawn)
 
     def columns(self) -> dict[str, list[str]]:
