@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import peak_memory, public_data, scratch_collection, tu_berlin_collection
+import psutil
+from harness import public_data, scratch_collection, tu_berlin_collection
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -91,17 +92,17 @@ def replays(folder: Path) -> None:
 def main() -> None:
     application = QApplication([])
     with scratch_collection() as scratch:
-        replays(scratch.path.parent)
         if sys.argv[1:] == ["replay"]:
+            replays(scratch.path.parent)
             return
         path, other = scratch.path.with_name("copy.sketches"), scratch.path
         with tu_berlin_collection() as source:
             source.save_copy(path)
         print(start_up(path))
-        with peak_memory() as megabytes:
-            window = open_window([path])
-            until_idle(window)
-            print(f"scrolling: {scroll(window)}, {megabytes():.0f} MB")
+        window = open_window([path])
+        until_idle(window)
+        # Of this process alone: the workers that imported the collection linger for a while.
+        print(f"scrolling: {scroll(window)}, {psutil.Process().memory_info().rss / 1e6:.0f} MB")
         window.show_view("draw")
         for model in SHIPPED:
             window.session.set_model(model)
@@ -123,6 +124,7 @@ def main() -> None:
         window.opener.import_paths([public_data.data_folder() / "tu-berlin-png.zip"])
         print(f"importing: {until_idle(window)}")
         window.close()
+        replays(scratch.path.parent)
     stop_workers()
     application.quit()
 
