@@ -33,8 +33,8 @@ from sketchstudio.gui.models.view import ModelsView
 from sketchstudio.gui.review.view import ReviewView
 from sketchstudio.gui.settings import flush_settings, recent_collections, save_setting, setting
 from sketchstudio.gui.shell import about, datasets
+from sketchstudio.gui.shell.applying import apply_table
 from sketchstudio.gui.shell.dropping import dropped_paths, handle_drop
-from sketchstudio.gui.shell.exchange import apply_table
 from sketchstudio.gui.shell.exporting import export_sketches
 from sketchstudio.gui.shell.manual import Manual
 from sketchstudio.gui.shell.opening import CollectionOpener

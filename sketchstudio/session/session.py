@@ -52,8 +52,6 @@ class Session(Workbench):
         """With the new names of those that were renamed. The scope follows straight after."""
         self.scope_changed = Event[Scope]()
         self.selection_changed = Event[()]()
-        self.selection_cleared = Event[()]()
-        """As a whole, not because its sketches left the screen one by one."""
         self.drawing_changed = Event[()]()
         self.model_changed = Event[()]()
         self.rating_session_changed = Event[()]()
@@ -110,19 +108,12 @@ class Session(Workbench):
             self.scope = scope
             self.scope_changed.emit(scope)
 
-    def browse(
-        self,
-        ids: Ints,
-        title: str,
-        *,
-        select: bool = False,
-        captions: Mapping[int, str] | None = None,
-    ) -> None:
+    def browse(self, ids: Ints, title: str, *, captions: Mapping[int, str] | None = None) -> None:
         """Narrow the scope to these sketches, in place of any earlier such list, and show it."""
         picked = Captioned(ids, title, captions) if captions else Among(ids, title)
         narrowed = self.scope.replacing(self.scope.picked, picked)
         self.set_scope(replace(narrowed, order=None, descending=False))
-        self.browse_requested.emit(select)
+        self.browse_requested.emit(False)
 
     def select(self, ids: Ids, current: int | None = None, *, source: object) -> None:
         """`source` shows these sketches. The inspector shows `current`: the first, unless given."""
@@ -133,7 +124,6 @@ class Session(Workbench):
 
     def clear_selection(self) -> None:
         self.select(NO_IDS, source=None)
-        self.selection_cleared.emit()
 
     def restrict_selection(self, shown: Ints, *, source: object) -> None:
         """`source` now shows these. If the selection is its own, the rest are deselected."""

@@ -94,7 +94,6 @@ def _ask_to_erase(
         cautious=True,
     )
     also.setVisible(bool(removed))
-    dialog.resize(480, dialog.heightForWidth(480))
     if not dialog.ask():
         return
     chosen = Among([*ids, *removed] if also.isChecked() else ids)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QTimer
 from sketchstudio.collection import SUFFIX
 from sketchstudio.formats.tables import TABLE_SUFFIXES
 from sketchstudio.gui.draw.view import DrawView
-from sketchstudio.gui.shell.exchange import apply_table
+from sketchstudio.gui.shell.applying import apply_table
 from sketchstudio.gui.shell.opening import CollectionOpener
 from sketchstudio.models.model_file import SUFFIX as MODEL_SUFFIX
 from sketchstudio.tasks.importing import holds_sketches

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -65,6 +65,10 @@ class Dialog(QDialog):
         if cautious:
             self.buttons.button(kinds.Cancel).setDefault(True)
             self.buttons.button(kinds.Cancel).setFocus()
+
+    def sizeHint(self) -> QSize:
+        """Qt takes the height from this width, so wrapped text would otherwise leave gaps."""
+        return super().sizeHint().expandedTo(self.minimumSize())
 
     def add_button(self, extra: QPushButton) -> None:
         self.buttons.addButton(extra, QDialogButtonBox.ButtonRole.ResetRole)

@@ -12,7 +12,7 @@ from sketchstudio.gui.review.rating.agreement import AgreementPanel
 from sketchstudio.gui.review.rating.answering import Answering
 from sketchstudio.gui.review.rating.prediction import PredictionPanel
 from sketchstudio.gui.review.rating.question import QuestionDialog
-from sketchstudio.gui.shell.exchange import apply_table
+from sketchstudio.gui.shell.applying import apply_table
 from sketchstudio.gui.widgets.controls import Choice, button, menu_tool, text
 from sketchstudio.gui.widgets.dialogs import ask_text
 from sketchstudio.gui.widgets.file_dialogs import ask_save
