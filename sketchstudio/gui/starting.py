@@ -17,13 +17,15 @@ from sketchstudio.gui.first_window import NAME, FirstWindow
 if TYPE_CHECKING:
     from sketchstudio.gui.application import Start
 
+_SLOW_TO_LOAD = ("sketchstudio.gui.application", "sketchstudio.figures.drawing.canvas")
+
 
 def prepare_interpreter() -> None:
     """Load what is slow to import, and let the window's thread in ahead of long jobs."""
     # Painting takes the GIL back after every call into Qt, so it must not wait long for it.
     sys.setswitchinterval(0.0005)
-    import_module("sketchstudio.gui.application")
-    import_module("sketchstudio.figures.drawing.canvas")  # or the first figure waits for pyqtgraph
+    for name in _SLOW_TO_LOAD:
+        import_module(name)
 
 
 class FinderRequests(QObject):
