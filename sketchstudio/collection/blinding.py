@@ -36,6 +36,7 @@ def blind(db: Connection, ids: Ids, assignment: Assignment) -> None:
     assert asked.question
     fields = Fields(db)
     shown = {asked.name, *(each.name for each in map(fields.find, asked.question.named) if each)}
+    shown |= {f"{name}_source" for name in shown & {"label", "parts"}}  # a model's stays so
     spellings = _spellings(db) if asked.question.kind == "guess" else ()
     for name, each in fields.items():
         if name not in shown:
