@@ -32,6 +32,7 @@ _WITHIN_VIEWS = {
     "Rating: answer, stop": "0 to 9, Esc",
     "Merging: keep ours, take theirs": "1, 2",
     "Audit: accept, dismiss, dismiss the page": "A, D, Shift+D",
+    "Audit: merge two categories": "M",
 }
 
 
