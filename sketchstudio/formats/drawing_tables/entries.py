@@ -37,8 +37,8 @@ class Drawing:
     """What makes its fields."""
     cells: Cells
     notes: list[str] = field(default_factory=list)
-    is_arranged: bool = False
-    """Its cells are in order, with one item per stroke."""
+    by_stroke: Cells | None = None
+    """Its cells in order, with one item per stroke."""
     traced: tuple[Floats, Ints] | None = None
 
     def __len__(self) -> int:
@@ -58,16 +58,14 @@ class DrawingParser:
         """Trace the paths of many drawings at once, which is several times as fast."""
         if self.layout.content not in (Content.STROKE, Content.STROKES):
             return
+        ready = []
         for drawing in drawings:
             with suppress(BadSketchError):  # `parse` meets it again, and reports it
-                self._arrange(drawing)
-        ready = [
-            drawing
-            for drawing in drawings
-            if drawing.is_arranged and set(map(type, drawing.cells["strokes"])) == {str}
-        ]
-        traced = svg.pen_strokes([drawing.cells["strokes"] for drawing in ready])
-        for drawing, strokes in zip(ready, traced, strict=True):
+                drawing.by_stroke = self._by_stroke(drawing)
+                if set(map(type, drawing.by_stroke["strokes"])) == {str}:
+                    ready.append((drawing, drawing.by_stroke["strokes"]))
+        traced = svg.pen_strokes([paths for _, paths in ready])
+        for (drawing, _), strokes in zip(ready, traced, strict=True):
             drawing.traced = strokes
 
     def parse(self, drawing: Drawing, origin: Origin, row: int) -> Noted:
@@ -93,7 +91,7 @@ class DrawingParser:
         layout, cells = self.layout, drawing.cells
         if "x" in cells:
             return from_points(cells, layout, drawing.notes), {}
-        if self._has_no_strokes(drawing):
+        if layout.per_row == "drawing" and is_empty(cells.get("strokes", [""])[0]):
             if is_empty(picture := cells.get("picture", [""])[0]):
                 raise BadSketchError("nothing is drawn")
             return png.picture_sketch(_file(picture, MAX_PICTURE_BYTES)), {}
@@ -102,29 +100,21 @@ class DrawingParser:
             entry, notes = svg.read_svg(_file(cells["strokes"][0], MAX_SVG_BYTES), drawing.name)
             drawing.notes += notes
             return entry.sketch, entry.parts
-        self._arrange(drawing)
-        return from_strokes(drawing.cells, layout, drawing.notes, drawing.traced)
+        by_stroke = drawing.by_stroke or self._by_stroke(drawing)
+        return from_strokes(by_stroke, layout, drawing.notes, drawing.traced)
 
-    def _has_no_strokes(self, drawing: Drawing) -> bool:
-        is_a_row = self.layout.per_row == "drawing" and not drawing.is_arranged
-        return is_a_row and is_empty(drawing.cells.get("strokes", [""])[0])
-
-    def _arrange(self, drawing: Drawing) -> None:
+    def _by_stroke(self, drawing: Drawing) -> Cells:
         cells = drawing.cells
-        if drawing.is_arranged or self._has_no_strokes(drawing):
-            return
         _check_whole(cells["strokes"])
         if self.layout.per_row == "stroke":
-            drawing.cells = in_order(cells, self.layout, drawing.notes)
-        else:
-            times: Cells = {r: list_in(cells[r][0] or []) for r in ("start", "end") if r in cells}
-            whole = parsed(cells["strokes"][0])
-            if times and isinstance(whole, dict):
-                whole = next((each for each in whole.values() if isinstance(each, list)), whole)
-            is_split = isinstance(whole, list) and whole and (times or isinstance(whole[0], str))
-            arranged = {**cells, **times, "strokes": whole if is_split else [whole]}
-            drawing.cells = {role: column for role, column in arranged.items() if column}
-        drawing.is_arranged = True
+            return in_order(cells, self.layout, drawing.notes)
+        times: Cells = {r: list_in(cells[r][0] or []) for r in ("start", "end") if r in cells}
+        whole = parsed(cells["strokes"][0])
+        if times and isinstance(whole, dict):
+            whole = next((each for each in whole.values() if isinstance(each, list)), whole)
+        is_split = isinstance(whole, list) and whole and (times or isinstance(whole[0], str))
+        arranged = {**cells, **times, "strokes": whole if is_split else [whole]}
+        return {role: column for role, column in arranged.items() if column}
 
 
 def _check_whole(cells: Sequence[Cell]) -> None:

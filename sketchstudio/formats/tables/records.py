@@ -16,6 +16,7 @@ from sketchstudio.headings import PERSON, TRIAL, matching
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _VALUE_PER_LINE = re.compile(r"(?:[#/`].*\n)*\s*(\{.*\}[ \t,]*|\[.*\][ \t]*)\n\s*[{\[]")
 _WRAPPED = re.compile(r'\{\s*"(\$|_?seconds")')
+_TOO_LONG = f"not valid JSON, or over the limit of {MAX_LINE_BYTES // MEGABYTE} MB"
 _Numbered = Iterator[tuple[int, Any]]
 
 
@@ -98,7 +99,7 @@ def _values(text: TextIO, decoder: json.JSONDecoder) -> _Numbered:
             rest = buffer[at:]
             if ended or len(rest) > MAX_LINE_BYTES:
                 if rest or in_array:
-                    yield number, _invalid(error) if ended else _too_long()
+                    yield number, _invalid(error) if ended else TableError(_TOO_LONG)
                 return
             more = text.read(max(len(rest), MEGABYTE))
             buffer, at, ended = rest + more, 0, not more
@@ -129,7 +130,3 @@ def _unwrapped(values: _Numbered) -> _Numbered:
 def _invalid(error: Exception) -> TableError:
     cause = error.msg if isinstance(error, json.JSONDecodeError) else "nested or long beyond reason"
     return TableError(f"not valid JSON, or cut short ({cause})")
-
-
-def _too_long() -> TableError:
-    return TableError(f"not valid JSON, or over the limit of {MAX_LINE_BYTES // MEGABYTE} MB")
