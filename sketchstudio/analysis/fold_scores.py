@@ -1,6 +1,8 @@
 """Out-of-fold scores for every category, even when there are too many to hold."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from sklearn.base import clone
@@ -13,6 +15,7 @@ from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.models.pool import VectorPool
 from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import SILENT, Progress
+from sketchstudio.workers import WORKERS, in_order
 
 
 class FoldScores:
@@ -27,13 +30,29 @@ class FoldScores:
         if len(data) <= MAX_SKETCHES:
             self._kept = np.zeros((len(data), self._categories), np.float32)
 
-    def learn(
-        self, fold: int, model: Classifier, copy_of: Ints, progress: Progress
-    ) -> tuple[Classifier, Ints]:
-        """Score a fold by a model of the other folds. Returns it, and the rows that it learned.
+    def learned(
+        self, model: Classifier, copy_of: Ints, progress: Progress
+    ) -> Iterator[tuple[Classifier, Ints]]:
+        """Score each fold by a model of the others. Yields that, and the rows that it learned.
 
-        `copy_of` is equal for copies. Those of the fold's sketches are kept out of training.
+        `copy_of` is equal for copies. Those of a fold's sketches are kept out of its training.
         """
+        folds = range(self.folds)
+        if model.uses_every_core or self._kept is None:
+            for fold in folds:
+                yield self._learn(
+                    model, copy_of, progress.step(fold, self.folds).part(0, 0.9), fold
+                )
+            return
+        learn = partial(self._learn, model, copy_of, Progress(stop=progress.stop))
+        with ThreadPoolExecutor(WORKERS) as threads:
+            yield from progress.stream(
+                in_order(threads, learn, folds, WORKERS, progress), self.folds
+            )
+
+    def _learn(
+        self, model: Classifier, copy_of: Ints, progress: Progress, fold: int
+    ) -> tuple[Classifier, Ints]:
         train = training_rows(self._fold_of == fold, copy_of)
         if len(np.unique(self._truth[train])) < 2:
             raise StudioError("a fold has only one category left to train on: use more folds")

@@ -60,9 +60,9 @@ def cross_validate(
         confidence[rows] = calibrated.max(axis=1)
         of_label[rows] = calibrated[np.arange(len(rows)), truth[rows]]
 
-    for fold in range(folds):
-        started, step = time.perf_counter(), progress.step(fold, folds)
-        fitted, train = scores.learn(fold, model, copy_of, step.part(0, 0.9))
+    started = time.perf_counter()
+    for fold, (fitted, train) in enumerate(scores.learned(model, copy_of, progress)):
+        step = progress.step(fold, folds)
         test = np.flatnonzero(fold_of == fold)
         if fold == 0:
             provisional = scores.calibration(fold_of == 0)
@@ -90,6 +90,7 @@ def cross_validate(
             of_label.copy(),
             tuple(reports),
         )
+        started = time.perf_counter()
 
 
 def validate_on_split(

@@ -27,6 +27,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     most_sketches: int | None = MAX_SKETCHES
     """The most that it learns from, as its cost is quadratic. None if it reads them in batches."""
+    uses_every_core = False
+    """Whether it learns on several threads by itself."""
     classes_: Labels
     n_features_in_: int
     inverse_temperature_: float

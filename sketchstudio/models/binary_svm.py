@@ -12,8 +12,12 @@ from sketchstudio.arrays import Floats, Ints, Mask
 from sketchstudio.progress import Progress
 
 _TOLERANCE = 1e-3  # libsvm's own
+_AT_ONCE = 600  # sketches that are solved in one round
 _FEW = 1_000
-_FIRST_RIVALS = 400
+_ROUGH = 0.1  # the tolerance while many points still violate the margin
+_MANY_VIOLATORS = 150
+_FIRST_RIVALS = np.linspace(0, 1, 300) ** 3
+"""Places in the order of likeness: most are close, and the rest keep the boundary from straying."""
 _NEW_RIVALS = 200
 _SHRINKING_ROUNDS = 20  # after these the working set only grows, so the loop must end
 
@@ -28,21 +32,30 @@ class Boundary(NamedTuple):
 
 def solve(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress) -> Boundary:
     """Separate the `positive` ones among these rows of the kernel matrix from the others."""
+    if len(rows) <= _AT_ONCE:
+        return _by_libsvm(matrix, rows, positive, C, _TOLERANCE)
     if min(positive.sum(), (~positive).sum()) <= _FEW:
         return _by_working_set(matrix, rows, positive, C, progress)
     return _by_pairs(matrix, rows, positive, C, progress)
 
 
-def libsvm(matrix: Floats, rows: Ints, targets: Ints | Mask, C: float) -> SVC:
+def libsvm(
+    matrix: Floats, rows: Ints, targets: Ints | Mask, C: float, tol: float = _TOLERANCE
+) -> SVC:
     with config_context(assume_finite=True, skip_parameter_validation=True):
         block = matrix.take(rows[:, None] * len(matrix) + rows).astype(np.float64)
-        return SVC(C=C, kernel="precomputed", tol=_TOLERANCE).fit(block, targets)
+        return SVC(C=C, kernel="precomputed", tol=tol).fit(block, targets)
+
+
+def _by_libsvm(matrix: Floats, rows: Ints, positive: Mask, C: float, tolerance: float) -> Boundary:
+    svc = libsvm(matrix, rows, positive, C, tolerance)
+    return Boundary(rows[svc.support_], svc.dual_coef_[0], svc.intercept_[0])
 
 
 def _by_working_set(
     matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress
 ) -> Boundary:
-    """Solve for the small group and its closest rivals, adding margin violators until none is left.
+    """Solve for the small group and some of its rivals, adding margin violators until none is left.
 
     Points outside the margin have no weight, so this is the full problem's solution.
     """
@@ -50,16 +63,20 @@ def _by_working_set(
     working = (positive if 2 * positive.sum() <= len(rows) else ~positive).copy()
     likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
     rivals = np.flatnonzero(~working)
-    working[rivals[np.argsort(-likeness[rivals])[:_FIRST_RIVALS]]] = True
+    rivals = rivals[np.argsort(-likeness[rivals])]
+    working[rivals[(_FIRST_RIVALS * (len(rivals) - 1)).astype(int)]] = True
+    tolerance = _ROUGH
     for attempt in count():
         progress.check()
-        svc = libsvm(matrix, rows[working], positive[working], C)
-        found = Boundary(rows[working][svc.support_], svc.dual_coef_[0], svc.intercept_[0])
+        found = _by_libsvm(matrix, rows[working], positive[working], C, tolerance)
         margins = signs * (_weighted_rows(matrix, found.support, found.weights)[rows] + found.bias)
-        if not (~working & (margins < 1 - _TOLERANCE)).any():
+        violators = np.count_nonzero(~working & (margins < 1 - _TOLERANCE))
+        if not violators and tolerance == _TOLERANCE:
             break
+        if violators < _MANY_VIOLATORS:
+            tolerance = _TOLERANCE
         # Near misses come too: they are the next round's violators.
-        near = np.flatnonzero(~working & (margins < 1.03))
+        near = np.flatnonzero(~working & (margins < 1.05))
         if attempt < _SHRINKING_ROUNDS:
             working &= margins < 1.1
         most = np.clip(len(found.support), _NEW_RIVALS, _FEW)

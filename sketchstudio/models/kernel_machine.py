@@ -15,6 +15,7 @@ from sketchstudio.models.pool import VectorPool
 
 
 class KernelMachine(Classifier):
+    uses_every_core = True
     _support_in: tuple[UUID | None, Ints] = None, np.empty(0, np.intp)
 
     def __init__(

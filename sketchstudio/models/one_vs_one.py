@@ -1,10 +1,10 @@
 """An SVM for every pair of categories, and a vote."""
 
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 
 import numpy as np
 
-from sketchstudio.arrays import Floats, Ints
+from sketchstudio.arrays import Floats, Ints, rows_by_group
 from sketchstudio.models.binary_svm import libsvm, solve
 from sketchstudio.models.kernel_machine import KernelMachine
 from sketchstudio.models.pool import VectorPool
@@ -12,7 +12,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.workers import on_threads
 
 VOTINGS = ("majority", "confidence")
-_GROUP_SKETCHES = 1_200
+_BLOCK_SKETCHES = 1_200
 
 
 class OneVsOneSVM(KernelMachine):
@@ -83,35 +83,39 @@ class OneVsOneSVM(KernelMachine):
 
 
 def _blocks(counts: Ints) -> list[Ints]:
-    """Sets of categories, small enough for one libsvm call each, in which every pair meets."""
-    groups: list[list[int]] = [[]]
-    for category, count in enumerate(counts):
-        if groups[-1] and counts[groups[-1]].sum() + count > _GROUP_SKETCHES:
-            groups.append([])
-        groups[-1].append(category)
-    return [np.array(a + b) for a, b in combinations(groups, 2)] or [np.array(groups[0])]
+    """Sets of categories, each a pair or small enough for one libsvm call, in which all pairs meet.
+
+    The categories are dealt onto a grid with a prime side, which wraps round. Its straight lines
+    are the sets, as exactly one passes through any two cells: few pairs are solved twice.
+    """
+    least = max(counts.sum() // _BLOCK_SKETCHES, 2)
+    side = next(n for n in count(least) if all(n % factor for factor in range(2, n)))
+    x, y = np.divmod(np.arange(len(counts)) % side**2, side)
+    blocks: set[tuple[int, ...]] = set()
+    for lines in [x, *((y - slope * x) % side for slope in range(side))]:
+        for line in rows_by_group(lines):
+            size = len(line) if counts[line].sum() <= 2 * _BLOCK_SKETCHES else 2
+            blocks.update(combinations(line.tolist(), max(size, 2)))
+    return [np.array(block) for block in sorted(blocks)]
 
 
 def _solve_pairs(
     matrix: Floats, rows: Ints, targets: Ints, C: float, progress: Progress
 ) -> tuple[Floats, Floats]:
     """(rows, categories) alphas and antisymmetric (categories, categories) biases."""
-    count = int(targets.max()) + 1
-    alphas, biases = np.zeros((len(rows), count)), np.zeros((count, count))
-    if count > 2 and len(rows) <= 2 * _GROUP_SKETCHES:
+    size = int(targets.max()) + 1
+    alphas, biases = np.zeros((len(rows), size)), np.zeros((size, size))
+    if size > 2:
         svc = libsvm(matrix, rows, targets, C)
         # libsvm lists each support vector's opponents in order, leaving out its own category.
-        slots = np.arange(count - 1)
+        slots = np.arange(size - 1)
         opponents = slots + (slots >= targets[svc.support_, None])
         alphas[svc.support_[:, None], opponents] = np.abs(svc.dual_coef_.T)
-        biases[np.triu_indices(count, 1)] = svc.intercept_
+        biases[np.triu_indices(size, 1)] = svc.intercept_
     else:
+        found = solve(matrix, rows, targets == 0, C, progress)
         place = np.zeros(len(matrix), np.intp)
         place[rows] = np.arange(len(rows))
-        for first, second in combinations(range(count), 2):
-            pair = np.isin(targets, (first, second))
-            found = solve(matrix, rows[pair], targets[pair] == first, C, progress)
-            opponents = np.where(found.weights > 0, second, first)
-            alphas[place[found.support], opponents] = np.abs(found.weights)
-            biases[first, second] = found.bias
+        alphas[place[found.support], np.where(found.weights > 0, 1, 0)] = np.abs(found.weights)
+        biases[0, 1] = found.bias
     return alphas, biases - biases.T

@@ -39,7 +39,8 @@ def test_every_model_learns(name, categories):
 @pytest.mark.parametrize("kernel", STOCK_KERNELS)
 def test_one_vs_all_has_the_stock_svms_decision_values(kernel, few, monkeypatch):
     monkeypatch.setattr(binary_svm, "_FEW", few)
-    monkeypatch.setattr(binary_svm, "_FIRST_RIVALS", 20)
+    monkeypatch.setattr(binary_svm, "_FIRST_RIVALS", np.linspace(0, 1, 20))
+    monkeypatch.setattr(binary_svm, "_AT_ONCE", 0)
     vectors, labels = blobs(700, 6, spread=9)
     ours = make_model("ova-svm", {"kernel": kernel, "c": 0.5, "C": 10}).fit(
         vectors[:600], labels[:600]
@@ -51,9 +52,9 @@ def test_one_vs_all_has_the_stock_svms_decision_values(kernel, few, monkeypatch)
     )
 
 
-@pytest.mark.parametrize("group", [1200, 130, 20])
+@pytest.mark.parametrize("group", [1200, 100, 20])
 def test_one_vs_one_has_the_stock_svms_decision_values(group, monkeypatch):
-    monkeypatch.setattr(one_vs_one, "_GROUP_SKETCHES", group)
+    monkeypatch.setattr(one_vs_one, "_BLOCK_SKETCHES", group)
     vectors, labels = blobs(400, 6, spread=9)
     ours = make_model("ovo-svm", {"c": 0.5, "C": 10}).fit(vectors[:300], labels[:300])
     stock = SVC(C=10, decision_function_shape="ovo", **STOCK_KERNELS["quadratic"])

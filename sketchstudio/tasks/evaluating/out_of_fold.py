@@ -31,6 +31,6 @@ def out_of_fold_scores(
         lazy_vectors(dataset.collection, dataset.ids, features, progress.part(0, 0))
     )
     scores = FoldScores(data, truth, fold_of)
-    for fold in range(scores.folds):
-        scores.learn(fold, model, dataset.copy_of, progress.step(fold, scores.folds))
+    for _ in scores.learned(model, dataset.copy_of, progress):
+        progress.check()
     return OutOfFold(categories, truth, scores)
