@@ -1,7 +1,7 @@
 """A collection of sketches: opening it, adding to it, merging, erasing and copying it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -25,7 +25,7 @@ from sketchstudio.collection.sharing import write_shared
 from sketchstudio.errors import StudioError
 from sketchstudio.locations import atomically
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.sketch import Entry
+from sketchstudio.sketch import Entry, Sketch
 
 SUFFIX = ".sketches"
 
@@ -94,7 +94,7 @@ class Collection(ScopeReader, ValueReader, DrawingReader):
     def add(self, entries: Iterable[Entry]) -> int:
         """Copy entries in, in one transaction. Returns how many were new; removed ones are not."""
         batch = list(entries) if isinstance(entries, Iterable) else [entries]
-        if not all(isinstance(each, Entry) for each in batch):
+        if not all(map(_is_entry, batch)):
             raise StudioError("add takes entries, such as Entry(name, sketch, label)")
         with self._database.writing() as db:
             return sum(new for _, new in place(db, batch))
@@ -182,3 +182,12 @@ class Collection(ScopeReader, ValueReader, DrawingReader):
             raise StudioError(f"{path}: that is the open collection; choose another name")
         with atomically(Path(path)) as staged:
             self._database.copy_to(staged)
+
+
+def _is_entry(item: object) -> bool:
+    return (
+        isinstance(item, Entry)
+        and isinstance(item.name, str | int)
+        and isinstance(item.sketch, Sketch)
+        and isinstance(item.label, Hashable)
+    )

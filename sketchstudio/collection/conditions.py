@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sketchstudio import cells
+from sketchstudio.arguments import checked
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import reading
 from sketchstudio.collection.fields import Field, Fields
@@ -36,6 +37,7 @@ class Where:
     operator: str
     values: tuple[Any, ...]
 
+    @checked
     def __init__(self, field: str, operator: str, *values: Any) -> None:
         if operator not in _OPERATORS:
             raise StudioError(f"{operator} is not one of {', '.join(_OPERATORS)}")

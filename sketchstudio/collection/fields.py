@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import orjson
 
+from sketchstudio.arguments import fitted
 from sketchstudio.cells import FieldType
 from sketchstudio.collection.cells import reading
 from sketchstudio.collection.database import Connection
@@ -168,6 +169,7 @@ class Fields(Mapping[str, Field]):
 
     def find(self, name: str) -> Field | None:
         """The field of this name, in upper or lower case."""
+        name = fitted("a field's name", name, str)
         return self.get(name) or self._folded.get(name.casefold())
 
     def named(self, name: str) -> Field:

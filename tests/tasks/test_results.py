@@ -118,6 +118,12 @@ def test_a_stale_value_chooses_no_sketch(collection):
         (lambda c: ss.effect(c, "strokes", "label", adjust=np.zeros(3)), "adjust must be a list"),
         (lambda c: ss.evaluate(c, "knn", set="k"), "settings must be a dictionary"),
         (lambda c: ss.classify(c, "x" * 300), "xxx"),
+        (lambda c: c.add([ss.Entry("one", [[(0, 0), (1, 1)]])]), "add takes entries"),
+        (lambda c: c.edit.tag([1], None), "add must be a list"),
+        (lambda c: c.edit.rate("neat", "a", [3, 4]), "answers must be a dictionary"),
+        (lambda c: c.edit.name_part(1, "0", "fin"), "strokes must be a list"),
+        (lambda c: c.ids(order=3), "a field's name must be text"),
+        (lambda c: ss.Where(None, "=", 1), "field must be text"),
         (lambda c: ss.load_recogniser(None), "name must be text or a Path"),
         (lambda c: ss.save_model(ss.load_recogniser("fast"), None), "path must be"),
         (lambda c: ss.load_recogniser("fast").guess(c.ids()), "sketches must be a list"),
@@ -142,6 +148,12 @@ def test_options_take_the_command_lines_texts_and_a_notebooks_arrays(collection)
     among = pd.Series(["fish", "house"]).unique()
     [found] = ss.classify(collection.sketches([1]), "fast", among=among)
     assert {each["label"] for each in found.record()["predictions"]} == set(among)
+
+
+def test_a_data_frame_fills_fields(collection):
+    frame = ss.table(collection, fields=["strokes"]).rename(columns={"strokes": "twice"}) * 2
+    collection.edit.annotate("Twice", frame)
+    assert collection.values("twice", frame.index) == frame["twice"].tolist()
 
 
 def test_classify_takes_what_a_notebook_has(collection, tmp_path):

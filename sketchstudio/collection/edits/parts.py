@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 
+from sketchstudio.arguments import checked
 from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.facts import MEASURED_PART, PART_LIST, facts_of
 from sketchstudio.collection.history import Recording, Step
@@ -14,6 +15,7 @@ from sketchstudio.sketch.parts import Names, Piece, assigned, parts_from, pieces
 
 
 class PartEdits(Editor):
+    @checked
     def name_part(self, sketch_id: int, strokes: Iterable[int], name: str | None) -> Step | None:
         """Move whole strokes into a part, or with no name out of any."""
         name = clean_name(name)
@@ -52,11 +54,13 @@ class PartEdits(Editor):
             _keep_list(edit, category or "", with_names(listed, added))
         return edit.step
 
+    @checked
     def rename_part(self, name: str, new_name: str, *, only: str | None = None) -> Step | None:
         """Rename a part in every category, or `only` in one ("" is the unlabelled).
 
         A namesake is joined.
         """
+        required_name(name, "part")
         new_name = required_name(new_name, "part")
         with self._record(f"Rename the part “{name}”") as edit:
             _replace(edit, name, new_name, only)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from sketchstudio.arguments import checked
 from sketchstudio.collection.edits.base import Editor, required_name
 from sketchstudio.collection.edits.fields import checked_name
 from sketchstudio.collection.edits.sketches import retag
@@ -25,6 +26,7 @@ from sketchstudio.wording import count
 
 
 class RatingEdits(Editor):
+    @checked
     def add_question(self, name: str, question: Question, sample: Ids = ()) -> Step | None:
         """Add a question, whose mean or commonest answer becomes the field `name`.
 
@@ -50,6 +52,7 @@ class RatingEdits(Editor):
                 edit.set("name", "?", "id = ?", checked_name(edit, new_name, target), target.id)
         return edit.step
 
+    @checked
     def rate(self, question: str, rater: str, answers: Mapping[int, Answer | None]) -> Step | None:
         """One rater's answers, by sketch id. None takes an answer back."""
         name = required_name(rater, "rater")

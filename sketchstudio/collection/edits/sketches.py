@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from sketchstudio.arguments import checked
 from sketchstudio.cells import cell_text, fits, is_yes
 from sketchstudio.collection.adding import place
 from sketchstudio.collection.cells import to_cell
@@ -91,6 +92,7 @@ class SketchEdits(Editor):
             edit.set("label_source", "'import'", _CHOSEN, id_list(ids))
         return edit.step
 
+    @checked
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Step | None:
         """Give sketches the tags in `add`, and take away those in `remove`."""
         with self._record(f"Tag {_some(ids)}", ids) as edit:
@@ -172,6 +174,7 @@ class SketchEdits(Editor):
             edit.set("removed", "0", "id = ?", sketch_id)
         return Added(sketch_id, edit.step)
 
+    @checked
     def annotate(
         self,
         title: str,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sketchstudio.arguments import fitted
 from sketchstudio.arrays import Ints, Labels
 from sketchstudio.cells import is_blank
 from sketchstudio.collection.conditions import (
@@ -72,7 +73,7 @@ class ScopeReader(Reader):
         """
         scope, fields = conditions(where), self.fields()
         test, values = self._clause(scope)
-        if order:
+        if fitted("order", order, str | None):
             self._refuse_stale(key := fields.named(order), test, values)
             by = f"lower({key.sql})" if key.type == "text" else key.sql
             # A blob sorts after any value. NULLS LAST and NOCASE would take twice as long.
