@@ -133,6 +133,7 @@ def _words(wanted: Any) -> str:
     if origin in _LISTS:
         return "a list" if parts[0] is Any else f"a list (each {_words(parts[0])})"
     if origin is Mapping:
-        return f"a dictionary (each key {_words(parts[0])})"
+        by_name = parts[0] is str
+        return "a dictionary " + ("or KEY=VALUE" if by_name else f"(each key {_words(parts[0])})")
     name = getattr(wanted, "__name__", str(wanted))
     return _WORDS.get(wanted, f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}")

@@ -73,8 +73,8 @@ class ScopeReader(Reader):
         """
         scope, fields = conditions(where), self.fields()
         test, values = self._clause(scope)
-        if fitted("order", order, str | None):
-            self._refuse_stale(key := fields.named(order), test, values)
+        if name := fitted("order", order, str | None):
+            self._refuse_stale(key := fields.named(name), test, values)
             by = f"lower({key.sql})" if key.type == "text" else key.sql
             # A blob sorts after any value. NULLS LAST and NOCASE would take twice as long.
             by = f"{by} DESC, id" if descending else f"coalesce({by}, x''), id"
