@@ -68,7 +68,7 @@ class HeadToHead(QWidget):
             self.verdict.setText("The difference is no larger than chance could make it.")
         p = "p < 0.001" if test.p_value < 0.001 else f"p = {test.p_value:.3f}"
         notes = [
-            f"On the {count(test.sketches, 'sketch')} that both tested, the first less the second"
+            f"On the {count(test.sketches, 'sketch')} that both tested, {names[0]} less {names[1]}"
             f" is {100 * test.difference:+.1f} points (95% interval {100 * test.low:+.1f} to"
             f" {100 * test.high:+.1f}); paired test, {p}."
         ]

@@ -61,6 +61,7 @@ class Results(QWidget):
         super().__init__()
         self._run: Run | None = None
         self._runs: Sequence[Run] = ()
+        self._chart: ModelsChart | None = None
         self.table = Table("Accuracy", _COLUMNS)
         self._title = ElidedLabel(role="heading")
         self.method, self.findings = text(role="muted", wrap=True), text(wrap=True)
@@ -113,7 +114,7 @@ class Results(QWidget):
         }
         for each, is_shown in has_values.items():
             self.table.setColumnHidden(_COLUMNS.index(each), not is_shown)
-        self.chart.show_figure(chart_of(runs) if runs else None)
+        self._chart = chart_of(runs) if runs else None  # drawn once it is known which is chosen
 
     def show_run(self, run: Run) -> None:
         if run is self._run:
@@ -128,9 +129,9 @@ class Results(QWidget):
         set_optional_text(self.stale, warning_of(run))
         self.findings.setText(" ".join(_findings(run)))
         self.mistakes.show_sketches(run, run.mistakes, f"Mistaken by {run.title}", "It made none")
-        if self.chart.figure:
-            self.chart.figure.marked = self._runs.index(run)
-            self.chart.redraw()
+        if self._chart:
+            self._chart.marked = self._runs.index(run)
+        self.chart.show_figure(self._chart)
         alike = (each for each in (run, *self._runs) if each.features == run.features)
         curve = next(filter(None, map(accuracy_against_k, alike)), None)
         self.k_chart.show_figure(curve)

@@ -25,6 +25,7 @@ from sketchstudio.gui.widgets.controls import Choice, button, plain_tip
 from sketchstudio.gui.widgets.layouts import STRETCH, column, row
 from sketchstudio.gui.widgets.participant_choice import ParticipantChoice
 from sketchstudio.gui.widgets.result_pages import Message, Offer, ResultPages
+from sketchstudio.gui.widgets.timing import delayed
 from sketchstudio.gui.widgets.vector_choice import VectorChoice
 from sketchstudio.gui.widgets.view import MARGIN
 from sketchstudio.models.catalogue import PAPER_MODELS
@@ -62,6 +63,7 @@ class ModelsView(AnalysisView):
         self._choices_job, self._is_new = session.job_slot(self), False
         self.runs: dict[str, Run] = {}
         self._live: dict[str, Run] = {}
+        self._show_soon = delayed(self, 300, self._show_live)
         self._ticked: list[str] = list(PAPER_MODELS)
         self._settings: Settings = {}
         self._busy = False
@@ -223,8 +225,8 @@ class ModelsView(AnalysisView):
         self.session.start(
             title,
             work,
-            self._follow,
-            on_partial=self._show_fold,
+            self._show_live,
+            on_partial=self._note_fold,
             on_end=lambda: self._set_busy(False),
         )
 
@@ -251,14 +253,16 @@ class ModelsView(AnalysisView):
         else:
             self._pages.say(*(_WAITING if self._busy else _INVITATION))
 
-    def _show_fold(self, run: Run) -> None:
+    def _note_fold(self, run: Run) -> None:
+        """Folds may end many at a time, and drawing the charts for each would stall the window."""
         self._live[run.key] = run
-        self._list(list(self.runs.values()))
-        self._follow(list(self._live.values()))
+        if not self._show_soon.isActive():
+            self._show_soon.start()
 
-    def _follow(self, new: list[Run]) -> None:
-        if self._follow_best and self.tabs.currentWidget() is self.results:
-            self._show_best(new)
+    def _show_live(self, finished: Sequence[Run] = ()) -> None:
+        self._show_soon.stop()
+        self._live |= {run.key: run for run in finished}
+        self._list(list(self.runs.values()))
 
     def _recall_choices(self, _: Change) -> None:
         """Once the fields are known, and even while hidden: a menu can start a comparison."""
@@ -297,13 +301,11 @@ class ModelsView(AnalysisView):
         self.run_choice.offer(titles)
         self.head_to_head.list_runs(self.runs, titles)
         self.tabs.setTabVisible(self.tabs.indexOf(self.head_to_head), len(listed) > 1)
-        if listed and not known:
-            self._show_best(listed)
-        self._show_run()
-
-    def _show_best(self, runs: list[Run]) -> None:
-        best = max(runs, key=lambda run: (not run.in_sample, run.evaluation.test_accuracy))
-        self.run_choice.show_value(best.key)
+        is_following = self._follow_best and self.tabs.currentWidget() is self.results
+        new = list(self._live.values()) if known else listed
+        if new and (is_following or not known):
+            best = max(new, key=lambda run: (not run.in_sample, run.evaluation.test_accuracy))
+            self.run_choice.show_value(best.key)
         self._show_run()
 
     def _choose(self, key: str) -> None:
