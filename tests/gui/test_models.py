@@ -113,6 +113,8 @@ def test_the_participant_is_in_sight_and_groups_the_folds_until_it_is_changed(st
 
 def test_a_column_of_predictions_has_its_own_mistakes_and_a_paired_test(study):
     view, browse = study.window.models, study.window.browse
+    study.session.edit(lambda c: c.edit.delete_field("split"))  # or only test is scored
+    study.wait()
     evaluate(study.collection, ["ova-svm"], folds=3)
     score_the_guesses(study)
     assert view.run.evaluation.test_accuracy == 45 / 48
