@@ -124,7 +124,7 @@ def test_the_models_that_are_compared_are_remembered(user, view, launch):
 
 def test_a_compared_model_skips_the_pens_moves_but_guesses_the_last(user, view, monkeypatch):
     [compared], asked = view.guesses.compared_models, []
-    monkeypatch.setattr(compared.guesser, "follow", lambda _, sketch, __: asked.append(sketch))
+    monkeypatch.setattr(compared.bars, "follow", lambda _, sketch, __: asked.append(sketch))
     for sketch in (Sketch.from_strokes([[(0, 0), (9, 9)]]), BICYCLE):
         view.guesses.follow(sketch)
     user.wait()

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from sketchstudio.figures.comparison import ComparisonFigure, Target
 from sketchstudio.gui.compare.similarity import SimilarityPage
-from sketchstudio.gui.compare.tables import MOST_ROWS, effect_table, means_table
 from sketchstudio.gui.plots.export import export_view
 from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import button, selectable, set_optional_text, text
@@ -15,9 +14,10 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.session import Session
-from sketchstudio.tasks.comparing import Comparison, Portrait, calls_of, methods_of
+from sketchstudio.tasks.comparing import Comparison, Effect, Portrait, calls_of, methods_of
 
 _FIGURE, _TABLE, _EFFECT, _SIMILARITY = range(4)
+_MOST_ROWS = 10_000
 
 
 class ComparisonPlot(FigureView[ComparisonFigure]):
@@ -172,13 +172,13 @@ class AnswerPanel(QWidget):
         if figure.why_no_effect:
             notes.insert(0, f"No effect is estimated: {figure.why_no_effect}.")
         if page == _EFFECT and effect:
-            self._show_table(*effect_table(effect))
+            self._show_table(*_effect_table(effect))
             notes = [effect.details]
         elif page == _TABLE:
-            self._show_table(*means_table(found))
+            self._show_table(*_means_table(found))
             notes.insert(0, found.method)
-            if np.count_nonzero(found.estimates.n) > MOST_ROWS:
-                notes.append(f"These are the first {MOST_ROWS:,} rows. Export has them all.")
+            if np.count_nonzero(found.estimates.n) > _MOST_ROWS:
+                notes.append(f"These are the first {_MOST_ROWS:,} rows. Export has them all.")
         elif page == _SIMILARITY:
             self.similarity.follow(found)
             notes = [self.matrix.figure.found.details] if self.matrix.figure else []
@@ -217,3 +217,46 @@ class AnswerPanel(QWidget):
     def _browse(self, target: Target) -> None:
         if found := self.found:
             self._session.browse(found.members(*target[:2]), found.title(*target[:2]))
+
+
+def _means_table(found: Comparison) -> tuple[list[Column], list[Row]]:
+    question, whole = found.question, "{:,}".format
+    columns = {
+        "group": Column(question.by or "Group"),
+        "colour": Column(question.colour or ""),
+        "value": Column(question.measure),
+        "count": Column("Count", whole),
+        "n": Column("n", whole),
+        "units": Column("Participants" if question.unit else "Units", whole),
+        "mean": Column("Share" if found.is_shares else f"Mean {question.measure}", found.shown),
+        "low": Column("95% from", found.shown),
+        "high": Column("To", found.shown),
+    }
+    named, rows = 2 if found.series_field else 1, []
+    for (group, series), values in zip(found.cells[:_MOST_ROWS], found.rows(), strict=False):
+        names = [found.groups.name(group), found.series.name(series)][:named]
+        rows.append(Row(Target(group, series if named == 2 else None), names + values[named:]))
+    return [columns[name] for name in found.header], rows
+
+
+def _effect_table(effect: Effect) -> tuple[list[Column], list[Row]]:
+    found, is_slope = effect.comparison, effect.baseline is None
+    finest = min(effect.terms, key=lambda term: term.se if term.se > 0 else float("inf"))
+
+    def size(number: float) -> str:
+        return effect.shown(number, finest)
+
+    def p(number: float) -> str:
+        return "< 0.001" if number < 0.001 else f"{number:.3f}"
+
+    points = ", in points" if found.measure.type == "yes/no" else ""
+    columns = [
+        Column("Field" if is_slope else found.question.by or ""),
+        Column(("Slope" if is_slope else f"Difference from {effect.baseline}") + points, size),
+        Column("95% from", size),
+        Column("To", size),
+        Column("Corrected p" if len(effect.terms) > 1 else "p", p),
+        Column("Degrees of freedom", "{:,.1f}".format),
+    ]
+    groups = {} if is_slope else {name: Target(at) for at, name in enumerate(found.groups.names)}
+    return columns, [Row(groups.get(each.term), [*each[:5], each.df]) for each in effect.terms]

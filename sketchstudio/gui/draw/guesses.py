@@ -1,13 +1,10 @@
 """The guesses beside the canvas: one model's, or several side by side."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchstudio.errors import StudioError
 from sketchstudio.gui.settings import save_setting, setting
 from sketchstudio.gui.widgets.bars import GuessBars, verdict
 from sketchstudio.gui.widgets.controls import Choice, ElidedLabel, menu_tool, plain_tip, tool
@@ -33,30 +30,41 @@ from sketchstudio.tasks.training import (
 _MOST_COMPARED = 3
 _COMPARED_EVERY_MS = 250  # more often, and they slow the first model's guesses
 _PAPERS_MODEL = "ova-svm"
-_WAITING = "Guesses appear as you draw"
 
 
-class _Guesser:
+class LiveBars(GuessBars):
     """Guesses at once, or as soon as the guess under way is in: a moving pen must get answers."""
 
-    def __init__(
-        self, session: Session, owner: QWidget, show: Callable[[Recognition | str], None]
-    ) -> None:
-        self.job, self._show = session.job_slot(owner), show
+    guessed = Signal()
+
+    def __init__(self, session: Session, rows: int = 5, height: int = 30) -> None:
+        super().__init__(rows, height)
+        self.job = session.job_slot(self)
+        self.recognition: Recognition | None = None
         self._wanted: tuple[str, Sketch, Vocabulary] | None = None
 
     def follow(self, model: str, sketch: Sketch | None, vocabulary: Vocabulary) -> None:
         self._wanted = None if sketch is None else (model, sketch, vocabulary)
         if sketch is None:
             self.job.cancel()
-            self._show(_WAITING)
+            self._show(None, "Guesses appear as you draw")
         else:
             self._catch_up()
 
     def _catch_up(self) -> None:
         if (wanted := self._wanted) and not self.job.is_busy:
             self._wanted = None
-            self.job.compute(lambda _: _recognition(*wanted), self._show, on_end=self._catch_up)
+            self.job.compute(
+                lambda _: recognise(*wanted),
+                self._show,
+                on_error=lambda error: self._show(None, str(error)),
+                on_end=self._catch_up,
+            )
+
+    def _show(self, found: Recognition | None, hint: str = "") -> None:
+        self.recognition = found
+        self.show_guesses(found.overall if found else [], hint)
+        self.guessed.emit()
 
 
 class ComparedModel(QWidget):
@@ -68,8 +76,7 @@ class ComparedModel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.model = Choice("Model to compare", [], self.changed.emit)
-        self.bars = GuessBars(rows=3, height=24)
-        self.guesser = _Guesser(session, self, partial(_show_in, self.bars))
+        self.bars = LiveBars(session, rows=3, height=24)
         remove = tool("Stop comparing this model", "close", self.closed.emit)
         self.setLayout(column(row((self.model, 1), remove, spacing=2), self.bars, spacing=6))
 
@@ -81,7 +88,6 @@ class GuessPanel(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._guesser = _Guesser(session, self, self._show)
         self._list_job = session.job_slot(self)
         self._warm_up_job = session.job_slot(self)
         self._categories_job = session.job_slot(self)
@@ -91,20 +97,16 @@ class GuessPanel(QWidget):
         self.compared_models: list[ComparedModel] = []
         self._compared_due = delayed(self, _COMPARED_EVERY_MS, self._guess_compared)
         self._vocabulary = Vocabulary()
-        self.recognition: Recognition | None = None
         self.only_own = QCheckBox("Only this collection's categories")
         self.only_own.toggled.connect(self.follow_collection)
         self.verdict = ElidedLabel(role="title")
-        self.bars = GuessBars()
+        self.bars = LiveBars(session)
+        self.bars.guessed.connect(self._announce)
         self.model = Choice("Model", [], lambda: session.set_model(self.model.value))
         self.compare = tool("Compare another model", "plus", self._compare_another)
         files = {"Open a model file…": self._open_model, "Save this model as…": self._save_model}
-        picker = row(
-            (self.model, 1),
-            self.compare,
-            menu_tool("Model files", "dots-vertical", files),
-            spacing=2,
-        )
+        more = menu_tool("Model files", "dots-vertical", files)
+        picker = row((self.model, 1), self.compare, more, spacing=2)
         self._layout = column(self.verdict, picker, self.bars, self.only_own)
         self.setLayout(self._layout)
         session.model_changed.connect(self._list_models)
@@ -113,7 +115,11 @@ class GuessPanel(QWidget):
 
     @property
     def is_guessing(self) -> bool:
-        return self._guesser.job.is_busy
+        return self.bars.job.is_busy
+
+    @property
+    def recognition(self) -> Recognition | None:
+        return self.bars.recognition
 
     def follow(self, sketch: Sketch | None) -> None:
         self._sketch = sketch
@@ -133,7 +139,7 @@ class GuessPanel(QWidget):
         self._session.jobs.start(lambda _: keep_in_library(load_model(path)), job)
 
     def _guess(self) -> None:
-        self._guesser.follow(self._session.model, self._sketch, self._vocabulary)
+        self.bars.follow(self._session.model, self._sketch, self._vocabulary)
         if self._sketch is None:
             self._guess_compared()
         elif not self._compared_due.isActive():
@@ -141,11 +147,9 @@ class GuessPanel(QWidget):
 
     def _guess_compared(self) -> None:
         for each in self.compared_models:
-            each.guesser.follow(each.model.value, self._sketch, self._vocabulary)
+            each.bars.follow(each.model.value, self._sketch, self._vocabulary)
 
-    def _show(self, result: Recognition | str) -> None:
-        _show_in(self.bars, result)
-        self.recognition = None if isinstance(result, str) else result
+    def _announce(self) -> None:
         self.verdict.setText(verdict(self.recognition))
         self.guessed.emit()
 
@@ -176,7 +180,9 @@ class GuessPanel(QWidget):
         self.model.setToolTip(plain_tip(about))
         # A first guess loads the model, so that the pen does not have to wait for that.
         dot = Sketch.from_strokes([[(0, 0)]])
-        self._warm_up_job.compute(lambda _: _recognition(chosen, dot, Vocabulary()))
+        self._warm_up_job.compute(
+            lambda _: recognise(chosen, dot, Vocabulary()), on_error=lambda _: None
+        )
         self._list_categories()
         self._guess()
 
@@ -196,7 +202,7 @@ class GuessPanel(QWidget):
 
     def _remove_compared(self, compared: ComparedModel) -> None:
         self.compared_models.remove(compared)
-        compared.guesser.follow("", None, self._vocabulary)
+        compared.bars.follow("", None, self._vocabulary)
         compared.deleteLater()
         self._compared_models_changed()
 
@@ -215,15 +221,3 @@ class GuessPanel(QWidget):
             self, "Save the model", self.model.currentText(), {MODEL_SUFFIX: "Model"}
         ):
             session.save_file(path, lambda _: write_file(path, model_path(name).read_bytes()))
-
-
-def _show_in(bars: GuessBars, result: Recognition | str) -> None:
-    bars.show_guesses([], result) if isinstance(result, str) else bars.show_guesses(result.overall)
-
-
-def _recognition(model: str, sketch: Sketch, vocabulary: Vocabulary) -> Recognition | str:
-    """Or the reason why this model has none."""
-    try:
-        return recognise(model, sketch, vocabulary)
-    except StudioError as error:
-        return str(error)
