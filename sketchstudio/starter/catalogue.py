@@ -27,6 +27,8 @@ OBJECTS: Mapping[str, Mapping[str, Callable[[Dice], Drawing]]] = {
     "umbrella": {"upright": household.umbrella_upright, "tilted": household.umbrella_tilted},
 }
 """By TU-Berlin category name, then by style: a function that yields strokes in drawing order."""
+STARS = {"crossed": nature.star_crossed, "outline": nature.star_outline}
+"""Kept apart, as TU-Berlin has no stars."""
 
 
 def draw(category: str, style: str, seed: int = 0) -> Sketch:
@@ -38,7 +40,7 @@ def draw(category: str, style: str, seed: int = 0) -> Sketch:
 def perfect_strokes(category: str, style: str, dice: Dice) -> Iterator[tuple[Stroke, str | None]]:
     """Each with its part's name, for the objects that name their parts."""
     part = None
-    for each in OBJECTS[category][style](dice):
+    for each in {**OBJECTS, "star": STARS}[category][style](dice):
         if isinstance(each, str):
             part = each
         else:

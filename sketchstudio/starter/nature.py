@@ -1,4 +1,4 @@
-"""Suns, trees, flowers and mushrooms."""
+"""Suns, stars, trees, flowers and mushrooms."""
 
 from sketchstudio.starter.dice import Dice
 from sketchstudio.starter.shapes import (
@@ -42,6 +42,16 @@ def sun_spiky(dice: Dice) -> Strokes:
 def _smile(radius: float) -> Strokes:
     yield from pair(dot(50 - 0.35 * radius, 50 - 0.22 * radius, 1.6))
     yield arc(50, 52, 0.52 * radius, 0.45 * radius, 160, 20)
+
+
+def star_crossed(dice: Dice) -> Strokes:
+    yield polygon(*(polar(50, 50, dice.near(46, 3), 126 + 144 * i) for i in range(5)))
+
+
+def star_outline(dice: Dice) -> Strokes:
+    yield polygon(
+        *(polar(50, 50, dice.near(20 if i % 2 else 46, 3), 36 * i - 90) for i in range(10))
+    )
 
 
 def tree_leafy(dice: Dice) -> Strokes:

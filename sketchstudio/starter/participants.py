@@ -1,15 +1,16 @@
 """The starter collection as a made-up study, so that every view has something to show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, product
 
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.sketch.parts import Piece, assigned
 from sketchstudio.sketch.ratings import Question, Rated
-from sketchstudio.starter.catalogue import OBJECTS, perfect_strokes
+from sketchstudio.starter.catalogue import OBJECTS, STARS, perfect_strokes
 from sketchstudio.starter.dice import Dice
 from sketchstudio.starter.hand import by_hand
+from sketchstudio.starter.pens import in_felt_tips
 
 _YOUNGEST, _OLDEST, _OF_EACH_AGE = 2, 11, 4
 _TODDLERS_DRAW = {2: (0.05, 0.3), 3: (0.15, 0.55)}  # by age, this share of the strokes
@@ -31,6 +32,7 @@ def starter_study() -> list[Entry]:
     note = "Put here on purpose, for the audit to find."
     return [
         *study,
+        *_repeated_stars(),
         *(replace(spare[right], label=wrong, note=note) for right, wrong in _MISLABELLED.items()),
         replace(study[0], name=f"{study[0].name} copy", note=note),
         *(replace(entry, label=None) for entry in _rounds(range(11, 16), _UNLABELLED, _CHILDREN)),
@@ -48,18 +50,26 @@ def _rounds(numbers: Iterable[int], things: Iterable[str], people: Iterable[int]
     ]
 
 
-def _drawn_by(person: int, thing: str, style: str, number: int) -> Entry:
+def _repeated_stars() -> Iterator[Entry]:
+    """Six children each draw their own kind of star three times, and steady with practice."""
+    turns = product((1, 2, 3), zip(_CHILDREN[:6], cycle(STARS)))
+    for number, (repetition, (person, style)) in enumerate(turns, 1):
+        entry = _drawn_by(person, "star", style, number, practice=repetition)
+        yield replace(entry, fields={**entry.fields, "repetition": repetition})
+
+
+def _drawn_by(person: int, thing: str, style: str, number: int, practice: int = 1) -> Entry:
     name, age = f"{thing}/{style}-{number}", _YOUNGEST + person // _OF_EACH_AGE
-    dice, youth = Dice(f"{name}/{person}"), (_OLDEST - age) / (_OLDEST - _YOUNGEST)
+    dice, youth = Dice(f"{name}/{person}"), (_OLDEST - age) / (_OLDEST - _YOUNGEST) / practice
     sketch, names = _attempt(thing, style, age, youth, dice)
     participant = f"synthetic-{person + 1:02}"
     entry = Entry(
         name,
-        sketch,
+        in_felt_tips(sketch, thing, youth, dice),
         label=thing,
         tags=("synthetic",),
         fields={"age": age, "participant": participant, "synthetic": True, "drawn_as": style},
-        ratings=_ratings(thing, youth, dice),
+        ratings=_ratings(thing, youth, dice) if number % 2 else {},  # the rest can be predicted
     )
     if not any(names) or (number > _WITH_PARTS and age not in _TODDLERS_DRAW):
         return entry

@@ -141,6 +141,14 @@ def test_the_selection_can_be_the_reference(user):
     assert user.collection.count("similarity!=") == 47
 
 
+def test_the_starters_repeated_stars_are_the_series_on_offer(launch):
+    user = launch()
+    with user.answering("Measure", lambda dialog: user.choose(dialog.kind, "The one before it")):
+        user.window.commands["similarity"].trigger()
+    assert user.collection.counts("label", "similarity!=") == {"star": 12}
+    assert user.window.compare.answer.found.question.by == "repetition"
+
+
 def test_a_series_is_one_participants_unless_unticked(researcher):
     def fill(dialog):
         researcher.wait()

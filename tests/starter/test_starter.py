@@ -4,7 +4,9 @@ import sys
 import numpy as np
 import pytest
 
+import sketchstudio as ss
 from sketchstudio.sketch.ink import ink, shrink
+from sketchstudio.sketch.rendering import Sheet
 from sketchstudio.starter import OBJECTS, draw, starter_entries, starter_study
 from sketchstudio.starter.hand import CANVAS_SIZE
 
@@ -12,6 +14,11 @@ from sketchstudio.starter.hand import CANVAS_SIZE
 @pytest.fixture(scope="module")
 def entries():
     return starter_entries()
+
+
+@pytest.fixture(scope="module")
+def study():
+    return starter_study()
 
 
 def test_entries_are_named_labelled_and_marked_synthetic(entries):
@@ -23,14 +30,33 @@ def test_entries_are_named_labelled_and_marked_synthetic(entries):
     assert all(entry.tags == ("synthetic",) and entry.fields["synthetic"] for entry in entries)
 
 
-def test_the_made_up_ages_show_in_the_drawings():
-    study = starter_study()
+def test_the_made_up_ages_show_in_the_drawings(study):
     ages = [entry.fields["age"] for entry in study]
     assert np.corrcoef(ages, [entry.sketch.times[-1] for entry in study])[0, 1] < -0.2
     assert np.corrcoef(ages, [len(entry.sketch.ends) for entry in study])[0, 1] > 0.15
     people = {(entry.fields["participant"], entry.fields["age"]) for entry in study}
     assert len(people) == len(dict(people)) == 40
     assert all(name.startswith("synthetic") for name, _ in people)
+
+
+def test_the_study_is_drawn_in_colour_on_a_page_with_long_pauses(study):
+    for sketch in (entry.sketch for entry in study):
+        assert sketch.medium.checked(sketch.stroke_count).page
+        assert not Sheet(sketch).is_plain
+        waits = np.diff(sketch.times)
+        assert waits.min() > 0
+        assert sketch.stroke_count == 1 or waits[sketch.ends[:-1] - 1].max() > 1000
+
+
+def test_the_study_leaves_sketches_to_score_and_scribbles_to_find(study, tmp_path):
+    with ss.Collection(tmp_path / "starter.sketches", create=True) as starter:
+        starter.add(study)
+        found = ss.predict(starter, "synthetic_neatness")
+        assert found.learned
+        assert found.scored - len(found.ids) > 100
+        scribbles = [each.id for each in ss.audit(starter).findings if each.kind == "scribble"]
+        assert len(scribbles) >= 5
+        assert max(starter.values("age", scribbles)) <= 3
 
 
 def test_another_process_draws_the_same():

@@ -40,6 +40,7 @@ class SimilarityDialog(Dialog):
             self.kind.removeItem(self.kind.findData("previous"))
         self.condition = TextField("Where", placeholder="Such as group=adult, or age>=18")
         self.order = Choice("In the order of", own).keep_narrow()
+        self.order.show_value("repetition")
         self._shared = {n: n for n in ["label"] * bool(session.overview.categories) + own}
         self.within = TickList("With the same", self._shared, ["label"] * (not chosen))
         self.within.setFixedHeight(160)
