@@ -1,4 +1,4 @@
-"""Recognising a sketch that a shipped model was trained on, as SVG, PNG or strokes."""
+"""Recognising a sketch that a model was trained on, as SVG, PNG or strokes."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -28,13 +28,17 @@ def fingerprint_file(data_set: str) -> Path:
     return RESOURCES / "models" / f"seen-{data_set}.npy"
 
 
-def belongs_to(ink: Pixels, data_sets: Iterable[str]) -> bool:
-    """Whether the ink is one of the training sketches of any of these data sets."""
-    bits = fingerprint(ink)[:, None]
+def belongs_to(bits: Ints, data_sets: Iterable[str]) -> bool:
+    """Whether the fingerprint is of a training sketch of any of these public data sets."""
+    return is_among(bits, *map(_known, data_sets))
+
+
+def is_among(bits: Ints, *sets: Ints) -> bool:
+    """Whether the fingerprint is of a sketch in these (4, n) sets of fingerprints."""
     near: list[int] = []
-    for known in map(_known, data_sets):
+    for known in sets:
         shortlist = np.flatnonzero(np.bitwise_count(known[0] ^ bits[0]) <= _SHORTLIST_BITS)
-        distances = np.bitwise_count(known[:, shortlist] ^ bits).sum(axis=0)
+        distances = np.bitwise_count(known[:, shortlist] ^ bits[:, None]).sum(axis=0)
         near += distances[distances <= _SAME_WITHIN_BITS].tolist()
     # A shape as plain as a line is near to many, and then only an exact match identifies it.
     return 0 in near or 1 <= len(near) <= _MOST_COPIES

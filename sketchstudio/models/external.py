@@ -10,17 +10,20 @@ from sketchstudio.progress import Progress
 
 
 class ExternalClassifier(Classifier):
-    """Any scikit-learn classifier as one of ours. Its guess is what its own `predict` says."""
+    """Any scikit-learn classifier as one of ours. Its guess is what its own `predict` says.
 
-    def __init__(self, estimator: BaseEstimator) -> None:
-        self.estimator = estimator
+    Vectors are multiplied by `scale`, so that it gets a user's own as they were given.
+    """
+
+    def __init__(self, estimator: BaseEstimator, scale: float = 1) -> None:
+        self.estimator, self.scale = estimator, scale
 
     def _learn(self, data: VectorPool, targets: Ints, progress: Progress) -> None:
         progress.check()
-        self.fitted_ = clone(self.estimator).fit(data.vectors, self.classes_[targets])
+        self.fitted_ = clone(self.estimator).fit(data.vectors * self.scale, self.classes_[targets])
 
     def _score(self, batch: VectorPool) -> Floats:
-        vectors, rows = batch.vectors, np.arange(len(batch))
+        vectors, rows = batch.vectors * self.scale, np.arange(len(batch))
         if hasattr(self.fitted_, "predict_proba"):
             scores = np.log(self.fitted_.predict_proba(vectors) + 1e-6)
         elif hasattr(self.fitted_, "decision_function"):

@@ -53,6 +53,7 @@ def save_model(recogniser: Recogniser, path: Path | str) -> None:
     arrays: dict[str, Any] = {
         "header": json.dumps(header),
         "seen": recogniser.seen,
+        "fingerprints": recogniser.fingerprints,
         "classes_": classifier.classes_.astype(str),
     }
     if recogniser.unknown_weights is not None:
@@ -79,6 +80,7 @@ def load_model(path: Path | str) -> Recogniser:
         if "unknown_weights" in stored:
             unknown_weights = _numbers(stored["unknown_weights"])
             unknown_weights = unknown_weights.reshape(classifier.n_features_in_ + 1)
+        fingerprints = stored.get("fingerprints", np.empty(0, np.uint64))  # 0.2.0 stored none
         return Recogniser(
             header["title"],
             features,
@@ -88,6 +90,7 @@ def load_model(path: Path | str) -> Recogniser:
             stored["seen"].astype(np.int64, casting="safe"),
             unknown_weights,
             {str(alias): str(name) for alias, name in header.get("aliases", {}).items()},
+            fingerprints=fingerprints.astype(np.uint64, casting="safe").reshape(4, -1),
         )
 
 

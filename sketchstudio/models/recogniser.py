@@ -14,7 +14,7 @@ from sketchstudio.arrays import Floats, Ints
 from sketchstudio.errors import StudioError
 from sketchstudio.features.base import Features
 from sketchstudio.features.catalogue import feature_set
-from sketchstudio.features.fingerprints import belongs_to
+from sketchstudio.features.fingerprints import belongs_to, fingerprint, is_among
 from sketchstudio.models.base import Classifier
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.sketch import Sketch
@@ -67,6 +67,8 @@ class Recogniser(Result):
     """Other names for categories, each with the classifier's own."""
     columns: Mapping[str, int] | None = None
     """The names to answer with, each with its column of the classifier's. None: all its own."""
+    fingerprints: Ints = field(default_factory=lambda: np.empty((4, 0), np.uint64))
+    """(4, n) of the inks of those in `seen`, by which they are known in another form."""
     model: str = ""
     """Its kind's name in the catalogue, if it has just been trained."""
     notes: tuple[Note, ...] = ()
@@ -89,14 +91,19 @@ class Recogniser(Result):
     def transformer(self) -> Features:
         return feature_set(self.features).transformer
 
+    @property
+    def data_sets(self) -> tuple[str, ...]:
+        """The public data sets that it or its features learned from."""
+        return tuple(sorted({*self.trained_on, *feature_set(self.features).trained_on}))
+
     def knows(self, labels: Iterable[str]) -> dict[str, int]:
         """The labels that name a category, however spelled, each with the classifier's column."""
         own = {str(name): column for column, name in enumerate(self.classifier.classes_)}
         exact = {alias: own[name] for alias, name in self.aliases.items() if name in own} | own
-        loose = {_plain(name): column for name, column in exact.items()}
+        loose = {plain_name(name): column for name, column in exact.items()}
         found: dict[int, str] = {}
         for label in sorted(labels, key=lambda label: (label not in own, label)):
-            if (column := exact.get(label, loose.get(_plain(label)))) is not None:
+            if (column := exact.get(label, loose.get(plain_name(label)))) is not None:
                 found.setdefault(column, label)
         return {label: column for column, label in sorted(found.items())}
 
@@ -154,10 +161,12 @@ class Recogniser(Result):
 
     def has_seen(self, sketch: Sketch) -> bool:
         """Whether it, or its features, learned this sketch's label: then a guess proves nothing."""
-        data_sets = {*self.trained_on, *feature_set(self.features).trained_on}
-        if short_digests([sketch.digest()])[0] in self.seen:
-            return True
-        return bool(data_sets) and belongs_to(ink(sketch), data_sets)
+        is_identical = short_digests([sketch.digest()])[0] in self.seen
+        return is_identical or self.has_seen_ink(fingerprint(ink(sketch)))
+
+    def has_seen_ink(self, bits: Ints) -> bool:
+        """The same, by the fingerprint of a sketch's ink."""
+        return is_among(bits, self.fingerprints) or belongs_to(bits, self.data_sets)
 
 
 def ranked(categories: Sequence[str], probabilities: Floats, top: int) -> list[list[Guess]]:
@@ -173,5 +182,6 @@ def short_digests(digests: Iterable[bytes]) -> Ints:
     return np.frombuffer(b"".join(digest[:8] for digest in digests), "<i8")
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Equal for the spellings of one category, such as `Alarm clock` and `alarm_clock`."""
     return re.sub(r"[\s_-]", "", name.casefold())

@@ -32,10 +32,11 @@ def fold_numbers(labels: Labels, folds: int, seed: int = 0, groups: Ints | None 
     return numbers
 
 
-def side_numbers(labels: Labels, shares: Floats, seed: int, groups: Ints) -> Ints:
+def side_numbers(labels: Labels, shares: Floats, seed: int, groups: Ints, keys: Ints) -> Ints:
     """(n,) each sketch's side, where the sides are to have these `shares` of every category.
 
-    Each group goes to the side that is owed most. The other sketches then make up what is owed.
+    Each group goes to the side that is owed most. The other sketches then make up what is owed,
+    in an order that their random `keys` fix, so that few change sides when others come or go.
     """
     targets = numbered(labels)[1]
     numbers, owed = np.full(len(labels), -1), np.zeros((targets.max() + 1, len(shares)))
@@ -45,7 +46,8 @@ def side_numbers(labels: Labels, shares: Floats, seed: int, groups: Ints) -> Int
         claims = np.where(shares > 0, owed[own].mean(axis=0) + owed.sum(axis=0), -np.inf)
         numbers[members] = side = claims.argmax()
         np.add.at(owed[:, side], own, -1)
-    order = _shuffled(len(labels), seed)
+    odd = 2 * np.random.default_rng(seed).integers(2**62) + 1
+    order = np.argsort(keys * odd, kind="stable")  # the product wraps, which shuffles them by seed
     order, carried = order[numbers[order] < 0], np.zeros(len(shares))
     for category, rows in enumerate(rows_by_group(targets[order], len(owed))):
         if len(rows):

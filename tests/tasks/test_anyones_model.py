@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import top_k_accuracy_score
 
 import sketchstudio as ss
@@ -92,8 +93,49 @@ def test_probabilities_for_the_training_side_are_scored_only_on_request(collecti
     assert "inflated" not in run.details
     (run,) = ss.evaluate(collection, predictions=arrays, split="")
     assert (run.sketches, "learned the 24" in run.details) == (48, True)
-    frame = pd.DataFrame(arrays["probabilities"], collection.ids(), CLASSES)
+    assert not run.in_sample
+    frame = pd.DataFrame(arrays["probabilities"], ss.table(collection).index, CLASSES)
     assert ss.evaluate_predictions(collection, frame.loc[collection.ids("split=valid")]).sketches
+    run = ss.evaluate_predictions(collection, frame.loc[collection.ids("split=train")])
+    assert (run.sketches, run.in_sample) == (24, True)
+
+
+def test_an_audit_of_every_side_leaves_no_inflated_run(collection, arrays):
+    ss.split(collection, 0.25, 0.25)
+    assert "learned the 24" in ss.audit(collection, "layout", predictions=arrays).details
+    assert ss.saved_runs(collection) == []
+
+
+def test_row_numbers_are_not_taken_for_ids(collection, arrays):
+    with pytest.raises(ss.StudioError, match="may be row numbers"):
+        ss.evaluate_predictions(
+            collection, pd.DataFrame(arrays["probabilities"], None, CLASSES)[1:]
+        )
+
+
+def test_names_that_pandas_read_as_numbers_are_still_names(collection, entries):
+    collection.add(ss.Entry(str(n), entries[n].sketch, "mug") for n in (1, 2))
+    frame = pd.DataFrame({"mug": [1, 1]}, pd.Index([1, 2], name="name"))
+    assert ss.evaluate_predictions(collection, frame).ids.tolist() == [49, 50]
+
+
+def test_classes_may_be_spelled_like_folders(collection, arrays):
+    collection.edit.label(collection.ids("label=mug"), "Coffee mug")
+    run = ss.evaluate_predictions(collection, arrays | {"classes": ["coffee_mug", *CLASSES[1:]]})
+    assert run.evaluation.test_accuracy == 42 / 48
+
+
+@pytest.mark.parametrize(
+    ("shape", "cause"),
+    [
+        ((4, 48), r"each of 48 sketches, but has the shape \(4, 48\)"),
+        ((48,), "needs two dimensions"),
+        ((48, 3), "3 columns for 4 categories"),
+    ],
+)
+def test_an_array_of_the_wrong_shape_is_told_so(collection, shape, cause):
+    with pytest.raises(ss.StudioError, match=cause):
+        ss.evaluate_predictions(collection, np.zeros(shape))
 
 
 def test_guesses_in_a_field_are_not_scored_on_the_training_side(collection):
@@ -115,6 +157,7 @@ def test_an_audit_lists_the_labels_that_a_model_is_sure_are_wrong(collection, ar
     doubts = [(each.id, each.suggested) for each in found.findings if each.kind == "label"]
     assert sorted(doubts) == [(each, "mug") for each in mugs[-2:]]
     assert "not checked for 2" in found.details
+    ss.evaluate_predictions(collection, arrays)
     assert ss.audit(collection, "layout", predictions="predictions").findings == found.findings
     with pytest.raises(ss.StudioError, match="needs probabilities"):
         ss.audit(collection, predictions=ss.evaluate_predictions(collection, "imported_label"))
@@ -165,6 +208,22 @@ def test_own_vectors_outlive_their_file_and_the_program(collection, mine, tmp_pa
         assert [run.stale for run in ss.saved_runs(again)] == [False]
         with pytest.raises(ss.StudioError, match=r"no features are called mien: .*, some"):
             ss.audit(again, "mien")
+
+
+def test_own_vectors_come_back_and_reach_an_own_classifier_as_given(collection, mine, tmp_path):
+    given = (40 * mine).astype(np.float32)
+    ss.describe(collection, given, name="clip")
+    ss.export(collection, tmp_path / "out.npz", features="clip")
+    assert np.array_equal(ss.vectors(collection, "clip"), given)
+    assert np.array_equal(np.load(tmp_path / "out.npz")["vectors"], given)
+    collection.edit.label(collection.ids("label=mug")[:8], "fish")
+    collection.edit.label(collection.ids("label=house")[:8], None)
+    ss.split(collection, 0.25)
+    table, model = ss.table(collection), LogisticRegression(C=0.01)  # its guesses vary with scale
+    (run,) = ss.evaluate(collection, model, "clip", split="split")
+    train = (table["split"].eq("train") & table["label"].notna()).to_numpy()
+    expected = model.fit(given[train], table["label"][train]).predict(given[run.ids - 1])
+    assert collection.values(f"{run.name}.prediction", run.ids) == expected.tolist()
 
 
 def test_other_vectors_under_the_same_name_make_results_stale(collection, mine):

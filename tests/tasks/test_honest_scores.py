@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Among, Collection
 from sketchstudio.formats import read_sources
 from sketchstudio.formats.png import to_png
 from sketchstudio.models import neural_net
 from sketchstudio.models.catalogue import MODELS
+from sketchstudio.models.model_file import load_model
 from sketchstudio.sketch import Entry, Sketch
 from sketchstudio.tasks.comparing.recognisability import recognisability
 from sketchstudio.tasks.evaluating import evaluate, evaluate_model
@@ -104,6 +105,19 @@ def test_labels_accepted_from_a_model_are_never_tested_on(collection):
     for run in (*evaluate(collection, "knn", "layout"), evaluate_model(collection, "ova-svm")):
         assert run.ids.tolist() == list(range(9, 49))
         assert "Left out: 8 sketches with a label accepted from a model" in run.details
+
+
+@pytest.mark.parametrize("form", FORMS[1:])
+def test_a_trained_model_knows_its_training_sketches_in_another_form(collection, form, tmp_path):
+    learned, path = collection.ids()[::2], tmp_path / "half.sketchmodel"
+    train(collection, "knn", "layout", where=Among(learned), out=path)
+    with Collection(tmp_path / "other.sketches", create=True) as other:
+        other.add(
+            Entry(each.name, form(each.sketch), each.label)
+            for each in collection.entries(collection.ids())
+        )
+        assert evaluate_model(other, path).ids.tolist() == other.ids()[1::2].tolist()
+        assert list(map(load_model(path).has_seen, other.sketches([1, 2]))) == [True, False]
 
 
 def test_the_baseline_is_always_guessing_the_commonest_label(collection):

@@ -110,7 +110,7 @@ def test_a_stale_value_chooses_no_sketch(collection):
         (lambda c: ss.table(c.path), "collection must be a Collection"),
         (lambda c: ss.table(c, where=[1, 2]), "where takes conditions"),
         (lambda c: ss.similar(c, 10_000), "no sketch has the id 10000"),
-        (lambda c: ss.audit(c, np.ones((3, 2))), "a row for each of the 48"),
+        (lambda c: ss.audit(c, np.ones((3, 2))), "one row for each of 48"),
         (lambda c: ss.classify(3), "sources must be"),
         (lambda c: list(ss.classify(np.ones((9, 2)))), "Sketch.from_strokes"),
         (lambda c: ss.compare(c), "missing a required argument"),

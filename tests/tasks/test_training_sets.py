@@ -54,6 +54,14 @@ def test_a_new_split_leaves_nothing_of_the_old_and_can_be_undone(collection):
     assert collection.values("split", collection.ids()) == before
 
 
+def test_splitting_again_after_cleaning_moves_few_sketches(collection):
+    ss.split(collection, test=0.5)
+    before = ss.table(collection)["split"]
+    collection.edit.exclude([1])
+    ss.split(collection, test=0.5)
+    assert (ss.table(collection)["split"] != before).drop(1).sum() <= 2
+
+
 @pytest.mark.parametrize("options", [{"test": 20}, {"test": 0}, {"test": 0.6, "valid": 0.4}])
 def test_impossible_shares_are_refused(collection, options):
     with pytest.raises(ss.StudioError, match="are shares"):
@@ -71,7 +79,7 @@ def test_one_participant_cannot_be_split(collection):
 def test_sides_have_their_shares_whatever_the_sizes(categories, people):
     random, shares = np.random.default_rng(0), np.array([0.7, 0.1, 0.2])
     labels, groups = random.integers(categories, size=600), random.integers(people, size=600)
-    sides = side_numbers(labels, shares, 0, groups)
+    sides = side_numbers(labels, shares, 0, groups, random.integers(2**63, size=600))
     assert np.bincount(sides) / 600 == pytest.approx(shares, abs=0.02)
     assert len(set(zip(groups, sides, strict=True))) == len(set(groups))
 

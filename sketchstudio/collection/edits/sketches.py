@@ -72,6 +72,7 @@ class SketchEdits(Editor):
             _fill(edit, fields["label"], labels)
         return edit.step
 
+    @checked
     def accept(
         self, suggestions: Mapping[int, str], *, seen: Mapping[int, str | None] | None = None
     ) -> Step | None:

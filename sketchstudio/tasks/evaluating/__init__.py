@@ -2,7 +2,11 @@
 
 from sketchstudio.tasks.evaluating.experiments import Protocol
 from sketchstudio.tasks.evaluating.out_of_fold import out_of_fold_scores
-from sketchstudio.tasks.evaluating.predictions import Predictions, evaluate_predictions
+from sketchstudio.tasks.evaluating.predictions import (
+    Predictions,
+    evaluate_predictions,
+    run_of_probabilities,
+)
 from sketchstudio.tasks.evaluating.runs import (
     IN_SAMPLE,
     PairedTest,
@@ -31,6 +35,7 @@ __all__ = [
     "latest_choices",
     "out_of_fold_scores",
     "run_named",
+    "run_of_probabilities",
     "saved_runs",
     "slices",
 ]

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from sketchstudio.advice import Advice
 from sketchstudio.analysis.evaluation import evaluation_of_guesses, evaluation_of_probabilities
 from sketchstudio.arrays import Labels, row_batches
 from sketchstudio.collection import (
@@ -20,6 +21,7 @@ from sketchstudio.collection import (
     conditions,
 )
 from sketchstudio.errors import StudioError
+from sketchstudio.models.recogniser import plain_name
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.evaluating.experiments import Protocol, scored_side
@@ -33,6 +35,7 @@ Predictions: TypeAlias = Any
 """A field's name, an `.npz` file, a dictionary like that file, a DataFrame or an array."""
 _ROUNDED_SUM = 1.02
 _SPLIT = "split"
+_OUT_OF_FOLD = Advice({"split": ""}, lead="For out-of-fold predictions, give")
 
 
 @task(field="predictions")
@@ -54,30 +57,37 @@ def evaluate_predictions(
         names, or an array with the rows of `table` and the categories in sorted order.
     name: what to call a run of probabilities; by default the file's name.
     where, group, split: as for `evaluate`. A model may have learned the training side of the field
-        `split`, so that is scored only if `split` is "", or if nothing else was predicted.
+        `split`, so that is scored only if `split` is "". If nothing else was predicted, the run is
+        `in_sample`.
     """
     protocol = Protocol.asked(collection, where, group, split)
     if isinstance(predictions, str) and not predictions.lower().endswith(".npz"):
         run = _of_guesses(collection, predictions, protocol, progress).save()
     else:
-        run = _of_probabilities(collection, predictions, name, protocol, progress).save()
+        run = run_of_probabilities(collection, predictions, name, protocol, progress).save()
     progress.publish(run)
     return run
 
 
-def _of_probabilities(
+def run_of_probabilities(
     collection: Collection,
     given: Predictions,
     name: str | None,
     protocol: Protocol,
     progress: Progress,
 ) -> Run:
+    """The run is not saved."""
     found = read_given(collection, given, "probabilities", protocol.where)
     protocol, provenance, dataset = _unlearned(collection, protocol, Among(found.ids))
     path = Path(given) if isinstance(given, str | Path) else None
     source, classes, width = path or "probabilities", found.classes, found.rows.shape[1]
     if classes is None and not (path or isinstance(given, Mapping)):
         classes = np.array(sorted(collection.overview(protocol.where).categories))
+        if len(classes) != width:
+            raise StudioError(
+                f"{source}: has {count(width, 'column')} for {count(len(classes), 'category')};"
+                " give a DataFrame whose columns name the classes"
+            )
     if classes is None or classes.shape != (width,) or len(set(classes)) < width:
         raise StudioError(
             f"{source}: needs classes, a different one for each of its {width} columns"
@@ -110,6 +120,7 @@ def _of_probabilities(
         notes=dataset.notes,
         ids=dataset.ids,
         evaluation=evaluation_of_probabilities(dataset.labels, classes, batches, dataset.groups),
+        in_sample=_is_in_sample(protocol, dataset),
         copies=dataset.copies,
         protocol=protocol.to_record(),
     )
@@ -132,9 +143,18 @@ def _unlearned(
     if is_divided:
         dataset = dataset.without(is_trained, "whose split is train")
     elif learned := int(is_trained.sum()):
-        text = f"The score is inflated if the model learned the {learned:,} whose split is train."
-        dataset = dataset.noting(Note("caution", text, learned))
+        text = (
+            f"If the model learned the {learned:,} whose split is train, its score is inflated and"
+            " it hides their wrong labels."
+        )
+        advice = _OUT_OF_FOLD if protocol.split is None else None
+        dataset = dataset.noting(Note("in_sample", text, learned, advice))
     return protocol, provenance, dataset
+
+
+def _is_in_sample(protocol: Protocol, dataset: Dataset) -> bool:
+    """The training side counts as learned, unless the user has said to ignore the split."""
+    return protocol.split is None and any(note.kind == "in_sample" for note in dataset.notes)
 
 
 def _of_guesses(collection: Collection, field: str, protocol: Protocol, progress: Progress) -> Run:
@@ -173,13 +193,14 @@ def _of_guesses(collection: Collection, field: str, protocol: Protocol, progress
         notes=dataset.notes,
         ids=dataset.ids,
         evaluation=evaluation_of_guesses(dataset.labels, guessed, dataset.groups),
+        in_sample=_is_in_sample(protocol, dataset),
         copies=copies,
         protocol=protocol.to_record(),
     )
 
 
 def _spelled_like(labels: Labels, names: Labels) -> Labels:
-    """A name that differs from a label only in case stands for that label."""
+    """A name that differs from a label only in case, spaces, `_` or `-` stands for that label."""
     exact = set(labels.tolist())
-    folded = {label.casefold(): label for label in sorted(exact)}
-    return np.array([n if n in exact else folded.get(n.casefold(), n) for n in names.tolist()])
+    folded = {plain_name(label): label for label in sorted(exact)}
+    return np.array([n if n in exact else folded.get(plain_name(n), n) for n in names.tolist()])

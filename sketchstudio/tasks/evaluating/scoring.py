@@ -36,6 +36,7 @@ from sketchstudio.tasks.vectors import (
     default_features,
     features_option,
     is_own,
+    own_scale,
     seen_by,
     vector_batches,
     why_default,
@@ -94,7 +95,7 @@ def evaluate(
         models = () if guessed else PAPER_MODELS
     listed = [models] if isinstance(models, Model) else list(dict.fromkeys(models))
     by_model = _settings_by_model(listed, settings or {})
-    chosen = [_resolve(each, asked, by_model) for each in listed]
+    chosen = [_resolve(collection, each, asked, by_model) for each in listed]
     scored: dict[str, Any] = {"where": where, "group": group, "split": split}
     runs = [evaluate_predictions(collection, each, **scored, progress=progress) for each in guessed]
     untrained = [(each.name, each.estimator) for each in chosen if isinstance(each, _Untrained)]
@@ -189,14 +190,15 @@ def _settings_by_model(models: list[Model], given: Mapping[str, Any]) -> dict[st
 
 
 def _resolve(
-    model: Model, features: str, settings: Mapping[str, Mapping[str, Any]]
+    collection: Collection, model: Model, features: str, settings: Mapping[str, Mapping[str, Any]]
 ) -> _Untrained | str:
     """A trained model is loaded now, so that a damaged one does not fail an hour's work later."""
     if not isinstance(model, str | Path):
         if not (isinstance(model, BaseEstimator) and is_classifier(model)):
             raise StudioError(f"{model!r} is not a scikit-learn classifier")
         title = " ".join(model.__repr__(N_CHAR_MAX=10_000).split())
-        return _Untrained(type(model).__name__, title, ExternalClassifier(model), {})
+        external = ExternalClassifier(model, own_scale(collection, features))
+        return _Untrained(type(model).__name__, title, external, {})
     name = str(model)
     if name in MODELS:
         return _from_catalogue(name, features, settings.get(name, {}))

@@ -205,14 +205,14 @@ def _write_vectors(
     collection: Collection, target: Path, ids: Ints, features: str | None, progress: Progress
 ) -> int:
     # These load scikit-learn.
-    from sketchstudio.tasks.vectors import default_features, has_vector, vectors_of
+    from sketchstudio.tasks.vectors import default_features, has_vector, vectors
 
     features = features or default_features(collection, worth_a_wait=True)
     ids = ids[has_vector(collection, ids, features)]
     names = np.array(collection.values("name", ids), str)
-    vectors = vectors_of(collection, ids, features, progress)
+    rows = vectors(collection, features, where=Among(ids), progress=progress)
     with atomically(target) as staged, staged.open("wb") as file:
-        np.savez(file, names=names, vectors=vectors, features=features)
+        np.savez(file, names=names, vectors=rows, features=features)
     return len(ids)
 
 

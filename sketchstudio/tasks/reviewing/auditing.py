@@ -17,7 +17,13 @@ from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.features.base import unit
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, left_out
-from sketchstudio.tasks.evaluating import Predictions, Run, evaluate_predictions, run_named
+from sketchstudio.tasks.evaluating import (
+    Predictions,
+    Protocol,
+    Run,
+    run_named,
+    run_of_probabilities,
+)
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept, built
 from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.reviewing.label_checks import Flag, check_by_run, check_labels
@@ -148,7 +154,7 @@ def audit(
     features: a feature set's name, or your own vectors; by default the best that has not learned
         these sketches.
     predictions: judge the labels by these: a run, a saved one's name, or probabilities as
-        `evaluate_predictions` takes them, which are also saved as a run.
+        `evaluate_predictions` takes them.
     where: which sketches. Excluded ones are never checked.
     group: a label is judged by sketches with other values of this field: by default the
         participant, or "" for none.
@@ -209,7 +215,9 @@ def _run_of(collection: Collection, predictions: Predictions, where: Filter) -> 
     is_name = isinstance(predictions, str) and not predictions.lower().endswith(".npz")
     if is_name or isinstance(predictions, Run):
         return run_named(collection, predictions)
-    return evaluate_predictions(collection, predictions, where=where, split="")
+    # Every side of a split is audited. That is no test of the model, so the run is not kept.
+    everything = Protocol.asked(collection, where, None, "")
+    return run_of_probabilities(collection, predictions, None, everything, SILENT)
 
 
 def accept(collection: Collection, findings: Sequence[Finding]) -> Step | None:

@@ -14,7 +14,7 @@ from sketchstudio.models.catalogue import make_model
 from sketchstudio.models.kernels import MAX_SKETCHES
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
-from sketchstudio.tasks.evaluating import IN_SAMPLE, Run, out_of_fold_scores
+from sketchstudio.tasks.evaluating import Run, out_of_fold_scores
 from sketchstudio.tasks.reviewing.second_opinion import SecondOpinion
 from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import features_named, is_in_sample
@@ -57,7 +57,8 @@ def check_by_run(run: Run, dataset: Dataset) -> Checked:
     if unchecked := len(dataset) - int(is_guessed.sum()):
         text = f"{_UNCHECKED} for {unchecked:,}, which it did not score or has no category for."
         notes.append(Note("left_out", text, unchecked))
-    return Checked(notes + [IN_SAMPLE] * run.in_sample, flags, ids[best == truth])
+    notes += [note for note in run.notes if note.kind == "in_sample"]
+    return Checked(notes, flags, ids[best == truth])
 
 
 def check_labels(

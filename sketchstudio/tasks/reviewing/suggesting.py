@@ -28,7 +28,6 @@ from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import load_recogniser, recogniser_of_words
 from sketchstudio.tasks.vectors import (
     FAST,
-    data_sets_behind,
     default_features,
     has_vector,
     is_in_sample,
@@ -92,8 +91,7 @@ class _Suggester(NamedTuple):
 
     @classmethod
     def of(cls, model: Recogniser, method: str) -> "_Suggester":
-        data_sets = data_sets_behind(model)
-        return cls(model.categories, model.features, model.probabilities, data_sets, method)
+        return cls(model.categories, model.features, model.probabilities, model.data_sets, method)
 
 
 @task(source="model")

@@ -8,6 +8,7 @@ from sketchstudio.advice import Advice
 from sketchstudio.analysis.copies import merged
 from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
+from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import side_numbers
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
@@ -71,7 +72,8 @@ def split(
     vectors = lazy_vectors(collection, ids, FAST, progress.part(0, 0.7))
     dataset = dataset.with_copies_grouped(vectors, progress.part(0.7, 1))
     groups = merged(dataset.groups, dataset.copy_of)
-    side_of = side_numbers(labels, shares, int(seed), groups)
+    contents = short_digests(collection.digests(ids))
+    side_of = side_numbers(labels, shares, int(seed), groups, contents)
     sizes = np.bincount(side_of, minlength=len(_SIDES))
     together = f"each {group}'s sketches and copies" if group else "copies"
     if not sizes[shares > 0].all():

@@ -35,12 +35,8 @@ from sketchstudio.tasks.vectors.describing import (
 )
 from sketchstudio.tasks.vectors.forgetting import forget_vectors
 from sketchstudio.tasks.vectors.given import read_given
-from sketchstudio.tasks.vectors.leakage import (
-    data_sets_behind,
-    is_in_sample,
-    seen_by,
-)
-from sketchstudio.tasks.vectors.own import is_own, own_names
+from sketchstudio.tasks.vectors.leakage import fingerprints_of, is_in_sample, seen_by
+from sketchstudio.tasks.vectors.own import is_own, own_names, own_scale
 from sketchstudio.tasks.vectors.stored import StoredVectors
 
 __all__ = [
@@ -55,12 +51,12 @@ __all__ = [
     "best_first",
     "compact_vectors",
     "copy_groups",
-    "data_sets_behind",
     "default_features",
     "describe",
     "features_named",
     "features_option",
     "find_copies",
+    "fingerprints_of",
     "forget_vectors",
     "has_vector",
     "identical_groups",
@@ -70,6 +66,7 @@ __all__ = [
     "lazy_vectors",
     "on_dask",
     "own_names",
+    "own_scale",
     "read_given",
     "recipe_of",
     "seen_by",

@@ -25,6 +25,7 @@ from sketchstudio.tasks.vectors.own import (
     is_own,
     keep,
     own_recipe,
+    own_scale,
     own_vectors,
 )
 from sketchstudio.tasks.vectors.store import full_recipe
@@ -73,9 +74,12 @@ def vectors(
     ids = collection.ids(where)
     name = best_features(collection, features)
     known = has_vector(collection, ids, name)
+    if is_own(name):  # as they were given, and not as our models get them
+        some = own_vectors(collection, ids[known], name)
+    else:
+        some = vectors_of(collection, ids[known], name, progress)
     if known.all():
-        return vectors_of(collection, ids, name, progress)
-    some = vectors_of(collection, ids[known], name, progress)
+        return some
     found = np.full((len(ids), some.shape[1]), np.nan, np.float32)
     found[known] = some
     return found
@@ -168,7 +172,7 @@ def lazy_vectors(
 ) -> Rows:
     """(ids, d) vectors that stay on disk until rows are read. What is missing is computed now."""
     if is_own(features):
-        return own_vectors(collection, ids, features)
+        return own_vectors(collection, ids, features) / own_scale(collection, features)
     stored = StoredVectors(collection, ids, features)
     stored.describe(progress)
     return stored

@@ -4,13 +4,17 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
+from sketchstudio.wording import count
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Given(NamedTuple):
@@ -33,7 +37,7 @@ def read_given(collection: Collection, given: Any, array: str, where: Filter = N
     """An `.npz` file, or a dictionary, has `names`, the named `array`, and perhaps `classes`.
 
     A bare array has a row for each sketch of the scope or of the collection, in the order of
-    `table`. A DataFrame is indexed by the sketches' ids or names.
+    `table`. A DataFrame is indexed by names, or like `table` by ids.
     """
     source = str(given) if isinstance(given, str | Path) else array
     try:
@@ -42,11 +46,15 @@ def read_given(collection: Collection, given: Any, array: str, where: Filter = N
     except StudioError:
         raise
     except Exception as error:  # zipfile, zlib, numpy and pandas each fail in ways of their own
-        needs = f"the arrays names (text, not Python objects) and {array} (numbers)"
-        is_named = isinstance(given, str | Path | Mapping)
-        raise StudioError(f"{source}: needs {needs if is_named else 'numbers only'}") from error
+        needs = (
+            f"the arrays names and {array}. Save names and any classes as text, not Python"
+            " objects: np.array(names, str)"
+            if isinstance(given, str | Path | Mapping)
+            else "a row of numbers for each sketch"
+        )
+        raise StudioError(f"{source}: needs {needs}") from error
     if rows.ndim != 2 or not rows.size or keys.shape != rows.shape[:1]:
-        raise StudioError(f"{source}: {array} must have one row for each of the names")
+        raise _misshapen(source, keys.size, rows.shape)
     if (broken := ~np.isfinite(rows).all(axis=1)).any():
         raise StudioError(f"{source}: the row of {keys[broken][0]} is not all finite numbers")
     [(commonest, times)] = Counter(keys.tolist()).most_common(1)
@@ -77,9 +85,27 @@ def _parts(
     if isinstance(given, Mapping):
         return np.asarray(given["names"]).astype(str), given[array], given.get("classes")
     if hasattr(given, "columns"):
-        keys = np.asarray(given.index)
-        return keys if keys.dtype.kind in "iu" else keys.astype(str), given, given.columns
+        return _index(collection, given.index, array, where), given, given.columns
     scopes = [collection.ids(where), collection.ids()]
     if (ids := next((ids for ids in scopes if np.shape(given)[:1] == ids.shape), None)) is None:
-        raise StudioError(f"{array} must have a row for each of the {len(scopes[0]):,} sketches")
+        raise _misshapen(array, len(scopes[0]), np.shape(given))
     return ids, given, None
+
+
+def _index(collection: Collection, index: "pd.Index", source: str, where: Filter) -> np.ndarray:
+    """A DataFrame's ids or names. Row numbers, read as ids, would shift every row by one."""
+    keys = np.asarray(index)
+    if keys.dtype.kind not in "iu" or index.name not in (None, "id"):
+        return keys.astype(str)
+    scopes = (collection.ids(scope) for scope in (where, None))
+    if index.name is None and not any(np.array_equal(np.sort(keys), np.sort(s)) for s in scopes):
+        raise StudioError(
+            f"{source}: the index may be row numbers. Use the index of table, or name yours with"
+            ' rename_axis("id") or rename_axis("name")'
+        )
+    return keys
+
+
+def _misshapen(source: str, sketches: int, shape: tuple[int, ...]) -> StudioError:
+    wanted = f"one row for each of {count(sketches, 'sketch')}"
+    return StudioError(f"{source}: needs two dimensions, with {wanted}, but has the shape {shape}")

@@ -1,5 +1,6 @@
 """Whether a model, or its features, learned from sketches: then a score on them proves nothing."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -7,8 +8,7 @@ import numpy as np
 from sketchstudio.analysis.neighbours import sample
 from sketchstudio.arrays import Ints, Mask
 from sketchstudio.collection import Collection
-from sketchstudio.features.catalogue import feature_set
-from sketchstudio.features.fingerprints import belongs_to
+from sketchstudio.features.fingerprints import belongs_to, fingerprint
 from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
@@ -18,40 +18,41 @@ from sketchstudio.workers import batched, in_workers
 _PROBES = 100
 _HARMLESS_SHARE = 0.02
 _BATCH = 64
-_probed: dict[tuple[bytes, tuple[str, ...]], bool] = {}
+_probed: dict[bytes, Ints] = {}
 
 
 def is_in_sample(collection: Collection, ids: Ints, data_sets: tuple[str, ...]) -> bool:
     """Whether enough of these are the data sets' training sketches to inflate a score on them."""
-    if not data_sets:
-        return False
-    probes, seen = ids[sample(len(ids), _PROBES)], 0
-    for sketch_id, digest in zip(probes, collection.digests(probes), strict=True):
-        if (digest, data_sets) not in _probed:
-            [_probed[digest, data_sets]] = _belong_to(data_sets, collection.sketches([sketch_id]))
-        seen += _probed[digest, data_sets]
-        if seen > _HARMLESS_SHARE * len(probes):
-            return True
-    return False
-
-
-def data_sets_behind(recogniser: Recogniser) -> tuple[str, ...]:
-    return tuple(sorted({*recogniser.trained_on, *feature_set(recogniser.features).trained_on}))
+    return bool(data_sets) and _are_many(collection, ids, partial(belongs_to, data_sets=data_sets))
 
 
 def seen_by(recogniser: Recogniser, collection: Collection, ids: Ints, progress: Progress) -> Mask:
     """(ids,) Inks are only compared one by one when a sample of them shows the need."""
     seen = np.isin(short_digests(collection.digests(ids)), recogniser.seen)
-    data_sets, rest = data_sets_behind(recogniser), np.flatnonzero(~seen)
-    if is_in_sample(collection, ids[rest], data_sets):
-        batches = list(batched(rest.tolist(), _BATCH))
-        sketches = (collection.sketches(ids[rows]) for rows in batches)
-        found = in_workers(partial(_belong_to, data_sets), sketches, progress, local=4)
-        tracked = progress.track(batches, "Looking for the model's training sketches")
-        for rows, belong in zip(tracked, found, strict=True):
-            seen[rows] = belong
+    if _are_many(collection, ids[~seen], recogniser.has_seen_ink):
+        inks = fingerprints_of(collection, ids[~seen], progress.part(0, 0.8))
+        seen[~seen] = [recogniser.has_seen_ink(bits) for bits in progress.part(0.8, 1).track(inks)]
     return seen
 
 
-def _belong_to(data_sets: tuple[str, ...], sketches: list[Sketch]) -> list[bool]:
-    return [belongs_to(ink(sketch), data_sets) for sketch in sketches]
+def fingerprints_of(collection: Collection, ids: Ints, progress: Progress) -> list[Ints]:
+    batches = list(batched(ids.tolist(), _BATCH))
+    found = in_workers(_fingerprints, map(collection.packed, batches), progress, local=4)
+    tracked = progress.track(batches, "Taking the sketches' fingerprints")
+    return [bits for _, batch in zip(tracked, found, strict=True) for bits in batch]
+
+
+def _are_many(collection: Collection, ids: Ints, is_known: Callable[[Ints], bool]) -> bool:
+    """Whether more than a harmless share of a sample have a fingerprint that is known."""
+    probes, known = ids[sample(len(ids), _PROBES)], 0
+    for sketch_id, digest in zip(probes, collection.digests(probes), strict=True):
+        if digest not in _probed:
+            [_probed[digest]] = _fingerprints(collection.packed([sketch_id]))
+        known += is_known(_probed[digest])
+        if known > _HARMLESS_SHARE * len(probes):
+            return True
+    return False
+
+
+def _fingerprints(packed: list[bytes]) -> list[Ints]:
+    return [fingerprint(ink(Sketch.from_bytes(each))) for each in packed]

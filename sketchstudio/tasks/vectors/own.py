@@ -31,6 +31,12 @@ def own_recipe(collection: Collection, name: str) -> str | None:
     return saved.summary["digest"] if saved else None
 
 
+def own_scale(collection: Collection, name: str) -> float:
+    """Their mean length, or 1 for other features. Our models' defaults suit a length of about 1."""
+    saved = collection.results.listed(OWN_VECTORS).get(name)
+    return saved.summary["scale"] if saved else 1
+
+
 def keep(collection: Collection, given: Any, where: Filter = None, name: str | None = None) -> str:
     """Keep a file's or an array's vectors, and return their name. Kept ones are only looked up.
 
@@ -47,13 +53,13 @@ def keep(collection: Collection, given: Any, where: Filter = None, name: str | N
     digest = found.digest
     name = name or (str(given) if is_path else f"array-{digest}")
     if own_recipe(collection, name) != digest:
-        # The models' defaults suit vectors of about unit length. One factor keeps the geometry.
-        rows = found.rows / (np.linalg.norm(found.rows, axis=1).mean() or 1)
+        rows = found.rows
+        summary = {"digest": digest, "scale": float(np.linalg.norm(rows, axis=1).mean()) or 1}
         nothing = collection.results.provenance(Among([]))
         forget_own(collection, name)
         for number, part in enumerate(np.array_split(rows, 1 + rows.nbytes // _PART_BYTES)):
             collection.results.save(_parts_of(name), str(number), {}, {"rows": part}, nothing)
-        collection.results.save(OWN_VECTORS, name, {"digest": digest}, {"ids": found.ids}, nothing)
+        collection.results.save(OWN_VECTORS, name, summary, {"ids": found.ids}, nothing)
     return name
 
 
