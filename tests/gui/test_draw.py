@@ -42,6 +42,20 @@ def test_a_drawing_is_guessed_wherever_and_however_large(model, user, view):
         assert not view.guesses.bars.guesses
 
 
+def test_a_drawing_stays_clear_of_the_edge_when_the_inspector_narrows_the_canvas(user, view):
+    canvas, wide = view.canvas, view.canvas.width()
+    user.drag(canvas, [(50, 100), (wide - 10, 100)])
+    user.keys("F9")
+    assert canvas.width() < wide - 10
+    shown = canvas.grab().toImage()
+
+    def has_ink(x):
+        return any(shown.pixelColor(x, y).lightness() < 100 for y in range(20, 110))
+
+    assert has_ink(canvas.width() // 2)
+    assert not has_ink(canvas.width() - 8)
+
+
 def test_guesses_come_while_the_pen_is_still_down(user, view):
     user.drag(view.canvas, [(50, 50), (200, 60), (210, 200)], release=False)
     user.wait()

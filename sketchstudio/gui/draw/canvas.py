@@ -187,7 +187,8 @@ class DrawingPad(QWidget):
         scale = 1.0
         if self._settled and not self._settled.picture:
             furthest = self._settled.points.max(axis=0).clip(1)
-            scale = min(1, float(((self.width(), self.height()) / furthest).min()))
+            room = float(((self.width(), self.height()) / furthest).min())
+            scale = 1 if room >= 1 else 0.95 * room  # against the edge, it would look cut off
         self._view = QTransform.fromScale(scale, scale)
 
     def _paint_stroke(self, painter: QPainter, points: Floats) -> None:
