@@ -27,7 +27,8 @@ def in_felt_tips(sketch: Sketch, thing: str, youth: float, dice: Dice) -> Sketch
     upper, lower = _UPPER_AND_LOWER.get(thing, (favourite, favourite))
     ys, counts = sketch.points[:, 1], sketch.ends - sketch.starts
     is_low = np.add.reduceat(ys, sketch.starts) / counts > ys.min() + 0.6 * np.ptp(ys)
-    pens = tuple(Pen(lower if low else upper, round(8 + 5 * youth)) for low in is_low)
+    width = round(8 + 5 * youth)
+    pens = tuple(Pen(lower if low else upper, width) for low in is_low.tolist())
     thinking = dice.count(0, len(pens) - 2)  # the stroke after which the child stops to look
     stops = [old != new or i == thinking for i, (old, new) in enumerate(pairwise(pens))]
     pauses = [round(dice.near(1500 + 3000 * youth, 500)) if stop else 0 for stop in stops]
