@@ -74,7 +74,7 @@ def nearest_labels(collection, layout, rows, among):
 def test_sketches_that_are_not_landmarks_are_placed_with_their_like(collection, monkeypatch):
     monkeypatch.setattr(mapping, "LANDMARKS", 32)
     layout, rows = make_map(collection, "hog-bof"), np.arange(48)
-    assert layout.method == "t-SNE of 48 sketches, by hog-bof, through 32 landmarks."
+    assert layout.method == "t-SNE of 48 sketches, by hog-bof features, through 32 landmarks."
     assert len(np.unique(layout.positions, axis=0)) == 48
     assert nearest_labels(collection, layout, rows, rows) == collection.values("label", layout.ids)
 

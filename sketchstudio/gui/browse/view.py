@@ -123,7 +123,7 @@ class BrowseView(View):
         command = partial(command_button, self.session)
         words = tool("Search by words, with SigLIP 2", "text-search", self.search_by_words)
         tools = row((self.search, 1), words, self.sketches.controls, self.show_map, spacing=2)
-        starter = text("A program drew these, and made up the ages and ratings.", wrap=True)
+        starter = text("A program made up the starter's sketches, ages and ratings.", wrap=True)
         offers = (
             command("Get TU-Berlin", "get-tu-berlin"),
             command("Open a table or zip…", "open-files"),

@@ -97,7 +97,7 @@ def make_map(
         positions, joined = _kept(saved, ids, contents)
     _fill(positions, vectors, contents, progress.part(0.6, 0.95))
 
-    method = f"t-SNE of {count(len(ids), 'sketch')}{scope_words(where)}, by {features}"
+    method = f"t-SNE of {count(len(ids), 'sketch')}{scope_words(where)}, by {features} features"
     if len(ids) > LANDMARKS:
         method += f", through {LANDMARKS:,} landmarks"
     if joined:
