@@ -30,13 +30,16 @@ class Setup(NamedTuple):
         return f"{title} ({self.letter})" if self.letter else title
 
 
+def best_run(runs: Sequence[Run]) -> Run:
+    """The most accurate, of those that are neither stale nor in-sample if there are any."""
+    return max(runs, key=lambda r: (not r.stale, not r.in_sample, r.evaluation.test_accuracy))
+
+
 def runs_figure(runs: Sequence[Run], plot: str | None = None) -> Figure:
     """The chart of the models, or the best one's matrix or tree."""
     if plot == "models" or (plot is None and len(runs) > 1):
         return chart_of(runs)
-    best = max(
-        runs, key=lambda run: (not run.stale, not run.in_sample, run.evaluation.test_accuracy)
-    )
+    best = best_run(runs)
     if best.stale:  # the chart marks that, but these cannot
         raise StaleError(best.title)
     figure = tree_of(best) if plot == "tree" else matrix_of(best)

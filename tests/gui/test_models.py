@@ -182,6 +182,16 @@ def test_a_result_can_audit_the_labels(study):
     assert not view.isVisible()
 
 
+def test_it_opens_on_a_current_run_though_a_stale_one_scored_higher(launch, collection):
+    evaluate(collection, predictions="imported_label")
+    collection.edit.label(collection.ids()[:6], "mug")
+    add_field(collection, "guess", ["mug"] * len(collection))
+    evaluate(collection, predictions="guess")
+    user = launch(collection.path)
+    user.press("Models")
+    assert user.window.models.run.model == "guess"
+
+
 def test_an_in_sample_run_is_marked_wherever_it_is_shown(launch, collection, tmp_path):
     train(collection, "ridge", "layout", out=tmp_path / "mine.sketchmodel")
     evaluate(collection, [tmp_path / "mine.sketchmodel", "knn"], "layout", folds=2)

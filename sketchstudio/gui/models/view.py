@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from sketchstudio.collection import Collection
 from sketchstudio.features.catalogue import PAPER_FEATURES
-from sketchstudio.figures.runs import protocol_title, short_titles
+from sketchstudio.figures.runs import best_run, protocol_title, short_titles
 from sketchstudio.gui.commands import Command
 from sketchstudio.gui.models.choices import CompareDialog, Settings, TrainDialog
 from sketchstudio.gui.models.confusions import Confusions
@@ -304,8 +304,7 @@ class ModelsView(AnalysisView):
         is_following = self._follow_best and self.tabs.currentWidget() is self.results
         new = list(self._live.values()) if known else listed
         if new and (is_following or not known):
-            best = max(new, key=lambda run: (not run.in_sample, run.evaluation.test_accuracy))
-            self.run_choice.show_value(best.key)
+            self.run_choice.show_value(best_run(new).key)
         self._show_run()
 
     def _choose(self, key: str) -> None:
