@@ -20,6 +20,7 @@ from sketchstudio.progress import SILENT, Progress
 
 _LEVEL = 0.975
 _TINY = 1e-9
+_ROUNDING = 1e-7  # of an outcome's spread: a fit leaves less than this where nothing is left
 # Leverage adds up to the number of columns, so past these many units the rest have next to none.
 _MOST_CORRECTED = 1_000
 _MOST_COUPLED = 200
@@ -32,7 +33,7 @@ class Terms(NamedTuple):
     error: Floats
     freedom: Floats
     r: Floats
-    """The correlation with the outcome, with the other columns held constant."""
+    """The correlation with what the other columns leave of the outcome, if they leave any."""
     lean: Floats
     bend: Floats
     """At d from the estimate, the variance is 1 + lean·d - bend·d² times that at the estimate."""
@@ -92,7 +93,10 @@ def fit(
     spread = np.sqrt(model.inverse.diagonal()[: model.terms, None])
     is_told = (error > _TINY * spread * outcomes.std(axis=0)) & ~model.rests_on_one[:, None]
     is_told &= np.isfinite(estimate)
-    r = _ratio(estimate, np.hypot(estimate, spread * np.linalg.norm(residuals, axis=0)))
+    noise = _ROUNDING * spread * np.linalg.norm(centred, axis=0)
+    estimate[np.abs(estimate) < noise] = 0
+    left = np.hypot(estimate, spread * np.linalg.norm(residuals, axis=0))
+    r = np.where(left > noise, _ratio(estimate, left), np.nan)
     error[~is_told] = freedom[~is_told] = np.nan
     curves = np.zeros((model.terms, 2, outcomes.shape[1]))
     if (is_share := np.isin(outcomes, (0, 1)).all(axis=0)).any():

@@ -140,7 +140,7 @@ class Effect(Result):
             parts.append(
                 f"The p-values, but not the intervals, are Holm-corrected for {tests} tests."
             )
-        return " ".join([*parts, found.sample.measuring]).strip()
+        return " ".join([found.sample.measuring, *parts]).strip()
 
     @property
     def notes(self) -> list[Note]:  # type: ignore[override]
@@ -230,9 +230,10 @@ def effect_in(found: Comparison, progress: Progress = SILENT) -> Effect:
     if not np.ptp(values):
         raise StudioError(f"{measure} is the same for all of these sketches")
     fitted = regression.fit(values, asked, adjusters, found.sample.unit_of, progress)
-    if np.isnan(fitted.estimate).all():
+    if np.isnan(fitted.r).all():
+        explained = by if np.isnan(fitted.estimate).all() else measure
         held = " and ".join(question.adjust)
-        raise StudioError(f"{by} cannot be told apart from {held}, so adjust for less")
+        raise StudioError(f"{explained} cannot be told apart from {held}, so adjust for less")
     p = fitted.p
     table = np.hstack([fitted.estimate, *fitted.interval, regression.holm(p), p, *fitted[1:3]])
     terms = [Term(name, *row) for name, row in zip(names, table.tolist(), strict=True)]
