@@ -129,11 +129,13 @@ class Cutter:
         except (TableError, BadSketchError) as error:
             if isinstance(error, UnclearError) or (form and self._options.columns):
                 raise
+            reason, lacks_drawings = str(error), isinstance(error, NoDrawingsError)
+            if lacks_drawings:
+                reason += ". To add its columns to sketches, use annotate or File › Apply a table"
             if form is None and not file.is_source:  # a table of something else, among drawings
-                yield Skipped(file.name, tidy(str(error)))
+                yield Skipped(file.name, tidy(reason))
                 return
-            if form is None and isinstance(error, NoDrawingsError):
-                reason = f"{error}. To add its columns to sketches that are there, use annotate"
+            if form is None and lacks_drawings:
                 raise TableError(reason, advice=error.advice) from error
             if form is None:
                 raise

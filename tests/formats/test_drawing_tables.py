@@ -361,7 +361,9 @@ def test_a_table_of_something_else(header, row, table, tmp_path):
     assert "use annotate" in table(header, [row, row]).problems[0]
     (tmp_path / "a.svg").write_text(SVG)
     result = Result(tmp_path)
-    assert (result.problems, result.notices) == ([], [Skipped("t.csv", "no column holds drawings")])
+    reason = "no column holds drawings."
+    reason += " To add its columns to sketches, use annotate or File › Apply a table"
+    assert (result.problems, result.notices) == ([], [Skipped("t.csv", reason)])
 
 
 def test_options_that_make_no_sense(table):

@@ -184,6 +184,17 @@ def test_an_ambiguous_table_changes_nothing(text, cause, collection):
     assert collection.history.next_undo() is None
 
 
+def test_the_refusals_lead_to_the_key_of_a_table_of_trials(pupils):
+    apply(pupils, "name,game,turn\n001,x,4\n002,x,5\n003,y,4\n")
+    trials = ",game,turn,won\n7,x,4,yes\n8,x,5,no\n9,y,4,no\n"
+    with pytest.raises(StudioError, match="The sketches also have game, turn"):
+        apply(pupils, trials)
+    with pytest.raises(StudioError, match="2 sketches: to tell them apart, match another column"):
+        apply(pupils, trials, key="game")
+    apply(pupils, trials, key="game,turn")
+    assert pupils.values("won", pupils.ids()) == [True, False, False]
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
 def test_an_exported_table_changes_only_the_cells_edited_in_it(suffix, pupils, tmp_path):
     apply(pupils, "name,label,age,child,day\n001,a,1.50,007,2024-03-01\n002,b,NA,x,\n003,c,-3,y,\n")

@@ -98,7 +98,7 @@ class _Column:
         self._meaning = lru_cache(_MOST_CACHED)(self._meaning_of)
 
     def edits(self, clear_blank: bool) -> dict[int, Any]:
-        table, given, values = self.joined.table, dict[int, Any](), {}
+        given, values = dict[int, Any](), {}
         left_behind = self._is_left_behind()
         for row, ids in self.joined.rows:
             cell = row.cells[self.place]
@@ -113,17 +113,26 @@ class _Column:
                 if new is _UNEDITED:
                     continue
                 if not self._is_same(given.setdefault(sketch_id, new), new):
-                    raise StudioError(
-                        f"{table.place(row.line)} gives {cell_text(row.cells[self.joined.keys[0]])}"
-                        f" a second, different {self.heading}; nothing was changed."
-                        " If several people rated it, say which column names the rater",
-                        advice=Advice({"rater": "COLUMN"}),
-                    )
+                    raise self._second_value(row, len(ids))
                 if not self._is_same(self.stored.get(sketch_id), new):
                     values[sketch_id] = new
         self._check(values)
         self._explain(values)
         return values
+
+    def _second_value(self, row: Row, sketches: int) -> StudioError:
+        key = ", ".join(cell_text(row.cells[column]) for column in self.joined.keys)
+        problem = (
+            f"{self.joined.table.place(row.line)} gives {key} a second, different {self.heading};"
+            " nothing was changed."
+        )
+        if sketches > 1:
+            remedy = f"That is {sketches:,} sketches: to tell them apart, match another column too"
+            return StudioError(f"{problem} {remedy}", advice=Advice({"key": "COLUMN,COLUMN"}))
+        remedy = (
+            "If several people rated it, apply the table as ratings and name the rater's column"
+        )
+        return StudioError(f"{problem} {remedy}", advice=Advice({"rater": "COLUMN"}))
 
     def _brought(self, row: Row, sketch_id: int, clear_blank: bool) -> Any:
         """The value that the row's author gave, None to erase, or `_UNEDITED`."""

@@ -184,9 +184,15 @@ def _found_key(collection: Collection, table: LoadedTable) -> tuple[int, str, Ma
         return spelled.column, spelled.pattern, Matcher(collection, names=spelled.names)
     if usual := matching(table.header, _NAMES):
         return usual[0], "name", matcher
+    fields, problem = collection.fields(), "no column holds the sketches' names"
+    if shared := [h for h in table.header if (field := fields.find(h)) and field.is_users]:
+        raise StudioError(
+            f"{problem}; say which columns to match. The sketches also have {some_of(shared, 10)}",
+            advice=Advice({"key": ",".join(shared)}),
+        )
     raise StudioError(
-        f"no column holds the sketches' names; say which of {some_of(table.header, 30)}"
-        " is the key, and which field it holds",
+        f"{problem}; say which of {some_of([*filter(None, table.header)], 30)} is the key,"
+        " and which field it holds",
         advice=Advice({"key": "COLUMN"}, {"key": "COLUMN=FIELD"}),
     )
 
