@@ -149,3 +149,15 @@ def test_erasing_asks_first_and_takes_the_removed_sketches_of_the_filter_too(use
         user.window.show_view(view)
         user.wait()
     assert user.collection.count() == 36
+
+
+def test_without_conflicts_the_focus_is_on_merge(user, theirs):
+    theirs.edit.label([1], "dog")
+
+    def look(dialog):
+        user.wait()
+        assert dialog.focusWidget().text() == "Merge"
+
+    with user.answering("Merge", look):
+        user.window.commands["merge"].trigger()
+    assert user.collection.values("label", [1]) == ["dog"]

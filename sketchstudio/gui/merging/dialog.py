@@ -55,6 +55,8 @@ class MergeDialog(PreviewDialog):
             self._grow()
         set_optional_text(self._about, about)
         self.allow(report.is_news or bool(report.conflicts), "\n".join(report.notes))
+        if not report.conflicts:  # Cancel took the focus, and so Enter, while Merge was disabled
+            self.buttons.button(self.buttons.StandardButton.Ok).setFocus()
 
     def _grow(self) -> None:
         """About the screen's centre: about its own, it could grow over an edge."""
