@@ -29,6 +29,8 @@ class FeatureSet:
     """How many sketches to describe at a time."""
     for_styles: Callable[[Floats], Floats] | None = None
     """Maps vectors to a space where styles differ by their angle."""
+    definition: str = ""
+    """A sentence for the readers of a methods paragraph, to whom its name means nothing."""
 
     @property
     def recipe(self) -> str:
@@ -39,13 +41,31 @@ PAPER_FEATURES = "hog-bof"
 FAST = "fast"
 PUBLIC_DATA = ("tu-berlin", "quickdraw", "quickdraw-more")
 FEATURES = {
-    "hog-bof": FeatureSet("The paper's (hog-bof)", BagOfFeatures(), for_styles=balanced),
+    "hog-bof": FeatureSet(
+        "The paper's (hog-bof)",
+        BagOfFeatures(),
+        for_styles=balanced,
+        definition="The hog-bof features are a bag of 500 words of local line orientations.",
+    ),
     "layout": FeatureSet("Layout", Layout()),
     "temporal": FeatureSet("How it was drawn", DrawingProcess(), needs_strokes=True),
     "pyramid": FeatureSet("Orientation pyramid", OrientationPyramid()),
     "fisher": FeatureSet("Fisher vectors", FisherVectors()),
-    "network": FeatureSet("Large network", NetworkEmbedding("network"), trained_on=PUBLIC_DATA),
-    "fast": FeatureSet("Fast network", FastEmbedding(), trained_on=PUBLIC_DATA, batch=512),
+    "network": FeatureSet(
+        "Large network",
+        NetworkEmbedding("network"),
+        trained_on=PUBLIC_DATA,
+        definition="The network features are the 512 units of the last hidden layer of"
+        " ConvNeXt-Pico, fine-tuned on TU-Berlin and Quick, Draw! sketches.",
+    ),
+    "fast": FeatureSet(
+        "Fast network",
+        FastEmbedding(),
+        trained_on=PUBLIC_DATA,
+        batch=512,
+        definition="The fast features are the 256 units of the last hidden layer of a small"
+        " convolutional network, trained on TU-Berlin and Quick, Draw! sketches.",
+    ),
     # Stored models depend on these very weights, so they are never trained again.
     "embedding": FeatureSet(
         "Earlier network", NetworkEmbedding("embedding"), trained_on=("tu-berlin", "quickdraw")

@@ -220,7 +220,7 @@ class SimilarityMatrix(Matrix):
         return f"{self.title_of(*cell)}: {mean}\nClick to browse these sketches"
 
     def _text(self, row: int, column: int) -> str:
-        return f"{self.found.means[row, column]:.2f}"
+        return f"{self.found.means[row, column]:z.2f}"
 
 
 def _levels_of(shares: Floats, filled: Mask) -> Pixels:

@@ -70,16 +70,16 @@ def test_from_a_csv_to_an_adjusted_effect_in_ten_clicks(
     assert QApplication.clipboard().text().startswith(expected.method)
 
 
-def test_the_controls_ask_for_differences_that_python_repeats(researcher):
+def test_the_controls_ask_for_differences_that_python_repeats(researcher, capsys):
     view = researcher.window.compare
     researcher.choose(view.question.measure, "ink_area")
     researcher.choose(view.question.baseline, "6")
     researcher.click_tab(view.answer.tabs, 2)
     researcher.press("Copy as Python")
-    *opening, last = QApplication.clipboard().text().splitlines()
-    exec("\n".join(opening), names := {})
-    with names["c"]:
-        terms = eval(last, names).terms
+    exec(QApplication.clipboard().text(), names := {})
+    names["c"].close()
+    terms = names["found"].terms
+    assert "p_uncorrected" in capsys.readouterr().out
     assert [row.values[:5] for row in view.answer.table.rows] == [list(t[:5]) for t in terms]
     assert [each.term for each in terms] == ["4", "9"]
 

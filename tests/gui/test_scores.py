@@ -76,7 +76,8 @@ def test_one_button_scores_the_rest(user, page):  # noqa: F811
     assert user.collection.count("good.predicted!=") == 48
     assert "good.predicted" in user.session.fields
     assert list(panel.growth.figure.growth) == [16, 24, 32]
-    top = found.actual.argmax()
+    # A click is on a whole pixel, so it takes a dot that stands apart.
+    top = np.sort(np.abs(found.actual[:, None] - found.actual))[:, 1].argmax()
     click_at(user, panel.dots, found.actual[top], found.held_out[top])
     assert user.session.current == found.ids[top] == panel.grid.ids[0]
     user.session.edit(lambda c: c.edit.rate("good", "Ann", {int(ids[2]): 0}))

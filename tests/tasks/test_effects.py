@@ -79,6 +79,10 @@ def test_the_sentence_claims_no_more_than_is_known(study, options, start):
     [
         ({"measure": "arm"}, "needs a number"),
         ({"adjust": ["child"]}, "age cannot be told apart from child"),
+        (
+            {"measure": "age", "by": "score", "adjust": ["child"]},
+            "age cannot be told apart from child",
+        ),
         ({"adjust": ["score"]}, "score is the measure"),
         ({"adjust": ["trun"]}, "did you mean turn"),
         ({"by": "arm", "baseline": "c"}, "no group c here; it has a, b"),
@@ -89,6 +93,28 @@ def test_the_sentence_claims_no_more_than_is_known(study, options, start):
 def test_what_has_no_answer_says_why(study, options, message):
     with pytest.raises(ss.StudioError, match=message):
         ss.effect(study, **{"measure": "score", "by": "age", **options})
+
+
+def test_the_methods_say_who_rated_the_compared_sketches(study, tmp_path):
+    names = ss.table(study).name
+    rows = [f"{name},{who},{n % 3 + 1}" for n, name in enumerate(names) for who in ("Ann", "Bo")]
+    (table := tmp_path / "ratings.csv").write_text("\n".join(["name,who,neat", *rows]))
+    ss.annotate(study, table, rater="who")
+    methods = ss.effect(study, "neat", by="age", where="arm=a").methods
+    assert methods.startswith("The field neat is a sketch's mean answer to “neat” (a number from 1")
+    assert "48 answers from 2 raters" in methods
+    assert "number of answers" in ss.compare(study, "neat.raters", by="age").methods
+
+
+def test_the_methods_define_the_features_and_count_blanks_once(study):
+    ids = study.ids()
+    study.edit.label(ids[:1], "lone")
+    study.edit.label(ids[4:6], "rare")
+    found = ss.effect(study, "recognisability", by="age")
+    assert "The fast features are" in found.methods
+    assert [note.sketches for note in found.notes if note.kind == "left_out"] == [3]
+    assert "Recognisability is blank for 3 sketches" in found.methods
+    assert "3 sketches" not in ss.effect(study, "recognisability", by="age", where="age>4").methods
 
 
 def test_the_copied_calls_give_the_same_numbers(study):

@@ -14,7 +14,14 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
 from sketchstudio.gui.widgets.view import command_button
 from sketchstudio.session import Session
-from sketchstudio.tasks.comparing import Comparison, Effect, Portrait, calls_of, methods_of
+from sketchstudio.tasks.comparing import (
+    Comparison,
+    Effect,
+    Portrait,
+    calls_of,
+    methods_of,
+    script_of,
+)
 
 _FIGURE, _TABLE, _EFFECT, _SIMILARITY = range(4)
 _MOST_ROWS = 10_000
@@ -130,8 +137,7 @@ class AnswerPanel(QWidget):
             calls = calls_of(figure.found, figure.effect)
             if self._shows_matrix and self.matrix.figure and self.matrix.figure.found.call:
                 calls = [self.matrix.figure.found.call]
-            start = f"import sketchstudio as ss\n\nc = ss.Collection({str(collection.path)!r})"
-            self._copy("\n".join([start, *(each.as_python() for each in calls)]), "the call")
+            self._copy(script_of(collection.path, calls), "the program")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         figure = self.plot.figure

@@ -21,6 +21,7 @@ from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.comparing import Comparison
 from sketchstudio.tasks.scores import SIMILARITY, Similarity, similarity, similarity_between
+from sketchstudio.tasks.vectors import default_features
 from sketchstudio.wording import count
 
 _OWN_LEFT_OUT = "A sketch is never compared with its own participant's."
@@ -47,11 +48,12 @@ class SimilarityDialog(Dialog):
         self.name = TextField("Name of the field")
         self.name.setText(SIMILARITY)
         self._hint = text(role="muted", wrap=True)
-        controls = (self.kind, self.condition, self.order, self.within, self.name)
-        self._rows = form({each.accessibleName(): each for each in controls})
         self._participant = ParticipantChoice(session)
-        content = self._rows, self._participant, self._hint
-        super().__init__(parent, "Similarity", *content, action="Measure", width=480)
+        pairing = self.kind, self.condition, self.order, self.within, self._participant.choice
+        self._rows = form({each.accessibleName(): each for each in (*pairing, self.name)})
+        super().__init__(parent, "Similarity", self._rows, self._hint, action="Measure", width=480)
+        self._participant.setParent(self)
+        self._participant.hide()
         self.kind.currentIndexChanged.connect(lambda _: self._tick_participant())
         self.follow_controls(self._follow)
 
@@ -128,11 +130,19 @@ class SimilarityPage(ResultPages):
             return
         options: dict[str, Any] = {"by": question.by, "where": found.sample.scope}
         options |= {"within": question.adjust} if question.adjust else {}
-        options |= {"bins": question.binned, "width": question.width}
+        options |= {"unit": question.unit, "bins": question.binned, "width": question.width}
+
+        def work(collection: Collection, progress: Progress) -> SimilarityMatrix:
+            # The copied call must name them, as the default changes when a collection grows.
+            features = default_features(collection, worth_a_wait=True)
+            return SimilarityMatrix(
+                similarity_between(collection, **options, features=features, progress=progress)
+            )
+
         self.say("Measuring…")
         self.run(
             "Measuring similarity",
-            lambda c, p: SimilarityMatrix(similarity_between(c, **options, progress=p)),
+            work,
             self._show,
             retry=self._measure,
             on_error=lambda error: self.say("This cannot be measured", str(error)),

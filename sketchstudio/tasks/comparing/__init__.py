@@ -5,7 +5,7 @@ from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Choices, Design
 from sketchstudio.tasks.comparing.effects import MOST_DIFFERENCES, Effect, effect, effect_in
 from sketchstudio.tasks.comparing.groups import NoSketchesError, compare, compare_groups
 from sketchstudio.tasks.comparing.portraits import Portrait, portraits
-from sketchstudio.tasks.comparing.reporting import calls_of, methods_of
+from sketchstudio.tasks.comparing.reporting import calls_of, methods_of, script_of
 from sketchstudio.tasks.comparing.saved import SavedComparison, saved_comparisons
 
 __all__ = [
@@ -28,4 +28,5 @@ __all__ = [
     "methods_of",
     "portraits",
     "saved_comparisons",
+    "script_of",
 ]

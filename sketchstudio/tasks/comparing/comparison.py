@@ -34,7 +34,7 @@ class Sample(NamedTuple):
     """The fields for lack of which some sketches were left out."""
     notes: Sequence[Note]
     measuring: str = ""
-    """How a field was measured for the question, if one was."""
+    """Where the values come from, of those fields that are results or ratings."""
     chance: float | None = None
     """What the measure would be by chance, if it is recognisability."""
 
@@ -88,7 +88,7 @@ class Comparison(Result):
     def method(self) -> str:
         what = "Shares of each value" if self.is_shares else "Means"
         own = f"{what} of {self.name}, for {self.sample_words}, with {self.interval_words}."
-        return f"{own} {self.sample.measuring}".strip()
+        return f"{self.sample.measuring} {own}".strip()
 
     @cached_property
     def notes(self) -> list[Note]:  # type: ignore[override]

@@ -27,6 +27,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison, Sample
 from sketchstudio.tasks.comparing.design import Design, is_categorical
+from sketchstudio.tasks.comparing.ratings import rating_method
 from sketchstudio.tasks.comparing.recognisability import ensure_recognisability
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
@@ -101,7 +102,8 @@ def compare_groups(
     question = question.renamed({name: fields.named(name).name for name in question.fields})
     sample = _sample(collection, question, scope)
     if measured:
-        sample = sample._replace(notes=[*sample.notes, *measured.notes])
+        notes = measured.notes_for(has_blanks=measured.field_name in sample.with_blanks)
+        sample = sample._replace(notes=[*sample.notes, *notes])
         if question.measure == measured.field_name:
             sample = sample._replace(chance=measured.chance)
     progress.check()
@@ -143,7 +145,8 @@ def _sample(collection: Collection, question: Design, scope: tuple[Condition, ..
         notes.append(Note("stale", text))
     unit_of = grouping.codes_of(columns[unit])[1] if unit else np.arange(len(ids))
     noun = "sketch" if not unit else "participant" if unit == participant else "unit"
-    measuring = " ".join(collection.results.methods_behind(fields.values()))
+    rated = (rating_method(collection, f, ids) for f in fields.values() if f.kind == "rating")
+    measuring = " ".join([*collection.results.methods_behind(fields.values()), *rated])
     return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes, measuring)
 
 

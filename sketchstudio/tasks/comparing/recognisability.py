@@ -60,6 +60,15 @@ class Recognisability(Kept):
     def field_name(self) -> str:
         return f"{RECOGNISABILITY}.{self.key}" if self.key else RECOGNISABILITY
 
+    def notes_for(self, has_blanks: bool) -> list[Note]:
+        """Its notes for a comparison, which has its own scope and counts what it left out."""
+        blanks = (
+            Note("assumed", note.replace("Left out:", "Recognisability is blank for"))
+            for note in self.notes
+            if note.kind == "left_out" and has_blanks
+        )
+        return [*blanks, *(note for note in self.notes if note.kind != "left_out")]
+
     def columns(self) -> Columns | None:
         return self.values and Columns(
             self.values.ids, {self.field_name: self.values.values[RECOGNISABILITY]}
@@ -139,7 +148,7 @@ def recognisability(
     where, asked = conditions(where), features
     read = ["label", "label_source", *([unit] if unit else [])]
     provenance = collection.results.provenance(conditions(where, LABELLED, INCLUDED), read)
-    dataset = Dataset.testable(collection, where).grouped_by(unit).learnable(unit)
+    dataset = _judged(Dataset.testable(collection, where).grouped_by(unit), unit)
     dataset.check_categories("recognisability", make_model("ridge"))
     features = features or default_features(collection, tested=dataset.ids)
     dataset = dataset.described_by(features)
@@ -159,10 +168,11 @@ def recognisability(
         collection=collection,
         provenance=provenance,
         features=features,
-        method=f"Recognisability is the probability of the true label, for {dataset}"
-        f"{scope_words(where)}: ridge regression on {features} features, with the categories"
-        f" weighted equally and each {unit or 'sketch'} left out in turn. Chance is"
-        f" {1 / len(categories):.2g}, and values compare only within this study.",
+        method=f"Recognisability is the probability that a classifier gives to a sketch's own"
+        f" label, for {dataset}{scope_words(where)}. Chance is {1 / len(categories):.2g}. The"
+        f" classifier is a ridge regression on {features} features with a calibrated softmax,"
+        f" fitted with the categories weighted equally and each {unit or 'sketch'} left out in"
+        f" turn. {features_named(features).definition}".strip(),
         notes=notes,
         unit=unit,
         asked=asked,

@@ -1,5 +1,7 @@
 """A comparison with its effect, as a paper and as a program would put it."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from sketchstudio.result import Call
@@ -35,3 +37,12 @@ def calls_of(found: Comparison, effect: Effect | None) -> list[Call]:
         adjust = list(question.adjust)
         calls.append(call("effect", (question.colour,), adjust=adjust, baseline=effect.baseline))
     return calls
+
+
+def script_of(path: Path, calls: Sequence[Call]) -> str:
+    """A program that makes the calls on this collection, and prints their tables."""
+    lines = ["import sketchstudio as ss", "", f"c = ss.Collection({str(path)!r})"]
+    for call in calls:
+        name, table = ("means", "") if call.task == "compare" else ("found", ".to_frame()")
+        lines += [f"{name} = {call.as_python()}", f"print({name}{table}.to_string())"]
+    return "\n".join(lines)

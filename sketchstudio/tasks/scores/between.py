@@ -15,7 +15,13 @@ from sketchstudio.tasks.comparing import Design, compare_groups
 from sketchstudio.tasks.scores.similarities import sharing_words, strata_of, unit_vectors
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, best_features, has_vector, why_no_vector
+from sketchstudio.tasks.vectors import (
+    FeaturesOption,
+    best_features,
+    features_named,
+    has_vector,
+    why_no_vector,
+)
 from sketchstudio.wording import count
 
 _MOST_GROUPS = 400
@@ -96,9 +102,10 @@ def similarity_between(
     if not pairs.any():
         raise StudioError(f"there are no {pairing}{sharing_words(shared)}")
     method = (
-        f"Similarity is the mean cosine between the {features} vectors of {pairing}"
+        f"Similarity is the mean cosine between the {features} features of {pairing}"
         f"{sharing_words(shared)}, among {count(len(ids), 'sketch')}{scope_words(where)}."
-    )
+        f" {features_named(features).definition}"
+    ).strip()
     lacking = [] if known.all() else [left_out((~known).sum(), why_no_vector(features))]
     notes = [*sample.notes, *lacking]
     names = [names[each] for each in used]

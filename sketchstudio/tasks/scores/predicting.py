@@ -23,7 +23,13 @@ from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, best_features, in_memory, lazy_vectors
+from sketchstudio.tasks.vectors import (
+    FeaturesOption,
+    best_features,
+    features_named,
+    in_memory,
+    lazy_vectors,
+)
 from sketchstudio.wording import count
 
 _SIMPLE_MEASURES = ("ink_area", "ink_length", "strokes", "width", "height")
@@ -61,9 +67,8 @@ class Prediction(Kept):
 
     @property
     def numbers(self) -> str:
-        interval = f" (95% interval {self.low:.2f} to {self.high:.2f})" * (self.low <= self.high)
-        simple = f"{self.baseline_r:.2f} from simple measures"
-        return f"r = {self.r:.2f}{interval}, against {simple}".replace("-", "−")
+        simple = f"{self.baseline_r:z.2f} from simple measures".replace("-", "−")
+        return f"{_r_words(self.r, self.low, self.high)}, against {simple}"
 
     def __str__(self) -> str:
         source = f"{self.target} from {count(len(self.ids), 'sketch')}"
@@ -135,22 +140,25 @@ def predict(
     r = correlation(held_out, actual)
     low, high = r_interval(known, actual, held_out, rated.groups, rated.copy_of)
     simple = _simple_measures(collection, rated.ids, target.name)
+    baseline_r = _r_from(np.transpose(list(simple.values())), rated, actual) if simple else 0
     key = Prediction.free_key(collection, f"{target.name}.predicted")
     found = Prediction(
         collection=collection,
         provenance=provenance,
         key=key,
         features=features,
-        method=f"{target.name} was learned from {count(len(rated), 'sketch')}{scope_words(where)}"
-        f" by ridge regression on {features} features, with a fixed penalty. r is Pearson's, with"
-        f" each {group or 'sketch'} left out in turn and a jackknife interval. The baseline is the"
-        f" same regression on the logarithms of {', '.join(simple) or 'no measure'}.",
+        method=f"Predictions of {target.name} were learned from {count(len(rated), 'sketch')}"
+        f"{scope_words(where)}, by ridge regression on {features} features with a fixed penalty."
+        f" With each {group or 'sketch'} left out in turn, they reach Pearson's"
+        f" {_r_words(r, low, high, 'jackknife interval')}, against {baseline_r:z.2f} from the"
+        f" logarithms of {', '.join(simple) or 'no measure'}."
+        f" {features_named(features).definition}".strip(),
         notes=(*rated.notes, *_label_notes(rated, actual, r)),
         target=target.name,
         r=r,
         low=low,
         high=high,
-        baseline_r=_r_from(np.transpose(list(simple.values())), rated, actual) if simple else 0,
+        baseline_r=baseline_r,
         scored=len(sketches),
         ids=rated.ids,
         actual=actual,
@@ -169,6 +177,11 @@ def growth_of(found: Prediction, progress: Progress = SILENT) -> dict[int, float
     step = progress.part(0.1, 1)
     fewer = learning_curve(vectors, found.actual, found.groups, found.copy_of, step)
     return fewer | {len(found.ids): found.r}
+
+
+def _r_words(r: float, low: float, high: float, kind: str = "interval") -> str:
+    interval = f" (95% {kind} {low:.2f} to {high:.2f})" * (low <= high)
+    return f"r = {r:z.2f}{interval}".replace("-", "−")
 
 
 def _check(rated: Dataset, actual: Floats, name: str, group: str | None) -> None:

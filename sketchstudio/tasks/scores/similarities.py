@@ -25,7 +25,7 @@ from sketchstudio.tasks.kept import Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.training import Dataset, scope_words
-from sketchstudio.tasks.vectors import FeaturesOption, best_features, vectors_of
+from sketchstudio.tasks.vectors import FeaturesOption, best_features, features_named, vectors_of
 from sketchstudio.wording import count
 
 SIMILARITY = "similarity"
@@ -123,7 +123,7 @@ def similarity(
             text = f"Averaged, as they tie in {previous}: {count(ties, 'sketch')}."
             sketches = sketches.noting(Note("caution", text, ties))
         values = to_previous(vectors, strata, steps)
-        against = f"that of the sketch before it in {previous}"
+        against = f"those of the sketch before it in {previous}"
     else:
         values = to_others(vectors, np.isin(sketches.ids, references), strata, sketches.groups)
         others = f"those by any other {unit}" if unit else "the others"
@@ -138,8 +138,9 @@ def similarity(
         provenance=provenance,
         key=key,
         features=features,
-        method=f"{key} is the cosine between a sketch's {features} vector and {against}"
-        f"{sharing_words(shared)}, for {count(len(sketches), 'sketch')}{scope_words(where)}.",
+        method=f"The field {key} is the cosine between a sketch's {features} features and"
+        f" {against}{sharing_words(shared)}, for {count(len(sketches), 'sketch')}"
+        f"{scope_words(where)}. {features_named(features).definition}".strip(),
         notes=sketches.notes,
         ids=sketches.ids,
         values=values[~np.isnan(values)].round(6),

@@ -25,7 +25,7 @@ class Asked(Result):
     notes: Sequence[Note] = ()
 
     def __str__(self) -> str:
-        about = f", about {count(self.sampled or 0, 'sketch')} tagged “{self.tag}”"
+        about = f" for a sample of {count(self.sampled or 0, 'sketch')} tagged “{self.tag}”"
         return f"Added the question “{self.question}”{about if self.tag else ''}"
 
     def records(self) -> list[Record]:
