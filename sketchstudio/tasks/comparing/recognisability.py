@@ -148,7 +148,9 @@ def recognisability(
     where, asked = conditions(where), features
     read = ["label", "label_source", *([unit] if unit else [])]
     provenance = collection.results.provenance(conditions(where, LABELLED, INCLUDED), read)
-    dataset = _judged(Dataset.testable(collection, where).grouped_by(unit), unit)
+    dataset = Dataset.testable(collection, where).grouped_by(unit)
+    dataset.learnable(unit)  # for its refusals; what it would drop is among the small categories
+    dataset = _judged(dataset, unit)
     dataset.check_categories("recognisability", make_model("ridge"))
     features = features or default_features(collection, tested=dataset.ids)
     dataset = dataset.described_by(features)
