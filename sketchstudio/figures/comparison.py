@@ -271,10 +271,16 @@ class ComparisonFigure(Figure):
     def _line_colour(self) -> QColor:
         return COLOURS.text if self.found.series_field else COLOURS.warm
 
+    @property
+    def headline(self) -> str:
+        """The effect, led by any warning that it must not be quoted without."""
+        stale = [note for note in self.found.notes if note.kind == "stale"]
+        return " ".join([*stale, f"{self.effect}."] if self.effect else stale)
+
     def _caption(self, on_paper: bool) -> str:
         """On paper it also has what the window says around the figure."""
         found = self.found
-        parts = [f"{self.effect}."] if on_paper and self.effect else []
+        parts = [self.headline] if on_paper and self.headline else []
         parts.append(f"{found.sample_words}. Bars are 95% intervals.")
         if len(self._series) < (every := len(found.series.values)):
             parts.append(f"Only the {len(self._series)} commonest of {every:,} values are drawn.")

@@ -90,6 +90,22 @@ def test_the_controls_ask_for_differences_that_python_repeats(researcher, capsys
     assert not view.answer.sentence.isVisible()
 
 
+def test_the_sentence_and_the_export_say_when_the_measure_is_out_of_date(
+    researcher, pick_file, tmp_path
+):
+    view = researcher.window.compare
+    with researcher.answering("Measure"):
+        researcher.window.commands["similarity"].trigger()
+    assert "Out of date" not in view.answer.sentence.text()
+    researcher.session.edit(lambda c: c.edit.label([1], "other"))
+    researcher.wait()
+    assert view.answer.sentence.text().startswith("Out of date")
+    figure = pick_file(tmp_path / "stale.svg")
+    with researcher.answering("Export…"):
+        researcher.press("Export…")
+    assert "Out of date" in figure.read_text()
+
+
 def test_the_window_reopens_on_its_view_scope_and_question(researcher, launch):
     researcher.choose(researcher.window.compare.question.measure, "ink_area")
     pick(researcher, researcher.window.compare.question.adjust, "label")

@@ -96,7 +96,7 @@ class AnswerPanel(QWidget):
         self._apply_ticks(figure)
         self.plot.show_figure(figure, keep_view=is_alike)
         self._session.restrict_selection(found.ids, source=self.plot)
-        self.sentence.setText(f"{figure.effect}." if figure.effect else "")
+        self.sentence.setText(figure.headline)
         if figure.effect is None and self.tabs.currentIndex() == _EFFECT:
             self.tabs.setCurrentIndex(_FIGURE)
         if self.tabs.isTabVisible(_EFFECT) != bool(figure.effect):  # or Qt drops a pending layout
@@ -173,8 +173,9 @@ class AnswerPanel(QWidget):
         if (figure := self.plot.figure) is None:
             return
         found, effect = figure.found, figure.effect
-        self._headline.setVisible(effect is not None and not self._shows_matrix)
-        notes: list[str] = list(dict.fromkeys([*found.notes, *(effect.notes if effect else ())]))
+        self._headline.setVisible(bool(figure.headline) and not self._shows_matrix)
+        every = dict.fromkeys([*found.notes, *(effect.notes if effect else ())])
+        notes: list[str] = [each for each in every if each not in figure.headline]
         if figure.why_no_effect:
             notes.insert(0, f"No effect is estimated: {figure.why_no_effect}.")
         if page == _EFFECT and effect:
