@@ -130,7 +130,7 @@ class _Column:
             remedy = f"That is {sketches:,} sketches: to tell them apart, match another column too"
             return StudioError(f"{problem} {remedy}", advice=Advice({"key": "COLUMN,COLUMN"}))
         remedy = (
-            "If several people rated it, apply the table as ratings and name the rater's column"
+            "If several people rated it, take it as ratings and say which column names the rater"
         )
         return StudioError(f"{problem} {remedy}", advice=Advice({"rater": "COLUMN"}))
 
