@@ -68,7 +68,7 @@ class Recogniser(Result):
     columns: Mapping[str, int] | None = None
     """The names to answer with, each with its column of the classifier's. None: all its own."""
     fingerprints: Ints = field(default_factory=lambda: np.empty((4, 0), np.uint64))
-    """(4, n) of the inks of those in `seen`, by which they are known in another form."""
+    """(4, n) of the inks of some or all in `seen`, by which they are known in another form."""
     model: str = ""
     """Its kind's name in the catalogue, if it has just been trained."""
     notes: tuple[Note, ...] = ()

@@ -120,6 +120,22 @@ def test_a_trained_model_knows_its_training_sketches_in_another_form(collection,
         assert list(map(load_model(path).has_seen, other.sketches([1, 2]))) == [True, False]
 
 
+def test_a_model_with_a_sample_of_fingerprints_still_notices_them(
+    collection, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sketchstudio.tasks.vectors.leakage._MOST_FINGERPRINTED", 8)
+    learned, path = collection.ids()[::2], tmp_path / "half.sketchmodel"
+    train(collection, "knn", "layout", where=Among(learned), out=path)
+    assert load_model(path).fingerprints.shape == (4, 8)
+    assert evaluate_model(collection, path).ids.tolist() == collection.ids()[1::2].tolist()
+    with Collection(tmp_path / "other.sketches", create=True) as other:
+        other.add(
+            Entry(each.name, FORMS[1](each.sketch), each.label)
+            for each in collection.entries(collection.ids())
+        )
+        assert evaluate_model(other, path).in_sample
+
+
 def test_the_baseline_is_always_guessing_the_commonest_label(collection):
     collection.edit.label(collection.ids("label=bicycle,house"), "fish")
     (run,) = evaluate(collection, "knn", "layout", folds=2)

@@ -21,9 +21,9 @@ from sketchstudio.tasks.vectors import (
     FAST,
     default_features,
     features_option,
-    fingerprints_of,
     is_own,
     lazy_vectors,
+    training_fingerprints,
     why_default,
 )
 from sketchstudio.wording import numbered_names
@@ -65,8 +65,8 @@ def train(
         raise dataset.error("training needs labelled sketches in at least two categories")
     asked = features
     features = str(asked or default_features(collection, worth_a_wait=True, tested=dataset.ids))
-    vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.45))
-    inks = fingerprints_of(collection, dataset.ids, progress.part(0.45, 0.55))
+    vectors = lazy_vectors(collection, dataset.ids, features, progress.part(0, 0.5))
+    fingerprints = training_fingerprints(collection, dataset.ids, progress.part(0.5, 0.55))
     dataset = dataset.with_copies_grouped(vectors, progress.part(0.55, 0.6))
     progress.report(0.6, f"Training on {dataset}")
     classifier.learn_calibrated(dataset.pool(vectors), dataset.labels, progress.part(0.6, 1))
@@ -76,7 +76,7 @@ def train(
         classifier,
         f"{MODELS[model].title} on {features} features, trained on {dataset}{scope_words(where)}.",
         seen=short_digests(collection.digests(dataset.ids)),
-        fingerprints=np.unique(inks, axis=0).T.copy(),
+        fingerprints=fingerprints,
         model=model,
         notes=why_default(asked, features) + dataset.notes,
     )

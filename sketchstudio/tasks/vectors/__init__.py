@@ -35,7 +35,7 @@ from sketchstudio.tasks.vectors.describing import (
 )
 from sketchstudio.tasks.vectors.forgetting import forget_vectors
 from sketchstudio.tasks.vectors.given import read_given
-from sketchstudio.tasks.vectors.leakage import fingerprints_of, is_in_sample, seen_by
+from sketchstudio.tasks.vectors.leakage import is_in_sample, seen_by, training_fingerprints
 from sketchstudio.tasks.vectors.own import is_own, own_names, own_scale
 from sketchstudio.tasks.vectors.stored import StoredVectors
 
@@ -56,7 +56,6 @@ __all__ = [
     "features_named",
     "features_option",
     "find_copies",
-    "fingerprints_of",
     "forget_vectors",
     "has_vector",
     "identical_groups",
@@ -70,6 +69,7 @@ __all__ = [
     "read_given",
     "recipe_of",
     "seen_by",
+    "training_fingerprints",
     "transform",
     "vector_batches",
     "vectors",
