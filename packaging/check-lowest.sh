@@ -7,7 +7,6 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 "${PYTHON:-python3}" -m venv "$scratch/env"
 bin="$scratch/env/bin"
-"$bin/pip" install --quiet --no-compile hypothesis pytest pytest-qt
 "$bin/python" - > "$scratch/lowest.txt" <<'PYTHON'
 import tomllib
 
@@ -17,5 +16,5 @@ extras = project["optional-dependencies"]
 for requirement in [*project["dependencies"], *extras["parquet"], *extras["dask"]]:
     print(requirement.replace(">=", "=="))
 PYTHON
-"$bin/pip" install --quiet --no-compile --requirement "$scratch/lowest.txt" --editable .
+"$bin/pip" install --quiet --no-compile --requirement "$scratch/lowest.txt" --editable ".[dev]"
 "$bin/pytest" "$@"
