@@ -66,7 +66,7 @@ def test_a_picture_is_turned_and_the_box_is_drawn_on_it_as_turned(user):
         dialog.activateWindow()
         user.until(dialog.isActiveWindow)
         user.keys("R", wait=False)
-        user.until(lambda: dialog.findChild(CropBox).crop)
+        user.until(lambda: dialog.findChild(CropBox).turns)
         drag(user, dialog, (0, 0.5), (0.3, 0.5))
 
     with user.answering("Apply", choose):
@@ -75,3 +75,32 @@ def test_a_picture_is_turned_and_the_box_is_drawn_on_it_as_turned(user):
     with user.answering("Apply"):
         user.keys("Shift+C")
     assert crops(user) == [pytest.approx((0, 0, 1, 0.7, 1), abs=0.006), None]
+
+
+def turn_right(user, dialog):
+    dialog.activateWindow()
+    user.until(dialog.isActiveWindow)
+    user.keys("R", wait=False)
+    user.until(lambda: dialog.findChild(CropBox).turns)
+
+
+@pytest.mark.parametrize("cropped", [1, 2])
+def test_turning_several_keeps_what_was_cut_off_each(user, cropped):
+    user.collection.edit.crop([cropped], (0, 0, 1, 0.7))
+    user.keys("Ctrl+A")
+    with user.answering("Apply", lambda dialog: turn_right(user, dialog)):
+        user.keys("Shift+C")
+    assert crops(user) == [(0, 0, 1, 0.7 if each == cropped else 1, 1) for each in (1, 2)]
+
+
+def test_a_box_for_several_lies_on_each_as_it_is_turned(user):
+    with user.answering("Apply", lambda dialog: turn_right(user, dialog)):
+        user.keys("Shift+C")
+    user.click_tile(user.window.browse.grid, 0)
+    user.keys("Ctrl+A")
+    with user.answering("Apply", lambda dialog: drag(user, dialog, (0.5, 1), (0.5, 0.7))):
+        user.keys("Shift+C")
+    assert crops(user) == [
+        pytest.approx((0, 0, 0.7, 1, 1), abs=0.006),
+        pytest.approx((0, 0, 1, 0.7), abs=0.006),
+    ]

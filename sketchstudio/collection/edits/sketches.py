@@ -141,15 +141,18 @@ class SketchEdits(Editor):
 
     def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
         """The pictures stay whole, so None gives them back."""
-        verb = "Crop" if crop else "Uncrop"
+        return self.crop_each(dict.fromkeys(map(int, ids), crop), "Crop" if crop else "Uncrop")
+
+    def crop_each(self, crops: Mapping[int, Crop | None], verb: str) -> Step | None:
+        """Give each picture a crop of its own."""
+        ids = list(crops)
         with self._record(f"{verb} {count(len(ids), 'picture')}", ids) as edit:
-            edit.set("crop", "?", f"original IS NULL AND {_CHOSEN}", pack_crop(crop), id_list(ids))
+            stored = dict(crops)
             sql = "SELECT id, data FROM sketch JOIN drawing USING (id) WHERE original NOT NULL"
-            stamped = [
-                (pack_crop(crop_of_original(replace(Sketch.from_bytes(data), crop=crop))), number)
-                for number, data in edit.db.execute(f"{sql} AND {_CHOSEN}", [id_list(ids)])
-            ]
-            edit.set_each("crop", "?", "id = ?", stamped)
+            for number, data in edit.db.execute(f"{sql} AND {_CHOSEN}", [id_list(ids)]):
+                cropped = replace(Sketch.from_bytes(data), crop=crops[number])
+                stored[number] = crop_of_original(cropped)
+            edit.set_each("crop", "?", "id = ?", [(pack_crop(stored[each]), each) for each in ids])
         return edit.step
 
     def restore_removed(self) -> Step | None:

@@ -18,7 +18,7 @@ from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.figures.drawing.colours import COLOURS
 from sketchstudio.figures.drawing.painting import draw_dot, painting
 from sketchstudio.sketch import Crop
-from sketchstudio.sketch.pictures.crops import WHOLE, box_of, crop_of, turned_box, turns_of
+from sketchstudio.sketch.pictures.crops import WHOLE, turned_box
 
 _MARGIN = 10
 _GRIP = 9  # pixels from an edge within which a press takes hold of it
@@ -34,14 +34,14 @@ _ARROWS: dict[int, tuple[int, int]] = {
 
 
 class CropBox(QWidget):
-    def __init__(self, page: Pixels, crop: Crop | None) -> None:
+    def __init__(self, page: Pixels, box: Crop) -> None:
         super().__init__()
         height, width, _ = page.shape
         image = QImage(page.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888)
         self._page = image.copy()
-        self._edges: Floats = np.array(box_of(crop), float)
-        self._turns = 0
-        self.turn(turns_of(crop))
+        self._edges: Floats = np.array(box, float)
+        self._is_chosen = False
+        self.turns = 0
         self._held: tuple[Mask, Floats, Floats] | None = None  # which edges, from where, pointer
         self.setMinimumSize(480, 420)
         self.setMouseTracking(True)
@@ -49,18 +49,20 @@ class CropBox(QWidget):
         self.setAccessibleName("The part to keep")
 
     @property
-    def crop(self) -> Crop | None:
-        box = turned_box(self._edges.tolist(), -self._turns)
-        return crop_of(np.round(box, 4).tolist(), self._turns)
+    def chosen(self) -> Crop | None:
+        """The box on the page before it was turned. None until the user has set it."""
+        box = turned_box(self._edges.tolist(), -self.turns)
+        return tuple(np.round(box, 4).tolist()) if self._is_chosen else None
 
     def turn(self, turns: int) -> None:
         """Turn the page clockwise by quarter turns, and the box with it."""
-        self._turns += turns
+        self.turns = (self.turns + turns) % 4
         self._page = self._page.transformed(QTransform().rotate(90 * turns))
-        self._show(np.array(turned_box(self._edges.tolist(), turns)))
+        self._edges = np.array(turned_box(self._edges.tolist(), turns))
+        self.update()
 
     def reset(self) -> None:
-        self._show(np.array(WHOLE, float))
+        self._choose(np.array(WHOLE, float))
 
     def page_area(self) -> QRectF:
         room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
@@ -119,10 +121,10 @@ class CropBox(QWidget):
             shift = np.tile(shift[:2].clip(-start[:2], 1 - start[2:]), 2)
         corners = np.sort((start + held * shift).clip(0, 1).reshape(2, 2), axis=0)
         if (corners[1] - corners[0] >= _SMALLEST).all():
-            self._show(corners.ravel())
+            self._choose(corners.ravel())
 
-    def _show(self, edges: Floats) -> None:
-        self._edges = edges
+    def _choose(self, edges: Floats) -> None:
+        self._edges, self._is_chosen = edges, True
         self.update()
 
     def _box(self) -> QRectF:

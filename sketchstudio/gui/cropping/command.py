@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from sketchstudio.arrays import Ints
-from sketchstudio.collection import Among, Collection
+from sketchstudio.collection import Collection
 from sketchstudio.gui.commands import Command, selection_command
 from sketchstudio.gui.cropping.box import CropBox
 from sketchstudio.gui.widgets.controls import button, text, tool
@@ -16,8 +16,8 @@ from sketchstudio.gui.widgets.layouts import row
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.sketch import Crop
-from sketchstudio.sketch.pictures.crops import box_of, turns_of
-from sketchstudio.tasks.annotating import CropReport, Pages, crop, pages_of
+from sketchstudio.sketch.pictures.crops import WHOLE
+from sketchstudio.tasks.annotating import CropReport, Pages, adjust_crops, pages_of
 from sketchstudio.wording import count
 
 _HINT = (
@@ -43,7 +43,7 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
 
 
 def _ask(parent: QWidget, session: Session, pages: Pages) -> None:
-    box, collection = CropBox(pages.image, pages.crop), session.collection
+    box, collection = CropBox(pages.image, pages.box), session.collection
     hint = _HINT
     if pages.overlaid > 1:
         hint = f"{count(pages.overlaid, 'picture')} are shown on top of each other. {hint}"
@@ -58,20 +58,18 @@ def _ask(parent: QWidget, session: Session, pages: Pages) -> None:
     dialog.add_button(button("Whole picture", box.reset))
     dialog.resize(640, 660)
     box.setFocus()
-    if dialog.ask() and session.collection is collection:
-        _apply(session, pages.ids, box.crop)
+    if dialog.ask() and session.collection is collection and (box.chosen or box.turns):
+        _apply(session, pages.ids, box.chosen, box.turns)
 
 
-def _apply(session: Session, ids: Ints, box: Crop | None) -> None:
+def _apply(session: Session, ids: Ints, box: Crop | None, turns: int) -> None:
     def tell(report: CropReport) -> None:
-        verb = "Cropped" if box else "Uncropped"
+        verb = "Cropped" if box and box != WHOLE else "Turned" if turns else "Uncropped"
         session.status_message.emit(f"{verb} {count(report.cropped, 'picture')}")
         for note in report.notes:
             session.notify(note)
 
     def work(collection: Collection, progress: Progress) -> CropReport:
-        return crop(
-            collection, box_of(box), turns=turns_of(box), where=Among(ids), progress=progress
-        )
+        return adjust_crops(collection, ids, box, turns, progress)
 
     session.edit_with_progress("Cropping", work, tell)

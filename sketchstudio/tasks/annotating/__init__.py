@@ -2,7 +2,7 @@
 
 from sketchstudio.tasks.annotating.applying import AnnotateReport, annotate
 from sketchstudio.tasks.annotating.changes import Change, Newer
-from sketchstudio.tasks.annotating.cropping import CropReport, Pages, crop, pages_of
+from sketchstudio.tasks.annotating.cropping import CropReport, Pages, adjust_crops, crop, pages_of
 from sketchstudio.tasks.annotating.loading import TablePreview, preview_table
 from sketchstudio.tasks.annotating.notes import revise_notes, revised
 
@@ -13,6 +13,7 @@ __all__ = [
     "Newer",
     "Pages",
     "TablePreview",
+    "adjust_crops",
     "annotate",
     "crop",
     "pages_of",
