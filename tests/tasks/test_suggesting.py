@@ -6,6 +6,8 @@ import pytest
 from sketchstudio.analysis.spreading import clusters, spread_labels
 from sketchstudio.collection import Overview
 from sketchstudio.models.recogniser import Guess
+from sketchstudio.sketch import Entry, Sketch
+from sketchstudio.tasks.classifying import predict
 from sketchstudio.tasks.reviewing import Backlog, suggest, suggest_for, suggesting
 from sketchstudio.tasks.reviewing.suggesting import ACCEPTED_TRUST
 
@@ -26,6 +28,15 @@ def test_suggestions_come_from_the_labels_so_far_and_change_none(collection):
     assert list(suggest(collection, where="name~-1").guesses) == hidden[:2]
     assert collection.ids("suggestion.label=glub").tolist() == hidden[:2]
     assert collection.ids("label=").tolist() == hidden
+
+
+def test_a_scribble_is_suggested_no_more_surely_than_the_inspector_guesses_it(collection):
+    scribble = Sketch.from_strokes([np.random.default_rng(0).normal(size=(80, 2)).cumsum(axis=0)])
+    collection.add([Entry("scribble", scribble)])
+    ((best, *_),) = suggest(collection, "network").guesses.values()
+    shown = predict("network", scribble).recognition
+    assert shown.is_unknown
+    assert best.probability == pytest.approx(shown.overall[0].probability, abs=0.005)
 
 
 def test_sketches_beyond_those_learned_from_get_suggestions_too(collection, entries, monkeypatch):

@@ -91,7 +91,12 @@ class _Suggester(NamedTuple):
 
     @classmethod
     def of(cls, model: Recogniser, method: str) -> "_Suggester":
-        return cls(model.categories, model.features, model.probabilities, model.data_sets, method)
+        def overall(vectors: Floats) -> Floats:
+            """As Draw shows them: a scribble must not rank among the surest."""
+            probabilities, unknown = model.assess(vectors)
+            return probabilities * (1 - unknown[:, None])
+
+        return cls(model.categories, model.features, overall, model.data_sets, method)
 
 
 @task(source="model")
