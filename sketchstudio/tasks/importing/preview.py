@@ -65,6 +65,9 @@ def preview_import(
             (shown.problems if isinstance(item, Unreadable) else shown.notes).append(item)
         if len(shown.entries) == DRAWINGS_SHOWN or len(shown.problems) == _MOST_PROBLEMS:
             break
+    is_about_files = shown.entries and shown.table and not (shown.table.per_row or options.columns)
+    if is_about_files and not shown.problems:  # such as ratings beside the pictures
+        shown.table = None
     return shown
 
 
