@@ -174,9 +174,10 @@ class ComparisonFigure(Figure):
             ends = np.column_stack([low, high, np.full(len(x), np.nan)])
             canvas.line(x.repeat(3), ends.ravel(), ink, 1.1)
         if not found.is_shares:
-            canvas.dots(
-                x, mean, colour, float(np.interp(len(x) * len(self._series), (30, 200), (8, 4)))
-            )
+            size = float(np.interp(len(x) * len(self._series), (30, 200), (8, 4)))
+            if found.series_field:  # an outline sets a mean apart from the dots of its colour
+                canvas.dots(x, mean, COLOURS.text, 1.4 * size)
+            canvas.dots(x, mean, colour, size)
 
     def _paint_counts(self, painter: QPainter, canvas: "Canvas") -> None:
         """Over each bar, where there is room."""
