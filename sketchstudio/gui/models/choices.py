@@ -74,7 +74,9 @@ class TrainDialog(Dialog):
         self.features = FeatureChoice(session)
         self.model.show_value(model)
         self._show_parameters()
-        about = f"Learns from the labelled sketches in the scope, then appears in Draw. {_LIMIT}"
+        about = "The model learns from the labelled sketches in the scope, then guesses in Draw."
+        if session.overview.sketches > MAX_SKETCHES:
+            about += f" {_LIMIT}"
         expert = QCheckBox("More models, and their parameters")
         content = text(about, "muted", wrap=True), row((self.model, 1), (self.features, 1)), expert
         super().__init__(parent, "Train a model", *content, self.parameters, action="Train")

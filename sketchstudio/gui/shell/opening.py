@@ -114,7 +114,7 @@ class CollectionOpener:
             self._ask_how_to_read(paths, add_with, asks_again=True)
 
     def new_collection(self) -> None:
-        prompt = "Its name. It is kept in your data folder until you save it elsewhere."
+        prompt = "Name the new collection. It is saved as you work."
         if title := ask_text(self._window, "New collection", prompt):
             self._open(
                 lambda _: workspace.new_collection(title),
