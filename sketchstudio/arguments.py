@@ -78,11 +78,27 @@ def bind(
 def fitted(option: str, value: Any, wanted: Any) -> Any:
     for reading in _readings(value):
         if _fits(reading, wanted):
+            _check_index(option, value, wanted)
             return reading
     given = repr(value) if isinstance(value, str | Real | None) else _words(type(value))
     if isinstance(value, list | tuple):
         given = reprlib.repr(value)
     raise StudioError(f"{option} must be {_words(wanted)}, not {given}")
+
+
+def _check_index(option: str, value: Any, wanted: Any) -> None:
+    """A Series gives values by id only if its index says so: row numbers fit other sketches."""
+    if get_origin(wanted) is not Mapping:
+        return
+    key, inner = get_args(wanted)
+    if key is int and hasattr(value, "rename_axis") and value.index.name != "id":
+        raise StudioError(
+            f"{option}: the index may be row numbers. Use the index of table, or name yours with"
+            ' rename_axis("id")'
+        )
+    if get_origin(inner) is Mapping and hasattr(value, "items"):
+        for name, each in value.items():
+            _check_index(name, each, inner)
 
 
 def _readings(value: Any) -> Iterator[Any]:

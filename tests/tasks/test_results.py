@@ -157,6 +157,20 @@ def test_a_data_frame_fills_fields(collection):
     assert collection.values("twice", frame.index) == frame["twice"].tolist()
 
 
+def test_row_numbers_are_not_taken_for_ids(collection):
+    collection.edit.add_question("neat", ss.Question("scale", "How neat?", low=1, high=7))
+    frame = pd.DataFrame({"neat": [3, 4, 5]}).query("neat > 3")
+    for edit in (
+        lambda rows: collection.edit.annotate("Fill", rows.rename(columns={"neat": "size"})),
+        lambda rows: collection.edit.annotate("Fill", {"mood": rows["neat"]}),
+        lambda rows: collection.edit.rate("neat", "Ann", rows["neat"]),
+    ):
+        with pytest.raises(ss.StudioError, match="may be row numbers"):
+            edit(frame)
+        edit(frame.rename_axis("id"))
+    assert [collection.values(name, [1, 2]) for name in ("size", "mood", "neat")] == [[4, 5]] * 3
+
+
 def test_classify_takes_what_a_notebook_has(collection, tmp_path):
     house = draw("house", "front", seed=99)
     ss.export(collection, tmp_path / "out", ss.Among(collection.ids("label=house")[:1]))
