@@ -42,8 +42,8 @@ class MergeDialog(PreviewDialog):
         super().fail(error)
 
     def _show(self, report: MergeReport) -> None:
-        brings = f"It brings {report.summary}." if report.changes else "It brings nothing new."
-        self.summary.setText(brings)
+        little = "only conflicts" if report.conflicts else "nothing new"
+        self.summary.setText(f"It brings {report.summary if report.changes else little}.")
         about = "Your own edits stay, their file is only read, and Undo reverses the merge."
         if report.conflicts:
             about = (
