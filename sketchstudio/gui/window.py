@@ -82,7 +82,8 @@ class Window(QMainWindow):
         self.review = cast(ReviewView, self.views["review"])
         self.inspector, self.scope_bar = Inspector(session), ScopeBar(session)
         self.banner, self.status = Banner(), StatusBar(session.jobs)
-        resumed = tuple(name for name in VIEWS if name != "draw")  # which shows no collection
+        # Draw shows no collection.
+        resumed = {name: view for name, view in self.views.items() if view is not self.draw}
         self.opener = CollectionOpener(self, session, Places(session, self.compare, resumed))
         self.rail = {
             name: _rail_button(name.capitalize(), symbol, partial(self.show_view, name))

@@ -54,6 +54,8 @@ class PartsWork:
         self.lists[category] = with_names(self.lists.get(category, []), names)
 
     def refresh(self) -> None:
+        if not self._session.fields:  # not counted yet, so every category would seem to be gone
+            return
         where = (*self._session.scope.conditions, *([] if self.with_finished else [NOT_DONE]))
         chosen, passed = self.category, len(self._queue.skipped) + len(self.passed)
         overview = self._session.overview

@@ -158,3 +158,13 @@ def test_a_suggestion_that_was_turned_down_does_not_come_back(start):
     assert (panel.queue.current, canvas.guesses, panel.accept_button.text()) == (first, {}, "Next")
     user.keys("Return")
     assert user.collection.entry(first).parts == {"roof": (1,), "window": (2, 3)}
+
+
+def test_with_nothing_on_show_the_keys_for_parts_leave_enter_working(start):
+    user, panel, _ = start(named=5)
+    user.session.edit(lambda c: c.add([Entry("hut", house(9), "hut")]))
+    user.wait()
+    user.keys("Return")
+    assert not panel.queue.turn.ids
+    user.keys("A", "Return")  # on “Go on to hut”
+    assert panel.work.category == "hut"

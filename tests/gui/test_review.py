@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from sketchstudio import Question
 from sketchstudio.collection import Where
 from sketchstudio.session import Scope, backlog
 from sketchstudio.sketch import Entry
@@ -203,3 +204,34 @@ def test_overlapping_categories_are_left_by_enter_and_merged_on_request(launch, 
         user.click(audit.merger)
     user.wait()
     assert (user.collection.count("label=sonne"), audit.findings) == (40, {})
+
+
+def test_enter_goes_on_from_one_kind_of_finding_to_the_next(launch, collection, entries):
+    collection.edit.label([1], "mug")
+    collection.add([Entry("copy", entries[9].sketch, entries[9].label)])
+    user = launch(collection.path)
+    audit = user.window.review.audit
+    user.window.commands["audit"].trigger()
+    user.wait()
+    assert audit.kind == "label"
+    user.keys("Return", "Return")
+    assert (audit.kind, len(audit.grid.ids)) == ("duplicate", 1)
+    assert user.collection.count("excluded=yes") == 0
+
+
+def test_review_reopens_on_its_tab_category_and_question(launch, collection):
+    for name in ("neat", "odd"):
+        collection.edit.add_question(name, Question("scale", "How?", low=1, high=5))
+    user = launch(collection.path)
+    user.press("Review")
+    review = user.window.review
+    user.click_tab(review.tabs.tabBar(), 2)
+    user.choose(review.rating.question, "odd")
+    user.click_tab(review.tabs.tabBar(), 1)
+    user.choose(review.parts.category, "mug (12)")
+    user.window.close()
+    again = launch()
+    review = again.window.review
+    assert review.parts.canvas.isVisible()
+    assert again.collection.values("label", [review.parts.queue.current]) == ["mug"]
+    assert review.rating.question.value == "odd"

@@ -1,6 +1,7 @@
 """The audit's findings as pages of sketches, worst first, to accept or dismiss."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -144,7 +145,12 @@ class AuditPanel(QueueView):
             offers = [Offer("Run the audit", self.run)] if self.runner.isEnabled() else []
             return Message("No audit yet" if offers else "Auditing…", _ABOUT, offers)
         within = " within the filters" if self.session.scope.conditions else ""
-        return Message(f"{KINDS[self.kind].title}: none left{within}")
+        title, kinds = f"{KINDS[self.kind].title}: none left{within}", list(KINDS)
+        following = next((k for k in kinds if k != self.kind and self.found.by_kind[k]), None)
+        if following is None:
+            return Message(title)
+        show = partial(self.kinds.setCurrentIndex, kinds.index(following))
+        return Message(title, offers=[Offer(f"Go on to {KINDS[following].title.lower()}", show)])
 
     def accept(self) -> None:
         verdict = reviewing.accept if self.kind in _USUALLY_RIGHT else reviewing.dismiss

@@ -175,7 +175,8 @@ class PartsPanel(QueueView):
             f"Suggested from {count(len(work.learned.examples), 'drawing')}, least certain first."
         )
         first = "Once a drawing has parts, the next come with suggestions."
-        self._status.setText((learned if work.learned.model else first) if counts else "")
+        is_waiting = work.category in work.counts
+        self._status.setText((learned if work.learned.model else first) if is_waiting else "")
         is_outdated = any(guess.label not in self.listed for guess in self._guesses.values())
         if is_outdated or not (self._guesses or self.queue.is_held):
             self._guesses = work.learned.guesses.get(self.queue.current or 0, {})

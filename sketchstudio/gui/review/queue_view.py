@@ -57,9 +57,14 @@ class QueueView(View):
         self.session.scope_changed.connect(lambda _: self.invalidate())
 
     def add_key(self, key: str, action: Action) -> None:
-        """A key of this tab's own."""
+        """A key of this tab's own. It does nothing while a message hides what it acts on."""
+
+        def act() -> None:
+            if self.queue.turn.ids:
+                action()
+
         within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        QShortcut(QKeySequence(key), self, action, context=within, autoRepeat=False)
+        QShortcut(QKeySequence(key), self, act, context=within, autoRepeat=False)
 
     def listen_to(self, *widgets: QWidget) -> None:
         """The keys work in these too: in a field while it is empty, in a grid but for arrows."""
@@ -122,7 +127,7 @@ class QueueView(View):
         title, detail, offers = self.nothing_left()
         if skipped := len(queue.skipped.intersection(queue.waiting)):
             title, detail = "That was the last", f"You skipped {count(skipped, 'sketch')}."
-            offers = [*offers, Offer("Go through the skipped", queue.unskip)]
+            offers = [*offers, Offer("Go through the skipped", queue.unskip, primary=not offers)]
         elif session.scope.conditions and not session.rating_session:  # not a rater's to change
             offers = [*offers, remove_filters(session, primary=False)]
         back = [Offer("Back", self.back, primary=False)] if queue.can_go_back else []

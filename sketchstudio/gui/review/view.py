@@ -11,7 +11,7 @@ from sketchstudio.gui.review.labelling import Labelling
 from sketchstudio.gui.review.parts import PartsPanel
 from sketchstudio.gui.review.rating.page import RatePage
 from sketchstudio.gui.widgets.layouts import column
-from sketchstudio.gui.widgets.view import MARGIN, View
+from sketchstudio.gui.widgets.view import MARGIN, Bookmark, View
 from sketchstudio.session import Session
 from sketchstudio.sketch import Entry
 
@@ -54,6 +54,18 @@ class ReviewView(View):
         own = [in_tab(each, page) for page in self.pages.values() for each in page.commands()]
         parts = Command("annotate", "open-parts", "Open in Parts", self._open_parts)
         return [*own, parts._replace(enabled=lambda: self.session.current is not None)]
+
+    def bookmark(self) -> Bookmark:
+        return {
+            "tab": list(TABS)[self.tabs.currentIndex()],
+            "parts": self.parts.work.category,
+            "question": self.rating.question.value,
+        }
+
+    def resume(self, bookmark: Bookmark) -> None:
+        self.parts.work.start(bookmark.get("parts"))
+        self.rating.wanted = bookmark.get("question")
+        self.tabs.setCurrentWidget(self.pages.get(bookmark.get("tab") or "", self.labelling))
 
     def take_focus(self) -> None:
         cast(View, self.tabs.currentWidget()).take_focus()

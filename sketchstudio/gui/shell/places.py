@@ -1,4 +1,4 @@
-"""Where the user left each collection: the view, the scope and Compare's question."""
+"""Where the user left each collection: the view, the scope, Compare's question, bookmarks."""
 
 import json
 from contextlib import suppress
@@ -9,6 +9,7 @@ from sketchstudio.collection.conditions import where_clause
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.compare.view import CompareView
 from sketchstudio.gui.settings import places_file
+from sketchstudio.gui.widgets.view import Bookmark, View
 from sketchstudio.locations import write_file
 from sketchstudio.session import Scope, Session
 from sketchstudio.tasks.comparing import Design, SavedComparison
@@ -21,12 +22,13 @@ class Place(NamedTuple):
     view: str
     scope: Scope
     comparison: SavedComparison
+    bookmarks: dict[str, Bookmark]
 
 
 class Places:
     """Where each collection was left, kept apart so that looking does not change its file."""
 
-    def __init__(self, session: Session, compare: CompareView, views: tuple[str, ...]) -> None:
+    def __init__(self, session: Session, compare: CompareView, views: dict[str, View]) -> None:
         self._session, self._compare, self._views = session, compare, views
         session.closing.connect(self._remember)
 
@@ -41,6 +43,8 @@ class Places:
             self._compare.ask(place.comparison)
         if not question_only:
             self._session.set_scope(place.scope)
+            for name, view in self._views.items():
+                view.resume(place.bookmarks.get(name, {}))
             if place.view in self._views:
                 self._session.command_requested.emit(f"view-{place.view}")
 
@@ -53,6 +57,7 @@ class Places:
         asked = self._compare.comparison or SavedComparison(Design(""))
         record = asked._replace(scope=scope.conditions).to_record(session.fields)
         record |= {"view": session.view, "order": scope.order, "descending": scope.descending}
+        record["bookmarks"] = {name: view.bookmark() for name, view in self._views.items()}
         path = str(session.collection.path)
         others = [each for each in self.stored().items() if each[0] != path]
         places = json.dumps(dict([(path, record), *others][:_MOST_PLACES]))
@@ -72,6 +77,10 @@ def place_in(collection: Collection, stored: dict[str, Any]) -> Place | None:
         where_clause(comparison.scope, fields)
         order = record["order"] if record["order"] in fields else None
         scope = Scope(comparison.scope, order, bool(record["descending"]))
-        return Place(record["view"], scope, comparison)
+        bookmarks: dict[str, Bookmark] = {
+            name: {key: value for key, value in bookmark.items() if isinstance(value, str)}
+            for name, bookmark in record["bookmarks"].items()
+        }
+        return Place(record["view"], scope, comparison, bookmarks)
     except (LookupError, TypeError, AttributeError, StudioError):
         return None

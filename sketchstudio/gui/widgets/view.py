@@ -8,6 +8,7 @@ from sketchstudio.gui.widgets.controls import button
 from sketchstudio.session import Session
 
 MARGIN = 14
+Bookmark = dict[str, str | None]
 
 
 class View(QWidget):
@@ -29,6 +30,13 @@ class View(QWidget):
 
     def refresh(self) -> None:
         """Show the collection as it is now."""
+
+    def bookmark(self) -> Bookmark:
+        """Where in this view the user is, for the next time that the collection opens."""
+        return {}
+
+    def resume(self, bookmark: Bookmark) -> None:
+        """Go back there. The collection has opened, but has not been counted yet."""
 
     def take_focus(self) -> None:
         """Put the keyboard where work in this view starts."""

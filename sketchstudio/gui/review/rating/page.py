@@ -37,7 +37,8 @@ class RatePage(View):
         super().__init__(session)
         self._job = session.job_slot(self)
         self._known_raters: list[str] = []
-        self._wanted: str | None = None
+        self.wanted: str | None = None
+        """The question to show once it is among the fields."""
         self.answering, self.agreement = Answering(session), AgreementPanel(session)
         self.prediction = PredictionPanel(session)
         self._score = button("Score the rest", self.show_prediction, "auto-fix")
@@ -81,6 +82,7 @@ class RatePage(View):
         ]
 
     def reset(self) -> None:
+        self.wanted = None
         self.rater.reset()
         self.go_home()
 
@@ -141,7 +143,7 @@ class RatePage(View):
         if (dialog := QuestionDialog(self.window(), self.session)).ask():
             name, question = dialog.field_name, dialog.question
             (size, balance), where = dialog.sample, self.session.scope.conditions
-            self._wanted = name
+            self.wanted = name
             self.session.edit(
                 lambda c: add_question(c, name, question, size, balance, where),
                 lambda asked: self.session.status_message.emit(str(asked)),
@@ -211,9 +213,9 @@ class RatePage(View):
         names = [name for name, each in self.session.fields.items() if each.question]
         self.question.offer(names)
         self.question.show_value(
-            self._wanted if self._wanted in names else renames.get(before, before)
+            self.wanted if self.wanted in names else renames.get(before, before)
         )
-        self._wanted = None if self._wanted in names else self._wanted
+        self.wanted = None if self.wanted in names else self.wanted
         if self.question.value != before:
             self.go_home()
 
