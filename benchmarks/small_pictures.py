@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from sketchstudio.tasks.evaluating import evaluate
 from sketchstudio.tasks.importing import import_sources
 
-SIZE, FINER, CATEGORIES = 150, 4, 48
+SIZE, FINER, CATEGORIES = 150, 4, 110
 
 
 def write_study(folder: Path, pictures: int) -> None:
@@ -20,7 +20,6 @@ def write_study(folder: Path, pictures: int) -> None:
     doodles = [each for each in doodles if each.label in labels]
     for number in range(pictures):
         doodle = doodles[number * len(doodles) // pictures]
-        # Past the real doodles they repeat, each time at another size.
         scale, cover = 1.6 + 0.1 * (number % 6), Image.new("L", (SIZE * FINER,) * 2)
         for stroke in doodle.sketch.strokes:
             points = (stroke * scale + 30).ravel().tolist()

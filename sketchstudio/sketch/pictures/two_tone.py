@@ -137,8 +137,9 @@ def _pen_width(inked: Mask) -> int:
         lines = np.zeros((len(view), view.shape[1] + 2), bool)
         lines[:, 1:-1] = view
         turns = np.flatnonzero(lines.ravel()[1:] != lines.ravel()[:-1])
-        runs += (turns[1::2] - turns[::2]).tolist()
-    return sorted(runs)[len(runs) // 4] if runs else 0
+        runs.append(turns[1::2] - turns[::2])
+    lengths = np.sort(np.concatenate(runs))
+    return int(lengths[len(lengths) // 4]) if len(lengths) else 0
 
 
 def _narrowed(cover: Pixels) -> Pixels:
