@@ -297,5 +297,7 @@ def test_a_participants_class_is_not_their_drawings_label(pupils):
 def test_python_callers_slips_are_not_taken_literally(pupils):
     pupils.edit.tag([1], "red")
     assert table(pupils, fields="tags").tags[1] == "red"
-    with pytest.raises(KeyError, match="id 0"):
+    with pytest.raises(StudioError, match="row numbers"):
         pupils.edit.annotate("", {"z": pd.Series([10, 20, 30])})
+    with pytest.raises(KeyError, match="id 0"):
+        pupils.edit.annotate("", {"z": pd.Series([10, 20, 30]).rename_axis("id")})

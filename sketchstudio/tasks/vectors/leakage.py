@@ -61,7 +61,7 @@ def _are_many(collection: Collection, ids: Ints, is_known: Callable[[Ints], bool
     probes, known = ids[sample(len(ids), _PROBES)], 0
     for sketch_id, digest in zip(probes, collection.digests(probes), strict=True):
         if digest not in _probed:
-            [_probed[digest]] = _fingerprints(collection.packed([sketch_id]))
+            _probed[digest] = fingerprint(ink(*collection.sketches([sketch_id])))
         known += is_known(_probed[digest])
         if known > _HARMLESS_SHARE * len(probes):
             return True
