@@ -145,7 +145,6 @@ def tour(window: Window) -> None:
     show_analyses(window)
     show_review(window)
 
-    window.use_theme("dark")
     window.commands["map"].trigger()
     window.browse.map.make()
     inspect(window, window.browse.grid, 2, "Stroke order")
