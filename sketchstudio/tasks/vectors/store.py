@@ -6,6 +6,8 @@ does to them, a row is only believed if it fits the checksum in its key.
 """
 
 import os
+import random
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,7 +26,7 @@ Keys = NDArray[Any]
 
 _KEY = np.dtype([("digest", "<u8", 2), ("row", "<i8"), ("checksum", "<u8")])
 _HALF = np.dtype("<f2")
-_ATTEMPTS = 3
+_ATTEMPTS = 20
 
 
 def full_recipe(features: str) -> str:
@@ -135,6 +137,8 @@ def _append(path: Path, records: NDArray[Any]) -> int:
             first, misaligned = divmod(file.tell() - len(data), size)
             if not misaligned:
                 return first
+            # Another's write looked torn while under way. In step, each would spoil the other's.
+            time.sleep(random.random() / 200)
     raise OSError(f"{path} cannot be added to")
 
 
