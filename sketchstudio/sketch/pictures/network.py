@@ -8,6 +8,7 @@ from scipy.special import expit, softmax
 from sketchstudio.arrays import Floats, Mask, Pixels
 from sketchstudio.networks import run_network
 from sketchstudio.sketch.pictures import Crop
+from sketchstudio.sketch.pictures.pixels import bounds_of
 from sketchstudio.sketch.strays import without_stray_pixels
 
 _BLOCK = 32  # the network takes multiples of this
@@ -28,7 +29,7 @@ def network_lines(image: Image.Image, page: Image.Image) -> tuple[Pixels, Crop]:
     """The lines' coverage, and the area that it lies over. `page` is a reduced copy."""
     first = _probability(page, np.array([0.0, 0, 1, 1]), _PAGE_SIZE)
     rough = without_stray_pixels(_joined(first > 0.7 * _FAINT, first > 0.8 * _SURE), 255)
-    bounds = Image.fromarray(rough).getbbox()
+    bounds = bounds_of(rough > 0)
     if bounds is None:
         return rough, (0, 0, 1, 1)
     margin = _MARGIN * max(np.subtract(bounds[2:], bounds[:2])) + 3

@@ -9,6 +9,7 @@ from sketchstudio.arrays import Ints, Mask, Pixels
 from sketchstudio.sketch.pictures import INK_LEVEL
 from sketchstudio.sketch.pictures.frame import without_frame
 from sketchstudio.sketch.pictures.pixels import bounds_of
+from sketchstudio.sketch.thinning import thin
 
 _FAINTEST = 8  # grey levels from the paper; anything fainter is not seen as a mark
 _SAME = 2  # grey levels within which paper is of one colour
@@ -144,10 +145,8 @@ def _pen_width(inked: Mask) -> int:
 
 def _narrowed(cover: Pixels) -> Pixels:
     """The path of a broad pen, which ran half its width inside the edge even where lines merge."""
-    from skimage.morphology import skeletonize  # 35 MB in each worker, and seldom needed
-
     inked = np.pad(cover >= 2 * INK_LEVEL, 1)
-    depth, middle = ndimage.distance_transform_edt(inked), skeletonize(inked)
+    depth, middle = ndimage.distance_transform_edt(inked), thin(inked)
     radius = np.quantile(depth[middle], 0.25)
     path = (middle | (depth >= radius - 1)) & (depth <= radius + 1)
     return np.asarray(path[1:-1, 1:-1] * np.uint8(255))
