@@ -4,6 +4,9 @@ import random
 import threading
 import time
 from contextlib import contextmanager
+from unittest.mock import patch
+
+from sketchstudio.gui.inspector.viewer import LoadedSketch
 
 
 def delay_jobs(jobs, seed, longest=0.04):
@@ -35,3 +38,20 @@ def edits_held(session):
         yield
     finally:
         gate.set()
+
+
+@contextmanager
+def sketches_held():
+    """A sketch that has been read is not shown until the block ends. Yields those waiting."""
+    gate, waiting, prepare = threading.Event(), [], LoadedSketch.of
+
+    def slowly(entry, *size):
+        waiting.append(entry)
+        gate.wait(60)
+        return prepare(entry, *size)
+
+    with patch.object(LoadedSketch, "of", slowly):
+        try:
+            yield waiting
+        finally:
+            gate.set()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from sketchstudio.formats.png import to_png
 from sketchstudio.sketch import Entry, Sketch
+from tests.gui.delays import sketches_held
 from tests.gui.user import LEFT, PLAIN
 
 ROWS = [[(0, y), (100, y)] for y in (100, 0, 50)]  # bottom, top, middle
@@ -141,6 +142,20 @@ def test_the_arrows_move_the_selection_so_that_keys_act_on_what_is_shown(user, s
     stage.setFocus()  # offscreen, a closed list of completions does not hand the keys back
     user.keys("Right", "Del")
     assert (stage.isVisible(), user.collection.count()) == (False, 47)
+
+
+def test_edits_made_while_the_sketch_loads_are_shown(user, stage):
+    user.keys("Right", "Space", "End")
+    user.collection.edit.name_part(2, [0], "wheel")
+    with sketches_held() as waiting:
+        user.keys("Right", wait=False)
+        user.until(lambda: len(waiting) == 2)  # the stage's and the inspector's
+        user.session.edit(lambda c: c.edit.name_part(2, [0], "frame"))
+        user.keys("X", wait=False)
+        user.until(lambda: len(user.session.jobs.running) == 2)
+    user.wait()
+    assert ("excluded" in stage.about.text(), waiting[0].excluded) == (True, False)
+    assert user.window.inspector.viewer.loaded.entry.parts == {"frame": (0,)}
 
 
 def test_several_replay_side_by_side_at_their_own_pace_or_finishing_together(user, stage, select):

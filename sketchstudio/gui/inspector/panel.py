@@ -238,6 +238,7 @@ class Inspector(QFrame):
             self.lens_choice.show_value((PartsLens if loaded.entry.parts else Lens).title)
         self._apply_lens()
         self.prediction.examine(loaded.entry.sketch, sketch_id)
+        self._reload_annotations()  # loading does not wait for edits, so it may have missed one
         waiting, self._when_loaded = self._when_loaded, []
         for action in waiting:
             action()

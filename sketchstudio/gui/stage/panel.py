@@ -229,7 +229,7 @@ class Stage(QFrame):
             size = 1600 if len(entries) < 3 else 600
             return [LoadedSketch.of(entry, size) for entry in progress.track(entries)]
 
-        self._load_job.run(load, self._show, after_edits=True)
+        self._load_job.read(load, self._show)
 
     def _show(self, sketches: Sequence[LoadedSketch]) -> None:
         alone = sketches[0] if len(sketches) == 1 else None
