@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.test_drawing_tables import Result
+from tests.formats.table_support import Result
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from sketchstudio.errors import StudioError
 from sketchstudio.formats.limits import MAX_FIELDS
 from sketchstudio.formats.tables import write_table
 from tests.formats.support import as_lists, only_entry
-from tests.formats.test_drawing_tables import PATHS, STROKES, Result
+from tests.formats.table_support import PATHS, STROKES, Result
 
 FILES = Path(__file__).parent / "study_files"
 THREE = [("house", 4), ("fish", 5), ("umbrella", 3)]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from sketchstudio.formats.tables import write_table
 from sketchstudio.gui.widgets.table import Table
-from tests.formats.test_drawing_tables import PATHS, SVG
+from tests.formats.table_support import PATHS, SVG
 from tests.formats.test_sources import write
 
 

@@ -6,7 +6,7 @@ from sketchstudio import Collection, import_sources
 from sketchstudio.cli import run
 from sketchstudio.formats.patterns import suggested_pattern
 from sketchstudio.formats.tables import write_table
-from tests.formats.test_drawing_tables import PATHS, SVG
+from tests.formats.table_support import PATHS, SVG
 from tests.formats.test_sources import write
 
 
