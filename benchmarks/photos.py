@@ -1,10 +1,11 @@
-"""How well the drawings in real phone photographs are guessed, and what finding lines costs.
+"""How well the drawings in real phone photographs are guessed and measured, and at what cost.
 
 SKETCHSTUDIO_DATA=... OMP_NUM_THREADS=1 python benchmarks/photos.py
 """
 
 import io
 import os
+import random
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +16,7 @@ from PIL import Image
 
 from sketchstudio.progress import SILENT
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.measures import measure
 from sketchstudio.sketch.pictures.lines import find_lines
 from sketchstudio.workers import in_own_process
 
@@ -33,6 +35,12 @@ KINDS = {
     "tree": ["tree", "palm tree"],
 }
 """Each folder of photographs, with the categories that count as right."""
+COLOURS = {
+    **dict.fromkeys([12, 14, 158, 194, 204, 210, 232, 287, 290, 324, 347, 384, 393, 398, 399], 2),
+    **{169: 3, 249: 3, 463: 3, 193: 4, 234: 4, 282: 4, 313: 4, 307: 5, 346: 6, 379: 8},
+}
+"""The colours in each photograph that has more than one, by its number. Model-labelled."""
+_DESIGNED_ON = 32  # of the shuffled photographs
 
 
 def photos() -> list[Path]:
@@ -49,6 +57,16 @@ def marks(recogniser: "Recogniser", paths: list[Path]) -> list[tuple[bool, bool,
         among = next(label for label in ranked if label in allowed)
         marked.append((among in right, bool({*ranked[:5]} & {*right}), ranked[0] in right))
     return marked
+
+
+def report_colours(paths: list[Path]) -> None:
+    random.Random(0).shuffle(shuffled := list(paths))
+    others = shuffled[_DESIGNED_ON:]
+    labels = np.array([COLOURS.get(int(path.stem), 1) for path in others])
+    counts = measure([Sketch(picture=path.read_bytes()) for path in others], ["colours"])[:, 0]
+    for name, errors in ("Counted", abs(counts - labels)), ("Always one", labels - 1):
+        exact, near = np.sum(errors == 0), np.sum(errors <= 1)
+        print(f"Colours of {len(others)} photographs. {name}: {exact} exact, {near} within one")
 
 
 def cost(pictures: list[bytes]) -> tuple[float, float]:
@@ -80,6 +98,7 @@ def main() -> None:
         seconds, megabytes = in_own_process(cost, pictures, SILENT)
         print(f"Lines of a photograph of {name}: {1000 * seconds:.0f} ms, {megabytes:.0f} MB")
     print(f"From the cache: {1000 * cost(small)[0]:.1f} ms")
+    report_colours(paths)
     for model in ("network", "fast"):
         among, top_5, top_1 = np.mean(marks(load_recogniser(model), paths), axis=0)
         print(

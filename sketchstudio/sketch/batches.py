@@ -27,6 +27,7 @@ class Drawings:
         """Left, top, width and height."""
         self.millimetres: Floats = np.full(len(sketches), np.nan)
         """The length of a unit."""
+        self.colours: Floats = self.millimetres.copy()
 
     @cached_property
     def cells_touched(self) -> Ints:
@@ -56,10 +57,12 @@ class Strokes(Drawings):
         self.lengths = np.sqrt(self.steps[:, 0] ** 2 + self.steps[:, 1] ** 2)
         self.low = np.minimum.reduceat(self.points, self.firsts)
         self.size = np.maximum.reduceat(self.points, self.firsts) - self.low
-        self.media = {row: each.medium for row, each in enumerate(sketches) if each.medium}
-        for row, medium in self.media.items():
+        media = {row: each.medium for row, each in enumerate(sketches) if each.medium}
+        for row, medium in media.items():
             self.page[row] = medium.page or np.nan
             self.millimetres[row] = medium.millimetres or np.nan
+            used = {pen.colour[:7] for pen in medium.pens if pen.colour}
+            self.colours[row] = len(medium.artwork.colours if medium.artwork else used) or np.nan
 
     def total(self, values: Floats | Mask) -> Floats:
         """Each sketch's sum of values that are given for each point."""
@@ -117,7 +120,7 @@ class Pictures(Drawings):
             scale = max(np.subtract(lines.box[2:], lines.box[:2])) / max(inked.shape)
             self.low[row], self.size[row] = lines.box[:2] + low * scale, (size * scale).round()
             width, height, millimetres = dimensions(sketch.picture, sketch.crop)
-            self.page[row] = 0, 0, width, height
+            self.page[row], self.colours[row] = (0, 0, width, height), lines.colours
             self.millimetres[row] = millimetres or sketch.medium.millimetres or np.nan
 
 

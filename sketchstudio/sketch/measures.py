@@ -73,14 +73,6 @@ def start(batch: Strokes) -> Floats:
     return np.asarray(np.divide(within, size, out=np.full_like(size, 0.5), where=size > 0))
 
 
-def colours(batch: Strokes) -> Floats:
-    counts = np.zeros(len(batch.sketches))
-    for row, medium in batch.media.items():
-        used = {pen.colour[:7] for pen in medium.pens if pen.colour}
-        counts[row] = len(medium.artwork.colours if medium.artwork else used)
-    return _positive(counts)
-
-
 def turning(batch: Strokes) -> Floats:
     """The net change of heading within strokes. With y down, a positive angle is clockwise."""
     moving = np.flatnonzero(batch.lengths > 0)
@@ -107,7 +99,7 @@ MEASURES = {
     "centre_x": Measure(lambda batch: centre(batch)[:, 0], "0 left, 1 right", 3, Drawings),
     "centre_y": Measure(lambda batch: centre(batch)[:, 1], "0 top, 1 bottom", 3, Drawings),
     "page_share": Measure(page_share, "% of the page", 1, Drawings),
-    "colours": Measure(colours, "", 0),
+    "colours": Measure(lambda batch: batch.colours, "", 0, Drawings),
     "start_x": Measure(lambda batch: start(batch)[:, 0], "0 left, 1 right", 3),
     "start_y": Measure(lambda batch: start(batch)[:, 1], "0 top, 1 bottom", 3),
     "turning": Measure(turning, "turns clockwise", 2),

@@ -38,6 +38,7 @@ def test_pictures_are_measured_as_new_ones_would_be(study):
     ids = study.ids("name=photo.jpg,scan.png")
     found = table(study, where="name=photo.jpg,scan.png", fields=OF_LINES)
     assert found.to_numpy().tolist() == measure(list(study.sketches(ids)), OF_LINES).tolist()
+    assert table(study, where="name=photo.jpg,scan.png").colours.tolist() == [1, 1]
 
 
 def test_pictures_crops_parts_and_ratings_are_kept(study):

@@ -10,6 +10,7 @@ from sketchstudio.formats.png import to_png
 from sketchstudio.formats.svg import read_svg
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.measures import UNITS, measure
+from sketchstudio.starter import starter_study
 from tests.formats.support import only_entry
 from tests.formats.test_pens import SUN, TREE
 
@@ -87,6 +88,50 @@ def test_pens_and_page_give_place_size_and_colours():
     assert [tree[name] for name in PLACE] == [0.45, 0.55, 49, 70, 35]
     assert (tree["colours"], sun["colours"]) == (3, 2)
     assert np.isnan(sun["width_mm"])
+
+
+PENS = ["#202020", "#d02020", "#2050c0", "#20a040", "#f0c000"]
+
+
+def rings(pens, paper, size=400, *, ruled=False):
+    page = Image.new("RGB", (400, 400), paper)
+    for y in range(10, 400 * ruled, 25):
+        ImageDraw.Draw(page).line((0, y, 400, y), "#a0c0e8")
+    for place, pen in enumerate(pens):
+        ImageDraw.Draw(page).circle((200, 200), 170 - 30 * place, outline=pen, width=8)
+    return page.resize((size, size), Image.Resampling.LANCZOS)
+
+
+def colours_of(page, kind="PNG", crop=None):
+    page.save(file := io.BytesIO(), kind)
+    return measured(Sketch(picture=file.getvalue(), crop=crop))[0]["colours"]
+
+
+@pytest.mark.parametrize("pens", [PENS[:1], ["#808080"], PENS[1:2], PENS[:2], PENS])
+def test_a_picture_tells_its_colours_on_ruled_paper_in_any_light(pens):
+    assert colours_of(rings(pens, "white")) == len(pens)
+    shade = np.where(np.arange(400) < 150, 0.6, 0.9)[:, None]
+    lit = np.asarray(rings(pens, "white", ruled=True)) * shade * (1, 0.9, 0.7)
+    lit += np.random.default_rng(0).normal(0, 2, lit.shape)
+    assert colours_of(Image.fromarray(lit.clip(0, 255).astype(np.uint8)), "JPEG") == len(pens)
+
+
+def test_colours_are_counted_on_black_in_a_bitmap_and_as_cropped():
+    assert colours_of(rings(["white", "#ff5050", "#50a0ff"], "black")) == 3
+    assert colours_of(rings(PENS[:3], "white", size=60)) == 3
+    page = Image.new("RGB", (800, 400), "white")
+    page.paste(rings(PENS[:2], "white"))
+    page.paste(rings(PENS[2:], "white"), (400, 0))
+    crops = [None, (0, 0, 0.5, 1), (0.5, 0, 1, 1, 1), None]  # the last is read from the cache
+    assert [colours_of(page, crop=crop) for crop in crops] == [5, 2, 3, 5]
+    assert np.isnan(colours_of(Image.new("RGB", (200, 200), "red")))
+
+
+def test_a_picture_of_strokes_has_as_many_colours_as_they():
+    drawn = [entry.sketch for entry in starter_study() if entry.sketch.medium.pens][::40]
+    counts = measure(drawn, ["colours"])
+    assert {*counts.flat} == {1, 2}
+    assert (measure([Sketch(picture=to_png(each)) for each in drawn], ["colours"]) == counts).all()
 
 
 def test_a_scan_tells_millimetres_and_a_photograph_does_not():

@@ -30,6 +30,8 @@ class Lines(NamedTuple):
     """(height, width) at any scale: 0 is bare paper, and 255 a line."""
     box: tuple[float, ...]
     """Left, top, right and bottom of the coverage, in pixels of the picture as cropped."""
+    colours: int
+    """How many the drawing uses, counted here so that the picture is decoded only once."""
 
 
 def coverage(picture: bytes, crop: Crop | None = None, *, of_strokes: bool = False) -> Pixels:
@@ -69,7 +71,8 @@ def _lines(picture: bytes, crop: Crop | None) -> Lines:
 
 
 def _found(picture: bytes, crop: Crop | None) -> Lines:
-    from sketchstudio.sketch.pictures.two_tone import two_tone_lines  # scipy is slow to load
+    from sketchstudio.sketch.pictures.colours import count_colours  # scipy is slow to load
+    from sketchstudio.sketch.pictures.two_tone import BITMAP_SIZE, two_tone_lines
 
     image = as_seen(picture, crop, _WORKING_SIZE + 1)
     page = _reduced(image)
@@ -77,13 +80,16 @@ def _found(picture: bytes, crop: Crop | None) -> Lines:
     if plain is None:
         cover, area = _by_network(image, page)
     elif page is image:
-        return Lines(plain, (0, 0, *image.size))  # about as quick to find again as to read
+        # Only a tiny bitmap can be plain and yet have several pens.
+        colours = count_colours(image, plain, _WHOLE) if max(image.size) <= BITMAP_SIZE else 1
+        return Lines(plain, (0, 0, *image.size), colours)  # about as quick to find again as to read
     else:
         cover, area = _in_full_detail(image, plain)
     # A large JPEG was decoded at a fraction of its size.
     is_jpeg = crop is None and picture.startswith(b"\xff\xd8")
     scale = max(Image.open(io.BytesIO(picture)).size) / max(image.size) if is_jpeg else 1
-    lines = Lines(cover, tuple((scale * np.multiply(area, image.size * 2)).tolist()))
+    box = tuple((scale * np.multiply(area, image.size * 2)).tolist())
+    lines = Lines(cover, box, count_colours(page, cover, area) if plain is None else 1)
     _keep(lines, picture, crop)
     return lines
 
@@ -134,13 +140,14 @@ def _kept(picture: bytes, crop: Crop | None) -> Lines | None:
         suppress(OSError, KeyError, ValueError, SyntaxError),  # none yet, or damaged
         Image.open(_cache_file(picture, crop), formats=["PNG"]) as stored,
     ):
-        return Lines(np.asarray(stored), tuple(json.loads(stored.info["box"])))
+        box, colours = json.loads(stored.info["found"])
+        return Lines(np.asarray(stored), tuple(box), colours)
     return None
 
 
 def _keep(lines: Lines, picture: bytes, crop: Crop | None) -> None:
     notes, file = PngImagePlugin.PngInfo(), io.BytesIO()
-    notes.add_text("box", json.dumps(lines.box))
+    notes.add_text("found", json.dumps(lines[1:]))
     Image.fromarray(lines.coverage).save(file, "PNG", pnginfo=notes, compress_level=1)
     with suppress(OSError, StudioError):
         write_file(_cache_file(picture, crop), file.getvalue())

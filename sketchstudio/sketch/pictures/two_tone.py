@@ -16,7 +16,7 @@ _SAME = 2  # grey levels within which paper is of one colour
 _WEAKEST_PEN = 64  # grey levels from the paper
 _FULL = 190  # coverage, above which a pixel has the pen's own colour
 _BROAD_PEN, _WIDEST_PEN = 0.02, 0.1  # of the drawing's size
-_BITMAP_SIZE = 64
+BITMAP_SIZE = 64
 _ENLARGEMENT = 4
 _CREST_SHARE = 0.65
 _MARGIN = 0.08  # of the page's size
@@ -29,7 +29,7 @@ def two_tone_lines(image: Image.Image) -> Pixels | None:
     cover = two_tone_coverage(image)
     if cover is None or not cover.any():
         return cover
-    if max(image.size) <= _BITMAP_SIZE:
+    if max(image.size) <= BITMAP_SIZE:
         return _enlarged(cover)
     if min(image.size) < _REPEATS:
         return cover
@@ -54,7 +54,7 @@ def two_tone_coverage(image: Image.Image) -> Pixels | None:
     channels = np.ascontiguousarray(np.atleast_3d(np.asarray(image)).transpose(2, 0, 1))
     if is_grey := (channels[1:] == channels[0]).all():
         channels = channels[:1]
-    is_tiny = max(image.size) <= _BITMAP_SIZE
+    is_tiny = max(image.size) <= BITMAP_SIZE
     paper = _plain_paper(channels, is_tiny=is_tiny)
     if paper is None:
         return None
