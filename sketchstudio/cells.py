@@ -210,6 +210,15 @@ class ColumnFormat(NamedTuple):
             return text.translate(_TO_PLAIN[self.decimal])
         return (self.dates and _iso_date(text, self.dates)) or cell
 
+    def misses(self, cell: Any) -> bool:
+        """Whether the cell is a number or a date that is written in another format."""
+        if not isinstance(cell, str) or len(cell) > _SHORT or cell.removeprefix("-").isdigit():
+            return False
+        text = cell.strip()
+        if marks := [mark for mark in _MARKS if _WRITTEN_NUMBER[mark].fullmatch(text)]:
+            return self.decimal not in marks
+        return bool(WRITTEN_DATE.fullmatch(text)) and not is_value(self.read(text), "date")
+
 
 _TO_PLAIN = {
     name: str.maketrans(f"{mark}−", ".-", group + _GAPS) for name, (mark, group) in _MARKS.items()
@@ -267,7 +276,7 @@ def _number_format(
         question = f"{unclear[0]} could be a decimal or thousands"
         return ColumnFormat(note=f"{heading}: {question}", doubt="decimal")
     if not decimal and all(map(str.isdigit, texts)):  # nothing shows the mark yet
-        return ColumnFormat(is_provisional=separator == ";")
+        return ColumnFormat()
     found = ColumnFormat(marks[0] if len(marks) == 1 else decimal or "point")
     example = next((text for text in texts if found.read(text) != text), None)
     note = f"{heading}: numbers such as {example} were read as {found.read(example)}"
@@ -278,7 +287,9 @@ def _date_format(heading: str, texts: list[str], dates: DateOrder | None) -> Col
     pairs = {t: (int(m[1]), int(m[2])) for t in texts if (m := _DAY_AND_MONTH.match(t))}
     month_at: dict[DateOrder, int] = {"day-first": 1, "month-first": 0}
     orders = [o for o, at in month_at.items() if all(pair[at] <= 12 for pair in pairs.values())]
-    if not (texts and orders and all(_iso_date(text, orders[0]) for text in texts[:100])):
+    if not orders:
+        return ColumnFormat(note=f"{heading}: dates stay text, as day and month change places")
+    if not (texts and all(_iso_date(text, orders[0]) for text in texts[:100])):
         return ColumnFormat()
     unclear = [text for text, (first, second) in pairs.items() if first != second]
     if len(orders) > 1 and unclear and not dates:

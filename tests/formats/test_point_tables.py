@@ -107,3 +107,34 @@ def test_points_with_no_lifts_say_so(heading, value, table):
     result = table(f"x,y,t,{heading}", [[n, n, n, value] for n in range(5)])
     assert result.counts == [("t.csv", 1)]
     assert "--column stroke=NAME" in result.notes
+
+
+TAPPED = [[(1, 1)], STROKES[0], [(2, 2)], [(3, 3)], [(4, 4)], [(5, 5)], *STROKES[1:], [(6, 6)]]
+
+
+@pytest.mark.parametrize(
+    ("heading", "mark"),
+    [
+        ("dragging", lambda j, n: j > 0),
+        ("isDragging", lambda j, n: j > 0 or ""),
+        ("drag", lambda j, n: int(j > 0)),
+        ("clickDrag", lambda j, n: j > 0),
+        ("end_of_stroke", lambda j, n: int(j == n - 1)),
+        ("pen_up", lambda j, n: int(j == n - 1)),
+    ],
+)
+def test_taps_and_first_points_are_kept(heading, mark, table):
+    rows = [[*point, mark(j, len(s))] for s in TAPPED for j, point in enumerate(s)]
+    assert as_lists(table(f"x,y,{heading}", rows).entries[0].sketch) == TAPPED
+    nested = [dict(zip(("x", "y", heading), row, strict=True)) for row in rows]
+    assert as_lists(table("word,ink", [["a", nested]], "t.json").entries[0].sketch) == TAPPED
+
+
+@pytest.mark.parametrize(("before", "between"), [(0, 1), (9, 9)])
+def test_dragging_may_also_be_the_buttons_state(before, between, table):
+    rows = [[0, 0, False]] * before
+    for stroke in STROKES:
+        rows += [[*point, True] for point in stroke] + [[0, 0, False]] * between
+    result = table("x,y,dragging", rows)
+    assert as_lists(result.entries[0].sketch) == STROKES
+    assert "points where dragging is off are left out" in result.notes

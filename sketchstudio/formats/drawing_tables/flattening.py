@@ -26,8 +26,8 @@ class FlatTable(RecordTable):
     def __init__(self, table: Table, whole: list[Cell] | None) -> None:
         super().__init__()
         self._table, self._whole = table, whole
-        self.unit, self.encoding, self.file_notes = table.unit, table.encoding, table.notes
         self._learn_header()
+        self.unit, self.encoding, self.file_notes = table.unit, table.encoding, table.notes
 
     def _records(self) -> Iterator[tuple[int, _Record | TableError]]:
         if self._whole:

@@ -42,11 +42,9 @@ PEN_DOWN = (
     "(pen|button|touch)(state|status)?|buttons|incontact|on(surface|paper)",
     "(is)?(drawing|touching|drag|dragging)",
 )
-PEN_DRAGGED = ("clickdrag",)
-PEN_LIFTED = (
-    "(is)?(pen|mouse)?(is)?(up|lift|lifted)|inair|(is)?hover(ing)?",
-    "eos|end(of)?stroke|(is)?strokeend",
-)
+PEN_DRAGGED = ("(is|click|mouse)?drag(ging|ged)?",)
+PEN_LIFTED = ("(is)?(pen|mouse)?(is)?(up|lift|lifted)|inair|(is)?hover(ing)?",)
+PEN_ENDED = ("eos|end(of)?stroke|(is)?strokeend",)
 PEN_LANDED = ("(is)?(new|start(of)?)stroke|(is)?strokestart",)
 PRESSURE = ("(pen|tip|stylus|touch|normal)?(pressure|force)(level|raw|norm)?|press",)
 COLOUR = ("(stroke|pen|ink|line|brush|click)colou?r|strokestyle", "colou?r")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby
+from statistics import median_low
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _EVENTS = {
 }
 _DEVICE = r"(?:on)?(?:mouse|touch|pointer|pen|stroke|action|draw)?[_ -]?"
 _MOST_EVENTS = 50
+_MOST_TAPS = 8  # before a usual stroke: more such points are the pen's way through the air
 _NEXT_SAMPLE = 1.5  # times the usual time between points
 
 
@@ -44,7 +46,7 @@ def find_lifts(
     header: Sequence[str], cells_of: Callable[[int], Sequence[Cell]]
 ) -> tuple[int, PenMarks] | None:
     """The column that tells strokes apart, and how. Events are told by their words alone."""
-    switches = headings.PEN_DOWN + headings.PEN_LIFTED + headings.PEN_LANDED
+    switches = headings.PEN_DOWN + headings.PEN_LIFTED + headings.PEN_ENDED + headings.PEN_LANDED
     pressures = headings.matching(header, headings.PRESSURE)
     for columns, may_count in [
         (headings.matching(header, headings.STROKE_NUMBER), True),
@@ -83,20 +85,36 @@ def pen_marks(heading: str, cells: Sequence[Cell]) -> PenMarks:
             return PenMarks.DOWN
         if events >= {"start", "move"} and 10 * [*map(_event, marks)].count(None) <= len(marks):
             return PenMarks.EVENT
-    for names, most, state, flag in [
-        (headings.PRESSURE, len(values), PenMarks.DOWN, PenMarks.DOWN),
-        (headings.PEN_DRAGGED, 2, PenMarks.NOT_FIRST, PenMarks.NOT_FIRST),
-        (headings.PEN_DOWN, 3, PenMarks.DOWN, PenMarks.FIRST),
-        (headings.PEN_LIFTED, 2, PenMarks.UP, PenMarks.LAST),
-        (headings.PEN_LANDED, 2, PenMarks.FIRST, PenMarks.FIRST),
+    for names, most, kind in [
+        (headings.PRESSURE, len(values), PenMarks.DOWN),
+        (headings.PEN_DRAGGED, 2, PenMarks.NOT_FIRST),
+        (headings.PEN_DOWN, 3, PenMarks.DOWN),
+        (headings.PEN_LIFTED, 2, PenMarks.UP),
+        (headings.PEN_ENDED, 2, PenMarks.LAST),
+        (headings.PEN_LANDED, 2, PenMarks.FIRST),
     ]:
         if 0 < len(values) <= most and headings.matching([heading], names):
             on = are_on(marks)
             is_switch = all(v in _YES | _NO | {"down"} or number_or_nan(v) >= 0 for v in values)
-            if is_switch and (on.any() or state is not PenMarks.DOWN):
-                # A flag stands alone, and a state lasts.
-                return state if 2 * (on[1:] & on[:-1]).sum() >= on.sum() else flag
+            if is_switch and (on.any() or kind is not PenMarks.DOWN):
+                return kind if names is headings.PRESSURE else _flag_or_state(kind, on)
     return PenMarks.NUMBER
+
+
+def _flag_or_state(kind: PenMarks, on: Mask) -> PenMarks:
+    """A state lasts, whereas a flag stands alone, except in a row of taps."""
+    if kind is PenMarks.DOWN and 2 * (on[1:] & on[:-1]).sum() < on.sum():
+        return PenMarks.FIRST
+    if kind is PenMarks.UP and _usual_run(on) == 1:
+        return PenMarks.LAST
+    # A canvas that logs only its clicks and drags starts with a click.
+    if kind is PenMarks.NOT_FIRST and on.any() and not on.all():
+        return PenMarks.DOWN if on[0] or _usual_run(~on) > _MOST_TAPS else kind
+    return kind
+
+
+def _usual_run(on: Mask) -> int:
+    return median_low([len([*run]) for is_on, run in groupby(on.tolist()) if is_on] or [0])
 
 
 def marks_of(cells: Sequence[Cell]) -> list[str]:

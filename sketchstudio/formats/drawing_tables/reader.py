@@ -12,7 +12,7 @@ from sketchstudio.formats.drawing_tables.cells import Cells, is_list
 from sketchstudio.formats.drawing_tables.entries import Drawing
 from sketchstudio.formats.drawing_tables.flattening import flattened
 from sketchstudio.formats.drawing_tables.grouping import Groups
-from sketchstudio.formats.drawing_tables.headings import matching
+from sketchstudio.formats.drawing_tables.headings import PEN_DRAGGED, matching
 from sketchstudio.formats.drawing_tables.keys import grouped, key_of, look_alikes
 from sketchstudio.formats.drawing_tables.layout import (
     Columns,
@@ -78,10 +78,13 @@ class DrawingTable:
         self, origin: Origin, report: _Report, most_rows: int | None = None
     ) -> Iterator[Drawing | Notice]:
         """`report` is told the share done, or None while that is the share of the file read."""
+        told = self._format_notes(origin)
+        yield from told
         yield from self._remarks(origin)
         empty: list[int] = []
         read = self._one_per_row if self.layout.per_row == "drawing" else self._gathered
         yield from read(origin, empty, report, most_rows)
+        yield from (note for note in self._format_notes(origin) if note not in told)
         if empty:
             rows = count(len(empty), "row")
             yield Skipped(origin.name, f"{rows} with no drawing ({self._places(empty)})")
@@ -222,10 +225,12 @@ class DrawingTable:
     def _places(self, lines: list[int]) -> str:
         return f"{self.table.unit} {some_of([str(line) for line in dict.fromkeys(lines)])}"
 
+    def _format_notes(self, origin: Origin) -> list[Note]:
+        doubts = {f.note: AmbiguousError("", f.doubt).advice for f in self.table.formats if f.doubt}
+        return [Note(origin.name, note, advice=doubts.get(note)) for note in self.table.notes]
+
     def _remarks(self, origin: Origin) -> Iterator[Note]:
         layout, roles = self.layout, self.layout.roles
-        doubts = {f.note: AmbiguousError("", f.doubt).advice for f in self.table.formats if f.doubt}
-        yield from (Note(origin.name, note, advice=doubts.get(note)) for note in self.table.notes)
         firsts = self.sample
         if layout.per_row != "drawing":
             firsts = [rows[0] for rows in grouped(self.sample, layout.key)]
@@ -237,6 +242,9 @@ class DrawingTable:
             return
         marks = marks_of([row[roles["stroke"]] for row in self.sample]) if "stroke" in roles else []
         never_lifts = not marks or (layout.pen_marks is PenMarks.DOWN and are_on(marks).all())
+        heading = self.header[roles["stroke"]] if marks else ""
+        if layout.pen_marks is PenMarks.DOWN and matching([heading], PEN_DRAGGED):
+            yield Note(origin.name, f"points where {heading} is off are left out, as in the air")
         if never_lifts and not any(is_blank(row[roles["x"]]) for row in self.sample):
             reason = "nothing tells where the pen is lifted, so each drawing is one stroke"
             advice = giving("stroke", "NAME", lead="If a column does, give")
@@ -264,17 +272,27 @@ def _unique_headings(header: list[str]) -> list[str]:
 
 
 def _first_rows(table: Table) -> list[list[Cell]]:
-    """Enough to tell the layout by. Faults are left for the reading proper to report."""
+    """Enough to tell the layout by: the first rows, and more wherever a blank column starts.
+
+    Faults are left for the reading proper to report.
+    """
     rows: list[list[Cell]] = []
-    size, fault = 0, TableError("the table has no rows")
+    wanted, size, fault = _SAMPLE_ROWS, 0, TableError("the table has no rows")
+    starts = table.late_starts()
     try:
-        for row in islice(table.scan(), _SAMPLE_ROWS):
+        for row in table.scan():
             if isinstance(row, TableError):
-                fault = row
-                continue
-            rows.append(table.clean(row.cells))
-            size += sum(len(cell) for cell in row.cells if isinstance(cell, str | bytes | list))
-            if size > _SAMPLE_SIZE:
+                fault, wanted = row, wanted - 1
+            else:
+                if row.line in starts:
+                    starts.remove(row.line)
+                    wanted = max(wanted, _SAMPLE_ROWS // 5)
+                    size = min(size, _SAMPLE_SIZE * 7 // 8)
+                if wanted > 0 and size <= _SAMPLE_SIZE:
+                    rows.append(table.clean(row.cells))
+                    size += sum(len(c) for c in row.cells if isinstance(c, str | bytes | list))
+                    wanted -= 1
+            if not starts and (wanted <= 0 or size > _SAMPLE_SIZE):
                 break
     except TableError as error:
         fault = error

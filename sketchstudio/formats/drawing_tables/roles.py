@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from math import isnan
+from typing import Any
 
 from sketchstudio.advice import Advice
 from sketchstudio.errors import BadSketchError
@@ -78,7 +79,7 @@ class LayoutFinder:
         self._take("label", likeliest_label(keys.steady(drawings, labels), varies))
         if self._header[0] in _ROW_NUMBERS and all(str(row[0]).isdigit() for row in rows):
             layout.unused += {0}.difference(layout.name)
-        self._find_time_unit(drawings[:200], unit)
+        self._find_time_unit(drawings, unit)
         return layout
 
     def _find_drawings(self) -> None:
@@ -193,7 +194,8 @@ class LayoutFinder:
             (cell for row in rows for i in columns for cell in items_of(row[i]))
             for rows in drawings
         )
-        clocks = [[t for t in map(number_or_nan, each) if not isnan(t)] for each in cells]
+        timed = ([t for t in map(number_or_nan, each) if not isnan(t)] for each in cells)
+        clocks: list[Any] = list(islice(filter(None, timed), 200))
         if "strokes" in roles and not columns:
             with suppress(BadSketchError):
                 strokes = (each for cell in self._strokes(roles["strokes"]) for each in cell)

@@ -69,10 +69,6 @@ class DelimitedTable(TextTable):
     def _as_written(self, cells: list[Cell]) -> list[Cell]:
         return [_unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
 
-    def _may_have_commas(self) -> bool:
-        with self._opener() as stream:
-            return any(b"," in block for block in iter(lambda: stream.read(MEGABYTE), b""))
-
     def _first_lines(self) -> list[str]:
         lines, size = [], 0
         with self._text() as text:

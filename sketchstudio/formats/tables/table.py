@@ -13,8 +13,11 @@ from sketchstudio.cells import (
     ColumnFormat,
     DateOrder,
     DecimalMark,
+    FieldType,
     cell_text,
     column_formats,
+    fits,
+    is_blank,
     plain,
 )
 from sketchstudio.errors import StudioError
@@ -27,6 +30,9 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN_ROWS = 50
+_MOST_SPELLINGS = 20_000
+_NO_DIGITS = str.maketrans("123456789", "0" * 9)
+_SPELLED: tuple[FieldType, ...] = ("number", "date")
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 _REMARK = re.compile(r"# .*|```.*|.*:", re.DOTALL)
 
@@ -56,7 +62,7 @@ class Table(ABC):
     separator = ","
     """Between a text file's cells. Any but a comma leaves the comma free to be a decimal mark."""
     sampled: int | None = SAMPLE_ROWS
-    """The rows that show how the columns are written. None for all."""
+    """The rows that propose how the columns are written. None for all."""
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     """What the user has said of columns that could be read in two ways."""
@@ -66,6 +72,10 @@ class Table(ABC):
         """Without surrounding spaces. A column may have no heading, or the same as another."""
         self.file_notes: list[str] = []
         """What was guessed about the file as a whole."""
+        self._starts: dict[int, int] = {}
+        self._texts: list[dict[str, str]] = []
+        self._unproven: list[int] = []
+        """The columns of numbers or dates whose formats rest on the sampled rows alone."""
 
     @property
     def notes(self) -> list[str]:
@@ -85,23 +95,47 @@ class Table(ABC):
 
     @cached_property
     def formats(self) -> list[ColumnFormat]:
-        """How each column is written: by the first rows or, where they leave a doubt, by all."""
-        columns: list[set[str]] = [set() for _ in self.header]
-        formats = self._formats_with(columns, range(len(columns)), self.sampled)
-        unsure = [i for i, each in enumerate(formats) if each.doubt or each.is_provisional]
-        if not (unsure and self.sampled):
+        """How each column is written: by all rows if the first leave it blank or in doubt.
+
+        A second pass is costly, so other columns get one only when `clean` meets a cell that
+        their format misses.
+        """
+        self._texts = [{} for _ in self.header]
+        blank, rows = set(range(len(self.header))), 0
+        for row in islice(self._sound_rows(), self.sampled):
+            rows += 1
+            blank -= {i for i in blank if not is_blank(row.cells[i])}
+            for texts, cell in zip(self._texts, row.cells, strict=True):
+                if isinstance(cell, str):
+                    texts[cell[:100]] = cell[:100]
+        formats = self._formats()
+        if rows != self.sampled:
             return formats
-        # Columns of whole numbers need no second pass unless a comma comes.
-        if not any(formats[i].note for i in unsure) and not self._may_have_commas():
-            return formats
-        return self._formats_with(columns, unsure, None)
+        unsure = blank | {i for i, each in enumerate(formats) if each.doubt or each.is_provisional}
+        self._unproven = [
+            i
+            for i, (found, texts) in enumerate(zip(formats, self._texts, strict=True))
+            if i not in unsure and any(all(fits(found.read(t), k) for t in texts) for k in _SPELLED)
+        ]
+        return self._formats_by_all_rows(unsure, blank) if unsure else formats
+
+    def late_starts(self) -> set[int]:
+        """The lines at which the columns that are blank in the sampled rows get a value."""
+        return {*self._starts.values()} if self.formats else set()
 
     def clean(self, cells: list[Cell]) -> list[Cell]:
         """What a row's cells mean. A reader of millions of rows asks only where it must."""
-        return list(map(ColumnFormat.read, self.formats, self._as_written(cells)))
+        formats, cells = self.formats, self._as_written(cells)
+        if any(formats[i].misses(cells[i]) for i in self._unproven):
+            self._prove_formats()
+        return list(map(ColumnFormat.read, self.formats, cells))
 
     def clean_column(self, column: int, cells: Sequence[Cell]) -> Sequence[Cell]:
         """Likewise, for one column's numbers, times or drawings."""
+        # Only among semicolons may a number that reads as it stands, 1.200, mean another.
+        may_mislead = self.separator == ";" and column in self._unproven
+        if may_mislead and any(map(self.formats[column].misses, set(cells))):
+            self._prove_formats()
         found = self.formats[column]
         return list(map(found.read, cells)) if found.note or found.decimal == "comma" else cells
 
@@ -111,25 +145,35 @@ class Table(ABC):
     def _as_written(self, cells: list[Cell]) -> list[Cell]:
         return [plain(cell) for cell in cells]
 
-    def _may_have_commas(self) -> bool:
-        return True
-
-    def _formats_with(
-        self, texts: list[set[str]], columns: Sequence[int], rows: int | None
-    ) -> list[ColumnFormat]:
-        is_sample = rows == self.sampled
+    def _sound_rows(self) -> Iterator[Row]:
         with suppress(TableError):  # the reading proper reports it
-            for row in islice(self.scan(), rows):
-                if isinstance(row, TableError):
+            yield from (row for row in self.scan() if isinstance(row, Row))
+
+    def _prove_formats(self) -> None:
+        """Cells have been read by the first formats, so a stray word does not take those away."""
+        proven = self._formats_by_all_rows({*self._unproven}, set())
+        self._unproven = []
+        self.formats = [
+            new if new.note else old for old, new in zip(self.formats, proven, strict=True)
+        ]
+
+    def _formats_by_all_rows(self, columns: set[int], blank: set[int]) -> list[ColumnFormat]:
+        for line, cells in self._sound_rows():
+            for column in columns:
+                if (cell := cells[column]) == "":
                     continue
-                for column in columns:
-                    # After the first rows, plain digits tell nothing new, and would fill memory.
-                    if isinstance(cell := row.cells[column], str) and (
-                        is_sample or not cell.isdigit()
-                    ):
-                        texts[column].add(cell[:100])
+                if column in blank and column not in self._starts and not is_blank(cell):
+                    self._starts[column] = line
+                # Past a day and a month, digits tell nothing new, and would fill memory.
+                texts = self._texts[column]
+                if isinstance(cell, str) and not cell.isdigit() and len(texts) < _MOST_SPELLINGS:
+                    texts.setdefault(cell[:7] + cell[7:100].translate(_NO_DIGITS), cell[:100])
+        return self._formats()
+
+    def _formats(self) -> list[ColumnFormat]:
+        columns = (texts.values() for texts in self._texts)
         return column_formats(
-            self.header, texts, separator=self.separator, dates=self.dates, decimal=self.decimal
+            self.header, columns, separator=self.separator, dates=self.dates, decimal=self.decimal
         )
 
     def _set_header(self, cells: Sequence[Cell]) -> None:
