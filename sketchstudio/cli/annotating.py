@@ -39,7 +39,7 @@ from sketchstudio.tasks import annotating
     ],
     newer=Annotated[
         annotating.Newer | None,
-        Option(help="What to do with edits that the table would change back."),
+        Option(help="What to do with edits that are newer than the table."),
     ],
     clear_blank=flag("--clear-blank", "Let a blank cell erase what is there."),
     preview=flag("--preview", "List what would change, and change nothing."),

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox
 
+from sketchstudio import export
 from sketchstudio.formats.tables import read_table
 from tests.tasks.test_annotating import rewrite
 
@@ -66,6 +67,29 @@ def test_the_export_is_a_workbook_whose_edits_are_shown_first(user, pick_file, t
         with user.answering(answer, look):
             user.window.commands["annotate"].trigger()
         assert user.collection.entry(1).label == label
+
+
+@pytest.mark.parametrize(
+    ("answer", "label"), [(None, "here"), ("Replace them with the table's", "cod")]
+)
+def test_a_cell_that_was_edited_in_both_is_shown(answer, label, user, pick_file, tmp_path):
+    export(user.collection, path := pick_file(tmp_path / "t.csv"))
+    rewrite(path, lambda rows: rows[0].update(label="cod"))
+    user.session.edit(lambda collection: collection.edit.label([1], "here"))
+    user.wait()
+
+    def look(dialog):
+        user.wait()
+        assert listed(dialog.changes)[0][1:] == ["label", "here", "Kept (the table has “cod”)"]
+        assert "Kept 1 value edited both here and in the table" in dialog.problem.text()
+        assert dialog.doubts["newer"].isVisible()
+        if answer:
+            user.choose(dialog.doubts["newer"], answer)
+            user.wait()
+
+    with user.answering("Apply", look):
+        user.window.commands["annotate"].trigger()
+    assert user.collection.entry(1).label == label
 
 
 def test_it_asks_which_way_round_dates_are(user, apply):

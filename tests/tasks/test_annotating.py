@@ -133,7 +133,7 @@ def test_other_columns_become_typed_fields_in_one_step(pupils):
         "001,007,NA,6,yes,2024-03-01,5,5123456789012341\n"
         "002,012,NO,NA,no,2024-03-02 10:30,6,5123456789012343\n",
     )
-    assert "age as the new number field age" in " ".join(report.notes)
+    assert "age (new number field)" in " ".join(report.notes)
     assert {field.name: field.type for field in pupils.fields().users} == {
         **dict.fromkeys(["child", "land", "id16"], "text"),
         **dict.fromkeys(["age", "width_2"], "number"),
@@ -209,7 +209,9 @@ def test_an_exported_table_changes_only_the_cells_edited_in_it(suffix, pupils, t
 
     if suffix != ".parquet":
         rewrite(path, lambda rows: (rows[1].update(label="edited"), rows[2].update(age="")))
-        assert counts(annotate(pupils, path, clear_blank=True)) == (3, 2)
+        assert counts(annotate(pupils, path, clear_blank=True)) == (3, 1)
+        assert pupils.values("label", [2]) == ["newer"]
+        assert counts(annotate(pupils, path, clear_blank=True, newer="replace")) == (3, 1)
         assert pupils.columns(["label", "age"], [1, 2, 3]) == {
             "label": ["newer", "edited", "newer"],
             "age": [9, 9, None],

@@ -3,15 +3,17 @@
 import random
 import shutil
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sketchstudio import Collection, Entry, Sketch, StudioError, annotate, export
+from sketchstudio import Collection, Entry, Sketch, StudioError, annotate, export, table
 from sketchstudio.collection.fields import MEASURES
 from sketchstudio.formats.tables import read_table, write_table
+from sketchstudio.sketch.parts import Piece
 from sketchstudio.tasks.annotating.respelling import is_respelled
 from tests.tasks.test_annotating import counts, rewrite
 
@@ -148,6 +150,69 @@ def test_neither_a_colleagues_copy_nor_applying_again_undoes_later_work(study, t
     study.edit.label([2], "typed later")
     assert annotate(study, mine).changed == 0
     assert study.values("label", [1, 2, 3]) == ["mine", "typed later", "theirs"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_cell_that_was_edited_in_both_keeps_the_collections_value(suffix, study, tmp_path):
+    study.edit.annotate("", {"ok": {1: "yes", 2: "yes"}, "tags": {2: "a, b"}, "age": {2: "007"}})
+    export(study, path := tmp_path / f"mine{suffix}")
+    here = {"label": "here", "age": 50, "ok": None, "tags": "here", "added": "here"}
+    study.edit.annotate("", {name: {1: value} for name, value in here.items()})
+    study.edit.label([2], "undone")
+    study.history.undo()
+    there = {"label": "there", "age": 60, "ok": "no", "tags": "there", "added": "there"}
+    rewrite(path, lambda rows: [row.update(there) for row in rows[:2]])
+    before, report = study.entry(1), annotate(study, path)
+    assert [each.id for each in report.changes] == [2] * 5
+    assert study.values("label", [1, 2]) == ["here", "there"]
+    assert f"{before.name}: kept label “here”, not the table's “there”" in report.notes
+    [caution] = (note for note in report.notes if note.kind == "caution")
+    assert caution.startswith("Kept 5 values edited both here and in the table")
+    assert [each.id for each in annotate(study, path, newer="replace").changes] == [1] * 5
+
+
+@pytest.mark.parametrize("is_changed_back", [False, True])
+def test_a_tables_next_version_keeps_an_edit_made_in_between(is_changed_back, study, tmp_path):
+    path, first = tmp_path / "t.csv", study.entry(1).label
+    for label in ("ant", "bee"):
+        rewrite(path, lambda rows, label=label: rows[0].update(label=label))
+        assert annotate(study, path).changed == 1
+    study.edit.label([1], "typed later")
+    rewrite(path, lambda rows: rows[0].update(label=first if is_changed_back else "cod"))
+    report = annotate(study, path)
+    assert (report.changed, len(report.conflicts)) == (0, 1)
+
+
+def test_a_frame_meets_the_same_conflicts(study):
+    study.edit.annotate("", {"tags": {2: "a, b"}, "score": {1: 1}, "day": {2: "2024-03-01"}})
+    frame, narrow = table(study), table(study, fields="label")
+    study.edit.label([1], "here")
+    frame.loc[[1, 2], ["label", "tags", "day"]] = "there", "there", datetime(2024, 3, 2)
+    assert [(each.id, each.field) for each in annotate(study, frame).conflicts] == [(1, "label")]
+    assert annotate(study, narrow.assign(score=2)).conflicts == []
+
+
+def test_a_part_that_was_named_in_both_keeps_the_collections_name(study, tmp_path):
+    export(study, path := tmp_path / "parts.csv", strokes=True)
+    study.edit.name_pieces("", {1: {Piece(0): "here"}})
+    rewrite(path, lambda rows: [row.update(part="there") for row in rows[:2]])
+    report = annotate(study, path)
+    assert [[each.id for each in found] for found in (report.conflicts, report.changes)] == [
+        [1],
+        [2],
+    ]
+    assert list(study.entry(1).parts) == ["here"]
+    annotate(study, path, newer="replace")
+    assert list(study.entry(1).parts) == ["there"]
+
+
+def test_the_notes_name_only_what_was_edited(study, tmp_path):
+    rewrite(tmp_path / "t.csv", lambda rows: rows[0].update(label="ant", score=3))
+    assert annotate(study, tmp_path / "t.csv").notes == [
+        "Matched by name",
+        "Took score (new number field), label",
+        "Measures and results are not applied",
+    ]
 
 
 def test_a_column_is_taken_wherever_it_is_inserted_and_errors_are_blank(study, tmp_path):

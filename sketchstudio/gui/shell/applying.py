@@ -196,9 +196,13 @@ class TableDialog(PreviewDialog):
         if problems:
             warnings.append(f"{count(len(problems), 'row')} cannot be applied: see the notes.")
         self.summary.setText(summary)
-        self.changes.fill(["Sketch", "Field", "Now", "After"], (each[1:] for each in listed))
+        conflicts = report.conflicts[:_MOST_LISTED]
+        kept = [each._replace(after=f"Kept (the table has “{each.after}”)") for each in conflicts]
+        if kept:
+            self._rows.setRowVisible(self.doubts["newer"], True)
+        self.changes.fill(["Sketch", "Field", "Now", "After"], (c[1:] for c in kept + listed))
         self.notes.fill(["Note"], ([self._without_path(n)] for n in report.notes[:_MOST_LISTED]))
-        self.tabs.setCurrentWidget(self.changes if listed else self.notes)
+        self.tabs.setCurrentWidget(self.changes if kept or listed else self.notes)
         self.allow(True, "\n".join(warnings))
 
     def _without_path(self, message: str) -> str:
@@ -218,11 +222,13 @@ def apply_table(
         message = f"{path.name}: {result}." + (" Undo reverses it." if result.changed else "")
         if result.problems:
             message += f" {count(len(result.problems), 'row')} could not be applied."
+        if result.conflicts:
+            message += f" Kept {count(len(result.conflicts), 'value')} edited here too."
         details = "\n".join(result.notes)
         session.notify(
             message,
             {"Details": lambda: show_text(window, path.name, details, str(result))},
-            alert=bool(result.problems),
+            alert=bool(result.problems or result.conflicts),
             holds=partial(session.can_undo, edit) if result.changed else None,
         )
 

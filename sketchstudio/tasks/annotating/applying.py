@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sketchstudio.advice import Advice
 from sketchstudio.cells import DateOrder, DecimalMark, cell_text, fits, widened_type
 from sketchstudio.collection import Collection, Fields, Filter, Step
 from sketchstudio.collection.cells import to_cell
@@ -16,7 +17,7 @@ from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.annotating.changes import Change, Newer
 from sketchstudio.tasks.annotating.columns import targets_of
 from sketchstudio.tasks.annotating.edited_cells import edits_in
-from sketchstudio.tasks.annotating.joining import Joined, join
+from sketchstudio.tasks.annotating.joining import Joined, join, taken_as
 from sketchstudio.tasks.annotating.loading import load_file, load_frame
 from sketchstudio.tasks.annotating.parts import named_strokes, stroke_columns
 from sketchstudio.tasks.annotating.ratings import lengthened, ratings_in
@@ -38,6 +39,7 @@ class AnnotateReport(Result):
 
     matched, changed: numbers of sketches.
     changes: each value, with the sketch's `id` and `name`, the `field`, `before` and `after`.
+    conflicts: likewise, the table's edits that were not made, as the value has changed here too.
     """
 
     matched: int
@@ -45,6 +47,7 @@ class AnnotateReport(Result):
     changes: list[Change]
     notes: Sequence[Note] = ()
     preview: bool = False
+    conflicts: Sequence[Change] = ()
 
     @property
     def problems(self) -> list[Note]:
@@ -94,6 +97,7 @@ def annotate(
     first_stroke: whether a table of parts counts strokes from 0 or 1, if it does not show that.
     newer: `keep` or `replace` the values that the table would change back to what they once
         were. By default that is refused, unless checksums show that its author meant it.
+        A value that was edited both in an export and here is kept, unless this is `replace`.
     clear_blank: a blank cell erases what is there.
     preview: only tell what would change.
     """
@@ -137,9 +141,21 @@ def annotate(
         collection.add_sources([path])  # the user's own may have columns that an export would drop
     changed = collection.history.changed_by(step) if step else {c.id for c in changes if preview}
     joined.notes += [note for note in proposal_notes(collection) if note not in proposed]
+    joined.notes += _conflict_notes(joined.conflicts)
     notes = [Note(n.kind, prefix + n) if n.kind == "problem" else n for n in joined.notes]
     in_order = sorted(dict.fromkeys(notes), key=lambda note: note.kind == "problem")
-    return AnnotateReport(len(joined.ids), len(changed), changes, in_order, preview)
+    return AnnotateReport(
+        len(joined.ids), len(changed), changes, in_order, preview, joined.conflicts
+    )
+
+
+def _conflict_notes(conflicts: list[Change]) -> Iterator[Note]:
+    if conflicts:
+        text = f"Kept {count(len(conflicts), 'value')} edited both here and in the table"
+        advice = Advice({"newer": "replace"}, lead="To take the table's, give")
+        yield Note("caution", text, len({each.id for each in conflicts}), advice)
+    for _, name, field, kept, lost in conflicts:
+        yield Note("left_out", f"{name}: kept {field} “{kept}”, not the table's “{lost}”")
 
 
 def _fill(
@@ -154,27 +170,27 @@ def _fill(
     targets = targets_of(collection, joined)
     edits = edits_in(collection, joined, targets, clear_blank, newer, progress)
     taken = [
-        f"{table.header[column]} as {_role(name, fields, edits.values.get(name, {}), joined)}"
-        for column, name in targets
-        if name in fields or name in edits.values
+        taken_as(table.header[column], name)
+        + _remark(name, fields, edits.values.get(name, {}), joined)
+        for column, name in sorted(targets, key=lambda target: target[1] in fields)
+        if name in edits.values or (name in fields and not table.is_exported)
     ]
-    took = f"Took {some_of(taken, 30)}" if taken else "It has no other column to take"
-    joined.notes.append(Note("assumed", took))
+    if taken or not targets:
+        took = f"Took {some_of(taken, 12)}" if taken else "It has no other column to take"
+        joined.notes.append(Note("assumed", took))
     used = {*dict(targets), *joined.keys}
-    unused = [
-        heading or "a column with no heading"
-        for column, heading in enumerate(table.header)
-        if column not in used and heading != CHECKSUMS
-    ]
-    if unused:
-        joined.notes.append(Note("left_out", f"Passed over {some_of(unused, 30)}"))
+    unused = [h for column, h in enumerate(table.header) if column not in used and h != CHECKSUMS]
+    if any(heading in fields for heading in unused):
+        joined.notes.append(Note("left_out", "Measures and results are not applied"))
+    if others := [h or "a column with no heading" for h in unused if h not in fields]:
+        joined.notes.append(Note("left_out", f"Passed over {some_of(others, 12)}"))
     edit = collection.edit.annotate
     return edits.changes, partial(edit, f"Annotate from {title}", edits.values, origin=edits.origin)
 
 
-def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:
+def _remark(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> str:
     if name in fields and not fields[name].is_users:
-        return name
+        return ""
     before = fields[name].type if name in fields else None
     after = widened_type(before, map(to_cell, values.values())) or "text"
     if after == "text" != before:
@@ -183,7 +199,7 @@ def _role(name: str, fields: Fields, values: dict[int, Any], joined: Joined) -> 
         if before or (odd and 2 * len(odd) < len(values)):
             cause = f", because of “{odd[0]}”" if odd else ""
             joined.notes.append(Note("caution", f"{name} becomes text, not a {kind} field{cause}"))
-    return f"the {'' if before else 'new '}{after} field {name}"
+    return "" if before else f" (new {after} field)"
 
 
 def _rate(

@@ -20,7 +20,7 @@ from sketchstudio.result import Note
 from sketchstudio.tasks.annotating.changes import Change, Newer, earlier_values, keeps_newer
 from sketchstudio.tasks.annotating.joining import SORTED_APART, Joined
 from sketchstudio.tasks.annotating.respelling import is_respelled
-from sketchstudio.tasks.exporting import Checksums
+from sketchstudio.tasks.exporting import FIRST_COLUMNS, Checksums
 from sketchstudio.wording import count, some_of
 
 _WORDS = ("label", "tags", "note")
@@ -114,7 +114,14 @@ class _Column:
                     continue
                 if not self._is_same(given.setdefault(sketch_id, new), new):
                     raise self._second_value(row, len(ids))
-                if not self._is_same(self.stored.get(sketch_id), new):
+                if self._is_same(old := self.stored.get(sketch_id, ""), new):
+                    continue
+                if self.newer != "replace" and self._has_changed_here(row, sketch_id):
+                    change = Change(
+                        sketch_id, self.names[sketch_id], self.name, old, cell_text(new)
+                    )
+                    self.joined.conflicts.append(change)
+                else:
                     values[sketch_id] = new
         self._check(values)
         self._explain(values)
@@ -142,8 +149,7 @@ class _Column:
         if sums and self.target and (text == old or self._is_same(old, new)):
             return _UNEDITED
         if sums:
-            exported, past = self._exported(sums, text), self._past.get(sketch_id, [])
-            applied = [change.after for change in past if change.origin == (self.origin or "")]
+            exported, applied = self._exported(sums, text), self._applied(sketch_id)
             if applied and (self._is_same(applied[-1], new) or is_respelled(applied[-1], text)):
                 return _UNEDITED
             if exported is not None and not applied:
@@ -165,6 +171,28 @@ class _Column:
             source = self.joined.cell(row, "label_source")
             self.by_model.update([sketch_id] * (source == "model"))
         return _UNEDITED if new is None and not clear_blank else new
+
+    def _applied(self, sketch_id: int) -> list[str]:
+        """The values that this table's earlier versions gave."""
+        past = self._past.get(sketch_id, [])
+        return [change.after for change in past if change.origin == (self.origin or "")]
+
+    def _has_changed_here(self, row: Row, sketch_id: int) -> bool:
+        """Whether the collection's value differs from the last that it shared with the table."""
+        sums, old = self.joined.sums.get(row.line), self.stored.get(sketch_id, "")
+        if not (sums and sketch_id in self._past):
+            return False
+        if applied := self._applied(sketch_id):
+            return not self._is_same(applied[-1], old)
+
+        def was_exported(value: str) -> bool:
+            typed = cells.value_of(value, self.kind or "text")  # as a workbook or a frame has it
+            return sums.is_unedited(self.name, value) or sums.is_unedited(self.name, typed)
+
+        if any(was_exported(value) for change in self._past[sketch_id] for value in change[:2]):
+            return not was_exported(old)
+        # The field is newer than the table, unless that is a frame of chosen fields.
+        return bool(old) and {*FIRST_COLUMNS} <= {*self.joined.table.header}
 
     def _is_outdated(self, sketch_id: int, new: Any, text: str) -> bool:
         """Whether a cell that has no checksum should give way to a newer value."""
@@ -255,7 +283,7 @@ class _Column:
         if values and self.format.note and not self.format.doubt:
             notes.append(Note("assumed", self.format.note))
         if turned := self._respelled:
-            text = f"{self.name}: a spreadsheet has turned {some_of(turned, 1)}; left as they were"
+            text = f"{self.name}: ignored where a spreadsheet turned {some_of(turned, 1)}"
             notes.append(Note("left_out", text, len(turned)))
         if self._kept:
             text = f"{self.name}: kept {count(self._kept, 'value')} newer than the table"

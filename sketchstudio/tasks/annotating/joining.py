@@ -17,6 +17,7 @@ from sketchstudio.formats.tables import Row
 from sketchstudio.headings import DRAWING, OWN_NAME, PERHAPS_DRAWING, matching
 from sketchstudio.locations import safe_name
 from sketchstudio.result import Note
+from sketchstudio.tasks.annotating.changes import Change
 from sketchstudio.tasks.annotating.loading import LoadedTable
 from sketchstudio.tasks.annotating.matching import Key, Match, Matcher
 from sketchstudio.tasks.annotating.respelling import is_respelled
@@ -47,6 +48,8 @@ class Joined:
     """By line: those of the row's sketch, if this collection exported it."""
     displaced: dict[int, Checksums] = field(default_factory=dict)
     """By line: those that stand in a row which now names another sketch."""
+    conflicts: list[Change] = field(default_factory=list)
+    """The table's edits that were not made, as the collection's value has changed too."""
 
     @property
     def ids(self) -> list[int]:
@@ -89,7 +92,7 @@ def join(
         for r in rows
     ]
     by_key, scope = matcher.match(keys), set(collection.ids(where).tolist())
-    by = ", ".join(f"{table.header[c]} as {name}" for c, name in zip(columns, names, strict=True))
+    by = ", ".join(taken_as(table.header[c], name) for c, name in zip(columns, names, strict=True))
     notes = [*table.file_notes, f"Matched by {by}"]
     joined = Joined(table, columns, [Note("assumed", note) for note in notes])
     exported = {}
@@ -106,6 +109,10 @@ def join(
     if table.is_exported:
         _check_rows_are_whole(collection, joined)
     return joined
+
+
+def taken_as(heading: str, name: str) -> str:
+    return name if heading.casefold() == name.casefold() else f"{heading} as {name}"
 
 
 def _match_exported(
@@ -137,8 +144,8 @@ def _match_exported(
 def _check_rows_are_whole(collection: Collection, joined: Joined) -> None:
     """Columns that nobody edits tell whether part of an exported table was sorted alone."""
     if moved := len(joined.displaced.keys() & joined.sums.keys()):
-        text = f"In {count(moved, 'row')} some columns were sorted without the others"
-        joined.notes.append(Note("caution", f"{text}; each cell was compared with its own sketch"))
+        text = f"{count(moved, 'row')} were only partly sorted. Each cell stays with its sketch"
+        joined.notes.append(Note("caution", text))
     rows = [(r, ids[0]) for r, ids in joined.rows if len(ids) == 1 and not moved]
     measures = [heading for heading in _WITNESSES if heading in joined.table.header]
     stored = collection.columns(["name", *measures], [sketch_id for _, sketch_id in rows])

@@ -89,17 +89,22 @@ def named_strokes(
         stored[i] = _Stored(entry.name, strokes, pieces_of(entry.parts, strokes), past.get(i, []))
     first = _first_stroke(joined, columns.stroke, stored) if first is None else first
     stroke_heading, part_heading = (table.header[column] for column in columns)
-    took = f"Took {part_heading} as the part of the stroke in {stroke_heading}"
-    joined.notes.append(Note("assumed", f"{took}, counted from {first}"))
+    took = f"Took parts from {part_heading}, with {stroke_heading} counted from {first}"
+    joined.notes.append(Note("assumed", took))
     has_passed, kept = cache(collection.has_passed), set()
 
     def is_outdated(row: Row, piece: Piece, name: str | None, change: Change) -> bool:
-        if name not in stored[change.id].earlier_names(piece, table.origin):
-            return False
-        sums = Checksums.parse(joined.cell(row, PART_CHECKSUM))
-        if sums and sums.sketch_id == change.id and has_passed(sums.mark):
-            return sums.is_unedited(str(piece.stroke), name)
-        return bool(name or not clear_blank) and keeps_newer(change, newer)
+        earlier = stored[change.id].earlier_names(piece, table.origin)
+        sums, stroke = Checksums.parse(joined.cell(row, PART_CHECKSUM)), str(piece.stroke)
+        if not (sums and sums.sketch_id == change.id and has_passed(sums.mark)):
+            is_earlier = name in earlier and bool(name or not clear_blank)
+            return is_earlier and keeps_newer(change, newer)
+        if sums.is_unedited(stroke, name):
+            return name in earlier
+        is_newer = bool(earlier) and not sums.is_unedited(stroke, change.before)
+        if is_conflict := is_newer and newer != "replace":
+            joined.conflicts.append(change)
+        return is_conflict
 
     found = NamedStrokes(defaultdict(dict), {}, [])
     for row, ids in joined.rows:
@@ -135,7 +140,7 @@ def named_strokes(
                 source = joined.cell(row, "parts_source")
                 found.sources[sketch_id] = source if source in PARTS_SOURCES else "import"
     if kept:
-        text = f"Kept the parts that are newer than the table, in {count(len(kept), 'sketch')}"
+        text = f"Kept parts newer than the table in {count(len(kept), 'sketch')}"
         joined.notes.append(Note("left_out", text, len(kept)))
     return found
 

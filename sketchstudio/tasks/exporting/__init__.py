@@ -10,6 +10,7 @@ from sketchstudio.tasks.exporting.figure_files import (
 )
 from sketchstudio.tasks.exporting.folders import as_exported
 from sketchstudio.tasks.exporting.table import (
+    FIRST_COLUMNS,
     ORIGINAL_NAME,
     PART_CHECKSUM,
     is_exported,
@@ -27,6 +28,7 @@ from sketchstudio.tasks.exporting.targets import (
 
 __all__ = [
     "FIGURE_KINDS",
+    "FIRST_COLUMNS",
     "ORIGINAL_NAME",
     "PART_CHECKSUM",
     "SIDE_LIMITS",
