@@ -22,6 +22,7 @@ from typing import (
 
 import numpy as np
 
+from sketchstudio.arrays import Ints
 from sketchstudio.errors import StudioError
 
 P = ParamSpec("P")
@@ -78,7 +79,7 @@ def bind(
 def fitted(option: str, value: Any, wanted: Any) -> Any:
     for reading in _readings(value):
         if _fits(reading, wanted):
-            _check_index(option, value, wanted)
+            _check_indexes(value, wanted)
             return reading
     given = repr(value) if isinstance(value, str | Real | None) else _words(type(value))
     if isinstance(value, list | tuple):
@@ -86,19 +87,25 @@ def fitted(option: str, value: Any, wanted: Any) -> Any:
     raise StudioError(f"{option} must be {_words(wanted)}, not {given}")
 
 
-def _check_index(option: str, value: Any, wanted: Any) -> None:
-    """A Series gives values by id only if its index says so: row numbers fit other sketches."""
-    if get_origin(wanted) is not Mapping:
-        return
-    key, inner = get_args(wanted)
-    if key is int and hasattr(value, "rename_axis") and value.index.name != "id":
+def refuse_row_numbers(ids: Any) -> None:
+    """A pandas index holds ids only if its name says so: row numbers fit other sketches."""
+    if hasattr(ids, "nlevels") and ids.name != "id":
         raise StudioError(
-            f"{option}: the index may be row numbers. Use the index of table, or name yours with"
-            ' rename_axis("id")'
+            "the index may be row numbers. Use the index of table, or if yours holds ids, say so"
+            ' with rename_axis("id")'
         )
-    if get_origin(inner) is Mapping and hasattr(value, "items"):
-        for name, each in value.items():
-            _check_index(name, each, inner)
+
+
+def _check_indexes(value: Any, wanted: Any) -> None:
+    """Check an index that stands for ids now, as a list or a dictionary no longer has its name."""
+    parts = get_args(wanted)
+    if Ints in parts:
+        refuse_row_numbers(value)
+    elif get_origin(wanted) is Mapping and parts[0] is int:
+        refuse_row_numbers(getattr(value, "index", None))
+    elif get_origin(wanted) is Mapping and hasattr(value, "items"):
+        for _, each in value.items():
+            _check_indexes(each, parts[1])
 
 
 def _readings(value: Any) -> Iterator[Any]:

@@ -147,7 +147,7 @@ class Among:
     title: str
 
     def __init__(self, ids: Ids, title: str = "chosen sketches") -> None:
-        object.__setattr__(self, "ids", checked_ids(np.ravel(ids)))
+        object.__setattr__(self, "ids", checked_ids(ids if np.ndim(ids) == 1 else np.ravel(ids)))
         object.__setattr__(self, "title", title)
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from sketchstudio.arguments import refuse_row_numbers
 from sketchstudio.arrays import Ints
 from sketchstudio.collection.cells import from_cell
 from sketchstudio.collection.database import Connection
@@ -47,6 +48,7 @@ def checked_ids(ids: Ids) -> Ints:
     given = np.array(given.tolist()) if given.dtype == object else given
     if given.ndim != 1 or (len(given) and given.dtype.kind not in "iu"):
         raise StudioError("give a list of sketches' ids, such as a table's index")
+    refuse_row_numbers(ids)
     return np.ascontiguousarray(given, np.int64)
 
 

@@ -171,6 +171,35 @@ def test_row_numbers_are_not_taken_for_ids(collection):
     assert [collection.values(name, [1, 2]) for name in ("size", "mood", "neat")] == [[4, 5]] * 3
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda c, ids: c.edit.label(ids, "x"),
+        lambda c, ids: c.edit.tag(ids, "x"),
+        lambda c, ids: c.edit.tag_groups([("x", ids)]),
+        lambda c, ids: c.edit.note(ids, "x"),
+        lambda c, ids: c.edit.exclude(ids),
+        lambda c, ids: c.edit.remove(ids),
+        lambda c, ids: c.edit.revert_labels(ids),
+        lambda c, ids: c.edit.crop(ids, None),
+        lambda c, ids: c.edit.accept(pd.Series("x", ids)),
+        lambda c, ids: c.edit.add_question("q", ss.Question("guess", sample="x"), ids),
+        lambda c, ids: c.values("label", ids),
+        lambda c, ids: c.sketches(ids),
+        lambda c, ids: list(c.entries(ids)),
+        lambda c, ids: c.erase(ids),
+        lambda c, ids: ss.Among(ids),
+        lambda c, ids: ss.describe(c, pd.DataFrame(1.0, ids, ["x"]), where=ss.Among([1, 2])),
+    ],
+)
+def test_whatever_takes_ids_takes_a_tables_index_and_no_row_numbers(collection, use):
+    frame = ss.table(collection, fields=["label"])
+    with pytest.raises(ss.StudioError, match="may be row numbers"):
+        use(collection, frame.reset_index().iloc[[1, 2]].index)
+    assert (len(collection), collection.history.next_undo()) == (48, None)
+    use(collection, frame.iloc[:2].index)
+
+
 def test_classify_takes_what_a_notebook_has(collection, tmp_path):
     house = draw("house", "front", seed=99)
     ss.export(collection, tmp_path / "out", ss.Among(collection.ids("label=house")[:1]))

@@ -141,7 +141,8 @@ class SketchEdits(Editor):
 
     def crop(self, ids: Ids, crop: Crop | None) -> Step | None:
         """The pictures stay whole, so None gives them back."""
-        return self.crop_each(dict.fromkeys(map(int, ids), crop), "Crop" if crop else "Uncrop")
+        crops = dict.fromkeys(checked_ids(ids).tolist(), crop)
+        return self.crop_each(crops, "Crop" if crop else "Uncrop")
 
     def crop_each(self, crops: Mapping[int, Crop | None], verb: str) -> Step | None:
         """Give each picture a crop of its own."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from sketchstudio.arguments import refuse_row_numbers
 from sketchstudio.arrays import Floats, Ints, Labels
 from sketchstudio.collection import Collection, Filter
 from sketchstudio.errors import StudioError
@@ -85,24 +86,18 @@ def _parts(
     if isinstance(given, Mapping):
         return np.asarray(given["names"]).astype(str), given[array], given.get("classes")
     if hasattr(given, "columns"):
-        return _index(collection, given.index, array, where), given, given.columns
+        return _ids_or_names(given.index), given, given.columns
     scopes = [collection.ids(where), collection.ids()]
     if (ids := next((ids for ids in scopes if np.shape(given)[:1] == ids.shape), None)) is None:
         raise _misshapen(array, len(scopes[0]), np.shape(given))
     return ids, given, None
 
 
-def _index(collection: Collection, index: "pd.Index", source: str, where: Filter) -> np.ndarray:
-    """A DataFrame's ids or names. Row numbers, read as ids, would shift every row by one."""
+def _ids_or_names(index: "pd.Index") -> np.ndarray:
     keys = np.asarray(index)
     if keys.dtype.kind not in "iu" or index.name not in (None, "id"):
         return keys.astype(str)
-    scopes = (collection.ids(scope) for scope in (where, None))
-    if index.name is None and not any(np.array_equal(np.sort(keys), np.sort(s)) for s in scopes):
-        raise StudioError(
-            f"{source}: the index may be row numbers. Use the index of table, or name yours with"
-            ' rename_axis("id") or rename_axis("name")'
-        )
+    refuse_row_numbers(index)
     return keys
 
 
