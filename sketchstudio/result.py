@@ -26,25 +26,28 @@ class Note(str):
         or `problem` (a part of the work that failed).
     sketches: how many it concerns, or None.
     advice: the options that it suggests, or None.
+    reason: which sketches were left out, as in "with no vector", where the note is only that.
     """
 
     kind: NoteKind
     sketches: int | None
     advice: Advice | None
+    reason: str
 
     def __new__(
-        cls, kind: NoteKind, text: str, sketches: int | None = None, advice: Advice | None = None
+        cls,
+        kind: NoteKind,
+        text: str,
+        sketches: int | None = None,
+        advice: Advice | None = None,
+        reason: str = "",
     ) -> Self:
         note = super().__new__(cls, text)
-        note.kind, note.sketches, note.advice = kind, sketches, advice
+        note.kind, note.sketches, note.advice, note.reason = kind, sketches, advice, reason
         return note
 
-    @property
-    def parts(self) -> tuple[NoteKind, str, int | None]:
-        return self.kind, str(self), self.sketches
-
     def __reduce__(self) -> Any:
-        return Note, (*self.parts, self.advice)
+        return Note, (self.kind, str(self), self.sketches, self.advice, self.reason)
 
     def __repr__(self) -> str:
         return f"Note{(self.kind, advised(self), self.sketches)!r}"
@@ -111,7 +114,10 @@ class Result:
     @property
     def methods(self) -> str:
         """A paragraph that a paper could use: the method, the notes and the version."""
-        return f"{self.details} Made with Sketch Studio {self.version}."
+        return self.methods_with()
+
+    def methods_with(self, *sentences: str) -> str:
+        return " ".join([self.details, *sentences, f"Made with Sketch Studio {self.version}."])
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self}>"
@@ -128,9 +134,10 @@ class Result:
         return iter(self.records())
 
 
-def left_out(sketches: int, reason: str) -> Note:
+def left_out(sketches: int, reason: str, advice: Advice | None = None) -> Note:
     """A note such as "Left out: 3 sketches with no vector."."""
-    return Note("left_out", f"Left out: {count(sketches, 'sketch')} {reason}.", int(sketches))
+    text = f"Left out: {count(sketches, 'sketch')} {reason}."
+    return Note("left_out", text, int(sketches), advice, reason)
 
 
 def _frame(records: Iterable[Record], notes: Sequence[Note] = ()) -> "pd.DataFrame":

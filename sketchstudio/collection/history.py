@@ -152,6 +152,19 @@ class History:
                 changes.setdefault(number, []).append(PastChange(*change))
         return changes
 
+    def ever_had(self, name: str, text: str) -> list[int]:
+        """The sketches that have had this text in a field of this name, even if that is undone."""
+        changes = "SELECT change.id FROM step CROSS JOIN change ON step = step.id AND field = ?1"
+        changes += " WHERE ?2 IN (lower(trim(before)), lower(trim(after)))"
+        fields = "SELECT 'f' || id FROM field WHERE kind = 'annotation'"
+        fields += f" AND (lower(name) = ?2 OR id IN ({changes}))"
+        found: set[int] = set()
+        with self._database.reading() as db:
+            for (column,) in db.execute(fields, ["name", name.lower()]).fetchall():
+                sql = f"SELECT id FROM sketch WHERE lower(trim({column})) = ?2 UNION {changes}"
+                found.update(number for (number,) in db.execute(sql, [column, text]))
+        return sorted(found)
+
     def _step(self, named: Step | None, *, back: bool) -> Step | None:
         with self._database.writing() as db:
             step = _next(db, back=back)

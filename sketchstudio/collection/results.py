@@ -166,10 +166,16 @@ class Results:
             rows = db.execute(sql, [field.id, json.dumps(stale), most])
             return np.fromiter((number for (number,) in rows), np.int64)
 
+    def behind(self, field: Field) -> list[Saved]:
+        """The results that fill this field, without their arrays."""
+        return [
+            Saved(json.loads(summary), {}, Provenance.from_json(provenance), name)
+            for summary, provenance, name in self._filling(field, "summary, basis, name")
+        ]
+
     def methods_behind(self, fields: Iterable[Field]) -> list[str]:
         """How the results that fill these fields were made."""
-        rows = (row for each in fields for row in self._filling(each, "summary"))
-        methods = (json.loads(summary).get("method") for (summary,) in rows)
+        methods = (saved.summary.get("method") for each in fields for saved in self.behind(each))
         return list(dict.fromkeys(filter(None, methods)))
 
     def _filling(self, field: Field, columns: str) -> list[Any]:

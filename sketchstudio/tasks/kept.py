@@ -1,13 +1,13 @@
 """The one way in which a collection keeps a result, and finds it out of date."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from sketchstudio.collection import Collection, Columns, Condition, Provenance
+from sketchstudio.collection import Collection, Columns, Condition, Provenance, Where
 from sketchstudio.collection.conditions import from_record, to_record
 from sketchstudio.collection.results import Saved
 from sketchstudio.result import Call, Note, Result
@@ -41,6 +41,8 @@ class Kept(Result):
     method: str = ""
     notes: tuple[Note, ...] = ()
     call: Call | None = field(default_factory=running_call)
+    settled: Mapping[str, Any] | None = None
+    """The options that pin the call to this very result. None if no program should repeat it."""
     version: str = __version__
     stale: bool = False
 
@@ -72,9 +74,7 @@ class Kept(Result):
         notes = [Note(*parts) for parts in record.get("notes", ())] + [_STALE] * stale
         record |= {"collection": collection, "provenance": saved.provenance, "stale": stale}
         record |= {"key": key, "name": saved.name, "notes": tuple(notes)}
-        call = record.get("call_json")
-        record["call"] = Call(*json.loads(call, object_hook=_decoded)) if call else None
-        return cls._from_record(record)
+        return cls._from_record(record | {"call": _call_of(saved)})
 
     @classmethod
     def load_all(cls, collection: Collection) -> list[Self]:
@@ -91,7 +91,8 @@ class Kept(Result):
 
     def _to_record(self) -> dict[str, Any]:
         record = _flattened(self)
-        record["notes"] = [note.parts for note in self.notes if note != _STALE]
+        notes = (note for note in self.notes if note != _STALE)
+        record["notes"] = [(n.kind, str(n), n.sketches, None, n.reason) for n in notes]
         record["recipe"] = recipe_of(self.collection, self.features) if self.features else None
         if self.call:
             options = dict(self.call.options)
@@ -117,6 +118,31 @@ def is_out_of_date(collection: Collection, saved: Saved) -> bool:
     features, recipe = saved.summary.get("features"), saved.summary.get("recipe")
     has_new_recipe = features and recipe and recipe_of(collection, features) not in (recipe, None)
     return bool(has_new_recipe) or collection.results.is_stale(saved.provenance)
+
+
+def steps_behind(
+    collection: Collection, names: Iterable[str], scope: Iterable[Condition]
+) -> list[Call]:
+    """The calls that make the results which these fields and this scope read, earliest first."""
+    fields, seen, steps = collection.fields(), set(), []
+
+    def visit(names: Iterable[str], scope: Iterable[Condition]) -> None:
+        for each in map(fields.find, [*names, *(c.field for c in scope if isinstance(c, Where))]):
+            for saved in collection.results.behind(each) if each else ():
+                call, settled = _call_of(saved), saved.summary.get("settled")
+                if call and settled and (identity := repr((call, settled))) not in seen:
+                    seen.add(identity)
+                    visit(saved.provenance.fields, saved.provenance.where)
+                    options = {**call.options, **settled}.items()
+                    steps.append(Call(call.task, {k: v for k, v in options if v is not None}))
+
+    visit(names, scope)
+    return steps
+
+
+def _call_of(saved: Saved) -> Call | None:
+    call = saved.summary.get("call_json")
+    return Call(*json.loads(call, object_hook=_decoded)) if call else None
 
 
 def _flattened(value: Any) -> dict[str, Any]:

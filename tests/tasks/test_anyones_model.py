@@ -59,7 +59,7 @@ def test_a_file_of_probabilities_is_scored_like_a_model_of_ours(
 
 def test_probabilities_come_in_whatever_a_notebook_has(collection, arrays):
     frame = pd.DataFrame(arrays["probabilities"], arrays["names"], CLASSES)
-    by_id = frame.set_axis(collection.ids()).sample(frac=1, random_state=0)
+    by_id = frame.set_axis(ss.table(collection).index).sample(frac=1, random_state=0)
     runs = ss.evaluate(collection, predictions=[arrays, frame, by_id])
     assert [run.evaluation.test_accuracy for run in runs] == [42 / 48] * 3
     bare = frame[["bicycle", "Fish", "house", "mug"]].to_numpy()
@@ -98,6 +98,38 @@ def test_probabilities_for_the_training_side_are_scored_only_on_request(collecti
     assert ss.evaluate_predictions(collection, frame.loc[collection.ids("split=valid")]).sketches
     run = ss.evaluate_predictions(collection, frame.loc[collection.ids("split=train")])
     assert (run.sketches, run.in_sample) == (24, True)
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        lambda c: None,
+        lambda c: c.history.undo(),
+        lambda c: c.edit.delete_field("split"),
+        lambda c: c.edit.rename_field("split", "first"),
+    ],
+)
+def test_what_an_earlier_split_trained_on_is_scored_only_on_request(collection, arrays, between):
+    ss.split(collection, 0.5)
+    learned = set(collection.ids("split=train").tolist())
+    between(collection)
+    ss.split(collection, 0.5, seed=1)
+    tested = set(collection.ids("split=test").tolist())
+    collection.edit.annotate("Guess", {"guess": ss.table(collection)["label"]})
+    for given in (arrays, "guess"):
+        run = ss.evaluate_predictions(collection, given)
+        assert set(run.ids.tolist()) == tested - learned != tested
+        [advice] = [note.advice for note in run.notes if note.advice]
+        run = ss.evaluate_predictions(collection, given, **advice.choices[0])
+        assert set(run.ids.tolist()) == tested
+        assert [n.sketches for n in run.notes if n.kind == "in_sample"] == [len(tested & learned)]
+
+
+def test_a_test_side_that_was_all_trained_on_before_is_asked_about(collection, arrays):
+    for sides in (["train", "test"], ["test", "train"]):
+        collection.edit.annotate("Split", {"split": dict(enumerate(sides * 24, 1))})
+    with pytest.raises(ss.StudioError, match="earlier split"):
+        ss.evaluate_predictions(collection, arrays)
 
 
 def test_an_audit_of_every_side_leaves_no_inflated_run(collection, arrays):

@@ -14,6 +14,7 @@ from sketchstudio.tasks.comparing import (
     compare_groups,
     effect_in,
     saved_comparisons,
+    script_of,
 )
 
 
@@ -113,7 +114,8 @@ def test_the_methods_define_the_features_and_count_blanks_once(study):
     found = ss.effect(study, "recognisability", by="age")
     assert "The fast features are" in found.methods
     assert [note.sketches for note in found.notes if note.kind == "left_out"] == [3]
-    assert "Recognisability is blank for 3 sketches" in found.methods
+    assert "Recognisability is blank for 3 sketches of categories without" in found.methods
+    assert ss.effect(study, "recognisability", by="age").methods == found.methods  # once stored
     assert "3 sketches" not in ss.effect(study, "recognisability", by="age", where="age>4").methods
 
 
@@ -123,6 +125,29 @@ def test_the_copied_calls_give_the_same_numbers(study):
     effect = effect_in(found)
     again = (eval(each.as_python(), {"ss": ss, "c": study}) for each in calls_of(found, effect))
     assert [list(each.records()) for each in again] == [[*found.records()], [*effect.records()]]
+
+
+@pytest.mark.parametrize(
+    ("question", "where"),
+    [
+        (Design("similarity", "arm"), None),
+        (Design("score", "arm"), "similarity>0"),
+        (Design("knn.correct", "arm"), None),
+        (Design("recognisability", "arm", "turn"), None),
+    ],
+)
+def test_the_copied_program_first_makes_the_results_that_it_reads(study, tmp_path, question, where):
+    study.edit.annotate("Kind", {"kind": ss.table(study)["label"].map(len)})
+    study.save_copy(scratch := tmp_path / "scratch.sketches")
+    assert ss.predict(study, "kind", features="layout").learned
+    ss.similarity(study, to="kind.predicted>4", features="layout")
+    ss.evaluate(study, ["ridge", "knn"], folds=2, settings={"k": 1})
+    found = compare_groups(study, question, where)
+    with ss.Collection(scratch) as other:
+        ss.participant(other, "arm")  # the steps name the one that they were made with
+    exec(script_of(scratch, found.sample.steps, calls_of(found, None)), names := {})
+    names["c"].close()
+    assert list(names["means"].records()) == list(found.records())
 
 
 def test_a_saved_comparison_follows_renamed_fields(study):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from sketchstudio.figures.comparison import ComparisonFigure, Target
@@ -12,7 +12,7 @@ from sketchstudio.gui.plots.view import FigureView
 from sketchstudio.gui.widgets.controls import button, selectable, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.table import Column, Row, Table
-from sketchstudio.gui.widgets.view import command_button
+from sketchstudio.gui.widgets.view import command_button, copy_text
 from sketchstudio.session import Session
 from sketchstudio.tasks.comparing import (
     Comparison,
@@ -128,16 +128,17 @@ class AnswerPanel(QWidget):
 
     def copy_methods(self) -> None:
         if self._shows_matrix and self.matrix.figure:
-            self._copy(self.matrix.figure.found.methods, "the methods paragraph")
+            copy_text(self._session, self.matrix.figure.found.methods, "the methods")
         elif figure := self.plot.figure:
-            self._copy(methods_of(figure.found, figure.effect), "the methods paragraph")
+            copy_text(self._session, methods_of(figure.found, figure.effect), "the methods")
 
     def copy_call(self) -> None:
         if (figure := self.plot.figure) and (collection := self._session.collection):
             calls = calls_of(figure.found, figure.effect)
             if self._shows_matrix and self.matrix.figure and self.matrix.figure.found.call:
                 calls = [self.matrix.figure.found.call]
-            self._copy(script_of(collection.path, calls), "the program")
+            script = script_of(collection.path, figure.found.sample.steps, calls)
+            copy_text(self._session, script, "the program")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         figure = self.plot.figure
@@ -150,10 +151,6 @@ class AnswerPanel(QWidget):
     @property
     def _shows_matrix(self) -> bool:
         return self.tabs.currentIndex() == _SIMILARITY
-
-    def _copy(self, content: str, name: str) -> None:
-        QGuiApplication.clipboard().setText(content)
-        self._session.status_message.emit(f"Copied {name}")
 
     def _apply_ticks(self, figure: ComparisonFigure) -> None:
         figure.with_sketches = self.with_sketches.isChecked()

@@ -1,6 +1,6 @@
 """What every view has in common."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from sketchstudio.gui.commands import Command
@@ -54,6 +54,11 @@ class View(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._out_of_date:
             self.invalidate()
+
+
+def copy_text(session: Session, content: str, name: str) -> None:
+    QGuiApplication.clipboard().setText(content)
+    session.status_message.emit(f"Copied {name}")
 
 
 def command_button(

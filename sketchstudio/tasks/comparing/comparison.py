@@ -12,7 +12,7 @@ from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
 from sketchstudio.collection import Condition, Field
-from sketchstudio.result import Note, Record, Result
+from sketchstudio.result import Call, Note, Record, Result
 from sketchstudio.tasks.comparing.design import Design
 from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count
@@ -35,6 +35,8 @@ class Sample(NamedTuple):
     notes: Sequence[Note]
     measuring: str = ""
     """Where the values come from, of those fields that are results or ratings."""
+    steps: Sequence[Call] = ()
+    """The calls that make the stored results which it reads."""
     chance: float | None = None
     """What the measure would be by chance, if it is recognisability."""
 

@@ -26,9 +26,10 @@ from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.comparing.comparison import MOST_COLOURS, Comparison, Sample
-from sketchstudio.tasks.comparing.design import Design, is_categorical
+from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Design, is_categorical
 from sketchstudio.tasks.comparing.ratings import rating_method
 from sketchstudio.tasks.comparing.recognisability import ensure_recognisability
+from sketchstudio.tasks.kept import steps_behind
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
 from sketchstudio.tasks.vectors import FeaturesOption, features_option
@@ -147,7 +148,9 @@ def _sample(collection: Collection, question: Design, scope: tuple[Condition, ..
     noun = "sketch" if not unit else "participant" if unit == participant else "unit"
     rated = (rating_method(collection, f, ids) for f in fields.values() if f.kind == "rating")
     measuring = " ".join([*collection.results.methods_behind(fields.values()), *rated])
-    return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes, measuring)
+    stored = [name for name in fields if name != RECOGNISABILITY]  # which compare itself measures
+    steps = steps_behind(collection, stored, scope)
+    return Sample(scope, ids, fields, columns, unit_of, noun, with_blanks, notes, measuring, steps)
 
 
 def _read(

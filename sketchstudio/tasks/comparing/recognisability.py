@@ -23,7 +23,7 @@ from sketchstudio.collection import (
 )
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.result import Note
+from sketchstudio.result import Call, Note
 from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Design
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
@@ -35,7 +35,7 @@ from sketchstudio.tasks.vectors import (
     lazy_vectors,
     why_default,
 )
-from sketchstudio.wording import some_of
+from sketchstudio.wording import count, some_of
 
 _MEASURED_WHOLE = 25_000
 _SPELLINGS = (RECOGNISABILITY, "recognizability")
@@ -62,12 +62,10 @@ class Recognisability(Kept):
 
     def notes_for(self, has_blanks: bool) -> list[Note]:
         """Its notes for a comparison, which has its own scope and counts what it left out."""
-        blanks = (
-            Note("assumed", note.replace("Left out:", "Recognisability is blank for"))
-            for note in self.notes
-            if note.kind == "left_out" and has_blanks
-        )
-        return [*blanks, *(note for note in self.notes if note.kind != "left_out")]
+        lacking = (f"{count(n.sketches or 0, 'sketch')} {n.reason}" for n in self.notes if n.reason)
+        blanks = (Note("assumed", f"Recognisability is blank for {some}.") for some in lacking)
+        others = [note for note in self.notes if note.kind != "left_out"]
+        return [*blanks, *others] if has_blanks else others
 
     def columns(self) -> Columns | None:
         return self.values and Columns(
@@ -169,6 +167,8 @@ def recognisability(
     return Recognisability(
         collection=collection,
         provenance=provenance,
+        call=Call("compare", {"measure": RECOGNISABILITY, "where": list(where) or None}),
+        settled={"unit": unit or "", "features": asked},
         features=features,
         method=f"Recognisability is the probability that a classifier gives to a sketch's own"
         f" label, for {dataset}{scope_words(where)}. Chance is {1 / len(categories):.2g}. The"

@@ -13,8 +13,7 @@ def methods_of(found: Comparison, effect: Effect | None) -> str:
     """One paragraph for the means and for the effect."""
     if effect is None:
         return found.methods
-    means = f"Means are drawn with {found.interval_words}."
-    return effect.methods.replace(effect.method, f"{effect.method} {means}", 1)
+    return effect.methods_with(f"Means are drawn with {found.interval_words}.")
 
 
 def calls_of(found: Comparison, effect: Effect | None) -> list[Call]:
@@ -39,9 +38,10 @@ def calls_of(found: Comparison, effect: Effect | None) -> list[Call]:
     return calls
 
 
-def script_of(path: Path, calls: Sequence[Call]) -> str:
-    """A program that makes the calls on this collection, and prints their tables."""
+def script_of(path: Path, steps: Sequence[Call], calls: Sequence[Call]) -> str:
+    """A program that takes the steps on this collection, and then prints the calls' tables."""
     lines = ["import sketchstudio as ss", "", f"c = ss.Collection({str(path)!r})"]
+    lines += (step.as_python() for step in steps)
     for call in calls:
         name, table = ("means", "") if call.task == "compare" else ("found", ".to_frame()")
         lines += [f"{name} = {call.as_python()}", f"print({name}{table}.to_string())"]

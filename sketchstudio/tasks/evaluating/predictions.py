@@ -23,7 +23,7 @@ from sketchstudio.collection import (
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import plain_name
 from sketchstudio.progress import SILENT, Progress
-from sketchstudio.result import Note
+from sketchstudio.result import Note, left_out
 from sketchstudio.tasks.evaluating.experiments import Protocol, scored_side
 from sketchstudio.tasks.evaluating.runs import Run
 from sketchstudio.tasks.task import task
@@ -35,6 +35,7 @@ Predictions: TypeAlias = Any
 """A field's name, an `.npz` file, a dictionary like that file, a DataFrame or an array."""
 _ROUNDED_SUM = 1.02
 _SPLIT = "split"
+_FORMER = "that an earlier split had in train"
 _OUT_OF_FOLD = Advice({"split": ""}, lead="For out-of-fold predictions, give")
 
 
@@ -58,7 +59,7 @@ def evaluate_predictions(
     name: what to call a run of probabilities; by default the file's name.
     where, group, split: as for `evaluate`. A model may have learned the training side of the field
         `split`, so that is scored only if `split` is "". If nothing else was predicted, the run is
-        `in_sample`.
+        `in_sample`. What an earlier split trained on is scored only if `split` is given.
     """
     protocol = Protocol.asked(collection, where, group, split)
     if isinstance(predictions, str) and not predictions.lower().endswith(".npz"):
@@ -134,7 +135,8 @@ def _unlearned(
     values = collection.values(_SPLIT, ids) if collection.fields().find(_SPLIT) else []
     sides = np.array([str(side).strip().lower() for side in values], str)
     trained = ids[np.flatnonzero(sides == "train")]
-    if protocol.split is None and len(trained) and "test" in sides:
+    asked = protocol.split
+    if asked is None and len(trained) and "test" in sides:
         protocol = replace(protocol, split=_SPLIT)
     is_divided = protocol.split is None and 0 < len(trained) < len(ids)
     provenance = protocol.provenance(collection, *read, *[_SPLIT] * is_divided)
@@ -149,6 +151,21 @@ def _unlearned(
         )
         advice = _OUT_OF_FOLD if protocol.split is None else None
         dataset = dataset.noting(Note("in_sample", text, learned, advice))
+
+    # Nothing tells which split the model learned: arrays have no date, and copied files a new one.
+    ever = collection.history.ever_had(asked or _SPLIT, "train") if asked != "" else []
+    is_former = np.isin(dataset.ids, np.setdiff1d(np.intersect1d(ever, ids), trained))
+    if former := int(is_former.sum()):
+        if asked:
+            text = f"If the model learned the {former:,} {_FORMER}, its score is inflated."
+            return protocol, provenance, dataset.noting(Note("in_sample", text, former))
+        options = {"split": protocol.split or ""} | (
+            {"where": "split!=train"} if is_divided else {}
+        )
+        advice = Advice(options, lead="If the model did not learn them, give")
+        dataset = dataset.take(~is_former).noting(left_out(former, _FORMER, advice))
+        if not np.isin(dataset.ids, ids).any():
+            raise StudioError(f"the only sketches to score are those {_FORMER}", advice=advice)
     return protocol, provenance, dataset
 
 

@@ -230,12 +230,14 @@ def _train_and_test(
     name = model.name if asked in ("", PAPER_FEATURES) else f"{model.name}-{Path(features).stem}"
     identity = model.name if from_catalogue else model.title
     notes = why_default(asked, features) + experiment.tested.notes
+    alone = {"models": model.name, "settings": model.settings or None, "predictions": None}
     for result in experiment.results(model.estimator, progress):
         run = Run(
             collection=collection,
             provenance=experiment.provenance,
             key=experiment.protocol.key(identity, features, model.settings, result.folds),
             name=name,
+            settled=alone | {"group": experiment.protocol.group or ""} if from_catalogue else None,
             model=model.name,
             title=model.title,
             features=features,

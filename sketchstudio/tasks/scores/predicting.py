@@ -146,6 +146,7 @@ def predict(
         collection=collection,
         provenance=provenance,
         key=key,
+        settled={"group": group or "", "features": features},
         features=features,
         method=f"Predictions of {target.name} were learned from {count(len(rated), 'sketch')}"
         f"{scope_words(where)}, by ridge regression on {features} features with a fixed penalty."

@@ -137,6 +137,7 @@ def similarity(
         collection=collection,
         provenance=provenance,
         key=key,
+        settled={"unit": unit or "", "features": features},
         features=features,
         method=f"The field {key} is the cosine between a sketch's {features} features and"
         f" {against}{sharing_words(shared)}, for {count(len(sketches), 'sketch')}"
