@@ -3,7 +3,7 @@ import csv
 import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QWidget
 
 from sketchstudio import Among, Collection, Question, Where
 from sketchstudio.session import Scope
@@ -170,6 +170,9 @@ def test_a_table_of_ratings_leads_to_agreement_and_goes_out_again(user, page, pi
     assert (panel.alpha.text(), panel.grid.ids.tolist()) == ("Alpha 0.000", [3])
     user.choose(panel.level, "Nominal")
     assert panel.alpha.text() == "Alpha 0.545"
+    user.press("Copy methods")
+    assert QApplication.clipboard().text() == panel.found.methods
+    assert "at the nominal level" in panel.found.methods
     user.click_tile(panel.grid, 0)
     assert panel.answers.text() == "1: b; 5: a"
     user.press("Show them in Browse")

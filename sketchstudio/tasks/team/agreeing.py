@@ -9,12 +9,13 @@ import numpy as np
 from sketchstudio.analysis.agreement import Level, alpha_interval, disagreement, intraclass
 from sketchstudio.analysis.grouping import codes_of
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import INCLUDED, Collection, Filter, conditions
+from sketchstudio.collection import INCLUDED, Collection, Condition, Filter, conditions
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch.ratings import Answer
 from sketchstudio.tasks.task import Natural, task
+from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count, some_of
 
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -89,6 +90,7 @@ class Agreement(Result):
     """2 for ICC(2,1) and ICC(2,k), or 1 for the one-way ICC(1,1) and ICC(1,k)."""
     unit: str
     """What the interval takes as independent."""
+    scope: tuple[Condition, ...]
 
     @property
     def interval(self) -> str:
@@ -119,8 +121,8 @@ class Agreement(Result):
         iccs = f" The ICCs are Shrout and Fleiss's: {_ICC_FORMS.get(self.icc_form or 0)}."
         return (
             f"Agreement on {self.field} is Krippendorff's alpha at the {self.level} level, from"
-            f" {self._among} with at least two answers. Its interval is a jackknife over each"
-            f" {self.unit}.{iccs if self.icc_form else ''}"
+            f" {self._among} with at least two answers{scope_words(self.scope)}. Its interval is a"
+            f" jackknife over each {self.unit}.{iccs if self.icc_form else ''}"
         )
 
     def records(self) -> list[Record]:
@@ -196,6 +198,7 @@ def agreement(
         mean,
         icc.form if icc else None,
         unit,
+        conditions(where),
     )
 
 

@@ -18,6 +18,7 @@ from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.panes import with_side
 from sketchstudio.gui.widgets.result_pages import ResultPages
 from sketchstudio.gui.widgets.table import Column, Row, Table
+from sketchstudio.gui.widgets.view import copy_text
 from sketchstudio.session import Session
 from sketchstudio.tasks.evaluating import evaluate_predictions
 from sketchstudio.tasks.team import LEVELS, Agreement, agreement
@@ -53,7 +54,8 @@ class AgreementPanel(AnalysisView):
         self._browse = tool("Show them in Browse", "view-grid-outline", self._show_in_browse)
         save = tool("Export this table", "export-variant", lambda: self.raters.export(session))
         heading = row(text("Each rater against the rest", "heading"), STRETCH, save)
-        numbers = (self.alpha, self.interval, self._about, self.iccs)
+        copy = button("Copy methods", self._copy_methods)
+        numbers = (row(self.alpha, STRETCH, copy), self.interval, self._about, self.iccs)
         left = panel(column(*numbers, heading, (self.raters, 1)))
         left.setMinimumWidth(280)
         heading = row(text("Most disagreed on", "heading"), STRETCH, self._browse)
@@ -107,6 +109,10 @@ class AgreementPanel(AnalysisView):
         disputed = self.found.disputed if self.found else []
         said = (each.who_said_what for each in disputed if each.id == self.session.current)
         self.answers.setText(next(said, "Click a sketch to see who said what." * bool(disputed)))
+
+    def _copy_methods(self) -> None:
+        if self.found:
+            copy_text(self.session, self.found.methods, "the methods")
 
     def _show_in_browse(self) -> None:
         self.session.browse(self.grid.ids, "most disagreed on", captions=self.grid.captions)

@@ -11,6 +11,7 @@ from sketchstudio.gui.widgets.controls import Choice, button, text
 from sketchstudio.gui.widgets.grid import SketchGrid
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.gui.widgets.result_pages import ResultPages
+from sketchstudio.gui.widgets.view import copy_text
 from sketchstudio.progress import Progress
 from sketchstudio.session import Session
 from sketchstudio.tasks.scores import Prediction, growth_of, predict
@@ -38,7 +39,8 @@ class PredictionPanel(AnalysisView):
         self.pages = ResultPages(session, "chart-line", results)
         back = button("Back", self.closed.emit, "arrow-left")
         export = button("Export…", lambda: export_view(self.dots, session), "export-variant")
-        top = row(back, text("Predict", "heading"), self.field, STRETCH, export)
+        copy = button("Copy methods", self._copy_methods)
+        top = row(back, text("Predict", "heading"), self.field, STRETCH, copy, export)
         self.setLayout(column(top, (self.pages, 1)))
         self.dots.clicked.connect(self._follow_click)
 
@@ -94,6 +96,10 @@ class PredictionPanel(AnalysisView):
         self.growth.show_figure(None)
         self.pages.show_result()
         self.session.refresh()
+
+    def _copy_methods(self) -> None:
+        if figure := self.dots.figure:
+            copy_text(self.session, figure.found.methods, "the methods")
 
     def _follow_click(self, x: float, y: float) -> None:
         figure, canvas = self.dots.figure, self.dots.canvas
