@@ -350,7 +350,8 @@ class RandomUser:
             self.model.label([shown], label, "model", new=new, if_unlabelled=first_time)
         else:
             self.user.type(self.dice.choice(LABELS))
-            label, new = self._highlighted_line()
+            title = queue.accept_button.text()
+            label, new = title[title.index("“") + 1 : -1], "new category" in title
             self._press("Return")
             self.model.label([shown], label, "user", new=new, if_unlabelled=first_time)
         return True

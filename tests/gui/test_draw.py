@@ -87,6 +87,15 @@ def test_adding_to_the_collection_is_undone_in_turn(user, view):
     assert view.canvas.sketch.stroke_count == 1
 
 
+def test_the_add_button_names_the_label_that_enter_gives(user, view):
+    user.drag(view.canvas, [(50, 50), (400, 90)])
+    user.click(view.label)
+    user.type("ho")
+    assert view.add.text() == "Add as “house”"
+    user.keys("Return")
+    assert user.session.overview.categories["house"] == 13
+
+
 def test_a_saved_drawing_opens_again(user, view, pick_file, tmp_path):
     user.draw(BICYCLE)
     pick_file(tmp_path / "mine.svg")

@@ -152,6 +152,29 @@ def test_with_no_labels_clusters_are_named_and_suggestions_take_over(launch, col
     assert labelling.pages.label.startswith("x ")
 
 
+@pytest.mark.parametrize(
+    ("mode", "page"), [("Clusters to name", "clusters"), ("Least certain first", "one_by_one")]
+)
+def test_the_button_names_the_label_that_it_and_enter_give(curator, mode, page):
+    labelling = curator.window.review.labelling
+    curator.choose(labelling.mode, mode)
+    view = getattr(labelling, page)
+    for typed, keys, said, by_key in [
+        ("ho", [], "as “house”", True),
+        ("fi", ["Escape"], "as “fish”", False),
+        ("bi", ["Escape"], "as “bicycle”", True),
+        ("mu", ["Down"], "as new category “mu”", True),
+    ]:
+        view.take_focus()
+        curator.type(typed)
+        curator.keys(*keys)
+        curator.leave_closed_popup()
+        assert view.accept_button.text().endswith(said)
+        first = view.queue.turn.ids[0]
+        curator.keys("Return") if by_key else curator.click(view.accept_button)
+        assert said.endswith(f"“{curator.collection.values('label', [first])[0]}”")
+
+
 def test_the_audit_shows_pages_and_examples_that_it_does_not_flag(launch, collection, truth):
     wrong = {1: "mug", 15: "bicycle", 19: "house", 30: "fish"}
     assert all(truth[i] != label for i, label in wrong.items())

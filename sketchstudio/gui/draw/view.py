@@ -18,7 +18,7 @@ from sketchstudio.gui.draw.canvas import DrawingPad
 from sketchstudio.gui.draw.categories import DrawingPrompt
 from sketchstudio.gui.draw.guesses import GuessPanel
 from sketchstudio.gui.draw.similar import SimilarPanel
-from sketchstudio.gui.widgets.category_field import CategoryField
+from sketchstudio.gui.widgets.category_field import CategoryField, as_label
 from sketchstudio.gui.widgets.controls import button, tool
 from sketchstudio.gui.widgets.file_dialogs import ask_file, ask_save
 from sketchstudio.gui.widgets.layouts import column, panel, row, scrolling
@@ -58,7 +58,7 @@ class DrawView(View):
         self.prompt = DrawingPrompt()
         self.similar_panel = SimilarPanel(session)
         self.label = CategoryField("Label for this drawing", lambda: session.overview.categories)
-        self.label.always_lists = False
+        self.label.has_button = True
         self.add = button("Add to collection", self.add_to_collection, primary=True)
         self.eraser = tool(
             "Erase strokes (E, or the right button)", "eraser", self._switch_tool, checkable=True
@@ -86,7 +86,7 @@ class DrawView(View):
         self.canvas.moved.connect(lambda: self.guesses.follow(self.canvas.sketch))
         self.canvas.finished.connect(lambda before: self._record(_Step(before)))
         self.label.entered.connect(self.add_to_collection)
-        self.label.textChanged.connect(self._enable_tools)
+        self.label.changed.connect(self._enable_tools)
         self.add.setAccessibleName(self.add.text())
         session.edit_started.connect(self._record_edit)
         self._keep_soon = delayed(self, 400, self._keep)
@@ -274,7 +274,10 @@ class DrawView(View):
     def _enable_tools(self) -> None:
         for each in (self._clear, self._replay, self._save, self.add):
             each.setEnabled(self.canvas.sketch is not None)
-        self.add.setText("Add to a new category" if self.label.is_new else "Add to collection")
+        name = (
+            as_label(self.label.label, self.label.is_new) if self.label.label else "to collection"
+        )
+        self.add.setText(f"Add {name}")
         self._undo.setEnabled(bool(self._done))
         self._redo.setEnabled(bool(self._undone))
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.pages import TILE
 from sketchstudio.gui.review.unlabelled import UnlabelledView
-from sketchstudio.gui.widgets.category_field import CategoryField
+from sketchstudio.gui.widgets.category_field import CategoryField, as_label
 from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.layouts import column, row
 from sketchstudio.gui.widgets.result_pages import Message, Offer
@@ -35,9 +35,10 @@ class Clusters(UnlabelledView):
         )
         self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a name must never reach the shortcuts
         self.field = CategoryField("What are these?", lambda: session.overview.categories)
+        self.field.has_button = True
         self.field.setFixedWidth(240)
         self.field.entered.connect(self.accept)
-        self.field.textChanged.connect(self._count)
+        self.field.changed.connect(self._count)
         self.hint.setText("Click any that do not belong, and type a name. Skip a mixed cluster.")
         body = column(row((self.title, 1), self.field), (self.grid, 1))
         self.lay_out((body, 1))
@@ -113,7 +114,6 @@ class Clusters(UnlabelledView):
 
     def _count(self) -> None:
         named, label = len(self.grid.others), self.field.label
-        new = "new category " if self.field.is_new else ""
-        title = f"Label {named} as {new}“{(label or '')[:24]}”" if label else f"Label {named}"
-        self.accept_button.setText(title.replace("&", "&&"))
+        name = f" {as_label(label, self.field.is_new)}" if label else ""
+        self.accept_button.setText(f"Label {named}{name}")
         self.accept_button.setEnabled(bool(named and label))

@@ -3,7 +3,7 @@
 from sketchstudio.gui.inspector.viewer import LoadedSketch, SketchViewer
 from sketchstudio.gui.review.unlabelled import UnlabelledView
 from sketchstudio.gui.widgets.bars import GuessBars
-from sketchstudio.gui.widgets.category_field import CategoryField
+from sketchstudio.gui.widgets.category_field import CategoryField, as_label
 from sketchstudio.gui.widgets.controls import ElidedLabel, set_optional_text, text
 from sketchstudio.gui.widgets.layouts import STRETCH, column, panel, row
 from sketchstudio.session import Session
@@ -28,9 +28,9 @@ class OneByOne(UnlabelledView):
         self._status = ElidedLabel(role="heading")
         self._new = text(role="muted", wrap=True)
         self.field = CategoryField("Another label", lambda: session.overview.categories)
-        self.field.entered.connect(
-            lambda: self._label(self.field.label, "user", new=self.field.makes_category)
-        )
+        self.field.has_button = True
+        self.field.entered.connect(self.accept)
+        self.field.changed.connect(self._name_button)
         self.viewer.double_clicked.connect(lambda: session.command_requested.emit("replay"))
         self.bars.picked.connect(self._take)
         side = panel(column(self._status, self.bars, self._new, self.field, STRETCH))
@@ -40,6 +40,7 @@ class OneByOne(UnlabelledView):
         self.listen_to(self.field)
         self.setFocusProxy(self.field)
         backlog.withdrawn.connect(self._show_suggestions)
+        session.data_changed.connect(lambda _: self._name_button())
 
     def take_waiting(self, ids: list[int]) -> None:
         if self.queue.current in ids:  # it stays, even while there is no order for the rest
@@ -68,7 +69,10 @@ class OneByOne(UnlabelledView):
             self._take(self.bars.guesses[index].label)
 
     def accept(self) -> None:
-        self.choose(0)
+        if self.field.label:
+            self._label(self.field.label, "user", new=self.field.is_new)
+        else:
+            self.choose(0)
 
     def _take(self, label: str) -> None:
         self._label(label, "model", new=label in self.new_categories)
@@ -95,4 +99,13 @@ class OneByOne(UnlabelledView):
         new = [guess.label for guess in self.bars.guesses if guess.label not in known]
         self.new_categories = new
         set_optional_text(self._new, f"Not yet categories: {some_of(new, 5)}" if new else "")
-        self.accept_button.setEnabled(bool(self.bars.guesses))
+        self._name_button()
+
+    def _name_button(self) -> None:
+        title, guesses = "Accept", self.bars.guesses
+        if label := self.field.label:
+            title = f"Label {as_label(label, self.field.is_new)}"
+        elif guesses:
+            title = f"Accept {as_label(guesses[0].label, guesses[0].label in self.new_categories)}"
+        self.accept_button.setText(title)
+        self.accept_button.setEnabled(bool(label or guesses))

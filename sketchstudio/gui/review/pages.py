@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 
 from sketchstudio.gui.review.page_grid import MOST_ON_A_PAGE, PageGrid
 from sketchstudio.gui.review.unlabelled import LEARNING, UnlabelledView
+from sketchstudio.gui.widgets.category_field import as_label
 from sketchstudio.gui.widgets.controls import ElidedLabel
 from sketchstudio.gui.widgets.layouts import column, panel
 from sketchstudio.gui.widgets.panes import with_side
@@ -115,7 +116,6 @@ class Pages(UnlabelledView):
     def _count(self) -> None:
         label, accepted = self.label or "", len(self.grid.others)
         self._is_new = label not in self.session.overview.categories
-        new = "new category " if self._is_new else ""
         self.title.setText(f"{label} (a new category)" if self._is_new else label)
-        title = f"Accept {accepted} as {new}“{label[:24]}”".replace("&", "&&")
+        title = f"Accept {accepted} {as_label(label, self._is_new)}"
         self.accept_button.setText(title if accepted else "Accept none")

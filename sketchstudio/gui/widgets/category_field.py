@@ -10,8 +10,9 @@ class CategoryField(TextField):
     """Enter takes the highlighted line of the list: a category, or else “New category”."""
 
     highlights_first = True
-    always_lists = True
-    """False where a button beside it says that the category is new: a list swallows a click."""
+    has_button = False
+    """Whether a button names the `label`, and says if it is new. The two then act alike: as a list
+    swallows a click, there is none for a name like no other, and its highlight outlasts it."""
 
     def __init__(
         self, name: str, categories: Callable[[], Collection[str]], placeholder: str | None = None
@@ -22,7 +23,7 @@ class CategoryField(TextField):
 
     @property
     def label(self) -> str | None:
-        return clean_name(self.text())
+        return clean_name((self.has_button and self.highlighted) or self.text())
 
     @property
     def is_new(self) -> bool:
@@ -34,21 +35,27 @@ class CategoryField(TextField):
         return self.label is not None and self.label == self.chosen == self._listed_as_new
 
     def completions(self) -> dict[str, str]:
-        if (label := self.label) is None:
+        if (label := clean_name(self.text())) is None:
             return {}
         wanted = label.casefold()
         found = [name for name in self._categories() if wanted in name.casefold()]
-        if not (found or self.always_lists):
+        if self.has_button and not found:
             return {}
         found.sort(key=lambda name: (name != label, name.casefold().index(wanted), len(name)))
         # “ant” is more likely a new category than the end of “elephant”.
         likely = [name for name in found if _starts_a_word(wanted, name.casefold())]
-        self._listed_as_new = label if self.is_new else None
-        new = {f"New category “{label}”": label} if self.is_new else {}
+        self._listed_as_new = None if label in found else label
+        new = {} if label in found else {f"New category “{label}”": label}
         return {name: name for name in likely} | new | {name: name for name in found}
 
     def needs_choosing(self) -> bool:
-        return self.is_new and self.text() != self.chosen and bool(self.completions())
+        return self.is_new and self.text() != self.chosen and not self.has_button
+
+
+def as_label(label: str, is_new: bool) -> str:
+    """The end of a button's text, such as: as new category “cat”."""
+    shown = label if len(label) <= 24 else f"{label[:23]}…"
+    return f"as {'new category ' * is_new}“{shown}”".replace("&", "&&")
 
 
 def _starts_a_word(part: str, name: str) -> bool:

@@ -16,6 +16,8 @@ class TextField(QLineEdit):
 
     entered = Signal()
     """Enter was pressed, or a word was picked from the list."""
+    changed = Signal()
+    """The text has changed, or the list's highlight has moved."""
     highlights_first = False
 
     def __init__(self, name: str, symbol: str = "", placeholder: str | None = None) -> None:
@@ -27,13 +29,22 @@ class TextField(QLineEdit):
         """The word last taken from the list."""
         self._words: list[str] = []
         self._listed: dict[str, str] = {}
+        self._listed_for = ""
         self._lines = QStringListModel(self)
         # Not set as the field's completer, which would write its word back after Enter.
         self._completer = QCompleter(self._lines, self)
         self._completer.setWidget(self)
         self._completer.activated[str].connect(self._click)  # type: ignore[index]
+        self._completer.highlighted[str].connect(self.changed)  # type: ignore[index]
         self.textEdited.connect(self._suggest)
+        self.textChanged.connect(self.changed)  # Qt sends it after textEdited
         self.returnPressed.connect(self.entered)
+
+    @property
+    def highlighted(self) -> str | None:
+        """The word of the list's highlighted line, until the text changes. The list may be shut."""
+        popup = self._popup if self.text() == self._listed_for else None
+        return self._listed.get(popup.currentIndex().data()) if popup else None
 
     def offer(self, words: Iterable[str]) -> None:
         self._words = list(words)
@@ -79,6 +90,7 @@ class TextField(QLineEdit):
 
     def _suggest(self) -> None:
         popup, self._listed = self._popup, self.completions()
+        self._listed_for = self.text()
         if popup and not self._listed:
             popup.hide()
         self._lines.setStringList(list(self._listed))
