@@ -78,10 +78,22 @@ def test_lines_are_found_once(runs):
     assert np.array_equal(first.coverage, again.coverage)
     assert first.box == again.box
 
-    for file in cache_folder().glob("lines*/*.png"):
+    for file in cache_folder().glob("lines*/*"):
         file.write_bytes(file.read_bytes()[:200])
     lines.find_lines(other)
     assert np.array_equal(lines.find_lines(one).coverage, first.coverage)
+
+
+@pytest.mark.parametrize(("size", "is_kept"), [(300, True), (28, False)])
+def test_plain_pictures_are_kept_too_unless_tiny(size, is_kept, monkeypatch):
+    picture = saved(decode(to_png(HOUSE)).resize((size, size)))
+    first = lines.find_lines(picture)
+    lines.find_lines(to_png(HOUSE))
+    decoded, as_seen = [], lines.as_seen
+    monkeypatch.setattr(lines, "as_seen", lambda *a: decoded.append(a) or as_seen(*a))
+    again = lines.find_lines(picture)
+    assert np.array_equal(first.coverage, again.coverage)
+    assert (first.box, first.colours, not decoded) == (again.box, again.colours, is_kept)
 
 
 def test_a_small_drawing_in_a_large_photograph_keeps_its_detail_and_size():

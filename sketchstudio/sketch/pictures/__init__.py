@@ -2,6 +2,8 @@
 
 INK_LEVEL = 64
 """The least coverage that counts as ink."""
+BITMAP_SIZE = 64
+"""The longest side of a tiny bitmap, such as Quick, Draw!'s, in which lines blur together."""
 Crop = tuple[float, ...]
 """Left, top, right and bottom, as shares of the upright picture's width and height.
 

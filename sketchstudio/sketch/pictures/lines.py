@@ -4,18 +4,18 @@ import hashlib
 import io
 import json
 import math
+import zlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from sketchstudio.arrays import Pixels
-from sketchstudio.errors import StudioError
-from sketchstudio.locations import cache_folder, write_file
-from sketchstudio.sketch.pictures import CLEAN_UP_VERSION, INK_LEVEL, Crop
+from sketchstudio.locations import cache_folder
+from sketchstudio.sketch.pictures import BITMAP_SIZE, CLEAN_UP_VERSION, INK_LEVEL, Crop
 from sketchstudio.sketch.pictures.files import decode
 from sketchstudio.sketch.pictures.pixels import as_seen
 
@@ -65,14 +65,17 @@ def find_lines(picture: bytes, crop: Crop | None = None) -> Lines | None:
 
 @lru_cache(maxsize=1)  # an import first checks a picture, then measures it
 def _lines(picture: bytes, crop: Crop | None) -> Lines:
-    lines = _kept(picture, crop) or _found(picture, crop)
+    if not (lines := _kept(picture, crop)):
+        lines = _found(picture, crop)
+        if max(lines.box) > BITMAP_SIZE:  # tiny bitmaps are quick, and come by the million
+            _keep(lines, picture, crop)
     lines.coverage.flags.writeable = False
     return lines
 
 
 def _found(picture: bytes, crop: Crop | None) -> Lines:
     from sketchstudio.sketch.pictures.colours import count_colours  # scipy is slow to load
-    from sketchstudio.sketch.pictures.two_tone import BITMAP_SIZE, two_tone_lines
+    from sketchstudio.sketch.pictures.two_tone import two_tone_lines
 
     image = as_seen(picture, crop, _WORKING_SIZE + 1)
     page = _reduced(image)
@@ -82,16 +85,14 @@ def _found(picture: bytes, crop: Crop | None) -> Lines:
     elif page is image:
         # Only a tiny bitmap can be plain and yet have several pens.
         colours = count_colours(image, plain, _WHOLE) if max(image.size) <= BITMAP_SIZE else 1
-        return Lines(plain, (0, 0, *image.size), colours)  # about as quick to find again as to read
+        return Lines(plain, (0, 0, *image.size), colours)
     else:
         cover, area = _in_full_detail(image, plain)
     # A large JPEG was decoded at a fraction of its size.
     is_jpeg = crop is None and picture.startswith(b"\xff\xd8")
     scale = max(Image.open(io.BytesIO(picture)).size) / max(image.size) if is_jpeg else 1
     box = tuple((scale * np.multiply(area, image.size * 2)).tolist())
-    lines = Lines(cover, box, count_colours(page, cover, area) if plain is None else 1)
-    _keep(lines, picture, crop)
-    return lines
+    return Lines(cover, box, count_colours(page, cover, area) if plain is None else 1)
 
 
 def _reduced(image: Image.Image) -> Image.Image:
@@ -132,22 +133,21 @@ def _in_full_detail(image: Image.Image, reduced: Pixels) -> tuple[Pixels, Crop]:
 def _cache_file(picture: bytes, crop: Crop | None) -> Path:
     key = hashlib.blake2b(picture, digest_size=16)
     key.update(np.array(crop or _WHOLE, "<f8").tobytes())
-    return cache_folder(f"lines{CLEAN_UP_VERSION}") / f"{key.hexdigest()}.png"
+    return cache_folder(f"lines{CLEAN_UP_VERSION}") / key.hexdigest()
 
 
 def _kept(picture: bytes, crop: Crop | None) -> Lines | None:
-    with (
-        suppress(OSError, KeyError, ValueError, SyntaxError),  # none yet, or damaged
-        Image.open(_cache_file(picture, crop), formats=["PNG"]) as stored,
-    ):
-        box, colours = json.loads(stored.info["found"])
-        return Lines(np.asarray(stored), tuple(box), colours)
+    with suppress(OSError, zlib.error):  # none yet, or damaged
+        stored = zlib.decompress(_cache_file(picture, crop).read_bytes())
+        header, _, pixels = stored.partition(b"\n")
+        shape, box, colours = json.loads(header)
+        return Lines(np.frombuffer(pixels, np.uint8).reshape(shape), tuple(box), colours)
     return None
 
 
 def _keep(lines: Lines, picture: bytes, crop: Crop | None) -> None:
-    notes, file = PngImagePlugin.PngInfo(), io.BytesIO()
-    notes.add_text("found", json.dumps(lines[1:]))
-    Image.fromarray(lines.coverage).save(file, "PNG", pnginfo=notes, compress_level=1)
-    with suppress(OSError, StudioError):
-        write_file(_cache_file(picture, crop), file.getvalue())
+    """zlib's checksum tells a partly written file, so the write need not be atomic."""
+    header = json.dumps([lines.coverage.shape, lines.box, lines.colours]).encode()
+    stored = zlib.compress(header + b"\n" + lines.coverage.tobytes(), 1)
+    with suppress(OSError):
+        _cache_file(picture, crop).write_bytes(stored)

@@ -6,7 +6,7 @@ from PIL import Image
 from scipy import ndimage
 
 from sketchstudio.arrays import Ints, Mask, Pixels
-from sketchstudio.sketch.pictures import INK_LEVEL
+from sketchstudio.sketch.pictures import BITMAP_SIZE, INK_LEVEL
 from sketchstudio.sketch.pictures.frame import without_frame
 from sketchstudio.sketch.pictures.pixels import bounds_of
 from sketchstudio.sketch.thinning import thin
@@ -16,7 +16,6 @@ _SAME = 2  # grey levels within which paper is of one colour
 _WEAKEST_PEN = 64  # grey levels from the paper
 _FULL = 190  # coverage, above which a pixel has the pen's own colour
 _BROAD_PEN, _WIDEST_PEN = 0.02, 0.1  # of the drawing's size
-BITMAP_SIZE = 64
 _ENLARGEMENT = 4
 _CREST_SHARE = 0.65
 _MARGIN = 0.08  # of the page's size
