@@ -152,11 +152,13 @@ class Collection(ScopeReader, ValueReader, DrawingReader):
             progress=progress,
         )
 
-    def erase(self, ids: Ids) -> set[bytes]:
-        """Destroy sketches, and return every digest that they had. `compact` has to follow."""
+    def erase(
+        self, ids: Ids, comparisons: Sequence[str] = (), progress: Progress = SILENT
+    ) -> set[bytes]:
+        """Destroy sketches and saved comparisons. Returns their digests; `compact` must follow."""
         with self._database.writing() as db:
             db.execute("PRAGMA secure_delete = ON")
-            return erase(db, ids)
+            return erase(db, ids, comparisons, progress)
 
     def compact(self) -> None:
         """Write the file anew, without the free space in which old values linger."""

@@ -17,6 +17,7 @@ from sketchstudio.collection.names import unversioned_name
 from sketchstudio.collection.old_exports import is_png, pixels_of, versions, whole_size
 from sketchstudio.collection.rows import AMONG, Ids, id_list
 from sketchstudio.collection.schema import table_of
+from sketchstudio.progress import Progress
 from sketchstudio.sketch import Sketch
 from sketchstudio.sketch.originals import identity
 
@@ -41,14 +42,14 @@ class Erased:
         """Whether it is one of them, or the PNG that version 0.2 made of one."""
         if not self:
             return False
-        if self.has(identity(sketch)):
+        if self._has(identity(sketch)):
             return True
         size = is_png(sketch) and whole_size(sketch)
-        pixels = size and self.has(_packed(size)) and pixels_of(replace(sketch, crop=None))
-        return bool(pixels and self.has(pixels.digest))
+        pixels = size and self._has(_packed(size)) and pixels_of(replace(sketch, crop=None))
+        return bool(pixels and self._has(pixels.digest))
 
-    def has(self, digest: bytes) -> bool:
-        return bool(self) and _token(digest) in self._tokens
+    def _has(self, digest: bytes) -> bool:
+        return _token(digest) in self._tokens
 
 
 def next_id(db: Connection) -> int:
@@ -57,14 +58,16 @@ def next_id(db: Connection) -> int:
     return int(db.execute(sql).fetchone()[0] or 0) + 1
 
 
-def erase(db: Connection, ids: Ids) -> set[bytes]:
+def erase(db: Connection, ids: Ids, comparisons: Sequence[str], progress: Progress) -> set[bytes]:
     """Returns the digests under which caches may know the sketches, with any crop they had."""
-    digests = {digest for number in ids for digest in _remember(db, int(number))}
+    digests = {each for i in progress.track(ids, "Erasing") for each in _remember(db, int(i))}
     sql = f"SELECT source, name, first_name FROM sketch WHERE id IN {AMONG}"
     rows = db.execute(sql, [id_list(ids)]).fetchall()
     titles = _steps_on_sketches(db)
     delete_sketches(db, ids)
     delete_results(db, but=[SAVED_QUESTION, OWN_VECTORS, f"{OWN_VECTORS}/*"])
+    sql = f"DELETE FROM result WHERE kind = ? AND key IN {AMONG}"
+    db.execute(sql, [SAVED_QUESTION, json.dumps(comparisons)])
     _delete_own_vectors(db, ids)
     # Titles quote labels and the names of tables, and a step may have added a field besides.
     emptied = titles.keys() - _steps_on_sketches(db).keys()
@@ -156,7 +159,7 @@ def _remember(db: Connection, number: int) -> set[bytes]:
     shown = versions(db, number)
     known_by = {identity(each) for each in shown}
     # A whole PNG was exported as it is. The size spares most other files from being decoded.
-    converted = (each for each in shown if each.picture and (each.crop or not is_png(each)))
+    converted = (each for each in shown if each.crop or not is_png(each))
     for size, digest in filter(None, map(pixels_of, converted)):
         known_by |= {_packed(size), digest}
     db.executemany(

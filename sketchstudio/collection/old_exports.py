@@ -1,14 +1,18 @@
-"""Knowing a picture by its pixels, since version 0.2 exported it as a cropped PNG with no stamp."""
+"""Knowing a sketch by its pixels, since version 0.2 exported it as a PNG with no stamp."""
 
 import hashlib
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sketchstudio.collection.database import Connection
 from sketchstudio.collection.rows import sketch_from
 from sketchstudio.errors import BadSketchError
 from sketchstudio.sketch import Sketch
+from sketchstudio.sketch.geometry import fit_to_square
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Pixels(NamedTuple):
@@ -51,6 +55,18 @@ def pixels_of(sketch: Sketch) -> Pixels | None:
     from sketchstudio.sketch.pictures.files import decode  # loads Pillow
 
     with suppress(BadSketchError):
-        image = decode(sketch.picture or b"", sketch.crop).convert("RGBA")
-        return Pixels(image.size, hashlib.sha256(image.tobytes()).digest())
+        image = decode(sketch.picture, sketch.crop) if sketch.picture else _drawn(sketch)
+        return Pixels(image.size, hashlib.sha256(image.convert("RGBA").tobytes()).digest())
     return None
+
+
+def _drawn(sketch: Sketch) -> "Image":
+    """Strokes as version 0.2 drew them, which must hold to the pixel."""
+    from PIL import Image, ImageDraw
+
+    from sketchstudio.sketch.rendering import draw_line
+
+    page = Image.new("L", (2048, 2048), 255)
+    for stroke in sketch.by_stroke(4 * fit_to_square(sketch.points.astype(float), 472, 256)):
+        draw_line(ImageDraw.Draw(page), stroke, 11, 0)
+    return page.reduce(4)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from sketchstudio import Collection, annotate, merge, saved_runs, table
+from sketchstudio import Collection, annotate, erase, import_sources, merge, saved_runs, table
 from sketchstudio.sketch.measures import measure
 from sketchstudio.tasks.exploring import saved_map
 from sketchstudio.tasks.reviewing import auditing
@@ -39,6 +39,20 @@ def test_pictures_are_measured_as_new_ones_would_be(study):
     found = table(study, where="name=photo.jpg,scan.png", fields=OF_LINES)
     assert found.to_numpy().tolist() == measure(list(study.sketches(ids)), OF_LINES).tolist()
     assert table(study, where="name=photo.jpg,scan.png").colours.tolist() == [1, 1]
+
+
+def test_strokes_exported_as_png_are_neither_doubled_nor_back_once_erased(study, tmp_path):
+    pictures, size = RELEASED / "pictures.zip", len(study)
+    with Collection(tmp_path / "theirs.sketches", create=True) as theirs:
+        assert import_sources(theirs, pictures).added == 2
+        theirs.edit.tag(theirs.ids(), ["seen"])
+        erase(study, "name=fish/simple-1", yes=True)
+        merge(study, theirs)
+        report = import_sources(study, pictures)
+        assert (len(study), report.erased, report.already_there) == (size - 1, 1, 1)
+        assert study.values("name", study.ids("tags=seen")) == ["house/front-1"]
+        assert merge(theirs, study).changes["removal"] == 1
+        assert theirs.values("name", theirs.ids("tags=seen")) == ["house/front-1"]
 
 
 def test_pictures_crops_parts_and_ratings_are_kept(study):

@@ -99,8 +99,8 @@ def pair_sketches(
     tokens = other.execute("SELECT token FROM erased")
     db.executemany("INSERT OR IGNORE INTO erased VALUES (?, 0)", tokens)
     kept = {twin.id for twin in found.values()}
-    lacking = (each for each in ours if not each.removed and each.id not in kept)
-    return pairs, [each.id for each in lacking if they_erased.has(each.identity)]
+    lacking = (each.id for each in ours if not each.removed and each.id not in kept)
+    return pairs, [i for i in lacking if they_erased and stored_sketch(db, i) in they_erased]
 
 
 def in_one_form(db: Connection, other: Connection, sketches: Pairs) -> Pairs:

@@ -57,12 +57,11 @@ def erase(
     if len(ids):
         from sketchstudio.tasks.comparing import saved_comparisons  # loads scikit-learn
 
-        for name, comparison in saved_comparisons(collection).items():
-            if comparison.singles_out(collection, ids):
-                comparison.delete(collection, name)
-                text = f"Deleted the comparison “{name}”, which named them."
-                notes.append(Note("left_out", text))
-        forget_drawings(collection.erase(ids))
+        saved = saved_comparisons(collection)
+        naming = [name for name, each in saved.items() if each.singles_out(collection, ids)]
+        forget_drawings(collection.erase(ids, naming, progress))
+        for name in naming:
+            notes.append(Note("left_out", f"Deleted the comparison “{name}”, which named them."))
         notes.append(Note("caution", NOT_ERASED))
     collection.compact()  # even for none, to finish an erasure that was cut short
     return Erasure(len(ids), notes)
