@@ -125,6 +125,14 @@ def test_what_an_earlier_split_trained_on_is_scored_only_on_request(collection, 
         assert [n.sketches for n in run.notes if n.kind == "in_sample"] == [len(tested & learned)]
 
 
+def test_deleting_the_split_scores_every_sketch_with_a_caution(collection, arrays):
+    ss.split(collection, 0.5)
+    collection.edit.delete_field("split")
+    run = ss.evaluate_predictions(collection, arrays)
+    assert run.sketches == 48
+    assert any("earlier split" in note for note in run.notes if note.kind == "caution")
+
+
 def test_a_test_side_that_was_all_trained_on_before_is_asked_about(collection, arrays):
     for sides in (["train", "test"], ["test", "train"]):
         collection.edit.annotate("Split", {"split": dict(enumerate(sides * 24, 1))})
