@@ -13,6 +13,7 @@ from sketchstudio.collection.conditions import (
     Search,
     Where,
     conditions,
+    scope_words,
 )
 from sketchstudio.collection.fields import Field, Fields
 from sketchstudio.collection.history import Step
@@ -45,5 +46,6 @@ __all__ = [
     "Where",
     "clean_name",
     "conditions",
+    "scope_words",
     "split_tags",
 ]

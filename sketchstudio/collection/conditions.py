@@ -184,6 +184,12 @@ def conditions(*scopes: Filter) -> tuple[Condition, ...]:
     return tuple(found)
 
 
+def scope_words(where: Filter) -> str:
+    """A scope as words to follow a count of sketches, such as ", where age ≥ 6"."""
+    scope = conditions(where)
+    return f", where {' and '.join(map(str, scope))}" if scope else ""
+
+
 def where_clause(scope: Sequence[Condition], fields: Fields) -> Clause:
     clauses = [condition.clause(fields) for condition in scope]
     by_label = any(isinstance(c, Where) and (c.field, c.operator) == ("label", "=") for c in scope)

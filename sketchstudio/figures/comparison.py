@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from sketchstudio.arrays import Floats
-from sketchstudio.collection import Collection
+from sketchstudio.collection import Collection, scope_words
 from sketchstudio.errors import StudioError
 from sketchstudio.figures.drawing.base import Figure, FigureTable, Millimetres
 from sketchstudio.figures.drawing.colours import COLOURS, faded, series
@@ -26,7 +26,6 @@ from sketchstudio.tasks.comparing import (
     effect_in,
     portraits,
 )
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count
 
 if TYPE_CHECKING:

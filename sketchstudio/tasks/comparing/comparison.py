@@ -11,10 +11,9 @@ import numpy as np
 from sketchstudio.analysis.grouping import Grouping
 from sketchstudio.analysis.intervals import Estimates
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import Condition, Field
+from sketchstudio.collection import Condition, Field, scope_words
 from sketchstudio.result import Call, Note, Record, Result
 from sketchstudio.tasks.comparing.design import Design
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count
 
 MOST_COLOURS = 10

@@ -20,6 +20,7 @@ from sketchstudio.collection import (
     Filter,
     Where,
     conditions,
+    scope_words,
 )
 from sketchstudio.models.catalogue import make_model
 from sketchstudio.progress import SILENT, Progress
@@ -27,7 +28,7 @@ from sketchstudio.result import Call, Note
 from sketchstudio.tasks.comparing.design import RECOGNISABILITY, Design
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
-from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import (
     default_features,
     features_named,

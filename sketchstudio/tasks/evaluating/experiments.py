@@ -24,6 +24,7 @@ from sketchstudio.collection import (
     Filter,
     Provenance,
     conditions,
+    scope_words,
 )
 from sketchstudio.collection.conditions import to_record
 from sketchstudio.models.base import Classifier
@@ -31,7 +32,7 @@ from sketchstudio.models.splits import training_rows
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
 from sketchstudio.tasks.participants import grouping_field
-from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import features_named, is_in_sample, lazy_vectors
 
 

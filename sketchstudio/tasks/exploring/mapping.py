@@ -9,7 +9,7 @@ import numpy as np
 from sketchstudio.analysis.neighbours import principal_axes, projected
 from sketchstudio.analysis.projection import Landmarks, lay_out
 from sketchstudio.arrays import Floats, Ints, Rows, RowsOf
-from sketchstudio.collection import Collection, Columns, Filter, Provenance
+from sketchstudio.collection import Collection, Columns, Filter, Provenance, scope_words
 from sketchstudio.collection.conditions import to_record
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import short_digests
@@ -17,7 +17,6 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Record, left_out
 from sketchstudio.tasks.kept import Kept, built
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
     default_features,

@@ -12,7 +12,16 @@ import numpy as np
 from sketchstudio.analysis import audit as checks
 from sketchstudio.analysis.copies import SAME_INK
 from sketchstudio.arrays import Floats, Ints, RowsOf, numbered
-from sketchstudio.collection import INCLUDED, Among, Collection, Columns, Filter, Step, conditions
+from sketchstudio.collection import (
+    INCLUDED,
+    Among,
+    Collection,
+    Columns,
+    Filter,
+    Step,
+    conditions,
+    scope_words,
+)
 from sketchstudio.collection.facts import DISMISSED
 from sketchstudio.features.base import unit
 from sketchstudio.progress import SILENT, Progress
@@ -29,7 +38,7 @@ from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.reviewing.label_checks import Flag, check_by_run, check_labels
 from sketchstudio.tasks.reviewing.second_opinion import SecondOpinion
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import (
     DIMENSIONS,
     Copies,

@@ -7,14 +7,13 @@ import numpy as np
 
 from sketchstudio.analysis.similarity import between
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import Collection, Filter
+from sketchstudio.collection import Collection, Filter, scope_words
 from sketchstudio.errors import StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result, left_out
 from sketchstudio.tasks.comparing import Design, compare_groups
 from sketchstudio.tasks.scores.similarities import sharing_words, strata_of, unit_vectors
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
     best_features,

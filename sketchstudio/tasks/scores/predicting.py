@@ -15,14 +15,14 @@ from sketchstudio.analysis.prediction import (
 )
 from sketchstudio.analysis.ridge import WIDEST, narrowed
 from sketchstudio.arrays import Floats, Ints, Rows, RowsOf
-from sketchstudio.collection import INCLUDED, Collection, Columns, Filter, conditions
+from sketchstudio.collection import INCLUDED, Collection, Columns, Filter, conditions, scope_words
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record
 from sketchstudio.tasks.kept import FIELDS_ONLY, Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import (
     FeaturesOption,
     best_features,

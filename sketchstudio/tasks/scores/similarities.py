@@ -17,6 +17,7 @@ from sketchstudio.collection import (
     Where,
     clean_name,
     conditions,
+    scope_words,
 )
 from sketchstudio.errors import StaleError, StudioError
 from sketchstudio.progress import SILENT, Progress
@@ -24,7 +25,7 @@ from sketchstudio.result import Note, Record
 from sketchstudio.tasks.kept import Kept
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import task
-from sketchstudio.tasks.training import Dataset, scope_words
+from sketchstudio.tasks.training import Dataset
 from sketchstudio.tasks.vectors import FeaturesOption, best_features, features_named, vectors_of
 from sketchstudio.wording import count
 

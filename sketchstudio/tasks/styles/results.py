@@ -21,6 +21,7 @@ from sketchstudio.collection import (
     Columns,
     Provenance,
     Where,
+    scope_words,
 )
 from sketchstudio.collection.facts import STYLE_NAME
 from sketchstudio.collection.results import Saved
@@ -28,7 +29,6 @@ from sketchstudio.features.catalogue import FAST, PAPER_FEATURES
 from sketchstudio.result import Call, Record, Result
 from sketchstudio.sketch import Sketch
 from sketchstudio.tasks.kept import Kept, built, is_out_of_date
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.tasks.vectors import features_named
 from sketchstudio.wording import count
 

@@ -9,13 +9,12 @@ import numpy as np
 from sketchstudio.analysis.agreement import Level, alpha_interval, disagreement, intraclass
 from sketchstudio.analysis.grouping import codes_of
 from sketchstudio.arrays import Floats, Ints
-from sketchstudio.collection import INCLUDED, Collection, Condition, Filter, conditions
+from sketchstudio.collection import INCLUDED, Collection, Condition, Filter, conditions, scope_words
 from sketchstudio.collection.ratings import question_named
 from sketchstudio.errors import StudioError
 from sketchstudio.result import Record, Result
 from sketchstudio.sketch.ratings import Answer
 from sketchstudio.tasks.task import Natural, task
-from sketchstudio.tasks.training import scope_words
 from sketchstudio.wording import count, some_of
 
 LEVELS: tuple[Level, ...] = get_args(Level)

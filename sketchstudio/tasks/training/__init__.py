@@ -1,6 +1,6 @@
 """Training recognisers, and the library that keeps them."""
 
-from sketchstudio.tasks.training.dataset import Dataset, scope_words
+from sketchstudio.tasks.training.dataset import Dataset
 from sketchstudio.tasks.training.fitting import keep_in_library, train
 from sketchstudio.tasks.training.library import (
     DEFAULT_MODEL,
@@ -26,7 +26,6 @@ __all__ = [
     "model_path",
     "own_path",
     "recogniser_of_words",
-    "scope_words",
     "split",
     "train",
 ]

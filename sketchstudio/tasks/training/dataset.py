@@ -225,9 +225,3 @@ def _still_in_scope(
     wanted = collection.overview(of_label).categories if of_label else set(labels.values())
     ids = collection.ids(conditions(others, _FROM_MODEL, INCLUDED)).tolist()
     return [each for each in ids if labels.get(each) in wanted]
-
-
-def scope_words(where: Filter) -> str:
-    """A scope as words to follow a count of sketches, such as ", where age ≥ 6"."""
-    scope = conditions(where)
-    return f", where {' and '.join(map(str, scope))}" if scope else ""

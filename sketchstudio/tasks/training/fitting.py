@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sketchstudio.collection import Collection, Filter, conditions
+from sketchstudio.collection import Collection, Filter, conditions, scope_words
 from sketchstudio.errors import StudioError
 from sketchstudio.models.catalogue import MODELS, make_model
 from sketchstudio.models.model_file import read_header, save_model
@@ -15,7 +15,7 @@ from sketchstudio.models.recogniser import Recogniser, short_digests
 from sketchstudio.progress import SILENT, Progress
 from sketchstudio.tasks.participants import grouping_field
 from sketchstudio.tasks.task import Positive, task
-from sketchstudio.tasks.training.dataset import Dataset, scope_words
+from sketchstudio.tasks.training.dataset import Dataset
 from sketchstudio.tasks.training.library import own_path
 from sketchstudio.tasks.vectors import (
     FAST,

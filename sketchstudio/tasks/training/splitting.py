@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchstudio.advice import Advice
 from sketchstudio.analysis.copies import merged
-from sketchstudio.collection import Collection, Filter
+from sketchstudio.collection import Collection, Filter, scope_words
 from sketchstudio.errors import StudioError
 from sketchstudio.models.recogniser import short_digests
 from sketchstudio.models.splits import side_numbers
@@ -14,7 +14,7 @@ from sketchstudio.progress import SILENT, Progress
 from sketchstudio.result import Note, Record, Result
 from sketchstudio.tasks.participants import field_or_participant
 from sketchstudio.tasks.task import Natural, task
-from sketchstudio.tasks.training.dataset import Dataset, scope_words
+from sketchstudio.tasks.training.dataset import Dataset
 from sketchstudio.tasks.vectors import FAST, lazy_vectors
 from sketchstudio.wording import count, some_of
 
