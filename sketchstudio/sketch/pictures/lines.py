@@ -148,6 +148,7 @@ def _kept(picture: bytes, crop: Crop | None) -> Lines | None:
 def _keep(lines: Lines, picture: bytes, crop: Crop | None) -> None:
     """zlib's checksum tells a partly written file, so the write need not be atomic."""
     header = json.dumps([lines.coverage.shape, lines.box, lines.colours]).encode()
-    stored = zlib.compress(header + b"\n" + lines.coverage.tobytes(), 1)
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)  # mostly runs of bare paper
+    stored = packer.compress(header + b"\n" + lines.coverage.tobytes()) + packer.flush()
     with suppress(OSError):
         _cache_file(picture, crop).write_bytes(stored)
