@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 from sketchstudio.collection import Collection
 from sketchstudio.locations import data_folder as profile_folder
@@ -48,6 +49,7 @@ def empty_profile() -> Iterator[None]:
     """With nothing cached."""
     usual = os.environ["SKETCHSTUDIO_HOME"]
     with tempfile.TemporaryDirectory() as os.environ["SKETCHSTUDIO_HOME"]:
+        get_reusable_executor().shutdown()  # running workers would go on using the usual cache
         yield
     os.environ["SKETCHSTUDIO_HOME"] = usual
 
