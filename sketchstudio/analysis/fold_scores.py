@@ -22,7 +22,7 @@ class FoldScores:
     """A small study keeps its scores. A large one keeps its folds' models and asks them again."""
 
     def __init__(self, data: VectorPool, truth: Ints, fold_of: Ints) -> None:
-        self._data, self._truth, self._fold_of = data, truth, fold_of
+        self._data, self._truth, self._fold_of = data.afresh(), truth, fold_of
         self.folds = int(fold_of.max()) + 1
         self._categories = int(truth.max()) + 1
         self._models: dict[int, Classifier] = {}

@@ -63,6 +63,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         self, data: VectorPool, labels: Labels, progress: Progress = SILENT
     ) -> Self:
         """Fit the scores on all the data, and their temperature on an inner hold-out."""
+        data = data.afresh()
         inner, held = hold_out(labels, groups=data.groups)
         self.learn(data, labels, progress.part(0, 0.55))
         if not len(held):

@@ -30,12 +30,22 @@ class Boundary(NamedTuple):
     bias: float
 
 
-def solve(matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress) -> Boundary:
-    """Separate the `positive` ones among these rows of the kernel matrix from the others."""
+def solve(
+    matrix: Floats,
+    rows: Ints,
+    positive: Mask,
+    C: float,
+    progress: Progress,
+    start: Boundary | None = None,
+) -> Boundary:
+    """Separate the `positive` ones among these rows of the kernel matrix from the others.
+
+    `start` is a like boundary among other rows. It only tells which points to try first.
+    """
     if len(rows) <= _AT_ONCE:
         return _by_libsvm(matrix, rows, positive, C, _TOLERANCE)
     if min(positive.sum(), (~positive).sum()) <= _FEW:
-        return _by_working_set(matrix, rows, positive, C, progress)
+        return _by_working_set(matrix, rows, positive, C, progress, start)
     return _by_pairs(matrix, rows, positive, C, progress)
 
 
@@ -53,23 +63,31 @@ def _by_libsvm(matrix: Floats, rows: Ints, positive: Mask, C: float, tolerance: 
 
 
 def _by_working_set(
-    matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress
+    matrix: Floats, rows: Ints, positive: Mask, C: float, progress: Progress, start: Boundary | None
 ) -> Boundary:
     """Solve for the small group and some of its rivals, adding margin violators until none is left.
 
     Points outside the margin have no weight, so this is the full problem's solution.
     """
     signs = np.where(positive, 1, -1)
+
+    def margins_of(found: Boundary) -> Floats:
+        values = _weighted_rows(matrix, found.support, found.weights)[rows] + found.bias
+        return np.asarray(signs * values)
+
     working = (positive if 2 * positive.sum() <= len(rows) else ~positive).copy()
-    likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
     rivals = np.flatnonzero(~working)
-    rivals = rivals[np.argsort(-likeness[rivals])]
-    working[rivals[(_FIRST_RIVALS * (len(rivals) - 1)).astype(int)]] = True
+    if start:
+        nearest = np.argsort(margins_of(start)[rivals])[: min(len(start.support), _FEW)]
+    else:
+        likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
+        nearest = np.argsort(-likeness[rivals])[(_FIRST_RIVALS * (len(rivals) - 1)).astype(int)]
+    working[rivals[nearest]] = True
     tolerance = _ROUGH
     for attempt in count():
         progress.check()
         found = _by_libsvm(matrix, rows[working], positive[working], C, tolerance)
-        margins = signs * (_weighted_rows(matrix, found.support, found.weights)[rows] + found.bias)
+        margins = margins_of(found)
         violators = np.count_nonzero(~working & (margins < 1 - _TOLERANCE))
         if not violators and tolerance == _TOLERANCE:
             break

@@ -59,7 +59,9 @@ class OneVsAllSVM(KernelMachine):
             own = targets == category
             draws = np.random.default_rng([self.seed, category]).random(len(own))
             seen = own | (draws <= max(self.negatives, draws[~own].min()))
-            return solve(matrix, data.rows[seen], own[seen], self.C_, progress)
+            start = data.starts.get(label := self.classes_[category])
+            data.starts[label] = solve(matrix, data.rows[seen], own[seen], self.C_, progress, start)
+            return data.starts[label]
 
         self._keep(data, on_threads(against_the_rest, range(len(self.classes_)), progress))
 

@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 import numpy as np
 
 from sketchstudio.arrays import Floats, Ints, Rows, row_batches
+from sketchstudio.models.binary_svm import Boundary
 from sketchstudio.models.kernels import Kernel
 from sketchstudio.progress import Progress
 
@@ -26,6 +27,8 @@ class VectorPool:
     all_groups: Ints
     rows: Ints
     pool_id: UUID = field(default_factory=uuid4)
+    starts: dict[object, Boundary] = field(default_factory=dict)
+    """Each label's latest boundary against the rest: a warm start, which halves the next solve."""
     _latest: dict[Kernel, Floats] = field(default_factory=dict)
 
     @classmethod
@@ -53,6 +56,10 @@ class VectorPool:
 
     def take(self, indices: Ints | slice) -> Self:
         return replace(self, rows=self.rows[indices])
+
+    def afresh(self) -> Self:
+        """With no warm starts, so that not even rounding depends on which model ran before."""
+        return replace(self, starts={})
 
     def batches(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """Places among these rows, and their vectors."""

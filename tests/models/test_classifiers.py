@@ -52,6 +52,18 @@ def test_one_vs_all_has_the_stock_svms_decision_values(kernel, few, monkeypatch)
     )
 
 
+def test_a_warm_start_brings_nothing_of_the_rows_that_it_learned(monkeypatch):
+    monkeypatch.setattr(binary_svm, "_AT_ONCE", 0)
+    vectors, labels = blobs(700, 6, spread=9)
+    pool, train, test = VectorPool.of(vectors), slice(600), slice(600, None)
+    cold = make_model("ova-svm").learn(pool.afresh().take(train), labels[train])
+    make_model("ova-svm").learn(pool.take(slice(100, None)), labels[100:])
+    assert all(start.support.max() >= 600 for start in pool.starts.values())
+    warm = make_model("ova-svm").learn(pool.take(train), labels[train])
+    assert [start.support.max() < 600 for start in pool.starts.values()] == [True] * 6
+    assert warm.scores(vectors[test]) == pytest.approx(cold.scores(vectors[test]), abs=0.01)
+
+
 @pytest.mark.parametrize("group", [1200, 100, 20])
 def test_one_vs_one_has_the_stock_svms_decision_values(group, monkeypatch):
     monkeypatch.setattr(one_vs_one, "_BLOCK_SKETCHES", group)
