@@ -40,7 +40,7 @@ def solve(
 ) -> Boundary:
     """Separate the `positive` ones among these rows of the kernel matrix from the others.
 
-    `start` is a like boundary among other rows. It only tells which points to try first.
+    `start` is the smaller group's boundary among other rows. It only tells which to try first.
     """
     if len(rows) <= _AT_ONCE:
         return _by_libsvm(matrix, rows, positive, C, _TOLERANCE)
@@ -70,15 +70,10 @@ def _by_working_set(
     Points outside the margin have no weight, so this is the full problem's solution.
     """
     signs = np.where(positive, 1, -1)
-
-    def margins_of(found: Boundary) -> Floats:
-        values = _weighted_rows(matrix, found.support, found.weights)[rows] + found.bias
-        return np.asarray(signs * values)
-
     working = (positive if 2 * positive.sum() <= len(rows) else ~positive).copy()
     rivals = np.flatnonzero(~working)
     if start:
-        nearest = np.argsort(margins_of(start)[rivals])[: min(len(start.support), _FEW)]
+        nearest = np.argsort(-_values(matrix, start)[rows[rivals]])[: min(len(start.support), _FEW)]
     else:
         likeness = _weighted_rows(matrix, rows[working], np.ones(working.sum()))[rows]
         nearest = np.argsort(-likeness[rivals])[(_FIRST_RIVALS * (len(rivals) - 1)).astype(int)]
@@ -87,7 +82,7 @@ def _by_working_set(
     for attempt in count():
         progress.check()
         found = _by_libsvm(matrix, rows[working], positive[working], C, tolerance)
-        margins = margins_of(found)
+        margins = signs * _values(matrix, found)[rows]
         violators = np.count_nonzero(~working & (margins < 1 - _TOLERANCE))
         if not violators and tolerance == _TOLERANCE:
             break
@@ -100,6 +95,10 @@ def _by_working_set(
         most = np.clip(len(found.support), _NEW_RIVALS, _FEW)
         working[near[np.argsort(margins[near])[:most]]] = True
     return found
+
+
+def _values(matrix: Floats, boundary: Boundary) -> Floats:
+    return _weighted_rows(matrix, boundary.support, boundary.weights) + boundary.bias
 
 
 def _weighted_rows(matrix: Floats, rows: Ints, weights: Floats) -> Floats:

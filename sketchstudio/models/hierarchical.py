@@ -50,7 +50,10 @@ class HierarchicalSVM(KernelMachine):
 
         def at_fork(join: int) -> Boundary:
             side = self.sides_[join, targets]
-            return solve(matrix, data.rows[side != 0], side[side != 0] > 0, self.C, progress)
+            rows, is_left = data.rows[side != 0], side[side != 0] > 0
+            fewer = min((np.flatnonzero(self.sides_[join] == way) for way in (1, -1)), key=len)
+            start = data.starts.get(fewer[0]) if len(fewer) == 1 else None  # from `_confusions`
+            return solve(matrix, rows, is_left, self.C, progress, start)
 
         self._keep(data, on_threads(at_fork, range(len(tree.joins)), progress.part(0.5, 1)))
 
