@@ -88,11 +88,11 @@ def fitted(option: str, value: Any, wanted: Any) -> Any:
 
 
 def refuse_row_numbers(ids: Any) -> None:
-    """A pandas index holds ids only if its name says so: row numbers fit other sketches."""
-    if hasattr(ids, "nlevels") and ids.name != "id":
+    """A pandas index or column holds ids only if its name says so: other numbers fit sketches."""
+    if hasattr(ids, "to_numpy") and getattr(ids, "name", "id") != "id":
         raise StudioError(
-            "the index may be row numbers. Use the index of table, or if yours holds ids, say so"
-            ' with rename_axis("id")'
+            "these may be row numbers or other values. Use the index of table, or if yours are ids,"
+            ' name them: rename("id"), or rename_axis("id") for a frame'
         )
 
 

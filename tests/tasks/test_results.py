@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -198,6 +199,15 @@ def test_whatever_takes_ids_takes_a_tables_index_and_no_row_numbers(collection, 
         use(collection, frame.reset_index().iloc[[1, 2]].index)
     assert (len(collection), collection.history.next_undo()) == (48, None)
     use(collection, frame.iloc[:2].index)
+
+
+def test_a_column_holds_ids_only_if_it_is_called_id(collection):
+    frame = ss.table(collection)
+    for use in collection.edit.exclude, ss.Among, partial(collection.values, "label"):
+        with pytest.raises(ss.StudioError, match="other values"):
+            use(frame.strokes.astype(int))
+        use(frame.reset_index()["id"][:2])
+    assert collection.ids("excluded=yes").tolist() == [1, 2]
 
 
 def test_classify_takes_what_a_notebook_has(collection, tmp_path):
