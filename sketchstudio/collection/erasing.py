@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -25,6 +25,7 @@ SAVED_QUESTION = "comparison"
 """The kind of result that holds what the user asked, and nothing that was computed."""
 OWN_VECTORS = "vectors"
 """The kind that holds the `ids` of a user's own vectors. `vectors/NAME` has their `rows`."""
+_DISTINCTIVE = 8  # points: with fewer, someone else may well have drawn the same
 _LOGS = ("change", "merged")
 _BY_SKETCH = ("sketch", "drawing", "medium", "measure", "part")
 
@@ -39,10 +40,10 @@ class Erased:
         return bool(self._tokens)
 
     def __contains__(self, sketch: Sketch) -> bool:
-        """Whether it is one of them, or the PNG that version 0.2 made of one."""
+        """Whether it is one of them, however it was read, or version 0.2's PNG of one."""
         if not self:
             return False
-        if self._has(identity(sketch)):
+        if any(map(self._has, _identities(sketch))):
             return True
         size = is_png(sketch) and whole_size(sketch)
         pixels = size and self._has(_packed(size)) and pixels_of(replace(sketch, crop=None))
@@ -157,7 +158,7 @@ def _steps_on_sketches(db: Connection) -> dict[int, str]:
 def _remember(db: Connection, number: int) -> set[bytes]:
     """Store the hashes by which `Erased` will know a sketch. Returns its versions' digests."""
     shown = versions(db, number)
-    known_by = {identity(each) for each in shown}
+    known_by = {digest for each in shown for digest in _identities(each)}
     # A whole PNG was exported as it is. The size spares most other files from being decoded.
     converted = (each for each in shown if each.crop or not is_png(each))
     for size, digest in filter(None, map(pixels_of, converted)):
@@ -168,6 +169,13 @@ def _remember(db: Connection, number: int) -> set[bytes]:
         [(_token(each), number) for each in known_by],
     )
     return {each.digest() for each in shown}
+
+
+def _identities(sketch: Sketch) -> Iterator[bytes]:
+    """Its own, and one that its times and the direction of y do not change."""
+    yield identity(sketch)
+    if len(sketch.points) >= _DISTINCTIVE:
+        yield np.abs(sketch.points).astype("<f4").tobytes()
 
 
 def _packed(size: tuple[float, float]) -> bytes:

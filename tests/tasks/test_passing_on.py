@@ -292,6 +292,16 @@ def test_erasing_leaves_no_trace_and_nothing_comes_back(own_cache, collection, t
         assert (report.changes["removal"], report.notes[0].sketches) == (2, 2)
 
 
+@pytest.mark.parametrize("options", [{"y_up": True}, {"time_unit": "s"}, {"columns": ["time="]}])
+def test_an_erased_drawing_stays_out_however_its_table_is_read(own_cache, tmp_path, options):
+    rows = (f"{name},{i * i},{i + ord(name)},{20 * i}" for name in "ab" for i in range(9))
+    (table := tmp_path / "log.csv").write_text("\n".join(["sketch_id,x,y,t", *rows]))
+    with Collection(tmp_path / "log.sketches", create=True) as study:
+        import_sources(study, table)
+        erase(study, "name~a", yes=True)
+        assert import_sources(study, table, **options).erased == 1
+
+
 def test_the_commands_share_and_erase(collection, tmp_path, capsys):
     file = str(collection.path)
     assert run(["share", file, str(tmp_path / "a.sketches"), "--where", "label=mug", "--json"]) == 0
