@@ -44,6 +44,7 @@ def run_only_nearest_neighbours(user):
 def score_the_guesses(user):
     def choose_column(dialog):
         user.choose(dialog.scored, "The guesses in guess")
+        dialog.out_of_fold.click()
 
     with user.answering("Score", choose_column):
         user.button("Score…").click()
@@ -113,8 +114,6 @@ def test_the_participant_is_in_sight_and_groups_the_folds_until_it_is_changed(st
 
 def test_a_column_of_predictions_has_its_own_mistakes_and_a_paired_test(study):
     view, browse = study.window.models, study.window.browse
-    study.session.edit(lambda c: c.edit.delete_field("split"))  # or only test is scored
-    study.wait()
     evaluate(study.collection, ["ova-svm"], folds=3)
     score_the_guesses(study)
     assert view.run.evaluation.test_accuracy == 45 / 48
@@ -150,10 +149,10 @@ def test_a_file_of_probabilities_leads_to_where_it_fails(study, pick_file, tmp_p
     chances = 0.02 + 0.92 * np.eye(4)[(truth + weak) % 4]
     names = study.collection.values("name", ids)
     np.savez(pick_file(tmp_path / "my.npz"), names=names, classes=classes, probabilities=chances)
-    study.session.edit(lambda c: c.edit.rename_field("split", "batch"))  # or only test is scored
+    study.session.edit(lambda c: c.edit.rename_field("split", "batch"))
     study.wait()
     study.choose(view.participant.choice, "None")
-    with study.answering("Score", lambda dialog: dialog.open_file.click()):
+    with study.answering("Score", lambda d: (d.open_file.click(), d.out_of_fold.click())):
         study.button("Score…").click()
     assert (view.run.title, len(view.run.mistakes)) == ("my.npz", 16)
     study.click_tab(view.tabs.tabBar(), 3)

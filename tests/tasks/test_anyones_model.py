@@ -125,12 +125,11 @@ def test_what_an_earlier_split_trained_on_is_scored_only_on_request(collection, 
         assert [n.sketches for n in run.notes if n.kind == "in_sample"] == [len(tested & learned)]
 
 
-def test_deleting_the_split_scores_every_sketch_with_a_caution(collection, arrays):
+def test_deleting_the_split_does_not_bring_back_what_it_trained_on(collection, arrays):
     ss.split(collection, 0.5)
+    tested = collection.ids("split=test")
     collection.edit.delete_field("split")
-    run = ss.evaluate_predictions(collection, arrays)
-    assert run.sketches == 48
-    assert any("earlier split" in note for note in run.notes if note.kind == "caution")
+    assert ss.evaluate_predictions(collection, arrays).ids.tolist() == tested.tolist()
 
 
 def test_a_test_side_that_was_all_trained_on_before_is_asked_about(collection, arrays):

@@ -1,6 +1,7 @@
 """Choosing how models are tested, and what to score without training."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -71,6 +72,7 @@ class ScoreDialog(Dialog):
 
     def __init__(self, parent: QWidget, models: Sequence[Listed], fields: Iterable[Field]) -> None:
         self.among_labels = QCheckBox("Choose only among these sketches' categories")
+        self.out_of_fold = QCheckBox("These are out of fold: score them whatever the split")
         self.scored = Choice("What to score", (), self._follow)
         self._is_model: list[bool] = []
         for model in models:
@@ -79,7 +81,7 @@ class ScoreDialog(Dialog):
             if each.is_users and each.type == "text":
                 self._add(each.name, f"The guesses in {each.name}", is_model=False)
         self.open_file = button("A file…", self._browse)
-        content = row((self.scored, 1), self.open_file), self.among_labels
+        content = row((self.scored, 1), self.open_file), self.among_labels, self.out_of_fold
         about = text(_SCORING, "muted", wrap=True)
         super().__init__(
             parent, "Score a model or its predictions", *content, about, action="Score"
@@ -93,14 +95,16 @@ class ScoreDialog(Dialog):
             return lambda c, **options: evaluate_model(
                 c, name, among_labels=among_labels, **options
             )
-        return lambda c, **options: evaluate_predictions(c, name, **options)
+        whole: dict[str, Any] = {"split": ""} if self.out_of_fold.isChecked() else {}
+        return lambda c, **options: evaluate_predictions(c, name, **options | whole)
 
     def _add(self, name: str, title: str, *, is_model: bool) -> None:
         self._is_model.append(is_model)
         self.scored.addItem(title, name)
 
     def _follow(self) -> None:
-        self.among_labels.setEnabled(self._is_model[self.scored.currentIndex()])
+        self.among_labels.setEnabled(is_model := self._is_model[self.scored.currentIndex()])
+        self.out_of_fold.setEnabled(not is_model)
 
     def _browse(self) -> None:
         kinds = f"Models and probabilities (*{SUFFIX} *.npz);;All files (*)"

@@ -156,10 +156,9 @@ def _unlearned(
     ever = collection.history.ever_had(asked or _SPLIT, "train") if asked != "" else []
     is_former = np.isin(dataset.ids, np.setdiff1d(np.intersect1d(ever, ids), trained))
     if former := int(is_former.sum()):
-        if asked or not values:  # naming the split, or deleting it, asks for these sketches
+        if asked:
             text = f"If the model learned the {former:,} {_FORMER}, its score is inflated."
-            note = Note("in_sample" if asked else "caution", text, former)
-            return protocol, provenance, dataset.noting(note)
+            return protocol, provenance, dataset.noting(Note("in_sample", text, former))
         options = {"split": protocol.split or ""} | (
             {"where": "split!=train"} if is_divided else {}
         )
