@@ -190,7 +190,7 @@ def test_a_frame_keeps_the_edits_made_since_it_was_read(collection, fields):
     frame.loc[2, "label"] = "cod"
     report = annotate(collection, frame.sort_values("label").assign(score=1))
     assert collection.values("label", [1, 2]) == ["newer", "cod"]
-    assert "label: kept 1 value newer than the table" in report.notes
+    assert "label: kept 1 value newer than the table, for " in report.details
     assert "checksums" not in collection.fields()
     frame.loc[2, "label"] = first
     annotate(collection, frame)

@@ -146,7 +146,7 @@ def test_neither_a_colleagues_copy_nor_applying_again_undoes_later_work(study, t
     rewrite(mine, lambda rows: [row.update(label="mine") for row in rows[:2]])
     rewrite(theirs, lambda rows: rows[2].update(label="theirs"))
     annotate(study, mine)
-    assert "label: kept 2 values newer than the table" in annotate(study, theirs).notes
+    assert "label: kept 2 values newer than the table, for " in annotate(study, theirs).details
     study.edit.label([2], "typed later")
     assert annotate(study, mine).changed == 0
     assert study.values("label", [1, 2, 3]) == ["mine", "typed later", "theirs"]

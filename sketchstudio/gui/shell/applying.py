@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QTabWidget, QWidget
 
 from sketchstudio.cells import AmbiguousError
@@ -96,6 +97,7 @@ class TableDialog(PreviewDialog):
         )
         self.changes, self.first_rows = TextTable("What would change"), TextTable("The first rows")
         self.changes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.changes.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names differ at their ends
         self.notes = TextTable("Notes")
         self.notes.setWordWrap(True)
         self.notes.horizontalHeader().hide()
@@ -196,11 +198,12 @@ class TableDialog(PreviewDialog):
         if problems:
             warnings.append(f"{count(len(problems), 'row')} cannot be applied: see the notes.")
         self.summary.setText(summary)
-        conflicts = report.conflicts[:_MOST_LISTED]
-        kept = [each._replace(after=f"Kept (the table has “{each.after}”)") for each in conflicts]
+        kept = [(*each[1:], "Yours is kept") for each in report.conflicts[:_MOST_LISTED]]
+        header = ["Sketch", "Field", "Now", "In the table"]
         if kept:
             self._rows.setRowVisible(self.doubts["newer"], True)
-        self.changes.fill(["Sketch", "Field", "Now", "After"], (c[1:] for c in kept + listed))
+            header.append("Edited in both")
+        self.changes.fill(header, [*kept, *(each[1:] for each in listed)])
         self.notes.fill(["Note"], ([self._without_path(n)] for n in report.notes[:_MOST_LISTED]))
         self.tabs.setCurrentWidget(self.changes if kept or listed else self.notes)
         self.allow(True, "\n".join(warnings))

@@ -150,12 +150,13 @@ def annotate(
 
 
 def _conflict_notes(conflicts: list[Change]) -> Iterator[Note]:
+    for _, name, field, *values in conflicts:
+        kept, lost = (f"“{each}”" if each else "blank" for each in values)
+        yield Note("left_out", f"{name}: kept {field} {kept}, not the table's {lost}")
     if conflicts:
         text = f"Kept {count(len(conflicts), 'value')} edited both here and in the table"
         advice = Advice({"newer": "replace"}, lead="To take the table's, give")
         yield Note("caution", text, len({each.id for each in conflicts}), advice)
-    for _, name, field, kept, lost in conflicts:
-        yield Note("left_out", f"{name}: kept {field} “{kept}”, not the table's “{lost}”")
 
 
 def _fill(

@@ -94,7 +94,7 @@ class _Column:
         """It was not exported like this."""
         self.by_model: set[int] = set()
         self._respelled: list[str] = []
-        self._kept = 0
+        self._kept: list[str] = []
         self._meaning = lru_cache(_MOST_CACHED)(self._meaning_of)
 
     def edits(self, clear_blank: bool) -> dict[int, Any]:
@@ -153,7 +153,8 @@ class _Column:
             if applied and (self._is_same(applied[-1], new) or is_respelled(applied[-1], text)):
                 return _UNEDITED
             if exported is not None and not applied:
-                self._kept += bool(self.target and exported != old and not is_respelled(old, text))
+                if self.target and exported != old and not is_respelled(old, text):
+                    self._kept.append(self.names[sketch_id])
                 return _UNEDITED
             if is_undoing := exported is not None:  # changed back since it was last applied
                 new = new if exported == text else self._value(exported)
@@ -165,7 +166,7 @@ class _Column:
             self._respelled += [f"{old} into {text}"] * (not self._is_same(old, new))
             return _UNEDITED
         if not sums and new is not None and self._is_outdated(sketch_id, new, text):
-            self._kept += 1
+            self._kept.append(self.names[sketch_id])
             return _UNEDITED
         if self.name == "label" and (is_undoing or not sums):
             source = self.joined.cell(row, "label_source")
@@ -285,9 +286,9 @@ class _Column:
         if turned := self._respelled:
             text = f"{self.name}: ignored where a spreadsheet turned {some_of(turned, 1)}"
             notes.append(Note("left_out", text, len(turned)))
-        if self._kept:
-            text = f"{self.name}: kept {count(self._kept, 'value')} newer than the table"
-            notes.append(Note("left_out", text, self._kept))
+        if kept := self._kept:
+            text = f"{self.name}: kept {count(len(kept), 'value')} newer than the table"
+            notes.append(Note("left_out", f"{text}, for {some_of(kept, 3)}", len(kept)))
 
 
 def _spelled(value: Any) -> str:
