@@ -105,3 +105,9 @@ def test_a_folders_table_is_not_doubled_when_its_rows_gain_names(tmp_path):
             write_table(folder / "log.csv", [heading, "trial", "strokes"], rows)
             assert import_sources(collection, folder).added == added
         assert collection.values("participant", collection.ids()) == ["p1", "p1"]
+
+
+def test_importing_again_with_a_decimal_mark_says_that_values_stay(collection, tmp_path):
+    (table := tmp_path / "t.csv").write_text('name,svg,score\na,"M0 0 L9 9 M9 0 L0 9","0,5"\n')
+    import_sources(collection, table)
+    assert "keep their values" in import_sources(collection, table, decimal="comma").details

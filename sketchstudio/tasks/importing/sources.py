@@ -28,6 +28,10 @@ MOST_PROBLEMS_KEPT = 10_000
 _MOST_NOTED_SINGLY = 20
 _MOST_AT_ONCE = 2_000
 _MOST_SECONDS = 0.25
+_VALUES_STAY = (
+    "the sketches that were already there keep their values. To read those anew, import into a"
+    " new collection"
+)
 
 
 @dataclass
@@ -168,6 +172,8 @@ def import_sources(
         )
     try:
         import_entries(collection, found, progress, report)
+        if report.already_there and (dates or decimal):
+            report.take_notice(Notice(collection.path.name, _VALUES_STAY))
         report.proposed = proposal_notes(collection) if report.added else ()
         if report.added and label is None:
             report.are_unlabelled = not collection.overview().categories
