@@ -63,6 +63,12 @@ def test_guesses_come_while_the_pen_is_still_down(user, view):
     user.qtbot.mouseRelease(view.canvas, LEFT)
 
 
+def test_a_stroke_whose_release_was_lost_does_not_join_the_next(user, view):
+    user.drag(view.canvas, [(50, 50), (200, 60)], release=False)
+    user.drag(view.canvas, [(50, 150), (200, 160)])
+    assert view.canvas.sketch.stroke_count == 2
+
+
 def test_undo_redo_and_the_eraser(user, view):
     for y in (100, 200, 300):
         user.drag(view.canvas, [(50, y), (400, y)])
@@ -93,6 +99,26 @@ def test_the_add_button_names_the_label_that_enter_gives(user, view):
     user.type("ho")
     assert view.add.text() == "Add as “house”"
     user.keys("Return")
+    assert user.session.overview.categories["house"] == 13
+
+
+def test_one_click_adds_while_the_list_is_open(user, view):
+    user.drag(view.canvas, [(50, 50), (400, 90)])
+    user.click(view.label)
+    user.type("ho")
+    window = user.window.windowHandle()
+    at = view.add.mapTo(user.window, QPoint(view.add.width() - 8, 4))
+    QTest.mouseClick(window, Qt.MouseButton.LeftButton, pos=at)
+    user.wait()
+    assert user.session.overview.categories["house"] == 13
+
+
+def test_adding_by_the_shortcut_shuts_the_list(user, view):
+    user.drag(view.canvas, [(50, 50), (400, 90)])
+    user.click(view.label)
+    user.type("ho")
+    user.keys("Ctrl+Return")
+    assert (QApplication.activePopupWidget(), view.label.text()) == (None, "house")
     assert user.session.overview.categories["house"] == 13
 
 

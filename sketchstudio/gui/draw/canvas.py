@@ -117,6 +117,8 @@ class DrawingPad(QWidget):
         QCoreApplication.setAttribute(_MERGE_MOVES, True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.pen_is_down and event.buttons() == event.button():
+            self._lift(event)  # the release went elsewhere, such as to a list that was closing
         if self.pen_is_down:
             return
         self._before = self._settled
@@ -136,8 +138,10 @@ class DrawingPad(QWidget):
             self._follow(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() or not self.pen_is_down:
-            return
+        if self.pen_is_down and not event.buttons():
+            self._lift(event)
+
+    def _lift(self, event: QMouseEvent) -> None:
         if self._live:
             self.last_lift = event.timestamp()
             backdrop, stroke = self._settled_image(), np.array(self._live)[:, :2]

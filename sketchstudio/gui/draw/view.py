@@ -87,6 +87,7 @@ class DrawView(View):
         self.canvas.finished.connect(lambda before: self._record(_Step(before)))
         self.label.entered.connect(self.add_to_collection)
         self.label.changed.connect(self._enable_tools)
+        self.add.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # once disabled, it would pass focus on
         self.add.setAccessibleName(self.add.text())
         session.edit_started.connect(self._record_edit)
         self._keep_soon = delayed(self, 400, self._keep)
@@ -185,6 +186,7 @@ class DrawView(View):
         sketch, label = self.canvas.sketch, self.label.label
         if sketch is None:
             return
+        self.label.settle()
         entry = Entry(time.strftime("drawn/%Y-%m-%d %H.%M.%S"), sketch, label, label_source="user")
 
         def add(collection: Collection) -> str:

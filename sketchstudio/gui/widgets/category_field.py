@@ -11,8 +11,8 @@ class CategoryField(TextField):
 
     highlights_first = True
     has_button = False
-    """Whether a button names the `label`, and says if it is new. The two then act alike: as a list
-    swallows a click, there is none for a name like no other, and its highlight outlasts it."""
+    """Whether a button names the `label`, and says if it is new. The two then act alike: a name
+    like no other needs no list, and the list's highlight outlasts it."""
 
     def __init__(
         self, name: str, categories: Callable[[], Collection[str]], placeholder: str | None = None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QStringListModel, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit, QWidget
 
 from sketchstudio.gui.theme import icon
@@ -64,6 +64,27 @@ class TextField(QLineEdit):
         self.chosen = None
         self._suggest()
 
+    def settle(self) -> None:
+        """Shut the list, and write out its highlighted word."""
+        word = self.highlighted
+        if popup := self._popup:
+            popup.hide()
+        if word:
+            self._take(word, enter=False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A press beside the list shuts it, and on X11 would go no further."""
+        is_press = event.type() == QEvent.Type.MouseButtonPress
+        if is_press and isinstance(event, QMouseEvent) and (popup := self._popup):
+            place, window = event.globalPosition(), self.window().windowHandle()
+            if not popup.geometry().contains(place.toPoint()):
+                popup.hide()
+                state = event.button(), event.buttons(), event.modifiers()
+                again = QMouseEvent(event.type(), window.mapFromGlobal(place), place, *state)
+                QCoreApplication.sendEvent(window, again)
+                return True
+        return False
+
     def event(self, event: QEvent) -> bool:
         pressed = event.type() == QEvent.Type.KeyPress
         if not (isinstance(event, QKeyEvent) and pressed and event.key() in _CHOOSING_KEYS):
@@ -95,6 +116,8 @@ class TextField(QLineEdit):
             popup.hide()
         self._lines.setStringList(list(self._listed))
         if popup := self._popup:
+            popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+            popup.installEventFilter(self)
             self._completer.complete()
             if self.highlights_first:
                 popup.setCurrentIndex(popup.model().index(0, 0))
