@@ -277,7 +277,8 @@ def test_erasing_leaves_no_trace_and_nothing_comes_back(own_cache, collection, t
     assert (found(), list(own_cache.rglob("*.png"))) == ([], [])
     assert (vectors(collection, "layout") == others).all()
 
-    assert merge(collection, tmp_path / "copy.sketches").applied == 0
+    report = merge(collection, tmp_path / "copy.sketches")
+    assert (report.applied, [(n.kind, n.sketches) for n in report.notes]) == (0, [("left_out", 2)])
     assert found() == []
     report = import_sources(collection, source)
     assert (report.added, report.already_there, report.erased) == (0, 0, 1)

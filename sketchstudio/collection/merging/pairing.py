@@ -56,10 +56,10 @@ def sketch_rows(db: Connection) -> list[SketchRow]:
 
 def pair_sketches(
     db: Connection, other: Connection, wanted: Container[int] | None
-) -> tuple[Pairs, list[int]]:
+) -> tuple[Pairs, int, list[int]]:
     """The same drawing under the same name, or under a name that it once had or was veiled by.
 
-    What we have erased stays out. Also returns the ids of our sketches that they have erased.
+    Also returns how many stay out because we erased them, and the ids of ours that they erased.
     """
     ours, theirs = sketch_rows(db), [each for each in sketch_rows(other) if each.removed != ABSENT]
 
@@ -86,21 +86,26 @@ def pair_sketches(
         fit=is_one_picture,
     )
     pairs, names = Pairs({}, set()), {each.name for each in ours}
-    we_erased, they_erased = Erased(db), Erased(other)
+    we_erased, they_erased, left_out = Erased(db), Erased(other), 0
     for sketch in theirs:
         twin = found.get(sketch.id)
         if wanted is not None and sketch.id not in wanted:
             continue
         if twin and twin.removed != ABSENT:
             pairs.ours[sketch.id] = twin.id
-        elif not (sketch.removed or (we_erased and stored_sketch(other, sketch.id) in we_erased)):
+        elif sketch.removed:
+            continue
+        elif we_erased and stored_sketch(other, sketch.id) in we_erased:
+            left_out += 1
+        else:
             pairs.ours[sketch.id] = twin.id if twin else _add_sketch(db, sketch, names)
             pairs.new.add(pairs.ours[sketch.id])
     tokens = other.execute("SELECT token FROM erased")
     db.executemany("INSERT OR IGNORE INTO erased VALUES (?, 0)", tokens)
     kept = {twin.id for twin in found.values()}
     lacking = (each.id for each in ours if not each.removed and each.id not in kept)
-    return pairs, [i for i in lacking if they_erased and stored_sketch(db, i) in they_erased]
+    gone = [i for i in lacking if they_erased and stored_sketch(db, i) in they_erased]
+    return pairs, left_out, gone
 
 
 def in_one_form(db: Connection, other: Connection, sketches: Pairs) -> Pairs:
