@@ -24,9 +24,11 @@ lint: $(VENV)/.dev
 dist: $(VENV)/.dev
 	$(BIN)/python -m build
 
-bundle: $(VENV)/.run
-	$(BIN)/pip install pyinstaller
-	$(BIN)/pyinstaller --noconfirm packaging/sketchstudio.spec
+# In an environment of its own, or the extras and tools that are installed would go in too.
+bundle: system-libraries
+	$(PYTHON) -m venv --clear build/env
+	build/env/bin/pip install --editable . pyinstaller
+	build/env/bin/pyinstaller --clean --noconfirm packaging/sketchstudio.spec
 
 system-libraries:
 	@PYTHON=$(PYTHON) sh packaging/install-libraries.sh

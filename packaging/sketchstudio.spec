@@ -23,8 +23,7 @@ analysis = Analysis(
         for package in ("joblib.externals.loky", "openTSNE", "sketchstudio.cli")
         for module in collect_submodules(package)
     ],
-    # The extras stay out even when they are installed here.
-    excludes=["torch", "transformers", "distributed", "dask", "onnx", "mypy", "pyarrow", "pytest", "tkinter"],
+    excludes=["tkinter"],
 )
 texts = of_packages() | of_system_libraries(source for _, source, _ in analysis.binaries)
 analysis.datas += [(f"licenses/{name}", str(path), "DATA") for name, path in texts.items()]
