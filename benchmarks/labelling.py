@@ -57,6 +57,22 @@ def from_few_labels(collection: Collection, truth: dict[int, str], most: int) ->
         print(f"{most} and 3, {method}: {right:.1%}; that one is {excess:.1f} times too common")
 
 
+def with_categories_missing(collection: Collection, truth: dict[int, str]) -> None:
+    """With 3 labels of each of half the categories, and none of the rest."""
+    ids, labels = np.array(list(truth)), np.array(list(truth.values()))
+    sure = []
+    for dice in map(np.random.default_rng, range(_DRAWS)):
+        names = dice.permutation(np.unique(labels))[::2]
+        known = np.concatenate([dice.choice(ids[labels == n], 3, replace=False) for n in names])
+        collection.edit.annotate("Label", {"label": {i: truth[i] for i in known.tolist()}})
+        guesses = suggest_for(collection, np.setdiff1d(ids, known)).guesses
+        collection.history.undo()
+        sure += [(truth[i] in names, best.probability) for i, (best, *_) in guesses.items()]
+    for has_labels in (True, False):
+        mean = np.mean([probability for each, probability in sure if each == has_labels])
+        print(f"Categories {'with' if has_labels else 'without'} labels: {mean:.0%} sure")
+
+
 class User:
     """Names the clusters, goes through the pages, then takes what is left one by one."""
 
@@ -115,6 +131,7 @@ def main() -> None:
         print(f"{len(doodles):,} doodles, by {features} features")
         for most in (3, 30):
             from_few_labels(collection, truth, most)
+        with_categories_missing(collection, truth)
         for share in (1, 0.9, 0):
             user = User(collection, truth, share)
             user.run()

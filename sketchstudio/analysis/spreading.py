@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 from sketchstudio.analysis.neighbours import NeighbourIndex
@@ -16,6 +17,7 @@ _NEIGHBOURS, _ONWARD, _STEPS = 10, 0.9, 30
 _GUESSED_WEIGHT, _RIDGE = 0.2, 1.5
 _FOLDS, _FEWEST_HELD_OUT, _ENOUGH_HELD_OUT, _USUAL_INVERSE_TEMPERATURE = 3, 8, 100, 6.0
 _MOST_CLUSTERS = 24
+_BACKGROUND = 0.5
 
 
 class Spread(NamedTuple):
@@ -24,10 +26,15 @@ class Spread(NamedTuple):
     mean: Floats
     weights: Floats
     inverse_temperature: float
+    belonging: tuple[Floats, float]
+    """Weights and intercept for the chance that a sketch is of any of the categories."""
 
     def probabilities(self, vectors: Floats) -> Floats:
-        scores = normalize(vectors - self.mean) @ self.weights
-        return probabilities(scores, self.inverse_temperature)
+        """What a row lacks of 1 is the chance of a category that has no labels yet."""
+        points, (weights, intercept) = normalize(vectors - self.mean), self.belonging
+        belongs = (points @ weights + intercept).clip(0.01, 1)
+        among_known = probabilities(points @ self.weights, self.inverse_temperature)
+        return np.asarray(among_known * belongs[:, None])
 
 
 def spread_labels(
@@ -45,7 +52,8 @@ def spread_labels(
     inverse_temperature = _USUAL_INVERSE_TEMPERATURE
     if sum(map(len, truth)) >= _FEWEST_HELD_OUT:
         inverse_temperature = best_inverse_temperature(np.vstack(scores), np.concatenate(truth))
-    return Spread(mean, _learn(points, graph, targets, trust, classes), inverse_temperature)
+    weights = _learn(points, graph, targets, trust, classes)
+    return Spread(mean, weights, inverse_temperature, _belonging(points, graph, targets, classes))
 
 
 def clusters(vectors: Floats) -> list[Ints]:
@@ -81,11 +89,7 @@ def _learn(
     known = np.flatnonzero(targets >= 0)
     seeds = np.zeros((len(points), classes), np.float32)
     seeds[known, targets[known]] = trust[known]
-    # Every category gets the same total, so having more labels does not make it spread further.
-    reached = seeds = seeds / seeds.sum(axis=0)
-    for _ in range(_STEPS):
-        reached = _ONWARD * (graph @ reached) + seeds
-    shares = normalize(reached / reached.sum(axis=0) + 1e-12, "l1")
+    shares = normalize(_reach(graph, seeds) + 1e-12, "l1")
     wanted = normalize(shares**2, "l1")
     weight = _GUESSED_WEIGHT * wanted.max(axis=1)
     wanted[known], weight[known] = seeds[known] > 0, trust[known]
@@ -93,6 +97,25 @@ def _learn(
     weighted = points.T * (weight / weight.mean())
     gram = weighted @ points + _RIDGE * np.eye(points.shape[1], dtype=np.float32)
     return np.linalg.solve(gram, weighted @ (wanted - 1 / classes))
+
+
+def _belonging(
+    points: Floats, graph: sparse.csr_matrix, targets: Ints, classes: int
+) -> tuple[Floats, float]:
+    """The category that reaches a sketch best competes with a label that starts everywhere."""
+    seeds = np.column_stack([targets[:, None] == np.arange(classes), np.ones(len(points), bool)])
+    reached = (graph @ _reach(graph, seeds.astype(np.float32))) ** 2
+    best, background = reached[:, :-1].max(axis=1), _BACKGROUND**2 * reached[:, -1]
+    fitted = Ridge(_RIDGE).fit(points, np.where(targets >= 0, 1, best / (best + background)))
+    return fitted.coef_, float(fitted.intercept_)
+
+
+def _reach(graph: sparse.csr_matrix, seeds: Floats) -> Floats:
+    """Every column gets the same total, so having more labels does not make it spread further."""
+    reached = seeds = seeds / seeds.sum(axis=0)
+    for _ in range(_STEPS):
+        reached = _ONWARD * (graph @ reached) + seeds
+    return np.asarray(reached / reached.sum(axis=0))
 
 
 def _hold_outs(targets: Ints) -> list[Mask]:

@@ -59,6 +59,14 @@ def test_a_category_with_many_labels_does_not_snowball():
     assert probabilities.max(axis=1).mean() == pytest.approx(right, abs=0.1)
 
 
+def test_a_category_with_no_labels_is_not_surely_suggested_as_another(collection):
+    unknown, known = collection.ids("label=fish"), collection.ids("label=house")[2:]
+    collection.edit.label([*unknown, *known], None)
+    guesses = suggest(collection).guesses
+    assert max(guesses[i][0].probability for i in unknown) < 0.3
+    assert min(guesses[i][0].probability for i in known) > 0.7
+
+
 def test_accepted_labels_count_for_less():
     points, truth = blobs(classes=3)
     targets = np.where(np.arange(len(truth)) % 60 < 3, truth, -1)
