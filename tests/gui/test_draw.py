@@ -113,6 +113,17 @@ def test_one_click_adds_while_the_list_is_open(user, view):
     assert user.session.overview.categories["house"] == 13
 
 
+def test_a_label_typed_before_drawing_is_not_completed(user, view):
+    user.click(view.label)
+    user.type("bi")
+    at = view.canvas.mapTo(user.window, QPoint(50, 50))
+    QTest.mouseClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+    assert view.add.text() == "Add as new category “bi”"
+    user.leave_closed_popup()
+    user.keys("Ctrl+Return")
+    assert user.session.overview.categories["bi"] == 1
+
+
 def test_adding_by_the_shortcut_shuts_the_list(user, view):
     user.drag(view.canvas, [(50, 50), (400, 90)])
     user.click(view.label)

@@ -161,8 +161,8 @@ def test_the_button_names_the_label_that_it_and_enter_give(curator, mode, page):
     view = getattr(labelling, page)
     for typed, keys, said, by_key in [
         ("ho", [], "as “house”", True),
-        ("fi", ["Escape"], "as “fish”", False),
-        ("bi", ["Escape"], "as “bicycle”", True),
+        ("fi", ["Escape"], "as new category “fi”", False),
+        ("bi", ["Escape"], "as new category “bi”", True),
         ("mu", ["Down"], "as new category “mu”", True),
     ]:
         view.take_focus()

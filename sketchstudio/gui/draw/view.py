@@ -58,8 +58,8 @@ class DrawView(View):
         self.prompt = DrawingPrompt()
         self.similar_panel = SimilarPanel(session)
         self.label = CategoryField("Label for this drawing", lambda: session.overview.categories)
-        self.label.has_button = True
         self.add = button("Add to collection", self.add_to_collection, primary=True)
+        self.label.button = self.add
         self.eraser = tool(
             "Erase strokes (E, or the right button)", "eraser", self._switch_tool, checkable=True
         )

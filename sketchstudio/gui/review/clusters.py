@@ -35,7 +35,7 @@ class Clusters(UnlabelledView):
         )
         self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a name must never reach the shortcuts
         self.field = CategoryField("What are these?", lambda: session.overview.categories)
-        self.field.has_button = True
+        self.field.button = self.accept_button
         self.field.setFixedWidth(240)
         self.field.entered.connect(self.accept)
         self.field.changed.connect(self._count)

@@ -28,7 +28,7 @@ class OneByOne(UnlabelledView):
         self._status = ElidedLabel(role="heading")
         self._new = text(role="muted", wrap=True)
         self.field = CategoryField("Another label", lambda: session.overview.categories)
-        self.field.has_button = True
+        self.field.button = self.accept_button
         self.field.entered.connect(self.accept)
         self.field.changed.connect(self._name_button)
         self.viewer.double_clicked.connect(lambda: session.command_requested.emit("replay"))

@@ -7,12 +7,12 @@ from sketchstudio.gui.widgets.text_field import TextField
 
 
 class CategoryField(TextField):
-    """Enter takes the highlighted line of the list: a category, or else “New category”."""
+    """Enter takes the highlighted line of the list: a category, or else “New category”.
+
+    A `button` names the `label` and says if it is new, so a name like no other then needs no list.
+    """
 
     highlights_first = True
-    has_button = False
-    """Whether a button names the `label`, and says if it is new. The two then act alike: a name
-    like no other needs no list, and the list's highlight outlasts it."""
 
     def __init__(
         self, name: str, categories: Callable[[], Collection[str]], placeholder: str | None = None
@@ -23,7 +23,7 @@ class CategoryField(TextField):
 
     @property
     def label(self) -> str | None:
-        return clean_name((self.has_button and self.highlighted) or self.text())
+        return clean_name((self.highlighted if self.button else None) or self.text())
 
     @property
     def is_new(self) -> bool:
@@ -39,7 +39,7 @@ class CategoryField(TextField):
             return {}
         wanted = label.casefold()
         found = [name for name in self._categories() if wanted in name.casefold()]
-        if self.has_button and not found:
+        if self.button and not found:
             return {}
         found.sort(key=lambda name: (name != label, name.casefold().index(wanted), len(name)))
         # “ant” is more likely a new category than the end of “elephant”.
@@ -49,7 +49,7 @@ class CategoryField(TextField):
         return {name: name for name in likely} | new | {name: name for name in found}
 
     def needs_choosing(self) -> bool:
-        return self.is_new and self.text() != self.chosen and not self.has_button
+        return self.is_new and self.text() != self.chosen and not self.button
 
 
 def as_label(label: str, is_new: bool) -> str:

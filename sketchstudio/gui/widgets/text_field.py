@@ -17,7 +17,7 @@ class TextField(QLineEdit):
     entered = Signal()
     """Enter was pressed, or a word was picked from the list."""
     changed = Signal()
-    """The text has changed, or the list's highlight has moved."""
+    """The text has changed, or the list's highlight has moved or gone."""
     highlights_first = False
 
     def __init__(self, name: str, symbol: str = "", placeholder: str | None = None) -> None:
@@ -27,9 +27,10 @@ class TextField(QLineEdit):
             self.addAction(icon(symbol), QLineEdit.ActionPosition.LeadingPosition)
         self.chosen: str | None = None
         """The word last taken from the list."""
+        self.button: QWidget | None = None
+        """One that names the highlighted word, so that pressing it takes the word as Enter does."""
         self._words: list[str] = []
         self._listed: dict[str, str] = {}
-        self._listed_for = ""
         self._lines = QStringListModel(self)
         # Not set as the field's completer, which would write its word back after Enter.
         self._completer = QCompleter(self._lines, self)
@@ -42,9 +43,9 @@ class TextField(QLineEdit):
 
     @property
     def highlighted(self) -> str | None:
-        """The word of the list's highlighted line, until the text changes. The list may be shut."""
-        popup = self._popup if self.text() == self._listed_for else None
-        return self._listed.get(popup.currentIndex().data()) if popup else None
+        """The word of the list's highlighted line, while the list is open."""
+        is_open = (popup := self._popup) and popup.isVisible()
+        return self._listed.get(popup.currentIndex().data()) if popup and is_open else None
 
     def offer(self, words: Iterable[str]) -> None:
         self._words = list(words)
@@ -74,10 +75,14 @@ class TextField(QLineEdit):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A press beside the list shuts it, and on X11 would go no further."""
+        if event.type() == QEvent.Type.Hide:
+            self.changed.emit()
         is_press = event.type() == QEvent.Type.MouseButtonPress
         if is_press and isinstance(event, QMouseEvent) and (popup := self._popup):
             place, window = event.globalPosition(), self.window().windowHandle()
             if not popup.geometry().contains(place.toPoint()):
+                if (own := self.button) and own.rect().contains(own.mapFromGlobal(place.toPoint())):
+                    self.settle()
                 popup.hide()
                 state = event.button(), event.buttons(), event.modifiers()
                 again = QMouseEvent(event.type(), window.mapFromGlobal(place), place, *state)
@@ -111,7 +116,6 @@ class TextField(QLineEdit):
 
     def _suggest(self) -> None:
         popup, self._listed = self._popup, self.completions()
-        self._listed_for = self.text()
         if popup and not self._listed:
             popup.hide()
         self._lines.setStringList(list(self._listed))
