@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from sketchstudio import Collection, Where, merge
+from sketchstudio import Among, Collection, Where, erase, merge
 from sketchstudio.gui.settings import flush_settings, places_file
 from sketchstudio.session.scope import Scope
 from tests.gui.delays import edits_held
@@ -105,6 +105,18 @@ def test_a_copy_to_share_is_saved_without_the_history(user, tmp_path, pick_file)
     user.wait()
     assert "Saved 48 sketches to share" in user.window.banner.message.text()
     assert (b"final" in path.read_bytes(), b"first thoughts" in path.read_bytes()) == (True, False)
+
+
+def test_each_merge_offers_to_erase_what_they_erased_until_that_is_done(user, theirs):
+    erase(theirs, Among([1, 2]), yes=True)
+    for _ in range(2):
+        with user.answering("Merge", lambda _: user.wait()):
+            user.window.commands["merge"].trigger()
+        assert "Erase them here too" in user.window.banner.message.text()
+    with user.answering("Erase"):
+        user.press("Erase…")
+    assert len(user.collection.ids_with_removed(None)) == 46
+    assert not merge(user.collection, theirs.path).notes
 
 
 def test_no_remembered_filter_names_someone_who_was_erased(user, home):

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from sketchstudio import (
+    Among,
     Collection,
     Entry,
     Question,
@@ -291,6 +292,14 @@ def test_erasing_leaves_no_trace_and_nothing_comes_back(own_cache, collection, t
     with Collection(tmp_path / "copy.sketches") as copy:
         report = merge(copy, collection.path)
         assert (report.changes["removal"], report.notes[0].sketches) == (2, 2)
+
+
+def test_word_of_an_erasure_passes_through_a_copy_that_only_merged_it(collection, tmp_path):
+    for name in "bc":
+        collection.save_copy(tmp_path / f"{name}.sketches")
+    erase(collection, Among([1]), yes=True)
+    with Collection(tmp_path / "b.sketches") as b, Collection(tmp_path / "c.sketches") as c:
+        assert merge(b, collection.path).to_erase == merge(c, b.path).to_erase == [1]
 
 
 @pytest.mark.parametrize("options", [{"y_up": True}, {"time_unit": "s"}, {"columns": ["time="]}])

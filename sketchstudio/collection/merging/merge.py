@@ -29,6 +29,7 @@ from sketchstudio.collection.merging.values import OF_SKETCHES, same
 from sketchstudio.collection.names import unversioned_name
 from sketchstudio.collection.part_table import remeasure_parts
 from sketchstudio.collection.ratings import pack_question, unpack_question
+from sketchstudio.collection.rows import AMONG, id_list
 from sketchstudio.collection.schema import table_of
 from sketchstudio.progress import Progress
 from sketchstudio.result import Note
@@ -114,7 +115,8 @@ class _Merge:
         if self.sketches.new and not shared:
             text = "The collections have no sketch in common, so all of theirs count as new."
             self._notes.append(Note("caution", text))
-        return MergeReport(dict(+self._changes), conflicts, shared, is_news, notes=self._notes)
+        changes = dict(+self._changes)
+        return MergeReport(changes, conflicts, shared, is_news, self._erased, notes=self._notes)
 
     def _settle(
         self, found: list[Difference], awaited: set[Difference], choices: Choices
@@ -224,10 +226,12 @@ class _Merge:
                 self._edit.set("question", "?", "id = ?", wider, number)
 
     def _remove_erased(self) -> None:
-        """A merge can be undone, so it destroys nothing."""
+        """A merge can be undone, so it destroys nothing. Each one reminds until that is done."""
         if erased := self._erased:
-            self._edit.set_each("removed", "1", "id = ?", list(zip(erased)))
-            self._changes["removal"] += len(erased)
+            sql = f"SELECT id FROM sketch WHERE NOT removed AND id IN {AMONG}"
+            shown = self._db.execute(sql, [id_list(erased)]).fetchall()
+            self._edit.set_each("removed", "1", "id = ?", shown)
+            self._changes["removal"] += len(shown)
             names = some_of([str(self._name("sketch", number)) for number in erased])
             text = (
                 f"Their copy has erased {count(len(erased), 'sketch')}, which a merge only removes."

@@ -102,8 +102,8 @@ def pair_sketches(
             pairs.new.add(pairs.ours[sketch.id])
     tokens = other.execute("SELECT token FROM erased")
     db.executemany("INSERT OR IGNORE INTO erased VALUES (?, 0)", tokens)
-    kept = {twin.id for twin in found.values()}
-    lacking = (each.id for each in ours if not each.removed and each.id not in kept)
+    kept = {found[each.id].id for each in theirs if each.id in found and not each.removed}
+    lacking = (each.id for each in ours if each.id not in kept)
     gone = [i for i in lacking if they_erased and stored_sketch(db, i) in they_erased]
     return pairs, left_out, gone
 

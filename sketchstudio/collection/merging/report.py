@@ -64,6 +64,8 @@ class MergeReport(Result):
     """How many sketches both collections had."""
     is_news: bool
     """False if there was nothing to save, not even that the two agree on something."""
+    to_erase: Sequence[int] = ()
+    """The ids of the sketches that they have erased, and that our file still holds."""
     step: Step | None = None
     notes: Sequence[Note] = ()
 

@@ -9,6 +9,7 @@ from sketchstudio.collection import SUFFIX
 from sketchstudio.collection.merging import MergeReport
 from sketchstudio.errors import StudioError
 from sketchstudio.gui.merging.conflicts import ConflictList
+from sketchstudio.gui.merging.erasing import start_erasing
 from sketchstudio.gui.widgets.controls import set_optional_text, text
 from sketchstudio.gui.widgets.dialogs import PreviewDialog
 from sketchstudio.gui.widgets.file_dialogs import ask_file
@@ -54,7 +55,9 @@ class MergeDialog(PreviewDialog):
             self.conflicts.table.setFocus()
             self._grow()
         set_optional_text(self._about, about)
-        self.allow(report.is_news or bool(report.conflicts), "\n".join(report.notes))
+        self.allow(
+            bool(report.is_news or report.conflicts or report.to_erase), "\n".join(report.notes)
+        )
         if not report.conflicts:  # Cancel took the focus, and so Enter, while Merge was disabled
             self.buttons.button(self.buttons.StandardButton.Ok).setFocus()
 
@@ -72,9 +75,12 @@ def merge_copy(window: QWidget, session: Session, path: Path | None = None) -> N
     choices = dict(dialog.conflicts.choices)
 
     def report(done: MergeReport) -> None:
-        again = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
+        actions = {"Choose…": lambda: merge_copy(window, session, path)} if done.conflicts else {}
+        if done.to_erase:
+            looking = session.job_slot(window)
+            actions["Erase…"] = lambda: start_erasing(window, session, looking, done.to_erase)
         holds = partial(session.can_undo, edit) if edit.step else None
-        session.notify(" ".join([f"{path.name}: {done}.", *done.notes]), again, holds=holds)
+        session.notify(" ".join([f"{path.name}: {done}.", *done.notes]), actions, holds=holds)
 
     edit = session.edit_with_progress(
         "Merging", lambda c, progress: merge(c, path, prefer=choices, progress=progress), report
