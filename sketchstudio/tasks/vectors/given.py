@@ -68,7 +68,10 @@ def read_given(collection: Collection, given: Any, array: str, where: Filter = N
         raise StudioError(f"{source}: its index holds ids, but no sketch has the id {strangers[0]}")
     if not keys.any():
         example = "".join(collection.values("name", collection.ids()[:1]))
-        raise StudioError(f"{source}: none of its names is a sketch's, such as {example}")
+        raise StudioError(
+            f"{source}: none of its names is a sketch's, such as {example}. For exported files,"
+            " take original_name from their annotations.csv"
+        )
     order = np.argsort(keys)[np.count_nonzero(keys == 0) :]
     classes = None if classes is None else np.asarray(classes).astype(str)
     return Given(keys[order].astype(np.int64), rows[order], classes, len(keys) - len(order))
