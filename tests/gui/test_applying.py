@@ -80,7 +80,7 @@ def test_a_cell_that_was_edited_in_both_is_shown(answer, label, user, pick_file,
 
     def look(dialog):
         user.wait()
-        assert listed(dialog.changes)[0][1:] == ["label", "here", "cod", "Yours is kept"]
+        assert listed(dialog.changes)[0][1:] == ["label", "here", "cod", "Stays as it is now"]
         assert "Kept 1 value edited both here and in the table" in dialog.problem.text()
         assert dialog.doubts["newer"].isVisible()
         if answer:

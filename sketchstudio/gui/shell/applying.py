@@ -198,7 +198,7 @@ class TableDialog(PreviewDialog):
         if problems:
             warnings.append(f"{count(len(problems), 'row')} cannot be applied: see the notes.")
         self.summary.setText(summary)
-        kept = [(*each[1:], "Yours is kept") for each in report.conflicts[:_MOST_LISTED]]
+        kept = [(*each[1:], "Stays as it is now") for each in report.conflicts[:_MOST_LISTED]]
         header = ["Sketch", "Field", "Now", "In the table"]
         if kept:
             self._rows.setRowVisible(self.doubts["newer"], True)
