@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
 from threadpoolctl import threadpool_limits
 
 from sketchstudio.errors import StudioError
@@ -116,7 +117,8 @@ def stop_workers() -> None:
 def _hold_interrupts() -> None:
     """Processes that this thread starts inherit it, so Ctrl+C cannot catch one as it loads."""
     if hasattr(signal, "pthread_sigmask"):
-        resource_tracker.ensure_running()  # starting it later would release them
+        for tracker in (resource_tracker, loky_tracker):
+            tracker.ensure_running()  # starting one later would release them
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 

@@ -86,6 +86,16 @@ def test_however_it_is_ended_there_is_no_traceback_and_no_process_is_left(ending
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="signals")
+def test_the_first_worker_is_safe_from_an_interrupt_while_it_loads():
+    script = """
+from signal import SIG_BLOCK, SIGINT, pthread_sigmask
+from sketchstudio import workers
+assert SIGINT in workers._shared_workers.submit(pthread_sigmask, SIG_BLOCK, []).result()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
 def test_what_a_kill_left_half_written_is_cleared_by_the_next_write(tmp_path):
     script = f"""
 import os, pathlib
