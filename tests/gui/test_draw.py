@@ -93,19 +93,20 @@ def test_adding_to_the_collection_is_undone_in_turn(user, view):
     assert view.canvas.sketch.stroke_count == 1
 
 
-def test_the_add_button_names_the_label_that_enter_gives(user, view):
+@pytest.fixture
+def house_listed(user, view):
     user.drag(view.canvas, [(50, 50), (400, 90)])
     user.click(view.label)
     user.type("ho")
+
+
+def test_the_add_button_names_the_label_that_enter_gives(user, view, house_listed):
     assert view.add.text() == "Add as “house”"
     user.keys("Return")
     assert user.session.overview.categories["house"] == 13
 
 
-def test_one_click_adds_while_the_list_is_open(user, view):
-    user.drag(view.canvas, [(50, 50), (400, 90)])
-    user.click(view.label)
-    user.type("ho")
+def test_one_click_adds_while_the_list_is_open(user, view, house_listed):
     window = user.window.windowHandle()
     at = view.add.mapTo(user.window, QPoint(view.add.width() - 8, 4))
     QTest.mouseClick(window, Qt.MouseButton.LeftButton, pos=at)
@@ -124,10 +125,7 @@ def test_a_label_typed_before_drawing_is_not_completed(user, view):
     assert user.session.overview.categories["bi"] == 1
 
 
-def test_adding_by_the_shortcut_shuts_the_list(user, view):
-    user.drag(view.canvas, [(50, 50), (400, 90)])
-    user.click(view.label)
-    user.type("ho")
+def test_adding_by_the_shortcut_shuts_the_list(user, view, house_listed):
     user.keys("Ctrl+Return")
     assert (QApplication.activePopupWidget(), view.label.text()) == (None, "house")
     assert user.session.overview.categories["house"] == 13
