@@ -32,7 +32,7 @@ from sketchstudio.collection.ratings import pack_question, unpack_question
 from sketchstudio.collection.rows import AMONG, id_list
 from sketchstudio.collection.schema import table_of
 from sketchstudio.progress import Progress
-from sketchstudio.result import Note
+from sketchstudio.result import Note, left_out
 from sketchstudio.wording import count, some_of
 
 
@@ -71,13 +71,12 @@ class _Merge:
     def __init__(self, edit: Recording, other: Connection, wanted: Container[int] | None) -> None:
         self._edit, self._db, self._other = edit, edit.db, other
         self._db.execute("UPDATE step SET is_merge = 1 WHERE id = ?", [edit.number])
-        self.sketches, left_out, self._erased = pair_sketches(self._db, other, wanted)
+        self.sketches, kept_out, self._erased = pair_sketches(self._db, other, wanted)
         self._fields = pair_fields(self._db, other)
         self._differences = Differences(self._db, other)
         self._notes: list[Note] = []
-        if left_out:
-            text = f"Left out {count(left_out, 'sketch')} erased here, which their copy still has."
-            self._notes.append(Note("left_out", text, left_out))
+        if kept_out:
+            self._notes.append(left_out(kept_out, "erased here, which their copy still has"))
         self._changes = Counter(
             {"new sketch": len(self.sketches.new), "new field": len(self._fields.new)}
         )

@@ -44,8 +44,9 @@ class TextField(QLineEdit):
     @property
     def highlighted(self) -> str | None:
         """The word of the list's highlighted line, while the list is open."""
-        is_open = (popup := self._popup) and popup.isVisible()
-        return self._listed.get(popup.currentIndex().data()) if popup and is_open else None
+        if (popup := self._popup) and popup.isVisible():
+            return self._listed.get(popup.currentIndex().data())
+        return None
 
     def offer(self, words: Iterable[str]) -> None:
         self._words = list(words)
@@ -99,7 +100,7 @@ class TextField(QLineEdit):
             pass  # a held Enter would take a list's first line, or answer for the next sketch
         elif popup and popup.isVisible():
             first = next(iter(self._listed.values())) if tab else self.text()
-            word = self._listed.get(popup.currentIndex().data(), first)
+            word = self.highlighted or first
             popup.hide()
             self._take(word, enter=not tab)
         elif self.needs_choosing() and not tab:
