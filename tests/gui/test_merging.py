@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from sketchstudio import Among, Collection, Where, erase, merge
 from sketchstudio.gui.settings import flush_settings, places_file
+from sketchstudio.gui.widgets.dialogs import Dialog
 from sketchstudio.session.scope import Scope
 from tests.gui.delays import edits_held
 
@@ -117,6 +118,15 @@ def test_each_merge_offers_to_erase_what_they_erased_until_that_is_done(user, th
         user.press("Erase…")
     assert len(user.collection.ids_with_removed(None)) == 46
     assert not merge(user.collection, theirs.path).notes
+
+
+def test_the_dialog_grows_to_show_a_long_warning(user):
+    dialog = Dialog(user.window, "Merge", "It brings 3 removals.", action="Merge")
+    dialog.present()
+    dialog.allow(True, "Erase them here too. " * 30)
+    user.wait()
+    assert dialog.problem.height() >= dialog.problem.heightForWidth(dialog.problem.width())
+    dialog.close()
 
 
 def test_no_remembered_filter_names_someone_who_was_erased(user, home):

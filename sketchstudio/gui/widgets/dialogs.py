@@ -59,7 +59,8 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         items = (text(each, wrap=True) if isinstance(each, str) else each for each in content)
-        self.setLayout(column(*items, self.problem, self.buttons, margin=16, spacing=10))
+        self._column = column(*items, self.problem, self.buttons, margin=16, spacing=10)
+        self.setLayout(self._column)
         if action:
             self.buttons.button(kinds.Ok).setText(action)
         if cautious:
@@ -84,6 +85,10 @@ class Dialog(QDialog):
         """Enable or disable the action, and show the problem if there is one."""
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(allowed)
         set_optional_text(self.problem, problem)
+        if problem and self.isVisible():  # Qt does not make a window taller for wrapped text
+            needed = self._column.minimumHeightForWidth(self.width())
+            room = self.screen().availableGeometry().height()
+            self.resize(self.width(), max(self.height(), min(needed, room)))
 
     def ask(self) -> bool:
         """Wait for an answer. The widgets can be read until control returns to the event loop."""
